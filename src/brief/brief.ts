@@ -1,4 +1,12 @@
-import { type Fact, FIRM_CONFIDENCE, isAgentsNote, type Kind, PRIORITIES, type Severity } from '../memory/facts';
+import {
+  COMMITMENTS,
+  type Fact,
+  FIRM_CONFIDENCE,
+  isAgentsNote,
+  type Kind,
+  PRIORITIES,
+  type Severity,
+} from '../memory/facts';
 import { oneLine, shorten } from '../text/display';
 import { BRIEF_FOOTER, BRIEF_TITLE } from './marks';
 import type { Quote } from './quotes';
@@ -53,7 +61,6 @@ const SESSION_SHARE = 0.35;
 const QUOTE_SHARE = 0.15;
 const TELLING_SCORE = 0.3;
 const QUOTES_AT_START = 4;
-const COMMITMENTS = ['locked', 'decided', 'leaning', 'exploring'];
 
 export function composeBrief(input: BriefInput): Brief {
   const { occasion, session, branch } = input;

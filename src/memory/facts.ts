@@ -3,6 +3,11 @@ export const CATEGORIES = ['technical', 'product', 'business', 'market', 'operat
 export const PRIORITIES = ['low', 'normal', 'high'] as const;
 export const TASK_STATES = ['pending', 'in_progress', 'done', 'dropped'] as const;
 export const STRENGTHS = ['hard', 'soft'] as const;
+export const COMMITMENTS = ['locked', 'decided', 'leaning', 'exploring'] as const;
+export const SCOPES = ['categorical', 'conditional', 'deferred'] as const;
+
+/** For a fact that a person words; an extracted one is far shorter. */
+export const MAX_FACT_CHARACTERS = 2000;
 
 export type Kind = (typeof KINDS)[number];
 export type Category = (typeof CATEGORIES)[number];
@@ -30,12 +35,12 @@ export interface Statement {
   /** Decisions and constraints. */
   category?: Category;
   /** Decisions. */
-  commitment?: 'exploring' | 'leaning' | 'decided' | 'locked';
+  commitment?: (typeof COMMITMENTS)[number];
   alternatives?: string[];
   /** Constraints. */
   strength?: (typeof STRENGTHS)[number];
   /** Rejections. */
-  scope?: 'categorical' | 'conditional' | 'deferred';
+  scope?: (typeof SCOPES)[number];
   condition?: string;
   /** Explorations. */
   options?: string[];

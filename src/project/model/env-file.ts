@@ -2,16 +2,14 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'dotenv';
 import { execaSync } from 'execa';
+import { decoded } from '../../text/decode';
 import { isLink } from '../files';
 import type { Place } from '../locate';
 
 /** The values in the project's .env. They never enter the environment, so no child process inherits them. */
 export function envFileValues(place: Place): Record<string, string | undefined> {
   try {
-    const bytes = readFileSync(join(place.root, '.env'));
-    // Windows PowerShell writes UTF-16 by default.
-    const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
-    return parse(new TextDecoder(encoding).decode(bytes));
+    return parse(decoded(readFileSync(join(place.root, '.env'))));
   } catch {
     return {};
   }

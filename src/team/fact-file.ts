@@ -1,0 +1,78 @@
+// The entry point of dist/fact-file.cjs. A YAML parser is slow to load, so a hook takes this only when a file has changed.
+import {
+  CATEGORIES,
+  COMMITMENTS,
+  KINDS,
+  type Kind,
+  MAX_FACT_CHARACTERS,
+  PRIORITIES,
+  SCOPES,
+  STRENGTHS,
+  TASK_STATES,
+} from '../memory/facts';
+import { decoded } from '../text/decode';
+import { oneLine, shorten } from '../text/display';
+import { dateIn, listIn, parseMarkdown, textIn, Unreadable, withFrontMatter } from '../text/front-matter';
+import type { Content, SharedFact } from './shared-fact';
+
+const KIND_ALIASES: Record<string, Kind> = { rule: 'constraint', question: 'exploration', todo: 'task' };
+
+export function formatFactFile({ id, author, date, content: { kind, text, ...own } }: SharedFact): string {
+  // A backslash keeps the text from being read as a heading, a comment or a conflict marker.
+  const body = text.replace(/^[#>\\<]|<(?=!--)/g, '\\$&');
+  return withFrontMatter({ id, kind, author, date, ...own }, `\n\n${body}\n`);
+}
+
+export function parseFactFile(bytes: Uint8Array): SharedFact | { problem: string } {
+  try {
+    const { fields, body } = parseMarkdown(decoded(bytes));
+    const [id, author] = [textIn(fields.id)?.toLowerCase(), textIn(fields.author)];
+    return { id, author, date: dateIn(fields.date), content: contentIn(fields, textOfBody(body)) };
+  } catch (error) {
+    if (error instanceof Unreadable) return { problem: error.message };
+    throw error;
+  }
+}
+
+function textOfBody(body: string): string {
+  const prose = body.replace(/(?<!\\)<!--[\s\S]*?-->/g, '').replace(/^ *(?:#{1,6}|>) +/gm, '');
+  const text = oneLine(prose).replace(/^\\([#>\\<])|\\(<)(?=!--)/g, '$1$2');
+  if (!text) throw new Unreadable('it has no text below the front matter');
+  if (text.length > MAX_FACT_CHARACTERS) throw new Unreadable(`its text is over ${MAX_FACT_CHARACTERS} characters`);
+  return text;
+}
+
+function contentIn(fields: Record<string, unknown>, text: string): Content {
+  const choice = <Value extends string>(name: string, values: readonly Value[]): Value | undefined => {
+    const given = textIn(fields[name]);
+    const value = values.find((candidate) => candidate === given?.toLowerCase().replace(/[ -]/, '_'));
+    if (given && !value)
+      throw new Unreadable(`its ${name} is "${shorten(oneLine(given), 30)}", not one of ${values.join(', ')}`);
+    return value;
+  };
+  const list = (name: string) => (listIn(fields[name]).length > 0 ? listIn(fields[name]) : undefined);
+  const alias = textIn(fields.kind)?.toLowerCase() ?? '';
+  const kind = Object.hasOwn(KIND_ALIASES, alias) ? KIND_ALIASES[alias] : choice('kind', KINDS);
+  if (!kind) throw new Unreadable(`it needs a kind: one of ${KINDS.join(', ')}`);
+  const common = { kind, text, reason: textIn(fields.reason) };
+  switch (kind) {
+    case 'decision': {
+      const commitment = choice('commitment', COMMITMENTS) ?? 'leaning';
+      return { ...common, commitment, category: choice('category', CATEGORIES), alternatives: list('alternatives') };
+    }
+    case 'constraint':
+      return { ...common, strength: choice('strength', STRENGTHS) ?? 'hard', category: choice('category', CATEGORIES) };
+    case 'rejection':
+      return { ...common, scope: choice('scope', SCOPES) ?? 'categorical', condition: textIn(fields.condition) };
+    case 'exploration':
+      return { ...common, options: list('options') };
+    case 'task': {
+      const due = dateIn(fields.due);
+      if (textIn(fields.due) && !due) throw new Unreadable('its due date is not written as YYYY-MM-DD');
+      const priority = choice('priority', PRIORITIES) ?? 'normal';
+      return { ...common, state: choice('state', TASK_STATES) ?? 'pending', priority, due };
+    }
+    default:
+      return common;
+  }
+}

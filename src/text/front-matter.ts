@@ -1,0 +1,79 @@
+import { type Document, parseDocument, stringify } from 'yaml';
+
+const FENCED = /^\s*---[ \t]*\r?\n((?:.*\r?\n)*?)---(?=[ \t]*(?:\r?\n|$))/;
+const CONFLICT_MARKER = /^(?:<{7}|>{7})(?: |\r?$)/m;
+
+/** Why a file that a person may have edited cannot be used. */
+export class Unreadable extends Error {}
+
+export interface Markdown {
+  /** Keys are in lower case, and every value is text, a list or a map. */
+  fields: Record<string, unknown>;
+  /** Everything after the closing `---`, untrimmed. */
+  body: string;
+}
+
+export function splitFrontMatter(text: string): { yaml: string; body: string } {
+  if (text.includes('\0')) throw new Unreadable('it is not text; save it as UTF-8');
+  const marker = CONFLICT_MARKER.exec(text);
+  if (marker) throw new Unreadable(`line ${text.slice(0, marker.index).split('\n').length} is a conflict marker`);
+  const fenced = FENCED.exec(text);
+  if (!fenced) throw new Unreadable('it does not start with front matter between two --- lines');
+  return { yaml: fenced[1] ?? '', body: text.slice(fenced[0].length) };
+}
+
+export function parseMarkdown(text: string): Markdown {
+  const { yaml, body } = splitFrontMatter(text.replace(/\r\n?/g, '\n'));
+  const document = parseDocument(asMeant(yaml), { schema: 'failsafe', logLevel: 'silent' });
+  const [error] = document.errors;
+  if (error) throw new Unreadable(`line ${(error.linePos?.[0].line ?? 0) + 1} is not valid YAML`);
+  const fields = plainValue(document) ?? {};
+  if (typeof fields !== 'object' || Array.isArray(fields))
+    throw new Unreadable('its front matter is not a list of "name: value" lines');
+  const entries = Object.entries(fields as object).map(([name, value]) => [name.toLowerCase(), value]);
+  return { fields: Object.fromEntries(entries), body };
+}
+
+function plainValue(document: Document): unknown {
+  try {
+    return document.toJS();
+  } catch {
+    throw new Unreadable('a value that starts with * needs quotation marks');
+  }
+}
+
+/** People indent with tabs, leave out the space after a colon, and put colons in plain values. YAML allows none. */
+function asMeant(yaml: string): string {
+  return yaml
+    .replace(/^[\t\u00a0]+/gm, (indent) => '  '.repeat(indent.length))
+    .replace(/^(\w+)[ \t]*:[ \t\u00a0]*(\S.*?)[ \t]*$/gm, (_, name: string, value: string) => {
+      const needsQuotes = /^[@`*]/.test(value) || (/^[^"'[{|>#]/.test(value) && /^[^#]*:(?: |$)/.test(value));
+      return `${name}: ${needsQuotes ? JSON.stringify(value) : value}`;
+    });
+}
+
+export function withFrontMatter(fields: object, body: string): string {
+  return `---\n${stringify(fields, { lineWidth: 0 })}---${body}`;
+}
+
+/** A field's text. An empty value counts as unset. */
+export function textIn(value: unknown): string | undefined {
+  return (typeof value === 'string' && !/^(?:~|null)$/.test(value) && value.trim()) || undefined;
+}
+
+/** A list, whether it was written as one or as text with commas. */
+export function listIn(value: unknown): string[] {
+  const items = Array.isArray(value) ? value : (textIn(value)?.split(/[,;]/) ?? []);
+  return items.flatMap((item) => textIn(item) ?? []);
+}
+
+/** YYYY-MM-DD from a date that starts with its year, or names its month. 01/02/2030 could be either of two days. */
+export function dateIn(value: unknown): string | undefined {
+  const text = textIn(value) ?? '';
+  const [, year, month = '', day = ''] = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)/.exec(text) ?? [];
+  const numeric = year && `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`;
+  const isWorded = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i.test(text) && /\b\d{4}\b/.test(text);
+  const time = Date.parse(numeric ?? (isWorded ? `${text.replace(/(\d)(?:st|nd|rd|th)\b/, '$1')} UTC` : ''));
+  const date = Number.isNaN(time) ? undefined : new Date(time).toISOString().slice(0, 10);
+  return numeric && date !== numeric ? undefined : date;
+}
