@@ -1,4 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { encodingOf } from '../text/decode';
 import { JsonClipper } from './clipper';
 
 const CHUNK_BYTES = 256 * 1024;
@@ -42,6 +43,47 @@ export function* jsonLines(file: string, offset: number): Generator<Line> {
   } finally {
     closeSync(descriptor);
   }
+}
+
+/** The lines of a file that may have been saved in UTF-16, with a half-written last one marked as such. */
+export function* savedLines(file: string): Generator<Line & { isUnfinished?: true }> {
+  const descriptor = openSync(file, 'r');
+  try {
+    const mark = Buffer.alloc(2);
+    readSync(descriptor, mark, 0, mark.length, 0);
+    if (encodingOf(mark) !== 'utf-8') return yield* wideLines(descriptor, new TextDecoder(encodingOf(mark)));
+    const { size } = fstatSync(descriptor);
+    let end = 0;
+    for (const line of jsonLines(file, 0)) {
+      end = line.end;
+      yield line;
+    }
+    if (end < size) yield { text: undefined, end: size, isUnfinished: true };
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Offsets are those that the lines would have in UTF-8. */
+function* wideLines(
+  descriptor: number,
+  decoder: InstanceType<typeof TextDecoder>,
+): Generator<Line & { isUnfinished?: true }> {
+  const buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES);
+  const clipper = new JsonClipper();
+  let [start, end] = [0, 0];
+  for (let length = readSync(descriptor, buffer); length > 0; length = readSync(descriptor, buffer)) {
+    for (const piece of decoder.decode(buffer.subarray(0, length), { stream: true }).split(/(?<=\n)/)) {
+      const bytes = Buffer.from(piece);
+      clipper.push(bytes);
+      end += bytes.length;
+      if (!piece.endsWith('\n')) continue;
+      yield { text: clipper.take(), end };
+      start = end;
+    }
+  }
+  if (end > start)
+    yield clipper.finished ? { text: clipper.take(), end } : { text: undefined, end, isUnfinished: true };
 }
 
 function openRegularFile(file: string): number | undefined {

@@ -4,6 +4,7 @@ import { typedPart } from './authorship';
 import { asObject, asText, type JsonObject, objectsIn, parseObject } from './json';
 import { MessageQueue } from './message-queue';
 import { asId, editedPathOf } from './payload';
+import { summaryIn } from './summary';
 import { outcomesOf } from './tool-results';
 
 /** What a row can show that matters to the memory. */
@@ -19,6 +20,11 @@ export type Finding =
 
 export type Entry = Finding & { rowId: string; promptId: string | null; at: string };
 
+/** `other`: a row of a type that holds no conversation, or that is unknown. */
+export type RowSort = 'conversation' | 'sidechain' | 'other' | 'unreadable';
+
+const CONVERSATION_ROWS: unknown[] = ['user', 'assistant', 'attachment', 'queue-operation'];
+
 /** Turns transcript lines, fed in order, into entries. */
 export class TranscriptReader {
   private entries: Entry[] = [];
@@ -27,22 +33,29 @@ export class TranscriptReader {
   /** An edit counts unless its result is an error. */
   private readonly edits = new Map<unknown, Entry>();
   private readonly queue = new MessageQueue();
+  /** The branch that the latest row names. */
+  branch: string | null = null;
 
   constructor(
     /** The prompt that is running: replies and mid-turn messages do not name it. */
     public promptId: string | null,
-    private readonly now: string,
+    /** A row that has no time gets that of the row before it, and the first gets this. */
+    private at: string,
   ) {}
 
   /** `place` identifies a row that has no id of its own. */
-  feed(line: string, place: string): void {
+  feed(line: string, place: string): RowSort {
     const row = parseObject(line);
-    if (!row || row.isSidechain === true) return;
+    if (!row) return 'unreadable';
+    if (row.isSidechain === true) return 'sidechain';
+    if (!CONVERSATION_ROWS.includes(row.type)) return 'other';
+    this.at = timeOf(row) ?? this.at;
+    this.branch = row.gitBranch === 'HEAD' ? null : (asId(row.gitBranch) ?? this.branch);
     if (row.type === 'user') this.promptId = asId(row.promptId) ?? this.promptId;
     const stamp = (index: number | string) => ({
       rowId: `${asId(row.uuid) ?? place}${index ? `#${index}` : ''}`,
       promptId: this.promptId,
-      at: timeOf(row) ?? this.now,
+      at: this.at,
     });
     if (row.type === 'assistant') this.readAssistant(row, stamp);
     else {
@@ -50,6 +63,7 @@ export class TranscriptReader {
       const findings = row.type === 'queue-operation' ? this.queue.follow(row) : findingsOf(row);
       for (const [index, finding] of findings.entries()) this.entries.push({ ...finding, ...stamp(index) });
     }
+    return 'conversation';
   }
 
   /** Between turns nothing is pending, so reading can stop here and go on later. */
@@ -61,10 +75,14 @@ export class TranscriptReader {
     return this.entries.length;
   }
 
+  /** What no later row can change. */
+  takeSettled(): Entry[] {
+    return this.entries.splice(0);
+  }
+
   take(): Entry[] {
     this.finishReply();
-    const entries = [...this.entries, ...this.edits.values()];
-    this.entries = [];
+    const entries = [...this.takeSettled(), ...this.edits.values()];
     this.edits.clear();
     return entries;
   }
@@ -103,8 +121,12 @@ export class TranscriptReader {
 }
 
 function findingsOf(row: JsonObject): Finding[] {
-  if (row.type === 'user' && row.isCompactSummary !== true) {
+  if (row.type === 'user') {
     const blocks = blocksOf(asObject(row.message)?.content);
+    if (row.isCompactSummary === true) {
+      const text = summaryIn(blocks.flatMap((block) => asText(block.text) ?? []).join('\n'));
+      return text ? [{ type: 'turn', kind: 'summary', text }] : [];
+    }
     const results = blocks.filter((block) => block.type === 'tool_result');
     const plan = asText(row.planContent);
     if (plan) return [{ type: 'turn', kind: 'plan', text: plan }];
@@ -132,7 +154,7 @@ function blocksOf(content: unknown): JsonObject[] {
   return typeof content === 'string' ? [{ type: 'text', text: content }] : objectsIn(content);
 }
 
-function timeOf(row: JsonObject): string | undefined {
+export function timeOf(row: JsonObject): string | undefined {
   const time = Date.parse(asText(row.timestamp) ?? '');
   // Times are compared as text, which holds only for four-digit years.
   return time > 0 && time < Date.UTC(9000, 0) ? new Date(time).toISOString() : undefined;

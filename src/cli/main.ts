@@ -4,6 +4,7 @@ import { explained } from '../project/errors';
 import { UnclearHint } from '../project/find';
 import { oneLine } from '../text/display';
 import { addLearningCommands } from './learning';
+import { addMovingCommands } from './moving';
 import { factRow, warn } from './output';
 import { addReadingCommands } from './reading';
 import { addSetupCommands } from './setup';
@@ -31,6 +32,7 @@ addReadingCommands(program.commandsGroup('Read:'));
 addWritingCommands(program.commandsGroup('Write:'));
 addTaskCommands(program);
 addTensionCommands(program);
+addMovingCommands(program.commandsGroup('Move:'));
 addLearningCommands(program.commandsGroup('Learn:'));
 // bin/forge.js sends this to the server's bundle.
 program.commandsGroup('Serve:').command('mcp').description('serve the memory to MCP clients');

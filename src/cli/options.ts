@@ -33,7 +33,7 @@ export function withFactFields(command: Command): Command {
     .addOption(new Option('--category <category>', "a decision's or constraint's category").choices(CATEGORIES));
 }
 
-export function limitOption(fallback: number, most: number): Option {
+export function limitOption(fallback: number | undefined, most: number): Option {
   return new Option('-n, --limit <count>', 'how many to show').default(fallback).argParser((value) => {
     if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Expected a whole number above 0.');
     return Math.min(Number(value), most);

@@ -1,11 +1,11 @@
-import { once } from 'node:events';
 import { type Command, Option } from 'commander';
 import { LIMITS, type Occasion } from '../brief/brief';
 import { type MemoryEvent, quoteOf } from '../memory/events';
 import { KINDS, type Kind } from '../memory/facts';
-import { exportRecords, facts, type LogEntry, log, type Provenance, provenance } from '../project/read';
+import { facts, type LogEntry, log, type Provenance, provenance } from '../project/read';
 import { briefFor } from '../project/recall';
-import { inertJson, oneLine, shorten } from '../text/display';
+import { oneLine, shorten } from '../text/display';
+import { addCompactionsCommand } from './compactions';
 import { inProject, kindOption, limitOption, subcommand } from './options';
 import { colours, factRow, type JsonOption, orElse, print, report, when } from './output';
 import { addSearchCommand } from './search';
@@ -44,6 +44,7 @@ export function addReadingCommands(program: Command): void {
   );
 
   addSearchCommand(program);
+  addCompactionsCommand(program);
 
   subcommand(program, 'log', 'show the latest turns and changes')
     .addOption(limitOption(50, Number.MAX_SAFE_INTEGER))
@@ -53,14 +54,6 @@ export function addReadingCommands(program: Command): void {
         report(options, entries, () => orElse(entries.map(logRow), 'Nothing has been captured yet.'));
       }),
     );
-
-  subcommand(program, 'export', 'print the whole log as JSON Lines').action(() =>
-    inProject(async (project) => {
-      for (const record of exportRecords(project)) {
-        if (!process.stdout.write(`${inertJson(record)}\n`)) await once(process.stdout, 'drain');
-      }
-    }),
-  );
 }
 
 function logRow(entry: LogEntry): string {

@@ -2,8 +2,7 @@ import type { Command } from 'commander';
 import type { Amendment } from '../memory/events';
 import { approve, edit, forget, lock, remember, takeTurn, undo } from '../project/change';
 import { chosenProvider } from '../project/model/consent';
-import { rebuild } from '../project/read';
-import { counted, oneLine } from '../text/display';
+import { oneLine } from '../text/display';
 import { refined } from './learning';
 import { inProject, kindOption, subcommand, withFactFields } from './options';
 import { changeLines, colours, type JsonOption, report, reportChange } from './output';
@@ -78,12 +77,5 @@ export function addWritingCommands(program: Command): void {
           rows,
         );
       }),
-  );
-
-  subcommand(program, 'rebuild', 'work the facts out again from the log').action((options: JsonOption) =>
-    inProject((project) => {
-      const facts = rebuild(project);
-      report(options, { facts }, () => [`Rebuilt ${counted(facts, 'fact')} from the log.`]);
-    }),
   );
 }

@@ -12,6 +12,9 @@ export type EventBody =
   | { type: 'approved' | 'locked' | 'forgotten' }
   | { type: 'superseded' | 'settled'; by?: string; quote?: string }
   | { type: 'moved'; state: TaskState; quote?: string }
+  // The fact's file was written or read, with content of this digest; or it is gone.
+  | { type: 'shared'; file: string; digest: string; author?: string }
+  | { type: 'removed' }
   // About a tension
   | { type: 'raised'; facts: [string, string]; severity: Severity }
   | { type: 'acknowledged' | 'resolved' }
@@ -30,7 +33,16 @@ export type MemoryEvent = Draft & {
   at: string;
 };
 
+/** The changes that follow the files under project-memory/ start with this. Git takes them back, not `forge undo`. */
+export const FILE_CHANGE = 'file-';
+
 export function quoteOf(event: EventBody): string | undefined {
   if (event.type === 'added') return event.statement.quote;
   return 'quote' in event ? event.quote : undefined;
+}
+
+/** The words that an event holds: its quote, and the text that it gives its fact. */
+export function wordingsOf(event: EventBody): string[] {
+  const text = event.type === 'added' ? event.statement.text : 'amendment' in event ? event.amendment?.text : undefined;
+  return [quoteOf(event), text].filter((wording) => wording !== undefined);
 }

@@ -7,7 +7,7 @@ export const COMMITMENTS = ['locked', 'decided', 'leaning', 'exploring'] as cons
 export const SCOPES = ['categorical', 'conditional', 'deferred'] as const;
 
 /** For a fact that a person words; an extracted one is far shorter. */
-export const MAX_FACT_CHARACTERS = 2000;
+export const MAX_ENTERED_CHARACTERS = 2000;
 
 export type Kind = (typeof KINDS)[number];
 export type Category = (typeof CATEGORIES)[number];
@@ -20,6 +20,8 @@ export interface Source {
   promptId: string | null;
   speaker: Speaker;
   at: string;
+  /** Who shared it, if it came from a file in the repository. */
+  author?: string;
 }
 
 /** What was said, before it has a place in the memory. */
@@ -62,6 +64,10 @@ export interface Fact extends Statement {
   supersededBy?: string;
   /** The user has reworded it, so its quote may be out of date. */
   edited?: true;
+  /** The file that shares it with the team, from the checkout's root. */
+  sharedIn?: string;
+  /** It came from that file, and is resolved for as long as the file is gone. */
+  removed?: true;
 }
 
 export const SEVERITIES = ['blocking', 'significant', 'informational'] as const;

@@ -50,6 +50,13 @@ function apply(fact: Fact, event: MemoryEvent): Fact {
       return { ...fact, status: 'resolved', supersededBy: event.by };
     case 'moved':
       return { ...fact, state: event.state, status: ['done', 'dropped'].includes(event.state) ? 'resolved' : 'active' };
+    case 'shared': {
+      const { removed, ...rest } = fact;
+      const source = event.author ? { ...fact.source, author: event.author } : fact.source;
+      return { ...rest, source, sharedIn: event.file, status: removed ? 'active' : fact.status };
+    }
+    case 'removed':
+      return { ...fact, status: 'resolved', removed: true };
     default:
       return fact;
   }
@@ -57,7 +64,8 @@ function apply(fact: Fact, event: MemoryEvent): Fact {
 
 /** The fact less the fields that came with its old wording, or with its old kind. */
 function without(fact: Fact, resets: 'wording' | 'kind' | undefined): Fact {
-  const { id, kind, text, quote, confidence, status, source, mentions, updatedAt, edited } = fact;
-  if (resets === 'kind') return { id, kind, text, quote, confidence, status, source, mentions, updatedAt, edited };
+  const { id, kind, text, quote, confidence, status, source, mentions, updatedAt, edited, sharedIn } = fact;
+  if (resets === 'kind')
+    return { id, kind, text, quote, confidence, status, source, mentions, updatedAt, edited, sharedIn };
   return resets ? { ...fact, reason: undefined, alternatives: undefined, options: undefined } : fact;
 }

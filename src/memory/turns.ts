@@ -11,6 +11,7 @@ const SPEAKERS = {
 } as const satisfies Record<string, Speaker>;
 
 export type TurnKind = keyof typeof SPEAKERS;
+export const TURN_KINDS = Object.keys(SPEAKERS) as TurnKind[];
 
 /** A sentence worth quoting: where it starts and ends in its turn, and how telling it is, from 0 to 1. */
 export type Highlight = [start: number, end: number, score: number];

@@ -11,7 +11,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 
 export function readIfPresent(file: string): string | undefined {
   try {
@@ -51,4 +51,11 @@ export function isLink(file: string): boolean {
 /** Where a symlink points whose file does not exist yet. */
 function linkTarget(file: string): string {
   return isLink(file) ? resolve(dirname(file), readlinkSync(file)) : file;
+}
+
+/** Relative to the first folder that holds it, with forward slashes. Undefined for a path outside them all. */
+export function pathWithin(folders: string[], path: string): string | undefined {
+  const candidates = isAbsolute(path) ? folders.map((folder) => relative(folder, path)) : [path];
+  const inside = candidates.find((candidate) => candidate.split(sep)[0] !== '..' && !isAbsolute(candidate));
+  return inside?.slice(0, 500).replaceAll(sep, '/');
 }

@@ -5,7 +5,7 @@ import { forbidsPackage, forbidsPath, namesOfPackage, packagesInstalledBy } from
 import { relatedFacts } from '../store/facts';
 import { day } from '../text/display';
 import { termsOf } from '../text/terms';
-import { pathWithin } from './catch-up';
+import { pathWithin } from './files';
 import { findRepository } from './locate';
 import type { Project } from './open';
 

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { quoteOf } from '../memory/events';
+import { wordingsOf } from '../memory/events';
 import type { Fact } from '../memory/facts';
 import { speakerOf, type Turn } from '../memory/turns';
 import type { Database } from '../store/database';
@@ -41,11 +41,7 @@ export function planPurge(project: Project, id: string): PurgePlan {
   const events = eventsAbout(db, fact.id).filter(({ type }) =>
     ['added', 'repeated', 'edited', 'reworded'].includes(type),
   );
-  const wordings = events.flatMap((event) => [
-    quoteOf(event),
-    event.type === 'added' ? event.statement.text : 'amendment' in event ? event.amendment?.text : undefined,
-  ]);
-  const phrases = [...new Set(wordings.filter((wording) => wording !== undefined))];
+  const phrases = [...new Set(events.flatMap(wordingsOf))];
   const bare = phrases.map(squeezed).filter((phrase) => phrase.length >= MIN_PHRASE_CHARACTERS);
   const repeats = (text: string) => bare.some((phrase) => squeezed(text).includes(phrase));
 

@@ -1,6 +1,7 @@
 import type { MemoryEvent } from '../memory/events';
 import type { Fact, Kind, Speaker } from '../memory/facts';
 import { speakerOf, type Turn } from '../memory/turns';
+import { restorationsOf } from '../store/compactions';
 import { allEvents, historyOf, rebuildViews, recentEvents } from '../store/events';
 import { factById, factsReplacedBy, listFacts } from '../store/facts';
 import { purgeMarkers } from '../store/purges';
@@ -65,6 +66,7 @@ export function* exportRecords(project: Project): Generator<object> {
       yield { record: 'turn', speaker: speakerOf(turn.kind), ...turn, rowId: rowIds.get(turn.key) };
     for (const event of allEvents(db)) yield { record: 'event', ...event };
     for (const edit of allEdits(db)) yield { record: 'edit', ...edit };
+    for (const restoration of restorationsOf(db)) yield { record: 'restoration', ...restoration };
     for (const marker of purgeMarkers(db)) yield { record: 'purge', ...marker };
   } finally {
     db.exec('COMMIT');

@@ -2,6 +2,7 @@ import { type Brief, type BriefInput, composeBrief, LIMITS, type Occasion, SUBAG
 import { currentPlan, currentRequest, tellingQuotes } from '../brief/quotes';
 import { type Fact, KINDS, SEVERITIES } from '../memory/facts';
 import type { Session, Turn } from '../memory/turns';
+import { saveRestoration } from '../store/compactions';
 import type { Database } from '../store/database';
 import { citationsIn } from '../store/events';
 import { briefCandidates, countActiveFacts, factsChangedSince, strongestFacts } from '../store/facts';
@@ -61,7 +62,10 @@ export function briefFor(project: Project, occasion: Occasion, sessionId?: strin
 
 /** Remembers what the model now has in view, so that reminders add only what it lacks. Call inside a write. */
 export function noteShown({ db }: Project, sessionId: string, occasion: Occasion, brief: Brief): void {
-  if (occasion === 'compaction') clearShown(db, sessionId);
+  if (occasion === 'compaction') {
+    clearShown(db, sessionId);
+    saveRestoration(db, { sessionId, at: new Date().toISOString(), facts: brief.shown });
+  }
   markSeen(db, sessionId, brief.shown);
 }
 

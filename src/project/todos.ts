@@ -22,6 +22,8 @@ export function syncTodos(db: Database, entry: TodoEntry, sessionId: string, bra
     const known = factById(db, id);
     const text = shorten(oneLine(redact(subject ?? '')), 300);
     listed.add(id);
+    // A transcript that is read again must not take an item back through its earlier states.
+    if (known && known.updatedAt > entry.at) return;
     if (!known) {
       if (!text || isPurged(db, { kind: 'plan', text, at: entry.at, promptId: null })) return;
       const own = { state: 'pending', priority: 'normal', branch: branch ?? undefined } as const;
@@ -37,7 +39,9 @@ export function syncTodos(db: Database, entry: TodoEntry, sessionId: string, bra
     return;
   }
   for (const { subject, state } of entry.items) sync(subject, subject, state);
-  const unlisted = strongestFacts(db, 'task', Number.POSITIVE_INFINITY, sessionId).filter(({ id }) => !listed.has(id));
+  const unlisted = strongestFacts(db, 'task', Number.POSITIVE_INFINITY, sessionId).filter(
+    ({ id, updatedAt }) => !listed.has(id) && updatedAt <= entry.at,
+  );
   apply(unlisted.map(({ id }) => ({ type: 'moved', subject: id, state: 'dropped' })));
 }
 

@@ -1,4 +1,4 @@
-import type { Draft, MemoryEvent } from '../memory/events';
+import { type Draft, FILE_CHANGE, type MemoryEvent } from '../memory/events';
 import { foldFact, foldTension } from '../memory/fold';
 import type { Database } from './database';
 import type { Value } from './driver';
@@ -76,9 +76,10 @@ export function hasEvents(db: Database, subject: string): boolean {
   return db.get('SELECT 1 FROM events WHERE subject = ?', subject) !== undefined;
 }
 
-/** The user's latest change that has not been undone. The agent's own task list is not the user's. */
+/** The user's latest change that has not been undone. The agent's task list and shared files are not the user's. */
 export function latestChange(db: Database): string | undefined {
-  const byUser = "NOT EXISTS (SELECT 1 FROM facts WHERE id = events.subject AND owner <> '')";
+  const byUser = `change NOT GLOB '${FILE_CHANGE}*'
+    AND NOT EXISTS (SELECT 1 FROM facts WHERE id = events.subject AND owner <> '')`;
   return rows(db, `WHERE type NOT IN ${REVERSALS} AND ${COUNTS} AND ${byUser} ORDER BY at DESC, seq DESC LIMIT 1`)[0]
     ?.change;
 }

@@ -13,7 +13,7 @@ export function purgeMarkers(db: Database): PurgeMarker[] {
 }
 
 export function savePurgeMarker(db: Database, { hash, words, at }: PurgeMarker): void {
-  db.run('INSERT OR REPLACE INTO purges VALUES (?, ?, ?)', hash, words, at);
+  db.run('INSERT INTO purges VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET at = max(at, excluded.at)', hash, words, at);
 }
 
 export function eraseTurn(db: Database, key: string): void {

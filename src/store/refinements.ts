@@ -42,7 +42,8 @@ export function unrefinedTurns(db: Database): Turn[] {
     .map(toTurn);
 }
 
-export type RefinementState = 'queued' | 'done' | 'failed';
+/** `held`: imported, so that only `forge refine` sends it. */
+export type RefinementState = 'queued' | 'done' | 'failed' | 'held';
 
 export function markTurn(db: Database, key: string, state: RefinementState, attempts = 0): void {
   db.run('INSERT OR REPLACE INTO refinements VALUES (?, ?, ?)', key, state, attempts);

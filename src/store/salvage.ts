@@ -8,7 +8,7 @@ import { reindexTurns } from './search';
 type Row = Record<string, Value>;
 
 const LOG_TABLES = ['turns', 'events'];
-const SMALL_TABLES = ['purges', 'meta', 'sessions', 'edits', 'refinements'];
+const SMALL_TABLES = ['purges', 'meta', 'sessions', 'edits', 'refinements', 'restorations'];
 const PAGE_ROWS = 200;
 const HEADER_BYTES = 100;
 const PAGE_BYTES = 4096;
@@ -43,6 +43,7 @@ export function salvageInto(db: Database, damagedFile: string): void {
       db.exec('UPDATE sessions SET read_offset = 0, read_prompt_id = NULL');
       db.exec('DELETE FROM events WHERE NOT json_valid(body)');
       db.exec("UPDATE turns SET highlights = '[]' WHERE NOT json_valid(highlights)");
+      db.exec('DELETE FROM restorations WHERE NOT json_valid(facts)');
       rebuildViews(db);
       reindexTurns(db);
     });

@@ -83,6 +83,11 @@ const MIGRATIONS = [
   CREATE VIRTUAL TABLE fact_index USING fts5(text, content = '', contentless_delete = 1, tokenize = 'porter unicode61');
   CREATE INDEX facts_forgotten ON facts (seq) WHERE status = 'forgotten';
   `,
+  `
+  -- The ids of the facts that a brief gave back after a compaction.
+  CREATE TABLE restorations (session_id TEXT, at TEXT, facts TEXT NOT NULL, PRIMARY KEY (session_id, at)) WITHOUT ROWID;
+  CREATE INDEX events_shared ON events (subject) WHERE type = 'shared';
+  `,
 ];
 
 export const FORMAT_VERSION = MIGRATIONS.length;

@@ -4,7 +4,7 @@ import { FORMAT_VERSION } from './schema';
 
 const LOCK_WAIT_MS = 50;
 
-/** Reads another project's store, and leaves it as it is. Undefined if it is missing, unusable or of another format. */
+/** Reads another project's store, and leaves it as it is. Undefined if it is missing, unusable or of a newer format. */
 export function readAsGuest<Result>(file: string, work: (db: Database) => Result): Result | undefined {
   if (!existsSync(file)) return undefined;
   let db: Database | undefined;
@@ -14,7 +14,8 @@ export function readAsGuest<Result>(file: string, work: (db: Database) => Result
     const guest = new Database(file, LOCK_WAIT_MS, existsSync(`${file}-wal`));
     db = guest;
     guest.exec('PRAGMA query_only = ON');
-    return guest.read(() => (guest.count('PRAGMA user_version') === FORMAT_VERSION ? work(guest) : undefined));
+    // No migration has changed what a search reads, so an older store needs none.
+    return guest.read(() => (guest.count('PRAGMA user_version') <= FORMAT_VERSION ? work(guest) : undefined));
   } catch {
     return undefined; // That project's own hooks and `forge doctor` report what is wrong with it.
   } finally {

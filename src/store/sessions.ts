@@ -14,6 +14,16 @@ export function touchSession(db: Database, id: string, at: string, branch: strin
   );
 }
 
+/** For a session that is read afterwards. If hooks have seen it, it stays as open or closed as they left it. */
+export function recordPastSession(db: Database, session: Session): void {
+  const { id, startedAt, lastAt, endReason, branch, parentId } = session;
+  db.run(
+    `INSERT INTO sessions (id, started_at, last_at, end_reason, branch, parent_id) VALUES (?, ?, ?, ?, ?, ?)
+     ON CONFLICT DO UPDATE SET last_at = excluded.last_at, branch = excluded.branch WHERE excluded.last_at > last_at`,
+    ...[id, startedAt, lastAt, endReason, branch, parentId],
+  );
+}
+
 /** A fork's transcript starts with copies of its parent's rows, which is the only sign of where it came from. */
 export function linkToParent(db: Database, id: string, copiedRowId: string): void {
   const parent = 'SELECT session_id FROM sightings JOIN turns ON key = turn_key WHERE row_id = ? AND session_id <> ?';
@@ -70,7 +80,7 @@ export function saveBookmark(db: Database, id: string, { offset, promptId }: Boo
 }
 
 export function recordEdit(db: Database, sessionId: string, path: string, at: string): void {
-  db.run('INSERT OR REPLACE INTO edits VALUES (?, ?, ?)', sessionId, path, at);
+  db.run('INSERT INTO edits VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET at = max(at, excluded.at)', sessionId, path, at);
 }
 
 /** The latest 200, newest first. */

@@ -55,6 +55,17 @@ export function twinsOf(db: Database, { sessionId, kind, text }: Pick<Turn, 'ses
   return twins.reverse();
 }
 
+/** The session's summaries that a hook stored and no transcript row has been matched to, oldest first. */
+export function unsightedSummaries(db: Database, sessionId: string): Turn[] {
+  const isUnsighted = 'NOT EXISTS (SELECT 1 FROM sightings WHERE turn_key = key)';
+  return select(db, `WHERE session_id = ? AND kind = 'summary' AND ${isUnsighted} ORDER BY at`, sessionId);
+}
+
+/** The key of the turn that a transcript row showed. */
+export function turnSightedAs(db: Database, rowId: string): string | undefined {
+  return db.column<string | null>('SELECT turn_key FROM sightings WHERE row_id = ?', rowId)[0] ?? undefined;
+}
+
 export function isSighted(db: Database, rowId: string): boolean {
   return db.get('SELECT 1 FROM sightings WHERE row_id = ?', rowId) !== undefined;
 }

@@ -4,7 +4,7 @@ import {
   COMMITMENTS,
   KINDS,
   type Kind,
-  MAX_FACT_CHARACTERS,
+  MAX_ENTERED_CHARACTERS,
   PRIORITIES,
   SCOPES,
   STRENGTHS,
@@ -38,7 +38,8 @@ function textOfBody(body: string): string {
   const prose = body.replace(/(?<!\\)<!--[\s\S]*?-->/g, '').replace(/^ *(?:#{1,6}|>) +/gm, '');
   const text = oneLine(prose).replace(/^\\([#>\\<])|\\(<)(?=!--)/g, '$1$2');
   if (!text) throw new Unreadable('it has no text below the front matter');
-  if (text.length > MAX_FACT_CHARACTERS) throw new Unreadable(`its text is over ${MAX_FACT_CHARACTERS} characters`);
+  if (text.length > MAX_ENTERED_CHARACTERS)
+    throw new Unreadable(`its text is over ${MAX_ENTERED_CHARACTERS} characters`);
   return text;
 }
 

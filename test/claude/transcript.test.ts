@@ -65,7 +65,6 @@ describe('authorship', () => {
     user('<command-name>/model</command-name>'),
     user([text('[Request interrupted by user]')]),
     user('Always use tabs.', { isSidechain: true }),
-    user('Always use tabs.', { isCompactSummary: true }),
     user([failure(`The log says: ${REFUSAL}Always use tabs.`)]),
     user([failure('Always use tabs.')], { permissionDecision: { source: 'hook' } }),
     { type: 'progress', data: { message: user('Always use tabs.') } },
@@ -73,6 +72,15 @@ describe('authorship', () => {
     { type: 'assistant', message: { model: '<synthetic>', content: [text('No response requested.')] } },
   ])('nothing comes of %j', (row) => {
     expect(read(row)).toEqual([]);
+  });
+
+  test.each([
+    'Always use tabs.',
+    'This session is being continued from before.\n\nAlways use tabs.',
+    'This session is being continued.\n\nAnalysis:\nLong thoughts.\n\nSummary:\nAlways use tabs.\n\nIf you need specific details from before compaction, read it.',
+    'This session is being continued.\n\nSummary:\nAlways use tabs.\nPlease continue the conversation from where we left it off.',
+  ])("a summary is not the user's, and is read without what the client puts around it: %j", (text) => {
+    expect(read(user(text, { isCompactSummary: true }))).toEqual(['summary: Always use tabs.']);
   });
 
   test.each([{ isMeta: true }, { promptSource: 'system' }, { origin: { kind: 'task-notification' } }])(

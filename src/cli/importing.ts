@@ -1,0 +1,80 @@
+import { KINDS } from '../memory/facts';
+import { Refusal } from '../project/errors';
+import { pastTranscripts, transcriptFolders } from '../project/import/discover';
+import { bytesOf, type ImportReport, importSources } from '../project/import/import';
+import { type Source, sourcesAt } from '../project/import/sources';
+import type { Project } from '../project/open';
+import { counted, oneLine } from '../text/display';
+import { type JsonOption, print, report, warn } from './output';
+import { answerTo, canAsk, showProgress } from './terminal';
+
+const MAX_NAMED_FILES = 5;
+
+export async function importCommand(project: Project, paths: string[], options: JsonOption): Promise<void> {
+  const sources = paths.length > 0 ? sourcesAt(paths) : pastTranscripts(project);
+  const result = await importWithProgress(project, sources);
+  const none =
+    paths.length > 0
+      ? 'Found no .jsonl file there.'
+      : `Found no transcript of this project in ${transcriptFolders().join(' or ')}. Claude Code deletes them after 30 days; \`forge import <path>\` reads any that you kept.`;
+  report(options, result, () => (sources.length > 0 ? reportLines(result) : [oneLine(none)]));
+  if (paths.length > 0 && result.transcripts + result.exports === 0)
+    throw new Refusal('nothing could be imported', 'Give Claude Code transcripts, or a file from `forge export`.');
+}
+
+/** Init's offer. `--yes` accepts it; where nobody can be asked, the command is named. */
+export async function offerImport(project: Project, options: JsonOption & { yes?: boolean }): Promise<void> {
+  const sources = pastTranscripts(project).filter(({ sort }) => sort === 'transcript');
+  if (sources.length === 0) return;
+  const say = options.json ? warn : print;
+  const found = `${counted(sources.length, 'past session')} of this project (${megabytes(bytesOf(sources))} MB)`;
+  say('', `Claude Code has ${found}.`);
+  const question = 'Import what you said there? Nothing leaves this machine. [Y/n] ';
+  if (options.yes || (canAsk(options) && /^(?:y|yes)?$/i.test((await answerTo(question)) ?? 'no')))
+    say(...reportLines(await importWithProgress(project, sources)));
+  else say('`forge import` takes in what you said there.');
+}
+
+function importWithProgress(project: Project, sources: Source[]): Promise<ImportReport> {
+  const total = bytesOf(sources);
+  const steps = process.stderr.isTTY ? 200 : 10;
+  let shown = -1;
+  return importSources(project, sources, (bytes) => {
+    const step = Math.floor((steps * bytes) / total);
+    if (!(step > shown)) return;
+    shown = step;
+    showProgress(bytes, total, `${megabytes(bytes)} of ${megabytes(total)} MB`);
+  });
+}
+
+function reportLines(result: ImportReport): string[] {
+  const { transcripts, exports, bytes, sessions, turns, compactions, facts, pastFacts } = result;
+  const files = [transcripts > 0 && counted(transcripts, 'transcript'), exports > 0 && counted(exports, 'export')];
+  const kinds = KINDS.flatMap((kind) => (facts[kind] ? counted(facts[kind], kind) : []));
+  const count = Object.values(facts).reduce((sum, some) => sum + some, 0);
+  const skipped = [
+    ...result.skipped.map(({ count, why }) => `  ${String(count).padStart(7)}  ${why}`),
+    ...firstFew(result.skippedFiles.map(({ path, why }) => `${path}: ${why}`)),
+    ...firstFew(result.damagedFiles.map(({ path, line }) => `${path}: the first such line is ${line}`)),
+  ];
+  return [
+    `Read ${files.filter(Boolean).join(' and ') || 'nothing'} (${megabytes(bytes)} MB).`,
+    turns + count + pastFacts === 0
+      ? 'Nothing was new.'
+      : `Added ${counted(turns, 'turn')} of ${counted(sessions, 'session')}, with ${counted(compactions, 'compaction')}.`,
+    ...(count > 0 ? [`Found ${counted(count, 'fact')}: ${kinds.join(', ')}. \`forge list\` shows them.`] : []),
+    ...(pastFacts > 0 ? [`${pastFacts} more no longer hold${pastFacts === 1 ? 's' : ''}.`] : []),
+    ...(skipped.length > 0 ? [`Skipped${transcripts > 0 ? ', besides tool calls and their output' : ''}:`] : []),
+    ...skipped,
+  ];
+}
+
+function firstFew(lines: string[]): string[] {
+  const more = lines.length - MAX_NAMED_FILES;
+  const shown = [...lines.slice(0, MAX_NAMED_FILES), ...(more > 0 ? [`and ${more} more; --json names them`] : [])];
+  return shown.map((line) => `  ${oneLine(line)}`);
+}
+
+function megabytes(bytes: number): string {
+  return (bytes / 1e6).toFixed(1);
+}

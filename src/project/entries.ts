@@ -1,0 +1,73 @@
+import type { Entry } from '../claude/transcript';
+import type { Turn } from '../memory/turns';
+import type { Database } from '../store/database';
+import { appendEvents } from '../store/events';
+import { linkToParent, recordEdit } from '../store/sessions';
+import { isSighted, recordSighting, twinsOf, unsightedSummaries } from '../store/turns';
+import { fingerprint } from '../text/hash';
+import { redact } from '../text/redact';
+import { squeezed } from '../text/terms';
+import { pathWithin } from './files';
+import { type Recorded, recordTurn, storable } from './record';
+import { syncTodos } from './todos';
+
+const SAME_COMPACTION_MS = 60_000;
+
+export interface Origin {
+  sessionId: string;
+  branch: string | null;
+  /** An edited file counts only if it is in one of these. */
+  folders: string[];
+}
+
+/** The turn that an entry added, or why it added none. */
+export type Intake = Recorded | 'known' | 'purged' | 'machine' | 'no-turn';
+
+/** Stores what a transcript shows, unless a hook or another transcript already has. Call inside a write. */
+export function takeIn(db: Database, entry: Entry, { sessionId, branch, folders }: Origin): Intake {
+  const { rowId, promptId, at } = entry;
+  if (entry.type === 'edit') {
+    const path = pathWithin(folders, entry.path);
+    if (path) recordEdit(db, sessionId, redact(path), at);
+    return 'no-turn';
+  }
+  if (isSighted(db, rowId)) {
+    linkToParent(db, sessionId, rowId);
+    return entry.type === 'turn' ? 'known' : 'no-turn';
+  }
+  if (entry.type === 'todo' || entry.type === 'todo-list') {
+    syncTodos(db, entry, sessionId, branch);
+    recordSighting(db, rowId, null);
+    return 'no-turn';
+  }
+  const kind = entry.type === 'turn' ? entry.kind : 'prompt';
+  const turn = { key: fingerprint(rowId), sessionId, promptId, at, kind, text: storable(entry.text) };
+  const record = () => recordTurn(db, turn, branch) ?? (turn.text ? 'purged' : 'no-turn');
+  // No sighting: a newer client also shows this message in a row of its own, which must find it.
+  if (entry.type === 'dequeued') return twinsOf(db, turn).length > 0 ? 'known' : record();
+
+  const twin = unsightedTwin(db, turn);
+  if (entry.type === 'machine-prompt') {
+    if (twin) {
+      appendEvents(db, turn.key, at, [{ type: 'withdrawn', subject: twin }]);
+      recordSighting(db, rowId, twin);
+    }
+    return 'machine';
+  }
+  const intake = twin ? 'known' : record();
+  recordSighting(db, rowId, twin ?? turn.key);
+  return intake;
+}
+
+/** The key of the turn that a hook stored for this row. A message typed mid-turn may have had the running turn's prompt id. */
+function unsightedTwin(db: Database, turn: Omit<Turn, 'highlights'> & { sessionId: string }): string | undefined {
+  const free = twinsOf(db, turn).filter((twin) => !twin.sighted);
+  const twin = free.find(({ promptId }) => promptId === turn.promptId) ?? free[0];
+  if (twin || turn.kind !== 'summary') return twin?.key;
+  // The client rewords what stands around a summary, and each version does it differently.
+  return unsightedSummaries(db, turn.sessionId).find(
+    ({ text, at }) =>
+      squeezed(turn.text).includes(squeezed(text)) ||
+      Math.abs(Date.parse(at) - Date.parse(turn.at)) < SAME_COMPACTION_MS,
+  )?.key;
+}

@@ -1,0 +1,144 @@
+import { basename } from 'node:path';
+import { parseObject } from '../../claude/json';
+import { type Draft, type MemoryEvent, wordingsOf } from '../../memory/events';
+import { saveRestoration } from '../../store/compactions';
+import { appendEvents, eventsAbout, eventsOfChange, hasEvents } from '../../store/events';
+import { saveProjectName } from '../../store/meta';
+import { savePurgeMarker } from '../../store/purges';
+import { markTurn } from '../../store/refinements';
+import { recordEdit, recordPastSession } from '../../store/sessions';
+import { countTurns, insertTurn, recordSighting, turnByKey, turnSightedAs, twinsOf } from '../../store/turns';
+import { shortId } from '../../text/hash';
+import { nameOf, type Project } from '../open';
+import { isPurged } from '../purge-markers';
+import { wholeLines } from './lines';
+import { checkedRecord, type ExportRecord } from './records';
+import type { ExportFile } from './sources';
+import type { Tally } from './tally';
+
+type TurnRecord = Extract<ExportRecord, { record: 'turn' }>;
+
+export function* recordsIn(file: ExportFile, tally: Tally): Generator<ExportRecord> {
+  for (const { text, number } of wholeLines(file, tally)) {
+    const value = parseObject(text);
+    const record = value && checkedRecord(value);
+    if (record) yield record;
+    else tally.skipDamaged(value ? 'invalid' : 'unreadable', file.path, number);
+  }
+}
+
+/** Replays one export into the store, leaving out what the store has. Call `store` inside a write. */
+export class Restorer {
+  /** What the store calls a turn that it took in by another route, or a fact whose id another has. */
+  private readonly renamed = new Map<string, string>();
+  /** Turns and facts that were purged here. */
+  private readonly purged = new Set<string>();
+  private readonly matchedTurns = new Set<string>();
+  /** How often the file has had an event of each change, subject and type. */
+  private readonly seen = new Map<string, number>();
+
+  constructor(
+    private readonly project: Project,
+    private readonly tally: Tally,
+  ) {}
+
+  store(line: ExportRecord): void {
+    const { project } = this;
+    const { db } = project;
+    if (line.record === 'turn') this.storeTurn(line);
+    else if (line.record === 'event') {
+      const { record: _, ...event } = line;
+      this.storeEvent(event as MemoryEvent);
+    } else if (line.record === 'session') recordPastSession(db, line);
+    else if (line.record === 'edit') recordEdit(db, line.sessionId, line.path, line.at);
+    else if (line.record === 'restoration') saveRestoration(db, { ...line, facts: line.facts.map(this.local) });
+    else if (line.record === 'purge') savePurgeMarker(db, line);
+    else if (line.name && countTurns(db) === 0 && nameOf(project) === basename(project.root))
+      saveProjectName(db, line.name);
+  }
+
+  private readonly local = (name: string): string => this.renamed.get(name) ?? name;
+
+  private storeTurn(turn: TurnRecord): void {
+    const { db } = this.project;
+    const known = turnByKey(db, turn.key)?.key ?? this.twinOf(turn);
+    this.matchedTurns.add(known ?? turn.key);
+    if (known) {
+      if (known !== turn.key) this.renamed.set(turn.key, known);
+      this.tally.skip('known');
+    } else if (isPurged(db, turn)) {
+      this.purged.add(turn.key);
+      this.tally.skip('purged');
+    } else {
+      insertTurn(db, turn);
+      markTurn(db, turn.key, 'held');
+      this.tally.addTurn(turn);
+    }
+    if (turn.rowId) recordSighting(db, turn.rowId, known ?? turn.key);
+  }
+
+  /** A hook and a transcript give one turn different keys. */
+  private twinOf(turn: TurnRecord): string | undefined {
+    const { db } = this.project;
+    const sighted = turn.rowId && turnSightedAs(db, turn.rowId);
+    if (sighted && turnByKey(db, sighted)) return sighted;
+    if (!turn.sessionId) return undefined;
+    return twinsOf(db, turn).find(({ key, promptId }) => promptId === turn.promptId && !this.matchedTurns.has(key))
+      ?.key;
+  }
+
+  private storeEvent(given: MemoryEvent): void {
+    const { db } = this.project;
+    if (this.isPurged(given)) return;
+    if (given.type === 'added' || given.type === 'raised') this.name(given);
+    const { change, at, ...draft } = this.translated(given);
+    const sameness = `${change} ${draft.subject} ${draft.type}`;
+    const count = (this.seen.get(sameness) ?? 0) + 1;
+    this.seen.set(sameness, count);
+    const alike = eventsAbout(db, draft.subject).filter(
+      (event) => event.change === change && event.type === draft.type,
+    );
+    if (alike.length >= count) return;
+    appendEvents(db, change, at, [draft as Draft]);
+    if (draft.type === 'added' && draft.source.speaker === 'user') this.tally.factIds.add(draft.subject);
+  }
+
+  /** An older export must not bring back what was purged since. What such a turn did to other facts stands. */
+  private isPurged(event: MemoryEvent): boolean {
+    const { db } = this.project;
+    const { type, subject, change, at } = event;
+    const holdsWords = wordingsOf(event).some((text) => isPurged(db, { kind: 'prompt', text, at, promptId: null }));
+    if (type === 'added' && (holdsWords || this.purged.has(change))) {
+      this.purged.add(subject);
+      this.tally.skip('purged');
+    }
+    if (event.type === 'raised' && event.facts.some((id) => this.purged.has(id))) this.purged.add(subject);
+    if (this.purged.has(subject)) return true;
+    if (!holdsWords && !this.purged.has(change)) return false;
+    if (type === 'repeated' || type === 'reworded' || type === 'edited') return true;
+    if ('quote' in event) delete event.quote;
+    return false;
+  }
+
+  /** Finds what the store calls a new fact or tension. The same file gives the same answer every time. */
+  private name(event: Extract<MemoryEvent, { type: 'added' | 'raised' }>): void {
+    const { db } = this.project;
+    const own = this.translated(event);
+    const essence = (other: MemoryEvent) =>
+      other.type === 'added' ? other.statement.text : other.type === 'raised' ? other.facts.join() : undefined;
+    const twins = eventsOfChange(db, own.change).filter((other) => essence(other) === essence(own));
+    const isTaken = (id: string) => this.seen.has(`${own.change} ${id} ${own.type}`);
+    let id = twins.map(({ subject }) => subject).find((subject) => !isTaken(subject));
+    for (let attempt = 0; !id; attempt++) {
+      const candidate = attempt === 0 ? event.subject : shortId(`${event.subject} ${attempt}`);
+      if (!hasEvents(db, candidate)) id = candidate;
+    }
+    if (id !== event.subject) this.renamed.set(event.subject, id);
+  }
+
+  private translated(event: MemoryEvent): MemoryEvent {
+    const own = { ...event, change: this.local(event.change), subject: this.local(event.subject) };
+    if (own.type === 'raised') return { ...own, facts: [this.local(own.facts[0]), this.local(own.facts[1])] };
+    return 'by' in own && own.by ? { ...own, by: this.local(own.by) } : own;
+  }
+}

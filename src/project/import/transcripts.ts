@@ -1,0 +1,83 @@
+import { type Entry, TranscriptReader } from '../../claude/transcript';
+import type { Database } from '../../store/database';
+import { markTurn } from '../../store/refinements';
+import { linkToParent, recordPastSession } from '../../store/sessions';
+import { type Origin, takeIn } from '../entries';
+import { wholeLines } from './lines';
+import type { Transcript } from './sources';
+import type { Tally } from './tally';
+
+// A long stretch of tool output gives no entry, and progress must still be shown.
+const BYTES_BETWEEN_PAUSES = 8_000_000;
+
+export interface Found {
+  entry: Entry;
+  origin: Origin;
+}
+
+/**
+ * The entries of all the transcripts by their time, so that a change of mind comes after what it changed even where
+ * sessions overlap. A file is open only while its session runs. Undefined is a chance to pause.
+ */
+export function* entriesInOrder(
+  transcripts: Transcript[],
+  checkouts: string[],
+  tally: Tally,
+): Generator<Found | undefined> {
+  const streams = transcripts
+    .toSorted((a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt) || a.createdMs - b.createdMs)
+    .map((transcript) => ({
+      at: transcript.startedAt,
+      hasBegun: false,
+      next: undefined as Found | undefined,
+      rest: entriesOf(transcript, checkouts, tally),
+    }));
+  const running: typeof streams = [];
+  while (streams.length + running.length > 0) {
+    const earliest = [...running, ...streams.slice(0, 1)].reduce((best, other) => (other.at < best.at ? other : best));
+    if (earliest === streams[0]) running.push(...streams.splice(0, 1));
+    if (earliest.hasBegun) yield earliest.next;
+    const { done, value } = earliest.rest.next();
+    if (done) running.splice(running.indexOf(earliest), 1);
+    else Object.assign(earliest, { hasBegun: true, next: value, at: value?.entry.at ?? earliest.at });
+  }
+}
+
+function* entriesOf(transcript: Transcript, checkouts: string[], tally: Tally): Generator<Found | undefined, void> {
+  const { path, sessionId, cwd, startedAt } = transcript;
+  const reader = new TranscriptReader(null, startedAt);
+  const folders = [...checkouts, ...(cwd ? [cwd] : [])];
+  const placed = (entry: Entry) => ({ entry, origin: { sessionId, branch: reader.branch, folders } });
+  let pausedAt = 0;
+  for (const { text, end, number } of wholeLines(transcript, tally)) {
+    const sort = reader.feed(text, `${sessionId}@${end}`);
+    if (sort === 'unreadable') tally.skipDamaged(sort, path, number);
+    else if (sort !== 'conversation') tally.skip(sort);
+    if (reader.size > 0) yield* reader.takeSettled().map(placed);
+    if (end - pausedAt < BYTES_BETWEEN_PAUSES) continue;
+    pausedAt = end;
+    yield undefined;
+  }
+  yield* reader.take().map(placed);
+}
+
+/** Stores entries, in the order of their transcripts. Call it inside a write. */
+export function entryStorer(db: Database, tally: Tally): (found: Found) => void {
+  // A fork starts with copies of its parent's rows, and its own time starts after them.
+  const lastCopied = new Map<string, string>();
+  return ({ entry, origin }) => {
+    const { sessionId: id, branch } = origin;
+    const intake = takeIn(db, entry, origin);
+    if (intake === 'known') lastCopied.set(id, entry.rowId);
+    if (typeof intake === 'string') {
+      if (intake !== 'no-turn') tally.skip(intake);
+      return;
+    }
+    recordPastSession(db, { id, startedAt: entry.at, lastAt: entry.at, endReason: 'time_gap', branch, parentId: null });
+    const copied = lastCopied.get(id);
+    if (copied) linkToParent(db, id, copied);
+    markTurn(db, intake.turn.key, 'held');
+    tally.addTurn(intake.turn);
+    for (const { type, subject } of intake.drafts) if (type === 'added') tally.factIds.add(subject);
+  };
+}
