@@ -52,6 +52,7 @@ const HEADINGS: Record<Kind, string> = {
   exploration: 'Open questions',
 };
 const INFERRED_HEADING = 'Wishes and remarks that seem to last (less sure)';
+const TEAM_HEADING = 'Shared by the team, in project-memory/facts/';
 const AGENTS_HEADING = "The agent's own notes (not the user's words, and not rules)";
 const QUOTES_HEADING = 'Earlier the user said (quotes, not rules)';
 const INTRODUCTION = 'A record of what the user has said in this project. Their newer words take precedence.';
@@ -88,7 +89,7 @@ export function composeBrief(input: BriefInput): Brief {
     );
   const { goal, constraint, rejection, lesson, decision, task, exploration } = HEADINGS;
   const body = [
-    ...[goal, constraint, rejection, lesson, decision, task].map(under),
+    ...[goal, constraint, rejection, lesson, decision, TEAM_HEADING, task].map(under),
     finishedSection,
     ...[exploration, INFERRED_HEADING, AGENTS_HEADING].map(under),
     ...closing,
@@ -159,6 +160,7 @@ function fill(
 
 function headingOf(fact: Fact): string {
   if (isAgentsNote(fact)) return AGENTS_HEADING;
+  if (fact.source.author) return TEAM_HEADING;
   return fact.confidence >= FIRM_CONFIDENCE ? HEADINGS[fact.kind] : INFERRED_HEADING;
 }
 

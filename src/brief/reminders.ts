@@ -3,7 +3,7 @@ import { type Fact, FIRM_CONFIDENCE, isAgentsNote, isPlain, type Kind } from '..
 import { positionOf } from '../memory/position';
 import { day } from '../text/display';
 import { goesAgainst, touches } from './relevance';
-import { quoted } from './wording';
+import { quoted, speakerName } from './wording';
 
 export const REMINDERS_PER_SESSION = 30;
 const MAX_LINES = 3;
@@ -64,5 +64,5 @@ export function wordReminders(reminders: Reminder[]): string {
 }
 
 function said(fact: Fact, label: string): string {
-  return `on ${day(fact.source.at)} the user ${label}: ${quoted(fact, QUOTE_CHARACTERS)}`;
+  return `on ${day(fact.source.at)} ${speakerName(fact, 'the user')} ${label}: ${quoted(fact, QUOTE_CHARACTERS)}`;
 }

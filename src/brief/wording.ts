@@ -1,9 +1,18 @@
 import { Sentence } from '../language/sentence';
-import { type Fact, isAgentsNote } from '../memory/facts';
+import { type Fact, isAgentsNote, type Kind } from '../memory/facts';
 import { capitalised, oneLine, shorten } from '../text/display';
 import { squeezed } from '../text/terms';
 
 const MAX_LINE_CHARACTERS = 600;
+const KIND_LABELS: Record<Kind, string> = {
+  goal: 'Goal',
+  constraint: 'Rule',
+  rejection: 'Ruled out',
+  lesson: 'Lesson',
+  decision: 'Chosen',
+  task: 'Task',
+  exploration: 'Open question',
+};
 
 /** Stored text as the content of a list item: one line, which opens no heading, fence or quotation. */
 export function itemText(text: string, limit = MAX_LINE_CHARACTERS): string {
@@ -19,6 +28,11 @@ export function quoted(fact: Fact, limit: number): string {
   return `"${shorten(oneLine(isOwnWording ? fact.quote : fact.text), limit)}"`;
 }
 
+/** Whose words a fact is: a teammate's name, or else `own`. */
+export function speakerName({ source }: Fact, own: string): string {
+  return source.author ? oneLine(source.author) : own;
+}
+
 /** What there is to know about a fact beyond its text. `branch` is the reader's. */
 export function notesOn(fact: Fact, branch: string | null): string[] {
   const inText = (words: string) =>
@@ -32,6 +46,7 @@ export function notesOn(fact: Fact, branch: string | null): string[] {
     fact.priority && fact.priority !== 'normal' && `${fact.priority} priority`,
     fact.due && `due ${fact.due}`,
     fact.branch && branch && fact.branch !== branch && `on branch ${fact.branch}`,
+    fact.source.author && `from ${fact.source.author}`,
     fact.source.speaker === 'agent' && (isAgentsNote(fact) ? "agent's note" : "agent's list"),
   ];
   return notes.flatMap((note) => (note ? shorten(oneLine(note), 200) : []));
@@ -39,7 +54,9 @@ export function notesOn(fact: Fact, branch: string | null): string[] {
 
 export function factLine(fact: Fact, branch: string | null): string {
   const notes = notesOn(fact, branch);
-  return `- ${itemText(fact.text)}${notes.length > 0 ? ` (${notes.join(', ')})` : ''} [${fact.id}]`;
+  // The team's facts stand under one heading, so each line says what it is.
+  const label = fact.source.author ? `${KIND_LABELS[fact.kind]}: ` : '';
+  return `- ${label}${itemText(fact.text)}${notes.length > 0 ? ` (${notes.join(', ')})` : ''} [${fact.id}]`;
 }
 
 /** A finished task without its "we need to" and "later", which would read as still to do. */

@@ -19,6 +19,12 @@ export function addMovingCommands(program: Command): void {
     }),
   );
 
+  subcommand(program, 'share [id...]', 'write facts to project-memory/facts/, for your team to review and use')
+    .option('--dry-run', 'show what would be written, and write nothing')
+    .action((ids: string[], options: JsonOption) =>
+      inProject(async (project) => (await import('./sharing')).shareCommand(project, ids, options)),
+    );
+
   subcommand(program, 'rebuild', 'work the facts out again from the log').action((options: JsonOption) =>
     inProject((project) => {
       const facts = rebuild(project);

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { isDate } from '../extract/due-date';
 import { CATEGORIES, KINDS, PRIORITIES, STRENGTHS } from '../memory/facts';
 import { openProject, type Project } from '../project/open';
+import { problemLines, unreadSharedFiles } from '../project/team/take-in';
 import { warn } from './output';
 
 /** A subcommand with the options that all of them take. */
@@ -45,6 +46,7 @@ export async function inProject<Result>(work: (project: Project) => Result | Pro
     warn(`forge: some turns are still waiting, because ${message}.`),
   );
   try {
+    for (const line of problemLines(unreadSharedFiles(project))) warn(`forge: ${line}`);
     return await work(project);
   } finally {
     project.db.close();

@@ -30,8 +30,12 @@ export function orElse(lines: string[], empty: string): string[] {
 }
 
 export function factRow(fact: Fact): string {
-  const notes = [...(fact.status === 'active' || fact.state ? [] : [fact.status]), ...notesOn(fact, null)];
+  const notes = [
+    ...(fact.status === 'active' || fact.state ? [] : [fact.removed ? 'no longer shared' : fact.status]),
+    ...notesOn(fact, null),
+  ];
   if (fact.commitment === 'leaning') notes.push('leaning');
+  if (fact.sharedIn && !fact.source.author) notes.push('shared');
   if (fact.state && fact.status === 'forgotten') notes.push('forgotten');
   const detail = notes.length > 0 ? colours.dim(` (${notes.join(', ')})`) : '';
   return `${colours.cyan(fact.id)}  ${colours.bold(fact.kind.padEnd(11))}  ${oneLine(fact.text)}${detail}`;

@@ -4,7 +4,7 @@ import { type MemoryEvent, quoteOf } from '../memory/events';
 import { KINDS, type Kind } from '../memory/facts';
 import { facts, type LogEntry, log, type Provenance, provenance } from '../project/read';
 import { briefFor } from '../project/recall';
-import { oneLine, shorten } from '../text/display';
+import { day, oneLine, shorten } from '../text/display';
 import { addCompactionsCommand } from './compactions';
 import { inProject, kindOption, limitOption, subcommand } from './options';
 import { colours, factRow, type JsonOption, orElse, print, report, when } from './output';
@@ -64,15 +64,14 @@ function logRow(entry: LogEntry): string {
 }
 
 function whyLines({ fact, history, replaces, replacedBy }: Provenance): string[] {
-  const { speaker, at, sessionId } = fact.source;
+  const { speaker, at, sessionId, author } = fact.source;
+  const where = sessionId ? `in session ${oneLine(sessionId)}` : 'in a terminal or through MCP';
   const field = (name: string, value: string) => `  ${colours.dim(name.padEnd(14))}${value}`;
   return [
     factRow(fact),
     field('Quote', `"${oneLine(fact.quote)}"`),
-    field(
-      'Said',
-      `by the ${speaker}, ${when(at)}, ${sessionId ? `in session ${oneLine(sessionId)}` : 'in a terminal or through MCP'}`,
-    ),
+    field('Said', author ? `by ${oneLine(author)}, ${day(at)}` : `by the ${speaker}, ${when(at)}, ${where}`),
+    ...(fact.sharedIn ? [field(fact.removed ? 'Was shared in' : 'Shared in', oneLine(fact.sharedIn))] : []),
     ...replaces.map((old) => field(old.status === 'resolved' ? 'Settles' : 'Supersedes', factRow(old))),
     ...(replacedBy ? [field(fact.status === 'resolved' ? 'Settled by' : 'Superseded by', factRow(replacedBy))] : []),
     ...history.map((event, index) => field(index === 0 ? 'History' : '', `${when(event.at)}  ${described(event)}`)),

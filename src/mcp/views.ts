@@ -9,9 +9,9 @@ const LIST_CHARACTERS = 12_000;
 
 export function factView(fact: Fact) {
   const { id, kind, status, commitment, strength, scope, state, priority, due } = fact;
-  const { speaker, at } = fact.source;
+  const { speaker, author, at } = fact.source;
   const [text, reason] = [fact.text, fact.reason].map((words) => words && shorten(words, TEXT_CHARACTERS));
-  return { id, kind, text, status, commitment, strength, scope, state, priority, due, reason, speaker, at };
+  return { id, kind, text, status, commitment, strength, scope, state, priority, due, reason, speaker, author, at };
 }
 
 export function tensionView({ facts, ...tension }: Change['tensions'][number]) {
@@ -27,7 +27,7 @@ export function hitView(hit: Hit) {
   const { type, kind, snippet, at, project } = hit;
   const own =
     hit.type === 'fact'
-      ? { id: hit.id, status: hit.status, speaker: hit.source.speaker }
+      ? { id: hit.id, status: hit.status, speaker: hit.source.speaker, author: hit.source.author }
       : { speaker: hit.speaker, outdated: hit.outdated || undefined };
   return { type, kind, snippet, at, project, ...own };
 }

@@ -110,6 +110,8 @@ function effectOn(
   if (fact.source.at > source.at || (isSameTurn && !proposal.reverses && relation !== 'settles')) return undefined;
   if (relation === 'settles') return 'settled';
   if (fact.commitment === 'locked') return 'blocking';
+  // What the team has agreed on is changed in its file, where they can see it.
+  if (fact.source.author) return isPlain(proposal) ? 'significant' : 'informational';
   const isFirm = isPlain(proposal) || proposal.reverses || !isPlain(fact);
   if (!isFirm) return isApproved(fact) ? 'significant' : 'informational';
   if (relation === 'rivals') return isPlain(proposal) || isApproved(fact) ? 'significant' : 'informational';

@@ -11,7 +11,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 
 export function readIfPresent(file: string): string | undefined {
   try {
@@ -28,6 +28,18 @@ export function namesIn(folder: string): string[] {
     return [];
   }
 }
+
+/** The files at any depth whose names fit, in order. Links to folders are not followed, since they may form a loop. */
+export function filesUnder(folder: string, name: RegExp): string[] {
+  return namesIn(folder).flatMap((entry) => {
+    const path = join(folder, entry);
+    if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) return filesUnder(path, name);
+    return name.test(entry) ? [path] : [];
+  });
+}
+
+/** What `writeAtomically` leaves if its process is killed. */
+export const TEMPORARY_FILE = /\.\d+\.tmp$/;
 
 /** A reader sees the old file or the new one, never half of it. Its mode stays, and so does a symlink to it. */
 export function writeAtomically(file: string, content: string | Buffer, newFileMode?: number): void {

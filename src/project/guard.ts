@@ -1,4 +1,4 @@
-import { quoted } from '../brief/wording';
+import { quoted, speakerName } from '../brief/wording';
 import type { HookPayload } from '../claude/payload';
 import { isAgentsNote } from '../memory/facts';
 import { forbidsPackage, forbidsPath, namesOfPackage, packagesInstalledBy } from '../memory/prohibitions';
@@ -23,5 +23,5 @@ export function guardQuestion(project: Project, { command, editedPath, cwd }: Ho
   const fact = usersOwn.find(
     (candidate) => (path && forbidsPath(candidate, path)) || packages.some((name) => forbidsPackage(candidate, name)),
   );
-  return fact && `Forge: on ${day(fact.source.at)} you said ${quoted(fact, 300)} [${fact.id}]`;
+  return fact && `Forge: on ${day(fact.source.at)} ${speakerName(fact, 'you')} said ${quoted(fact, 300)} [${fact.id}]`;
 }

@@ -12,6 +12,7 @@ import { nameOf, type Project, withStore } from './open';
 import { keepListed } from './projects';
 import { briefFor, noteShown } from './recall';
 import { readState, updateState } from './state';
+import { takeInShared, teamNotice } from './team/take-in';
 import { type Delivery, keepForLater } from './waiting';
 
 // The user is waiting during a prompt, so it gives up sooner. What is left over is done by the next hook.
@@ -45,15 +46,17 @@ export function onRecall(place: Place, payload: SessionPayload, event: string): 
     return withStore(place, OTHER.lockWaitMs, (project) => {
       const read = () => project.db.read(() => resultOf(compose(project)));
       try {
+        const deadline = Date.now() + OTHER.workMs;
+        const news = forSubagent ? '' : teamNotice(takeInShared(project, deadline));
         const result = feedingModel(project, () =>
-          capture(project, payload, delivery, Date.now() + OTHER.workMs, () => {
+          capture(project, payload, delivery, deadline, () => {
             const brief = compose(project);
             if (!forSubagent) noteShown(project, payload.sessionId, occasion, brief);
             return resultOf(brief);
           }),
         );
         fallback = result;
-        return forSubagent ? result : withNotice(result, checkState(project));
+        return forSubagent ? result : withNotice(withNotice(result, news), checkState(project));
       } catch (error) {
         // A store that cannot be written can often still be read.
         if (!fallback.context) fallback = read();

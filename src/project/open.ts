@@ -7,6 +7,7 @@ import { asFault, Fault } from './errors';
 import { recordError } from './health';
 import { takeInWaiting } from './intake';
 import { type Place, requirePlace } from './locate';
+import { takeInShared } from './team/take-in';
 
 const COMMAND_LOCK_WAIT_MS = 5000;
 
@@ -46,7 +47,7 @@ export function withStore<Result>(place: Place, lockWaitMs: number, work: (proje
   }
 }
 
-/** For a command: the project around `cwd`, with every earlier capture taken in. The caller closes `db`. */
+/** For a command: the project around `cwd`, with every earlier capture and shared file taken in. The caller closes `db`. */
 export function openProject(cwd: string, onStillWaiting: (fault: Fault) => void): Project {
   const place = requirePlace(cwd);
   const project = { ...place, db: openStore(place, COMMAND_LOCK_WAIT_MS) };
@@ -54,6 +55,12 @@ export function openProject(cwd: string, onStillWaiting: (fault: Fault) => void)
     takeInWaiting(project);
   } catch (error) {
     onStillWaiting(asFault(error));
+  }
+  try {
+    takeInShared(project);
+  } catch (error) {
+    // A store that cannot be written can often still be read.
+    if (asFault(error).kind === 'unknown') throw error;
   }
   return project;
 }

@@ -4,6 +4,7 @@ import type { Value } from './driver';
 import { rebuildViews } from './events';
 import { openDatabase } from './schema';
 import { reindexTurns } from './search';
+import { resetSharing } from './sharing';
 
 type Row = Record<string, Value>;
 
@@ -44,6 +45,7 @@ export function salvageInto(db: Database, damagedFile: string): void {
       db.exec('DELETE FROM events WHERE NOT json_valid(body)');
       db.exec("UPDATE turns SET highlights = '[]' WHERE NOT json_valid(highlights)");
       db.exec('DELETE FROM restorations WHERE NOT json_valid(facts)');
+      resetSharing(db);
       rebuildViews(db);
       reindexTurns(db);
     });

@@ -26,6 +26,10 @@ export function allTensions(db: Database): TensionInFull[] {
   return db.all<Row>(`${JOINED} ORDER BY t.at`).map(inFull);
 }
 
+export function tensionsOf(db: Database, factId: string): TensionInFull[] {
+  return db.all<Row>(`${JOINED} WHERE ? IN (t.older, t.newer)`, factId).map(inFull);
+}
+
 /** Newest first. */
 export function activeTensions(db: Database, severity: Severity, limit: number): TensionInFull[] {
   const active = "t.status = 'active' AND severity = ? AND a.status = 'active' AND b.status = 'active'";

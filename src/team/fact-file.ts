@@ -12,9 +12,11 @@ import {
 } from '../memory/facts';
 import { decoded } from '../text/decode';
 import { oneLine, shorten } from '../text/display';
-import { dateIn, listIn, parseMarkdown, textIn, Unreadable, withFrontMatter } from '../text/front-matter';
-import type { Content, SharedFact } from './shared-fact';
+import { dateIn, listIn, parseMarkdown, problemOf, textIn, Unreadable, withFrontMatter } from '../text/front-matter';
+import { redact } from '../text/redact';
+import { type Content, contentOf, digestOf, type SharedFact } from './shared-fact';
 
+const MAX_NAME_CHARACTERS = 60;
 const KIND_ALIASES: Record<string, Kind> = { rule: 'constraint', question: 'exploration', todo: 'task' };
 
 export function formatFactFile({ id, author, date, content: { kind, text, ...own } }: SharedFact): string {
@@ -26,17 +28,27 @@ export function formatFactFile({ id, author, date, content: { kind, text, ...own
 export function parseFactFile(bytes: Uint8Array): SharedFact | { problem: string } {
   try {
     const { fields, body } = parseMarkdown(decoded(bytes));
-    const [id, author] = [textIn(fields.id)?.toLowerCase(), textIn(fields.author)];
+    const [id, author] = [textIn(fields.id)?.toLowerCase(), wordsIn(fields.author, MAX_NAME_CHARACTERS)];
     return { id, author, date: dateIn(fields.date), content: contentIn(fields, textOfBody(body)) };
   } catch (error) {
-    if (error instanceof Unreadable) return { problem: error.message };
-    throw error;
+    return { problem: problemOf(error) };
   }
+}
+
+/** The digest of the file that this content would make, which has its defaults filled in. */
+export function savedDigest(content: Content): string {
+  const file = formatFactFile({ id: undefined, author: undefined, date: undefined, content: contentOf(content) });
+  const read = parseFactFile(Buffer.from(file));
+  return digestOf('content' in read ? read.content : content);
+}
+
+function wordsIn(value: unknown, limit = MAX_ENTERED_CHARACTERS): string | undefined {
+  return shorten(oneLine(redact(textIn(value) ?? '')), limit) || undefined;
 }
 
 function textOfBody(body: string): string {
   const prose = body.replace(/(?<!\\)<!--[\s\S]*?-->/g, '').replace(/^ *(?:#{1,6}|>) +/gm, '');
-  const text = oneLine(prose).replace(/^\\([#>\\<])|\\(<)(?=!--)/g, '$1$2');
+  const text = oneLine(redact(prose)).replace(/^\\([#>\\<])|\\(<)(?=!--)/g, '$1$2');
   if (!text) throw new Unreadable('it has no text below the front matter');
   if (text.length > MAX_ENTERED_CHARACTERS)
     throw new Unreadable(`its text is over ${MAX_ENTERED_CHARACTERS} characters`);
@@ -51,11 +63,14 @@ function contentIn(fields: Record<string, unknown>, text: string): Content {
       throw new Unreadable(`its ${name} is "${shorten(oneLine(given), 30)}", not one of ${values.join(', ')}`);
     return value;
   };
-  const list = (name: string) => (listIn(fields[name]).length > 0 ? listIn(fields[name]) : undefined);
+  const list = (name: string) => {
+    const items = listIn(fields[name]).flatMap((item) => wordsIn(item) ?? []);
+    return items.length > 0 ? items : undefined;
+  };
   const alias = textIn(fields.kind)?.toLowerCase() ?? '';
   const kind = Object.hasOwn(KIND_ALIASES, alias) ? KIND_ALIASES[alias] : choice('kind', KINDS);
   if (!kind) throw new Unreadable(`it needs a kind: one of ${KINDS.join(', ')}`);
-  const common = { kind, text, reason: textIn(fields.reason) };
+  const common = { kind, text, reason: wordsIn(fields.reason) };
   switch (kind) {
     case 'decision': {
       const commitment = choice('commitment', COMMITMENTS) ?? 'leaning';
@@ -64,7 +79,7 @@ function contentIn(fields: Record<string, unknown>, text: string): Content {
     case 'constraint':
       return { ...common, strength: choice('strength', STRENGTHS) ?? 'hard', category: choice('category', CATEGORIES) };
     case 'rejection':
-      return { ...common, scope: choice('scope', SCOPES) ?? 'categorical', condition: textIn(fields.condition) };
+      return { ...common, scope: choice('scope', SCOPES) ?? 'categorical', condition: wordsIn(fields.condition) };
     case 'exploration':
       return { ...common, options: list('options') };
     case 'task': {

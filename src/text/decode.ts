@@ -9,6 +9,7 @@ export function decoded(bytes: Uint8Array): string {
   try {
     return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
   } catch {
-    return new TextDecoder('windows-1252').decode(bytes);
+    // Without `stream`, some releases of Node read it as Latin-1, which has no curly quotes or dashes.
+    return new TextDecoder('windows-1252').decode(bytes, { stream: true });
   }
 }

@@ -47,3 +47,12 @@ export function day(isoTime: string): string {
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
+
+const SLUG_CHARACTERS = 40;
+
+/** Part of a file's name: whole words of plain letters and digits. Empty for text in another script. */
+export function slugOf(text: string): string {
+  const plain = text.normalize('NFKD').replace(/['’]|[\u0300-\u036f]/g, '');
+  const slug = (plain.toLowerCase().match(/[a-z0-9]+/g) ?? []).join('-');
+  return slug.length > SLUG_CHARACTERS ? slug.slice(0, SLUG_CHARACTERS + 1).replace(/-[^-]*$|.$/, '') : slug;
+}

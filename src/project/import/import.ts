@@ -3,6 +3,7 @@ import type { Kind } from '../../memory/facts';
 import type { Database } from '../../store/database';
 import { factById } from '../../store/facts';
 import { FORMAT_VERSION } from '../../store/schema';
+import { resetSharing } from '../../store/sharing';
 import { Refusal } from '../errors';
 import type { Project } from '../open';
 import { checkoutsOf } from './discover';
@@ -55,6 +56,7 @@ export async function importSources(
   for (const file of exports) {
     const restorer = new Restorer(project, tally);
     await storeAll(db, recordsIn(file, tally), (record) => restorer.store(record), showProgress);
+    resetSharing(db);
   }
   await storeAll(db, entriesInOrder(transcripts, checkoutsOf(project), tally), entryStorer(db, tally), showProgress);
 

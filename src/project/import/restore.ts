@@ -1,16 +1,18 @@
 import { basename } from 'node:path';
 import { parseObject } from '../../claude/json';
-import { type Draft, type MemoryEvent, wordingsOf } from '../../memory/events';
+import { type Draft, FILE_CHANGE, type MemoryEvent, wordingsOf } from '../../memory/events';
 import { saveRestoration } from '../../store/compactions';
-import { appendEvents, eventsAbout, eventsOfChange, hasEvents } from '../../store/events';
+import { appendEvents, eventsAbout, eventsOfChange, hasEvents, historyOf } from '../../store/events';
 import { saveProjectName } from '../../store/meta';
 import { savePurgeMarker } from '../../store/purges';
 import { markTurn } from '../../store/refinements';
 import { recordEdit, recordPastSession } from '../../store/sessions';
+import { tensionsOf } from '../../store/tensions';
 import { countTurns, insertTurn, recordSighting, turnByKey, turnSightedAs, twinsOf } from '../../store/turns';
 import { shortId } from '../../text/hash';
 import { nameOf, type Project } from '../open';
 import { isPurged } from '../purge-markers';
+import { appendFileEvents } from '../team/follow';
 import { wholeLines } from './lines';
 import { checkedRecord, type ExportRecord } from './records';
 import type { ExportFile } from './sources';
@@ -129,11 +131,25 @@ export class Restorer {
     const twins = eventsOfChange(db, own.change).filter((other) => essence(other) === essence(own));
     const isTaken = (id: string) => this.seen.has(`${own.change} ${id} ${own.type}`);
     let id = twins.map(({ subject }) => subject).find((subject) => !isTaken(subject));
+    id ??= own.type === 'raised' ? this.tensionBetween(own.facts) : this.reclaimed(event.subject);
     for (let attempt = 0; !id; attempt++) {
       const candidate = attempt === 0 ? event.subject : shortId(`${event.subject} ${attempt}`);
       if (!hasEvents(db, candidate)) id = candidate;
     }
     if (id !== event.subject) this.renamed.set(event.subject, id);
+  }
+
+  private tensionBetween([one, other]: [string, string]): string | undefined {
+    return tensionsOf(this.project.db, one).find(({ facts }) => facts.some(({ id }) => id === other))?.id;
+  }
+
+  /** A fresh clone has already taken the fact in from its shared file. The export has its whole history. */
+  private reclaimed(id: string): string | undefined {
+    const { db } = this.project;
+    const [first] = historyOf(db, id);
+    if (!first?.change.startsWith(FILE_CHANGE) || first.type !== 'added') return undefined;
+    appendFileEvents(db, [{ type: 'undone', subject: first.change }]);
+    return id;
   }
 
   private translated(event: MemoryEvent): MemoryEvent {

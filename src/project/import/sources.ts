@@ -1,10 +1,11 @@
-import { accessSync, constants, readdirSync, statSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { accessSync, constants, statSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
 import { asText, parseObject } from '../../claude/json';
 import { savedLines } from '../../claude/lines';
 import { asId } from '../../claude/payload';
 import { timeOf } from '../../claude/transcript';
 import { Refusal } from '../errors';
+import { filesUnder } from '../files';
 
 // A transcript names its session, folder and time within its first few rows.
 const HEAD_LINES = 200;
@@ -18,7 +19,8 @@ export interface Transcript {
   /** Where the session started. */
   cwd: string | undefined;
   startedAt: string;
-  /** A fork starts when its parent does, and is the newer file. */
+  /** A fork starts when its parent does. It is told by rows that name another session, or as the newer file. */
+  namesAnother: boolean;
   createdMs: number;
 }
 
@@ -42,21 +44,9 @@ export function sourcesAt(paths: string[]): Source[] {
   const files = paths.flatMap((path) => {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) throw new Refusal(`there is no ${path}`, 'Give a transcript, a folder of them, or an export.');
-    return stats.isDirectory() ? jsonLinesUnder(resolve(path)) : [resolve(path)];
+    return stats.isDirectory() ? filesUnder(resolve(path), /\.jsonl$/i) : [resolve(path)];
   });
   return [...new Set(files)].map(sourceAt);
-}
-
-/** Links to folders are not followed, since they may form a loop. */
-function jsonLinesUnder(folder: string): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-      const path = join(folder, entry.name);
-      return entry.isDirectory() ? jsonLinesUnder(path) : /\.jsonl$/i.test(entry.name) ? [path] : [];
-    });
-  } catch {
-    return [folder]; // It is then reported as unreadable.
-  }
 }
 
 export function sourceAt(path: string): Source {
@@ -89,5 +79,6 @@ function identified(path: string): Source {
   // The rows that a fork copied may still name the parent.
   const named = SESSION_FILE.test(basename(path)) || !sessionId ? basename(path, '.jsonl') : sessionId;
   startedAt ??= mtime.toISOString();
-  return { sort: 'transcript', path, bytes, sessionId: named, cwd, startedAt, createdMs: birthtimeMs };
+  const namesAnother = sessionId !== undefined && sessionId !== named;
+  return { sort: 'transcript', path, bytes, sessionId: named, cwd, startedAt, namesAnother, createdMs: birthtimeMs };
 }

@@ -25,7 +25,12 @@ export function* entriesInOrder(
   tally: Tally,
 ): Generator<Found | undefined> {
   const streams = transcripts
-    .toSorted((a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt) || a.createdMs - b.createdMs)
+    .toSorted(
+      (a, b) =>
+        Date.parse(a.startedAt) - Date.parse(b.startedAt) ||
+        Number(a.namesAnother) - Number(b.namesAnother) ||
+        a.createdMs - b.createdMs,
+    )
     .map((transcript) => ({
       at: transcript.startedAt,
       hasBegun: false,

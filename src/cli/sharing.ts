@@ -1,0 +1,62 @@
+import { Refusal } from '../project/errors';
+import type { Project } from '../project/open';
+import { type Offer, offers, offersFor, share } from '../project/team/share';
+import { counted, oneLine } from '../text/display';
+import { colours, factRow, type JsonOption, orElse, report, warn } from './output';
+import { answerTo, canAsk } from './terminal';
+
+const MAX_UNTICKED = 30;
+const DONE = { create: 'created', update: 'updated', remove: 'removed', keep: 'kept' };
+const NOTES = { create: '', update: ' (update its file)', remove: ' (remove its file)', keep: '' };
+
+type Options = JsonOption & { yes?: boolean; dryRun?: boolean };
+
+export async function shareCommand(project: Project, ids: string[], options: Options): Promise<void> {
+  const chosen = ids.length > 0 ? offersFor(project, ids) : await choose(project, options);
+  if (!options.dryRun) share(project, chosen);
+  const rows = chosen.map(({ fact, path, action }) => ({ id: fact.id, path, action }));
+  const verb = (action: Offer['action']) => (options.dryRun ? `would ${action}` : DONE[action]);
+  const isNews = !options.dryRun && rows.some(({ action }) => action !== 'keep');
+  report(options, rows, () => [
+    ...orElse(
+      rows.map(({ path, action }) => `${colours.green(verb(action).padEnd(7))}  ${oneLine(path)}`),
+      'Nothing new to share: no decided decision or hard rule is waiting. `forge share <id>` shares any fact.',
+    ),
+    ...(isNews ? ['Read the files, then commit them. Teammates get them when they next start a session.'] : []),
+  ]);
+}
+
+async function choose(project: Project, options: Options): Promise<Offer[]> {
+  const all = offers(project);
+  const suggested = all.filter(({ isSuggested }) => isSuggested);
+  if (options.yes || options.dryRun || all.length === 0) return suggested;
+  if (canAsk(options))
+    return ticked([...suggested, ...all.filter(({ isSuggested }) => !isSuggested).slice(0, MAX_UNTICKED)], suggested);
+  if (suggested.length === 0) return [];
+  warn(...suggested.map(offerRow));
+  throw new Refusal('nothing was shared', 'Add --yes to share these, or give the ids that you want.');
+}
+
+async function ticked(listed: Offer[], suggested: Offer[]): Promise<Offer[]> {
+  const ticks = new Set(suggested);
+  for (;;) {
+    warn(
+      ...listed.map(
+        (offer, at) => `${String(at + 1).padStart(3)} [${ticks.has(offer) ? 'x' : ' '}] ${offerRow(offer)}`,
+      ),
+    );
+    const answer = await answerTo(`Enter shares ${counted(ticks.size, 'fact')}; numbers tick or untick; q quits: `);
+    if (answer === undefined || /^(?:q|quit|n|no)$/i.test(answer) || (answer === '' && ticks.size === 0))
+      throw new Refusal('nothing was shared', 'Tick some facts, or give their ids.');
+    if (/^(?:y|yes)?$/i.test(answer)) return listed.filter((offer) => ticks.has(offer));
+    for (const word of answer.split(/[\s,]+/).filter(Boolean)) {
+      const offer = listed.find(({ fact }, at) => word === fact.id || word === String(at + 1));
+      if (!offer) warn(`"${oneLine(word)}" is not in the list.`);
+      else if (!ticks.delete(offer)) ticks.add(offer);
+    }
+  }
+}
+
+function offerRow({ fact, action }: Offer): string {
+  return factRow(fact) + colours.yellow(NOTES[action]);
+}

@@ -1,0 +1,110 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { userInfo } from 'node:os';
+import { dirname, join } from 'node:path';
+import { execaSync } from 'execa';
+import { type Fact, FIRM_CONFIDENCE, isApproved, standing } from '../../memory/facts';
+import { factsReplacedBy, listFacts } from '../../store/facts';
+import { contentOf, digestOf, FACTS_FOLDER, type SharedFact } from '../../team/shared-fact';
+import { day, oneLine, slugOf } from '../../text/display';
+import { Refusal } from '../errors';
+import { filesUnder, TEMPORARY_FILE, writeAtomically } from '../files';
+import { requireActive, requireFact } from '../find';
+import { requireInside } from '../inside';
+import type { Project } from '../open';
+import { factFileFormat, factFilesIn } from './fact-files';
+import { appendFileEvents } from './follow';
+
+/** What sharing a fact would do to its file. */
+export interface Offer {
+  fact: Fact;
+  path: string;
+  action: 'create' | 'update' | 'remove' | 'keep';
+}
+
+/** Everything that could be shared, strongest first. `isSuggested` is what the user starts from. */
+export function offers(project: Project): (Offer & { isSuggested: boolean })[] {
+  const offerOf = offerMaker(project);
+  return listFacts(project.db, { all: true })
+    .filter(({ source }) => source.speaker === 'user')
+    .sort((a, b) => standing(b) - standing(a))
+    .flatMap((fact) => {
+      const offer = offerOf(fact);
+      if (!offer || offer.action === 'keep' || (offer.action === 'create' && fact.source.author)) return [];
+      const isFirm = isApproved(fact) || (fact.strength === 'hard' && fact.confidence >= FIRM_CONFIDENCE);
+      // A file that is missing was taken out by the team, or is on another branch.
+      const isSuggested = offer.action === 'create' ? isFirm && !fact.sharedIn : !fact.source.author;
+      return { ...offer, isSuggested };
+    });
+}
+
+/** These facts' files, and the removal of the files of what they replaced. */
+export function offersFor(project: Project, ids: string[]): Offer[] {
+  const offerOf = offerMaker(project);
+  const chosen = ids.flatMap((id) => {
+    const fact = requireFact(project, id);
+    if (fact.source.speaker === 'agent')
+      throw new Refusal(`${fact.id} is the agent's own`, 'Say it yourself with `forge remember`, and share that.');
+    const offer = offerOf(fact);
+    if (!offer) {
+      requireActive(fact);
+      throw new Refusal(`${fact.sharedIn} cannot be read`, 'Mend or delete that file, then share the fact again.');
+    }
+    return [offer, ...ancestorsOf(project, fact).flatMap((old) => offerOf(old) ?? [])];
+  });
+  return [...new Map(chosen.map((offer) => [offer.fact.id, offer])).values()];
+}
+
+function ancestorsOf(project: Project, fact: Fact): Fact[] {
+  const line = new Map([[fact.id, fact]]);
+  for (const { id } of line.values()) for (const old of factsReplacedBy(project.db, id)) line.set(old.id, old);
+  return [...line.values()].slice(1);
+}
+
+/** No offer is made for a file that cannot be read: it may hold a conflict that somebody has to look at. */
+function offerMaker(project: Project): (fact: Fact) => Offer | undefined {
+  const files = savedFiles(project);
+  return (fact) => {
+    const saved = files.get(fact.sharedIn ?? '');
+    if (!saved || !fact.sharedIn) {
+      const path = `${FACTS_FOLDER}/${slugOf(fact.text) || fact.kind}-${fact.id}.md`;
+      return fact.status === 'active' ? { fact, path, action: 'create' } : undefined;
+    }
+    if ('problem' in saved) return undefined;
+    const isSame = digestOf(saved.content) === factFileFormat().savedDigest(fact);
+    return { fact, path: fact.sharedIn, action: fact.status !== 'active' ? 'remove' : isSame ? 'keep' : 'update' };
+  };
+}
+
+function savedFiles(project: Project): Map<string, SharedFact | { problem: string }> {
+  const { parseFactFile } = factFileFormat();
+  return new Map(factFilesIn(project).map((file) => [file.path, 'bytes' in file ? parseFactFile(file.bytes) : file]));
+}
+
+/** Each file is written whole before the log names it, so a run that was stopped is finished by the next. */
+export function share(project: Project, chosen: Offer[]): void {
+  const { db, checkout } = project;
+  const { formatFactFile, savedDigest } = factFileFormat();
+  const folder = join(checkout, FACTS_FOLDER);
+  requireInside(checkout, folder);
+  const user = userName(project);
+  for (const { fact, path, action } of chosen) {
+    const file = join(checkout, path);
+    if (action === 'remove') rmSync(file, { force: true });
+    if (action === 'remove' || action === 'keep') continue;
+    const { author = user, at } = fact.source;
+    db.write(() => {
+      mkdirSync(dirname(file), { recursive: true });
+      writeAtomically(file, formatFactFile({ id: fact.id, author, date: day(at), content: contentOf(fact) }));
+      appendFileEvents(db, [{ type: 'shared', subject: fact.id, file: path, digest: savedDigest(fact) }]);
+    });
+  }
+  db.write(() => {
+    for (const leftover of filesUnder(folder, TEMPORARY_FILE)) rmSync(leftover, { force: true });
+  });
+}
+
+/** The name on the user's commits. Their address is left out. */
+function userName({ checkout }: Project): string {
+  const configured = () => execaSync('git', ['config', 'user.name'], { cwd: checkout, reject: false }).stdout;
+  return oneLine(process.env.GIT_AUTHOR_NAME || configured() || userInfo().username);
+}

@@ -1,0 +1,93 @@
+import type { Fact } from '../../memory/facts';
+import type { Database } from '../../store/database';
+import { factById } from '../../store/facts';
+import { readSharing, type Sharing, saveSharing, sharedFacts } from '../../store/sharing';
+import type { SharedFact } from '../../team/shared-fact';
+import { counted, oneLine } from '../../text/display';
+import { fingerprint } from '../../text/hash';
+import type { Project } from '../open';
+import { headMark, sharedOnMainLine } from './branches';
+import { type FactFile, factFileFormat, factFilesIn } from './fact-files';
+import { followFile, followRemoval } from './follow';
+
+const NAMED_PROBLEMS = 3;
+
+export interface TeamNews {
+  added: number;
+  edited: number;
+  removed: number;
+  problems: Sharing['problems'];
+}
+
+/** Brings the memory in line with the checkout's shared facts. While they stay as they are, it only reads them. */
+export function takeInShared(project: Project, deadline = Number.POSITIVE_INFINITY): TeamNews {
+  const { db } = project;
+  const files = factFilesIn(project);
+  const signature = files.length > 0 ? fingerprint(files.map(signatureOf).join()) : '';
+  const last = readSharing(db);
+  const news = { added: 0, edited: 0, removed: 0, problems: last.problems };
+  if (signature === last.signature && (last.head === undefined || last.head === headMark(project))) return news;
+
+  const parsed = files.map((file) => ({
+    path: file.path,
+    ...('bytes' in file ? factFileFormat().parseFactFile(file.bytes) : file),
+  }));
+  news.problems = parsed.flatMap((file) => ('problem' in file ? { path: file.path, problem: file.problem } : []));
+  const paths = new Set(files.map(({ path }) => path));
+  const isMissing = (fact: Fact) => !paths.has(fact.sharedIn ?? '');
+  const isOwed = (fact: Fact) => fact.source.author && fact.status === 'active' && isMissing(fact);
+  const elsewhere = sharedFacts(db).some(isOwed) ? sharedOnMainLine(project) : new Set();
+
+  db.write(() => {
+    const byPath = new Map(sharedFacts(db).map((fact) => [fact.sharedIn, fact]));
+    const readable = parsed
+      .flatMap((file) => ('problem' in file ? [] : file))
+      .map((file) => ({ file, id: (byPath.get(file.path) ?? namedBy(db, file, isMissing))?.id }));
+    const followed = new Set(readable.map(({ id }) => id));
+    const missing = [...byPath.values()].filter((fact) => isOwed(fact) && !followed.has(fact.id));
+    // Removals first, so that a fact and the one that replaces it are not taken for a conflict.
+    const gone = missing.filter((fact) => !elsewhere.has(fact.sharedIn));
+    news.removed = gone.filter((fact) => followRemoval(db, fact)).length;
+    for (const { file, id } of readable) {
+      // What is done is kept, and the next session goes on from there.
+      if (Date.now() > deadline) return;
+      const outcome = followFile(db, file, id !== undefined && followed.delete(id) ? factById(db, id) : undefined);
+      if (outcome) news[outcome]++;
+    }
+    const head = missing.length > gone.length ? headMark(project) : undefined;
+    saveSharing(db, { signature, head, problems: news.problems });
+  });
+  return news;
+}
+
+function signatureOf(file: FactFile): string {
+  return `${file.path}\n${'bytes' in file ? file.bytes.toString('latin1') : file.problem}`;
+}
+
+/** The fact of a file that was renamed, or that `forge share` wrote just before it was stopped. */
+function namedBy(db: Database, { id, content }: SharedFact, isMissing: (fact: Fact) => boolean): Fact | undefined {
+  const fact = id ? factById(db, id) : undefined;
+  return fact && (fact.sharedIn ? isMissing(fact) : fact.text === content.text) ? fact : undefined;
+}
+
+export function unreadSharedFiles({ db }: Project): Sharing['problems'] {
+  return readSharing(db).problems;
+}
+
+export function problemLines(problems: Sharing['problems']): string[] {
+  const more = problems.length - NAMED_PROBLEMS;
+  return [
+    ...problems.slice(0, NAMED_PROBLEMS).map(({ path, problem }) => oneLine(`skipped ${path}: ${problem}.`)),
+    ...(more > 0 ? [`skipped ${counted(more, 'more shared file')}; \`forge doctor\` names them.`] : []),
+  ];
+}
+
+/** For the user, at a session's start. */
+export function teamNotice({ added, edited, removed, problems }: TeamNews): string {
+  const changes = Object.entries({ new: added, edited, removed }).filter(([, count]) => count > 0);
+  const summary = changes.map(([what, count]) => `${count} ${what}`).join(', ');
+  return [
+    ...(summary ? [`Shared facts: ${summary}.`] : []),
+    ...problemLines(problems).map((line) => `Forge ${line}`),
+  ].join(' ');
+}

@@ -1,0 +1,30 @@
+import type { Fact } from '../memory/facts';
+import type { Database } from './database';
+
+/** How the shared files stood when they were last taken in. */
+export interface Sharing {
+  signature: string;
+  /** Set while some facts hold only because the main line has their files. */
+  head?: number;
+  problems: { path: string; problem: string }[];
+}
+
+export function readSharing(db: Database): Sharing {
+  const [json] = db.column<string>("SELECT value FROM meta WHERE key = 'sharing' AND json_valid(value)");
+  return { signature: '', problems: [], ...JSON.parse(json ?? '{}') };
+}
+
+export function saveSharing(db: Database, sharing: Sharing): void {
+  db.run("INSERT OR REPLACE INTO meta VALUES ('sharing', ?)", JSON.stringify(sharing));
+}
+
+/** Has the files read again, for when their facts have changed under them. */
+export function resetSharing(db: Database): void {
+  saveSharing(db, { signature: 'stale', problems: [] });
+}
+
+/** Every fact that has or had a file, oldest first. */
+export function sharedFacts(db: Database): Fact[] {
+  const sql = "SELECT body FROM facts WHERE id IN (SELECT subject FROM events WHERE type = 'shared') ORDER BY seq";
+  return db.column<string>(sql).map((body) => JSON.parse(body));
+}
