@@ -26,8 +26,10 @@ export function parseHost(host: string): URL | undefined {
 export function requireOwnHost({ headers }: IncomingMessage, allowedHosts: string[]): void {
   const names = [...LOOPBACK, ...allowedHosts.map((allowed) => parseHost(allowed)?.hostname)];
   const host = parseHost(headers.host ?? '');
-  if (!host || !names.includes(host.hostname))
-    throw new HttpError(403, 'This Host is not allowed. Start the server with --allowed-host to add it.');
+  if (!host || !names.includes(host.hostname)) {
+    const cure = allowedHosts.length > 0 ? 'Start the server with --allowed-host to add it.' : 'Use 127.0.0.1.';
+    throw new HttpError(403, `This Host is not allowed. ${cure}`);
+  }
   if (headers.origin === undefined) return;
   const origin = parseHost(/^https?:\/\/(.*)/.exec(headers.origin)?.[1] ?? '');
   if (!origin || !names.includes(origin.hostname) || origin.port !== host.port)

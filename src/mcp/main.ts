@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { portNumber, runUntilSignalled } from '../http/command';
 import { parseHost } from '../http/guards';
 import { Refusal } from '../project/errors';
 import { findPlace } from '../project/locate';
@@ -55,17 +56,7 @@ mcp
     report(all, quickstartText(cwd, all));
   });
 
-// Every call commits before it answers, and a signal is handled only between calls, so there is nothing to save.
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(0));
-process.stdout.on('error', () => process.exit(0));
-
-mcp.parseAsync(process.argv.slice(3), { from: 'user' }).catch((error: unknown) => {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-  else {
-    console.error(complaint(error));
-    process.exitCode = 1;
-  }
-});
+runUntilSignalled(mcp, complaint);
 
 async function serve({ transport, ...options }: Options): Promise<void> {
   const project = projectFolder();
@@ -103,10 +94,4 @@ function listenerLine({ url, transport, pid, project, token_path }: Listener): s
 function hostName(value: string): string {
   if (!parseHost(value)) throw new InvalidArgumentError('Expected a host name or an address, such as forge.internal.');
   return value;
-}
-
-function portNumber(value: string): number {
-  if (!/^\d+$/.test(value) || Number(value) > 65_535)
-    throw new InvalidArgumentError('Expected a number from 0 to 65535.');
-  return Number(value);
 }
