@@ -7,4 +7,5 @@ const isHook = HOOK_COMMANDS.includes(command) && options.every((option) => opti
 
 if (isHook || READING_COMMANDS.includes(command)) require('../dist/load.cjs').load(isHook ? 'hook' : 'read');
 else if (command === 'mcp') require('../dist/mcp.cjs');
+else if (command === 'ui') require('../dist/ui.cjs');
 else require('../dist/cli.cjs');

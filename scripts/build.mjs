@@ -1,6 +1,6 @@
 // Bundles the program into dist/, so that a copy of bin/, hooks/ and dist/ runs with no node_modules.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
@@ -31,7 +31,23 @@ const withoutOnDemand = {
     bundler.onResolve({ filter: /./ }, ({ kind }) => (kind === 'dynamic-import' ? { external: true } : undefined)),
 };
 
+// The page's files go inside its server's bundle, since the runtime under ~/.forge holds nothing but bundles.
+const page = await build({
+  absWorkingDir: root,
+  entryPoints: ['index.html', 'icon.svg', 'main.tsx', 'style.css'].map((name) => `src/web/page/${name}`),
+  outdir: 'page',
+  write: false,
+  bundle: true,
+  minify: true,
+  target: 'es2022',
+  loader: { '.html': 'copy', '.svg': 'copy' },
+  metafile: true,
+  logLevel: 'warning',
+});
+const pageFiles = Object.fromEntries(page.outputFiles.map(({ path, text }) => [basename(path), text]));
+
 const builds = await Promise.all([
+  page,
   build({
     ...options,
     entryPoints: {
@@ -44,6 +60,7 @@ const builds = await Promise.all([
   }),
   build({ ...options, entryPoints: { read: 'src/cli/main.ts' }, plugins: [withoutOnDemand] }),
   build({ ...options, entryPoints: { mcp: 'src/mcp/main.ts', bridge: 'src/bridge/main.ts' } }),
+  build({ ...options, entryPoints: { ui: 'src/web/main.ts' }, define: { PAGE_FILES: JSON.stringify(pageFiles) } }),
 ]);
 
 // These two are run by src/load. esbuild leaves patterns as they are, and one wide character doubles the size of a whole script in memory.

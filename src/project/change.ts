@@ -19,6 +19,8 @@ const MAX_ENTERED_CHARACTERS = 2000;
 
 /** What a command did. */
 export interface Change {
+  /** Its key in the log, if `commit` wrote anything. */
+  id?: string;
   /** Each fact that it touched, as it is now. */
   facts: { event: Draft['type'] | 'unchanged'; fact: Fact }[];
   tensions: TensionInFull[];
@@ -37,7 +39,7 @@ export function commit(project: Project, decide: () => Draft[] | Fact): Change {
     const drafts = decide();
     if (!Array.isArray(drafts)) return { facts: [{ event: 'unchanged', fact: drafts }], tensions: [], toApprove: [] };
     appendEvents(project.db, change, at, drafts);
-    return described(project, drafts, []);
+    return { ...described(project, drafts, []), ...(drafts.length > 0 && { id: change }) };
   });
 }
 

@@ -1,0 +1,43 @@
+// Undo by name. `forge undo` takes back the latest change, which by now may be a session's and not the reviewer's.
+import type { MemoryEvent } from '../../memory/events';
+import { eventsOfChange, historyOf } from '../../store/events';
+import { factById } from '../../store/facts';
+import { oneLine } from '../../text/display';
+import { commit } from '../change';
+import { Refusal } from '../errors';
+import type { Project } from '../open';
+import type { Undoable } from './shapes';
+import { nameOfEvent } from './story';
+
+/** The last of these changes that still counts: none that was undone elsewhere, or purged. */
+export function lastUndoable(project: Project, changes: string[]): Undoable | undefined {
+  for (const change of changes.toReversed()) {
+    const [event] = countingEvents(project, change);
+    if (!event) continue;
+    const text = factById(project.db, event.subject)?.text ?? `Tension ${event.subject}`;
+    return { change, event: nameOfEvent(event), text: oneLine(text) };
+  }
+  return undefined;
+}
+
+/** Takes back this change and no other. Refuses if a later one may rest on it. */
+export function undoChange(project: Project, change: string): void {
+  commit(project, () => {
+    const events = countingEvents(project, change);
+    if (events.length === 0) throw new Refusal('that change no longer counts', 'It was undone or purged elsewhere.');
+    for (const { subject } of events) {
+      // Saying a fact again rests on nothing, unless the new words amended it.
+      const latest = historyOf(project.db, subject).findLast((event) => event.type !== 'repeated' || event.amendment);
+      if (latest && latest.change !== change)
+        throw new Refusal(
+          `${subject} has been ${nameOfEvent(latest)} elsewhere since, so nothing was undone`,
+          'Look at its history, and change it directly.',
+        );
+    }
+    return [{ type: 'undone', subject: change }];
+  });
+}
+
+function countingEvents({ db }: Project, change: string): MemoryEvent[] {
+  return historyOf(db, change).length > 0 ? [] : eventsOfChange(db, change);
+}

@@ -1,0 +1,46 @@
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { launchChromium, launchUi } from './launch.mjs';
+
+const WAIT = { timeout: 20_000 };
+
+/** `forge ui` on a free port, stopped when the test ends. */
+export async function startUi(project, flags, program) {
+  const ui = await launchUi(project, flags, program);
+  onTestFinished(() => ui.child.kill('SIGKILL'));
+  return ui;
+}
+
+export const remember = (project, text, kind) => JSON.parse(project.forge('remember', text, '--kind', kind, '--json'));
+
+export const factById = (project, id) => JSON.parse(project.forge('why', id, '--json'));
+
+export const eventually = (read) => expect.poll(read, WAIT);
+
+/** Gives a file one browser. Every page must run without a script error, a breach of its policy or an outside request. */
+export function useBrowser() {
+  let browser;
+  beforeAll(async () => {
+    browser = await launchChromium();
+  });
+  afterAll(() => browser?.close());
+
+  return async function open(project, options = {}) {
+    const ui = await startUi(project);
+    const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+    const page = await context.newPage();
+    const faults = [];
+    page.on('pageerror', ({ message }) => faults.push(message));
+    page.on('console', (message) => /Content.Security|Trusted/i.test(message.text()) && faults.push(message.text()));
+    page.on('request', (request) => {
+      const isSafe = request.url().startsWith(ui.origin) && !request.headers().referer;
+      if (!isSafe) faults.push(request.url());
+    });
+    onTestFinished(async () => {
+      await context.close();
+      expect(faults).toEqual([]);
+    });
+    await page.goto(ui.url);
+    await page.getByRole('heading', { name: 'Brief' }).waitFor();
+    return { ui, page, texts: (selector) => page.locator(selector).allTextContents() };
+  };
+}
