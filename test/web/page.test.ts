@@ -1,4 +1,7 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { git } from '../support/files.mjs';
 import { scratchProject, startedSession } from '../support/scratch.mjs';
 import { eventually, factById, remember, startUi, useBrowser } from './support.mjs';
 
@@ -104,6 +107,21 @@ test('shows a quote in its conversation with its history, and returns focus on c
   expect(await texts('.history strong')).toEqual(['Added', 'Edited']);
   await press(page, 'Escape');
   await eventually(() => focusedText(page)).toContain(`[${id}]`);
+});
+
+test("shows a teammate's fact as theirs, with its file", async () => {
+  const [theirs, ours] = [scratchProject(), scratchProject()];
+  git(theirs, 'config', 'user.name', 'Teammate');
+  const { id } = remember(theirs, 'Never edit generated files', 'constraint');
+  theirs.forge('share', id, '--yes');
+  cpSync(join(theirs.dir, 'project-memory'), join(ours.dir, 'project-memory'), { recursive: true });
+  await startedSession(ours);
+  const { page, texts } = await open(ours);
+
+  await page.getByRole('link', { name: 'Never edit generated files' }).click();
+  await eventually(() => texts('figcaption')).toEqual([expect.stringContaining('Shared by Teammate')]);
+  expect(await texts('aside > code')).toEqual([factById(ours, id).sharedIn]);
+  expect(await texts('.history strong')).toContain('Shared');
 });
 
 test('keeps the draft and gives the reason when an edit is refused', async () => {

@@ -43,10 +43,13 @@ export function EditableFact({ fact, isLink }: { fact: ShownFact; isLink?: boole
 
 export function Notes({ fact }: { fact: ShownFact }) {
   const tags = [
-    fact.status !== 'active' && !(fact.state && fact.status === 'resolved') && fact.status,
+    fact.status !== 'active' &&
+      !(fact.state && fact.status === 'resolved') &&
+      (fact.removed ? 'no longer shared' : fact.status),
     fact.commitment === 'leaning' && 'leaning',
     fact.confidence < FIRM_CONFIDENCE && 'less sure',
     ...fact.notes,
+    fact.sharedIn !== undefined && !fact.source.author && 'shared',
     fact.mentions > 1 && `said ${fact.mentions} times`,
   ].filter((tag) => tag !== false);
   return (

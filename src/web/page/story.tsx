@@ -60,6 +60,12 @@ function Details({ story: { fact, conversation, history, replaces, replacedBy } 
           <Said key={passage.at + passage.kind} passage={passage} />
         ))}
       </ol>
+      {fact.sharedIn && (
+        <>
+          <h3>{fact.removed ? 'Was shared in' : 'Shared in'}</h3>
+          <code>{fact.sharedIn}</code>
+        </>
+      )}
       <h3>History</h3>
       <ol class="history">
         {history.map(({ what, at, words }) => (
@@ -74,6 +80,7 @@ function Details({ story: { fact, conversation, history, replaces, replacedBy } 
 }
 
 function originOf({ source }: ShownFact): string {
+  if (source.author) return `Shared by ${source.author}, whose conversation stays on their machine`;
   if (source.speaker === 'agent') return 'Noted by the agent';
   return source.sessionId ? 'Said in a session' : 'Entered in a terminal or through MCP';
 }
