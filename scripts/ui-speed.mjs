@@ -19,11 +19,6 @@ async function time(name, work, prepare) {
 }
 
 const project = seededProject(TURNS, process.argv[2]);
-// The timeline's hardest case: one session that holds a third of the facts, compacted again and again.
-const session = longSession(project, 0);
-const stated = project.facts().map(({ text }) => text);
-for (let round = 1; round <= COMPACTIONS; round++) await session.compact(stated.slice(-150 - round).join(' '));
-
 const ui = await launchUi(project);
 const browser = await launchChromium();
 try {
@@ -47,6 +42,12 @@ try {
     () => goTo('2', '.row'),
     () => goTo('1', '.brief'),
   );
+
+  // The timeline's hardest case: one session that holds a third of the facts, compacted again and again.
+  const session = longSession(project, 0);
+  const stated = project.facts().map(({ text }) => text);
+  for (let round = 1; round <= COMPACTIONS; round++) await session.compact(stated.slice(-150 - round).join(' '));
+  await time(`timeline, after ${COMPACTIONS} compactions of the long session`, () => get('timeline'));
 } finally {
   await browser.close();
   ui.child.kill();
