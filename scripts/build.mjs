@@ -16,7 +16,7 @@ const options = {
   format: 'cjs',
   mainFields: ['module', 'main'],
   // better-sqlite3 needs `bindings` only to find its binary, and src/store/driver.ts hands it that.
-  external: ['bindings', './llm.cjs', './fact-file.cjs'],
+  external: ['bindings', './llm.cjs', './fact-file.cjs', './survey.cjs'],
   minifyWhitespace: true,
   minifySyntax: true,
   loader: { '.tsv': 'text' },
@@ -55,6 +55,7 @@ const builds = await Promise.all([
       cli: 'src/cli/main.ts',
       load: 'src/load/main.ts',
       llm: 'src/llm/connect.ts',
+      survey: 'src/project/distill/survey.ts',
       'fact-file': 'src/team/fact-file.ts',
     },
   }),

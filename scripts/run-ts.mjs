@@ -13,7 +13,7 @@ buildSync({
   outfile,
   bundle: true,
   platform: 'node',
-  external: ['bindings', './llm.cjs'],
+  external: ['bindings', './llm.cjs', './fact-file.cjs', './survey.cjs'],
   loader: { '.tsv': 'text' },
 });
 process.exitCode = spawnSync(process.execPath, [outfile, ...args], { stdio: 'inherit' }).status ?? 1;

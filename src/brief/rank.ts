@@ -1,4 +1,5 @@
 import { type Fact, isPlain, type Kind, standing } from '../memory/facts';
+import { DAY_MS } from '../text/display';
 
 const KIND_WEIGHTS: Record<Kind, number> = {
   constraint: 1,
@@ -10,7 +11,6 @@ const KIND_WEIGHTS: Record<Kind, number> = {
   exploration: 0.85,
 };
 const HALF_LIFE_DAYS = 21;
-const DAY_MS = 86_400_000;
 // The first few of each kind go ahead, so that hundreds of rules do not crowd out every task.
 const LEADING = 3;
 

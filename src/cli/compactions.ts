@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { type Compaction, compactions, type NamedFact } from '../project/compactions';
-import { counted, oneLine, shorten } from '../text/display';
+import { counted, localTime, oneLine, shorten } from '../text/display';
 import { inProject, limitOption, subcommand } from './options';
-import { colours, type JsonOption, orElse, report, when } from './output';
+import { colours, type JsonOption, orElse, report } from './output';
 
 export function addCompactionsCommand(program: Command): void {
   subcommand(program, 'compactions', 'show what each summary kept and dropped, and what Forge restored')
@@ -30,7 +30,7 @@ function compactionLines({ sessionId, at, live, summarised, kept, dropped, resto
     : 'No brief is on record.';
   return [
     '',
-    `${colours.bold(when(at))}  ${colours.dim(`session ${oneLine(sessionId).slice(0, 8)}`)}  ${summary} ${answer}`,
+    `${colours.bold(localTime(at))}  ${colours.dim(`session ${oneLine(sessionId).slice(0, 8)}`)}  ${summary} ${answer}`,
     ...dropped.map(droppedRow),
     ...kept.map((fact) => row(colours.green('kept'.padEnd(17)), fact)),
   ];

@@ -1,12 +1,14 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { ProviderName } from '../llm/provider';
 import { type Change, described } from '../project/change';
+import { MIN_AGE_DAYS } from '../project/distill/lesson-files';
 import { Refusal } from '../project/errors';
 import type { Place } from '../project/locate';
 import { chosenProvider } from '../project/model/consent';
 import { WORKER_MS } from '../project/model/launch';
 import type { Project } from '../project/open';
 import type { Step } from '../project/setup/step';
+import { CHOICES, type Choice } from '../skills/choices';
 import { counted } from '../text/display';
 import { inProject, subcommand } from './options';
 import { type JsonOption, report, warn } from './output';
@@ -14,7 +16,55 @@ import { answerTo, canAsk, confirmed, showProgress } from './terminal';
 
 type RefineOptions = JsonOption & { yes?: boolean; dryRun?: boolean };
 
+export type DistillOptions = RefineOptions & {
+  minAge: number;
+  apply?: string;
+  undo?: boolean;
+  check?: boolean;
+  /** `about` names a lesson or a skill, or is empty for every conflict. */
+  resolve: { about: string; choice: Choice }[];
+};
+
+function days(value: string): number {
+  if (!/^\d+d?$/.test(value)) throw new InvalidArgumentError('Expected a whole number of days.');
+  return Number.parseInt(value, 10);
+}
+
+function resolution(value: string, earlier: DistillOptions['resolve']): DistillOptions['resolve'] {
+  const split = value.lastIndexOf('=');
+  const choice = CHOICES.find((name) => name === value.slice(split + 1));
+  if (!choice)
+    throw new InvalidArgumentError(`Expected one of ${CHOICES.join(', ')}, alone or after "<lesson or skill>=".`);
+  return [...earlier, { about: value.slice(0, Math.max(0, split)), choice }];
+}
+
 export function addLearningCommands(program: Command): void {
+  subcommand(program, 'distill', 'turn recurring lessons into skills that the agent loads by itself')
+    .option('--dry-run', 'print the plan, and write nothing')
+    .addOption(
+      new Option('--apply <file>', 'apply a plan that an agent or a person wrote; - for standard input').conflicts(
+        'resolve',
+      ),
+    )
+    .option('--min-age <days>', 'how old a lesson must be', days, MIN_AGE_DAYS)
+    .addOption(
+      new Option('--resolve <choice>', `settle conflicts: ${CHOICES.join(', ')}; <lesson or skill>=<choice> for some`)
+        .argParser(resolution)
+        .default([], 'ask'),
+    )
+    .addOption(
+      new Option('--check', 'exit 1 if a pass is due, and write nothing').conflicts(['apply', 'dryRun', 'resolve']),
+    )
+    .addOption(
+      new Option('--undo', 'restore the files as they were before the last pass').conflicts([
+        'apply',
+        'dryRun',
+        'check',
+        'resolve',
+      ]),
+    )
+    .action(async (options: DistillOptions) => (await import('./distilling')).distillCommand(options));
+
   subcommand(program, 'refine', 'have the chosen model read the turns that it has not seen')
     .option('--dry-run', 'show the estimate, and send nothing')
     .action((options: RefineOptions) =>

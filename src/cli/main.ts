@@ -34,8 +34,9 @@ addTaskCommands(program);
 addTensionCommands(program);
 addMovingCommands(program.commandsGroup('Move:'));
 addLearningCommands(program.commandsGroup('Learn:'));
-// bin/forge.js sends this to the server's bundle.
+// bin/forge.js sends these to the servers' bundles.
 program.commandsGroup('Serve:').command('mcp').description('serve the memory to MCP clients');
+program.command('ui').description('open a local page for seeing and fixing the memory');
 program.commandsGroup('Run by hooks:');
 for (const [name, description] of Object.entries(HOOK_COMMANDS)) program.command(name).description(description);
 program.helpCommand(false);

@@ -8,6 +8,9 @@ export const colours = createColors(
   process.stdout.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== 'dumb',
 );
 
+/** What was done to a file. */
+export const DONE = { create: 'created', update: 'updated', remove: 'removed', keep: 'kept' };
+
 export interface JsonOption {
   json?: boolean;
 }
@@ -47,12 +50,6 @@ export function tensionRows({ id, severity, status, facts }: Change['tensions'][
     `${colours.cyan(id)}  ${colour(`${severity} tension`)} ${colours.dim(`(${status})`)}`,
     ...facts.map((fact) => `  ${factRow(fact)}`),
   ];
-}
-
-/** Local time, to the minute. */
-export function when(isoTime: string): string {
-  const time = new Date(isoTime);
-  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
 }
 
 export function changeLines({ facts, tensions, toApprove }: Change, ifNone: string): string[] {

@@ -1,8 +1,8 @@
 import { Refusal } from '../project/errors';
 import type { Project } from '../project/open';
 import { type PurgePlan, planPurge, purge } from '../project/purge';
-import { oneLine, shorten } from '../text/display';
-import { factRow, type JsonOption, print, report, when } from './output';
+import { localTime, oneLine, shorten } from '../text/display';
+import { factRow, type JsonOption, print, report } from './output';
 import { canAsk, confirmed } from './terminal';
 
 export async function purgeCommand(
@@ -40,6 +40,6 @@ export async function purgeCommand(
 function planLines({ facts, turns }: PurgePlan): string[] {
   return [
     ...facts.map((fact) => `  ${factRow(fact)}`),
-    ...turns.map(({ kind, at, text }) => `  ${kind.padEnd(8)}  ${when(at)}  ${shorten(oneLine(text), 70)}`),
+    ...turns.map(({ kind, at, text }) => `  ${kind.padEnd(8)}  ${localTime(at)}  ${shorten(oneLine(text), 70)}`),
   ];
 }

@@ -4,10 +4,10 @@ import { type MemoryEvent, quoteOf } from '../memory/events';
 import { KINDS, type Kind } from '../memory/facts';
 import { facts, type LogEntry, log, type Provenance, provenance } from '../project/read';
 import { briefFor } from '../project/recall';
-import { day, oneLine, shorten } from '../text/display';
+import { day, localTime, oneLine, shorten } from '../text/display';
 import { addCompactionsCommand } from './compactions';
 import { inProject, kindOption, limitOption, subcommand } from './options';
-import { colours, factRow, type JsonOption, orElse, print, report, when } from './output';
+import { colours, factRow, type JsonOption, orElse, print, report } from './output';
 import { addSearchCommand } from './search';
 
 export function addReadingCommands(program: Command): void {
@@ -60,7 +60,7 @@ function logRow(entry: LogEntry): string {
   const excerpt = shorten(oneLine(entry.text ?? ''), 160);
   const label = entry.type === 'turn' ? colours.bold(entry.kind.padEnd(10)) : colours.green(entry.type.padEnd(10));
   const id = entry.type !== 'turn' && entry.text ? `${colours.cyan(entry.id)}  ` : '';
-  return `${colours.dim(when(entry.at))}  ${label}  ${id}${excerpt}`.trimEnd();
+  return `${colours.dim(localTime(entry.at))}  ${label}  ${id}${excerpt}`.trimEnd();
 }
 
 function whyLines({ fact, history, replaces, replacedBy }: Provenance): string[] {
@@ -70,11 +70,13 @@ function whyLines({ fact, history, replaces, replacedBy }: Provenance): string[]
   return [
     factRow(fact),
     field('Quote', `"${oneLine(fact.quote)}"`),
-    field('Said', author ? `by ${oneLine(author)}, ${day(at)}` : `by the ${speaker}, ${when(at)}, ${where}`),
+    field('Said', author ? `by ${oneLine(author)}, ${day(at)}` : `by the ${speaker}, ${localTime(at)}, ${where}`),
     ...(fact.sharedIn ? [field(fact.removed ? 'Was shared in' : 'Shared in', oneLine(fact.sharedIn))] : []),
     ...replaces.map((old) => field(old.status === 'resolved' ? 'Settles' : 'Supersedes', factRow(old))),
     ...(replacedBy ? [field(fact.status === 'resolved' ? 'Settled by' : 'Superseded by', factRow(replacedBy))] : []),
-    ...history.map((event, index) => field(index === 0 ? 'History' : '', `${when(event.at)}  ${described(event)}`)),
+    ...history.map((event, index) =>
+      field(index === 0 ? 'History' : '', `${localTime(event.at)}  ${described(event)}`),
+    ),
   ];
 }
 

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { type RemoteHit, searchRemote } from '../project/bridge';
 import { DEFAULT_HITS, type Hit, MAX_HITS, search } from '../project/search';
-import { oneLine } from '../text/display';
+import { localTime, oneLine } from '../text/display';
 import { inProject, limitOption, subcommand } from './options';
-import { colours, factRow, type JsonOption, orElse, report, warn, when } from './output';
+import { colours, factRow, type JsonOption, orElse, report, warn } from './output';
 
 // Turns have no id, and their columns line up with those of facts.
 const NO_ID = ' '.repeat(5);
@@ -27,12 +27,12 @@ export function addSearchCommand(program: Command): void {
 
 function remoteRow({ at, project, kind, snippet, status, outdated, speaker }: RemoteHit): string {
   const notes = ['remote', status !== 'active' && status, outdated && 'outdated', speaker === 'agent' && "agent's"];
-  const origin = colours.dim(`${when(at).slice(0, 10)}  ${project}`);
+  const origin = colours.dim(`${localTime(at).slice(0, 10)}  ${project}`);
   return `${origin}  ${NO_ID}  ${colours.bold(kind.padEnd(11))}  ${snippet} ${colours.dim(`(${notes.filter(Boolean).join(', ')})`)}`;
 }
 
 function hitRow(hit: Hit): string {
-  const origin = colours.dim(`${when(hit.at).slice(0, 10)}  ${oneLine(hit.project)}`);
+  const origin = colours.dim(`${localTime(hit.at).slice(0, 10)}  ${oneLine(hit.project)}`);
   if (hit.type === 'fact') return `${origin}  ${factRow({ ...hit, text: hit.snippet })}`;
   const note = hit.outdated ? colours.dim(' (outdated)') : '';
   return `${origin}  ${NO_ID}  ${colours.bold(hit.kind.padEnd(11))}  ${hit.snippet}${note}`;

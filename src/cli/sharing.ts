@@ -2,11 +2,10 @@ import { Refusal } from '../project/errors';
 import type { Project } from '../project/open';
 import { type Offer, offers, offersFor, share } from '../project/team/share';
 import { counted, oneLine } from '../text/display';
-import { colours, factRow, type JsonOption, orElse, report, warn } from './output';
+import { colours, DONE, factRow, type JsonOption, orElse, report, warn } from './output';
 import { answerTo, canAsk } from './terminal';
 
 const MAX_UNTICKED = 30;
-const DONE = { create: 'created', update: 'updated', remove: 'removed', keep: 'kept' };
 const NOTES = { create: '', update: ' (update its file)', remove: ' (remove its file)', keep: '' };
 
 type Options = JsonOption & { yes?: boolean; dryRun?: boolean };

@@ -3,19 +3,17 @@ import { guessKind } from '../extract/guess';
 import { fieldsOf } from '../extract/statement';
 import { Sentence } from '../language/sentence';
 import type { Amendment, Draft, MemoryEvent } from '../memory/events';
-import { type Fact, isApproved, type Kind, type TaskState } from '../memory/facts';
+import { type Fact, isApproved, type Kind, MAX_ENTERED_CHARACTERS, type TaskState } from '../memory/facts';
 import { appendEvents, eventsOfChange, latestChange } from '../store/events';
 import { factById } from '../store/facts';
 import { allTensions, type TensionInFull } from '../store/tensions';
 import { oneLine } from '../text/display';
-import { fingerprint } from '../text/hash';
 import { Refusal } from './errors';
 import { bareId, requireActive, requireDecision, requireFact } from './find';
 import { branchAt } from './locate';
 import type { Project } from './open';
 import { admit, recordTurn, storable } from './record';
-
-const MAX_ENTERED_CHARACTERS = 2000;
+import { stamp } from './stamp';
 
 /** What a command did. */
 export interface Change {
@@ -25,11 +23,6 @@ export interface Change {
   facts: { event: Draft['type'] | 'unchanged'; fact: Fact }[];
   tensions: TensionInFull[];
   toApprove: Fact[];
-}
-
-export function stamp(): { change: string; at: string } {
-  const at = new Date().toISOString();
-  return { change: fingerprint(`${at} ${process.pid} ${process.hrtime.bigint()}`), at };
 }
 
 /** Decides under the write lock, so that nothing changes in between: on events, or on a fact that is so already. */

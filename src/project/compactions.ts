@@ -39,7 +39,8 @@ function compactionsIn(db: Database, sessionId: string): Compaction[] {
   const pairs = paired(restorationsOf(db, sessionId), summariesOf(db, sessionId));
   if (pairs.length === 0) return [];
   const stated = statedIn(db, sessionId);
-  const history = memoised((id) => historyOf(db, id));
+  const history = memoised((id) => historyOf(db, id), Number.POSITIVE_INFINITY);
+  const keptBy = summaryMatcher();
   const asOf = (at: string) => (id: string) => {
     const isForgotten = history(id).some(({ type }) => type === 'forgotten');
     return (!isForgotten && foldFact(history(id).filter((event) => event.type === 'added' || event.at <= at))) || [];
@@ -49,7 +50,7 @@ function compactionsIn(db: Database, sessionId: string): Compaction[] {
   return pairs.map(({ at, restoration, summary }) => {
     const ids = new Set(summary ? stated.filter((fact) => fact.at <= at).map(({ id }) => id) : []);
     const held = [...ids].flatMap(asOf(at)).filter(({ status }) => status === 'active');
-    const kept = new Set(held.filter(summaryMatcher(summary?.text ?? '')));
+    const kept = new Set(held.filter(keptBy(summary?.text ?? '')));
     return {
       sessionId,
       at,

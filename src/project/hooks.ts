@@ -4,6 +4,7 @@ import type { HookPayload } from '../claude/payload';
 import { asFault } from '../store/faults';
 import { counted } from '../text/display';
 import { capture, deliveryOf, respond, type SessionPayload } from './capture';
+import { distillNotice } from './distill/notice';
 import { guardQuestion } from './guard';
 import { faultNotice, isFirstReport, recordError, untoldError } from './health';
 import type { Place } from './locate';
@@ -56,7 +57,8 @@ export function onRecall(place: Place, payload: SessionPayload, event: string): 
           }),
         );
         fallback = result;
-        return forSubagent ? result : withNotice(withNotice(result, news), checkState(project));
+        if (forSubagent) return result;
+        return withNotice(result, news, occasion === 'start' ? distillNotice(project) : '', checkState(project));
       } catch (error) {
         // A store that cannot be written can often still be read.
         if (!fallback.context) fallback = read();
@@ -95,8 +97,8 @@ function checkState(project: Project): string | undefined {
   return untoldError(project);
 }
 
-export function withNotice(result: HookResult, notice: string | undefined): HookResult {
-  return { ...result, notice: [result.notice, notice].filter(Boolean).join(' ') };
+export function withNotice(result: HookResult, ...notices: (string | undefined)[]): HookResult {
+  return { ...result, notice: [result.notice, ...notices].filter(Boolean).join(' ') };
 }
 
 function restoredNotice({ text, shown, quoteCount, leftOut }: Brief): string {

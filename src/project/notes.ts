@@ -15,13 +15,14 @@ import { recentTurns } from '../store/turns';
 import { oneLine } from '../text/display';
 import { shortId } from '../text/hash';
 import { shared, squeezed, termsOf } from '../text/terms';
-import { type Change, commit, described, entered, stamp } from './change';
+import { type Change, commit, described, entered } from './change';
 import { Refusal } from './errors';
 import { requireActive, requireFact } from './find';
 import { branchAt } from './locate';
 import type { Project } from './open';
 import { isPurged } from './purge-markers';
 import { admit } from './record';
+import { stamp } from './stamp';
 
 const QUOTABLE_TURNS = 400;
 // Below what counts as firm, so a note gives way to the user's facts in a brief.

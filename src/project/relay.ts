@@ -9,13 +9,14 @@ import { closeIdleSessions, closeSession, sessionsSince, touchSession } from '..
 import { latestPrompts, latestTurn } from '../store/turns';
 import { squeezed } from '../text/terms';
 import { SESSION_GAP_MS } from './capture';
-import { type Change, described, stamp } from './change';
+import { type Change, described } from './change';
 import { Refusal } from './errors';
 import { branchAt } from './locate';
 import type { Project } from './open';
 import { briefFor, noteShown } from './recall';
 import { CUT_MARK, MAX_TURN_CHARACTERS, recordTurn, storable } from './record';
 import { remind } from './remind';
+import { stamp } from './stamp';
 import { readState } from './state';
 
 const DAY_MS = 86_400_000;

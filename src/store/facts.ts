@@ -1,4 +1,4 @@
-import { type Fact, type Kind, standing } from '../memory/facts';
+import { type Fact, FIRM_CONFIDENCE, type Kind, standing } from '../memory/facts';
 import { filingKeys, RELATED_WEIGHT } from '../memory/lookup';
 import type { Database } from './database';
 import type { Value } from './driver';
@@ -90,6 +90,13 @@ export function factsChangedSince(db: Database, since: string, owner: string, li
   const clauses =
     "INDEXED BY facts_by_time WHERE updated_at >= ? AND owner IN ('', ?) ORDER BY updated_at DESC LIMIT ?";
   return select(db, clauses, since, owner, limit);
+}
+
+/** What the user has had to correct, and the rules that they have had to give more than once. Oldest first. */
+export function lessonFacts(db: Database): Fact[] {
+  const clauses = `WHERE status = 'active' AND owner = '' AND kind IN ('lesson', 'constraint', 'rejection')
+    AND body ->> '$.source.speaker' = 'user' AND body ->> 'confidence' >= ? AND (kind = 'lesson' OR body ->> 'mentions' > 1)`;
+  return select(db, `${clauses} ORDER BY seq`, FIRM_CONFIDENCE);
 }
 
 export function countActiveFacts(db: Database, kind: Kind): number {

@@ -1,5 +1,6 @@
 import type { Turn } from '../memory/turns';
 import type { Database } from './database';
+import { readSetting, saveSetting } from './meta';
 import { NOT_WITHDRAWN, TURN_COLUMNS, type TurnRow, toTurn } from './turns';
 
 const BY_USER = "kind IN ('prompt', 'feedback', 'answer')";
@@ -70,8 +71,7 @@ export interface ModelLedger {
 }
 
 export function readLedger(db: Database): ModelLedger {
-  const [json] = db.column<string>("SELECT value FROM meta WHERE key = 'model' AND json_valid(value)");
-  const ledger: Partial<ModelLedger> = JSON.parse(json ?? '{}');
+  const ledger = readSetting<ModelLedger>(db, 'model');
   const day = new Date().toISOString().slice(0, 10);
   return ledger.day === day ? (ledger as ModelLedger) : { ...ledger, day, calls: 0, tokens: 0, spawns: 0 };
 }
@@ -79,5 +79,5 @@ export function readLedger(db: Database): ModelLedger {
 /** Call inside a write. */
 export function updateLedger(db: Database, change: (ledger: ModelLedger) => Partial<ModelLedger>): void {
   const ledger = readLedger(db);
-  db.run("INSERT OR REPLACE INTO meta VALUES ('model', ?)", JSON.stringify({ ...ledger, ...change(ledger) }));
+  saveSetting(db, 'model', { ...ledger, ...change(ledger) });
 }

@@ -87,6 +87,8 @@ const MIGRATIONS = [
   -- The ids of the facts that a brief gave back after a compaction.
   CREATE TABLE restorations (session_id TEXT, at TEXT, facts TEXT NOT NULL, PRIMARY KEY (session_id, at)) WITHOUT ROWID;
   CREATE INDEX events_shared ON events (subject) WHERE type = 'shared';
+  -- What distilling did to the files, so that it can be taken back.
+  CREATE TABLE passes (seq INTEGER PRIMARY KEY AUTOINCREMENT, checkout TEXT NOT NULL, whole INTEGER NOT NULL, changes TEXT NOT NULL);
   `,
 ];
 

@@ -1,5 +1,6 @@
 import type { Fact } from '../memory/facts';
 import type { Database } from './database';
+import { readSetting, saveSetting } from './meta';
 
 /** How the shared files stood when they were last taken in. */
 export interface Sharing {
@@ -10,12 +11,11 @@ export interface Sharing {
 }
 
 export function readSharing(db: Database): Sharing {
-  const [json] = db.column<string>("SELECT value FROM meta WHERE key = 'sharing' AND json_valid(value)");
-  return { signature: '', problems: [], ...JSON.parse(json ?? '{}') };
+  return { signature: '', problems: [], ...readSetting<Sharing>(db, 'sharing') };
 }
 
 export function saveSharing(db: Database, sharing: Sharing): void {
-  db.run("INSERT OR REPLACE INTO meta VALUES ('sharing', ?)", JSON.stringify(sharing));
+  saveSetting(db, 'sharing', sharing);
 }
 
 /** Has the files read again, for when their facts have changed under them. */

@@ -44,6 +44,14 @@ export function day(isoTime: string): string {
   return isoTime.slice(0, 10);
 }
 
+export const DAY_MS = 86_400_000;
+
+/** In this machine's time zone, as YYYY-MM-DD HH:MM. */
+export function localTime(isoTime: string): string {
+  const time = new Date(isoTime);
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
+}
+
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

@@ -48,12 +48,12 @@ function plainValue(document: Document): unknown {
   }
 }
 
-/** People indent with tabs, leave out the space after a colon, and put colons in plain values. YAML allows none. */
-function asMeant(yaml: string): string {
+/** People indent with tabs, leave out the space after a colon, and start plain values with a sign or put colons in them. */
+export function asMeant(yaml: string): string {
   return yaml
     .replace(/^[\t\u00a0]+/gm, (indent) => '  '.repeat(indent.length))
     .replace(/^(\w+)[ \t]*:[ \t\u00a0]*(\S.*?)[ \t]*$/gm, (_, name: string, value: string) => {
-      const needsQuotes = /^[@`*]/.test(value) || (/^[^"'[{|>#]/.test(value) && /^[^#]*:(?: |$)/.test(value));
+      const needsQuotes = /^(?:[@`*]|#\w)/.test(value) || (/^[^"'[{|>#]/.test(value) && /^[^#]*:(?: |$)/.test(value));
       return `${name}: ${needsQuotes ? JSON.stringify(value) : value}`;
     });
 }

@@ -32,7 +32,7 @@ export async function startModel({ edit = () => ({}), fault = () => undefined } 
     requests.push(request);
     const override = await fault(request, response);
     if (override === true) return;
-    const answer = input.facts ? { ...NO_EDITS, ...edit(input) } : { durable: input.turns.map(({ turn }) => turn) };
+    const answer = input.facts ? { ...NO_EDITS, ...edit(input) } : { durable: input.turns?.map(({ turn }) => turn) };
     const { text = JSON.stringify(answer), stop } = override ?? {};
     const reply = incoming.url.endsWith('/messages')
       ? {

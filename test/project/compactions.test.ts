@@ -83,5 +83,5 @@ test.each([
   ['不要使用 Redis。', '用户决定不要使用 Redis。', true],
 ])('%j in the summary %j: %s', (text, summary, isKept) => {
   const [fact] = extract({ text, at: '2025-01-01T00:00:00.000Z', isAnswer: false }).proposals;
-  expect(summaryMatcher(summary)(fact)).toBe(isKept);
+  expect(summaryMatcher()(summary)(fact)).toBe(isKept);
 });

@@ -1,0 +1,64 @@
+import type { Choice } from '../../skills/choices';
+import { isEmpty, mergedPlans, type Plan, parsePlan } from '../../skills/plan';
+import { decoded } from '../../text/decode';
+import { Unreadable } from '../../text/front-matter';
+import { Refusal } from '../errors';
+import type { Place } from '../locate';
+import type { Project } from '../open';
+import { type Outcome, outcomeOf } from './apply';
+import { modelPlan } from './model';
+import { notePassedOver } from './notice';
+import { carryOut, takeBackStopped, undoPass } from './passes';
+import { type Dispute, localPlans, type Review } from './review';
+
+export interface Proposal extends Outcome {
+  plan: Plan;
+  /** The model that wrote the plan, if one did. */
+  model?: string;
+}
+
+export async function propose(
+  place: Place | Project,
+  review: Review,
+  choices: Map<Dispute, Choice>,
+  mayAskModel: boolean,
+): Promise<Proposal> {
+  const { chosen, themes } = localPlans(review, choices);
+  const answer = mayAskModel && 'db' in place && !isEmpty(themes) ? await modelPlan(place, review) : undefined;
+  const written = answer && 'plan' in answer ? answer : undefined;
+  const plan = mergedPlans(chosen, written?.plan ?? themes);
+  const outcome = isEmpty(plan) ? { changes: [], actions: [], warnings: [] } : outcomeOf(plan, review.survey);
+  const fallback =
+    answer && 'problem' in answer ? [`The plan is from the lessons' own words, because ${answer.problem}.`] : [];
+  return { ...outcome, warnings: [...fallback, ...outcome.warnings], plan, model: written?.model };
+}
+
+/** A plan that an agent or a person wrote. */
+export function proposalIn(bytes: Uint8Array, { survey }: Review): Proposal {
+  try {
+    const plan = parsePlan(decoded(bytes));
+    return { ...outcomeOf(plan, survey), plan };
+  } catch (error) {
+    if (error instanceof Refusal) throw new Refusal(`nothing was applied: ${error.message}`, error.cure);
+    if (!(error instanceof Unreadable)) throw error;
+    throw new Refusal(
+      `the plan cannot be used: ${error.message}`,
+      '`forge distill --dry-run` prints one as it should be.',
+    );
+  }
+}
+
+export function apply(project: Project, { ready }: Review, { changes }: Proposal): void {
+  carryOut(project, changes);
+  notePassedOver(
+    project,
+    ready.map(({ path }) => path),
+  );
+}
+
+/** Returns the changes that it took back; none if all that it had to do was finish a run that was stopped. */
+export function undo(project: Project): Proposal['changes'] {
+  const changes = takeBackStopped(project) ? [] : undoPass(project);
+  notePassedOver(project, []);
+  return changes;
+}

@@ -1,0 +1,95 @@
+// The entry point of dist/survey.cjs, which a session's start loads only when lessons may have become ready.
+import { lstatSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Fact } from '../../memory/facts';
+import type { SkillInFull } from '../../skills/conflicts';
+import { type Lesson, lessonFileOf, parseLesson } from '../../skills/lesson';
+import { parseSkill } from '../../skills/skill';
+import { decoded } from '../../text/decode';
+import { DAY_MS, localTime } from '../../text/display';
+import { problemOf, Unreadable } from '../../text/front-matter';
+import { filesUnder, pathWithin } from '../files';
+import { LESSONS_FOLDER, lessonFilesIn } from './lesson-files';
+import { skillFolders, type Target, targetOf } from './target';
+
+const MAX_FILE_BYTES = 1_000_000;
+
+export interface Survey {
+  /** A real path. */
+  checkout: string;
+  target: Target;
+  lessons: Lesson[];
+  /** The text of each lesson that is only in the memory so far, by the path that it would get. */
+  unwritten: Map<string, string>;
+  skills: (SkillInFull & { folder: string })[];
+  unreadable: { path: string; problem: string }[];
+}
+
+/** Every lesson and skill of a checkout. `facts` are the memory's own lessons. */
+export function survey(checkout: string, projectName: string, facts: Fact[]): Survey {
+  const unreadable: Survey['unreadable'] = [];
+  const attempt = <Result>(file: string, parse: (path: string, text: string) => Result): Result | undefined => {
+    const path = pathWithin([checkout], file) ?? file;
+    try {
+      return parse(path, textOf(file));
+    } catch (error) {
+      unreadable.push({ path, problem: problemOf(error) });
+      return undefined;
+    }
+  };
+  const files = lessonFilesIn(checkout);
+  const lessons = files.flatMap((file) => attempt(file, parseLesson) ?? []);
+
+  const target = targetOf(checkout);
+  const skills = [...skillFolders(target)].map(([name, folder]) => {
+    const read = attempt(join(folder, 'SKILL.md'), (_, text) => parseSkill(name, text));
+    const references = filesUnder(join(folder, 'references'), /\.md$/).map((file) => [
+      pathWithin([join(folder, 'references')], file) ?? basename(file),
+      attempt(file, (_, text) => text) ?? '',
+    ]);
+    // What cannot be read, or lies elsewhere, is left alone like anybody else's skill.
+    const skill = read ?? parseSkill(name, '---\n---');
+    const authorship = pathWithin([target.root], folder) === undefined ? 'foreign' : skill.authorship;
+    return { ...skill, authorship, folder, references: Object.fromEntries(references) };
+  });
+
+  const written = new Set(lessons.map(({ factId }) => factId));
+  const taken = new Set(files.map((file) => pathWithin([checkout], file)));
+  const unwritten = new Map<string, string>();
+  for (const fact of facts.filter(({ id }) => !written.has(id))) {
+    const [date = '', time = ''] = localTime(fact.source.at).split(' ');
+    const { stem, text } = lessonFileOf(fact, projectName, date, time);
+    let path = `${LESSONS_FOLDER}/${stem}.md`;
+    for (let number = 2; taken.has(path); number++) path = `${LESSONS_FOLDER}/${stem}-${number}.md`;
+    try {
+      // Read as its file will be, so that writing it out changes nothing.
+      lessons.push(parseLesson(path, text));
+      unwritten.set(path, text);
+      taken.add(path);
+    } catch {
+      // A fact that is only punctuation, say, teaches nothing.
+    }
+  }
+  return { checkout, target, lessons, unwritten, skills, unreadable };
+}
+
+function textOf(file: string): string {
+  const stats = lstatSync(file);
+  if (!stats.isFile()) throw new Unreadable('it is not a regular file');
+  if (stats.size > MAX_FILE_BYTES) throw new Unreadable('it is too large');
+  return decoded(readFileSync(file));
+}
+
+/** Whole days from a date to today, in this machine's time zone. */
+export function daysSince(date: string): number {
+  const today = localTime(new Date().toISOString()).slice(0, 10);
+  return Math.max(0, (Date.parse(today) - Date.parse(date)) / DAY_MS);
+}
+
+/** The lessons that no skill holds yet, divided by their age. */
+export function select({ lessons, skills }: Survey, minAge: number): { ready: Lesson[]; young: Lesson[] } {
+  const held = new Set(skills.flatMap((skill) => skill.lessons));
+  const free = lessons.filter(({ path }) => !held.has(path));
+  const isReady = ({ date }: Lesson) => daysSince(date) >= minAge;
+  return { ready: free.filter(isReady), young: free.filter((lesson) => !isReady(lesson)) };
+}

@@ -1,0 +1,67 @@
+import { existsSync, lstatSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { Refusal } from '../errors';
+import { isLink, namesIn, pathWithin } from '../files';
+import { realPathOf, requireInside } from '../inside';
+import { homeFolder } from '../locate';
+
+const GROUP = 'lessons';
+
+/** Where a checkout keeps its skills. All paths are real, with no link in them. */
+export interface Target {
+  /** Holds every skill, in groups or not. */
+  root: string;
+  /** New skills go here. */
+  folder: string;
+  /** Where Claude Code looks, if that is another folder: each new skill gets a link there. */
+  linksIn: string | undefined;
+}
+
+export function targetOf(checkout: string): Target {
+  const at = (...parts: string[]) => join(checkout, ...parts);
+  const [own, claude] = [at('skills'), at('.claude', 'skills')];
+  const real = (path: string) => realPathOf(path) ?? path;
+  const leadsToOwn = (path: string) => isLink(path) && pathWithin([real(own)], real(path)) !== undefined;
+
+  if (isRealFolder(own) && (leadsToOwn(claude) || namesIn(claude).some((name) => leadsToOwn(join(claude, name))))) {
+    const [root, seen] = [real(own), real(claude)];
+    const folder = dirname(seen) === root ? seen : join(root, GROUP);
+    return { root, folder, linksIn: folder === seen ? undefined : seen };
+  }
+  const others = [at('.codex', 'skills'), at('.agents', 'skills')];
+  const folder = real(isRealFolder(claude) ? claude : (others.find((other) => existsSync(other)) ?? claude));
+  return { root: folder, folder, linksIn: undefined };
+}
+
+function isRealFolder(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
+}
+
+export function requireOwnTarget(checkout: string, { root, folder, linksIn }: Target): void {
+  const homes = [
+    process.env.CLAUDE_CONFIG_DIR,
+    process.env.CODEX_HOME,
+    ...['.claude', '.codex', '.agents'].map((name) => join(homeFolder(), name)),
+  ];
+  const globals = homes.flatMap((home) => (home && realPathOf(resolve(home, 'skills'))) || []);
+  for (const path of [root, folder, linksIn ?? folder]) {
+    if (pathWithin(globals, realPathOf(path) ?? path) !== undefined) {
+      throw new Refusal(
+        `${path} holds your global skills, which Forge never writes to`,
+        'Give this project a .claude/skills folder of its own.',
+      );
+    }
+    requireInside(checkout, path);
+  }
+}
+
+/** The folder of each skill, by its name. */
+export function skillFolders({ root, linksIn }: Target): Map<string, string> {
+  const isSkill = (folder: string) => existsSync(join(folder, 'SKILL.md'));
+  const below = (folder: string) => namesIn(folder).map((name) => join(folder, name));
+  const all = [
+    ...(linksIn ? below(linksIn) : []),
+    ...below(root).flatMap((path) => (isSkill(path) ? [path] : below(path))),
+  ];
+  return new Map(all.filter(isSkill).map((folder) => [basename(folder), realPathOf(folder) ?? folder]));
+}
