@@ -1,5 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
-import { encodingOf } from '../text/decode';
+import { decoded, encodingOf } from '../text/decode';
 import { JsonClipper } from './clipper';
 
 const CHUNK_BYTES = 256 * 1024;
@@ -28,7 +28,7 @@ export function* jsonLines(file: string, offset: number): Generator<Line> {
       let start = 0;
       for (let stop = chunk.indexOf(NEWLINE); stop >= 0; stop = chunk.indexOf(NEWLINE, start)) {
         if (inLongLine) clipper?.push(chunk.subarray(0, stop));
-        yield { text: inLongLine ? clipper?.take() : chunk.toString('utf8', start, stop), end: position + stop + 1 };
+        yield { text: inLongLine ? clipper?.take() : textOf(chunk.subarray(start, stop)), end: position + stop + 1 };
         inLongLine = false;
         start = stop + 1;
       }
@@ -43,6 +43,12 @@ export function* jsonLines(file: string, offset: number): Generator<Line> {
   } finally {
     closeSync(descriptor);
   }
+}
+
+/** An editor may have saved the file in Windows' own encoding. */
+function textOf(line: Buffer): string {
+  const text = line.toString();
+  return text.includes('\ufffd') ? decoded(line) : text;
 }
 
 /** The lines of a file that may have been saved in UTF-16, with a half-written last one marked as such. */

@@ -22,13 +22,17 @@ export async function purgeCommand(
   const result = purge(project, id);
   const unreached = [
     "Claude Code's own transcripts, under ~/.claude/projects/",
+    ...result.files.others.map((path) => `${oneLine(path)}, which is not yours alone: edit it`),
+    ...(result.facts.some(({ sharedIn }) => sharedIn) || result.files.own.length > 0
+      ? ["git's history and other checkouts, if its files were ever committed"]
+      : []),
     ...result.damagedFiles.map((file) => `the damaged database that was set aside, ${file}`),
     ...(result.scrubbed
       ? []
       : ['.forge/forge.db and its write-ahead log, which were in use or had no room to be rewritten']),
   ];
   const turns = result.turns.map(({ kind, at, sessionId }) => ({ kind, at, sessionId }));
-  report(options, { facts: result.facts.map((fact) => fact.id), turns, unreached }, () => [
+  report(options, { facts: result.facts.map((fact) => fact.id), turns, files: result.files.own, unreached }, () => [
     'Erased:',
     ...planLines(result),
     'Forge cannot reach, and these may still hold it:',
@@ -37,9 +41,10 @@ export async function purgeCommand(
   if (!result.scrubbed) process.exitCode = 1;
 }
 
-function planLines({ facts, turns }: PurgePlan): string[] {
+function planLines({ facts, turns, files }: PurgePlan): string[] {
   return [
     ...facts.map((fact) => `  ${factRow(fact)}`),
     ...turns.map(({ kind, at, text }) => `  ${kind.padEnd(8)}  ${localTime(at)}  ${shorten(oneLine(text), 70)}`),
+    ...files.own.map((path) => `  ${'file'.padEnd(8)}  ${oneLine(path)}`),
   ];
 }

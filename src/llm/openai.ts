@@ -1,6 +1,7 @@
 import OpenAI from 'openai';
-import { CUT_OFF, parsed, REFUSED, requestFailure } from './failures';
+import { CUT_OFF, parsed, REFUSED } from './failures';
 import type { Connection, Provider } from './provider';
+import { CLIENT_OPTIONS, timed } from './sdk';
 
 /** OpenAI itself, or a server that speaks its Chat Completions API. */
 export function openai({ provider, apiKey, baseUrl, timeoutMs }: Connection): Provider {
@@ -9,34 +10,27 @@ export function openai({ provider, apiKey, baseUrl, timeoutMs }: Connection): Pr
     apiKey: apiKey ?? 'none',
     defaultHeaders: apiKey ? undefined : { Authorization: null },
     baseURL: baseUrl,
-    maxRetries: 0,
-    logLevel: 'off',
-    fetchOptions: { redirect: 'error' },
+    ...CLIENT_OPTIONS,
   });
-  return async ({ model, instructions, input, schema, maxTokens }) => {
-    const signal = AbortSignal.timeout(timeoutMs);
+  return timed(timeoutMs, async ({ model, instructions, input, schema, maxTokens }, signal) => {
     // OpenAI's reasoning models refuse the older name, and other servers often lack the newer.
     const limit = provider === 'openai' ? { max_completion_tokens: maxTokens } : { max_tokens: maxTokens };
-    try {
-      const { choices, usage } = await client.chat.completions.create(
-        {
-          model,
-          messages: [
-            { role: 'system', content: instructions },
-            { role: 'user', content: input },
-          ],
-          response_format: { type: 'json_schema', json_schema: { name: 'answer', strict: true, schema } },
-          ...limit,
-        },
-        { signal },
-      );
-      const [choice] = choices;
-      const tokens = usage?.total_tokens ?? 0;
-      if (choice?.message.refusal || choice?.finish_reason === 'content_filter') return { failure: REFUSED, tokens };
-      if (choice?.finish_reason === 'length') return { failure: CUT_OFF, tokens };
-      return parsed(choice?.message.content, tokens);
-    } catch (error) {
-      return requestFailure(error, signal);
-    }
-  };
+    const { choices, usage } = await client.chat.completions.create(
+      {
+        model,
+        messages: [
+          { role: 'system', content: instructions },
+          { role: 'user', content: input },
+        ],
+        response_format: { type: 'json_schema', json_schema: { name: 'answer', strict: true, schema } },
+        ...limit,
+      },
+      { signal },
+    );
+    const [choice] = choices;
+    const tokens = usage?.total_tokens ?? 0;
+    if (choice?.message.refusal || choice?.finish_reason === 'content_filter') return { failure: REFUSED, tokens };
+    if (choice?.finish_reason === 'length') return { failure: CUT_OFF, tokens };
+    return parsed(choice?.message.content, tokens);
+  });
 }

@@ -6,15 +6,19 @@ import { speakerOf, type Turn } from '../memory/turns';
 import type { Database } from '../store/database';
 import { eventsAbout, eventsOfChange, rebuildViews } from '../store/events';
 import { listFacts } from '../store/facts';
+import { deletePass, passesOf } from '../store/passes';
 import { eraseEdits, eraseEventsAbout, eraseQuotesOf, eraseTurn, savePurgeMarker, scrub } from '../store/purges';
 import { reindexTurns } from '../store/search';
 import { allEdits } from '../store/sessions';
+import { resetSharing } from '../store/sharing';
 import { allTurns } from '../store/turns';
 import { coverage, shared, squeezed, termsOf } from '../text/terms';
+import { takeBackStopped } from './distill/passes';
 import { namesIn } from './files';
 import { requireFact } from './find';
 import { takeInWaiting } from './intake';
 import type { Project } from './open';
+import { eraseFiles, type FilesHolding, filesHolding } from './purge-files';
 import { markersFor } from './purge-markers';
 import { DAMAGED_PREFIX } from './repair';
 import { waitingFolders } from './waiting';
@@ -33,6 +37,7 @@ export interface PurgePlan {
   rare: string[];
   /** Facts whose adding was undone, so that only the log still holds their words. */
   undone: string[];
+  files: FilesHolding;
 }
 
 export function planPurge(project: Project, id: string): PurgePlan {
@@ -42,8 +47,7 @@ export function planPurge(project: Project, id: string): PurgePlan {
     ['added', 'repeated', 'edited', 'reworded'].includes(type),
   );
   const phrases = [...new Set(events.flatMap(wordingsOf))];
-  const bare = phrases.map(squeezed).filter((phrase) => phrase.length >= MIN_PHRASE_CHARACTERS);
-  const repeats = (text: string) => bare.some((phrase) => squeezed(text).includes(phrase));
+  const repeats = repeaterOf(phrases);
 
   const origins = new Set(events.map(({ change }) => change));
   const own: Turn[] = [];
@@ -68,6 +72,15 @@ export function planPurge(project: Project, id: string): PurgePlan {
     phrases,
     rare,
     undone: siblings.filter((sibling) => !facts.some(({ id }) => id === sibling)),
+    files: filesHolding(project, facts, repeaterOf([...phrases, ...facts.map(({ text }) => text)])),
+  };
+}
+
+function repeaterOf(phrases: string[]): (text: string) => boolean {
+  const bare = phrases.map(squeezed).filter((phrase) => phrase.length >= MIN_PHRASE_CHARACTERS);
+  return (text) => {
+    const letters = squeezed(text);
+    return bare.some((phrase) => letters.includes(phrase));
   };
 }
 
@@ -98,6 +111,16 @@ function echoesOf(
   return { echoes: suspects.filter(isEcho).map(({ turn }) => turn), rare };
 }
 
+/** What `forge distill --undo` goes by are copies of whole files, in which a skill may have reworded the fact. */
+function erasePasses(db: Database, { phrases, facts, rare }: PurgePlan): void {
+  const repeats = repeaterOf([...phrases, ...facts.map(({ text }) => text)]);
+  for (const { seq, changes } of passesOf(db)) {
+    const files = changes.flatMap(({ before, after }) => [before, after]);
+    const texts = files.map((file) => (file?.type === 'file' ? Buffer.from(file.bytes, 'latin1').toString() : ''));
+    if (texts.some((text) => repeats(text) || shared(rare, termsOf(text)).length > 0)) deletePass(db, seq);
+  }
+}
+
 export interface PurgeResult extends PurgePlan {
   /** Files under .forge/ that may still hold it. */
   damagedFiles: string[];
@@ -109,6 +132,7 @@ export interface PurgeResult extends PurgePlan {
 export function purge(project: Project, id: string): PurgeResult {
   const { db } = project;
   takeInWaiting(project);
+  takeBackStopped(project);
   // Zeroes what is deleted, in case the process dies before the file is rewritten.
   db.exec('PRAGMA secure_delete = ON');
   const plan = db.write(() => {
@@ -121,6 +145,10 @@ export function purge(project: Project, id: string): PurgeResult {
       eraseQuotesOf(db, key);
     }
     for (const { path } of allEdits(db)) if (shared(planned.rare, termsOf(path)).length > 0) eraseEdits(db, path);
+    erasePasses(db, planned);
+    resetSharing(db);
+    // Before the commit: with its fact gone, a file that a stopped purge had left would be nobody's.
+    eraseFiles(project, planned.files.own);
     rebuildViews(db);
     reindexTurns(db);
     return planned;

@@ -1,49 +1,22 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { FORMAT_VERSION } from '../../src/store/schema';
 import { FORGE, Session } from '../support/host.mjs';
 import { startedSession } from '../support/scratch.mjs';
+import { killer } from './killer.mjs';
 import {
   databaseFile,
   expectSound,
   fill,
   hook,
   prompt,
-  seeded,
   startHook,
   turnTexts,
   withDatabase,
   writePrompt,
 } from './support.mjs';
-
-/**
- * Most of a run is Node starting up, so a kill is timed from the moment that the database is opened.
- * The span follows the machine's speed, so that about one run in six gets to its end.
- */
-function killer(project, seed) {
-  const random = seeded(seed);
-  const tally = { killedInside: 0, finished: 0 };
-  let spanMs = 20;
-  const kill = async (child, signOfOpening = `${databaseFile(project)}-shm`) => {
-    const closed = once(child, 'close');
-    const isRunning = () => child.exitCode === null;
-    while (isRunning() && !existsSync(signOfOpening)) await new Promise(setImmediate);
-    for (const end = performance.now() + random() * spanMs; isRunning() && performance.now() < end; ) {
-      await new Promise(setImmediate);
-    }
-    child.kill('SIGKILL');
-    const [code, signal] = await closed;
-    expect(signal ?? code).toBeOneOf(['SIGKILL', 0]);
-    spanMs *= signal ? 1.03 : 0.85;
-    if (!signal) tally.finished++;
-    else if (['-wal', '-journal'].some((suffix) => existsSync(databaseFile(project) + suffix))) tally.killedInside++;
-    return !signal;
-  };
-  return { kill, tally };
-}
 
 function sending(session, event, fields) {
   const child = startHook(session.project, event);

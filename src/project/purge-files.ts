@@ -1,0 +1,49 @@
+import { lstatSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Fact } from '../memory/facts';
+import { decoded } from '../text/decode';
+import { LESSONS_FOLDER } from './distill/lesson-files';
+import { skillFolders, targetOf } from './distill/target';
+import { filesUnder, pathWithin, TEMPORARY_FILE } from './files';
+import { realPathOf } from './inside';
+import type { Place } from './locate';
+
+const MAX_FILE_BYTES = 1_000_000;
+
+export interface FilesHolding {
+  /** Forge wrote these from the user's own facts, and they hold nothing else. */
+  own: string[];
+  /** A teammate's shared fact, a skill, or anything else that also holds other people's work. */
+  others: string[];
+}
+
+/** The checkout's shared facts, lessons and skills that hold these facts. Paths are from its root. */
+export function filesHolding(place: Place, facts: Fact[], repeats: (text: string) => boolean): FilesHolding {
+  const checkout = realPathOf(place.checkout) ?? place.checkout;
+  const own = facts.filter(({ source }) => !source.author);
+  const folders = [join(checkout, 'project-memory'), ...skillFolders(targetOf(checkout)).values()];
+  const found: FilesHolding = { own: [], others: [] };
+  for (const file of folders.flatMap((folder) => filesUnder(folder, /\.(?:md|tmp)$/i))) {
+    const path = pathWithin([checkout], realPathOf(file) ?? '/');
+    const text = path && textOf(file);
+    if (!path || !text) continue;
+    const isLessonOf = ({ id }: Fact) =>
+      path.startsWith(LESSONS_FOLDER) && new RegExp(`^forge_fact: "?${id}`, 'm').test(text);
+    const isOwn = own.some((fact) => fact.sharedIn === path || isLessonOf(fact));
+    if (isOwn || repeats(text)) found[isOwn || TEMPORARY_FILE.test(path) ? 'own' : 'others'].push(path);
+  }
+  return found;
+}
+
+function textOf(file: string): string | undefined {
+  try {
+    const stats = lstatSync(file);
+    return stats.isFile() && stats.size <= MAX_FILE_BYTES ? decoded(readFileSync(file)) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function eraseFiles({ checkout }: Place, paths: string[]): void {
+  for (const path of paths) rmSync(join(checkout, path), { force: true });
+}
