@@ -1,5 +1,5 @@
 import { contentOf, typedPart } from './authorship';
-import { asObject, asText, parseObject } from './json';
+import { asObject, asText, type JsonObject, parseObject } from './json';
 
 const MAX_ID_LENGTH = 200;
 
@@ -21,7 +21,10 @@ export interface HookPayload {
 
 export function parsePayload(json: string): HookPayload | undefined {
   const fields = parseObject(json);
-  if (!fields) return undefined;
+  return fields && payloadOf(fields);
+}
+
+export function payloadOf(fields: JsonObject): HookPayload {
   const toolInput = asObject(fields.tool_input);
   const inSubagent = asText(fields.agent_id) !== undefined;
   return {

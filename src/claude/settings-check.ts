@@ -50,7 +50,7 @@ export function serversProblem(json: string): SettingsProblem | undefined {
   return problemIn(json, object(optional(['mcpServers', 'projects'], object())));
 }
 
-function problemIn(json: string, schema: z.ZodMiniType): SettingsProblem | undefined {
+export function problemIn(json: string, schema: z.ZodMiniType): SettingsProblem | undefined {
   if (json.trim() === '') return undefined;
   const lineAt = (offset: number) => json.slice(0, offset).split('\n').length;
   const errors: ParseError[] = [];

@@ -5,6 +5,7 @@ import type { Entry } from './settings-entries';
 const SERVER_NAME = 'forge';
 
 export const ENABLED: Entry = { name: 'enabled', path: ['enabledMcpjsonServers'], value: SERVER_NAME };
+export const DISABLED: Entry = { ...ENABLED, path: ['disabledMcpjsonServers'] };
 /** The one tool that only reads. */
 export const ALLOWED: Entry = {
   name: 'allowed',
@@ -23,7 +24,7 @@ const NOT_INSTALLED = {
 
 // Without Forge or Node the shell itself answers, so a teammate sees no failing server.
 // There is no `${…}` in it, which the client would take for a variable of its own.
-const SCRIPT = [
+export const SERVER_SCRIPT = [
   `f="${LAUNCHER}"; [ ! -f "$f" ] || ! command -v node >/dev/null || exec node "$f" mcp;`,
   'while read -r m; do',
   `i=$(printf '%s\\n' "$m" | command -p sed -nE 's/.*"id": *("[^"]*"|[0-9]+).*/\\1/p');`,
@@ -38,7 +39,7 @@ export const SHARED_SERVER: Entry = {
   name: 'server',
   path: ['mcpServers'],
   key: SERVER_NAME,
-  value: { type: 'stdio', command: 'sh', args: ['-c', SCRIPT] },
+  value: { type: 'stdio', command: 'sh', args: ['-c', SERVER_SCRIPT] },
 };
 
 /** For the user's own `.claude.json`, where a path does no harm and no shell is needed. */
@@ -51,7 +52,10 @@ export function localServer(projectFolder: string, launcher: string): Entry {
 
 /** Who has the name: other tools are called forge too. */
 export function holderOf(json: string, { path }: Entry): 'forge' | 'other' | undefined {
-  const server = new JsonDocument(json).valueAt([...path, SERVER_NAME]);
+  return holderOfServer(new JsonDocument(json).valueAt([...path, SERVER_NAME]));
+}
+
+export function holderOfServer(server: unknown): 'forge' | 'other' | undefined {
   if (server === undefined) return undefined;
   return /\.forge[\\/]+launcher\.cjs/.test(JSON.stringify(server)) ? 'forge' : 'other';
 }

@@ -1,5 +1,5 @@
 import hookList from '../../hooks/hooks.json';
-import { asObject, asText, objectsIn } from './json';
+import { asObject, asText } from './json';
 import { JsonDocument, type JsonPath } from './json-document';
 import { EDIT_TOOLS } from './payload';
 
@@ -8,8 +8,8 @@ export const LAUNCHER = '$HOME/.forge/launcher.cjs';
 export interface Hook {
   event: string;
   subcommand: string;
-  timeout: number;
   matcher?: string;
+  handler: { type: 'command'; command: string; timeout: number };
 }
 
 /** The text of the containers that were there but empty, by path, so that removal can put them back. */
@@ -20,25 +20,25 @@ export function wantedHooks(guard: boolean): Hook[] {
   const hooks = Object.entries(hookList.hooks).flatMap(([event, groups]) =>
     groups
       .flatMap((group) => group.hooks)
-      .map(({ command, timeout }) => ({ event, subcommand: command.slice(command.lastIndexOf(' ') + 1), timeout })),
+      .map(({ command, timeout }) => hookOf(event, command.slice(command.lastIndexOf(' ') + 1), timeout)),
   );
   const matcher = ['Bash', ...EDIT_TOOLS].join('|');
-  return guard ? [...hooks, { event: 'PreToolUse', subcommand: 'guard', timeout: 10, matcher }] : hooks;
+  return guard ? [...hooks, { ...hookOf('PreToolUse', 'guard', 10), matcher }] : hooks;
 }
 
 /** Silent for a teammate who has no Forge, or no Node. */
-function commandOf({ subcommand }: Hook): string {
-  return `f="${LAUNCHER}"; [ ! -f "$f" ] || ! command -v node >/dev/null || exec node "$f" ${subcommand}`;
+function hookOf(event: string, subcommand: string, timeout: number): Hook {
+  const command = `f="${LAUNCHER}"; [ ! -f "$f" ] || ! command -v node >/dev/null || exec node "$f" ${subcommand}`;
+  return { event, subcommand, handler: { type: 'command', command, timeout } };
 }
 
 export function missingHooks(json: string, hooks: Hook[]): Hook[] {
-  const document = new JsonDocument(json);
-  return hooks.filter(
-    (hook) =>
-      !objectsIn(document.valueAt(['hooks', hook.event]))
-        .flatMap((group) => objectsIn(group.hooks))
-        .some((handler) => handler.command === commandOf(hook)),
-  );
+  return hooks.filter((hook) => !positionOf(json, hook));
+}
+
+/** Which of its event's groups holds it, and where in that group. */
+export function positionOf(json: string, { event, handler }: Hook): [group: number, index: number] | undefined {
+  return positionIn(new JsonDocument(json).valueAt(['hooks', event]), (command) => command === handler.command);
 }
 
 export function startEditing(json: string | undefined): { document: JsonDocument; empties: Empties } {
@@ -56,14 +56,14 @@ export function addHooks(json: string | undefined, hooks: Hook[]): { json: strin
   const { document, empties } = startEditing(json);
   const original = new JsonDocument(json ?? '');
   for (const hook of missingHooks(document.text, hooks)) {
-    const { event, matcher, timeout } = hook;
+    const { event, matcher, handler } = hook;
     for (const path of [['hooks'], ['hooks', event]]) {
       const empty = original.emptyAt(path);
       if (empty) empties[path.join('.')] = empty;
     }
     if (!document.valueAt(['hooks'])) document.append([], {}, 'hooks');
     if (!document.valueAt(['hooks', event])) document.append(['hooks'], [], event);
-    document.append(['hooks', event], { matcher, hooks: [{ type: 'command', command: commandOf(hook), timeout }] });
+    document.append(['hooks', event], { matcher, hooks: [handler] });
   }
   return { json: document.text, empties };
 }
@@ -87,16 +87,23 @@ export function removeHooks(json: string, empties: Empties): string | undefined 
 
 function findOwnHandler(document: JsonDocument): JsonPath | undefined {
   for (const [event, groups] of Object.entries(asObject(document.valueAt(['hooks'])) ?? {})) {
-    for (const [groupIndex, group] of itemsOf(groups).entries()) {
-      const index = itemsOf(asObject(group)?.hooks).findIndex(isOwnHandler);
-      if (index >= 0) return ['hooks', event, groupIndex, 'hooks', index];
-    }
+    const position = positionIn(groups, isOwnCommand);
+    if (position) return ['hooks', event, position[0], 'hooks', position[1]];
   }
   return undefined;
 }
 
-function isOwnHandler(handler: unknown): boolean {
-  return asText(asObject(handler)?.command)?.startsWith(`f="${LAUNCHER}";`) === true;
+/** Codex's are wrapped in a shell. */
+function isOwnCommand(command: string): boolean {
+  return ['', "sh -c '"].some((wrapper) => command.startsWith(`${wrapper}f="${LAUNCHER}";`));
+}
+
+function positionIn(groups: unknown, isWanted: (command: string) => boolean): [number, number] | undefined {
+  for (const [position, group] of itemsOf(groups).entries()) {
+    const index = itemsOf(asObject(group)?.hooks).findIndex((item) => isWanted(asText(asObject(item)?.command) ?? ''));
+    if (index >= 0) return [position, index];
+  }
+  return undefined;
 }
 
 /** Malformed entries too, so that positions match the file's. */

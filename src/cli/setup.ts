@@ -1,6 +1,7 @@
 import { isAbsolute, relative } from 'node:path';
 import { type Command, Option } from 'commander';
 import { PROVIDERS, type ProviderName } from '../llm/provider';
+import { HOSTS, type Host } from '../project/host';
 import { homeFolder } from '../project/locate';
 import type { Check } from '../project/setup/doctor';
 import type { Step } from '../project/setup/step';
@@ -10,6 +11,7 @@ import { subcommand } from './options';
 import { colours, type JsonOption, print, report, warn } from './output';
 
 type InitOptions = JsonOption & {
+  agent: Host;
   local?: boolean;
   dryRun?: boolean;
   guard?: boolean;
@@ -19,6 +21,11 @@ type InitOptions = JsonOption & {
 };
 
 const VERBS = { create: 'created', update: 'updated', remove: 'removed', keep: 'kept' };
+const FIRST_STEPS: Record<Host, string> = {
+  claude: 'start `claude` here',
+  codex: "start `codex` here, trust the folder and Forge's hooks when it asks",
+  plugin: 'start `claude` here with the plugin on',
+};
 
 // Loaded on demand: set-up needs zod and execa, which would slow every other command down.
 const setUp = () => import('../project/setup/init');
@@ -26,6 +33,11 @@ const doctor = () => import('../project/setup/doctor');
 
 export function addSetupCommands(program: Command): void {
   subcommand(program, 'init [name]', 'set Forge up in this project')
+    .addOption(
+      new Option('--agent <name>', "whose hooks to install; Claude Code's plugin brings its own")
+        .choices(HOSTS)
+        .default('claude'),
+    )
     .option('--local', 'write nothing that git would track')
     .option('--guard', 'also ask before a command or an edit that goes against a rule')
     .option('--private', "keep this memory out of other projects' searches")
@@ -38,7 +50,13 @@ export function addSetupCommands(program: Command): void {
     )
     .option('--dry-run', 'show what would be written, and write nothing')
     .action(async (name: string | undefined, options: InitOptions) => {
-      const settings = { name, local: options.local === true, guard: options.guard === true, private: options.private };
+      const settings = {
+        name,
+        agent: options.agent,
+        local: options.local === true,
+        guard: options.guard === true,
+        private: options.private,
+      };
       const steps = (await setUp()).planInit(process.cwd(), settings, ({ message, cure }) =>
         warn(`forge: turns will wait, because ${message}. ${cure}`),
       );
@@ -49,7 +67,7 @@ export function addSetupCommands(program: Command): void {
       if (options.json || options.dryRun || steps.every(({ action }) => action === 'keep')) return;
       print(
         '',
-        'Next: start `claude` here, tell it a decision or a rule, and run /compact. Forge gives it back.',
+        `Next: ${FIRST_STEPS[options.agent]}, tell it a decision or a rule, and run /compact. Forge gives it back.`,
         '`forge brief` shows what it has kept, and `forge doctor` checks the set-up.',
       );
     });

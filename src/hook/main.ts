@@ -2,19 +2,23 @@ import { fstatSync, writeSync } from 'node:fs';
 import { MAX_STRING_BYTES } from '../claude/clipper';
 import { hookOutput } from '../claude/hook-output';
 import { type HookPayload, parsePayload } from '../claude/payload';
+import { parseCodexPayload } from '../codex/payload';
 import { endLatestSession } from '../project/capture';
 import { asFault, Refusal } from '../project/errors';
 import { recordError } from '../project/health';
 import { onCapture, onGuard, onRecall, withNotice } from '../project/hooks';
+import { currentHost, isUninstalled, notePluginRun } from '../project/host';
 import { findPlace } from '../project/locate';
 import { openProject } from '../project/open';
 import { briefFor } from '../project/recall';
 import { readState } from '../project/state';
+import { claimEvent } from './claim';
 import { type Input, readInput } from './input';
 
 const MAX_PATH_CHARACTERS = 4096;
 
 const command = process.argv[2];
+const host = currentHost();
 
 // Whatever happens, a hook exits 0: any other code blocks a prompt or shows an error on every turn.
 process.on('uncaughtException', exit);
@@ -22,14 +26,19 @@ if (process.env.FORGE_DISABLE !== '1') readInput().then(run).then(print).then(ex
 
 function run({ json, wasCut }: Input): string {
   if (json?.trim() === '') return runByHand();
-  const payload = parsePayload(json ?? '');
+  const payload = (host === 'codex' ? parseCodexPayload : parsePayload)(json ?? '');
   // Every folder above it is looked at, so one that no system would allow must not get that far.
   if (payload?.cwd && payload.cwd.length > MAX_PATH_CHARACTERS) payload.cwd = undefined;
-  const starts = [process.env.CLAUDE_PROJECT_DIR ?? payload?.cwd, process.cwd()];
+  // A Codex that Claude Code started may have inherited the variable.
+  const starts = [(host === 'codex' ? undefined : process.env.CLAUDE_PROJECT_DIR) ?? payload?.cwd, process.cwd()];
   const place = findPlace(starts.find(Boolean) ?? '.');
-  // After `forge uninstall`, other branches and worktrees may still have the hooks.
-  if (!place || readState(place)?.hooks === 'removed') return '';
+  const state = place && readState(place);
+  if (!place || isUninstalled(state, host)) return '';
   if (command === 'guard') return payload ? hookOutput('PreToolUse', onGuard(place, payload)) : '';
+  if (host === 'plugin' && (payload?.event === 'SessionStart' || !state?.plugin?.ranAt)) notePluginRun(place);
+  // Until the plugin is known to run here, only a brief could come twice: the store keeps a turn once by itself.
+  const mayHaveTwin = host === 'plugin' || (host === 'claude' && (command === 'recall' || state?.plugin));
+  if (mayHaveTwin && !claimEvent(place, host, json ?? '')) return '';
   if (!payload) {
     // The event is not known, so only what the user has just sent is worth a word now. The rest waits for a new session.
     const isTooLarge = json === undefined;

@@ -7,7 +7,8 @@ import type { Hooks } from '../project/relay';
 /** What one connection knows. The memory itself is opened for each call. */
 export interface Context {
   cwd: string;
-  hooks(): Hooks;
+  /** `meta` is the call's own. */
+  hooks(meta: Record<string, unknown> | undefined): Hooks;
   /** The state in which this client last saw each task. */
   seenTasks: Map<string, TaskState | undefined>;
 }

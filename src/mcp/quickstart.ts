@@ -36,7 +36,12 @@ export function recipes(cwd: string, url = `http://127.0.0.1:${DEFAULT_PORT}/mcp
   const header = `Authorization: Bearer ${variable(KEY)}`;
   return [
     { ...claude, transport: 'stdio', text: shell(...add, 'forge', '--', command, ...args) },
-    { ...codex, transport: 'stdio', text: toml({ command, args }) },
+    {
+      ...codex,
+      where: `${codex.where} (or run \`forge init --agent codex\`, which adds hooks)`,
+      transport: 'stdio',
+      text: toml({ command, args }),
+    },
     {
       ...cursor,
       transport: 'stdio',

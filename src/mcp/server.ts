@@ -1,7 +1,10 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { version } from '../../package.json';
+import { codexSessionOf } from '../codex/payload';
 import { explained } from '../project/errors';
+import { currentHost } from '../project/host';
 import type { Hooks } from '../project/relay';
+import { runsInitsServer } from '../project/setup/server';
 import { oneLine } from '../text/display';
 import { redact } from '../text/redact';
 import { type Context, inProject, NoProject } from './context';
@@ -16,13 +19,15 @@ const INTRODUCTION =
  * tells a newer client to fall back; some clients give up on a result that lists only those revisions.
  */
 export function createServer(cwd: string, tools: [string, Tool][], userAgent?: string): McpServer {
-  const instructions = [INTRODUCTION, ...tools.map(([name, { when }]) => `- Call ${name} ${when}`)].join('\n');
-  const server = new McpServer({ name: 'forge', version }, { instructions });
+  // Beside init's server, the plugin's would show the model every tool and instruction a second time.
+  if (currentHost() === 'plugin' && runsInitsServer(cwd)) return new McpServer({ name: 'forge', version });
   const context: Context = {
     cwd,
-    hooks: () => hooksOf(server.server.getClientVersion()?.name ?? userAgent),
+    hooks: (meta) => hooksOf(server.server.getClientVersion()?.name ?? userAgent, meta),
     seenTasks: new Map(),
   };
+  const calls = tools.map(([name, { when }]) => `- Call ${name} ${typeof when === 'string' ? when : when(context)}`);
+  const server = new McpServer({ name: 'forge', version }, { instructions: [INTRODUCTION, ...calls].join('\n') });
 
   for (const [name, { description, input, annotations, run }] of tools) {
     const definition = { description, inputSchema: input, annotations: { openWorldHint: false, ...annotations } };
@@ -59,7 +64,9 @@ export function complaint(error: unknown): string {
 }
 
 /** By the name that a client gives itself, in the handshake or in a header. Claude Desktop's is claude-ai. */
-function hooksOf(client = ''): Hooks {
-  if (client.startsWith('claude-code')) return 'supported';
-  return /^(?:cursor|codex|claude-ai)/i.test(client) ? 'unsupported' : 'unknown';
+function hooksOf(client: string | undefined, meta: Record<string, unknown> | undefined): Hooks {
+  const sessionId = codexSessionOf(meta);
+  if (sessionId) return { sessionId };
+  if (client?.startsWith('claude-code')) return 'supported';
+  return /^(?:cursor|codex|claude-ai)/i.test(client ?? '') ? 'unsupported' : 'unknown';
 }

@@ -9,6 +9,7 @@ import { searchRemote } from '../project/bridge';
 import { approve } from '../project/change';
 import { Refusal } from '../project/errors';
 import { bareId, UnclearHint } from '../project/find';
+import { currentHost, notePluginRun } from '../project/host';
 import { findPlace } from '../project/locate';
 import { feedingModel } from '../project/model/launch';
 import { retireNote, saveNote, updateTask } from '../project/notes';
@@ -24,7 +25,7 @@ import { bounded, changeView, factView, hitView } from './views';
 export interface Tool<Input = unknown> {
   description: string;
   /** Its line in the server's instructions. */
-  when: string;
+  when: string | ((context: Context) => string);
   input: z.ZodType<Input>;
   annotations?: ToolAnnotations;
   run(input: Input, context: Context, meta: Record<string, unknown> | undefined): object | Promise<object>;
@@ -39,7 +40,11 @@ function required<Value>(value: Value | undefined, name: string): Value {
 
 const init = tool({
   description: "Start this project's memory, or resume it. Returns the brief.",
-  when: 'at the start, unless a Forge brief is already in your context.',
+  // The plugin is on in every project, and memory is the user's choice in each.
+  when: ({ cwd }) =>
+    currentHost() === 'plugin' && !findPlace(cwd)
+      ? 'only if the user asks to turn Forge on: it is off in this project, and no other tool works until then.'
+      : 'at the start, unless a Forge brief is already in your context.',
   input: z.object({ projectName: z.string().optional() }),
   annotations: { idempotentHint: true },
   run({ projectName }, context) {
@@ -50,6 +55,7 @@ const init = tool({
       throw new Refusal('the server was started in the root folder', 'Start it with --project <folder>.');
     if (!resumed) startMemory(cwd, projectName);
     return inProject(context, (project) => {
+      if (!resumed && currentHost() === 'plugin') notePluginRun(project);
       const brief = project.db.read(() => briefFor(project, 'start')).text;
       return { project: nameOf(project), resumed, brief };
     });
@@ -58,15 +64,16 @@ const init = tool({
 
 const processTurn = tool({
   description: 'Record one turn, word for word. Returns what it changed and what bears on it.',
-  when: "with each user message, unless Forge's hooks run (as they do in Claude Code). Heed its notices.",
+  when: () =>
+    `with each user message, unless Forge's hooks run (as they do ${currentHost() === 'codex' ? 'here' : 'in Claude Code'}). Heed its notices.`,
   input: z.object({
     text: z.string(),
     speaker: z.enum(['user', 'system']).default('user').describe('system: your own words'),
   }),
-  run: ({ text, speaker }, context) =>
+  run: ({ text, speaker }, context, meta) =>
     inProject(context, (project) => {
       const claimed = speaker === 'user' ? 'user' : 'agent';
-      const turn = feedingModel(project, () => relayTurn(project, text, claimed, context.hooks()));
+      const turn = feedingModel(project, () => relayTurn(project, text, claimed, context.hooks(meta)));
       const stated = turn.facts.filter(({ event }) => event === 'added' || event === 'repeated');
       return {
         classification: [...new Set(stated.map(({ fact }) => fact.kind))],
@@ -101,11 +108,11 @@ const endSession = tool({
   description: 'End the session. The memory stays.',
   when: 'when the user says that the work is over for now.',
   input: z.object({ reason: z.enum(END_REASONS).default('explicit_close') }),
-  run: ({ reason }, context) =>
+  run: ({ reason }, context, meta) =>
     inProject(context, (project) => {
-      const { relayed, hooked } = endRelayedSession(project, reason, context.hooks());
+      const { relayed, hooked } = endRelayedSession(project, reason, context.hooks(meta));
       // Otherwise an agent could end the hooks' session, and then speak as the user.
-      if (hooked) context.hooks = () => 'supported';
+      if (hooked && context.hooks(meta) === 'unknown') context.hooks = () => 'supported';
       return { ended: relayed || hooked, reason };
     }),
 });

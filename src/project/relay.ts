@@ -5,12 +5,13 @@ import { lookupKeys } from '../memory/lookup';
 import { type EndReason, RELAYED_SESSION, type Session, type Turn } from '../memory/turns';
 import { eventsOfChange } from '../store/events';
 import { relatedFacts } from '../store/facts';
-import { closeIdleSessions, closeSession, sessionsSince, touchSession } from '../store/sessions';
+import { closeIdleSessions, closeSession, sessionById, sessionsSince, touchSession } from '../store/sessions';
 import { latestPrompts, latestTurn } from '../store/turns';
 import { squeezed } from '../text/terms';
 import { SESSION_GAP_MS } from './capture';
 import { type Change, described } from './change';
 import { Refusal } from './errors';
+import { isUninstalled } from './host';
 import { branchAt } from './locate';
 import type { Project } from './open';
 import { briefFor, noteShown } from './recall';
@@ -24,8 +25,8 @@ const RECENT_PROMPTS = 50;
 const MATCHES = 5;
 const MATCHED_CHARACTERS = 2000;
 
-/** Whether the calling client is one that runs Forge's hooks. */
-export type Hooks = 'supported' | 'unsupported' | 'unknown';
+/** Whether the calling client is one that runs Forge's hooks, or the session that it names, which hooks may know. */
+export type Hooks = 'supported' | 'unsupported' | 'unknown' | { sessionId: string };
 
 export interface Relayed extends Change {
   speaker: Speaker;
@@ -96,7 +97,11 @@ function relayedSession({ db, checkout }: Project): Session | undefined {
 /** The sessions in which hooks may be hearing the caller's user. */
 function hookedSessions(project: Project, hooks: Hooks): Session[] {
   const { db } = project;
-  if (hooks === 'unsupported' || readState(project)?.hooks === 'removed') return [];
+  if (hooks === 'unsupported') return [];
+  const state = readState(project);
+  if (typeof hooks === 'object')
+    return isUninstalled(state, 'codex') ? [] : [sessionById(db, hooks.sessionId) ?? []].flat();
+  if (isUninstalled(state, 'claude') && !state?.plugin?.ranAt) return [];
   // One long turn can outlast the gap, and the agent can end its own session.
   if (hooks === 'supported') return sessionsSince(db, ago(DAY_MS), 'hooks');
   return sessionsSince(db, ago(SESSION_GAP_MS), 'hooks').filter(isOpen);

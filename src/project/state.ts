@@ -7,12 +7,17 @@ import type { Place } from './locate';
 /** What must be known even when the database cannot be opened. */
 export interface State {
   name: string;
-  /** Where init put the hooks. */
+  /** Where init put Claude Code's hooks. */
   hooks?: 'shared' | 'local' | 'removed';
+  /** Init set Codex up, in files that git sees or not. */
+  codex?: 'shared' | 'local';
+  /** The user chose the plugin, or it has run here. */
+  plugin?: { ranAt?: string };
   /** For each settings file, by name. */
   empties?: Record<string, Empties>;
   /** Init created `.claude/`. */
   madeClaudeFolder?: boolean;
+  madeCodexFolder?: boolean;
   /** The name of the user's choice of a model, which is kept under FORGE_HOME. */
   modelConsent?: string;
   lastError?: { at: string; message: string; told: boolean };

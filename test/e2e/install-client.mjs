@@ -1,5 +1,5 @@
-// Fetches the pinned Claude Code on first use. It is over 300 MB, so the root's `npm install` leaves it out.
-import { existsSync, readFileSync } from 'node:fs';
+// Fetches the pinned Claude Code and Codex on first use. Each is over 300 MB, so the root's `npm install` leaves them out.
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execaSync } from 'execa';
@@ -19,12 +19,23 @@ export function clientBinary() {
   return existsSync(binary) && manifestIn(join(SCOPE, name)).version === PINNED_VERSION ? binary : undefined;
 }
 
+/** The same for Codex. */
+export function codexBinary() {
+  const platform = `${process.platform}-${process.arch}`;
+  const folder = join(HERE, 'node_modules', '@openai', `codex-${platform}`);
+  const pinned = `${manifestIn(HERE).dependencies['@openai/codex']}-${platform}`;
+  if (!existsSync(folder) || manifestIn(folder).version !== pinned) return undefined;
+  const [target] = readdirSync(join(folder, 'vendor'));
+  return join(folder, 'vendor', target, 'bin', process.platform === 'win32' ? 'codex.exe' : 'codex');
+}
+
 /** Vitest's global set-up for the end-to-end tests. */
 export function setup() {
-  if (clientBinary()) return;
-  console.log(`Fetching Claude Code ${PINNED_VERSION} for the end-to-end tests, once.`);
+  if (clientBinary() && codexBinary()) return;
+  console.log(`Fetching Claude Code ${PINNED_VERSION} and Codex for the end-to-end tests, once.`);
   // Its install script only links the binary, which the tests run from where it is.
   const flags = ['--ignore-scripts', '--include=optional', '--no-audit', '--no-fund'];
   execaSync('npm', ['ci', '--prefix', HERE, ...flags], { cwd: HERE, stdio: 'inherit' });
-  if (!clientBinary()) throw new Error(`Claude Code has no build for ${process.platform} on ${process.arch}`);
+  const missing = (!clientBinary() && 'Claude Code') || (!codexBinary() && 'Codex');
+  if (missing) throw new Error(`${missing} has no build for ${process.platform} on ${process.arch}`);
 }

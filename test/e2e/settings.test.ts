@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { settingsProblem } from '../../src/claude/settings-check';
@@ -22,6 +22,23 @@ test.each([
     client: loads,
     forge: loads,
   });
+});
+
+const utf16 = (text) => Buffer.from(`\uFEFF${text}`, 'utf16le');
+
+test.each([
+  ['.claude/settings.json', 'UTF-16', utf16, true],
+  ['.claude/settings.local.json', 'UTF-16', utf16, true],
+  ['.claude/settings.json', 'big-endian UTF-16', (text) => utf16(text).swap16(), false],
+  ['.mcp.json', 'UTF-16', utf16, false],
+  ['.mcp.json', 'UTF-8 with a BOM', (text) => `\uFEFF${text}`, true],
+])('Forge and the client agree on %s in %s', async (name, _encoding, encode, loads) => {
+  const project = scratchProject({ init: false });
+  const installed = scratchProject({ home: project.home });
+  put(project.dir, name, encode(readFileSync(join(installed.dir, name), 'utf8')));
+  const { sent, events } = await talk(project, ['Hello.'], { args: ['--include-hook-events'] });
+  const client = sent[0].includes('forge_query_memory') || events.some(({ subtype }) => subtype === 'hook_response');
+  expect({ client, forge: project.run(['init']).status === 0 }).toEqual({ client: loads, forge: loads });
 });
 
 test('a teammate without Forge sees no failing hook and no output', async () => {

@@ -1,26 +1,26 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { execaSync } from 'execa';
-import { parseObject } from '../../claude/json';
-import { missingHooks, wantedHooks } from '../../claude/settings';
 import { loadDriver } from '../../store/driver';
 import { integrityProblem } from '../../store/salvage';
 import { countTurns, recentTurns } from '../../store/turns';
 import { counted } from '../../text/display';
 import { asFault, Fault, Refusal } from '../errors';
-import { readIfPresent } from '../files';
+import { HOSTS, type Host } from '../host';
 import { takeInWaiting } from '../intake';
-import { homeFolder, type Place, requirePlace } from '../locate';
+import { type Place, requirePlace } from '../locate';
 import { modelStatus } from '../model/status';
 import { nameOf, withStore } from '../open';
 import { replaceDamagedDatabase } from '../repair';
 import { readState, updateState } from '../state';
 import { waitingFiles } from '../waiting';
+import { checkHooks, checkPlugin } from './claude-check';
+import { codexHooksPath } from './codex';
+import { CODEX_CHECKS } from './codex-check';
 import { Curable } from './curable';
-import { hookSteps } from './init';
 import { installingRuntime, launcherPath } from './runtime';
 import { checkServer } from './server-check';
-import { localSettingsPath, SettingsFile, sharedSettingsPath } from './settings-file';
+import { localSettingsPath, namesLauncher, sharedSettingsPath } from './settings-file';
 
 const LOCK_WAIT_MS = 2000;
 
@@ -33,19 +33,33 @@ export interface Check {
   fixed?: string;
 }
 
-// Each returns what it found, or throws what is wrong. A later one may rely on an earlier one's cure.
-const CHECKS: Record<string, (place: Place) => string> = {
-  launcher: checkLauncher,
-  driver: checkDriver,
-  database: checkDatabase,
-  state: checkState,
-  hooks: checkHooks,
-  'mcp server': checkServer,
-  'waiting turns': checkWaiting,
-  model: checkModel,
-  'last capture': checkLastCapture,
-  'last error': checkLastError,
-};
+/** Each returns what it found, or throws what is wrong. A later one may rely on an earlier one's cure. */
+function checksFor(hosts: Host[]): Record<string, (place: Place) => string> {
+  const usesLauncher = hosts.some((host) => host !== 'plugin');
+  return {
+    ...(usesLauncher && { launcher: checkLauncher }),
+    driver: (place) => checkDriver(place, usesLauncher),
+    database: checkDatabase,
+    state: checkState,
+    ...(hosts.includes('claude') && { hooks: checkHooks, 'mcp server': checkServer }),
+    ...(hosts.includes('plugin') && { plugin: checkPlugin }),
+    ...(hosts.includes('codex') && CODEX_CHECKS),
+    'waiting turns': checkWaiting,
+    model: checkModel,
+    'last capture': (place) => checkLastCapture(place, hosts[0] === 'codex' ? 'codex' : 'claude'),
+    'last error': checkLastError,
+  };
+}
+
+/** Those on record. Without any, those that the files show, else the default. */
+function hostsOf(place: Place): Host[] {
+  const { hooks, codex, plugin } = readState(place) ?? {};
+  const inUse = { claude: hooks && hooks !== 'removed', codex, plugin };
+  const recorded = HOSTS.filter((host) => inUse[host]);
+  if (recorded.length > 0) return recorded;
+  if (hooks || !namesLauncher(codexHooksPath(place))) return ['claude'];
+  return [sharedSettingsPath(place), localSettingsPath(place)].some(namesLauncher) ? ['claude', 'codex'] : ['codex'];
+}
 
 export function diagnose(cwd: string, fix: boolean): Check[] {
   const place = requirePlace(cwd);
@@ -61,7 +75,7 @@ export function diagnose(cwd: string, fix: boolean): Check[] {
       return { name, ok: false, detail: message, cure };
     }
   };
-  return Object.entries(CHECKS).map(([name, check]) => examine(name, () => check(place), fix));
+  return Object.entries(checksFor(hostsOf(place))).map(([name, check]) => examine(name, () => check(place), fix));
 }
 
 export function driverName(): string {
@@ -92,9 +106,9 @@ function checkLauncher(place: Place): string {
 }
 
 /** The Forge that hooks run may have another binary than this one. */
-function checkDriver(place: Place): string {
+function checkDriver(place: Place, usesLauncher: boolean): string {
   const own = driverName();
-  const hooks = existsSync(launcherPath()) ? askLauncher(place, 'driver') : own;
+  const hooks = usesLauncher && existsSync(launcherPath()) ? askLauncher(place, 'driver') : own;
   const fault = new Fault('no-driver', 'in the Forge that hooks run');
   if (!hooks) throw new Curable(fault.message, reinstall, fault.cure);
   return `${hooks} on Node ${process.versions.node}`;
@@ -129,36 +143,6 @@ function checkState(place: Place): string {
   });
 }
 
-function checkHooks(place: Place): string {
-  const installed = readState(place)?.hooks;
-  if (installed === 'removed') throw new Refusal('the hooks were uninstalled', 'Run `forge init`.');
-  const [shared, own] = [sharedSettingsPath(place), localSettingsPath(place)];
-  for (const path of [
-    own,
-    shared,
-    join(process.env.CLAUDE_CONFIG_DIR ?? join(homeFolder(), '.claude'), 'settings.json'),
-  ]) {
-    const disabled = parseObject(readIfPresent(path) ?? '')?.disableAllHooks;
-    if (disabled === true) throw new Refusal(`disableAllHooks is set in ${path}`, 'Remove that setting.');
-    if (disabled === false) break;
-  }
-  // With no record, assume the set-up that touches no tracked file, unless that file has the hooks.
-  const isLocalOnly = installed ? installed === 'local' : !readIfPresent(shared)?.includes('.forge/launcher');
-  // The main checkout's local file serves every worktree, whatever its branch has in the shared one.
-  const local = isLocalOnly || dirname(own) !== dirname(shared);
-  const files = (local ? [own] : [shared, own]).map((path) => new SettingsFile(path));
-  const guard = files.some(
-    ({ json }) => !missingHooks(json ?? '', wantedHooks(true)).some(({ subcommand }) => subcommand === 'guard'),
-  );
-  const lacking = files.filter(({ json }) => missingHooks(json ?? '', wantedHooks(guard)).length > 0);
-  const names = (some: SettingsFile[]) => some.map(({ path }) => `.claude/${basename(path)}`).join(' and ');
-  if (lacking.length === 0) return `installed in ${names(files)}${guard ? ', with the guard' : ''}`;
-  throw new Curable(`hooks are missing from ${names(lacking)}`, () => {
-    for (const step of hookSteps(place, { local, guard })) step.run();
-    return 'added the missing hooks';
-  });
-}
-
 function checkWaiting(place: Place): string {
   const count = waitingFiles(place).length;
   if (count === 0) return 'none';
@@ -179,11 +163,11 @@ function checkModel(place: Place): string {
   }
 }
 
-function checkLastCapture(place: Place): string {
+function checkLastCapture(place: Place, program: string): string {
   try {
     return (
       withStore(place, LOCK_WAIT_MS, ({ db }) => recentTurns(db, 1)[0]?.at) ??
-      'none yet: start `claude` here and say something'
+      `none yet: start \`${program}\` here and say something`
     );
   } catch {
     return 'unknown while the database cannot be read';

@@ -1,23 +1,26 @@
 import { existsSync, mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { execaSync } from 'execa';
+import { Refusal } from '../errors';
 import { readIfPresent, writeAtomically } from '../files';
 import { findRepository, type Place } from '../locate';
-import { localSettingsPath } from './settings-file';
 import type { Step } from './step';
 
-const ENTRY = '\n# Added by forge init\n**/.claude/settings.local.json\n';
+/** Each file is in a client's folder at the top of a checkout. */
+const nameInCheckout = (file: string) => `${basename(dirname(file))}/${basename(file)}`;
+const entryFor = (file: string) => `\n# Added by forge init\n**/${nameInCheckout(file)}\n`;
 
-function gitAgrees(place: Place, ...args: string[]): boolean {
-  const file = localSettingsPath(place);
-  return (
-    execaSync('git', [...args, '--', '.claude/settings.local.json'], { cwd: dirname(dirname(file)), reject: false })
-      .exitCode === 0
-  );
+function gitAgrees(file: string, ...args: string[]): boolean {
+  const options = { cwd: dirname(dirname(file)), reject: false };
+  return execaSync('git', [...args, '--', nameInCheckout(file)], options).exitCode === 0;
 }
 
-export function isLocalSettingsTracked(place: Place): boolean {
-  return existsSync(localSettingsPath(place)) && gitAgrees(place, 'ls-files', '--error-unmatch');
+export function refuseIfTracked(file: string): void {
+  if (!existsSync(file) || !gitAgrees(file, 'ls-files', '--error-unmatch')) return;
+  throw new Refusal(
+    `git tracks ${nameInCheckout(file)}, so --local has nowhere to write`,
+    `Run \`git rm --cached ${nameInCheckout(file)}\` first, or leave out --local.`,
+  );
 }
 
 function excludeFile(place: Place): { path: string; text: string } | undefined {
@@ -26,26 +29,24 @@ function excludeFile(place: Place): { path: string; text: string } | undefined {
   return path ? { path, text: readIfPresent(path) ?? '' } : undefined;
 }
 
-/** Keeps the local settings out of git without touching a tracked file. */
-export function excluding(place: Place): Step[] {
-  const file = excludeFile(place);
-  if (!file || file.text.includes(ENTRY) || gitAgrees(place, 'check-ignore', '-q')) return [];
+/** Keeps files out of git without touching a tracked one. */
+export function excluding(place: Place, files: string[]): Step[] {
+  const list = excludeFile(place);
+  const exposed = files.filter(
+    (file) => list && !list.text.includes(entryFor(file)) && !gitAgrees(file, 'check-ignore', '-q'),
+  );
+  if (!list || exposed.length === 0) return [];
   const run = () => {
-    mkdirSync(dirname(file.path), { recursive: true });
-    writeAtomically(file.path, file.text + ENTRY);
+    mkdirSync(dirname(list.path), { recursive: true });
+    writeAtomically(list.path, list.text + exposed.map(entryFor).join(''));
   };
-  return [{ path: file.path, action: 'update', note: 'keeps settings.local.json out of git', run }];
+  const note = `keeps ${exposed.map((file) => basename(file)).join(' and ')} out of git`;
+  return [{ path: list.path, action: 'update', note, run }];
 }
 
-export function unexcluding(place: Place): Step[] {
-  const file = excludeFile(place);
-  if (!file?.text.includes(ENTRY)) return [];
-  return [
-    {
-      path: file.path,
-      action: 'update',
-      note: 'entry taken out',
-      run: () => writeAtomically(file.path, file.text.replace(ENTRY, '')),
-    },
-  ];
+export function unexcluding(place: Place, files: string[]): Step[] {
+  const list = excludeFile(place);
+  const left = files.reduce((text, file) => text.replace(entryFor(file), ''), list?.text ?? '');
+  if (!list || left === list.text) return [];
+  return [{ path: list.path, action: 'update', note: 'entry taken out', run: () => writeAtomically(list.path, left) }];
 }

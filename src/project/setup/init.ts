@@ -6,12 +6,14 @@ import { oneLine, shorten } from '../../text/display';
 import { redact } from '../../text/redact';
 import { asFault, type Fault, Refusal } from '../errors';
 import { namesIn } from '../files';
+import type { Host } from '../host';
 import { findPlace, findRepository, forgeHome, homeFolder, type Place, placeAt } from '../locate';
 import { droppingModel } from '../model/choice';
 import { databaseFile, nameOf, withStore } from '../open';
 import { listingSteps } from '../projects-setup';
-import { readState, type State, updateState } from '../state';
-import { excluding, isLocalSettingsTracked, unexcluding } from './git-exclude';
+import { readState, stateFile, updateState } from '../state';
+import { codexPaths, codexRemovalSteps, codexSteps } from './codex';
+import { excluding, refuseIfTracked, unexcluding } from './git-exclude';
 import { installingRuntime } from './runtime';
 import { registering, serverSettings, unregistering } from './server';
 import { localSettingsPath, SettingsFile, sharedSettingsPath } from './settings-file';
@@ -19,6 +21,7 @@ import { type Step, unchanged } from './step';
 
 export interface InitOptions {
   name?: string;
+  agent: Host;
   /** Write nothing that git would track. */
   local: boolean;
   guard: boolean;
@@ -31,11 +34,23 @@ export function planInit(cwd: string, options: InitOptions, onFault: (fault: Fau
   const place = placeForInit(cwd);
   return [
     memoryStep(place, storableName(options.name), onFault),
-    installingRuntime(),
-    ...hookSteps(place, options),
-    registering(place, options.local),
+    ...hostSteps(place, options),
     ...listingSteps(place, options.private),
   ];
+}
+
+function hostSteps(place: Place, options: InitOptions): Step[] {
+  const { agent, local, guard } = options;
+  if (agent === 'claude') return [installingRuntime(), ...hookSteps(place, options), registering(place, local)];
+  if (guard) {
+    const cause = agent === 'codex' ? 'Codex does not let a hook ask the user' : "the plugin's hooks are fixed";
+    throw new Refusal(`there is no guard for --agent ${agent}: ${cause}`, 'Leave out --guard or --agent.');
+  }
+  if (agent === 'codex') return [installingRuntime(), ...codexSteps(place, local)];
+  const state = readState(place);
+  if (state?.plugin) return [];
+  const run = () => updateState(place, { plugin: {} });
+  return [{ path: stateFile(place), action: state ? 'update' : 'create', note: 'the plugin brings the hooks', run }];
 }
 
 /** The memory alone, for a client that has no hooks. */
@@ -51,13 +66,8 @@ function storableName(name: string | undefined): string | undefined {
   return shorten(oneLine(redact(name ?? '')), 100) || undefined;
 }
 
-export function hookSteps(place: Place, { local, guard }: InitOptions): Step[] {
-  if (local && isLocalSettingsTracked(place)) {
-    throw new Refusal(
-      'git tracks .claude/settings.local.json, so --local has nowhere to write',
-      'Run `git rm --cached .claude/settings.local.json` first, or leave out --local.',
-    );
-  }
+export function hookSteps(place: Place, { local, guard }: Pick<InitOptions, 'local' | 'guard'>): Step[] {
+  if (local) refuseIfTracked(localSettingsPath(place));
   const paths = local ? [localSettingsPath(place)] : [sharedSettingsPath(place), localSettingsPath(place)];
   const steps = paths.map((path) => {
     const file = new SettingsFile(path);
@@ -72,7 +82,7 @@ export function hookSteps(place: Place, { local, guard }: InitOptions): Step[] {
     };
     return { ...step, run };
   });
-  return [...steps, ...excluding(place)];
+  return [...steps, ...excluding(place, [localSettingsPath(place)])];
 }
 
 export function planUninstall(cwd: string): Step[] {
@@ -80,8 +90,12 @@ export function planUninstall(cwd: string): Step[] {
   // A teammate's clone has the hooks and no memory.
   const place = known ?? placeForInit(cwd);
   const state = readState(place);
+  // Whoever set up with --local alone leaves the team's files as they are.
+  const scopes = [state?.hooks, state?.codex];
+  const localOnly = scopes.includes('local') && !scopes.includes('shared');
+  const keepsShared = localOnly || state?.hooks === 'local';
   const paths = [...new Set([sharedSettingsPath(place), localSettingsPath(place)])].filter(
-    (path) => existsSync(path) && (state?.hooks !== 'local' || path === localSettingsPath(place)),
+    (path) => existsSync(path) && (!keepsShared || path === localSettingsPath(place)),
   );
   const steps = paths
     .map((path) => new SettingsFile(path))
@@ -90,15 +104,17 @@ export function planUninstall(cwd: string): Step[] {
     for (const folder of new Set(paths.map((path) => dirname(path)))) {
       if (state?.madeClaudeFolder && namesIn(folder).length === 0) rmdirSync(folder);
     }
-    const cleared: Partial<State> = { hooks: 'removed', empties: undefined, madeClaudeFolder: undefined };
-    updateState(place, cleared);
+    const cleared = { codex: undefined, empties: undefined, madeClaudeFolder: undefined, madeCodexFolder: undefined };
+    updateState(place, { hooks: 'removed', ...cleared });
   };
+  const stays = `the memory stays${state?.plugin ? ', and the plugin feeds it until you turn that off' : ''}`;
   return [
     ...steps,
-    ...unregistering(place),
-    ...unexcluding(place),
+    ...unregistering(place, keepsShared),
+    ...(localOnly && !state?.codex ? [] : codexRemovalSteps(place)),
+    ...unexcluding(place, [localSettingsPath(place), ...codexPaths(place)]),
     ...droppingModel(place),
-    ...(known ? [{ ...unchanged(place.folder, 'the memory stays'), run: finish }] : []),
+    ...(known ? [{ ...unchanged(place.folder, stays), run: finish }] : []),
   ];
 }
 

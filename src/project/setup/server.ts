@@ -1,17 +1,18 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { serversProblem } from '../../claude/settings-check';
-import { addEntries, type Entry, removeEntries } from '../../claude/settings-entries';
-import { ALLOWED, holderOf, localServer, SERVER_SETTINGS, SHARED_SERVER } from '../../claude/settings-server';
-import { readIfPresent } from '../files';
-import { homeFolder, type Place } from '../locate';
+import { addEntries, type Entry, hasEntry, removeEntries } from '../../claude/settings-entries';
+import { ALLOWED, DISABLED, holderOf, localServer, SERVER_SETTINGS, SHARED_SERVER } from '../../claude/settings-server';
+import { findRepository, homeFolder, type Place, placeAt } from '../locate';
 import { readState, updateState } from '../state';
-import { JsonFile } from './json-file';
+import { CLAUDE_IGNORES, ConfigFile, type Format, peek } from './config-file';
 import { launcherPath } from './runtime';
-import { localSettingsPath } from './settings-file';
+import { localSettingsPath, namesLauncher, sharedSettingsPath } from './settings-file';
 import { type Step, unchanged } from './step';
 
 export const NAME_TAKEN = 'another server is named forge, so Forge registered none';
+
+const FORMAT: Format = { outcome: CLAUDE_IGNORES, accepts: ['a BOM', 'stray bytes'], problemIn: serversProblem };
 
 interface Scope {
   path: string;
@@ -27,14 +28,14 @@ export function serverScope(place: Place, local: boolean): Scope {
 }
 
 export function holderIn({ path, entry }: Scope): ReturnType<typeof holderOf> {
-  return holderOf(new JsonFile(path, serversProblem).json ?? '', entry);
+  return holderOf(new ConfigFile(path, FORMAT).text ?? '', entry);
 }
 
 /** The file in which the name is another server's. A local server would hide the project's. */
 export function takenIn(place: Place, local: boolean): string | undefined {
   const shared = serverScope(place, false);
   // Under --local the project's file is not edited, so it need not be sound.
-  if (holderOf(readIfPresent(shared.path)?.trim() ?? '', shared.entry) === 'other') return shared.path;
+  if (holderOf(peek(shared.path), shared.entry) === 'other') return shared.path;
   const own = serverScope(place, local);
   return holderIn(own) === 'other' ? own.path : undefined;
 }
@@ -50,8 +51,8 @@ export function registering(place: Place, local: boolean): Step {
   if (taken) return unchanged(taken, NAME_TAKEN);
   const { path, entry } = serverScope(place, local);
   return plannedAfresh(() => {
-    const file = new JsonFile(path, serversProblem);
-    const { json, empties } = addEntries(file.json, [entry]);
+    const file = new ConfigFile(path, FORMAT);
+    const { json, empties } = addEntries(file.text, [entry]);
     const step = file.gaining('MCP server', json, local ? 0o600 : undefined);
     const run = () => {
       updateState(place, { empties: { ...readState(place)?.empties, [file.name]: empties } });
@@ -61,18 +62,43 @@ export function registering(place: Place, local: boolean): Step {
   });
 }
 
-export function unregistering(place: Place): Step[] {
+export function unregistering(place: Place, localOnly: boolean): Step[] {
   const state = readState(place);
-  return (state?.hooks === 'local' ? [true] : [false, true])
+  return (localOnly ? [true] : [false, true])
     .map((local) => serverScope(place, local))
-    .filter((scope) => readIfPresent(scope.path)?.includes('launcher.cjs') && holderIn(scope) === 'forge')
+    .filter((scope) => namesLauncher(scope.path) && holderIn(scope) === 'forge')
     .map(({ path, entry }) =>
       plannedAfresh(() => {
-        const file = new JsonFile(path, serversProblem);
+        const file = new ConfigFile(path, FORMAT);
         const empties = state?.empties?.[basename(path)] ?? {};
-        return file.losing('MCP server', removeEntries(file.json ?? '', [entry], empties));
+        return file.losing('MCP server', removeEntries(file.text ?? '', [entry], empties));
       }),
     );
+}
+
+/** Whether a Claude Code started in `cwd` runs a working server that init registered, beside the plugin's. */
+export function runsInitsServer(cwd: string): boolean {
+  if (!existsSync(launcherPath()) || !existsSync(join(dirname(launcherPath()), 'runtime', 'dist', 'mcp.cjs')))
+    return false;
+  const repository = findRepository(cwd);
+  const place = placeAt(repository?.main ?? cwd, repository?.checkout);
+  try {
+    const own = holderIn(serverScope(place, true));
+    if (own) return own === 'forge';
+    // The client takes the nearest entry from the `.mcp.json` of every folder above it.
+    for (let folder = cwd; dirname(folder) !== folder; folder = dirname(folder)) {
+      const holder = holderIn(serverScope(placeAt(folder), false));
+      if (holder) return holder === 'forge' && !isListed(place, DISABLED);
+    }
+  } catch {
+    // The client ignores a broken file too.
+  }
+  return false;
+}
+
+/** Whether the project's settings hold the entry. */
+export function isListed(place: Place, entry: Entry): boolean {
+  return [sharedSettingsPath(place), localSettingsPath(place)].some((path) => hasEntry(peek(path), entry));
 }
 
 /** A running client writes to `.claude.json` at any time, so the file is read again just before it is changed. */

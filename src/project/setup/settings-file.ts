@@ -5,26 +5,27 @@ import { settingsProblem } from '../../claude/settings-check';
 import { addEntries, alreadyPresent, type Entry, removeEntries } from '../../claude/settings-entries';
 import { SERVER_SETTINGS } from '../../claude/settings-server';
 import type { Place } from '../locate';
-import { JsonFile } from './json-file';
+import { readState } from '../state';
+import { CLAUDE_IGNORES, ConfigFile, peek } from './config-file';
 import type { Step } from './step';
 
-export class SettingsFile extends JsonFile {
+export class SettingsFile extends ConfigFile {
   constructor(path: string) {
-    super(path, settingsProblem);
+    super(path, { outcome: CLAUDE_IGNORES, accepts: ['a BOM', 'UTF-16', 'stray bytes'], problemIn: settingsProblem });
   }
 
   adding(hooks: Hook[], entries: Entry[]): Step & { empties?: Empties } {
-    const withHooks = addHooks(this.json, hooks);
+    const withHooks = addHooks(this.text, hooks);
     const { json, empties } = addEntries(withHooks.json, entries);
     const step = this.gaining(entries.length > 0 ? 'hooks and MCP settings' : 'hooks', json);
     // In a file that Forge has not been in, such entries are the user's, and outlast an uninstall.
-    const theirs = hasOwnHooks(this.json ?? '') ? {} : alreadyPresent(this.json ?? '', SERVER_SETTINGS);
+    const theirs = hasOwnHooks(this.text ?? '') ? {} : alreadyPresent(this.text ?? '', SERVER_SETTINGS);
     return step.action === 'keep' ? step : { ...step, empties: { ...withHooks.empties, ...empties, ...theirs } };
   }
 
   removing(empties: Empties): Step {
-    if (!this.json || !hasOwnHooks(this.json)) return this.losing('hooks', this.json);
-    const json = removeEntries(this.json, SERVER_SETTINGS, empties);
+    if (!this.text || !hasOwnHooks(this.text)) return this.losing('hooks', this.text);
+    const json = removeEntries(this.text, SERVER_SETTINGS, empties);
     return this.losing('hooks', json && removeHooks(json, empties));
   }
 }
@@ -36,5 +37,20 @@ export function sharedSettingsPath(place: Place): string {
 
 /** The main checkout's local file is the one that also loads in subfolders and worktrees. */
 export function localSettingsPath(place: Place): string {
-  return join(existsSync(join(place.root, '.git')) ? place.root : place.checkout, '.claude', 'settings.local.json');
+  return join(mainCheckout(place), '.claude', 'settings.local.json');
+}
+
+/** A bare repository has none, so there it is the checkout in use. */
+export function mainCheckout(place: Place): string {
+  return existsSync(join(place.root, '.git')) ? place.root : place.checkout;
+}
+
+export function namesLauncher(path: string): boolean {
+  return peek(path).includes('launcher.cjs');
+}
+
+/** With no record, assumes the set-up that touches no tracked file, unless that file has the hooks. */
+export function isLocalOnly(place: Place): boolean {
+  const installed = readState(place)?.hooks;
+  return installed ? installed === 'local' : !namesLauncher(sharedSettingsPath(place));
 }

@@ -44,6 +44,10 @@ test.each([
 
 test.each([
   ['disableAllHooks', ({ home }) => put(home, '.claude/settings.json', '{"disableAllHooks":true}')],
+  [
+    'disableAllHooks',
+    ({ home }) => put(home, '.claude/settings.json', Buffer.from('\uFEFF{"disableAllHooks":true}', 'utf16le')),
+  ],
   ['line 1: a trailing comma', ({ dir }) => put(dir, '.claude/settings.json', '{"a":1,}')],
   ['uninstalled', (project) => project.forge('uninstall')],
 ])('names "%s", which --fix leaves to the user', (cause, change) => {

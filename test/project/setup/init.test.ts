@@ -118,6 +118,21 @@ describe('forge init', () => {
 });
 
 describe('the settings file', () => {
+  test.each([
+    ['UTF-16, as PowerShell saves it', 'utf16le', '\uFEFF'],
+    ['Latin-1', 'latin1', ''],
+  ])('in %s is merged, checked and restored in that encoding', (_name, encoding, bom) => {
+    const project = bare();
+    const original = Buffer.from(`${bom}{\r\n  "env": {"NAME": "Zoë"}\r\n}\r\n`, encoding);
+    const file = put(project.dir, SETTINGS, original);
+    project.forge('init');
+    const merged = JSON.parse(readFileSync(file, encoding).slice(bom.length));
+    expect(merged).toMatchObject({ env: { NAME: 'Zoë' }, hooks: { Stop: [{}] } });
+    expect(project.run(['doctor']).status).toBe(0);
+    project.forge('uninstall');
+    expect(readFileSync(file)).toEqual(original);
+  });
+
   test('keeps its BOM, line ends, mode and symlink', () => {
     const project = bare();
     const target = put(project.scratch, 'dotfiles/settings.json', '\uFEFF{\r\n\t"env": {"NAME": "Zoë"}\r\n}\r\n');
@@ -134,7 +149,7 @@ describe('the settings file', () => {
   test.each([
     ['{\n  "a": 1,\n}', 'line 2: a trailing comma'],
     ['{\n\n  "permissions": { "allow": "x" }\n}', 'line 3: permissions.allow'],
-    [Buffer.from('\uFEFF{}', 'utf16le'), 'line 1: it is not UTF-8'],
+    [Buffer.from('\uFEFF{}', 'utf16le').swap16(), 'line 1: it is not UTF-8'],
   ])('is left alone, with everything else, if it is broken (%#)', (content, cause) => {
     const project = bare();
     put(project.dir, SETTINGS, content);

@@ -1,0 +1,51 @@
+// Claude Code runs both the plugin's hook and init's for one event. Whether it has loaded init's cannot be told
+// from the settings (a flag or a mistake in them is enough), so the one that comes first does the work.
+import { lstatSync, mkdirSync, readdirSync, unlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { readIfPresent } from '../project/files';
+import type { Host } from '../project/host';
+import type { Place } from '../project/locate';
+import { fingerprint } from '../text/hash';
+
+// The hooks' timeout: no twin comes later.
+const LIFE_MS = 10_000;
+// The ids come first in a payload.
+const TELLING_CHARACTERS = 2000;
+
+/** False if the other host's hook has taken this event. In doubt true: twice is better than never. */
+export function claimEvent(place: Place, host: Host, payload: string): boolean {
+  const folder = join(place.folder, 'claims');
+  const event = [process.env.CLAUDE_PID, payload.length, payload.slice(0, TELLING_CHARACTERS)].join('\n');
+  const claim = join(folder, fingerprint(event));
+  sweep(folder);
+  try {
+    writeFileSync(claim, host, { flag: 'wx', mode: 0o600 });
+    return true;
+  } catch (error) {
+    const exists = (error as NodeJS.ErrnoException).code === 'EEXIST';
+    // A claim of this host's own is from an earlier event that looked the same.
+    if (exists && (readIfPresent(claim) ?? host) === host) return true;
+    // It is used up, or a full disk has left it empty.
+    drop(claim);
+    return !exists;
+  }
+}
+
+function drop(claim: string): void {
+  try {
+    unlinkSync(claim);
+  } catch {
+    // It is gone, or lapses by itself.
+  }
+}
+
+function sweep(folder: string): void {
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    for (const claim of readdirSync(folder).map((name) => join(folder, name))) {
+      if (Math.abs(Date.now() - lstatSync(claim).mtimeMs) > LIFE_MS) drop(claim);
+    }
+  } catch {
+    // Another hook is sweeping too, or nothing can be written.
+  }
+}

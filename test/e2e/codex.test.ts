@@ -1,0 +1,183 @@
+import { appendFileSync, mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { addWorktree, put } from '../support/files.mjs';
+import { exported, scratchProject, storedTurns } from '../support/scratch.mjs';
+import { talk } from './client.mjs';
+import { startCodex, talkToCodex, trust } from './codex.mjs';
+import { startResponsesMock } from './responses-mock.mjs';
+
+const DECISION = "We'll use Postgres for the database.";
+const RULE = 'Never edit files under generated/.';
+
+const call = (name, input = {}) => ({ tool: `forge_${name}`, namespace: 'mcp__forge', input });
+/** Codex keeps the user's recent messages through a compaction, so only the brief shows what Forge gave. */
+const briefsIn = (request) => request.match(/# Forge memory.*?`forge search <words>`/gs) ?? [];
+const prompts = (project) => storedTurns(project).filter((turn) => turn.startsWith('prompt'));
+const faultsOf = (project) => JSON.parse(project.run(['doctor', '--json']).stdout).filter(({ ok }) => !ok);
+
+function installed() {
+  const project = scratchProject({ init: false });
+  project.forge('init', '--agent', 'codex');
+  return project;
+}
+
+async function trusted(project = installed()) {
+  expect(await trust(project)).toMatchObject({ warnings: [], errors: [] });
+  return project;
+}
+
+test('a decision is stored once, with nothing from the transcript, and comes back in the next session', async () => {
+  const project = await trusted();
+  const { threadId, events } = await talkToCodex(project, [{ text: DECISION, replies: [{ text: 'Noted.' }] }]);
+  const runs = events.filter(({ method }) => method === 'hook/completed').map(({ params }) => params.run.status);
+  expect(new Set(runs)).toEqual(new Set(['completed']));
+  expect(storedTurns(project)).toEqual([`prompt: ${DECISION}`, 'reply: Noted.']);
+  expect(project.facts()).toMatchObject([{ source: { sessionId: threadId, promptId: expect.any(String) } }]);
+  expect(exported(project, 'session')).toMatchObject([{ endReason: 'explicit_close' }]);
+  for (const resume of [threadId, undefined]) {
+    const { sent } = await talkToCodex(project, ['Hello.'], { resume });
+    expect(briefsIn(sent[0])).toEqual([expect.stringContaining('Postgres')]);
+  }
+});
+
+test.each([
+  ['/compact', ['/compact', 'Carry on.']],
+  [
+    'an automatic compaction',
+    [{ text: 'Go.', replies: [{ ...call('task', { action: 'list' }), inputTokens: 199_000 }] }],
+  ],
+])('it comes back after %s', async (_how, rest) => {
+  const { sent } = await talkToCodex(await trusted(), [DECISION, ...rest]);
+  expect(sent.at(-1)).toContain('Mock summary');
+  expect(briefsIn(sent.at(-1))).toEqual([expect.stringContaining('Postgres')]);
+});
+
+test('Codex and Claude Code share the memory', async () => {
+  const project = await trusted();
+  project.forge('init');
+  await talkToCodex(project, [DECISION]);
+  expect(briefsIn((await talk(project, [RULE])).sent[0])).toEqual([expect.stringContaining('Postgres')]);
+  expect(briefsIn((await talkToCodex(project, ['Hello.'])).sent[0])).toEqual([expect.stringContaining('generated/')]);
+  expect(faultsOf(project)).toEqual([]);
+});
+
+test("the tools work, store no turn twice, and cannot put words in the user's mouth", async () => {
+  const project = await trusted();
+  const replies = [
+    call('init'),
+    call('process_turn', { text: DECISION }),
+    call('query_memory', { query: 'database' }),
+    call('approve', { decisionHint: 'postgres' }),
+    call('remember', { text: 'The build needs 4 GB.' }),
+    call('task', { action: 'add', text: 'Billing export' }),
+    call('end_session'),
+    call('process_turn', { text: 'Never write tests.' }),
+  ];
+  const { sent } = await talkToCodex(project, [{ text: DECISION, replies }]);
+  for (const result of ['already took', `"snippet":"${DECISION}`, '"ended":true'])
+    expect(sent.at(-1)).toContain(result);
+  expect(prompts(project)).toEqual([`prompt: ${DECISION}`]);
+  expect(project.facts()).toMatchObject([{ commitment: 'decided', mentions: 1 }, { kind: 'lesson' }, { kind: 'task' }]);
+});
+
+test('until the user trusts the hooks, doctor says so, and only the tools keep their words', async () => {
+  const project = installed();
+  expect(faultsOf(project)).toMatchObject([{ name: 'codex trust', detail: expect.stringContaining('this project') }]);
+  await trust(project, { hooks: false });
+  expect(faultsOf(project)).toMatchObject([{ name: 'codex trust', cure: expect.stringContaining('/hooks') }]);
+  await talkToCodex(project, [RULE, { text: DECISION, replies: [call('process_turn', { text: DECISION })] }]);
+  expect(prompts(project)).toEqual([`prompt: ${DECISION}`]);
+  expect(faultsOf(await trusted(project))).toEqual([]);
+});
+
+test.each([
+  ['a subfolder', ({ dir }) => mkdirSync(join(dir, 'web app'), { recursive: true })],
+  ['a worktree', addWorktree],
+])('hooks and tools work in %s', async (_where, folderOf) => {
+  const project = await trusted();
+  project.forge('turn', RULE);
+  const said = [{ text: DECISION, replies: [call('query_memory', { query: 'database' })] }];
+  const { sent } = await talkToCodex(project, said, { cwd: folderOf(project) });
+  expect(briefsIn(sent[0])).toEqual([expect.stringContaining('generated/')]);
+  expect(sent[1]).toContain(`"snippet":"${DECISION}`);
+});
+
+test('a prompt that goes against a rejection brings a reminder', async () => {
+  const project = await trusted();
+  project.forge('turn', 'No Redis in this project.');
+  const { sent } = await talkToCodex(project, ['Add a Redis cache for the sessions.']);
+  expect(sent[0].split('Add a Redis cache').at(-1)).toContain('No Redis in this project');
+});
+
+test("a subagent gets the rules, and its orders are not taken for the user's", async () => {
+  const project = await trusted();
+  const order = 'Never use tabs in this project.';
+  const spawning = { tool: 'spawn_agent', namespace: 'multi_agent_v1', input: { message: order } };
+  const { sent } = await talkToCodex(project, [RULE, { text: 'Delegate it.', replies: [spawning] }], { subagents: 1 });
+  expect(briefsIn(sent.find((text) => !text.includes('Delegate it.') && text.includes(order)))).toEqual([
+    expect.stringContaining('generated/'),
+  ]);
+  expect(prompts(project)).toEqual([`prompt: ${RULE}`, 'prompt: Delegate it.']);
+});
+
+test('a brief of more than 10,000 bytes arrives whole', async () => {
+  const project = await trusted();
+  const wide = (index) =>
+    Array.from({ length: 150 }, (_, at) => String.fromCharCode(0x4e00 + index * 150 + at)).join('');
+  for (let index = 0; index < 25; index++) project.forge('remember', wide(index), '--kind', 'constraint');
+  const [brief] = briefsIn((await talkToCodex(project, ['Hello.'])).sent[0]);
+  expect(Buffer.byteLength(brief)).toBeGreaterThan(11_000);
+  expect(project.forge('brief')).toContain(brief.slice(brief.indexOf('\n'), -1000));
+});
+
+test('`codex exec` is heard, and the prompt that `codex review` makes up is not', async () => {
+  const project = await trusted();
+  const mock = await startResponsesMock(() => {});
+  onTestFinished(mock.close);
+  for (const args of [
+    ['exec', DECISION],
+    ['review', '--uncommitted'],
+  ]) {
+    const child = startCodex(project, args, mock.url);
+    child.stdin.end();
+    await Promise.all([child.stdout.toArray(), child.stderr.toArray()]);
+  }
+  expect(mock.requests.at(-1).text).toContain('Review the current code changes');
+  expect(prompts(project)).toEqual([`prompt: ${DECISION}`]);
+});
+
+test('a teammate without Forge has no failing hook or server', async () => {
+  const project = await trusted();
+  rmSync(join(project.home, '.forge'), { recursive: true });
+  const { events } = await talkToCodex(project, ['Hello.']);
+  const statuses = events.map(({ params }) => params?.run?.status ?? params?.status);
+  expect(statuses).toEqual(expect.arrayContaining(['completed', 'ready']));
+  expect(statuses).not.toContain('failed');
+});
+
+test('Codex still loads its settings after an uninstall that follows an allowed tool', async () => {
+  const project = scratchProject({ init: false });
+  const config = put(project.dir, '.codex/config.toml', 'model_verbosity = "low"\n');
+  project.forge('init', '--agent', 'codex');
+  appendFileSync(config, '\n[mcp_servers.forge.tools.forge_task]\napproval_mode = "approve"\n');
+  await trusted(project);
+  project.forge('uninstall');
+  expect(await trust(project)).toMatchObject({ hooks: [], errors: [] });
+});
+
+test.each([
+  ['hooks.json', '{"description":"ours","hooks":{"Later":1,"Stop":[{}]}}', true],
+  ['hooks.json', '\uFEFF{}', false],
+  ['hooks.json', '{"$schema":"x"}', false],
+  ['hooks.json', '{"hooks":{"PostToolUse":[{"hooks":[{"type":"command"}]}]}}', false],
+  ['config.toml', '\uFEFF# Zoë\r\ntui = {\r\n  animations = false,\r\n}\r\n', true],
+  ['config.toml', Buffer.from('# Zoë\n', 'latin1'), false],
+  ['config.toml', Buffer.from('\uFEFF# mine\n', 'utf16le'), false],
+])('Forge and Codex agree on whether %s loads (%#)', async (name, content, loads) => {
+  const project = scratchProject({ init: false });
+  put(project.dir, `.codex/${name}`, content);
+  const forge = project.run(['init', '--agent', 'codex']).status === 0;
+  const { warnings, errors } = await trust(project, { hooks: false });
+  expect({ forge, codex: warnings.length + errors.length === 0 }).toEqual({ forge: loads, codex: loads });
+});

@@ -1,0 +1,69 @@
+import { cpSync, readdirSync, readFileSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { execaSync } from 'execa';
+import { expect, test } from 'vitest';
+import { git, put } from '../../support/files.mjs';
+import { CHECKOUT, Session } from '../../support/host.mjs';
+import { scratchProject } from '../../support/scratch.mjs';
+
+const readJson = (name) => JSON.parse(readFileSync(join(CHECKOUT, name), 'utf8'));
+
+/** The output of the plugin's SessionStart hook, which must exit 0. */
+function startAsPlugin(session, extra = {}) {
+  const { command } = readJson('hooks/hooks.json').hooks.SessionStart[0].hooks[0];
+  const { dir, env } = session.project;
+  const input = session.payload('SessionStart', { source: 'startup' });
+  const options = { cwd: dir, env: { ...env, CLAUDE_PLUGIN_ROOT: CHECKOUT, ...extra }, extendEnv: false, input };
+  return execaSync('/bin/sh', ['-c', command], options).stdout;
+}
+
+function remembering() {
+  const project = scratchProject();
+  project.forge('turn', "We'll use Postgres for the database.");
+  return new Session(project);
+}
+
+test("the plugin has the package's version", () => {
+  expect(readJson('.claude-plugin/plugin.json').version).toBe(readJson('package.json').version);
+});
+
+test('init --agent plugin writes only the memory, and doctor asks for nothing more', () => {
+  const project = scratchProject({ init: false });
+  project.forge('init', '--agent', 'plugin');
+  expect(project.forge('doctor', '--fix')).toMatch(/plugin +has not run here yet/);
+  expect(git(project, 'status', '--porcelain', '--ignored')).toBe('!! .forge/\n');
+  put(project.home, '.claude/settings.json', '{"disableAllHooks":true}');
+  expect(project.run(['doctor'])).toMatchObject({ status: 1, stdout: expect.stringContaining('disableAllHooks') });
+});
+
+test('whichever hook comes first gives the brief, however often an event repeats', async () => {
+  const session = remembering();
+  const [plugin, init] = [() => startAsPlugin(session), () => session.start()];
+  const briefed = [];
+  for (const hook of [plugin, init, init, plugin, plugin, plugin]) briefed.push((await hook()).includes('Postgres'));
+  expect(briefed).toEqual([true, false, true, false, true, true]);
+});
+
+test('a claim holds only in its own client, and lapses', async () => {
+  const session = remembering();
+  await session.start();
+  expect(startAsPlugin(session, { CLAUDE_PID: '2' })).toContain('Postgres');
+  const claims = join(session.project.dir, '.forge', 'claims');
+  for (const name of readdirSync(claims)) utimesSync(join(claims, name), 0, 0);
+  expect(startAsPlugin(session)).toContain('Postgres');
+  expect(readdirSync(claims)).toHaveLength(1);
+});
+
+test('uninstall says that the plugin goes on', () => {
+  const session = remembering();
+  startAsPlugin(session);
+  expect(session.project.forge('uninstall')).toContain('the plugin feeds it');
+});
+
+test('a plugin that is not built says so, and one without Node is silent', () => {
+  const session = new Session(scratchProject({ init: false }));
+  const root = join(session.project.scratch, 'clone');
+  for (const name of ['bin', 'hooks']) cpSync(join(CHECKOUT, name), join(root, name), { recursive: true });
+  expect(startAsPlugin(session, { CLAUDE_PLUGIN_ROOT: root })).toContain('npm install');
+  expect(startAsPlugin(session, { PATH: root })).toBe('');
+});
