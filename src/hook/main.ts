@@ -7,12 +7,12 @@ import { endLatestSession } from '../project/capture';
 import { asFault, Refusal } from '../project/errors';
 import { recordError } from '../project/health';
 import { onCapture, onGuard, onRecall, withNotice } from '../project/hooks';
-import { currentHost, isUninstalled, notePluginRun } from '../project/host';
+import { currentHost, isUninstalled } from '../project/host';
 import { findPlace } from '../project/locate';
 import { openProject } from '../project/open';
 import { briefFor } from '../project/recall';
 import { readState } from '../project/state';
-import { claimEvent } from './claim';
+import { isLeftToTwin } from '../project/twin';
 import { type Input, readInput } from './input';
 
 const MAX_PATH_CHARACTERS = 4096;
@@ -35,10 +35,7 @@ function run({ json, wasCut }: Input): string {
   const state = place && readState(place);
   if (!place || isUninstalled(state, host)) return '';
   if (command === 'guard') return payload ? hookOutput('PreToolUse', onGuard(place, payload)) : '';
-  if (host === 'plugin' && (payload?.event === 'SessionStart' || !state?.plugin?.ranAt)) notePluginRun(place);
-  // Until the plugin is known to run here, only a brief could come twice: the store keeps a turn once by itself.
-  const mayHaveTwin = host === 'plugin' || (host === 'claude' && (command === 'recall' || state?.plugin));
-  if (mayHaveTwin && !claimEvent(place, host, json ?? '')) return '';
+  if (isLeftToTwin(place, state, host, json ?? '', payload)) return '';
   if (!payload) {
     // The event is not known, so only what the user has just sent is worth a word now. The rest waits for a new session.
     const isTooLarge = json === undefined;

@@ -75,7 +75,12 @@ describe('the plugin alone', () => {
     expect(snapshot(project.dir)).toEqual(before);
     expect(existsSync(join(project.home, '.forge'))).toBe(false);
 
-    const asked = await withPlugin(project, [{ text: 'Turn Forge on here.', replies: [call('init')] }, ...COMPACTED]);
+    const asked = await withPlugin(project, [
+      DECISION,
+      { text: 'Turn Forge on here.', replies: [call('init')] },
+      '/compact',
+      'Carry on.',
+    ]);
     expect(asked.sent.at(-1)).toContain('Postgres');
     expect(doctor(project).map(({ name }) => name)).toContain('plugin');
   });

@@ -84,6 +84,7 @@ describe('init and uninstall', () => {
     [HOOKS, '{\n"version": 1}', 'line 2: version is a key that Codex does not know'],
     [HOOKS, '{"hooks": {"Stop": {}}}', 'hooks.Stop must be an array'],
     [HOOKS, '\uFEFF{}', 'starts with a BOM'],
+    [HOOKS, Buffer.from('\uFEFF{}', 'utf16le'), 'UTF-16'],
     [CONFIG, 'a = 1\nb = \n', 'line 2: invalid TOML'],
     [CONFIG, Buffer.from('a = 1\n# Zoë\n', 'latin1'), 'line 2: it is not UTF-8'],
     [CONFIG, 'mcp_servers = { docs = { command = "docs" } }', 'a table of its own'],

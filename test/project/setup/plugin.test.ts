@@ -1,7 +1,11 @@
-import { cpSync, readdirSync, readFileSync, utimesSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
+import { placeAt } from '../../../src/project/locate';
+import { withStore } from '../../../src/project/open';
+import { updateState } from '../../../src/project/state';
+import { touchSession } from '../../../src/store/sessions';
 import { git, put } from '../../support/files.mjs';
 import { CHECKOUT, Session } from '../../support/host.mjs';
 import { scratchProject } from '../../support/scratch.mjs';
@@ -17,9 +21,10 @@ function startAsPlugin(session, extra = {}) {
   return execaSync('/bin/sh', ['-c', command], options).stdout;
 }
 
-function remembering() {
+function remembering({ pluginHasRun = true } = {}) {
   const project = scratchProject();
   project.forge('turn', "We'll use Postgres for the database.");
+  if (pluginHasRun) updateState(placeAt(project.dir), { plugin: { ranAt: new Date().toISOString() } });
   return new Session(project);
 }
 
@@ -44,6 +49,23 @@ test('whichever hook comes first gives the brief, however often an event repeats
   expect(briefed).toEqual([true, false, true, false, true, true]);
 });
 
+test("init's hooks make no claim where the plugin has not run lately", async () => {
+  const session = remembering({ pluginHasRun: false });
+  await session.start();
+  updateState(placeAt(session.project.dir), { plugin: { ranAt: '2020-01-01T00:00:00.000Z' } });
+  expect(await session.start()).toContain('Postgres');
+  expect(existsSync(join(session.project.dir, '.forge', 'claims'))).toBe(false);
+});
+
+test("at its first start, the plugin gives the brief only if init's hook does not", () => {
+  const [alone, beside] = [0, 1].map(() => remembering({ pluginHasRun: false }));
+  expect(startAsPlugin(alone)).toContain('Postgres');
+  // As a hook at work this very moment leaves it, however slow the machine.
+  const soon = new Date(Date.now() + 60_000).toISOString();
+  withStore(placeAt(beside.project.dir), 0, ({ db }) => db.write(() => touchSession(db, beside.id, soon, null)));
+  expect(startAsPlugin(beside)).toBe('');
+});
+
 test('a claim holds only in its own client, and lapses', async () => {
   const session = remembering();
   await session.start();
@@ -56,7 +78,6 @@ test('a claim holds only in its own client, and lapses', async () => {
 
 test('uninstall says that the plugin goes on', () => {
   const session = remembering();
-  startAsPlugin(session);
   expect(session.project.forge('uninstall')).toContain('the plugin feeds it');
 });
 

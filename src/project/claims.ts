@@ -1,18 +1,16 @@
-// Claude Code runs both the plugin's hook and init's for one event. Whether it has loaded init's cannot be told
-// from the settings (a flag or a mistake in them is enough), so the one that comes first does the work.
 import { lstatSync, mkdirSync, readdirSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readIfPresent } from '../project/files';
-import type { Host } from '../project/host';
-import type { Place } from '../project/locate';
 import { fingerprint } from '../text/hash';
+import { readIfPresent } from './files';
+import type { Host } from './host';
+import type { Place } from './locate';
 
 // The hooks' timeout: no twin comes later.
 const LIFE_MS = 10_000;
 // The ids come first in a payload.
 const TELLING_CHARACTERS = 2000;
 
-/** False if the other host's hook has taken this event. In doubt true: twice is better than never. */
+/** The first hook to come does the work. False if the other host's hook has taken this event. In doubt true: twice is better than never. */
 export function claimEvent(place: Place, host: Host, payload: string): boolean {
   const folder = join(place.folder, 'claims');
   const event = [process.env.CLAUDE_PID, payload.length, payload.slice(0, TELLING_CHARACTERS)].join('\n');

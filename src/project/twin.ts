@@ -1,0 +1,56 @@
+// Claude Code runs both the plugin's hook and init's for one event. Whether it has loaded init's cannot be told
+// from the settings (a flag or a mistake in them is enough), so the two settle it as they run.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { HookPayload } from '../claude/payload';
+import { sessionById } from '../store/sessions';
+import { claimEvent } from './claims';
+import { type Host, notePluginRun } from './host';
+import { homeFolder, type Place } from './locate';
+import { withStore } from './open';
+import type { State } from './state';
+
+const PLUGIN_FORGOTTEN_MS = 7 * 86_400_000;
+const TWIN_WAIT_MS = 2000;
+const POLL_MS = 25;
+
+/** Whether the other of the two hooks deals with this event. `json` is its payload as it came. */
+export function isLeftToTwin(
+  place: Place,
+  state: State | undefined,
+  host: Host,
+  json: string,
+  payload: HookPayload | undefined,
+): boolean {
+  // A claim costs a millisecond, so init's hooks make one only where the plugin has run lately.
+  const isExpected = state?.plugin?.ranAt && Date.now() - Date.parse(state.plugin.ranAt) < PLUGIN_FORGOTTEN_MS;
+  if (host !== 'plugin') return host === 'claude' && Boolean(isExpected) && !claimEvent(place, host, json);
+  const sessionId = payload?.event === 'SessionStart' ? payload.sessionId : undefined;
+  if (sessionId || !isExpected) notePluginRun(place);
+  // This once, init's hook may be at work without a claim. Only a brief would double: the store keeps a turn once.
+  if (sessionId && !isExpected && mayHaveInitsHooks(place, state) && isSoonHeard(place, sessionId)) return true;
+  return !claimEvent(place, host, json);
+}
+
+function mayHaveInitsHooks(place: Place, state: State | undefined): boolean {
+  if (state?.hooks === 'removed' || !existsSync(join(homeFolder(), '.forge', 'launcher.cjs'))) return false;
+  return state?.hooks !== undefined || existsSync(join(place.checkout, '.claude', 'settings.json'));
+}
+
+/** Whether another hook records activity in the session at about this time. */
+function isSoonHeard(place: Place, sessionId: string): boolean {
+  const started = Date.now() - process.uptime() * 1000;
+  const since = new Date(started - TWIN_WAIT_MS).toISOString();
+  const deadline = Date.now() + TWIN_WAIT_MS;
+  try {
+    return withStore(place, TWIN_WAIT_MS, ({ db }) => {
+      while ((sessionById(db, sessionId)?.lastAt ?? '') < since) {
+        if (Date.now() > deadline) return false;
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MS);
+      }
+      return true;
+    });
+  } catch {
+    return false; // The hook goes on, and reports the fault.
+  }
+}
