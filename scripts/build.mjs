@@ -60,7 +60,7 @@ const builds = await Promise.all([
     },
   }),
   build({ ...options, entryPoints: { read: 'src/cli/main.ts' }, plugins: [withoutOnDemand] }),
-  build({ ...options, entryPoints: { mcp: 'src/mcp/main.ts', bridge: 'src/bridge/main.ts' } }),
+  build({ ...options, entryPoints: { mcp: 'src/mcp/main.ts', bridge: 'src/project/bridge-client.ts' } }),
   build({ ...options, entryPoints: { ui: 'src/web/main.ts' }, define: { PAGE_FILES: JSON.stringify(pageFiles) } }),
 ]);
 

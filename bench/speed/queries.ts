@@ -1,5 +1,5 @@
 // Times searches in one process, and prints their medians as JSON. Argument: the project's folder.
-import { openProject } from '../../src/project/open';
+import { withProject } from '../../src/project/open';
 import { search } from '../../src/project/search';
 
 const ROUNDS = 21;
@@ -17,16 +17,17 @@ const QUERIES = [
   'sourdough levain hydration',
 ];
 
-const project = openProject(process.argv[2] ?? '.', (fault) => {
+const fail = (fault: Error) => {
   throw fault;
-});
-const results = QUERIES.map((query) => {
-  const times = Array.from({ length: ROUNDS }, () => {
-    const start = performance.now();
-    search(project, query, {});
-    return performance.now() - start;
-  });
-  return { query, ms: times.sort((a, b) => a - b)[ROUNDS >> 1], hits: search(project, query, {}).length };
-});
-project.db.close();
+};
+const results = withProject(process.argv[2] ?? '.', fail, (project) =>
+  QUERIES.map((query) => {
+    const times = Array.from({ length: ROUNDS }, () => {
+      const start = performance.now();
+      search(project, query, {});
+      return performance.now() - start;
+    });
+    return { query, ms: times.sort((a, b) => a - b)[ROUNDS >> 1], hits: search(project, query, {}).length };
+  }),
+);
 console.log(JSON.stringify(results));

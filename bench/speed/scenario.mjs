@@ -41,6 +41,20 @@ export function longSession(project, megabytes) {
   return session;
 }
 
+/** A session that no hook saw: prompts as people write them, each followed by this much tool output and a reply. */
+export function workingSession(project, megabytes, kilobytesPerPrompt) {
+  const session = new Session(project);
+  for (let round = 0; round < (1000 * megabytes) / kilobytesPerPrompt; round++) {
+    session.write({ type: 'user', promptId: randomUUID(), message: { role: 'user', content: promptFor(round) } });
+    // Now and then one line holds twenty prompts' worth, as a screenshot does.
+    const sizes = round % 100 === 0 ? [20_000 * kilobytesPerPrompt] : Array(kilobytesPerPrompt / 10).fill(8000);
+    for (const row of sizes.flatMap(toolRows)) session.write(row);
+    const text = [1, 2, 3, 4].map((step) => promptFor(round + step)).join('. ');
+    session.write({ type: 'assistant', message: { id: randomUUID(), content: [{ type: 'text', text }] } });
+  }
+  return session;
+}
+
 function toolRows(bytes) {
   const id = randomUUID();
   const line = 'export const value = compute("input", 42);\n';

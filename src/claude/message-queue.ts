@@ -1,5 +1,5 @@
+import { asText, type JsonObject } from '../text/json';
 import { typedPart } from './authorship';
-import { asText, type JsonObject } from './json';
 import type { Finding } from './transcript';
 
 // Rows may be lost or never written, so the copy must not grow with the transcript.

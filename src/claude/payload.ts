@@ -1,5 +1,5 @@
+import { asObject, asText, type JsonObject, parseObject } from '../text/json';
 import { contentOf, typedPart } from './authorship';
-import { asObject, asText, type JsonObject, parseObject } from './json';
 
 const MAX_ID_LENGTH = 200;
 

@@ -1,4 +1,4 @@
-import { asObject } from './json';
+import { asObject } from '../text/json';
 import { JsonDocument } from './json-document';
 import { type Empties, startEditing, WHOLE_FILE } from './settings';
 

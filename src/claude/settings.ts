@@ -1,5 +1,5 @@
 import hookList from '../../hooks/hooks.json';
-import { asObject, asText } from './json';
+import { asObject, asText } from '../text/json';
 import { JsonDocument, type JsonPath } from './json-document';
 import { EDIT_TOOLS } from './payload';
 

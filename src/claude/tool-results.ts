@@ -1,5 +1,5 @@
 import type { TaskState } from '../memory/facts';
-import { asObject, asText, type JsonObject, objectsIn } from './json';
+import { asObject, asText, type JsonObject, objectsIn } from '../text/json';
 import type { Finding } from './transcript';
 
 const REFUSAL = "The user doesn't want to proceed";

@@ -1,7 +1,7 @@
 import type { TaskState } from '../memory/facts';
 import type { TurnKind } from '../memory/turns';
+import { asObject, asText, type JsonObject, objectsIn, parseObject } from '../text/json';
 import { typedPart } from './authorship';
-import { asObject, asText, type JsonObject, objectsIn, parseObject } from './json';
 import { MessageQueue } from './message-queue';
 import { asId, editedPathOf } from './payload';
 import { summaryIn } from './summary';

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { type Compaction, compactions, type NamedFact } from '../project/compactions';
+import { atOneMoment } from '../project/open';
 import { counted, localTime, oneLine, shorten } from '../text/display';
 import { inProject, limitOption, subcommand } from './options';
 import { colours, type JsonOption, orElse, report } from './output';
@@ -9,7 +10,7 @@ export function addCompactionsCommand(program: Command): void {
     .addOption(limitOption(undefined, Number.MAX_SAFE_INTEGER))
     .action((options: JsonOption & { limit?: number }) =>
       inProject((project) => {
-        const found = project.db.read(() => compactions(project)).slice(-(options.limit ?? 0));
+        const found = atOneMoment(project, () => compactions(project)).slice(-(options.limit ?? 0));
         report(options, found, () => orElse(found.flatMap(compactionLines).slice(1), 'No compaction yet.'));
       }),
     );

@@ -1,10 +1,12 @@
 import { KINDS } from '../memory/facts';
-import { Refusal } from '../project/errors';
+import { explained, Refusal } from '../project/errors';
 import { pastTranscripts, transcriptFolders } from '../project/import/discover';
 import { bytesOf, type ImportReport, importSources } from '../project/import/import';
 import { type Source, sourcesAt } from '../project/import/sources';
+import type { Place } from '../project/locate';
 import type { Project } from '../project/open';
 import { counted, oneLine } from '../text/display';
+import { inProject } from './options';
 import { type JsonOption, print, report, warn } from './output';
 import { answerTo, canAsk, showProgress } from './terminal';
 
@@ -23,16 +25,21 @@ export async function importCommand(project: Project, paths: string[], options: 
 }
 
 /** Init's offer. `--yes` accepts it; where nobody can be asked, the command is named. */
-export async function offerImport(project: Project, options: JsonOption & { yes?: boolean }): Promise<void> {
-  const sources = pastTranscripts(project).filter(({ sort }) => sort === 'transcript');
+export async function offerImport(place: Place, options: JsonOption & { yes?: boolean }): Promise<void> {
+  const sources = pastTranscripts(place).filter(({ sort }) => sort === 'transcript');
   if (sources.length === 0) return;
   const say = options.json ? warn : print;
   const found = `${counted(sources.length, 'past session')} of this project (${megabytes(bytesOf(sources))} MB)`;
   say('', `Claude Code has ${found}.`);
   const question = 'Import what you said there? Nothing leaves this machine. [Y/n] ';
-  if (options.yes || (canAsk(options) && /^(?:y|yes)?$/i.test((await answerTo(question)) ?? 'no')))
-    say(...reportLines(await importWithProgress(project, sources)));
-  else say('`forge import` takes in what you said there.');
+  const later = '`forge import` takes in what you said there.';
+  if (!options.yes && !(canAsk(options) && /^(?:y|yes)?$/i.test((await answerTo(question)) ?? 'no'))) return say(later);
+  try {
+    say(...reportLines(await inProject((project) => importWithProgress(project, sources))));
+  } catch (error) {
+    // The set-up itself has worked.
+    warn(oneLine(`forge: the import stopped, because ${explained(error).message}. Later, ${later}`));
+  }
 }
 
 function importWithProgress(project: Project, sources: Source[]): Promise<ImportReport> {

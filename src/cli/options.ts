@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { isDate } from '../extract/due-date';
 import { CATEGORIES, KINDS, PRIORITIES, STRENGTHS } from '../memory/facts';
-import { openProject, type Project } from '../project/open';
+import { type Project, withProject } from '../project/open';
 import { problemLines, unreadSharedFiles } from '../project/team/take-in';
 import { warn } from './output';
 
@@ -42,13 +42,9 @@ export function limitOption(fallback: number | undefined, most: number): Option 
 }
 
 export async function inProject<Result>(work: (project: Project) => Result | Promise<Result>): Promise<Result> {
-  const project = openProject(process.cwd(), ({ message }) =>
-    warn(`forge: some turns are still waiting, because ${message}.`),
-  );
-  try {
+  const onStillWaiting = ({ message }: Error) => warn(`forge: some turns are still waiting, because ${message}.`);
+  return withProject(process.cwd(), onStillWaiting, (project) => {
     for (const line of problemLines(unreadSharedFiles(project))) warn(`forge: ${line}`);
-    return await work(project);
-  } finally {
-    project.db.close();
-  }
+    return work(project);
+  });
 }

@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import { LIMITS, type Occasion } from '../brief/brief';
 import { type MemoryEvent, quoteOf } from '../memory/events';
 import { KINDS, type Kind } from '../memory/facts';
+import { atOneMoment } from '../project/open';
 import { facts, type LogEntry, log, type Provenance, provenance } from '../project/read';
 import { briefFor } from '../project/recall';
 import { day, localTime, oneLine, shorten } from '../text/display';
@@ -15,7 +16,7 @@ export function addReadingCommands(program: Command): void {
     .addOption(new Option('--for <occasion>', 'which brief').choices(Object.keys(LIMITS)).default('start'))
     .action((options: JsonOption & { for: Occasion }) =>
       inProject((project) => {
-        const brief = project.db.read(() => briefFor(project, options.for));
+        const brief = atOneMoment(project, () => briefFor(project, options.for));
         const styled = () => brief.text.split('\n').map((line) => (line.startsWith('#') ? colours.bold(line) : line));
         if (options.json || brief.text) report(options, { ...brief, limit: LIMITS[options.for] }, styled);
         else if (process.stdout.isTTY)

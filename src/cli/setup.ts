@@ -8,7 +8,7 @@ import type { Step } from '../project/setup/step';
 import { oneLine } from '../text/display';
 import { modelSteps, warnOfModelSettings } from './learning';
 import { subcommand } from './options';
-import { colours, type JsonOption, print, report, warn } from './output';
+import { colours, DONE, type JsonOption, print, report, warn } from './output';
 
 type InitOptions = JsonOption & {
   agent: Host;
@@ -20,7 +20,6 @@ type InitOptions = JsonOption & {
   yes?: boolean;
 };
 
-const VERBS = { create: 'created', update: 'updated', remove: 'removed', keep: 'kept' };
 const FIRST_STEPS: Record<Host, string> = {
   claude: 'start `claude` here',
   codex: "start `codex` here, trust the folder and Forge's hooks when it asks",
@@ -61,9 +60,11 @@ export function addSetupCommands(program: Command): void {
         warn(`forge: turns will wait, because ${message}. ${cure}`),
       );
       const place = (await setUp()).placeForInit(process.cwd());
-      steps.push(...(await modelSteps(place, steps[0]?.action === 'create', options)));
+      const isFirstRun = steps[0]?.action === 'create';
+      steps.push(...(await modelSteps(place, isFirstRun, options)));
       carryOut(steps, options);
       if (options.llm && !options.dryRun) await warnOfModelSettings(place);
+      if (isFirstRun && !options.dryRun) await (await import('./importing')).offerImport(place, options);
       if (options.json || options.dryRun || steps.every(({ action }) => action === 'keep')) return;
       print(
         '',
@@ -97,7 +98,7 @@ function carryOut(steps: Step[], options: JsonOption & { dryRun?: boolean }): vo
     }
   } finally {
     const rows = done.map(({ path, action, note }) => ({ path: shownPath(path), action, note }));
-    const verb = (action: Step['action']) => (options.dryRun && action !== 'keep' ? `would ${action}` : VERBS[action]);
+    const verb = (action: Step['action']) => (options.dryRun && action !== 'keep' ? `would ${action}` : DONE[action]);
     const lines = rows.map(
       ({ path, action, note }) =>
         `${colours.green(verb(action).padEnd(options.dryRun ? 12 : 7))}  ${path}  ${colours.dim(`(${note})`)}`,

@@ -1,9 +1,9 @@
 // Codex's config.toml. Edits add or cut whole statements, so every other byte stays.
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from 'toml-eslint-parser';
-import { asObject } from '../claude/json';
 import { type Empties, WHOLE_FILE } from '../claude/settings';
 import type { SettingsProblem } from '../claude/settings-check';
 import { SERVER_SCRIPT } from '../claude/settings-server';
+import { asObject } from '../text/json';
 
 export const SERVER_PATH = ['mcp_servers', 'forge'];
 

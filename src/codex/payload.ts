@@ -1,5 +1,5 @@
-import { asObject, type JsonObject, parseObject } from '../claude/json';
 import { asId, type HookPayload, payloadOf } from '../claude/payload';
+import { asObject, type JsonObject, parseObject } from '../text/json';
 
 // Codex sends these for /init and /review as though the user had typed them.
 const MACHINE_OPENINGS = [

@@ -9,7 +9,7 @@ import { recordError } from '../project/health';
 import { onCapture, onGuard, onRecall, withNotice } from '../project/hooks';
 import { currentHost, isUninstalled } from '../project/host';
 import { findPlace } from '../project/locate';
-import { openProject } from '../project/open';
+import { atOneMoment, withProject } from '../project/open';
 import { briefFor } from '../project/recall';
 import { readState } from '../project/state';
 import { isLeftToTwin } from '../project/twin';
@@ -61,14 +61,11 @@ function runByHand(): string {
   const isHook = process.env.CLAUDE_PROJECT_DIR !== undefined;
   if (command !== 'recall' && (command !== 'end-session' || isHook)) return '';
   try {
-    const project = openProject(process.cwd(), complain);
-    try {
+    return withProject(process.cwd(), complain, (project) => {
       if (command === 'end-session') return endLatestSession(project) ? 'Session closed.\n' : 'No session is open.\n';
-      const { text } = project.db.read(() => briefFor(project, 'compaction'));
+      const { text } = atOneMoment(project, () => briefFor(project, 'compaction'));
       return text && `${text}\n`;
-    } finally {
-      project.db.close();
-    }
+    });
   } catch (error) {
     if (!isHook) complain(error instanceof Refusal ? error : asFault(error));
     return '';

@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os';
 import { execa } from 'execa';
-import { asObject, parseObject } from '../claude/json';
+import { asObject, parseObject } from '../text/json';
 import { MALFORMED, parsed, statusFailure, TIMED_OUT } from './failures';
 import type { Answer, Connection, Provider } from './provider';
 

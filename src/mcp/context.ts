@@ -1,7 +1,7 @@
 import type { TaskState } from '../memory/facts';
 import { Refusal } from '../project/errors';
 import { findPlace } from '../project/locate';
-import { openProject, type Project } from '../project/open';
+import { type Project, withProject } from '../project/open';
 import type { Hooks } from '../project/relay';
 
 /** What one connection knows. The memory itself is opened for each call. */
@@ -21,10 +21,5 @@ export class NoProject extends Refusal {
 
 export function inProject<Result>({ cwd }: Context, work: (project: Project) => Result): Result {
   if (!findPlace(cwd)) throw new NoProject();
-  const project = openProject(cwd, ({ message }) => console.error(`forge: turns are waiting, because ${message}.`));
-  try {
-    return work(project);
-  } finally {
-    project.db.close();
-  }
+  return withProject(cwd, ({ message }) => console.error(`forge: turns are waiting, because ${message}.`), work);
 }

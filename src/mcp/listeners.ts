@@ -5,11 +5,11 @@ import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { parseObject } from '../claude/json';
 import { Refusal } from '../project/errors';
 import { namesIn, readIfPresent, writeAtomically } from '../project/files';
 import { findPlace, forgeHome } from '../project/locate';
 import { fingerprint } from '../text/hash';
+import { parseObject } from '../text/json';
 
 const CONNECT_MS = 1000;
 

@@ -3,6 +3,7 @@ import { version } from '../../package.json';
 import { codexSessionOf } from '../codex/payload';
 import { explained } from '../project/errors';
 import { currentHost } from '../project/host';
+import { atOneMoment } from '../project/open';
 import type { Hooks } from '../project/relay';
 import { runsInitsServer } from '../project/setup/server';
 import { oneLine } from '../text/display';
@@ -50,7 +51,7 @@ export function createServer(cwd: string, tools: [string, Tool][], userAgent?: s
 
 function contentOf({ mimeType, read }: Resource, context: Context): string {
   try {
-    return inProject(context, (project) => project.db.read(() => read(project)));
+    return inProject(context, (project) => atOneMoment(project, () => read(project)));
   } catch (error) {
     const message = complaint(error);
     if (!(error instanceof NoProject)) throw new Error(message);

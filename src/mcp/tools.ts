@@ -1,11 +1,10 @@
 import { dirname } from 'node:path';
 import type { ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
-import { BRIDGED } from '../bridge/mark';
 import { isDate } from '../extract/due-date';
 import { KINDS, PRIORITIES, TASK_STATES } from '../memory/facts';
 import { END_REASONS } from '../memory/turns';
-import { searchRemote } from '../project/bridge';
+import { BRIDGED, searchRemote } from '../project/bridge';
 import { approve } from '../project/change';
 import { Refusal } from '../project/errors';
 import { bareId, UnclearHint } from '../project/find';
@@ -13,7 +12,7 @@ import { currentHost, notePluginRun } from '../project/host';
 import { findPlace } from '../project/locate';
 import { feedingModel } from '../project/model/launch';
 import { retireNote, saveNote, updateTask } from '../project/notes';
-import { nameOf } from '../project/open';
+import { atOneMoment, nameOf } from '../project/open';
 import { facts } from '../project/read';
 import { briefFor } from '../project/recall';
 import { endRelayedSession, relayTurn } from '../project/relay';
@@ -56,7 +55,7 @@ const init = tool({
     if (!resumed) startMemory(cwd, projectName);
     return inProject(context, (project) => {
       if (!resumed && currentHost() === 'plugin') notePluginRun(project);
-      const brief = project.db.read(() => briefFor(project, 'start')).text;
+      const brief = atOneMoment(project, () => briefFor(project, 'start')).text;
       return { project: nameOf(project), resumed, brief };
     });
   },

@@ -11,7 +11,7 @@ export const MAX_ENTERED_CHARACTERS = 2000;
 
 export type Kind = (typeof KINDS)[number];
 export type Category = (typeof CATEGORIES)[number];
-export type Priority = (typeof PRIORITIES)[number];
+type Priority = (typeof PRIORITIES)[number];
 export type TaskState = (typeof TASK_STATES)[number];
 export type Speaker = 'user' | 'agent';
 

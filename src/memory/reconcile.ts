@@ -38,7 +38,8 @@ export function reconcile(proposal: Proposal, surroundings: Surroundings): Outco
   const { source, newId } = surroundings;
   const position = positionOf(stated);
   const bearings = bearingsOf(position, reverses, surroundings);
-  const repeated = bearings.find(({ relation }) => relation === 'repeats');
+  const repeats = bearings.filter(({ relation }) => relation === 'repeats');
+  const repeated = repeats.find(({ fact }) => fact.text === stated.text) ?? repeats[0];
   const id = repeated?.fact.id ?? newId();
   const drafts: Draft[] = [];
   const replaced: Bearing[] = [];

@@ -76,6 +76,9 @@ function forOtherPurposes(newer: Claim, older: Claim): boolean {
 function repeats(newer: Position, older: Position): boolean {
   if (newer.negative !== older.negative || !sameNumbers(newer, older)) return false;
   if (saysTheSame(newer, older)) return true;
+  // "Never deploy without a backup" does not cover "never deploy from a laptop".
+  const hasProviso = ({ sentence }: Position) => sentence.hasWord('without unless until except');
+  if (newer.negative && hasProviso(older) && coverage(older.terms, newer.terms) < 0.75) return false;
   const [mine, theirs] = newer.negative ? [newer.opposes, older.opposes] : [newer.favours, older.favours];
   // A ban on all of a tool is more than a ban on one of its features.
   const isCovered =

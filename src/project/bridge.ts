@@ -3,6 +3,9 @@ import { oneLine, shorten } from '../text/display';
 import { redact } from '../text/redact';
 import { Refusal } from './errors';
 
+/** In the `_meta` of a query from another Forge. Such a query is not passed on, so bridges cannot loop. */
+export const BRIDGED = 'forge/bridged';
+
 /** How to reach another Forge. */
 export type Bridge = { command: string } | { url: URL; key: string | undefined };
 
@@ -39,7 +42,7 @@ export async function searchRemote(query: string): Promise<{ hits: RemoteHit[]; 
     const bridge = configuredBridge();
     if (!bridge) return { hits: [] };
     // The SDK's client is a bundle of its own, which only a bridged search pays for.
-    const { ask } = require(join(__dirname, 'bridge.cjs')) as typeof import('../bridge/main');
+    const { ask } = require(join(__dirname, 'bridge.cjs')) as typeof import('./bridge-client');
     return { hits: await ask(bridge, redact(query)) };
   } catch (error) {
     const key = process.env.FORGE_MCP_CLIENT_KEY?.trim();

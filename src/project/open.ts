@@ -47,10 +47,31 @@ export function withStore<Result>(place: Place, lockWaitMs: number, work: (proje
   }
 }
 
-/** For a command: the project around `cwd`, with every earlier capture and shared file taken in. The caller closes `db`. */
-export function openProject(cwd: string, onStillWaiting: (fault: Fault) => void): Project {
+/** For a command: the project around `cwd`, with every earlier capture and shared file taken in, until `work` is done. */
+export function withProject<Result>(
+  cwd: string,
+  onStillWaiting: (fault: Fault) => void,
+  work: (project: Project) => Result,
+): Result {
   const place = requirePlace(cwd);
   const project = { ...place, db: openStore(place, COMMAND_LOCK_WAIT_MS) };
+  const close = () => project.db.close();
+  let result: Result | undefined;
+  try {
+    bringUpToDate(project, onStillWaiting);
+    result = work(project);
+    return result instanceof Promise ? (result.finally(close) as Result) : result;
+  } finally {
+    if (!(result instanceof Promise)) close();
+  }
+}
+
+/** Every read in `work` sees the same state, whatever hooks write meanwhile. */
+export function atOneMoment<Result>({ db }: Project, work: () => Result): Result {
+  return db.read(work);
+}
+
+function bringUpToDate(project: Project, onStillWaiting: (fault: Fault) => void): void {
   try {
     takeInWaiting(project);
   } catch (error) {
@@ -62,7 +83,6 @@ export function openProject(cwd: string, onStillWaiting: (fault: Fault) => void)
     // A store that cannot be written can often still be read.
     if (asFault(error).kind === 'unknown') throw error;
   }
-  return project;
 }
 
 export function nameOf(project: Project): string {

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
-import { asObject, asText, parseObject } from '../claude/json';
 import type { Empties } from '../claude/settings';
+import { asObject, asText, parseObject } from '../text/json';
 import { readIfPresent, writeAtomically } from './files';
 import type { Place } from './locate';
 

@@ -1,8 +1,8 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { asObject, asText, parseObject } from '../claude/json';
 import type { HookPayload } from '../claude/payload';
 import { fingerprint } from '../text/hash';
+import { asObject, asText, parseObject } from '../text/json';
 import { namesIn, readIfPresent, writeAtomically } from './files';
 import { forgeHome, type Place } from './locate';
 

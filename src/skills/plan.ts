@@ -1,8 +1,8 @@
 import { parse, stringify } from 'yaml';
 import * as z from 'zod/mini';
-import { asObject } from '../claude/json';
 import { oneLine, shorten } from '../text/display';
 import { listIn, Unreadable } from '../text/front-matter';
+import { asObject } from '../text/json';
 import { lessonPathOf, MAX_DESCRIPTION_CHARACTERS } from './skill';
 
 const HEADING = '## Structured summary';

@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import { parseDocument } from 'yaml';
-import { asObject } from '../claude/json';
 import {
   asMeant,
   dateIn,
@@ -10,6 +9,7 @@ import {
   textIn,
   withFrontMatter,
 } from '../text/front-matter';
+import { asObject } from '../text/json';
 
 const ORIGIN = 'memory-forge';
 const DECAY_DAYS = 90;

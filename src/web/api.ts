@@ -7,7 +7,7 @@ import { KINDS } from '../memory/facts';
 import { answerTension, approve, edit, forget, moveTask } from '../project/change';
 import { Refusal } from '../project/errors';
 import { requireFact } from '../project/find';
-import { openProject, type Project } from '../project/open';
+import { atOneMoment, type Project, withProject } from '../project/open';
 import { factPage, overview, shownBrief, tensionPage } from '../project/review/lists';
 import { storyOf } from '../project/review/story';
 import { timelinePage } from '../project/review/timeline';
@@ -33,7 +33,7 @@ export function apiRoutes(cwd: string): Routes<Handler> {
   const reading = <Query>(schema: z.ZodType<Query>, read: (project: Project, query: Query) => unknown) => ({
     GET: (request: IncomingMessage) => {
       const query = checked(schema, Object.fromEntries(targetOf(request).query));
-      return inProject(cwd, (project) => project.db.read(() => read(project, query)));
+      return inProject(cwd, (project) => atOneMoment(project, () => read(project, query)));
     },
   });
   const POST: Handler = async (request) => {
@@ -96,12 +96,7 @@ function undoOwn(project: Project, change: string, ownChanges: Set<string>): str
 /** Open only while a request is answered, since hooks, a purge or a repair may need the store in between. */
 export function inProject<Result>(cwd: string, work: (project: Project) => Result): Result {
   // Turns that must still wait are tried again by the page's next request, two seconds later.
-  const project = openProject(cwd, () => {});
-  try {
-    return work(project);
-  } finally {
-    project.db.close();
-  }
+  return withProject(cwd, () => {}, work);
 }
 
 function checked<Value>(schema: z.ZodType<Value>, input: unknown): Value {

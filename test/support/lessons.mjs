@@ -17,7 +17,7 @@ const LESSONS = {
 
 export const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
 
-export function lessonText(name, date) {
+function lessonText(name, date) {
   const [tags, mission, takeaway] = LESSONS[name];
   const fields = `type: lesson\nmode: session\ncapture_mode: notable\ndate: ${date}\ntime_started: "10:00"\nproject: invoicer`;
   return `---\n${fields}\nmission: ${mission}\nagent: claude-code\ntags: [${tags}]\n---\n\n## Mission\n\n${mission}\n\n## Takeaways\n\n- ${takeaway}\n`;

@@ -12,7 +12,7 @@ import type { Source } from './sources';
 import { REASONS, type Reason, Tally } from './tally';
 import { entriesInOrder, entryStorer } from './transcripts';
 
-const BATCH_ITEMS = 500;
+const BATCH_ITEMS = 60;
 // A prompt's hook waits 400 ms for the lock, and looks for it only now and then.
 const LOCK_MS = 80;
 const PAUSE_SHARE = 0.3;
@@ -91,14 +91,17 @@ async function storeAll<Item>(
   showProgress: () => void,
 ): Promise<void> {
   const batch: Item[] = [];
+  let pauseUntil = 0;
   const flush = async () => {
     while (batch.length > 0) {
+      // Reading the next batch has usually been pause enough.
+      if (performance.now() < pauseUntil) await sleep(pauseUntil - performance.now());
       const start = performance.now();
       db.write(() => {
         do store(batch.shift() as Item);
         while (batch.length > 0 && performance.now() - start < LOCK_MS);
       });
-      await sleep((performance.now() - start) * PAUSE_SHARE);
+      pauseUntil = performance.now() + (performance.now() - start) * PAUSE_SHARE;
     }
     showProgress();
   };

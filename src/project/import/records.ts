@@ -1,6 +1,5 @@
 // The records that `forge export` prints. A file may have been edited or cut since, so each is checked.
 import * as z from 'zod/mini';
-import { asObject } from '../../claude/json';
 import {
   CATEGORIES,
   COMMITMENTS,
@@ -13,6 +12,7 @@ import {
 } from '../../memory/facts';
 import { END_REASONS, TURN_KINDS } from '../../memory/turns';
 import { ID_PATTERN } from '../../text/hash';
+import { asObject } from '../../text/json';
 import { storable } from '../record';
 
 const name = z.string().check(z.minLength(1), z.maxLength(500));

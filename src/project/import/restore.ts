@@ -1,5 +1,4 @@
 import { basename } from 'node:path';
-import { parseObject } from '../../claude/json';
 import { type Draft, FILE_CHANGE, type MemoryEvent, wordingsOf } from '../../memory/events';
 import { saveRestoration } from '../../store/compactions';
 import { appendEvents, eventsAbout, eventsOfChange, hasEvents, historyOf } from '../../store/events';
@@ -10,6 +9,7 @@ import { recordEdit, recordPastSession } from '../../store/sessions';
 import { tensionsOf } from '../../store/tensions';
 import { countTurns, insertTurn, recordSighting, turnByKey, turnSightedAs, twinsOf } from '../../store/turns';
 import { shortId } from '../../text/hash';
+import { parseObject } from '../../text/json';
 import { nameOf, type Project } from '../open';
 import { isPurged } from '../purge-markers';
 import { appendFileEvents } from '../team/follow';

@@ -1,9 +1,9 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { asText, parseObject } from '../../claude/json';
 import { savedLines } from '../../claude/lines';
 import { asId } from '../../claude/payload';
 import { timeOf } from '../../claude/transcript';
+import { asText, parseObject } from '../../text/json';
 import { Refusal } from '../errors';
 import { filesUnder } from '../files';
 
@@ -31,7 +31,7 @@ export interface ExportFile {
   format: unknown;
 }
 
-export interface SkippedFile {
+interface SkippedFile {
   sort: 'skipped';
   path: string;
   why: string;

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { asObject, parseObject } from '../../claude/json';
 import { PROVIDERS, type ProviderName } from '../../llm/provider';
+import { asObject, parseObject } from '../../text/json';
 import { readIfPresent, writeAtomically } from '../files';
 import { forgeHome, type Place } from '../locate';
 import { readState, updateState } from '../state';

@@ -1,7 +1,7 @@
 // Doctor's checks of the hooks in Claude Code: init's, and the plugin's.
 import { basename, dirname, join } from 'node:path';
-import { parseObject } from '../../claude/json';
 import { missingHooks, wantedHooks } from '../../claude/settings';
+import { parseObject } from '../../text/json';
 import { Refusal } from '../errors';
 import { homeFolder, type Place } from '../locate';
 import { readState } from '../state';

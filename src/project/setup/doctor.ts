@@ -13,6 +13,7 @@ import { modelStatus } from '../model/status';
 import { nameOf, withStore } from '../open';
 import { replaceDamagedDatabase } from '../repair';
 import { readState, updateState } from '../state';
+import { savedFiles } from '../team/fact-files';
 import { waitingFiles } from '../waiting';
 import { checkHooks, checkPlugin } from './claude-check';
 import { codexHooksPath } from './codex';
@@ -45,6 +46,7 @@ function checksFor(hosts: Host[]): Record<string, (place: Place) => string> {
     ...(hosts.includes('plugin') && { plugin: checkPlugin }),
     ...(hosts.includes('codex') && CODEX_CHECKS),
     'waiting turns': checkWaiting,
+    'shared facts': checkSharedFacts,
     model: checkModel,
     'last capture': (place) => checkLastCapture(place, hosts[0] === 'codex' ? 'codex' : 'claude'),
     'last error': checkLastError,
@@ -152,6 +154,13 @@ function checkWaiting(place: Place): string {
   } catch {
     throw new Refusal(`${count} kept, and not yet in the database`, 'They are taken in once the fault above is cured.');
   }
+}
+
+function checkSharedFacts(place: Place): string {
+  const files = [...savedFiles(place)];
+  const problems = files.flatMap(([path, file]) => ('problem' in file ? `${path}: ${file.problem}` : []));
+  if (problems.length > 0) throw new Refusal(problems.join('; '), 'Mend or delete each. Until then it is skipped.');
+  return files.length > 0 ? counted(files.length, 'file') : 'none';
 }
 
 function checkModel(place: Place): string {

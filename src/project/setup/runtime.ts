@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { version } from '../../../package.json';
-import { asText, parseObject } from '../../claude/json';
 import { NATIVE_BINARY, workingNativeBinary } from '../../store/driver';
+import { asText, parseObject } from '../../text/json';
 import { namesIn, readIfPresent, writeAtomically } from '../files';
 import { homeFolder } from '../locate';
 import { type Step, unchanged } from './step';
@@ -32,9 +32,7 @@ export function installingRuntime(): Step {
 
   const installed = asText(parseObject(readIfPresent(join(runtime, 'package.json')) ?? '')?.version);
   // A newer copy that has lost files is worth less than a whole older one.
-  const isWhole = ['bin/forge.js', 'dist/load.cjs', 'dist/hook.cjs', 'dist/cli.cjs', 'dist/mcp.cjs'].every((name) =>
-    existsSync(join(runtime, name)),
-  );
+  const isWhole = files.every((name) => existsSync(join(runtime, name)));
   const isNewer = isWhole && installed && installed.localeCompare(version, 'en', { numeric: true }) > 0;
   if (isNewer && existsSync(launcherPath()))
     return unchanged(home, `a newer runtime, ${installed}, is already present`);

@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { FACTS_FOLDER } from '../../team/shared-fact';
+import { FACTS_FOLDER, type SharedFact } from '../../team/shared-fact';
 import { filesUnder, pathWithin } from '../files';
 import type { Place } from '../locate';
 
@@ -25,4 +25,9 @@ export function factFilesIn({ checkout }: Place): FactFile[] {
       return { path, problem: `it cannot be read (${(error as NodeJS.ErrnoException).code})` };
     }
   });
+}
+
+/** What each file says, or what is wrong with it, by its path. */
+export function savedFiles(place: Place, files = factFilesIn(place)): Map<string, SharedFact | { problem: string }> {
+  return new Map(files.map((file) => [file.path, 'bytes' in file ? factFileFormat().parseFactFile(file.bytes) : file]));
 }

@@ -4,14 +4,14 @@ import { dirname, join } from 'node:path';
 import { execaSync } from 'execa';
 import { type Fact, FIRM_CONFIDENCE, isApproved, standing } from '../../memory/facts';
 import { factsReplacedBy, listFacts } from '../../store/facts';
-import { contentOf, digestOf, FACTS_FOLDER, type SharedFact } from '../../team/shared-fact';
+import { contentOf, digestOf, FACTS_FOLDER } from '../../team/shared-fact';
 import { day, oneLine, slugOf } from '../../text/display';
 import { Refusal } from '../errors';
 import { filesUnder, TEMPORARY_FILE, writeAtomically } from '../files';
 import { requireActive, requireFact } from '../find';
 import { requireInside } from '../inside';
 import type { Project } from '../open';
-import { factFileFormat, factFilesIn } from './fact-files';
+import { factFileFormat, savedFiles } from './fact-files';
 import { appendFileEvents } from './follow';
 
 /** What sharing a fact would do to its file. */
@@ -73,11 +73,6 @@ function offerMaker(project: Project): (fact: Fact) => Offer | undefined {
     const isSame = digestOf(saved.content) === factFileFormat().savedDigest(fact);
     return { fact, path: fact.sharedIn, action: fact.status !== 'active' ? 'remove' : isSame ? 'keep' : 'update' };
   };
-}
-
-function savedFiles(project: Project): Map<string, SharedFact | { problem: string }> {
-  const { parseFactFile } = factFileFormat();
-  return new Map(factFilesIn(project).map((file) => [file.path, 'bytes' in file ? parseFactFile(file.bytes) : file]));
 }
 
 /** Each file is written whole before the log names it, so a run that was stopped is finished by the next. */

@@ -7,7 +7,7 @@ import { counted, oneLine } from '../../text/display';
 import { fingerprint } from '../../text/hash';
 import type { Project } from '../open';
 import { headMark, sharedOnMainLine } from './branches';
-import { type FactFile, factFileFormat, factFilesIn } from './fact-files';
+import { type FactFile, factFilesIn, savedFiles } from './fact-files';
 import { followFile, followRemoval } from './follow';
 
 const NAMED_PROBLEMS = 3;
@@ -28,10 +28,7 @@ export function takeInShared(project: Project, deadline = Number.POSITIVE_INFINI
   const news = { added: 0, edited: 0, removed: 0, problems: last.problems };
   if (signature === last.signature && (last.head === undefined || last.head === headMark(project))) return news;
 
-  const parsed = files.map((file) => ({
-    path: file.path,
-    ...('bytes' in file ? factFileFormat().parseFactFile(file.bytes) : file),
-  }));
+  const parsed = [...savedFiles(project, files)].map(([path, saved]) => ({ path, ...saved }));
   news.problems = parsed.flatMap((file) => ('problem' in file ? { path: file.path, problem: file.problem } : []));
   const paths = new Set(files.map(({ path }) => path));
   const isMissing = (fact: Fact) => !paths.has(fact.sharedIn ?? '');

@@ -91,7 +91,7 @@ export function Pager({ page: { offset, size, total, items } }: { page: Page<unk
 }
 
 /** One of Forge's own sentences, in which `backticks` mark a command. */
-export function Sentence({ text }: { text: string }) {
+function Sentence({ text }: { text: string }) {
   return <>{text.split('`').map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part))}</>;
 }
 

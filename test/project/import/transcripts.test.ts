@@ -53,6 +53,34 @@ describe('with no path', () => {
   });
 });
 
+describe('forge init', () => {
+  function withPast() {
+    const project = scratchProject({ init: false });
+    pastSession(project, [DECISION]);
+    return project;
+  }
+
+  test('imports with --yes, so that the first brief is full', async () => {
+    const project = withPast();
+    expect(project.forge('init', '--yes')).toMatch(/1 past session[\s\S]*Found 1 fact/);
+    expect(await new Session(project).start()).toContain(DECISION);
+  });
+
+  test('names the command where it cannot ask, and offers only once', () => {
+    const project = withPast();
+    expect(project.forge('init', '--dry-run', '--yes')).not.toContain('past session');
+    expect(project.forge('init')).toContain('`forge import` takes in');
+    project.forge('init', '--yes');
+    expect(project.facts()).toEqual([]);
+  });
+
+  test('keeps its JSON whole', () => {
+    const project = withPast();
+    expect(JSON.parse(project.forge('init', '--yes', '--json'))[0].action).toBe('create');
+    expect(textsOf(project)).toEqual([DECISION]);
+  });
+});
+
 test('keeps times, branches and order, also across sessions that overlap', async () => {
   const project = scratchProject();
   const late = said('Actually, switch to SQLite for the database instead.', { timestamp: '2025-03-05T09:00:00Z' });

@@ -223,6 +223,7 @@ test('a broken file is skipped and named, and its fact stays as it was', async (
     expect(context).toContain(RULE);
     expect(context).not.toMatch(/Edit anything|Private/);
   }
+  expect(project.run(['doctor']).stdout).toMatch(/FAULT +shared facts .*generated.md.*link.md/);
   expect(project.run(['list']).stderr).toContain('generated.md');
   expect(project.run(['share', project.facts()[0].id]).stderr).toContain('Mend or delete that file');
   writeFileSync(file, good);

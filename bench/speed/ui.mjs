@@ -1,7 +1,8 @@
 // Times `forge ui` on a store of 100,000 turns and about 10,000 facts. Argument: a folder to keep that store in.
-import { median } from '../bench/speed/measure.mjs';
-import { longSession, seededProject } from '../bench/speed/scenario.mjs';
-import { launchChromium, launchUi } from '../test/web/launch.mjs';
+
+import { launchChromium, launchUi } from '../../test/web/launch.mjs';
+import { median } from './measure.mjs';
+import { longSession, seededProject } from './scenario.mjs';
 
 const TURNS = 100_000;
 const COMPACTIONS = 5;

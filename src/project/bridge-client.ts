@@ -1,14 +1,13 @@
-// The MCP client that asks another Forge. project/bridge.ts loads it on demand.
+// The entry point of dist/bridge.cjs: the MCP client that asks another Forge.
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import * as z from 'zod';
 import { version } from '../../package.json';
-import { parseObject } from '../claude/json';
-import type { Bridge, RemoteHit } from '../project/bridge';
 import { oneLine, shorten } from '../text/display';
-import { BRIDGED } from './mark';
+import { parseObject } from '../text/json';
+import { BRIDGED, type Bridge, type RemoteHit } from './bridge';
 
 const TIMEOUT_MS = 5000;
 const MAX_HITS = 25;
