@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { KINDS } from '../memory/facts';
 import { explained, Refusal } from '../project/errors';
 import { pastTranscripts, transcriptFolders } from '../project/import/discover';
@@ -43,6 +44,8 @@ export async function offerImport(place: Place, options: JsonOption & { yes?: bo
 }
 
 function importWithProgress(project: Project, sources: Source[]): Promise<ImportReport> {
+  // Nearly all that is read is garbage at once, and V8 would let it pile up to four times what is in use.
+  setFlagsFromString('--heap-growing-percent=30');
   const total = bytesOf(sources);
   const steps = process.stderr.isTTY ? 200 : 10;
   let shown = -1;

@@ -1,3 +1,4 @@
+import { memoised } from '../text/memo';
 import { promptFeatures, sentenceFeatures } from './features';
 import type { Passage } from './passages';
 import shipped from './weights.tsv?raw';
@@ -9,13 +10,14 @@ export interface Scores {
 }
 
 export const BIAS = '#bias';
+const REMEMBERED_FEATURES = 10_000;
 
 // Sorted lines of feature, prompt weight and sentence weight. Searched in place: parsing it would be felt.
-let table = shipped;
+let weightsOf = lookUpIn(shipped);
 
 /** For the evaluation, which scores each repository with weights that were trained without it. */
 export function useWeights(other: string): void {
-  table = other;
+  weightsOf = lookUpIn(other);
 }
 
 export function featuresOf(text: string, passages: Passage[]): { prompt: string[]; sentences: string[][] } {
@@ -35,18 +37,20 @@ export function valuesOf(features: string[]): number[] {
 
 export function score(text: string, passages: Passage[]): Scores {
   const { prompt, sentences } = featuresOf(text, passages);
-  const weights = new Map<string, string[] | undefined>();
-  for (const feature of prompt) weights.set(feature, rowOf(feature));
   const probability = (features: string[], column: number) => {
     const weighted = valuesOf(features).map(
-      (value, index) => value * Number(weights.get(features[index] ?? '')?.[column] ?? 0),
+      (value, index) => value * Number(weightsOf(features[index] ?? '')[column] ?? 0),
     );
     return 1 / (1 + Math.exp(-weighted.reduce((sum, part) => sum + part, 0)));
   };
   return { prompt: probability(prompt, 1), sentences: sentences.map((features) => probability(features, 2)) };
 }
 
-function rowOf(feature: string): string[] | undefined {
+function lookUpIn(table: string): (feature: string) => string[] {
+  return memoised((feature) => rowOf(table, feature), REMEMBERED_FEATURES);
+}
+
+function rowOf(table: string, feature: string): string[] {
   for (let low = 0, high = table.length; low < high; ) {
     const start = table.lastIndexOf('\n', ((low + high) >> 1) - 1) + 1;
     const found = table.slice(start, table.indexOf('\t', start));
@@ -54,5 +58,5 @@ function rowOf(feature: string): string[] | undefined {
     else if (found < feature) low = table.indexOf('\n', start) + 1;
     else return table.slice(start, table.indexOf('\n', start)).split('\t');
   }
-  return undefined;
+  return [];
 }

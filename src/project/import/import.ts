@@ -15,7 +15,7 @@ import { entriesInOrder, entryStorer } from './transcripts';
 const BATCH_ITEMS = 60;
 // A prompt's hook waits 400 ms for the lock, and looks for it only now and then.
 const LOCK_MS = 80;
-const PAUSE_SHARE = 0.3;
+const PAUSE_SHARE = 0.2;
 
 export interface ImportReport {
   transcripts: number;
