@@ -78,7 +78,8 @@ export function checkedPlan(value: unknown): Plan {
   if (data) return data;
   const [{ path, message, input } = { path: [], message: '', input: undefined }] = error.issues;
   const found = typeof input === 'string' && input ? `, and is "${shorten(oneLine(input), 40)}"` : '';
-  throw new Unreadable(`${z.core.toDotPath(path)} ${input === undefined ? 'is missing' : message}${found}`);
+  const field = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`)).join('');
+  throw new Unreadable(`${field.slice(1)} ${input === undefined ? 'is missing' : message}${found}`);
 }
 
 /** The fenced block under the heading; or the whole text, if it is nothing but YAML or JSON. */

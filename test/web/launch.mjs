@@ -6,6 +6,8 @@ import { delimiter, join } from 'node:path';
 import { FORGE } from '../support/host.mjs';
 
 const BROWSER_NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
+export const NO_CHROMIUM =
+  'No Chromium was found. Install it (`apt-get install chromium`), or set CHROMIUM to its path.';
 
 /** The caller stops `child`. `get` and `act` answer with `{ status, body }`. */
 export async function launchUi(project, flags = ['--port', '0'], program = FORGE) {
@@ -22,11 +24,14 @@ export async function launchUi(project, flags = ['--port', '0'], program = FORGE
   return { ...served, child, origin, get: (path) => call(path), act };
 }
 
-export async function launchChromium() {
+export function findChromium() {
   const onPath = BROWSER_NAMES.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
-  const executablePath = (process.env.CHROMIUM ? [process.env.CHROMIUM] : onPath).find(existsSync);
-  if (!executablePath)
-    throw new Error('No Chromium was found. Install it (`apt-get install chromium`), or set CHROMIUM to its path.');
+  return (process.env.CHROMIUM ? [process.env.CHROMIUM] : onPath).find(existsSync);
+}
+
+export async function launchChromium() {
+  const executablePath = findChromium();
+  if (!executablePath) throw new Error(NO_CHROMIUM);
   const { chromium } = await import('playwright-core');
   return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
 }

@@ -1,5 +1,5 @@
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
-import { launchChromium, launchUi } from './launch.mjs';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished } from 'vitest';
+import { findChromium, launchChromium, launchUi, NO_CHROMIUM } from './launch.mjs';
 
 const WAIT = { timeout: 20_000 };
 
@@ -19,9 +19,13 @@ export const eventually = (read) => expect.poll(read, WAIT);
 /** Gives a file one browser. Every page must run without a script error, a breach of its policy or an outside request. */
 export function useBrowser() {
   let browser;
+  // CI must have a browser. Elsewhere the rest of the suite should not wait for one to be installed.
+  const isSkipped = !process.env.CI && !findChromium();
+  if (isSkipped) console.warn(`The page's tests are skipped. ${NO_CHROMIUM}`);
   beforeAll(async () => {
-    browser = await launchChromium();
+    if (!isSkipped) browser = await launchChromium();
   });
+  beforeEach(({ skip }) => skip(isSkipped, NO_CHROMIUM));
   afterAll(() => browser?.close());
 
   return async function open(project, options = {}) {
