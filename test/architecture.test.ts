@@ -8,7 +8,7 @@ const FACES = ['cli', 'hook', 'load', 'mcp', 'web'];
 const PURE = ['text', 'language', 'memory', 'brief', 'extract', 'skills', 'team'];
 /** From the bottom. A folder may import those before it, except that no face imports another. */
 const ORDER = [...PURE, 'store', 'claude', 'codex', 'llm', 'project', 'http', ...FACES];
-const PURE_PACKAGES = ['node:crypto', 'stemmer', 'yaml', 'zod/mini'];
+const PURE_PACKAGES = ['marked', 'node:crypto', 'stemmer', 'yaml', 'zod/mini'];
 
 const SOURCE = join(CHECKOUT, 'src');
 const files = readdirSync(SOURCE, { recursive: true })

@@ -22,9 +22,13 @@ function compactionLines({ sessionId, at, live, summarised, kept, dropped, resto
     `  ${label}  ${colours.cyan(id)}  ${shorten(oneLine(text), 110)}`;
   const droppedRow = (fact: NamedFact) =>
     row(restoredIds.has(fact.id) ? colours.yellow('dropped, restored') : colours.red('dropped'.padEnd(17)), fact);
-  const summary = summarised
-    ? `The summary kept ${kept.length} of ${counted(kept.length + dropped.length, 'fact')} and dropped ${dropped.length}.`
-    : 'Its summary has not been seen.';
+  const stated = kept.length + dropped.length;
+  const verdict = `The summary kept ${kept.length} of ${counted(stated, 'fact')} and dropped ${dropped.length}.`;
+  const summary = !summarised
+    ? 'Its summary has not been seen.'
+    : stated > 0
+      ? verdict
+      : 'No fact had been stated in the session.';
   const mended = dropped.filter(({ id }) => restoredIds.has(id)).length;
   const answer = live
     ? `Forge restored ${counted(restored.length, 'fact')}${dropped.length > 0 ? `, ${mended} of the dropped among them` : ''}.`

@@ -1,18 +1,18 @@
 import { readFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { apply, type Proposal, proposalIn, propose, undo } from '../project/distill/distill';
+import { apply, proposalIn, propose, undo } from '../project/distill/distill';
 import { takeBackStopped } from '../project/distill/passes';
-import { canResolve, type Dispute, type Review, review } from '../project/distill/review';
+import { canResolve, type Dispute, review } from '../project/distill/review';
 import { Refusal } from '../project/errors';
 import { findPlace, findRepository, type Place, placeAt } from '../project/locate';
 import type { Project } from '../project/open';
 import { CHOICES, type Choice } from '../skills/choices';
 import { formatPlan } from '../skills/plan';
-import { capitalised, oneLine, withoutControls } from '../text/display';
-import { disputeLines, fileRows, noteLines, reasonsLine, remainsOf } from './distill-report';
+import { withoutControls } from '../text/display';
+import { conflictLines, conflictRows, fileLine, fileRows, passLines, passReport } from './distill-report';
 import type { DistillOptions } from './learning';
 import { inProject } from './options';
-import { colours, DONE, report, warn } from './output';
+import { report, warn } from './output';
 import { answerTo, canAsk } from './terminal';
 
 export function distillCommand(options: DistillOptions): Promise<void> {
@@ -34,35 +34,12 @@ async function pass(place: Place | Project, options: DistillOptions): Promise<vo
   const choices = given ? new Map() : await choose(state.disputes, options, project !== undefined);
   const proposal = given ? proposalIn(given, state) : await propose(place, state, choices, !check);
   if (project) apply(project, state, proposal);
-  reportPass(state, proposal, options);
-  if (check && proposal.changes.length > 0) process.exitCode = 1;
-}
-
-function reportPass(state: Review, proposal: Proposal, options: DistillOptions): void {
-  const { plan, model, actions, warnings } = proposal;
-  const used = [...plan.new_skills, ...plan.consolidations].flatMap(({ source_lessons }) => source_lessons);
-  const open = state.disputes.filter(([{ lesson }]) => !used.includes(lesson.path));
-  const [remains, files] = [remainsOf(state, proposal, open), fileRows(proposal.changes)];
-  const isDue = files.length > 0;
-  const applied = isDue && !options.check && !options.dryRun;
-  const reasons = reasonsLine(remains, open, options.minAge);
-  const hasLeftovers = remains.young.length + remains.alone.length + open.length > 0;
-  const opening = applied
-    ? `Applied ${model ? `the plan that ${model} wrote` : 'the plan'}:`
-    : options.check
-      ? 'A pass is due. `forge distill` would:'
-      : 'The plan would:';
-  const idle = options.apply ? 'the files are as the plan has them already' : reasons;
-  report(options, { applied, due: isDue && !applied, model, actions, files, ...remains, warnings, plan }, () => [
-    isDue ? opening : `Nothing to do: ${idle}.`,
-    ...actions.map((action) => `- ${capitalised(action)}`),
-    ...(applied ? files.map(({ path, action }) => `${colours.green(DONE[action])}  ${oneLine(path)}`) : []),
-    ...(isDue && hasLeftovers && !options.apply ? [`Left as they are: ${reasons}.`] : []),
-    ...warnings.map(oneLine),
-    ...noteLines(remains, open),
-    ...(applied ? ['Read the files, then commit them. `forge distill --undo` takes this pass back.'] : []),
-    ...(options.dryRun ? ['', withoutControls(formatPlan(plan))] : []),
+  const result = passReport(state, proposal, project !== undefined);
+  report(options, result, () => [
+    ...passLines(result, given ? undefined : minAge),
+    ...(dryRun ? ['', withoutControls(formatPlan(proposal.plan))] : []),
   ]);
+  if (check && result.due) process.exitCode = 1;
 }
 
 async function planBytes(file: string): Promise<Uint8Array> {
@@ -87,7 +64,7 @@ async function choose(disputes: Dispute[], options: DistillOptions, mayAsk: bool
   }
   if (!mayAsk || !canAsk(options)) return choices;
   for (const dispute of disputes.filter((open) => canResolve(open) && !choices.has(open))) {
-    warn(...disputeLines(dispute));
+    warn(...conflictRows(dispute).flatMap(conflictLines));
     const answer = await answerTo(
       '[s]upersede it, [n]arrow it with an exception, [b]ranch a new skill, or Enter for later: ',
     );
@@ -101,6 +78,6 @@ function undoCommand(project: Project, options: DistillOptions): void {
   const files = fileRows(undo(project).map(({ path, before, after }) => ({ path, before: after, after: before })));
   report(options, { files }, () => [
     files.length > 0 ? 'Took the last pass back:' : 'Took back a pass that had been stopped half-way.',
-    ...files.map(({ path, action }) => `${colours.green(DONE[action])}  ${oneLine(path)}`),
+    ...files.map(fileLine),
   ]);
 }

@@ -6,7 +6,7 @@ import { bytesOf, type ImportReport, importSources } from '../project/import/imp
 import { type Source, sourcesAt } from '../project/import/sources';
 import type { Place } from '../project/locate';
 import type { Project } from '../project/open';
-import { counted, oneLine } from '../text/display';
+import { capitalised, counted, oneLine } from '../text/display';
 import { inProject } from './options';
 import { type JsonOption, print, report, warn } from './output';
 import { answerTo, canAsk, showProgress } from './terminal';
@@ -63,17 +63,17 @@ function reportLines(result: ImportReport): string[] {
   const kinds = KINDS.flatMap((kind) => (facts[kind] ? counted(facts[kind], kind) : []));
   const count = Object.values(facts).reduce((sum, some) => sum + some, 0);
   const skipped = [
-    ...result.skipped.map(({ count, why }) => `  ${String(count).padStart(7)}  ${why}`),
+    ...result.skipped.map(({ count, why }) => `  ${capitalised(why)}: ${count}`),
     ...firstFew(result.skippedFiles.map(({ path, why }) => `${path}: ${why}`)),
     ...firstFew(result.damagedFiles.map(({ path, line }) => `${path}: the first such line is ${line}`)),
   ];
   return [
-    `Read ${files.filter(Boolean).join(' and ') || 'nothing'} (${megabytes(bytes)} MB).`,
+    ...(transcripts + exports > 0 ? [`Read ${files.filter(Boolean).join(' and ')} (${megabytes(bytes)} MB).`] : []),
     turns + count + pastFacts === 0
       ? 'Nothing was new.'
-      : `Added ${counted(turns, 'turn')} of ${counted(sessions, 'session')}, with ${counted(compactions, 'compaction')}.`,
+      : `Added ${counted(turns, 'turn')}${sessions > 0 ? ` of ${counted(sessions, 'session')}` : ''}${compactions > 0 ? `, with ${counted(compactions, 'compaction')}` : ''}.`,
     ...(count > 0 ? [`Found ${counted(count, 'fact')}: ${kinds.join(', ')}. \`forge list\` shows them.`] : []),
-    ...(pastFacts > 0 ? [`${pastFacts} more no longer hold${pastFacts === 1 ? 's' : ''}.`] : []),
+    ...(pastFacts > 0 ? [`Found ${counted(pastFacts, 'fact')} that later words replaced or settled.`] : []),
     ...(skipped.length > 0 ? [`Skipped${transcripts > 0 ? ', besides tool calls and their output' : ''}:`] : []),
     ...skipped,
   ];

@@ -44,14 +44,18 @@ async function ticked(listed: Offer[], suggested: Offer[]): Promise<Offer[]> {
         (offer, at) => `${String(at + 1).padStart(3)} [${ticks.has(offer) ? 'x' : ' '}] ${offerRow(offer)}`,
       ),
     );
-    const answer = await answerTo(`Enter shares ${counted(ticks.size, 'fact')}; numbers tick or untick; q quits: `);
+    const answer = await answerTo(
+      `Enter shares ${counted(ticks.size, 'fact')}; 2, 4-6 or all ticks or unticks; q quits: `,
+    );
     if (answer === undefined || /^(?:q|quit|n|no)$/i.test(answer) || (answer === '' && ticks.size === 0))
       throw new Refusal('nothing was shared', 'Tick some facts, or give their ids.');
     if (/^(?:y|yes)?$/i.test(answer)) return listed.filter((offer) => ticks.has(offer));
     for (const word of answer.split(/[\s,]+/).filter(Boolean)) {
-      const offer = listed.find(({ fact }, at) => word === fact.id || word === String(at + 1));
-      if (!offer) warn(`"${oneLine(word)}" is not in the list.`);
-      else if (!ticks.delete(offer)) ticks.add(offer);
+      const [from = 0, to = from] = word.split('-').map(Number);
+      const named = listed.filter(({ fact }, at) => word === 'all' || word === fact.id || (at + 1 >= from && at < to));
+      if (named.length === 0) warn(`"${oneLine(word)}" is not in the list.`);
+      const wereTicked = named.every((offer) => ticks.has(offer));
+      for (const offer of named) ticks[wereTicked ? 'delete' : 'add'](offer);
     }
   }
 }

@@ -1,17 +1,13 @@
 import { speakerOf, type Turn } from '../memory/turns';
 import type { Database } from '../store/database';
-import { type PurgeMarker, purgeMarkers } from '../store/purges';
-import { termsOfToken } from '../text/terms';
+import { deletePurgeMarkers, type PurgeMarker, purgeMarkers } from '../store/purges';
+import { sha256 } from '../text/digest';
+import { squeezed, termsOfToken } from '../text/terms';
 import { tokenise } from '../text/tokens';
 
 const PHRASE_TERMS = { min: 2, max: 5 };
 
 type Said = Pick<Turn, 'kind' | 'text' | 'at' | 'promptId'>;
-
-function digest(text: string): string {
-  const { createHash } = require('node:crypto') as typeof import('node:crypto');
-  return createHash('sha256').update(text).digest('hex');
-}
 
 function termSequence(text: string): string[] {
   return tokenise(text).flatMap(termsOfToken);
@@ -19,7 +15,26 @@ function termSequence(text: string): string[] {
 
 function turnDigests({ text, promptId }: Said): { anywhere: string; atPrompt: string } {
   const bare = text.replace(/\s+/g, '');
-  return { anywhere: digest(bare), atPrompt: digest(`${promptId ?? ''}\n${bare}`) };
+  return { anywhere: sha256(bare), atPrompt: sha256(`${promptId ?? ''}\n${bare}`) };
+}
+
+function openingOf(phrase: string): string[] {
+  return termSequence(phrase).slice(0, PHRASE_TERMS.max);
+}
+
+function wordingDigest(text: string): string {
+  return sha256(`wording ${squeezed(text)}`);
+}
+
+/** Whether a fact in just these words was purged. */
+export function isPurgedWording(db: Database, text: string): boolean {
+  const hashes = purgeMarkers(db).map(({ hash }) => hash);
+  return hashes.length > 0 && hashes.includes(wordingDigest(text));
+}
+
+/** Once the user has said a purged fact anew, the agent may speak of it again. */
+export function liftMarkers(db: Database, text: string): void {
+  if (isPurgedWording(db, text)) deletePurgeMarkers(db, [wordingDigest(text), sha256(openingOf(text).join(' '))]);
 }
 
 export function markersFor(turns: Said[], phrases: string[], at: string): PurgeMarker[] {
@@ -27,12 +42,10 @@ export function markersFor(turns: Said[], phrases: string[], at: string): PurgeM
     const { anywhere, atPrompt } = turnDigests(turn);
     return turn.promptId ? [anywhere, atPrompt] : [anywhere];
   });
-  const openings = phrases
-    .map((phrase) => termSequence(phrase).slice(0, PHRASE_TERMS.max))
-    .filter((terms) => terms.length >= PHRASE_TERMS.min);
+  const openings = phrases.map(openingOf).filter((terms) => terms.length >= PHRASE_TERMS.min);
   return [
-    ...wholeTurns.map((hash) => ({ hash, words: 0, at })),
-    ...openings.map((terms) => ({ hash: digest(terms.join(' ')), words: terms.length, at })),
+    ...[...wholeTurns, ...phrases.map(wordingDigest)].map((hash) => ({ hash, words: 0, at })),
+    ...openings.map((terms) => ({ hash: sha256(terms.join(' ')), words: terms.length, at })),
   ];
 }
 
@@ -48,6 +61,6 @@ export function isPurged(db: Database, turn: Said): boolean {
   const lengths = new Set(binding.map(({ words }) => words).filter(Boolean));
   const terms = lengths.size > 0 ? termSequence(turn.text) : [];
   const startsPhrase = (start: number) =>
-    [...lengths].some((length) => hashes.has(digest(terms.slice(start, start + length).join(' '))));
+    [...lengths].some((length) => hashes.has(sha256(terms.slice(start, start + length).join(' '))));
   return hashes.has(anywhere) || terms.some((_, start) => startsPhrase(start));
 }

@@ -2,10 +2,11 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { wordingsOf } from '../memory/events';
 import type { Fact } from '../memory/facts';
+import { foldFact } from '../memory/fold';
 import { speakerOf, type Turn } from '../memory/turns';
 import type { Database } from '../store/database';
 import { eventsAbout, eventsOfChange, rebuildViews } from '../store/events';
-import { listFacts } from '../store/facts';
+import { factById, listFacts } from '../store/facts';
 import { deletePass, passesOf } from '../store/passes';
 import { eraseEdits, eraseEventsAbout, eraseQuotesOf, eraseTurn, savePurgeMarker, scrub } from '../store/purges';
 import { reindexTurns } from '../store/search';
@@ -15,7 +16,7 @@ import { allTurns } from '../store/turns';
 import { coverage, shared, squeezed, termsOf } from '../text/terms';
 import { takeBackStopped } from './distill/passes';
 import { namesIn } from './files';
-import { requireFact } from './find';
+import { bareId, requireFact } from './find';
 import { takeInWaiting } from './intake';
 import type { Project } from './open';
 import { eraseFiles, type FilesHolding, filesHolding } from './purge-files';
@@ -42,7 +43,8 @@ export interface PurgePlan {
 
 export function planPurge(project: Project, id: string): PurgePlan {
   const { db } = project;
-  const fact = requireFact(project, id);
+  // A fact that was undone is in no list, and its words are still in the log.
+  const fact = factById(db, bareId(id)) ?? foldFact(eventsAbout(db, bareId(id))) ?? requireFact(project, id);
   const events = eventsAbout(db, fact.id).filter(({ type }) =>
     ['added', 'repeated', 'edited', 'reworded'].includes(type),
   );
@@ -54,7 +56,7 @@ export function planPurge(project: Project, id: string): PurgePlan {
   for (const turn of allTurns(db)) {
     if (origins.has(turn.key) || (speakerOf(turn.kind) === 'user' && repeats(turn.text))) own.push(turn);
   }
-  const { echoes, rare } = echoesOf(db, own, phrases, repeats);
+  const { echoes, rare } = echoesOf(db, fact, own, phrases);
   const siblings = own
     .flatMap(({ key }) => eventsOfChange(db, key))
     .filter(({ type }) => type === 'added')
@@ -85,16 +87,14 @@ function repeaterOf(phrases: string[]): (text: string) => boolean {
 }
 
 /** The agent's turns that have the fact's wording, most of its terms, or a word that only its turns brought in. */
-function echoesOf(
-  db: Database,
-  own: Turn[],
-  phrases: string[],
-  repeats: (text: string) => boolean,
-): { echoes: Turn[]; rare: string[] } {
+function echoesOf(db: Database, fact: Fact, own: Turn[], phrases: string[]): { echoes: Turn[]; rare: string[] } {
+  const repeats = repeaterOf(phrases);
   const keys = new Set(own.map(({ key }) => key));
   const termSets = phrases.map(termsOf);
   let rare = [...new Set(termSets.flat())].filter((term) => term.length >= MIN_RARE_TERM_CHARACTERS);
-  const since = own[0]?.at ?? '';
+  const [since = ''] = [fact.source.at, ...own.map(({ at }) => at)].sort();
+  // An earlier session may have the same terms by chance, and cannot have had them from this fact.
+  const couldKnow = (turn: Turn) => turn.at >= since || own.some(({ sessionId }) => sessionId === turn.sessionId);
   const suspects: { turn: Turn; terms: string[] }[] = [];
   for (const turn of allTurns(db)) {
     if (keys.has(turn.key)) continue;
@@ -106,7 +106,7 @@ function echoesOf(
   const isEcho = ({ turn, terms }: (typeof suspects)[number]) =>
     repeats(turn.text) ||
     shared(rare, terms).length > 0 ||
-    termSets.some((wording) => wording.length > 1 && coverage(wording, terms) >= 0.75) ||
+    (couldKnow(turn) && termSets.some((wording) => wording.length > 1 && coverage(wording, terms) >= 0.75)) ||
     own.some(({ promptId }) => promptId !== null && promptId === turn.promptId);
   return { echoes: suspects.filter(isEcho).map(({ turn }) => turn), rare };
 }

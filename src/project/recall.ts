@@ -1,5 +1,6 @@
 import { type Brief, type BriefInput, composeBrief, LIMITS, type Occasion, SUBAGENT_KINDS } from '../brief/brief';
 import { currentPlan, currentRequest, tellingQuotes } from '../brief/quotes';
+import { withSharedMerged } from '../brief/shared';
 import { type Fact, KINDS, SEVERITIES } from '../memory/facts';
 import type { Session, Turn } from '../memory/turns';
 import { saveRestoration } from '../store/compactions';
@@ -37,7 +38,7 @@ export function briefFor(project: Project, occasion: Occasion, sessionId?: strin
   };
   input.tensions = SEVERITIES.flatMap((severity) => activeTensions(db, severity, 5));
   // A fork brings its parent's conversation, so where some other session stopped would only mislead it.
-  if (occasion === 'subagent' || isFork) return composeBrief(input);
+  if (occasion === 'subagent' || isFork) return composeBrief(withSharedMerged(input));
 
   const session =
     occasion === 'compaction' ? (sessionId ? own : spokenSessions(db, 1)[0]) : lastSession(db, sessionId, branch, now);
@@ -57,7 +58,7 @@ export function briefFor(project: Project, occasion: Occasion, sessionId?: strin
     if (!isParallelWork(db, fact, session, sessionId)) return fact;
     return fact.state === 'in_progress' ? [] : { ...fact, text: `${fact.text} (from a parallel session)` };
   });
-  return composeBrief(input);
+  return composeBrief(withSharedMerged(input));
 }
 
 /** Remembers what the model now has in view, so that reminders add only what it lacks. Call inside a write. */

@@ -14,7 +14,7 @@ import { markSeen } from '../store/shown';
 import { insertTurn, latestTurn, turnByKey } from '../store/turns';
 import { shortId } from '../text/hash';
 import { redact } from '../text/redact';
-import { isPurged } from './purge-markers';
+import { isPurged, liftMarkers } from './purge-markers';
 
 export const MAX_TURN_CHARACTERS = 200_000;
 export const CUT_MARK = '[Forge cut this text here]';
@@ -110,6 +110,7 @@ type Outcome = ReturnType<typeof reconcile>;
 export function admit(db: Database, proposal: Proposal, change: string, source: Source, justSaid: Fact[]): Outcome {
   const outcome = reconcile(proposal, surroundings(db, proposal.text, change, source, justSaid));
   appendEvents(db, change, source.at, outcome.drafts);
+  if (source.speaker === 'user') liftMarkers(db, proposal.text);
   return outcome;
 }
 

@@ -7,6 +7,7 @@ import { eventsOfChange } from '../store/events';
 import { relatedFacts } from '../store/facts';
 import { closeIdleSessions, closeSession, sessionById, sessionsSince, touchSession } from '../store/sessions';
 import { latestPrompts, latestTurn } from '../store/turns';
+import { DAY_MS } from '../text/display';
 import { squeezed } from '../text/terms';
 import { SESSION_GAP_MS } from './capture';
 import { type Change, described } from './change';
@@ -20,7 +21,6 @@ import { remind } from './remind';
 import { stamp } from './stamp';
 import { readState } from './state';
 
-const DAY_MS = 86_400_000;
 const RECENT_PROMPTS = 50;
 const MATCHES = 5;
 const MATCHED_CHARACTERS = 2000;

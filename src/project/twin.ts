@@ -4,13 +4,14 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { HookPayload } from '../claude/payload';
 import { sessionById } from '../store/sessions';
+import { DAY_MS } from '../text/display';
 import { claimEvent } from './claims';
 import { type Host, notePluginRun } from './host';
 import { homeFolder, type Place } from './locate';
 import { withStore } from './open';
 import type { State } from './state';
 
-const PLUGIN_FORGOTTEN_MS = 7 * 86_400_000;
+const PLUGIN_FORGOTTEN_MS = 7 * DAY_MS;
 const TWIN_WAIT_MS = 2000;
 const POLL_MS = 25;
 

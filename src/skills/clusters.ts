@@ -1,6 +1,8 @@
-import { adviceIn, contradicts, type SkillInFull } from './conflicts';
+import { termsOf } from '../text/terms';
+import { adviceIn, type SkillInFull } from './conflicts';
+import { contradicts } from './contradiction';
 import type { Lesson } from './lesson';
-import { affinityAmong, type Themed } from './themes';
+import { affinityAmong, type Themed, topicsOf } from './themes';
 
 const SAME_THEME = 0.19;
 // Somebody may have meant two skills to be two, so it takes more to make them one.
@@ -49,16 +51,30 @@ export function clustersOf(ready: Lesson[], all: Lesson[], skills: SkillInFull[]
     kept.lessons.push(...joined.lessons);
     kept.skills = broadestFirst([...kept.skills, ...joined.skills]);
   }
+  joinNamesakes(groups);
   return [...groups].map(({ lessons, skills }) => ({
     lessons: lessons.sort((a, b) => a.path.localeCompare(b.path)),
     skills,
   }));
 }
 
+/** Groups that would get the same name are one theme, whatever else their lessons say. */
+function joinNamesakes(groups: Set<Group>): void {
+  const named = new Map<string, Group>();
+  for (const group of [...groups].filter(({ members, skills }) => members.length > 1 || skills.length > 0)) {
+    const [topic] = topicsOf(group.members).map((word) => termsOf(word).join());
+    const namesake = topic ? named.get(topic) : undefined;
+    if (namesake && group.skills.length === 0) {
+      namesake.lessons.push(...group.lessons);
+      groups.delete(group);
+    } else if (topic && !namesake) named.set(topic, group);
+  }
+}
+
 /** A skill whose lesson files are gone is known by its name and description. */
 function membersOf({ name, description, lessons }: SkillInFull, byPath: Map<string, Lesson>): Themed[] {
   const sources = lessons.flatMap((path) => byPath.get(path) ?? []);
-  return sources.length > 0 ? sources : [{ mission: description, tags: name.split('-'), takeaways: [] }];
+  return sources.length > 0 ? sources : [{ mission: description, tags: name.split('-'), takeaways: [], failures: [] }];
 }
 
 function tie(one: Group, other: Group, sum: number): void {

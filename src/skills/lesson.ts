@@ -2,13 +2,19 @@ import type { Fact } from '../memory/facts';
 import { oneLine, shorten, slugOf } from '../text/display';
 import { dateIn, listIn, parseMarkdown, textIn, Unreadable, withFrontMatter } from '../text/front-matter';
 import { redact } from '../text/redact';
-import { itemsOf } from './markdown';
+import { type Item, itemsOf } from './markdown';
 
-const MAX_ITEM_CHARACTERS = 600;
+const MAX_LEAD_CHARACTERS = 1000;
+const MAX_DETAIL_CHARACTERS = 4000;
 const MISSION_CHARACTERS = 120;
 // The first of these that holds anything says what to do next time.
-const ADVICE = [/take-? ?aways?|lessons? learn/, /steering|correction/, /decision|deviation|trade-?off/, /what worked/];
-const FAILURES = /what failed|frustration/;
+const ADVICE = [
+  /take-? ?aways?|^\W*(?:key )?lessons?(?: learned)?\W*$/,
+  /^\W*(?:steering|(?:course )?corrections)/,
+  /^\W*(?:decisions|deviations|trade-?offs)/,
+  /^\W*what worked/,
+];
+const FAILURES = /^\W*(?:what failed|frustrations)/;
 const MISSION = /^\W*mission/;
 const SECTIONS = [...ADVICE, FAILURES, MISSION, /open question/];
 
@@ -18,6 +24,7 @@ export interface Lesson {
   date: string;
   mission: string;
   tags: string[];
+  /** Each is Markdown: one line, then whatever stood under it. */
   takeaways: string[];
   failures: string[];
   /** The fact that it was written from. */
@@ -32,16 +39,10 @@ export function parseLesson(path: string, text: string): Lesson {
   const date = dateIn(fields.date) ?? dateIn(/\d{4}-\d\d-\d\d/.exec(path)?.[0]);
   if (!date) throw new Unreadable('it needs a date, written as YYYY-MM-DD');
 
-  const items = itemsOf(redact(body));
-  const under = (heading: RegExp) =>
-    items
-      .filter(({ headings }) =>
-        heading.test(headings.findLast((title) => SECTIONS.some((known) => known.test(title))) ?? ''),
-      )
-      .map((item) => shorten(item.text, MAX_ITEM_CHARACTERS));
+  const items = itemsOf(redact(body), (title) => SECTIONS.some((known) => known.test(title)));
+  const under = (heading: RegExp) => items.filter(({ section }) => heading.test(section)).map(textOf);
   const failures = under(FAILURES);
-  const unheaded = items.filter(({ headings }) => headings.length === 0).map((item) => item.text);
-  const takeaways = [...ADVICE.map(under), failures, unheaded].find((found) => found.length > 0);
+  const takeaways = [...ADVICE.map(under), failures, under(/^$/)].find((found) => found.length > 0);
   if (!takeaways) throw new Unreadable('it has nothing under Takeaways, or under any other heading of a lesson');
 
   const mission = oneLine(redact(textIn(fields.mission) ?? under(MISSION)[0] ?? ''));
@@ -55,6 +56,13 @@ export function parseLesson(path: string, text: string): Lesson {
     failures: takeaways === failures ? [] : failures,
     factId: textIn(fields.forge_fact),
   };
+}
+
+function textOf({ lead, details }: Item): string {
+  const kept = details.map((detail) =>
+    detail.length > MAX_DETAIL_CHARACTERS ? '(The lesson file has more.)' : detail,
+  );
+  return [shorten(lead, MAX_LEAD_CHARACTERS), ...kept].join('\n\n');
 }
 
 /** Text with no commas is a list of words. */

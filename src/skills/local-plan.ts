@@ -1,7 +1,7 @@
 import { counted, slugOf } from '../text/display';
 import type { Choice } from './choices';
 import type { Cluster } from './clusters';
-import { type Conflict, EXCEPTION, HISTORY_HEADINGS } from './conflicts';
+import { type Conflict, HISTORY_HEADINGS, withException } from './conflicts';
 import type { Lesson } from './lesson';
 import { mergedPlans, type Plan } from './plan';
 import { MAX_DESCRIPTION_CHARACTERS } from './skill';
@@ -56,14 +56,13 @@ export function planOfChoice(
   const mission = missionOf(lesson);
   if (choice === 'branch') return mergedPlans({ new_skills: [branch(conflicts, takenNames)] });
 
-  const exception = ({ statement, takeaway }: Conflict) =>
-    `${statement}${/[.!?]$/.test(statement) ? '' : '.'}${EXCEPTION}${mission ? `, for work like "${mission}"` : ''}: ${takeaway}`;
+  const exception = ({ statement, takeaway }: Conflict) => withException(statement, takeaway, mission);
   const revisions = conflicts.map((conflict) => ({
     target_skill: skill.name,
     old_text: conflict.statement,
     new_text: choice === 'supersede' ? conflict.takeaway : exception(conflict),
   }));
-  const others = lesson.takeaways.filter((text) => !conflicts.some(({ takeaway }) => takeaway === text));
+  const others = lesson.takeaways.filter((text) => !conflicts.some(({ takeaway }) => text.includes(takeaway)));
   const summary =
     choice === 'supersede'
       ? `${adviceSections([lesson])}\n\n${section(HISTORY_HEADINGS.replaced, statements)}`

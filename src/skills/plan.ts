@@ -26,7 +26,7 @@ const lessons = (least: number, message?: string) =>
     z.transform((value) => [...new Set(listIn(value).map(lessonPathOf))]),
     z.array(z.string()).check(z.minLength(least, message)),
   );
-const rationale = z.optional(z.string());
+const rationale = z.nullish(z.string('must be text'));
 
 const planSchema = z.strictObject({
   new_skills: listOf(
@@ -53,7 +53,7 @@ const planSchema = z.strictObject({
   prunings: listOf(
     z.object({ source_skill: folderName, into_umbrella: folderName, references_filename: fileName, rationale }),
   ),
-  /** Forge's own addition: a line of a skill, and what takes its place. */
+  /** Forge's own addition: a sentence of a skill, and what takes its place. */
   revisions: listOf(z.object({ target_skill: folderName, old_text: text, new_text: text, rationale })),
 });
 

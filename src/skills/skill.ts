@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { parseDocument } from 'yaml';
+import { sha256 } from '../text/digest';
 import {
   asMeant,
   dateIn,
@@ -34,7 +34,7 @@ export function parseSkill(name: string, text: string): Skill {
   const { body } = splitFrontMatter(text);
   const metadata = asObject(fields.metadata) ?? {};
   // Git on Windows changes line ends, and that is nobody's edit.
-  const isAsWritten = [body, body.replaceAll('\r\n', '\n')].map(hashOf).includes(textIn(metadata.origin_hash) ?? '');
+  const isAsWritten = [body, body.replaceAll('\r\n', '\n')].map(sha256).includes(textIn(metadata.origin_hash) ?? '');
   return {
     name,
     description: textIn(fields.description) ?? '',
@@ -54,7 +54,7 @@ export function lessonPathOf(written: string): string {
 export function newSkillFile(name: string, description: string, body: string, lessons: string[], at: string): string {
   const metadata = {
     origin: ORIGIN,
-    origin_hash: hashOf(body),
+    origin_hash: sha256(body),
     source_lessons: lessons,
     forged_at: at,
     decay_after_days: DECAY_DAYS,
@@ -71,14 +71,10 @@ export function revisedSkillFile(
   const old = splitFrontMatter(text);
   const document = parseDocument(asMeant(old.yaml.replaceAll('\r\n', '\n')));
   if (description !== undefined) document.set('description', description);
-  if (body !== undefined) document.setIn(['metadata', 'origin_hash'], hashOf(body.replaceAll('\r\n', '\n')));
+  if (body !== undefined) document.setIn(['metadata', 'origin_hash'], sha256(body.replaceAll('\r\n', '\n')));
   document.setIn(['metadata', 'source_lessons'], document.createNode(lessons));
   document.setIn(['metadata', 'forged_at'], at);
   const withLineEnds = (part: string) => (old.yaml.includes('\r\n') ? part.replace(/\r?\n/g, '\r\n') : part);
   const head = `${text.startsWith('\ufeff') ? '\ufeff' : ''}---\n${document.toString({ lineWidth: 0 })}---`;
   return withLineEnds(head) + (body === undefined ? old.body : withLineEnds(body));
-}
-
-function hashOf(body: string): string {
-  return createHash('sha256').update(body).digest('hex');
 }

@@ -2,13 +2,14 @@
 import { itemText } from '../brief/wording';
 import { capitalised, shorten } from '../text/display';
 import { squeezed } from '../text/terms';
-import { adviceOf, contradicts, HISTORY_HEADINGS } from './conflicts';
+import { HISTORY_HEADINGS, withSentenceReplaced } from './conflicts';
+import { adviceOf, contradicts } from './contradiction';
 import type { Lesson } from './lesson';
-import { listed } from './markdown';
-import { MAX_DESCRIPTION_CHARACTERS } from './skill';
 import { topicsOf } from './themes';
 
 const DESCRIPTION_TOPICS = 6;
+// Less than the format allows, so that later lessons have room for their topics.
+const DESCRIPTION_CHARACTERS = 380;
 const MAX_FAILURES = 10;
 
 export function themeOf(lessons: Lesson[]): string {
@@ -17,11 +18,13 @@ export function themeOf(lessons: Lesson[]): string {
 
 /** The description is all that the agent sees before it decides to load a skill. */
 export function descriptionOf(lessons: Lesson[]): string {
-  const topics = topicsOf(lessons).slice(0, DESCRIPTION_TOPICS);
+  const topics = topicsOf(lessons)
+    .slice(0, DESCRIPTION_TOPICS)
+    .map((topic) => topic.replaceAll('-', ' '));
   const missions = [...new Set(lessons.map(missionOf).filter(Boolean))];
-  const when = `Use when a task involves ${listed(topics.map((topic) => topic.replaceAll('-', ' '))) || 'this project'}, before changing anything.`;
+  const when = `Use when a task involves ${new Intl.ListFormat('en', { type: 'disjunction' }).format(topics) || 'this project'}, before changing anything.`;
   const origin = missions.length > 0 ? ` Learned from: ${missions.join('; ')}.` : '';
-  return shorten(`This project's lessons about ${themeOf(lessons)}. ${when}${origin}`, MAX_DESCRIPTION_CHARACTERS);
+  return shorten(`This project's lessons about ${themeOf(lessons)}. ${when}${origin}`, DESCRIPTION_CHARACTERS);
 }
 
 /** What the work was. Empty for a lesson from the memory, whose mission is only its takeaway again. */
@@ -36,25 +39,47 @@ export function bodyOf(title: string, lessons: Lesson[]): string {
   return `# ${capitalised(title)}\n\n${introduction}\n\n${adviceSections(lessons)}`;
 }
 
-/** Each takeaway once, oldest first. Where two lessons disagree, the newer holds. */
+/** Each takeaway once, oldest first. */
 export function adviceSections(lessons: Lesson[]): string {
-  const dated = lessons
-    .toSorted((a, b) => a.date.localeCompare(b.date) || a.path.localeCompare(b.path))
-    .flatMap((lesson) => lesson.takeaways.map((text) => ({ lesson, advice: adviceOf(text) })));
-  const replaced = dated.filter(({ lesson, advice }, index) =>
-    dated.slice(index).some((later) => later.lesson !== lesson && contradicts(later.advice, advice)),
+  const replaced = replacedIn(lessons);
+  const takeaways = oldestFirst(lessons).flatMap((lesson) => lesson.takeaways);
+  const holding = takeaways.map((text) =>
+    replaced.reduce((rest, { older }) => withSentenceReplaced(rest, older, ''), text).trim(),
   );
-  const textsOf = (some: typeof dated) => some.map(({ advice }) => advice.text);
   return [
-    section('What to do', textsOf(dated.filter((takeaway) => !replaced.includes(takeaway)))),
+    section('What to do', holding.filter(Boolean)),
     section(HISTORY_HEADINGS.failures, lessons.flatMap(({ failures }) => failures).slice(-MAX_FAILURES)),
-    section(HISTORY_HEADINGS.replaced, textsOf(replaced)),
+    section(
+      HISTORY_HEADINGS.replaced,
+      replaced.map(({ older }) => older),
+    ),
   ]
     .filter(Boolean)
     .join('\n\n');
 }
 
+/** Where two of these lessons disagree, the newer holds. Advice that a still newer lesson gives again stays. */
+export function replacedIn(lessons: Lesson[]): { older: string; newer: string }[] {
+  const dated = oldestFirst(lessons).flatMap((lesson) =>
+    lesson.takeaways.flatMap(adviceOf).map((advice) => ({ lesson, advice })),
+  );
+  return dated.flatMap(({ lesson, advice }, index) => {
+    const later = dated.slice(index + 1).filter((other) => other.lesson !== lesson);
+    const last = later.findLast((other) => other.advice.text === advice.text || contradicts(other.advice, advice));
+    return last && last.advice.text !== advice.text ? { older: advice.text, newer: last.advice.text } : [];
+  });
+}
+
+function oldestFirst(lessons: Lesson[]): Lesson[] {
+  return lessons.toSorted((a, b) => a.date.localeCompare(b.date) || a.path.localeCompare(b.path));
+}
+
 export function section(heading: string, items: string[]): string {
   const distinct = [...new Map(items.map((item) => [squeezed(item) || item, item])).values()];
-  return distinct.length > 0 ? `## ${heading}\n\n${distinct.map((item) => `- ${itemText(item)}`).join('\n')}` : '';
+  return distinct.length > 0 ? `## ${heading}\n\n${distinct.map(listItem).join('\n')}` : '';
+}
+
+function listItem(markdown: string): string {
+  const [lead = '', ...details] = markdown.split('\n');
+  return [`- ${itemText(lead, lead.length)}`, ...details.map((line) => line && `  ${line}`)].join('\n');
 }

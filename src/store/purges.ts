@@ -16,6 +16,10 @@ export function savePurgeMarker(db: Database, { hash, words, at }: PurgeMarker):
   db.run('INSERT INTO purges VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET at = max(at, excluded.at)', hash, words, at);
 }
 
+export function deletePurgeMarkers(db: Database, hashes: string[]): void {
+  db.run('DELETE FROM purges WHERE hash IN (SELECT value FROM json_each(?))', JSON.stringify(hashes));
+}
+
 export function eraseTurn(db: Database, key: string): void {
   db.run('DELETE FROM turns WHERE key = ?', key);
 }

@@ -1,9 +1,7 @@
 import type { Turn } from '../memory/turns';
 import type { Database } from './database';
 import { readSetting, saveSetting } from './meta';
-import { NOT_WITHDRAWN, TURN_COLUMNS, type TurnRow, toTurn } from './turns';
-
-const BY_USER = "kind IN ('prompt', 'feedback', 'answer')";
+import { BY_USER, NOT_WITHDRAWN, TURN_COLUMNS, type TurnRow, toTurn } from './turns';
 
 export function lastTurnSeq(db: Database): number {
   return db.count('SELECT coalesce(max(seq), 0) FROM turns');

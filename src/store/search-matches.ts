@@ -2,7 +2,7 @@ import type { Fact, Kind } from '../memory/facts';
 import type { Turn } from '../memory/turns';
 import type { Topic } from '../text/query';
 import type { Database } from './database';
-import { NOT_WITHDRAWN, TURN_COLUMNS, type TurnRow, toTurn } from './turns';
+import { BY_USER, NOT_WITHDRAWN, TURN_COLUMNS, type TurnRow, toTurn } from './turns';
 
 /** Every topic in the query's own words; every topic, with synonyms; or most of the topics. */
 export type Closeness = 'exact' | 'related' | 'partial';
@@ -34,6 +34,15 @@ export function* matchingTurns(db: Database, topics: Topic[], closeness: Closene
     const row = db.get<TurnRow>(`SELECT ${TURN_COLUMNS} FROM turns WHERE seq = ? AND ${NOT_WITHDRAWN}`, seq);
     if (row) yield toTurn(row);
   }
+}
+
+/** The user's turns after `at` that have most to do with these topics, oldest first. */
+export function laterTurnsAbout(db: Database, topics: Topic[], at: string, limit: number): Turn[] {
+  if (topics.length === 0) return [];
+  const sql = `SELECT ${TURN_COLUMNS} FROM turn_index(?) CROSS JOIN turns ON seq = turn_index.rowid
+    WHERE at > ? AND ${BY_USER} AND ${NOT_WITHDRAWN} ORDER BY rank LIMIT ?`;
+  const turns = db.all<TurnRow>(sql, topics.map((topic) => anyOf(topic, 'exact')).join(' OR '), at, limit).map(toTurn);
+  return turns.sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }
 
 export function newestFacts(db: Database, kind: Kind, limit: number): Fact[] {

@@ -7,6 +7,7 @@ import { indexTurn } from './search';
 export type TurnRow = Omit<Turn, 'highlights'> & { highlights: string };
 
 export const TURN_COLUMNS = 'key, session_id AS sessionId, prompt_id AS promptId, kind, turns.text, at, highlights';
+export const BY_USER = "kind IN ('prompt', 'feedback', 'answer')";
 export const NOT_WITHDRAWN = "NOT EXISTS (SELECT 1 FROM events WHERE subject = turns.key AND type = 'withdrawn')";
 
 export function toTurn(row: TurnRow): Turn {
@@ -99,6 +100,11 @@ export function recentTurns(db: Database, limit: number): Turn[] {
 
 export function* allTurns(db: Database): Generator<Turn> {
   for (const row of db.each<TurnRow>(`SELECT ${TURN_COLUMNS} FROM turns ORDER BY seq`)) yield toTurn(row);
+}
+
+/** When the user last said anything; empty if never. */
+export function lastSpokenAt(db: Database): string {
+  return db.column<string>(`SELECT coalesce(max(at), '') FROM turns WHERE ${BY_USER}`)[0] ?? '';
 }
 
 export function countTurns(db: Database): number {

@@ -21,8 +21,9 @@ const KIND_ALIASES: Record<string, Kind> = { rule: 'constraint', question: 'expl
 
 export function formatFactFile({ id, author, date, content: { kind, text, ...own } }: SharedFact): string {
   // A backslash keeps the text from being read as a heading, a comment or a conflict marker.
-  const body = text.replace(/^[#>\\<]|<(?=!--)/g, '\\$&');
-  return withFrontMatter({ id, kind, author, date, ...own }, `\n\n${body}\n`);
+  const body = text.replace(/^[-*#>\\<]|<(?=!--)/g, '\\$&');
+  const reason = own.reason && text.includes(own.reason) ? undefined : own.reason;
+  return withFrontMatter({ id, kind, author, date, ...own, reason }, `\n\n${body}\n`);
 }
 
 export function parseFactFile(bytes: Uint8Array): SharedFact | { problem: string } {
@@ -47,8 +48,15 @@ function wordsIn(value: unknown, limit = MAX_ENTERED_CHARACTERS): string | undef
 }
 
 function textOfBody(body: string): string {
-  const prose = body.replace(/(?<!\\)<!--[\s\S]*?-->/g, '').replace(/^ *(?:#{1,6}|>) +/gm, '');
-  const text = oneLine(redact(prose)).replace(/^\\([#>\\<])|\\(<)(?=!--)/g, '$1$2');
+  const prose = body
+    .replace(/(?<!\\)<!--[\s\S]*?-->/g, '')
+    // A heading or a list item that has more after it must not run into that.
+    .replace(
+      /^ *(?:#{1,6}|[-*]) +.*[^\s.:;,!?](?= *\n\s*\S)/gm,
+      (line) => `${line}${line.trimStart().startsWith('#') ? ':' : ';'}`,
+    )
+    .replace(/^ *(?:#{1,6}|>|[-*]) +/gm, '');
+  const text = oneLine(redact(prose)).replace(/^\\([-*#>\\<])|\\(<)(?=!--)/g, '$1$2');
   if (!text) throw new Unreadable('it has no text below the front matter');
   if (text.length > MAX_ENTERED_CHARACTERS)
     throw new Unreadable(`its text is over ${MAX_ENTERED_CHARACTERS} characters`);

@@ -52,6 +52,10 @@ export function localTime(isoTime: string): string {
   return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
 }
 
+export function today(): string {
+  return day(localTime(new Date().toISOString()));
+}
+
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

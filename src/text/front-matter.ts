@@ -53,7 +53,8 @@ export function asMeant(yaml: string): string {
   return yaml
     .replace(/^[\t\u00a0]+/gm, (indent) => '  '.repeat(indent.length))
     .replace(/^(\w+)[ \t]*:[ \t\u00a0]*(\S.*?)[ \t]*$/gm, (_, name: string, value: string) => {
-      const needsQuotes = /^(?:[@`*]|#\w)/.test(value) || (/^[^"'[{|>#]/.test(value) && /^[^#]*:(?: |$)/.test(value));
+      const needsQuotes =
+        /^(?:[@`*]|#\w)/.test(value) || (/^[^"'[{|>#]/.test(value) && /^[^#]*(?::(?: |$)| #\w)/.test(value));
       return `${name}: ${needsQuotes ? JSON.stringify(value) : value}`;
     });
 }

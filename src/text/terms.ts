@@ -90,3 +90,13 @@ export function squeezed(text: string): string {
     .replace(/[^a-z0-9\u00c0-\u1fff\u3040-\ufdff]+/g, ' ')
     .trim();
 }
+
+/** Finds these words however they are spaced or wrapped. */
+export function patternOf(words: string): RegExp {
+  return new RegExp(
+    words
+      .trim()
+      .replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')
+      .replace(/\s+/g, '\\s+'),
+  );
+}

@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { Session } from '../support/host.mjs';
-import { startedSession } from '../support/scratch.mjs';
+import { scratchProject, startedSession } from '../support/scratch.mjs';
+import { imported, pastSession, summarised } from '../support/transcripts.mjs';
 import {
   databaseFile,
   expectSound,
@@ -126,4 +127,29 @@ test('a purge names the damaged database that it cannot reach', async () => {
   const output = project.forge('forget', id, '--purge');
   expect(holders(project)).toEqual([expect.stringMatching(/^forge\.db\.damaged-/)]);
   expect(output).toContain(holders(project)[0]);
+});
+
+test('a purge takes a fact that was undone', () => {
+  const project = scratchProject();
+  const [{ id }] = JSON.parse(project.forge('turn', SAID, '--json')).facts;
+  project.forge('undo');
+  project.forge('forget', id, '--purge');
+  expect(holders(project)).toEqual([]);
+});
+
+test('a purge leaves an earlier session that has the same terms by chance', () => {
+  const project = scratchProject();
+  const summary = 'Fixing a Postgres bug in billing. Separately the test database needs seeding.';
+  imported(project, pastSession(project, [summarised(summary)]));
+  const [{ id }] = JSON.parse(project.forge('turn', "We'll use Postgres for the database.", '--json')).facts;
+  project.forge('forget', id, '--purge');
+  expect(turnTexts(project)).toEqual([summary]);
+});
+
+test('once the user has said it anew, the agent may repeat it', async () => {
+  const session = await startedSession();
+  session.project.forge('forget', await talkedAbout(session), '--purge');
+  await session.say(SAID);
+  await session.compact(`The user said: ${SAID}`);
+  expect(turnTexts(session.project)).toEqual([...UNRELATED, SAID, `The user said: ${SAID}`]);
 });

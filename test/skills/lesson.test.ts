@@ -80,3 +80,20 @@ test.each([
 ])('says what is wrong with %j', (text, problem) => {
   expect(() => parseLesson('project-memory/lesson-learned/a.md', text)).toThrow(problem);
 });
+
+test('a takeaway keeps what stands under it, and an unknown section gives none', () => {
+  const body = [
+    '# Lessons learned from the flaky tests\n\n## Files touched\n\n- src/cart.ts\n\n## Takeaways',
+    '- Never do any of these:\n  - Call the live API\n- Reset with:\n  ```sh\n  # wipe first\n  dropdb test\n  ```',
+    '| Symptom | Fix |\n|---|---|\n| Port in use | Port 0 |',
+    '**Never share a database between workers.**\n\nIt cost us a day.',
+    "### Don't\n\n- Sleep in tests",
+  ];
+  expect(lessonIn(`---\ntype: lesson\n---\n${body.join('\n\n')}`).takeaways).toEqual([
+    'Never do any of these:\n\n- Call the live API',
+    'Reset with:\n\n```sh\n# wipe first\ndropdb test\n```',
+    'As follows:\n\n| Symptom | Fix |\n|---|---|\n| Port in use | Port 0 |',
+    'Never share a database between workers.\n\nIt cost us a day.',
+    "Don't\n\n- Sleep in tests",
+  ]);
+});

@@ -41,7 +41,8 @@ test.each([
   ['tabs', FILE.replaceAll('  - ', '\t- ').replaceAll(': ', ':\t')],
   ['odd spacing and case', FILE.replace('kind: decision', 'Kind :Decision').replace('decided', '"Decided"')],
   ['a list on one line', FILE.replace(/\n {2}- MySQL\n {2}- /, ' MySQL, ')],
-  ['a wrapped heading and a comment', FILE.replace('We’ll use ', '<!-- agreed -->\n# We’ll use\n')],
+  ['wrapped text and a comment', FILE.replace('We’ll use ', '<!-- agreed -->\nWe’ll use\n')],
+  ['its text as a heading', FILE.replace('We’ll', '# We’ll')],
   ['a date in words', FILE.replace('2025-03-01', 'March 1st, 2025')],
   ['fields of its own', FILE.replace('kind:', 'ticket: 12 # why\nkind:')],
 ])('reads a file with %s', (_, content) => {
@@ -52,6 +53,11 @@ test('reads plain values that YAML would refuse, and removes secrets', () => {
   const file = '---\nkind: lesson\nauthor: @first-dev\nreason: note: it broke\n---\nUse password=hunter2hunter2 there';
   expect(parsed(file)).toMatchObject({ author: '@first-dev', content: { reason: 'note: it broke' } });
   expect(parsed(file).content.text).not.toContain('hunter2');
+});
+
+test('keeps an issue number in a value, and headings and list items apart', () => {
+  const { content } = parsed('---\nkind: rule\nreason: see #12 for more\n---\n# No ORMs\n\n- slow\n- opaque\n');
+  expect(content).toMatchObject({ text: 'No ORMs: slow; opaque', reason: 'see #12 for more' });
 });
 
 test.each([
@@ -70,14 +76,15 @@ test.each([
 });
 
 test('any wording comes back from its file as it was', () => {
-  const pieces = fc.constantFrom(...'--- # > \\ <!-- --> <<<<<<< : " \' * [ { null 12 é 数 a'.split(' '), ' ');
+  const pieces = fc.constantFrom(...'--- - # > \\ <!-- --> <<<<<<< : " \' * [ { null 12 é 数 a'.split(' '), ' ');
   const wording = fc
     .array(pieces, { minLength: 1, maxLength: 8 })
     .map((parts) => oneLine(parts.join('')))
     .filter((text) => text !== '' && text !== 'null');
   const property = fc.property(wording, wording, (text, reason) => {
     const fact = { id: '23456', author: reason, date: '2025-03-01', content: { kind: 'lesson', text, reason } };
-    expect(parsed(formatFactFile(fact))).toEqual(fact);
+    const content = { ...fact.content, reason: text.includes(reason) ? undefined : reason };
+    expect(parsed(formatFactFile(fact))).toEqual({ ...fact, content });
   });
   fc.assert(property, { seed: 11, numRuns: 1500 });
 });

@@ -1,14 +1,16 @@
 import { join } from 'node:path';
 import type { Plan } from '../../skills/plan';
-import { MAX_DESCRIPTION_CHARACTERS } from '../../skills/skill';
+import { topicsOf } from '../../skills/themes';
 import type { FileChange } from '../../store/passes';
-import { counted, oneLine, shorten } from '../../text/display';
+import { counted, oneLine, shorten, today } from '../../text/display';
 import { Refusal } from '../errors';
 import { Edits } from './edits';
 import { LESSONS_FOLDER } from './lesson-files';
 import { SkillEditor, safeText } from './skill-editor';
 import type { Survey } from './survey';
 import { requireOwnTarget } from './target';
+
+const NEW_TOPICS = 3;
 
 export interface Outcome {
   changes: FileChange[];
@@ -18,83 +20,128 @@ export interface Outcome {
   warnings: string[];
 }
 
+type Entry<List extends keyof Plan> = Plan[List][number];
+
 /** What a plan would do to the files. It refuses the whole plan if any part breaks a rule, and writes nothing. */
 export function outcomeOf(plan: Plan, survey: Survey): Outcome {
-  const { checkout, target, unwritten } = survey;
-  requireOwnTarget(checkout, target);
-  const edits = new Edits(checkout);
-  const editor = (name: string) => new SkillEditor(name, edits, survey);
-  const [actions, warnings]: [string[], string[]] = [[], []];
-  const step = (action: string, work: () => void) => {
-    const before = edits.count;
-    work();
-    if (edits.count > before) actions.push(action);
-  };
-  const known = new Set([
-    ...survey.lessons.map(({ path }) => path),
-    ...survey.skills.flatMap(({ lessons }) => lessons),
-  ]);
-  const sources = (paths: string[]) => {
-    const found = paths.map((given) => {
-      const path = [given, `${LESSONS_FOLDER}/${given}`].find((candidate) => known.has(candidate));
+  requireOwnTarget(survey.checkout, survey.target);
+  return new Rehearsal(survey).of(plan);
+}
+
+/** Each step returns what it did, in words. That is reported only if it changed a file. */
+class Rehearsal {
+  private readonly edits: Edits;
+  private readonly warnings: string[] = [];
+
+  constructor(private readonly survey: Survey) {
+    this.edits = new Edits(survey.checkout);
+  }
+
+  of(plan: Plan): Outcome {
+    // A skill that this plan has made and folded before must not be made again.
+    const folded = plan.prunings.filter((entry) => this.isFolded(entry)).map(({ source_skill }) => source_skill);
+    const isLive = (name: string) => !folded.includes(name);
+    const steps = [
+      ...plan.new_skills.filter(({ name }) => isLive(name)).map((entry) => () => this.create(entry)),
+      ...plan.revisions.filter(({ target_skill }) => isLive(target_skill)).map((entry) => () => this.revise(entry)),
+      ...plan.consolidations
+        .filter(({ target_skill }) => isLive(target_skill))
+        .map((entry) => () => this.consolidate(entry)),
+      ...plan.prunings.filter(({ source_skill }) => isLive(source_skill)).map((entry) => () => this.fold(entry)),
+    ];
+    const actions = steps.flatMap((step) => {
+      const before = this.edits.count;
+      const action = step();
+      return this.edits.count > before ? action : [];
+    });
+    return { changes: this.edits.changes, actions, warnings: this.warnings };
+  }
+
+  private create({ name, description, skill_body, source_lessons, initial_references }: Entry<'new_skills'>): string {
+    const editor = this.editor(name);
+    const lessons = this.sources(source_lessons);
+    if (lessons.length < 2) throw new Refusal(`${name} rests on one lesson`, 'Give it two or more.');
+    const wanted = { description: oneLine(safeText(description)), body: `\n\n${safeText(skill_body)}\n`, lessons };
+    const isNew = !editor.skill;
+    if (isNew) editor.create(wanted.description, wanted.body, lessons);
+    else this.rewrite(editor, wanted);
+    for (const reference of initial_references)
+      editor.addReference(reference.filename, reference.summary, this.sources(reference.source_lessons));
+    return `${isNew ? 'create' : 'rewrite'} ${name}, from ${counted(lessons.length, 'lesson')}`;
+  }
+
+  /** For a skill that is there already: nothing if this very plan made it. Its old body is kept as a reference. */
+  private rewrite(editor: SkillEditor, wanted: { description: string; body: string; lessons: string[] }): void {
+    const { authorship, body, lessons } = editor.extendable();
+    const holdsLessons = wanted.lessons.every((path) => lessons.includes(path));
+    if (holdsLessons && authorship === 'edited')
+      this.warnings.push(`A person has edited ${editor.name}, so it keeps its body.`);
+    else if (!holdsLessons || !body.replaceAll('\r\n', '\n').startsWith(wanted.body)) {
+      editor.revise(wanted);
+      editor.addReference(`${today().slice(0, 7)}-earlier-version.md`, body.replaceAll('](references/', ']('), []);
+    }
+  }
+
+  private revise({ target_skill: name, old_text, new_text }: Entry<'revisions'>): string {
+    const line = `"${shorten(oneLine(old_text), 120)}"`;
+    const result = this.editor(name).replace(old_text, new_text);
+    if (result === 'missing')
+      throw new Refusal(`${name} does not say ${line}`, 'Give one of its sentences as old_text.');
+    if (result === 'protected')
+      this.warnings.push(`A person has edited ${name}, so change this line yourself: ${line}`);
+    return `revise a line of ${name}`;
+  }
+
+  private consolidate({
+    target_skill: name,
+    references_filename,
+    summary,
+    source_lessons,
+  }: Entry<'consolidations'>): string {
+    const editor = this.editor(name);
+    const held = editor.extendable().lessons;
+    const paths = this.sources(source_lessons);
+    editor.addReference(references_filename, summary, paths);
+    const added = this.survey.lessons.filter(({ path }) => paths.includes(path) && !held.includes(path));
+    editor.alsoCover(topicsOf(added).slice(0, NEW_TOPICS));
+    return `add ${counted(paths.length, 'lesson')} to ${name}, in references/${references_filename}`;
+  }
+
+  private isFolded({ source_skill, into_umbrella, references_filename }: Entry<'prunings'>): boolean {
+    const reference = this.editor(into_umbrella).reference(references_filename);
+    return !this.editor(source_skill).skill && reference !== undefined;
+  }
+
+  private fold({ source_skill, into_umbrella, references_filename }: Entry<'prunings'>): string {
+    if (source_skill === into_umbrella)
+      throw new Refusal(`${source_skill} cannot be folded into itself`, 'Name another umbrella.');
+    const umbrella = this.editor(into_umbrella);
+    umbrella.extendable();
+    this.editor(source_skill).foldInto(umbrella, references_filename);
+    umbrella.alsoCover([source_skill]);
+    return `fold ${source_skill} into ${into_umbrella}`;
+  }
+
+  private editor(name: string): SkillEditor {
+    return new SkillEditor(name, this.edits, this.survey);
+  }
+
+  /** The lessons' paths from the checkout's root. One that is only in the memory so far is written out. */
+  private sources(given: string[]): string[] {
+    const { checkout, lessons, skills, unwritten } = this.survey;
+    const isKnown = (path: string) =>
+      lessons.some((lesson) => lesson.path === path) || skills.some((skill) => skill.lessons.includes(path));
+    const paths = given.map((written) => {
+      const path = [written, `${LESSONS_FOLDER}/${written}`].find(isKnown);
       if (!path)
         throw new Refusal(
-          `"${shorten(oneLine(given), 120)}" is no lesson that can be read`,
+          `"${shorten(oneLine(written), 120)}" is no lesson that can be read`,
           `Name a file under ${LESSONS_FOLDER}/.`,
         );
       const text = unwritten.get(path);
-      if (text) edits.write(checkout, join(checkout, path), text);
+      if (text) this.edits.write(checkout, join(checkout, path), text);
       return path;
     });
-    return [...new Set(found)];
-  };
-
-  for (const entry of plan.new_skills) {
-    const own = editor(entry.name);
-    const lessons = sources(entry.source_lessons);
-    if (lessons.length < 2) throw new Refusal(`${entry.name} rests on one lesson`, 'Give it two or more.');
-    step(`${own.skill ? 'rewrite' : 'create'} ${entry.name}, from ${counted(lessons.length, 'lesson')}`, () => {
-      const [description, body] = [oneLine(safeText(entry.description)), `\n\n${safeText(entry.skill_body)}\n`];
-      const old = own.skill && own.extendable();
-      // A plan that was applied before finds its lessons there, whatever has happened to the body since.
-      const isApplied =
-        lessons.every((path) => old?.lessons.includes(path)) &&
-        (old?.authorship === 'edited' || old?.body.replaceAll('\r\n', '\n').startsWith(body));
-      if (!old) own.create(description, body, lessons);
-      else if (!isApplied) own.revise({ description, body, lessons });
-      else if (old.authorship === 'edited') warnings.push(`A person has edited ${entry.name}, so it keeps its body.`);
-      for (const { filename, summary, source_lessons } of entry.initial_references)
-        own.addReference(filename, summary, sources(source_lessons));
-    });
+    return [...new Set(paths)];
   }
-  for (const { target_skill: name, old_text, new_text } of plan.revisions) {
-    step(`revise a line of ${name}`, () => {
-      if (!editor(name).replace(old_text, new_text))
-        warnings.push(
-          `A person has edited ${name}, so change this line yourself: "${shorten(oneLine(old_text), 120)}"`,
-        );
-    });
-  }
-  for (const { target_skill: name, references_filename: filename, summary, source_lessons } of plan.consolidations) {
-    const action = `add ${counted(source_lessons.length, 'lesson')} to ${name}, in references/${filename}`;
-    step(action, () => editor(name).addReference(filename, summary, sources(source_lessons)));
-  }
-  for (const { source_skill, into_umbrella, references_filename } of plan.prunings) {
-    step(`fold ${source_skill} into ${into_umbrella}`, () =>
-      fold(editor(source_skill), editor(into_umbrella), references_filename),
-    );
-  }
-  return { changes: edits.changes, actions, warnings };
-}
-
-function fold(narrow: SkillEditor, umbrella: SkillEditor, filename: string): void {
-  const { description, authorship } = umbrella.extendable();
-  if (narrow.name === umbrella.name)
-    throw new Refusal(`${narrow.name} cannot be folded into itself`, 'Name another umbrella.');
-  if (!narrow.skill && umbrella.reference(filename) !== undefined) return;
-  narrow.foldInto(umbrella, filename);
-  // The agent must still find what was folded in.
-  const addition = ` Also covers ${narrow.name.replaceAll('-', ' ')}.`;
-  if (authorship === 'forged')
-    umbrella.revise({ description: shorten(description, MAX_DESCRIPTION_CHARACTERS - addition.length) + addition });
 }

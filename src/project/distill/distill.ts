@@ -1,5 +1,6 @@
 import type { Choice } from '../../skills/choices';
 import { isEmpty, mergedPlans, type Plan, parsePlan } from '../../skills/plan';
+import { replacedIn } from '../../skills/wording';
 import { decoded } from '../../text/decode';
 import { Unreadable } from '../../text/front-matter';
 import { Refusal } from '../errors';
@@ -30,7 +31,10 @@ export async function propose(
   const outcome = isEmpty(plan) ? { changes: [], actions: [], warnings: [] } : outcomeOf(plan, review.survey);
   const fallback =
     answer && 'problem' in answer ? [`The plan is from the lessons' own words, because ${answer.problem}.`] : [];
-  return { ...outcome, warnings: [...fallback, ...outcome.warnings], plan, model: written?.model };
+  const disagreements = (written ? [] : review.clusters.flatMap(({ lessons }) => replacedIn(lessons))).map(
+    ({ older, newer }) => `Two lessons disagree, and the newer holds: "${newer}" replaces "${older}"`,
+  );
+  return { ...outcome, warnings: [...fallback, ...disagreements, ...outcome.warnings], plan, model: written?.model };
 }
 
 /** A plan that an agent or a person wrote. */

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { countActiveFacts, lessonFacts } from '../../store/facts';
 import { readSetting, saveSetting } from '../../store/meta';
-import { DAY_MS, localTime } from '../../text/display';
+import { DAY_MS, today } from '../../text/display';
 import { fingerprint } from '../../text/hash';
 import { nameOf, type Project } from '../open';
 import { lessonFilesIn, MIN_AGE_DAYS } from './lesson-files';
@@ -20,8 +20,7 @@ interface Watch {
 export function distillNotice(project: Project): string | undefined {
   const { db, checkout } = project;
   const files = lessonFilesIn(checkout);
-  const today = localTime(new Date().toISOString()).slice(0, 10);
-  const looked = fingerprint([today, countActiveFacts(db, 'lesson'), ...files].join());
+  const looked = fingerprint([today(), countActiveFacts(db, 'lesson'), ...files].join());
   const watch = readSetting<Watch>(db, 'distill');
   if (watch.looked === looked) return undefined;
 
@@ -33,7 +32,7 @@ export function distillNotice(project: Project): string | undefined {
     const { ready } = select(survey(realpathSync(checkout), nameOf(project), old), MIN_AGE_DAYS);
     fresh = ready.map(({ path }) => fingerprint(path)).filter((mark) => !watch.passedOver?.includes(mark));
   }
-  const told = fingerprint([today, ...fresh].join());
+  const told = fingerprint([today(), ...fresh].join());
   saveSetting(db, 'distill', { ...watch, looked, told });
   if (fresh.length < ENOUGH_LESSONS || told === watch.told) return undefined;
   return `${fresh.length} lessons are ready to become skills: run \`forge distill\`.`;

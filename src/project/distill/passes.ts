@@ -1,14 +1,13 @@
 // Files have no transactions. So a pass is recorded before its first write, and whoever finds half of one takes it back.
-import { realpathSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { beginPass, deletePass, type FileChange, markPass, type Pass, passesOf } from '../../store/passes';
 import { Refusal } from '../errors';
-import { requireInside } from '../inside';
+import { realPathOf, requireInside } from '../inside';
 import type { Project } from '../open';
 import { isSame, putOnDisk, stateOnDisk } from './edits';
 
 function nameOfCheckout({ root, checkout }: Project): string {
-  return relative(realpathSync(root), realpathSync(checkout));
+  return relative(realPathOf(root) ?? root, realPathOf(checkout) ?? checkout);
 }
 
 export function carryOut(project: Project, changes: FileChange[]): void {

@@ -2,12 +2,13 @@ import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Choice } from '../../skills/choices';
 import { type Cluster, clustersOf } from '../../skills/clusters';
-import { type Conflict, conflictsBetween } from '../../skills/conflicts';
+import { adviceIn, type Conflict, conflictsBetween } from '../../skills/conflicts';
 import type { Lesson } from '../../skills/lesson';
 import { planOf, planOfChoice } from '../../skills/local-plan';
 import { mergedPlans, type Plan } from '../../skills/plan';
-import { lessonFacts } from '../../store/facts';
-import { localTime } from '../../text/display';
+import { withoutLabels } from '../../skills/themes';
+import { factById, lessonFacts } from '../../store/facts';
+import { today } from '../../text/display';
 import { Refusal } from '../errors';
 import { namesIn } from '../files';
 import type { Place } from '../locate';
@@ -25,16 +26,19 @@ export interface Review {
   survey: Survey;
   young: Lesson[];
   ready: Lesson[];
-  /** Of the ready lessons that contradict no skill. */
+  /** Of the ready lessons that wait for no choice. */
   clusters: Cluster[];
   disputes: Dispute[];
   decayed: { name: string; days: number }[];
+  /** Advice that a skill still gives, from a fact that the user has since replaced or forgotten. */
+  outdated: { name: string; takeaway: string; id: string }[];
 }
 
 /** A clone with no memory, as in CI, has only its lesson files. */
 export function review(place: Place | Project, minAge: number): Review {
   const [name, facts] = 'db' in place ? [nameOf(place), lessonFacts(place.db)] : [basename(place.root), []];
-  const found = survey(realpathSync(place.checkout), name, facts);
+  const read = survey(realpathSync(place.checkout), name, facts);
+  const found = { ...read, lessons: withoutLabels(read.lessons) };
   const { ready, young } = select(found, minAge);
   const newest = ready.toSorted((a, b) => b.date.localeCompare(a.date)).slice(0, LESSONS_PER_PASS);
   const disputes = new Map<string, Dispute>();
@@ -42,19 +46,29 @@ export function review(place: Place | Project, minAge: number): Review {
     const key = `${conflict.lesson.path} ${conflict.skill.name}`;
     disputes.set(key, [...(disputes.get(key) ?? []), conflict] as Dispute);
   }
-  const disputed = new Set([...disputes.values()].map(([{ lesson }]) => lesson));
+  const disputed = new Set([...disputes.values()].filter(canResolve).map(([{ lesson }]) => lesson));
   const undisputed = newest.filter((lesson) => !disputed.has(lesson));
   const decayed = found.skills.flatMap(({ name, authorship, pinned, forgedOn, decayDays }) =>
     authorship !== 'foreign' && !pinned && forgedOn && daysSince(forgedOn) > decayDays
       ? { name, days: daysSince(forgedOn) }
       : [],
   );
+  const outdated = 'db' in place ? outdatedIn(place, found) : [];
   const clusters = clustersOf(undisputed, found.lessons, found.skills);
-  return { survey: found, young, ready, clusters, disputes: [...disputes.values()], decayed };
+  return { survey: found, young, ready, clusters, disputes: [...disputes.values()], decayed, outdated };
+}
+
+function outdatedIn({ db }: Project, { lessons, skills }: Survey): Review['outdated'] {
+  return lessons.flatMap(({ path, factId: id, takeaways: [takeaway] }) => {
+    if (!id || !takeaway || (factById(db, id)?.status ?? 'active') === 'active') return [];
+    const holders = skills.filter((skill) => skill.lessons.includes(path));
+    const stillSay = holders.filter((skill) => adviceIn(skill).some(({ text }) => takeaway.startsWith(text)));
+    return stillSay.map(({ name }) => ({ name, takeaway, id }));
+  });
 }
 
 export function thisMonth(): string {
-  return localTime(new Date().toISOString()).slice(0, 7);
+  return today().slice(0, 7);
 }
 
 /** Forge adds nothing to a skill that it did not write, and a branch needs that skill's lessons beside the new one. */
@@ -69,7 +83,13 @@ export function localPlans(
 ): { chosen: Plan; themes: Plan } {
   const { folder, linksIn } = survey.target;
   const taken = new Set([...survey.skills.map(({ name }) => name), ...namesIn(folder), ...namesIn(linksIn ?? folder)]);
-  const chosen = [...choices].map(([dispute, choice]) => {
+  // A sentence is revised once in a pass. A second lesson against it then meets what has taken its place.
+  const revised = new Set<string>();
+  const oldestFirst = [...choices].sort(([[a]], [[b]]) => a.lesson.date.localeCompare(b.lesson.date));
+  const chosen = oldestFirst.flatMap(([dispute, choice]) => {
+    const sentences = dispute.map(({ skill, statement }) => `${skill.name} ${statement}`);
+    if (sentences.some((sentence) => revised.has(sentence))) return [];
+    for (const sentence of choice === 'branch' ? [] : sentences) revised.add(sentence);
     if (canResolve(dispute)) return planOfChoice(dispute, choice, taken, thisMonth());
     const [{ skill, lesson }] = dispute;
     throw new Refusal(

@@ -1,10 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { basename, join, relative, sep } from 'node:path';
-import { HISTORY_HEADINGS } from '../../skills/conflicts';
+import { HISTORY_HEADINGS, withSentenceReplaced } from '../../skills/conflicts';
 import { inert } from '../../skills/markdown';
-import { newSkillFile, parseSkill, revisedSkillFile, type Skill } from '../../skills/skill';
+import { MAX_DESCRIPTION_CHARACTERS, newSkillFile, parseSkill, revisedSkillFile, type Skill } from '../../skills/skill';
 import { withoutControls } from '../../text/display';
 import { redact } from '../../text/redact';
+import { coverage, termsOf } from '../../text/terms';
 import { Refusal } from '../errors';
 import { isLink } from '../files';
 import type { Edits } from './edits';
@@ -91,20 +92,30 @@ export class SkillEditor {
     this.revise({ lessons, body: isUnlisted ? withLink(body, filename) : undefined });
   }
 
-  /** In the body, unless a person has edited that, and in the references. False if the body has to keep it. */
-  replace(oldText: string, newText: string): boolean {
+  /** In the references, and in the body unless a person has edited that. */
+  replace(oldText: string, newText: string): 'replaced' | 'protected' | 'missing' {
     const { authorship, body } = this.extendable();
     const safe = safeText(newText);
-    // A line may have been wrapped.
-    const words = oldText.split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
-    const pattern = new RegExp(`(?<=^[ \\t]*(?:(?:[-*+]|\\d+[.)])[ \\t]+)?)${words.join('\\s+')}(?=[ \\t]*\\r?$)`, 'm');
-    const replaced = (text: string) => (text.includes(safe) ? text : text.replace(pattern, () => safe));
-    for (const path of this.edits.entriesIn(join(this.folder, 'references'))) {
+    const references = this.edits.entriesIn(join(this.folder, 'references')).flatMap((path) => {
       const bytes = this.edits.read(path);
-      if (bytes && isUtf8(bytes)) this.write(path, replaced(bytes.toString()));
-    }
+      return bytes && isUtf8(bytes) ? { path, text: bytes.toString() } : [];
+    });
+    const replaced = (text: string) => withSentenceReplaced(text, oldText, safe);
+    const texts = [body, ...references.map(({ text }) => text)];
+    if (!texts.some((text) => replaced(text) !== text || text.includes(safe))) return 'missing';
+    for (const { path, text } of references) this.write(path, replaced(text));
     if (authorship === 'forged') this.revise({ body: replaced(body) });
-    return authorship === 'forged' || !pattern.test(body);
+    return authorship === 'forged' || replaced(body) === body ? 'replaced' : 'protected';
+  }
+
+  /** The description is all that the agent sees of a skill, so it names what is added, while there is room. */
+  alsoCover(topics: string[]): void {
+    const { authorship, description } = this.extendable();
+    const words = topics.map((topic) => topic.replaceAll('-', ' '));
+    const missing = words.filter((topic) => coverage(termsOf(topic), termsOf(description)) < 1);
+    const extended = `${description.replace(/(?<![.!?…])$/, '.')} Also covers ${safeText(missing.join(', '))}.`;
+    if (authorship === 'forged' && missing.length > 0 && extended.length <= MAX_DESCRIPTION_CHARACTERS)
+      this.revise({ description: extended });
   }
 
   /** Moves every file of this skill under the umbrella's references/, and removes it. */

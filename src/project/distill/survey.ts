@@ -1,12 +1,12 @@
 // The entry point of dist/survey.cjs, which a session's start loads only when lessons may have become ready.
 import { lstatSync, readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import type { Fact } from '../../memory/facts';
 import type { SkillInFull } from '../../skills/conflicts';
 import { type Lesson, lessonFileOf, parseLesson } from '../../skills/lesson';
 import { parseSkill } from '../../skills/skill';
 import { decoded } from '../../text/decode';
-import { DAY_MS, localTime } from '../../text/display';
+import { DAY_MS, localTime, today } from '../../text/display';
 import { problemOf, Unreadable } from '../../text/front-matter';
 import { filesUnder, pathWithin } from '../files';
 import { LESSONS_FOLDER, lessonFilesIn } from './lesson-files';
@@ -43,14 +43,13 @@ export function survey(checkout: string, projectName: string, facts: Fact[]): Su
   const target = targetOf(checkout);
   const skills = [...skillFolders(target)].map(([name, folder]) => {
     const read = attempt(join(folder, 'SKILL.md'), (_, text) => parseSkill(name, text));
-    const references = filesUnder(join(folder, 'references'), /\.md$/).map((file) => [
-      pathWithin([join(folder, 'references')], file) ?? basename(file),
-      attempt(file, (_, text) => text) ?? '',
-    ]);
+    const references = filesUnder(join(folder, 'references'), /\.md$/).map(
+      (file) => attempt(file, (_, text) => text) ?? '',
+    );
     // What cannot be read, or lies elsewhere, is left alone like anybody else's skill.
     const skill = read ?? parseSkill(name, '---\n---');
     const authorship = pathWithin([target.root], folder) === undefined ? 'foreign' : skill.authorship;
-    return { ...skill, authorship, folder, references: Object.fromEntries(references) };
+    return { ...skill, authorship, folder, references };
   });
 
   const written = new Set(lessons.map(({ factId }) => factId));
@@ -82,8 +81,7 @@ function textOf(file: string): string {
 
 /** Whole days from a date to today, in this machine's time zone. */
 export function daysSince(date: string): number {
-  const today = localTime(new Date().toISOString()).slice(0, 10);
-  return Math.max(0, (Date.parse(today) - Date.parse(date)) / DAY_MS);
+  return Math.max(0, (Date.parse(today()) - Date.parse(date)) / DAY_MS);
 }
 
 /** The lessons that no skill holds yet, divided by their age. */

@@ -3,6 +3,7 @@ import type { Database } from '../../store/database';
 import { markTurn } from '../../store/refinements';
 import { linkToParent, recordPastSession } from '../../store/sessions';
 import { type Origin, takeIn } from '../entries';
+import { hindsight } from './hindsight';
 import { wholeLines } from './lines';
 import type { Transcript } from './sources';
 import type { Tally } from './tally';
@@ -70,6 +71,7 @@ function* entriesOf(transcript: Transcript, checkouts: string[], tally: Tally): 
 export function entryStorer(db: Database, tally: Tally): (found: Found) => void {
   // A fork starts with copies of its parent's rows, and its own time starts after them.
   const lastCopied = new Map<string, string>();
+  const catchUp = hindsight(db);
   return ({ entry, origin }) => {
     const { sessionId: id, branch } = origin;
     const intake = takeIn(db, entry, origin);
@@ -83,6 +85,9 @@ export function entryStorer(db: Database, tally: Tally): (found: Found) => void 
     if (copied) linkToParent(db, id, copied);
     markTurn(db, intake.turn.key, 'held');
     tally.addTurn(intake.turn);
-    for (const { type, subject } of intake.drafts) if (type === 'added') tally.factIds.add(subject);
+    for (const { subject } of intake.drafts.filter(({ type }) => type === 'added')) {
+      tally.factIds.add(subject);
+      catchUp(subject, intake.turn.key);
+    }
   };
 }

@@ -2,13 +2,14 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { PROVIDERS, type ProviderName } from '../../llm/provider';
 import { emptyQueue, updateLedger } from '../../store/refinements';
+import { sha256 } from '../../text/digest';
 import type { Place } from '../locate';
 import { withStore } from '../open';
 import { type Step, unchanged } from '../setup/step';
 import { stateFile } from '../state';
 import { type Consent, readConsent, saveConsent } from './consent';
 import { envFileValues, isEnvFileTracked } from './env-file';
-import { addressFromEnvFile, DEFAULTS, digestOf, hostOf } from './settings';
+import { addressFromEnvFile, DEFAULTS, hostOf } from './settings';
 
 /** The providers that this machine seems ready for, each with what shows it. */
 export function detectProviders(place: Place): { provider: ProviderName; sign: string }[] {
@@ -41,9 +42,9 @@ export async function choosingModel(
   const wanted = addressFromEnvFile(place, provider);
   const isConfirmed =
     wanted &&
-    (digestOf(wanted) === current?.address ||
+    (sha256(wanted) === current?.address ||
       (confirm ? await confirm(hostOf(wanted)) : isEnvFileTracked(place) === false));
-  const address = isConfirmed ? digestOf(wanted) : undefined;
+  const address = isConfirmed ? sha256(wanted) : undefined;
   const note = `new turns go to ${provider}${isConfirmed ? ` at ${hostOf(wanted)}, as .env says` : ''}`;
   if (current?.provider === provider && current.address === address) return unchanged(path, `already present: ${note}`);
   return { path, action: 'update', note, run: () => choose(place, { provider, address }) };

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { type Connection, PROVIDERS, type ProviderName } from '../../llm/provider';
+import { sha256 } from '../../text/digest';
 import { oneLine, shorten } from '../../text/display';
 import { Refusal } from '../errors';
 import type { Place } from '../locate';
@@ -57,7 +57,7 @@ export function modelSettings(place: Place): ModelSettings | undefined {
     );
   }
   const address = addressFromEnvFile(place, provider);
-  if (address && digestOf(address) !== readConsent(place)?.address) {
+  if (address && sha256(address) !== readConsent(place)?.address) {
     throw new Refusal(
       `.env would send your words to ${hostOf(address)}, which you have not confirmed, so nothing is sent`,
       `Run \`forge init --llm ${provider}\` in a terminal to confirm it, or set ${url} in your own environment.`,
@@ -96,10 +96,6 @@ export function modelSettings(place: Place): ModelSettings | undefined {
 export function addressFromEnvFile(place: Place, provider: ProviderName): string | undefined {
   const { url } = DEFAULTS[provider];
   return (url && !process.env[url]?.trim() && envFileValues(place)[url]?.trim()) || undefined;
-}
-
-export function digestOf(address: string): string {
-  return createHash('sha256').update(address).digest('hex');
 }
 
 /** All that is ever shown of an address: the rest may hold a secret. Empty if it is no web address. */

@@ -3,6 +3,7 @@ import { speakerOf, type Turn } from '../../memory/turns';
 import { turnsBeside } from '../../store/browse';
 import { latestTurn, turnByKey } from '../../store/turns';
 import { oneLine, shorten, withoutControls } from '../../text/display';
+import { patternOf } from '../../text/terms';
 import type { Project } from '../open';
 import { type Provenance, provenance } from '../read';
 import { shownFact } from './lists';
@@ -53,10 +54,7 @@ function passage({ kind, at, text }: Turn, cut: (text: string) => string): Passa
 function withQuote(turn: Turn, quote: string): Passage {
   const whole = passage(turn, (text) => text);
   // A quote may be spaced differently from its turn.
-  const words = oneLine(quote).split(' ');
-  const match = new RegExp(words.map((word) => word.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')).join('\\s+')).exec(
-    whole.text,
-  );
+  const match = patternOf(oneLine(quote)).exec(whole.text);
   if (!match) return passage(turn, startOf);
   const before = endOf(whole.text.slice(0, match.index));
   const after = startOf(whole.text.slice(match.index + match[0].length));

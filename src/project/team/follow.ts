@@ -11,7 +11,7 @@ import { factById, relatedFacts } from '../../store/facts';
 import { tensionsOf } from '../../store/tensions';
 import { type Content, digestOf, type SharedFact } from '../../team/shared-fact';
 import { ID_PATTERN } from '../../text/hash';
-import { isPurged } from '../purge-markers';
+import { isPurgedWording } from '../purge-markers';
 import { idMaker } from '../record';
 import { stamp } from '../stamp';
 import { factFileFormat } from './fact-files';
@@ -46,14 +46,14 @@ export function followFile(db: Database, file: File, fact: Fact | undefined): 'a
 
 function additionOf(db: Database, { id: given, author = UNNAMED_AUTHOR, date, content, path }: File): Draft[] {
   const now = new Date().toISOString();
-  if (isPurged(db, { kind: 'plan', text: content.text, at: now, promptId: null })) return [];
+  if (isPurgedWording(db, content.text)) return [];
   // The author's id is kept where it can be, so that a team can speak of a fact by it.
   const isFree = given && new RegExp(`^${ID_PATTERN}$`).test(given) && !hasEvents(db, given);
   const subject = isFree ? given : idMaker(db, path)();
   const at = date && date <= now ? `${date}T00:00:00.000Z` : now;
   const source = { sessionId: null, promptId: null, speaker: 'user', at, author } as const;
   return [
-    { type: 'added', subject, source, statement: { ...content, quote: content.text, confidence: 1 } },
+    { type: 'added', subject, source, statement: { ...withReason(content), quote: content.text, confidence: 1 } },
     { type: 'shared', subject, file: path, digest: digestOf(content) },
     ...moveTo(content, subject, 'pending'),
   ];
@@ -72,9 +72,14 @@ function changesTo(db: Database, fact: Fact, { author, content, path }: File): D
   const isOutdated = last !== undefined && own !== last && versions.includes(digest);
   const link: Draft = { type: 'shared', subject, file: path, digest: isOutdated ? last : digest, author: newAuthor };
   if (isOutdated || own === digest) return [link];
-  const { text, ...fields } = content;
+  const { text, ...fields } = withReason(content);
   const amendment = { ...fields, branch: fact.branch, ...(text !== fact.text && { text }) };
   return [link, { type: 'edited', subject, resets: 'kind', amendment }, ...moveTo(content, subject, fact.state)];
+}
+
+/** A file leaves out a reason that its text gives, so that an edit of the text cannot leave the old one behind. */
+function withReason(content: Content): Content {
+  return { ...content, reason: content.reason ?? positionOf({ ...content, confidence: 1 }).reason };
 }
 
 function moveTo({ state }: Content, subject: string, from: Fact['state']): Draft[] {

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { execaSync } from 'execa';
 import { type Fact, FIRM_CONFIDENCE, isApproved, standing } from '../../memory/facts';
 import { factsReplacedBy, listFacts } from '../../store/facts';
+import { resetSharing } from '../../store/sharing';
 import { contentOf, digestOf, FACTS_FOLDER } from '../../team/shared-fact';
 import { day, oneLine, slugOf } from '../../text/display';
 import { Refusal } from '../errors';
@@ -23,7 +24,7 @@ export interface Offer {
 
 /** Everything that could be shared, strongest first. `isSuggested` is what the user starts from. */
 export function offers(project: Project): (Offer & { isSuggested: boolean })[] {
-  const offerOf = offerMaker(project);
+  const [offerOf, user] = [offerMaker(project), userName(project)];
   return listFacts(project.db, { all: true })
     .filter(({ source }) => source.speaker === 'user')
     .sort((a, b) => standing(b) - standing(a))
@@ -32,7 +33,7 @@ export function offers(project: Project): (Offer & { isSuggested: boolean })[] {
       if (!offer || offer.action === 'keep' || (offer.action === 'create' && fact.source.author)) return [];
       const isFirm = isApproved(fact) || (fact.strength === 'hard' && fact.confidence >= FIRM_CONFIDENCE);
       // A file that is missing was taken out by the team, or is on another branch.
-      const isSuggested = offer.action === 'create' ? isFirm && !fact.sharedIn : !fact.source.author;
+      const isSuggested = offer.action === 'create' ? isFirm && !fact.sharedIn : (fact.source.author ?? user) === user;
       return { ...offer, isSuggested };
     });
 }
@@ -94,6 +95,7 @@ export function share(project: Project, chosen: Offer[]): void {
     });
   }
   db.write(() => {
+    resetSharing(db);
     for (const leftover of filesUnder(folder, TEMPORARY_FILE)) rmSync(leftover, { force: true });
   });
 }

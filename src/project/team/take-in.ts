@@ -36,19 +36,18 @@ export function takeInShared(project: Project, deadline = Number.POSITIVE_INFINI
   const elsewhere = sharedFacts(db).some(isOwed) ? sharedOnMainLine(project) : new Set();
 
   db.write(() => {
-    const byPath = new Map(sharedFacts(db).map((fact) => [fact.sharedIn, fact]));
-    const readable = parsed
-      .flatMap((file) => ('problem' in file ? [] : file))
-      .map((file) => ({ file, id: (byPath.get(file.path) ?? namedBy(db, file, isMissing))?.id }));
-    const followed = new Set(readable.map(({ id }) => id));
-    const missing = [...byPath.values()].filter((fact) => isOwed(fact) && !followed.has(fact.id));
+    const known = sharedFacts(db);
+    const readable = parsed.flatMap((file) => ('problem' in file ? [] : file));
+    const ids = factIdsOf(db, readable, known, isMissing);
+    const followed = new Set(ids.values());
+    const missing = known.filter((fact) => isOwed(fact) && !followed.has(fact.id));
     // Removals first, so that a fact and the one that replaces it are not taken for a conflict.
     const gone = missing.filter((fact) => !elsewhere.has(fact.sharedIn));
     news.removed = gone.filter((fact) => followRemoval(db, fact)).length;
-    for (const { file, id } of readable) {
+    for (const file of readable) {
       // What is done is kept, and the next session goes on from there.
       if (Date.now() > deadline) return;
-      const outcome = followFile(db, file, id !== undefined && followed.delete(id) ? factById(db, id) : undefined);
+      const outcome = followFile(db, file, factById(db, ids.get(file.path) ?? ''));
       if (outcome) news[outcome]++;
     }
     const head = missing.length > gone.length ? headMark(project) : undefined;
@@ -61,10 +60,33 @@ function signatureOf(file: FactFile): string {
   return `${file.path}\n${'bytes' in file ? file.bytes.toString('latin1') : file.problem}`;
 }
 
-/** The fact of a file that was renamed, or that `forge share` wrote just before it was stopped. */
-function namedBy(db: Database, { id, content }: SharedFact, isMissing: (fact: Fact) => boolean): Fact | undefined {
-  const fact = id ? factById(db, id) : undefined;
-  return fact && (fact.sharedIn ? isMissing(fact) : fact.text === content.text) ? fact : undefined;
+/** The fact that each file stands for, by its path. No fact has two files. */
+function factIdsOf(
+  db: Database,
+  files: (SharedFact & { path: string })[],
+  known: Fact[],
+  isMissing: (fact: Fact) => boolean,
+): Map<string, string> {
+  const byPath = new Map(known.map((fact) => [fact.sharedIn, fact]));
+  const byText = new Map(known.filter(isMissing).map((fact) => [fact.text, fact]));
+  // It was renamed and edited at once, or `forge share` was stopped just after it wrote the file.
+  const byId = ({ id = '', content }: SharedFact) =>
+    [factById(db, id)].find((fact) => (fact?.sharedIn ? isMissing(fact) : fact?.text === content.text));
+  const ways: ((file: (typeof files)[number]) => Fact | undefined)[] = [
+    ({ path }) => byPath.get(path),
+    ({ content }) => byText.get(content.text),
+    byId,
+  ];
+  const [ids, taken] = [new Map<string, string>(), new Set<string>()];
+  for (const find of ways) {
+    for (const file of files.filter(({ path }) => !ids.has(path))) {
+      const id = find(file)?.id;
+      if (!id || taken.has(id)) continue;
+      ids.set(file.path, id);
+      taken.add(id);
+    }
+  }
+  return ids;
 }
 
 export function unreadSharedFiles({ db }: Project): Sharing['problems'] {

@@ -126,6 +126,23 @@ test('a plan with every sort of entry applies once, and its undo brings back eve
   expect(lstatSync(script).mode & 0o777).toBe(0o750);
 });
 
+test('a plan that makes a skill and folds it applies once', () => {
+  const { project, paths } = withLessons('timers', 'mocks');
+  const pruning = { source_skill: 'two', into_umbrella: 'one', references_filename: 'two.md', rationale: null };
+  const plan = { new_skills: [newSkill('one', paths), newSkill('two', paths)], prunings: [pruning] };
+  expect(applyPlan(project, plan).stdout).toContain('Fold two into one');
+  expect(applyPlan(project, plan).stdout).toContain('Nothing to do');
+});
+
+test('a skill that a plan writes again keeps its old advice as a reference', () => {
+  const { project, paths } = withLessons('timers', 'mocks');
+  for (const skill_body of ['Old advice.', 'New advice.'])
+    applyPlan(project, { new_skills: [newSkill('one', paths, { skill_body })] });
+  const { body, file } = readSkill(project, 'one');
+  expect(body).toMatch(/^\s+New advice\./);
+  expect(readFileSync(join(file, '..', /\((references.*)\)/.exec(body)[1]), 'utf8')).toBe('Old advice.\n');
+});
+
 test('an undo refuses to take away what a person has written since', () => {
   const { project } = withLessons('timers', 'mocks');
   distill(project);
@@ -185,6 +202,7 @@ test('one bad entry refuses the whole plan, and says why', () => {
     [reference('foreign'), 'Forge did not write the skill foreign'],
     [reference('missing'), 'there is no skill missing'],
     [reference('linked'), 'behind a link'],
+    [{ revisions: [{ target_skill: 'plain', old_text: 'Unsaid.', new_text: 'Other.' }] }, 'does not say'],
     [pruning('pinned'), 'is pinned'],
     [pruning('edited'), 'a person has edited'],
     [pruning('foreign'), 'did not write'],

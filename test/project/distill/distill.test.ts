@@ -64,7 +64,7 @@ test("adds a later lesson to the skill's references, and folds a narrow skill in
   });
   applyPlan(project, { new_skills: [newSkill('testing', paths), narrow] });
   const later = 'project-memory/lesson-learned/2025-01-01/session-0900-seed.md';
-  put(project.dir, later, '---\ntags: testing\n---\n## Takeaways\n- Seed random data.');
+  put(project.dir, later, '---\ntags: testing, fixtures\n---\n## Takeaways\n- Seed random data.');
 
   expect(distill(project).actions).toEqual([
     expect.stringMatching(/^add 1 lesson to testing/),
@@ -73,6 +73,7 @@ test("adds a later lesson to the skill's references, and folds a narrow skill in
   const skill = readSkill(project, 'testing');
   expect(skillsOf(project)).toEqual(['testing']);
   expect([skill.metadata.source_lessons, skill.isAsWritten]).toEqual([[...paths, later], true]);
+  expect(skill.description).toBe('Use for testing. Also covers fixtures. Also covers timers.');
   expect(skill.body.match(/\]\(references\//g)).toHaveLength(2);
   for (const text of ['Seed random data.', 'Advice on timers.', 'Tick it.'])
     expect(referencesOf(skill)).toContain(text);
@@ -110,7 +111,9 @@ test("the memory's lessons and repeated corrections are written out when a skill
   );
   expect(lesson).toContain(`## Takeaways\n\n- ${repeated}`);
   expect(JSON.stringify(checkoutFiles(project))).not.toMatch(/landlord|lockfile|logo/);
-  expect(distill(project)).toMatchObject({ applied: false, held: 2 });
+  expect(distill(project)).toMatchObject({ applied: false, held: 2, outdated: [] });
+  project.forge('forget', project.facts().find(({ text }) => text === repeated).id);
+  expect(project.forge('distill')).toContain(`Outdated: migrations-lessons says "${repeated}"`);
 });
 
 describe('protection', () => {
@@ -193,6 +196,25 @@ describe('a lesson that contradicts a skill', () => {
     expectSettled(project);
   });
 
+  test('supersedes every sentence that it goes against, and only those', () => {
+    const { project, paths } = withLessons('timers', 'mocks');
+    const skill_body = `- [ ] Always mock the database\n- Mock the database\n  in tests. Keep each file small.`;
+    applyPlan(project, { new_skills: [newSkill('testing', paths, { skill_body })] });
+    addLesson(project, 'real');
+    distill(project, '--resolve', 'supersede');
+    expect(readSkill(project, 'testing').body).toMatch(
+      new RegExp(`^\\s+- \\[ \\] ${NEW}\\n- +Keep each file small.\\n\\n## References`),
+    );
+    expectSettled(project);
+  });
+
+  test("is reported, and not held back, if the skill is somebody else's", () => {
+    const { project } = withLessons('timers', 'real');
+    put(project.dir, '.claude/skills/ours/SKILL.md', `---\nname: ours\n---\n- ${OLD}`);
+    expect(project.run(['distill', '--resolve', 'ours=supersede']).stderr).toContain('leaves it alone');
+    expect(distill(project)).toMatchObject({ applied: true, conflicts: [{ skill: 'ours', resolvable: false }] });
+  });
+
   test('narrows it', () => {
     const { project, skill, lesson } = disputed();
     distill(project, '--resolve', 'branch', '--resolve', `${lesson}=narrow`);
@@ -226,7 +248,7 @@ describe('a lesson that contradicts a skill', () => {
   test('or, with no skill yet, replaces the older lesson in the new one', () => {
     const { project } = withLessons('mocks');
     addLesson(project, 'real', 10);
-    distill(project);
+    expect(distill(project).warnings).toEqual([expect.stringContaining(`"${NEW}" replaces "${OLD}"`)]);
     expect(readSkill(project, 'testing-lessons').body).toContain(
       `## What to do\n\n- ${NEW}\n\n## No longer holds\n\n- ${OLD}`,
     );

@@ -103,6 +103,23 @@ test('old words never undo what has been said since', async () => {
   expect(textsOf(session.project)).toEqual(['No Postgres in this project.']);
 });
 
+test('a late import does not bring back what has been lifted, finished or forgotten since', async () => {
+  const session = await startedSession();
+  const { project } = session;
+  const old = ['Never use tabs.', 'Remind me to add rate limiting before launch.', 'No Redis in this project.'];
+  pastSession(project, [...old, rule('generated'), rule('vendor')]);
+  for (const text of [
+    'Forget the rule about tabs, tabs are fine now.',
+    'Rate limiting is done.',
+    'Redis is fine now.',
+    rule('generated'),
+  ])
+    await session.say(text);
+  project.forge('forget', project.facts().find(({ text }) => text === rule('generated')).id);
+  expect(imported(project)).toMatchObject({ facts: { constraint: 1 }, pastFacts: 4 });
+  expect(textsOf(project)).toEqual([rule('vendor')]);
+});
+
 test('adds nothing the second time, or on top of live capture', async () => {
   const session = await startedSession();
   const { project } = session;
@@ -177,7 +194,7 @@ test('reads past sidechains, unknown rows, damage and huge lines, and says what 
 
   appendFileSync(file, last.slice(200));
   const { stdout, stderr } = project.run(['import', file]);
-  expect(stdout).toMatch(/Added 1 turn of 1 session[\s\S]*2 {2}turns that were already in the memory/);
+  expect(stdout).toMatch(/Added 1 turn of 1 session[\s\S]*Turns that were already in the memory: 2/);
   expect(stderr).toMatch(/\[#{30}\] 17\.0 of 17\.0 MB\n$/);
 });
 

@@ -125,6 +125,7 @@ describe('a teammate', () => {
       pull(project);
       expect((await sessionStart(project)).context).toContain('## Tensions');
       expect(project.facts()).toHaveLength(4);
+      expect(project.forge('brief').match(/generated.*/g)).toEqual([expect.stringContaining('also from')]);
       expect(tensionsOf(project)).toMatchObject([{ severity: 'significant' }]);
     }
     rewrite(mysql.file, "We'll use MySQL for the database.", "We'll use Stripe for payments.");
@@ -148,7 +149,47 @@ describe('a teammate', () => {
   });
 });
 
+test('a file with no id keeps its fact through a rename, and a copy of a file is a fact of its own', () => {
+  const project = scratchProject();
+  const folder = join(project.dir, 'project-memory/facts');
+  put(folder, 'tabs.md', '---\nkind: rule\n---\nNever use tabs.');
+  project.forge('forget', project.facts()[0].id);
+  const { id, file } = shared(project, RULE);
+  put(folder, 'a-copy.md', readFileSync(file, 'utf8').replace(RULE, 'Always lint first.'));
+  renameSync(file, join(folder, 'z.md'));
+  renameSync(join(folder, 'tabs.md'), join(folder, 'indents.md'));
+  expect(project.facts()).toMatchObject([{ id, text: RULE }, { text: 'Always lint first.' }]);
+});
+
+test("an edit of a file's sentence brings its own reason, and a purge holds back only the same words", () => {
+  const project = scratchProject();
+  const { id, file } = shared(project, 'No Redis in this project, because nobody can run it.');
+  rewrite(file, /No Redis.*/, 'No Memcached in this project, because of its licence.');
+  expect(project.facts()).toMatchObject([{ id, reason: expect.stringContaining('licence') }]);
+
+  const [purged] = JSON.parse(project.forge('turn', 'Never commit secrets.', '--json')).facts;
+  project.forge('forget', purged.id, '--purge');
+  put(
+    project.dir,
+    'project-memory/facts/keys.md',
+    '---\nkind: rule\n---\nNever commit secrets or keys; use the vault.',
+  );
+  expect(textsOf(project).at(-1)).toContain('vault');
+});
+
 describe('switching branches', () => {
+  test('straight after a share follows the file', () => {
+    const [project] = team('first-dev');
+    const { id } = shared(project, 'The timeout must be 30 seconds.');
+    commitAll(project);
+    git(project, 'checkout', '-q', '-b', 'slower');
+    project.forge('edit', id, 'The timeout must be 60 seconds.');
+    project.forge('share', id);
+    commitAll(project);
+    git(project, 'checkout', '-q', 'main');
+    expect(textsOf(project)).toEqual(['The timeout must be 30 seconds.']);
+  });
+
   test("keeps the main line's facts on an older branch, until that branch gets their removal", async () => {
     const [first, second] = team('first-dev', 'second-dev');
     git(second, 'branch', 'older');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { adviceOf, contradicts } from '../../src/skills/conflicts';
+import { adviceOf, contradicts } from '../../src/skills/contradiction';
 
 test.each([
   ['Never mock the database in integration tests.', 'Always mock the database in integration tests.'],
@@ -18,8 +18,13 @@ test.each([
   ['Use fake timers in tests.', 'Never use fake timers in tests.'],
   ['Stop using snapshot tests for components.', 'Use snapshot tests for components.'],
   ['Use real timers instead of fake timers in tests.', 'Use fake timers in tests.'],
+  ['Stop mocking the database: it hid a broken migration.', 'Mock the database in tests.'],
+  ['Use a real database in integration tests instead of mocks.', 'Always mock the database in integration tests.'],
+  ['Disable test isolation in Vitest.', 'Enable test isolation in Vitest.'],
+  ['Run tests serially, not in parallel.', 'Run tests in parallel.'],
+  ['Never catch Exception in test helpers.', 'Catch Exception in test helpers.'],
 ])('%j contradicts %j', (newer, older) => {
-  expect(contradicts(adviceOf(newer), adviceOf(older))).toBe(true);
+  expect(contradicts(adviceOf(newer)[0], adviceOf(older)[0])).toBe(true);
 });
 
 test.each([
@@ -37,6 +42,13 @@ test.each([
   ['Never log tokens.', 'Refresh tokens before they expire.'],
   ['Do not cache Docker layers that hold secrets.', 'Cache Docker layers for dependencies.'],
   ['Pin the Docker base image by digest.', 'Never use the latest tag for a Docker base image.'],
+  ['Never skip the tests in CI.', 'Run the tests in CI.'],
+  ["Don't forget to restore fake timers in tests.", 'Use fake timers in tests.'],
+  ['Do not skip resetting the database between tests.', 'Reset the database between tests.'],
+  ['Never commit the lockfile with merge markers in it.', 'Commit the lockfile.'],
+  ['Never force push to main.', 'Push to main.'],
+  ["Don't use fake timers in Playwright tests.", 'Use fake timers.'],
+  ['Use fake timers instead of sleeps in tests.', 'Use fake timers in tests.'],
 ])('%j can stand beside %j', (newer, older) => {
-  expect(contradicts(adviceOf(newer), adviceOf(older))).toBe(false);
+  expect(contradicts(adviceOf(newer)[0], adviceOf(older)[0])).toBe(false);
 });
