@@ -12,7 +12,7 @@ import type { Source } from './sources';
 import { REASONS, type Reason, Tally } from './tally';
 import { entriesInOrder, entryStorer } from './transcripts';
 
-const BATCH_ITEMS = 60;
+const BATCH_ITEMS = 100;
 // A prompt's hook waits 400 ms for the lock, and looks for it only now and then.
 const LOCK_MS = 80;
 const CHECKPOINT_PAGES = 8000;
