@@ -24,13 +24,6 @@ const options = {
   logLevel: 'warning',
 };
 
-// What the command line loads on demand (set-up, with zod and execa) is most of its size, and reading needs none of it.
-const withoutOnDemand = {
-  name: 'without-on-demand',
-  setup: (bundler) =>
-    bundler.onResolve({ filter: /./ }, ({ kind }) => (kind === 'dynamic-import' ? { external: true } : undefined)),
-};
-
 // The page's files go inside its server's bundle, since the runtime under ~/.forge holds nothing but bundles.
 const page = await build({
   absWorkingDir: root,
@@ -53,13 +46,13 @@ const builds = await Promise.all([
     entryPoints: {
       hook: 'src/hook/main.ts',
       cli: 'src/cli/main.ts',
+      read: 'src/cli/read.ts',
       load: 'src/load/main.ts',
       llm: 'src/llm/connect.ts',
       survey: 'src/project/distill/survey.ts',
       'fact-file': 'src/team/fact-file.ts',
     },
   }),
-  build({ ...options, entryPoints: { read: 'src/cli/main.ts' }, plugins: [withoutOnDemand] }),
   build({ ...options, entryPoints: { mcp: 'src/mcp/main.ts', bridge: 'src/project/bridge-client.ts' } }),
   build({ ...options, entryPoints: { ui: 'src/web/main.ts' }, define: { PAGE_FILES: JSON.stringify(pageFiles) } }),
 ]);

@@ -38,6 +38,9 @@ export function filesUnder(folder: string, name: RegExp): string[] {
   });
 }
 
+/** A Markdown file that is no README, index or hidden file. */
+export const DOCUMENT = /^(?!readme\.|[_.]).*\.md$/i;
+
 /** What `writeAtomically` leaves if its process is killed. */
 export const TEMPORARY_FILE = /\.\d+\.tmp$/;
 

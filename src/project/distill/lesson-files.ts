@@ -1,11 +1,10 @@
 import { join } from 'node:path';
-import { filesUnder } from '../files';
+import { DOCUMENT, filesUnder } from '../files';
 
 export const LESSONS_FOLDER = 'project-memory/lesson-learned';
 /** A lesson may turn out to be wrong, so it waits this many days. */
 export const MIN_AGE_DAYS = 7;
 
-/** A name that starts with _ is an index. */
 export function lessonFilesIn(checkout: string): string[] {
-  return filesUnder(join(checkout, LESSONS_FOLDER), /^(?!readme\.|[_.]).*\.md$/i);
+  return filesUnder(join(checkout, LESSONS_FOLDER), DOCUMENT);
 }

@@ -1,33 +1,53 @@
-import { lstatSync, readFileSync } from 'node:fs';
+import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FACTS_FOLDER, type SharedFact } from '../../team/shared-fact';
-import { filesUnder, pathWithin } from '../files';
+import { fingerprint } from '../../text/hash';
+import { DOCUMENT, filesUnder, pathWithin, readIfPresent } from '../files';
 import type { Place } from '../locate';
 
 const MAX_FILE_BYTES = 64_000;
 
-export type FactFile = { path: string } & ({ bytes: Buffer } | { problem: string });
+type Saved = SharedFact | { problem: string };
 
 export function factFileFormat(): typeof import('../../team/fact-file') {
   return require('./fact-file.cjs');
 }
 
-/** The checkout's shared facts. A path is from the checkout's root, with forward slashes. */
-export function factFilesIn({ checkout }: Place): FactFile[] {
-  return filesUnder(join(checkout, FACTS_FOLDER), /^(?!readme\.|[_.]).*\.md$/i).map((file) => {
-    const path = pathWithin([checkout], file) ?? file;
-    try {
-      const stats = lstatSync(file);
-      // A link could put any file of this machine in front of the model.
-      if (!stats.isFile()) return { path, problem: 'it is not a regular file' };
-      return stats.size > MAX_FILE_BYTES ? { path, problem: 'it is too large' } : { path, bytes: readFileSync(file) };
-    } catch (error) {
-      return { path, problem: `it cannot be read (${(error as NodeJS.ErrnoException).code})` };
-    }
-  });
+/** What each of the checkout's shared files says, or what is wrong with it, by its path from the checkout's root. */
+export function savedFiles({ checkout }: Place): Map<string, Saved> {
+  const files = filesUnder(join(checkout, FACTS_FOLDER), DOCUMENT);
+  return new Map(files.map((file) => [pathWithin([checkout], file) ?? file, saved(file)]));
 }
 
-/** What each file says, or what is wrong with it, by its path. */
-export function savedFiles(place: Place, files = factFilesIn(place)): Map<string, SharedFact | { problem: string }> {
-  return new Map(files.map((file) => [file.path, 'bytes' in file ? factFileFormat().parseFactFile(file.bytes) : file]));
+function saved(file: string): Saved {
+  try {
+    const stats = lstatSync(file);
+    // A link could put any file of this machine in front of the model.
+    if (!stats.isFile()) return { problem: 'it is not a regular file' };
+    return stats.size > MAX_FILE_BYTES
+      ? { problem: 'it is too large' }
+      : factFileFormat().parseFactFile(readFileSync(file));
+  } catch (error) {
+    return { problem: `it cannot be read (${(error as NodeJS.ErrnoException).code})` };
+  }
+}
+
+/** Changes whenever the files do, and is empty if there are none. Every session's start asks, so it makes one call for a file. */
+export function factFilesSignature({ checkout }: Place): string {
+  const contentOf = (folder: string): string[] =>
+    entriesIn(folder).flatMap((entry) => {
+      const path = `${folder}/${entry.name}`;
+      if (entry.isDirectory()) return [entry.name, ...contentOf(path)];
+      return DOCUMENT.test(entry.name) ? `${entry.name}\n${entry.isFile() && readIfPresent(path)}` : [];
+    });
+  const content = contentOf(join(checkout, FACTS_FOLDER)).join();
+  return content && fingerprint(content);
+}
+
+function entriesIn(folder: string): Dirent[] {
+  try {
+    return existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
+  } catch {
+    return [];
+  }
 }

@@ -4,10 +4,9 @@ import { factById } from '../../store/facts';
 import { readSharing, type Sharing, saveSharing, sharedFacts } from '../../store/sharing';
 import type { SharedFact } from '../../team/shared-fact';
 import { counted, oneLine } from '../../text/display';
-import { fingerprint } from '../../text/hash';
 import type { Project } from '../open';
 import { headMark, sharedOnMainLine } from './branches';
-import { type FactFile, factFilesIn, savedFiles } from './fact-files';
+import { factFilesSignature, savedFiles } from './fact-files';
 import { followFile, followRemoval } from './follow';
 
 const NAMED_PROBLEMS = 3;
@@ -22,15 +21,14 @@ export interface TeamNews {
 /** Brings the memory in line with the checkout's shared facts. While they stay as they are, it only reads them. */
 export function takeInShared(project: Project, deadline = Number.POSITIVE_INFINITY): TeamNews {
   const { db } = project;
-  const files = factFilesIn(project);
-  const signature = files.length > 0 ? fingerprint(files.map(signatureOf).join()) : '';
+  const signature = factFilesSignature(project);
   const last = readSharing(db);
   const news = { added: 0, edited: 0, removed: 0, problems: last.problems };
   if (signature === last.signature && (last.head === undefined || last.head === headMark(project))) return news;
 
-  const parsed = [...savedFiles(project, files)].map(([path, saved]) => ({ path, ...saved }));
+  const parsed = [...savedFiles(project)].map(([path, saved]) => ({ path, ...saved }));
   news.problems = parsed.flatMap((file) => ('problem' in file ? { path: file.path, problem: file.problem } : []));
-  const paths = new Set(files.map(({ path }) => path));
+  const paths = new Set(parsed.map(({ path }) => path));
   const isMissing = (fact: Fact) => !paths.has(fact.sharedIn ?? '');
   const isOwed = (fact: Fact) => fact.source.author && fact.status === 'active' && isMissing(fact);
   const elsewhere = sharedFacts(db).some(isOwed) ? sharedOnMainLine(project) : new Set();
@@ -54,10 +52,6 @@ export function takeInShared(project: Project, deadline = Number.POSITIVE_INFINI
     saveSharing(db, { signature, head, problems: news.problems });
   });
   return news;
-}
-
-function signatureOf(file: FactFile): string {
-  return `${file.path}\n${'bytes' in file ? file.bytes.toString('latin1') : file.problem}`;
 }
 
 /** The fact that each file stands for, by its path. No fact has two files. */

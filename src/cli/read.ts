@@ -1,0 +1,7 @@
+// The entry point of dist/read.cjs. The commands that only read are run often, so they load none of the others.
+import { newProgram, run } from './program';
+import { addReadingCommands } from './reading';
+
+const program = newProgram();
+addReadingCommands(program);
+run(program);
