@@ -33,14 +33,15 @@ export class TranscriptReader {
   /** An edit counts unless its result is an error. */
   private readonly edits = new Map<unknown, Entry>();
   private readonly queue = new MessageQueue();
+  /** The latest row that has a time, which a row with none takes. */
+  private dated: JsonObject = {};
   /** The branch that the latest row names. */
   branch: string | null = null;
 
   constructor(
     /** The prompt that is running: replies and mid-turn messages do not name it. */
     public promptId: string | null,
-    /** A row that has no time gets that of the row before it, and the first gets this. */
-    private at: string,
+    private readonly now: string,
   ) {}
 
   /** `place` identifies a row that has no id of its own. */
@@ -49,13 +50,13 @@ export class TranscriptReader {
     if (!row) return 'unreadable';
     if (row.isSidechain === true) return 'sidechain';
     if (!CONVERSATION_ROWS.includes(row.type)) return 'other';
-    this.at = timeOf(row) ?? this.at;
+    if (row.timestamp) this.dated = row;
     this.branch = row.gitBranch === 'HEAD' ? null : (asId(row.gitBranch) ?? this.branch);
     if (row.type === 'user') this.promptId = asId(row.promptId) ?? this.promptId;
     const stamp = (index: number | string) => ({
       rowId: `${asId(row.uuid) ?? place}${index ? `#${index}` : ''}`,
       promptId: this.promptId,
-      at: this.at,
+      at: timeOf(this.dated) ?? this.now,
     });
     if (row.type === 'assistant') this.readAssistant(row, stamp);
     else {

@@ -56,6 +56,11 @@ export class Database {
     return this.transaction('SAVEPOINT part', work, 'RELEASE part', 'ROLLBACK TO part; RELEASE part');
   }
 
+  /** For many writes in a row: fewer checkpoints, each of which waits for the disk, and savepoints kept in memory. */
+  prepareForBulk(): void {
+    this.exec('PRAGMA wal_autocheckpoint = 8000; PRAGMA temp_store = MEMORY');
+  }
+
   /** Lets SQLite read a file that is shorter than its header says, or whose schema is partly lost. */
   allowDamage(): void {
     this.connection.unsafeMode?.(true);

@@ -15,7 +15,6 @@ import { entriesInOrder, entryStorer } from './transcripts';
 const BATCH_ITEMS = 100;
 // A prompt's hook waits 400 ms for the lock, and looks for it only now and then.
 const LOCK_MS = 80;
-const CHECKPOINT_PAGES = 8000;
 const PAUSE_SHARE = 0.2;
 
 export interface ImportReport {
@@ -47,8 +46,7 @@ export async function importSources(
 ): Promise<ImportReport> {
   const { db } = project;
   const tally = new Tally();
-  // Each checkpoint waits for the disk.
-  db.exec(`PRAGMA wal_autocheckpoint = ${CHECKPOINT_PAGES}`);
+  db.prepareForBulk();
   const showProgress = () => onProgress(tally.bytesRead);
   const exports = sources.filter((source) => source.sort === 'export');
   const transcripts = sources.filter((source) => source.sort === 'transcript');
