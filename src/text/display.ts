@@ -56,6 +56,11 @@ export function today(): string {
   return day(localTime(new Date().toISOString()));
 }
 
+/** Whole days from a date to today, in this machine's time zone. */
+export function daysSince(date: string): number {
+  return Math.max(0, (Date.parse(today()) - Date.parse(date)) / DAY_MS);
+}
+
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

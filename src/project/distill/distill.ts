@@ -52,11 +52,11 @@ export function proposalIn(bytes: Uint8Array, { survey }: Review): Proposal {
   }
 }
 
-export function apply(project: Project, { ready }: Review, { changes }: Proposal): void {
+export function apply(project: Project, { survey, young }: Review, { changes }: Proposal): void {
   carryOut(project, changes);
   notePassedOver(
     project,
-    ready.map(({ path }) => path),
+    survey.lessons.filter((lesson) => !young.includes(lesson)),
   );
 }
 

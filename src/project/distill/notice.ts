@@ -1,19 +1,22 @@
 import { realpathSync } from 'node:fs';
+import type { Lesson } from '../../skills/lesson';
 import { countActiveFacts, lessonFacts } from '../../store/facts';
 import { readSetting, saveSetting } from '../../store/meta';
-import { DAY_MS, today } from '../../text/display';
+import { day, daysSince, localTime, today } from '../../text/display';
 import { fingerprint } from '../../text/hash';
-import { nameOf, type Project } from '../open';
+import type { Project } from '../open';
 import { lessonFilesIn, MIN_AGE_DAYS } from './lesson-files';
 
 const ENOUGH_LESSONS = 3;
+// A session's start must not wait for a large folder to be read.
+const MAX_FILES = 40;
 
 interface Watch {
   /** The day and the lessons of the last look, and of the last notice. */
-  looked?: string;
-  told?: string;
-  /** The lessons that the last pass left, which are no news. */
-  passedOver?: string[];
+  looked: string;
+  told: string;
+  /** The lessons that the last pass placed or left, which are no news: facts by id, and files by their path's fingerprint. */
+  passedOver: string[];
 }
 
 /** One line for the user when enough new lessons are ready: once a day, or when more have become so. */
@@ -24,20 +27,25 @@ export function distillNotice(project: Project): string | undefined {
   const watch = readSetting<Watch>(db, 'distill');
   if (watch.looked === looked) return undefined;
 
-  const facts = lessonFacts(db);
-  const old = facts.filter(({ source }) => Date.now() - Date.parse(source.at) > (MIN_AGE_DAYS - 1) * DAY_MS);
-  let fresh: string[] = [];
-  if (files.length + old.length >= ENOUGH_LESSONS) {
-    const { survey, select } = require('./survey.cjs') as typeof import('./survey');
-    const { ready } = select(survey(realpathSync(checkout), nameOf(project), old), MIN_AGE_DAYS);
-    fresh = ready.map(({ path }) => fingerprint(path)).filter((mark) => !watch.passedOver?.includes(mark));
+  const passedOver = new Set(watch.passedOver);
+  const paths = files.filter((path) => !passedOver.has(fingerprint(path)));
+  const facts = lessonFacts(db).filter(
+    ({ id, source }) => !passedOver.has(id) && daysSince(day(localTime(source.at))) >= MIN_AGE_DAYS,
+  );
+  const fresh = new Set(facts.map(({ id }) => id));
+  if (paths.length > 0 && paths.length + fresh.size >= ENOUGH_LESSONS) {
+    const { surveyOfFiles, select } = require('./survey.cjs') as typeof import('./survey');
+    const found = surveyOfFiles(realpathSync(checkout), paths.slice(-MAX_FILES));
+    for (const { factId } of found.lessons) fresh.delete(factId ?? '');
+    for (const { path } of select(found, MIN_AGE_DAYS).ready) fresh.add(path);
   }
   const told = fingerprint([today(), ...fresh].join());
   saveSetting(db, 'distill', { ...watch, looked, told });
-  if (fresh.length < ENOUGH_LESSONS || told === watch.told) return undefined;
-  return `${fresh.length} lessons are ready to become skills: run \`forge distill\`.`;
+  if (fresh.size < ENOUGH_LESSONS || told === watch.told) return undefined;
+  return `${fresh.size}${paths.length > MAX_FILES ? ' or more' : ''} lessons are ready to become skills: run \`forge distill\`.`;
 }
 
-export function notePassedOver({ db }: Project, paths: string[]): void {
-  saveSetting(db, 'distill', { passedOver: paths.map(fingerprint) } satisfies Watch);
+export function notePassedOver({ db }: Project, lessons: Lesson[]): void {
+  const passedOver = lessons.flatMap(({ path, factId }) => [fingerprint(path), factId ?? []].flat());
+  saveSetting(db, 'distill', { passedOver } satisfies Partial<Watch>);
 }

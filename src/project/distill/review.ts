@@ -8,12 +8,12 @@ import { planOf, planOfChoice } from '../../skills/local-plan';
 import { mergedPlans, type Plan } from '../../skills/plan';
 import { withoutLabels } from '../../skills/themes';
 import { factById, lessonFacts } from '../../store/facts';
-import { today } from '../../text/display';
+import { daysSince, today } from '../../text/display';
 import { Refusal } from '../errors';
 import { namesIn } from '../files';
 import type { Place } from '../locate';
 import { nameOf, type Project } from '../open';
-import { daysSince, type Survey, select, survey } from './survey';
+import { type Survey, select, survey } from './survey';
 
 // Clustering compares every pair. The rest get their turn once these are in skills.
 const LESSONS_PER_PASS = 600;

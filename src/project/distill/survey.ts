@@ -6,7 +6,7 @@ import type { SkillInFull } from '../../skills/conflicts';
 import { type Lesson, lessonFileOf, parseLesson } from '../../skills/lesson';
 import { parseSkill } from '../../skills/skill';
 import { decoded } from '../../text/decode';
-import { DAY_MS, localTime, today } from '../../text/display';
+import { daysSince, localTime } from '../../text/display';
 import { problemOf, Unreadable } from '../../text/front-matter';
 import { filesUnder, pathWithin } from '../files';
 import { LESSONS_FOLDER, lessonFilesIn } from './lesson-files';
@@ -27,34 +27,11 @@ export interface Survey {
 
 /** Every lesson and skill of a checkout. `facts` are the memory's own lessons. */
 export function survey(checkout: string, projectName: string, facts: Fact[]): Survey {
-  const unreadable: Survey['unreadable'] = [];
-  const attempt = <Result>(file: string, parse: (path: string, text: string) => Result): Result | undefined => {
-    const path = pathWithin([checkout], file) ?? file;
-    try {
-      return parse(path, textOf(file));
-    } catch (error) {
-      unreadable.push({ path, problem: problemOf(error) });
-      return undefined;
-    }
-  };
-  const files = lessonFilesIn(checkout);
-  const lessons = files.flatMap((file) => attempt(file, parseLesson) ?? []);
-
-  const target = targetOf(checkout);
-  const skills = [...skillFolders(target)].map(([name, folder]) => {
-    const read = attempt(join(folder, 'SKILL.md'), (_, text) => parseSkill(name, text));
-    const references = filesUnder(join(folder, 'references'), /\.md$/).map(
-      (file) => attempt(file, (_, text) => text) ?? '',
-    );
-    // What cannot be read, or lies elsewhere, is left alone like anybody else's skill.
-    const skill = read ?? parseSkill(name, '---\n---');
-    const authorship = pathWithin([target.root], folder) === undefined ? 'foreign' : skill.authorship;
-    return { ...skill, authorship, folder, references };
-  });
-
+  const paths = lessonFilesIn(checkout);
+  const found = surveyOfFiles(checkout, paths);
+  const { lessons, unwritten } = found;
   const written = new Set(lessons.map(({ factId }) => factId));
-  const taken = new Set(files.map((file) => pathWithin([checkout], file)));
-  const unwritten = new Map<string, string>();
+  const taken = new Set(paths);
   for (const fact of facts.filter(({ id }) => !written.has(id))) {
     const [date = '', time = ''] = localTime(fact.source.at).split(' ');
     const { stem, text } = lessonFileOf(fact, projectName, date, time);
@@ -69,7 +46,36 @@ export function survey(checkout: string, projectName: string, facts: Fact[]): Su
       // A fact that is only punctuation, say, teaches nothing.
     }
   }
-  return { checkout, target, lessons, unwritten, skills, unreadable };
+  return found;
+}
+
+/** Every skill of a checkout, and the lessons in these files. */
+export function surveyOfFiles(checkout: string, paths: string[]): Survey {
+  const unreadable: Survey['unreadable'] = [];
+  const attempt = <Result>(file: string, parse: (path: string, text: string) => Result): Result | undefined => {
+    const path = pathWithin([checkout], file) ?? file;
+    try {
+      return parse(path, textOf(file));
+    } catch (error) {
+      unreadable.push({ path, problem: problemOf(error) });
+      return undefined;
+    }
+  };
+  const lessons = paths.flatMap((path) => attempt(join(checkout, path), parseLesson) ?? []);
+
+  const target = targetOf(checkout);
+  const skills = [...skillFolders(target)].map(([name, folder]) => {
+    const read = attempt(join(folder, 'SKILL.md'), (_, text) => parseSkill(name, text));
+    const references = filesUnder(join(folder, 'references'), /\.md$/).map(
+      (file) => attempt(file, (_, text) => text) ?? '',
+    );
+    // What cannot be read, or lies elsewhere, is left alone like anybody else's skill.
+    const skill = read ?? parseSkill(name, '---\n---');
+    const authorship = pathWithin([target.root], folder) === undefined ? 'foreign' : skill.authorship;
+    return { ...skill, authorship, folder, references };
+  });
+
+  return { checkout, target, lessons, unwritten: new Map(), skills, unreadable };
 }
 
 function textOf(file: string): string {
@@ -77,11 +83,6 @@ function textOf(file: string): string {
   if (!stats.isFile()) throw new Unreadable('it is not a regular file');
   if (stats.size > MAX_FILE_BYTES) throw new Unreadable('it is too large');
   return decoded(readFileSync(file));
-}
-
-/** Whole days from a date to today, in this machine's time zone. */
-export function daysSince(date: string): number {
-  return Math.max(0, (Date.parse(today()) - Date.parse(date)) / DAY_MS);
 }
 
 /** The lessons that no skill holds yet, divided by their age. */
