@@ -68,7 +68,7 @@ export function addSetupCommands(program: Command): void {
       if (options.json || options.dryRun || steps.every(({ action }) => action === 'keep')) return;
       print(
         '',
-        `Next: ${FIRST_STEPS[options.agent]}, and work as usual. Forge gives your decisions and rules back after each compaction.`,
+        `Next: ${FIRST_STEPS[options.agent]}, and work as usual. Run /compact to see Forge give your decisions and rules back.`,
         '`forge brief` shows what it has kept, and `forge doctor` checks the set-up.',
       );
     });
