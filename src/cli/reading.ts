@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { LIMITS, type Occasion } from '../brief/brief';
-import { type MemoryEvent, quoteOf } from '../memory/events';
+import { type MemoryEvent, nameOfEvent, quoteOf } from '../memory/events';
 import { KINDS, type Kind } from '../memory/facts';
 import { atOneMoment } from '../project/open';
 import { facts, type LogEntry, log, type Provenance, provenance } from '../project/read';
@@ -83,9 +83,6 @@ function whyLines({ fact, history, replaces, replacedBy }: Provenance): string[]
 
 function described(event: MemoryEvent): string {
   const words = event.type === 'edited' || event.type === 'reworded' ? event.amendment.text : quoteOf(event);
-  const what =
-    event.type === 'moved'
-      ? `marked ${event.state.replace('_', ' ')}`
-      : event.type + (event.model ? ` (${oneLine(event.model)})` : '');
+  const what = nameOfEvent(event) + (event.model ? ` (${oneLine(event.model)})` : '');
   return `${what}${'by' in event && event.by ? ` by ${event.by}` : ''}${words ? `: "${shorten(oneLine(words), 160)}"` : ''}`;
 }

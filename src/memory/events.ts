@@ -46,3 +46,7 @@ export function wordingsOf(event: EventBody): string[] {
   const text = event.type === 'added' ? event.statement.text : 'amendment' in event ? event.amendment?.text : undefined;
   return [quoteOf(event), text].filter((wording) => wording !== undefined);
 }
+
+export function nameOfEvent(event: MemoryEvent): string {
+  return event.type === 'moved' ? `marked ${event.state.replace('_', ' ')}` : event.type;
+}

@@ -10,6 +10,11 @@ export function realPathOf(path: string): string | undefined {
   return parent && parent + path.slice(dirname(path).length);
 }
 
+/** Where a path really leads; behind a broken link, the path as it is. */
+export function resolvedPath(path: string): string {
+  return realPathOf(path) ?? path;
+}
+
 /** A repository can bring links of its own, and nothing is written through one that leads out of it. */
 export function requireInside(folder: string, path: string): void {
   const [within, real] = [realPathOf(folder), realPathOf(path)];

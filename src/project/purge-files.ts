@@ -1,14 +1,13 @@
-import { lstatSync, readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Fact } from '../memory/facts';
 import { decoded } from '../text/decode';
 import { LESSONS_FOLDER } from './distill/lesson-files';
 import { skillFolders, targetOf } from './distill/target';
+import { readDocument } from './documents';
 import { filesUnder, pathWithin, TEMPORARY_FILE } from './files';
-import { realPathOf } from './inside';
+import { realPathOf, resolvedPath } from './inside';
 import type { Place } from './locate';
-
-const MAX_FILE_BYTES = 1_000_000;
 
 export interface FilesHolding {
   /** Forge wrote these from the user's own facts, and they hold nothing else. */
@@ -19,7 +18,7 @@ export interface FilesHolding {
 
 /** The checkout's shared facts, lessons and skills that hold these facts. Paths are from its root. */
 export function filesHolding(place: Place, facts: Fact[], repeats: (text: string) => boolean): FilesHolding {
-  const checkout = realPathOf(place.checkout) ?? place.checkout;
+  const checkout = resolvedPath(place.checkout);
   const own = facts.filter(({ source }) => !source.author);
   const folders = [join(checkout, 'project-memory'), ...skillFolders(targetOf(checkout)).values()];
   const found: FilesHolding = { own: [], others: [] };
@@ -37,8 +36,7 @@ export function filesHolding(place: Place, facts: Fact[], repeats: (text: string
 
 function textOf(file: string): string | undefined {
   try {
-    const stats = lstatSync(file);
-    return stats.isFile() && stats.size <= MAX_FILE_BYTES ? decoded(readFileSync(file)) : undefined;
+    return decoded(readDocument(file));
   } catch {
     return undefined;
   }

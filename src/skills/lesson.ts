@@ -1,7 +1,8 @@
 import type { Fact } from '../memory/facts';
 import { oneLine, shorten, slugOf } from '../text/display';
-import { dateIn, listIn, parseMarkdown, textIn, Unreadable, withFrontMatter } from '../text/front-matter';
+import { dateIn, listIn, parseMarkdown, textIn, withFrontMatter } from '../text/front-matter';
 import { redact } from '../text/redact';
+import { Unreadable } from '../text/unreadable';
 import { type Item, itemsOf } from './markdown';
 
 const MAX_LEAD_CHARACTERS = 1000;

@@ -1,8 +1,9 @@
 import { parse, stringify } from 'yaml';
 import * as z from 'zod/mini';
 import { oneLine, shorten } from '../text/display';
-import { listIn, Unreadable } from '../text/front-matter';
+import { listIn } from '../text/front-matter';
 import { asObject } from '../text/json';
+import { Unreadable } from '../text/unreadable';
 import { lessonPathOf, MAX_DESCRIPTION_CHARACTERS } from './skill';
 
 const HEADING = '## Structured summary';

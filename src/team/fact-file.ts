@@ -12,8 +12,9 @@ import {
 } from '../memory/facts';
 import { decoded } from '../text/decode';
 import { oneLine, shorten } from '../text/display';
-import { dateIn, listIn, parseMarkdown, problemOf, textIn, Unreadable, withFrontMatter } from '../text/front-matter';
+import { dateIn, listIn, parseMarkdown, textIn, withFrontMatter } from '../text/front-matter';
 import { redact } from '../text/redact';
+import { problemOf, Unreadable } from '../text/unreadable';
 import { type Content, contentOf, digestOf, type SharedFact } from './shared-fact';
 
 const MAX_NAME_CHARACTERS = 60;

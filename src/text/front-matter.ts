@@ -1,16 +1,8 @@
 import { type Document, parseDocument, stringify } from 'yaml';
+import { Unreadable } from './unreadable';
 
 const FENCED = /^\s*---[ \t]*\r?\n((?:.*\r?\n)*?)---(?=[ \t]*(?:\r?\n|$))/;
 const CONFLICT_MARKER = /^(?:<{7}|>{7})(?: |\r?$)/m;
-
-/** Why a file that a person may have edited cannot be used. */
-export class Unreadable extends Error {}
-
-/** One file must not stop the reading of the others, whatever is wrong with it. */
-export function problemOf(error: unknown): string {
-  if (error instanceof Unreadable) return error.message;
-  return `it cannot be read (${(error as NodeJS.ErrnoException).code ?? (error as Error).name})`;
-}
 
 export interface Markdown {
   /** Keys are in lower case, and every value is text, a list or a map. */

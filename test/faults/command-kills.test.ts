@@ -8,12 +8,10 @@ import { applyPlan, checkoutFiles, newSkill, planText, withLessons } from '../su
 import { exported, scratchProject } from '../support/scratch.mjs';
 import { imported, pastSession, replied, summarised } from '../support/transcripts.mjs';
 import { killer } from './killer.mjs';
-import { expectSound, withDatabase } from './support.mjs';
+import { expectSound, rules, withDatabase } from './support.mjs';
 
 const start = (project, ...args) =>
   spawn(process.execPath, [FORGE, ...args], { cwd: project.dir, env: project.env, stdio: 'ignore' });
-const rules = (count, prefix = 'area') =>
-  Array.from({ length: count }, (_, at) => `Never edit files under ${prefix}${at}/.`);
 /** Also clears the files that the next kill is timed by. */
 const countOf = (project, table) =>
   withDatabase(project, (db) => db.prepare(`SELECT count(*) FROM ${table}`).pluck().get());

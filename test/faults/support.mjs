@@ -52,18 +52,21 @@ export function writePrompt(session, content) {
   session.write({ type: 'user', promptId: session.promptId, message: { role: 'user', content } });
 }
 
+export const rules = (count, prefix = 'area') =>
+  Array.from({ length: count }, (_, index) => `Never edit files under ${prefix}${index}/.`);
+
 /** Gives the store `count` rules by way of the transcript, and returns them. */
 export async function fill(session, count) {
-  const rules = Array.from({ length: count }, (_, index) => `Never edit files under area${index}/.`);
-  for (const rule of rules) {
+  const said = rules(count);
+  for (const rule of said) {
     session.promptId = randomUUID();
     writePrompt(session, rule);
   }
   // A hook reads for a limited time.
-  for (let tries = 0; tries < 10 && !turnTexts(session.project).includes(rules.at(-1)); tries++) {
+  for (let tries = 0; tries < 10 && !turnTexts(session.project).includes(said.at(-1)); tries++) {
     await hook(session, 'Stop', {});
   }
-  return rules;
+  return said;
 }
 
 export const turnTexts = (project) => exported(project, 'turn').map(({ text }) => text);

@@ -9,9 +9,7 @@ import { startedSession } from '../support/scratch.mjs';
 import { sessionStart } from '../support/team.mjs';
 import { imported, pastSession } from '../support/transcripts.mjs';
 import { startUi } from '../web/support.mjs';
-import { expectSound, filesHolding, turnTexts } from './support.mjs';
-
-const rules = (count, prefix) => Array.from({ length: count }, (_, at) => `Never edit files under ${prefix}${at}/.`);
+import { expectSound, filesHolding, rules, turnTexts } from './support.mjs';
 
 test('sessions write beside an MCP server, the page, a model worker and an import', async () => {
   const model = await startModel();

@@ -10,6 +10,10 @@ export function put(folder, name, content) {
   return file;
 }
 
+export function rewrite(file, from, to) {
+  writeFileSync(file, readFileSync(file, 'utf8').replace(from, to));
+}
+
 /** Every entry under a folder, with a file's bytes, for comparing before and after. */
 export function snapshot(folder, keep = (_name) => true) {
   const names = readdirSync(folder, { recursive: true }).filter(keep);

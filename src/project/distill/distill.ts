@@ -2,7 +2,7 @@ import type { Choice } from '../../skills/choices';
 import { isEmpty, mergedPlans, type Plan, parsePlan } from '../../skills/plan';
 import { replacedIn } from '../../skills/wording';
 import { decoded } from '../../text/decode';
-import { Unreadable } from '../../text/front-matter';
+import { Unreadable } from '../../text/unreadable';
 import { Refusal } from '../errors';
 import type { Place } from '../locate';
 import type { Project } from '../open';

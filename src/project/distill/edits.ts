@@ -2,7 +2,7 @@ import { chmodSync, lstatSync, mkdirSync, readFileSync, readlinkSync, rmdirSync,
 import { basename, dirname, join, relative } from 'node:path';
 import type { FileChange, FileState } from '../../store/passes';
 import { namesIn, TEMPORARY_FILE, writeAtomically } from '../files';
-import { realPathOf, requireInside } from '../inside';
+import { requireInside, resolvedPath } from '../inside';
 
 /** Changes to a checkout's files, collected so that all are checked before the first is made. */
 export class Edits {
@@ -32,7 +32,7 @@ export class Edits {
   /** Refuses a file that a link would put outside `within`. */
   write(within: string, file: string, content: string | Buffer, newMode?: number): void {
     requireInside(within, file);
-    const real = realPathOf(file) ?? file;
+    const real = resolvedPath(file);
     const old = this.stateOf(real);
     this.makeFolder(dirname(real));
     this.set(real, {

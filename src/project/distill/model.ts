@@ -1,6 +1,6 @@
 import { PLANNING, planningInput } from '../../skills/model-plan';
 import { checkedPlan, type Plan } from '../../skills/plan';
-import { Unreadable } from '../../text/front-matter';
+import { Unreadable } from '../../text/unreadable';
 import { Refusal } from '../errors';
 import { ask, connected, ModelFailure } from '../model/ask';
 import { modelSettings } from '../model/settings';

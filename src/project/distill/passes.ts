@@ -2,12 +2,12 @@
 import { dirname, join, relative } from 'node:path';
 import { beginPass, deletePass, type FileChange, markPass, type Pass, passesOf } from '../../store/passes';
 import { Refusal } from '../errors';
-import { realPathOf, requireInside } from '../inside';
+import { requireInside, resolvedPath } from '../inside';
 import type { Project } from '../open';
 import { isSame, putOnDisk, stateOnDisk } from './edits';
 
 function nameOfCheckout({ root, checkout }: Project): string {
-  return relative(realPathOf(root) ?? root, realPathOf(checkout) ?? checkout);
+  return relative(resolvedPath(root), resolvedPath(checkout));
 }
 
 export function carryOut(project: Project, changes: FileChange[]): void {

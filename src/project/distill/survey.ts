@@ -1,5 +1,5 @@
 // The entry point of dist/survey.cjs, which a session's start loads only when lessons may have become ready.
-import { lstatSync, readFileSync } from 'node:fs';
+
 import { join } from 'node:path';
 import type { Fact } from '../../memory/facts';
 import type { SkillInFull } from '../../skills/conflicts';
@@ -7,12 +7,11 @@ import { type Lesson, lessonFileOf, parseLesson } from '../../skills/lesson';
 import { parseSkill } from '../../skills/skill';
 import { decoded } from '../../text/decode';
 import { daysSince, localTime } from '../../text/display';
-import { problemOf, Unreadable } from '../../text/front-matter';
+import { problemOf } from '../../text/unreadable';
+import { readDocument } from '../documents';
 import { filesUnder, pathWithin } from '../files';
 import { LESSONS_FOLDER, lessonFilesIn } from './lesson-files';
 import { skillFolders, type Target, targetOf } from './target';
-
-const MAX_FILE_BYTES = 1_000_000;
 
 export interface Survey {
   /** A real path. */
@@ -55,7 +54,7 @@ export function surveyOfFiles(checkout: string, paths: string[]): Survey {
   const attempt = <Result>(file: string, parse: (path: string, text: string) => Result): Result | undefined => {
     const path = pathWithin([checkout], file) ?? file;
     try {
-      return parse(path, textOf(file));
+      return parse(path, decoded(readDocument(file)));
     } catch (error) {
       unreadable.push({ path, problem: problemOf(error) });
       return undefined;
@@ -76,13 +75,6 @@ export function surveyOfFiles(checkout: string, paths: string[]): Survey {
   });
 
   return { checkout, target, lessons, unwritten: new Map(), skills, unreadable };
-}
-
-function textOf(file: string): string {
-  const stats = lstatSync(file);
-  if (!stats.isFile()) throw new Unreadable('it is not a regular file');
-  if (stats.size > MAX_FILE_BYTES) throw new Unreadable('it is too large');
-  return decoded(readFileSync(file));
 }
 
 /** The lessons that no skill holds yet, divided by their age. */

@@ -2,7 +2,7 @@ import { existsSync, lstatSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { Refusal } from '../errors';
 import { isLink, namesIn, pathWithin } from '../files';
-import { realPathOf, requireInside } from '../inside';
+import { realPathOf, requireInside, resolvedPath } from '../inside';
 import { homeFolder } from '../locate';
 
 const GROUP = 'lessons';
@@ -20,16 +20,16 @@ export interface Target {
 export function targetOf(checkout: string): Target {
   const at = (...parts: string[]) => join(checkout, ...parts);
   const [own, claude] = [at('skills'), at('.claude', 'skills')];
-  const real = (path: string) => realPathOf(path) ?? path;
-  const leadsToOwn = (path: string) => isLink(path) && pathWithin([real(own)], real(path)) !== undefined;
+  const leadsToOwn = (path: string) =>
+    isLink(path) && pathWithin([resolvedPath(own)], resolvedPath(path)) !== undefined;
 
   if (isRealFolder(own) && (leadsToOwn(claude) || namesIn(claude).some((name) => leadsToOwn(join(claude, name))))) {
-    const [root, seen] = [real(own), real(claude)];
+    const [root, seen] = [resolvedPath(own), resolvedPath(claude)];
     const folder = dirname(seen) === root ? seen : join(root, GROUP);
     return { root, folder, linksIn: folder === seen ? undefined : seen };
   }
   const others = [at('.codex', 'skills'), at('.agents', 'skills')];
-  const folder = real(isRealFolder(claude) ? claude : (others.find((other) => existsSync(other)) ?? claude));
+  const folder = resolvedPath(isRealFolder(claude) ? claude : (others.find((other) => existsSync(other)) ?? claude));
   return { root: folder, folder, linksIn: undefined };
 }
 
@@ -45,7 +45,7 @@ export function requireOwnTarget(checkout: string, { root, folder, linksIn }: Ta
   ];
   const globals = homes.flatMap((home) => (home && realPathOf(resolve(home, 'skills'))) || []);
   for (const path of [root, folder, linksIn ?? folder]) {
-    if (pathWithin(globals, realPathOf(path) ?? path) !== undefined) {
+    if (pathWithin(globals, resolvedPath(path)) !== undefined) {
       throw new Refusal(
         `${path} holds your global skills, which Forge never writes to`,
         'Give this project a .claude/skills folder of its own.',
@@ -63,5 +63,5 @@ export function skillFolders({ root, linksIn }: Target): Map<string, string> {
     ...(linksIn ? below(linksIn) : []),
     ...below(root).flatMap((path) => (isSkill(path) ? [path] : below(path))),
   ];
-  return new Map(all.filter(isSkill).map((folder) => [basename(folder), realPathOf(folder) ?? folder]));
+  return new Map(all.filter(isSkill).map((folder) => [basename(folder), resolvedPath(folder)]));
 }

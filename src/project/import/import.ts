@@ -59,7 +59,8 @@ export async function importSources(
     await storeAll(db, recordsIn(file, tally), (record) => restorer.store(record), showProgress);
     resetSharing(db);
   }
-  await storeAll(db, entriesInOrder(transcripts, checkoutsOf(project), tally), entryStorer(db, tally), showProgress);
+  if (transcripts.length > 0)
+    await storeAll(db, entriesInOrder(transcripts, checkoutsOf(project), tally), entryStorer(db, tally), showProgress);
 
   const added = [...tally.factIds].flatMap((id) => factById(db, id) ?? []);
   const active = added.filter(({ status }) => status === 'active');

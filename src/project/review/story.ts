@@ -1,4 +1,4 @@
-import { type MemoryEvent, quoteOf } from '../../memory/events';
+import { type MemoryEvent, nameOfEvent, quoteOf } from '../../memory/events';
 import { speakerOf, type Turn } from '../../memory/turns';
 import { turnsBeside } from '../../store/browse';
 import { latestTurn, turnByKey } from '../../store/turns';
@@ -22,10 +22,6 @@ export function storyOf(project: Project, id: string): Story {
     replaces: found.replaces.map(shownFact),
     replacedBy: found.replacedBy && shownFact(found.replacedBy),
   };
-}
-
-export function nameOfEvent(event: MemoryEvent): string {
-  return event.type === 'moved' ? `marked ${event.state.replace('_', ' ')}` : event.type;
 }
 
 function step(event: MemoryEvent): Story['history'][number] {

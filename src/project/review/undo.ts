@@ -1,5 +1,5 @@
 // Undo by name. `forge undo` takes back the latest change, which by now may be a session's and not the reviewer's.
-import type { MemoryEvent } from '../../memory/events';
+import { type MemoryEvent, nameOfEvent } from '../../memory/events';
 import { eventsOfChange, historyOf } from '../../store/events';
 import { factById } from '../../store/facts';
 import { oneLine } from '../../text/display';
@@ -7,7 +7,6 @@ import { commit } from '../change';
 import { Refusal } from '../errors';
 import type { Project } from '../open';
 import type { Undoable } from './shapes';
-import { nameOfEvent } from './story';
 
 /** The last of these changes that still counts: none that was undone elsewhere, or purged. */
 export function lastUndoable(project: Project, changes: string[]): Undoable | undefined {

@@ -1,7 +1,9 @@
-import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
+import { type Dirent, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { FACTS_FOLDER, type SharedFact } from '../../team/shared-fact';
 import { fingerprint } from '../../text/hash';
+import { problemOf } from '../../text/unreadable';
+import { readDocument } from '../documents';
 import { DOCUMENT, filesUnder, pathWithin, readIfPresent } from '../files';
 import type { Place } from '../locate';
 
@@ -21,14 +23,9 @@ export function savedFiles({ checkout }: Place): Map<string, Saved> {
 
 function saved(file: string): Saved {
   try {
-    const stats = lstatSync(file);
-    // A link could put any file of this machine in front of the model.
-    if (!stats.isFile()) return { problem: 'it is not a regular file' };
-    return stats.size > MAX_FILE_BYTES
-      ? { problem: 'it is too large' }
-      : factFileFormat().parseFactFile(readFileSync(file));
+    return factFileFormat().parseFactFile(readDocument(file, MAX_FILE_BYTES));
   } catch (error) {
-    return { problem: `it cannot be read (${(error as NodeJS.ErrnoException).code})` };
+    return { problem: problemOf(error) };
   }
 }
 

@@ -1,7 +1,7 @@
 import { appendFileSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { put } from '../../support/files.mjs';
+import { put, rewrite } from '../../support/files.mjs';
 import {
   addLesson,
   applyPlan,
@@ -17,7 +17,6 @@ import { sessionStart } from '../../support/team.mjs';
 import { imported, pastSession, replied } from '../../support/transcripts.mjs';
 
 const skillsOf = (project) => readdirSync(join(project.dir, '.claude/skills'));
-const rewrite = (file, from, to) => writeFileSync(file, readFileSync(file, 'utf8').replace(from, to));
 const referencesOf = ({ file }) =>
   readdirSync(join(file, '../references'))
     .map((name) => readFileSync(join(file, '../references', name), 'utf8'))

@@ -2,14 +2,13 @@ import { existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync,
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { expectSound } from '../../faults/support.mjs';
-import { commitAll, git, put } from '../../support/files.mjs';
+import { commitAll, git, put, rewrite } from '../../support/files.mjs';
 import { scratchProject, startedSession } from '../../support/scratch.mjs';
 import { pull, push, sessionStart, shared, team } from '../../support/team.mjs';
 import { imported, textsOf } from '../../support/transcripts.mjs';
 
 const RULE = 'Never edit files under generated/.';
 const POSTGRES = "We'll use Postgres for the database.";
-const rewrite = (file, from, to) => writeFileSync(file, readFileSync(file, 'utf8').replace(from, to));
 const tensionsOf = (project) => JSON.parse(project.forge('tensions', '--json'));
 
 describe('forge share', () => {
