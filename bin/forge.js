@@ -3,7 +3,9 @@
 const HOOK_COMMANDS = ['capture', 'recall', 'end-session', 'guard'];
 const READING_COMMANDS = ['brief', 'list', 'why', 'search', 'log', 'compactions'];
 const [command, ...options] = process.argv.slice(2);
-const isHook = HOOK_COMMANDS.includes(command) && options.every((option) => option === '--yes');
+const hookOptions = command === 'recall' ? /^(?:--part [123])?$/ : /^$/;
+const isHook =
+  HOOK_COMMANDS.includes(command) && hookOptions.test(options.filter((option) => option !== '--yes').join(' '));
 
 if (isHook || READING_COMMANDS.includes(command)) require('../dist/load.cjs').load(isHook ? 'hook' : 'read');
 else if (command === 'mcp') require('../dist/mcp.cjs');

@@ -19,7 +19,7 @@ const options = {
   external: ['bindings', './llm.cjs', './fact-file.cjs', './survey.cjs'],
   minifyWhitespace: true,
   minifySyntax: true,
-  loader: { '.tsv': 'text' },
+  loader: { '.tsv': 'text', '.md': 'text' },
   metafile: true,
   logLevel: 'warning',
 };

@@ -14,6 +14,6 @@ buildSync({
   bundle: true,
   platform: 'node',
   external: ['bindings', './llm.cjs', './fact-file.cjs', './survey.cjs'],
-  loader: { '.tsv': 'text' },
+  loader: { '.tsv': 'text', '.md': 'text' },
 });
 process.exitCode = spawnSync(process.execPath, [outfile, ...args], { stdio: 'inherit' }).status ?? 1;

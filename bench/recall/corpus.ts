@@ -1,19 +1,34 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
+/** One lasting thing in a prompt. */
+export interface Item {
+  kind: string;
+  /** The user's words, and whether they make sense to someone who has not seen the conversation. */
+  quote: string;
+  alone: boolean;
+  /** The item as one sentence that stands alone. */
+  note: string;
+  scope: 'project' | 'work';
+  /** What a faithful memory must contain. */
+  keys: string[];
+  /** The id of an earlier prompt whose item this one overturns. */
+  replaces?: string;
+}
+
 export interface LabelledPrompt {
+  id?: string;
   source: string;
   text: string;
   prev_assistant?: string | null;
   /** Null is borderline: neither trained on nor scored. */
   durable: boolean | null;
-  /** What a faithful memory must contain. */
-  keys?: string[];
+  items?: Item[];
 }
 
 export function readPrompts(file: string | undefined): LabelledPrompt[] {
   const fail = (message: string): never => {
-    console.error(`${message}\nGive a JSON Lines file of {source, text, durable, keys}; see docs/benchmarks.md.`);
+    console.error(`${message}\nGive a JSON Lines file of {source, text, durable, items}; see docs/benchmarks.md.`);
     process.exit(2);
   };
   let lines: string[] = [];

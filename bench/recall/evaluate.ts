@@ -1,54 +1,47 @@
-// npm run bench:recall -- <labelled prompts> [--llm <provider>]: how much of what was said comes back.
+// npm run bench:recall -- <labelled prompts> [more to train on…] [--llm <provider>]: how much of what was said comes back.
 // See docs/benchmarks.md.
 import { parseArgs } from 'node:util';
 import { useWeights } from '../../src/extract/scorer';
 import { connect } from '../../src/llm/connect';
 import { placeAt } from '../../src/project/locate';
-import type { Model } from '../../src/project/model/ask';
 import { modelSettings } from '../../src/project/model/settings';
 import { readPrompts, writtenPrompts } from './corpus';
 import { examplesOf, fit } from './fit';
-import { measure, type Run } from './measure';
-import { replay } from './replay';
+import { type Counts, measureWithNotes, measureWithoutNotes } from './measure';
 
-// Repositories are left out a group at a time, and each group is scored by weights that never saw it.
-const GROUPS = 13;
+// Repositories are left out a group at a time, and each group is ranked by weights that never saw its owners.
+const GROUPS = 5;
 
 const { values, positionals } = parseArgs({ options: { llm: { type: 'string' } }, allowPositionals: true });
 const prompts = readPrompts(positionals[0]);
+const ownerOf = (source: string) => source.split('/')[0];
 const sources = [...new Set(prompts.map(({ source }) => source))];
-
-async function play(some: string[], model?: Model): Promise<Run[]> {
-  const runs: Run[] = [];
-  for (const source of some) {
-    const own = prompts.filter((prompt) => prompt.source === source);
-    runs.push({ prompts: own, ...(await replay(own, model)) });
-  }
-  return runs;
-}
-
-async function withRepositoriesLeftOut(): Promise<Run[]> {
-  const written = writtenPrompts().filter(({ source }) => !sources.includes(source));
-  const examples = [...examplesOf(prompts, false), ...examplesOf(written, true)];
-  const runs: Run[] = [];
-  for (let index = 0; index < Math.min(GROUPS, sources.length); index++) {
-    const group = sources.filter((_, position) => position % GROUPS === index);
-    useWeights(fit(examples.filter(({ source }) => !group.includes(source))));
-    runs.push(...(await play(group)));
-  }
-  return runs;
-}
+const owners = [...new Set(sources.map(ownerOf))];
 
 async function main(): Promise<void> {
   process.env.FORGE_LLM_PROVIDER = values.llm ?? 'off';
   const settings = modelSettings(placeAt(process.cwd()));
-  const rows = { 'shipped weights': measure(await play(sources)) };
-  const [name, runs] = settings
-    ? [`refined by ${settings.provider}`, await play(sources, { settings, provider: connect(settings) })]
-    : ['repositories left out', await withRepositoriesLeftOut()];
+  const model = settings && { settings, provider: connect(settings) };
+  const real = [...prompts, ...positionals.slice(1).flatMap(readPrompts)];
+  const examples = [...examplesOf(real, false), ...examplesOf(writtenPrompts(), true)];
+  const totals: Counts = {};
+  for (let group = 0; group < Math.min(GROUPS, owners.length); group++) {
+    const isLeftOut = (source: string) => owners.indexOf(ownerOf(source)) % GROUPS === group;
+    useWeights(fit(examples.filter(({ source }) => !isLeftOut(source))));
+    for (const source of sources.filter(isLeftOut)) {
+      const own = prompts.filter((prompt) => prompt.source === source);
+      const strangers = prompts.flatMap((prompt) => (ownerOf(prompt.source) !== ownerOf(source) && prompt.items) || []);
+      const counts = { ...(await measureWithoutNotes(own, model)), ...(await measureWithNotes(own, strangers)) };
+      for (const [name, [hits, outOf]] of Object.entries(counts))
+        totals[name] = [(totals[name]?.[0] ?? 0) + hits, (totals[name]?.[1] ?? 0) + outOf];
+    }
+  }
   console.log(`${prompts.length} prompts from ${sources.length} repositories`);
-  console.table({ ...rows, [name]: measure(runs) });
-  console.log('If the shipped weights were trained on this file, a row that uses them is a fit, not an estimate.');
+  const rows = Object.entries(totals).map(([name, [hits, outOf]]) => [
+    name,
+    { share: Number((hits / (outOf || 1)).toFixed(3)), hits, outOf },
+  ]);
+  console.table(Object.fromEntries(rows));
 }
 
 main().catch((error) => {

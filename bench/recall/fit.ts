@@ -1,6 +1,6 @@
 import { passagesOf } from '../../src/extract/passages';
 import { BIAS, featuresOf, valuesOf } from '../../src/extract/scorer';
-import { holdsKey, type LabelledPrompt } from './corpus';
+import type { LabelledPrompt } from './corpus';
 
 const SETTINGS = {
   /** A feature counts only if this many sources use it, so that no one author's words end up in the weights. */
@@ -13,70 +13,43 @@ const SETTINGS = {
   negligible: 0.06,
 };
 
-interface Row {
-  features: [string, number][];
+interface Example {
+  source: string;
+  features: [name: string, value: number][];
   label: number;
   weight: number;
   written: boolean;
 }
 
-export interface Example {
-  source: string;
-  prompt: Row;
-  sentences: Row[];
-}
-
 export function examplesOf(prompts: LabelledPrompt[], written: boolean): Example[] {
   const weight = written ? SETTINGS.writtenWeight : 1;
-  return prompts.flatMap(({ source, text, durable, keys = [] }) => {
+  return prompts.flatMap(({ source, text, durable }) => {
     if (durable === null) return [];
-    const passages = passagesOf(text);
-    const features = featuresOf(text, passages);
-    const label = Number(durable);
-    const carries = passages.map(({ sentence }) => durable && keys.some((key) => holdsKey(sentence.text, key)));
-    const carriers = carries.filter(Boolean).length;
-    const sentences = features.sentences.map((own, index) => ({
-      features: valued(own),
-      written,
-      label: Number(carries[index]),
-      // A durable prompt's other sentences are often durable too, so they are only weak counter-examples.
-      weight: weight * (carries[index] ? carriers ** -0.5 : (durable ? 0.4 : 1) * passages.length ** -0.5),
-    }));
-    return [{ source, prompt: { features: valued(features.prompt), label, weight, written }, sentences }];
+    const names = featuresOf(text, passagesOf(text));
+    const values = valuesOf(names);
+    const features = names.map((name, index): [string, number] => [name, values[index]]);
+    return { source, features, label: Number(durable), weight, written };
   });
-}
-
-function valued(features: string[]): Row['features'] {
-  const values = valuesOf(features);
-  return features.map((feature, index) => [feature, values[index]]);
 }
 
 /** The table that src/extract/scorer.ts reads. */
 export function fit(examples: Example[]): string {
   const sources = new Map<string, Set<string>>();
-  for (const { source, prompt } of examples) {
-    for (const [feature] of prompt.features) sources.set(feature, (sources.get(feature) ?? new Set()).add(source));
+  for (const { source, features } of examples) {
+    for (const [feature] of features) sources.set(feature, (sources.get(feature) ?? new Set()).add(source));
   }
   const features = [...sources]
     .filter(([, users]) => users.size >= SETTINGS.minSources)
     .map(([feature]) => feature)
     .sort();
-  const prompt = regress(
-    features,
-    examples.map((example) => example.prompt),
-  );
-  const sentence = regress(
-    features,
-    examples.flatMap((example) => example.sentences),
-  );
-  const matters = (index: number) => Math.abs(prompt[index]) + Math.abs(sentence[index]) >= 2 * SETTINGS.negligible;
+  const weights = regress(features, examples);
   return features
-    .map((feature, index) => (matters(index) ? `${feature}\t${prompt[index]}\t${sentence[index]}\n` : ''))
+    .map((feature, index) => (Math.abs(weights[index]) >= SETTINGS.negligible ? `${feature}\t${weights[index]}\n` : ''))
     .join('');
 }
 
 /** Logistic regression with an L2 penalty, by full-batch Adam. No randomness, so the weights are reproducible. */
-function regress(features: string[], rows: Row[]): number[] {
+function regress(features: string[], rows: Example[]): number[] {
   const positions = new Map(features.map((feature, index) => [feature, index]));
   const packed = rows.map((row) => {
     const known = row.features.filter(([feature]) => positions.has(feature));

@@ -1,12 +1,13 @@
 import { typedPart } from '../../src/claude/authorship';
+import type { Fact } from '../../src/memory/facts';
+import { notesIn } from '../../src/notes/parse';
+import { respond } from '../../src/project/capture';
 import { deliver } from '../../src/project/intake';
 import { placeAt } from '../../src/project/locate';
 import type { Model } from '../../src/project/model/ask';
 import { BATCH_TURNS, refineBatch } from '../../src/project/model/batch';
 import { briefFor, noteShown } from '../../src/project/recall';
 import { storable } from '../../src/project/record';
-import { remind } from '../../src/project/remind';
-import { historyOf } from '../../src/store/events';
 import { listFacts } from '../../src/store/facts';
 import { unrefinedTurns } from '../../src/store/refinements';
 import { openDatabase } from '../../src/store/schema';
@@ -16,19 +17,25 @@ const PROMPTS_BETWEEN_COMPACTIONS = 40;
 
 export interface Replay {
   /** What the last compaction restores, and the brief that opens the next session. */
-  kept: string;
-  next: string;
-  /** For each prompt. */
-  gaveFact: boolean[];
-  reminders: string[];
+  recall: string;
+  start: string;
+  /** Each has the index of its prompt as `source.promptId`. */
+  facts: Fact[];
+}
+
+export interface Agent {
+  /** The note lines that it writes after a prompt, given the facts whose ids it has seen. */
+  notesAfter?(index: number, seen: () => Fact[]): string[];
+  model?: Model;
 }
 
 /** Plays one repository's prompts as one long session, through the code that the hooks run, in memory. */
-export async function replay(prompts: LabelledPrompt[], model?: Model): Promise<Replay> {
+export async function replay(prompts: LabelledPrompt[], { notesAfter, model }: Agent): Promise<Replay> {
   const db = openDatabase(':memory:', 0);
   const project = { ...placeAt('/my app'), db };
   const sessionId = 'replay';
   let clock = Date.now() - 10_000;
+  let context = '';
   const delivery = (index: number) => ({
     sessionId,
     promptId: String(index),
@@ -39,33 +46,23 @@ export async function replay(prompts: LabelledPrompt[], model?: Model): Promise<
     // In real use the worker has read the turns by the time of a compaction.
     const unread = model ? unrefinedTurns(db) : [];
     while (model && unread.length > 0) await refineBatch(db, model, unread.splice(0, BATCH_TURNS));
-    const brief = briefFor(project, 'compaction', sessionId);
+    const brief = briefFor(project, 'compaction', { sessionId, asksForNotes: true });
     noteShown(project, sessionId, 'compaction', brief);
     return brief.text;
   };
 
-  const reminders: string[] = [];
-  for (const [index, { text, prev_assistant }] of prompts.entries()) {
-    if (index > 0)
-      deliver(db, { ...delivery(index - 1), speech: { kind: 'reply', text: storable(prev_assistant || 'Done.') } });
-    if ((index + 1) % PROMPTS_BETWEEN_COMPACTIONS === 0) await compact();
-    const recorded = deliver(db, {
-      ...delivery(index),
-      speech: { kind: 'prompt', text: storable(typedPart(text) ?? '') },
-    });
-    reminders.push(recorded ? remind(db, sessionId, recorded) : '');
+  for (const [index, { text }] of prompts.entries()) {
+    if ((index + 1) % PROMPTS_BETWEEN_COMPACTIONS === 0) context = await compact();
+    const speech = { kind: 'prompt', text: storable(typedPart(text) ?? '') } as const;
+    context += respond(project, deliver(db, { ...delivery(index), speech }), false).context;
+    const notes = notesAfter?.(index, () => listFacts(db, {}).filter(({ id }) => context.includes(id))) ?? [];
+    const reply = storable([...notes, prompts[index + 1]?.prev_assistant || 'Done.'].join('\n\n'));
+    deliver(db, { ...delivery(index), speech: { kind: 'reply', text: reply }, notes: notesIn(reply) });
   }
-  const kept = await compact();
+  const recall = await compact();
   deliver(db, { ...delivery(prompts.length), endsSession: true });
-  const next = briefFor(project, 'start', 'next').text;
-  // A fact that a model withdrew is no longer held against the prompt.
-  const isWithdrawn = (id: string) =>
-    historyOf(db, id).some((event) => event.model && event.type === 'superseded' && !event.by);
-  const sources = new Set(
-    listFacts(db, { all: true })
-      .filter(({ id }) => !isWithdrawn(id))
-      .map(({ source }) => source.promptId),
-  );
+  const start = briefFor(project, 'start', { sessionId: 'next', asksForNotes: true }).text;
+  const facts = listFacts(db, {});
   db.close();
-  return { kept, next, gaveFact: prompts.map((_, index) => sources.has(String(index))), reminders };
+  return { recall, start, facts };
 }

@@ -1,8 +1,10 @@
-// npm run train -- <labelled prompts>: fits the scorer on that file and on the prompts written for this project.
+// npm run train -- <labelled prompts…>: fits the scorer on those files and on the prompts written for this project.
 import { writeFileSync } from 'node:fs';
 import { readPrompts, writtenPrompts } from './corpus';
 import { examplesOf, fit } from './fit';
 
-const weights = fit([...examplesOf(readPrompts(process.argv[2]), false), ...examplesOf(writtenPrompts(), true)]);
+const [first, ...more] = process.argv.slice(2);
+const prompts = [first, ...more].flatMap(readPrompts);
+const weights = fit([...examplesOf(prompts, false), ...examplesOf(writtenPrompts(), true)]);
 writeFileSync('src/extract/weights.tsv', weights);
 console.log(`Wrote ${weights.split('\n').length - 1} features to src/extract/weights.tsv.`);

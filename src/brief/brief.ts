@@ -1,27 +1,38 @@
-import {
-  COMMITMENTS,
-  type Fact,
-  FIRM_CONFIDENCE,
-  isAgentsNote,
-  type Kind,
-  PRIORITIES,
-  type Severity,
-} from '../memory/facts';
+import type { Fact, Kind, Severity } from '../memory/facts';
 import { oneLine, shorten } from '../text/display';
+import { chooseFacts, factSections } from './fact-sections';
 import { BRIEF_FOOTER, BRIEF_TITLE } from './marks';
-import type { Quote } from './quotes';
-import { byDensity, ranked } from './rank';
-import { changeLines, leftOutLine, quoteLines, type SessionState, sessionHeading, sessionLines } from './session';
-import { factLine, itemText, workIn } from './wording';
+import { headingText, layOut, type Section } from './parts';
+import {
+  chooseTurns,
+  EARLIER_HEADING,
+  earlierSection,
+  leftOutLine,
+  type QuotedTurn,
+  RECORD_HEADING,
+  recordSection,
+  type SessionRecord,
+} from './record';
+import { FULL_REQUEST } from './request';
+import { changeLines, type SessionState, sessionHeading, sessionLines } from './session';
+import { itemText, workIn } from './wording';
 
-/** In UTF-16 code units, which is what the client counts. It drops a hook's output at 10,001. */
-export const LIMITS = { compaction: 9000, start: 6000, subagent: 2000 } as const;
+/** In UTF-16 code units, which is what the client counts. */
+export const LIMITS = { compaction: 27_000, start: 9000, subagent: 2000 } as const;
 export type Occasion = keyof typeof LIMITS;
+
+/** What one hook prints at most. The client drops a hook's output at 10,001. */
+export const PART_LIMIT = 9000;
+/** Room for the request, where the work stood, and a few facts. */
+export const MIN_LIMIT = 3000;
 
 export const SUBAGENT_KINDS: readonly Kind[] = ['constraint', 'rejection', 'lesson', 'decision'];
 
 export interface BriefInput {
   occasion: Occasion;
+  /** For all parts together. */
+  limit: number;
+  asksForNotes: boolean;
   name: string;
   now: string;
   branch: string | null;
@@ -32,9 +43,16 @@ export interface BriefInput {
   /** Facts of any status that changed since the session began, newest first. */
   changed: Fact[];
   session?: SessionState;
+  /** After a compaction. */
+  record?: SessionRecord;
+  /** At a session's start: the likeliest turns of earlier sessions, best first. */
+  earlier?: QuotedTurn[];
 }
 
 export interface Brief {
+  /** One for each hook that has something to print. */
+  parts: string[];
+  /** All the parts. */
   text: string;
   /** The ids of the facts in it. */
   shown: string[];
@@ -42,141 +60,87 @@ export interface Brief {
   leftOut: number;
 }
 
-const HEADINGS: Record<Kind, string> = {
-  goal: 'Goals',
-  constraint: 'Rules the user set',
-  rejection: 'Ruled out',
-  lesson: 'Corrections and lessons',
-  decision: 'Chosen',
-  task: 'Pending tasks',
-  exploration: 'Open questions',
-};
-const INFERRED_HEADING = 'Wishes and remarks that seem to last (less sure)';
-const TEAM_HEADING = 'Shared by the team, in project-memory/facts/';
-const AGENTS_HEADING = "The agent's own notes (not the user's words, and not rules)";
-const QUOTES_HEADING = 'Earlier the user said (quotes, not rules)';
-const INTRODUCTION = 'A record of what the user has said in this project. Their newer words take precedence.';
-const FOOTER_ROOM = 140;
-// However many older facts there are, the session's own facts keep this share, and after a compaction its words too.
-const SESSION_SHARE = 0.35;
-const QUOTE_SHARE = 0.15;
-const TELLING_SCORE = 0.3;
-const QUOTES_AT_START = 4;
+const INTRODUCTION = 'What the user has said in this project. Their newer words take precedence.';
+const SEARCH_HINT = `${BRIEF_FOOTER} finds anything said; \`forge why <id>\` shows a source.`;
+// The part's number, the line on what is left out, and the blank line between two parts.
+const FRAME_ROOM = 75;
+// However many facts there are, the session's prompts keep this share if they need it.
+const RECORD_SHARE = 0.4;
 
 export function composeBrief(input: BriefInput): Brief {
-  const { occasion, session, branch } = input;
-  const title = `${BRIEF_TITLE}: ${shorten(oneLine(input.name), 60)}\n${INTRODUCTION}`;
-  const finished = input.changed.filter(({ state, status }) => state === 'done' && status === 'resolved').slice(0, 5);
-  const finishedSection = section(
-    'Just finished',
-    finished.map(({ text, id }) => `- ${itemText(workIn(text), 100)} [${id}]`),
-  );
-  const closing = [
-    section('Tensions, not yet resolved', input.tensions.slice(0, occasion === 'subagent' ? 2 : 5).map(tensionLine)),
-    occasion === 'start' && session && !session.isOwn
-      ? section('Changed since the last session began', changeLines(input.changed, session.startedAt))
-      : '',
-    session ? section(sessionHeading(session, branch), sessionLines(session)) : '',
-  ];
+  const { limit, record, branch } = input;
+  const title = `${BRIEF_TITLE} of "${shorten(oneLine(input.name), 60)}"`;
+  const request = input.asksForNotes ? `\n${FULL_REQUEST}\n` : '';
+  const partCount = Math.ceil(limit / PART_LIMIT);
+  const partRoom = Math.floor(limit / partCount) - title.length - INTRODUCTION.length - SEARCH_HINT.length - FRAME_ROOM;
+  const room = partCount * partRoom - request.length;
 
-  const room = LIMITS[occasion] - title.length - FOOTER_ROOM - finishedSection.length - closing.join('').length;
-  const candidates = (session?.quotes ?? []).filter(({ text }) => !session?.request?.slice(0, 380).includes(text));
-  const { facts, quotes } = fill(input, candidates, room);
-  const under = (heading: string) =>
-    section(
-      heading,
-      inReadingOrder(facts.filter((fact) => headingOf(fact) === heading)).map((fact) => factLine(fact, branch)),
-    );
-  const { goal, constraint, rejection, lesson, decision, task, exploration } = HEADINGS;
-  const body = [
-    ...[goal, constraint, rejection, lesson, decision, TEAM_HEADING, task].map(under),
-    finishedSection,
-    ...[exploration, INFERRED_HEADING, AGENTS_HEADING].map(under),
-    ...closing,
-    section(QUOTES_HEADING, quoteLines(quotes)),
-  ].join('');
+  const standing = fitting(standingSections(input), room / 2);
+  const recordFrames = record ? partCount * headingText(RECORD_HEADING).length : 0;
+  const wanted = record ? lengthOf([recordSection(record.turns)]) + recordFrames : 0;
+  const reader = { now: input.now, branch, sessionId: input.session?.id };
+  const facts = chooseFacts(input.facts, room - lengthOf(standing) - Math.min(wanted, room * RECORD_SHARE), reader);
+  const left = room - lengthOf([...standing, ...factSections(facts, branch)]);
+  const turns = record ? chooseTurns(record, left - recordFrames) : [];
+  const earlier = earlierSection(input.earlier ?? [], left - headingText(EARLIER_HEADING).length);
+
+  const bodiesFor = (breaksFreely: boolean) => {
+    const sections = [...factSections(facts, branch), ...standing, recordSection(turns), earlier];
+    return layOut(sections, partRoom - request.length, partRoom, breaksFreely);
+  };
+  let bodies = bodiesFor(false);
+  if (bodies.length > partCount) bodies = bodiesFor(true);
+  // Some room is lost at the end of each part, so the least deserving lines may still have to go.
+  while (bodies.length > partCount && (turns.pop() ?? facts.pop())) bodies = bodiesFor(true);
 
   const leftOut = input.factCount - facts.length;
-  const footer = `${leftOutLine(leftOut, occasion === 'compaction' ? candidates.length - quotes.length : 0)} ${BRIEF_FOOTER} finds anything said; \`forge why <id>\` shows a source.`;
+  const closing = leftOutLine(leftOut, (record?.total ?? 0) - turns.length);
+  const parts = bodies.map((body, index) => {
+    const heading = `${title}${bodies.length > 1 ? `, part ${index + 1} of ${bodies.length}` : ''}${index === 0 ? request : ''}`;
+    if (body) return `${heading}\n${INTRODUCTION}${body}\n\n${closing} ${SEARCH_HINT}`;
+    return request && `${heading}\nNothing is remembered yet. ${SEARCH_HINT}`;
+  });
   return {
-    text: body && `${title}${body}\n\n${footer}`,
+    parts,
+    text: parts.join('\n\n'),
     shown: facts.map(({ id }) => id),
-    quoteCount: quotes.length,
+    quoteCount: turns.length + earlier.lines.length,
     leftOut,
   };
 }
 
-function fill(
-  { facts, now, branch, occasion, session }: BriefInput,
-  quotes: Quote[],
-  room: number,
-): { facts: Fact[]; quotes: Quote[] } {
-  let left = room;
-  const opened = new Set<string>();
-  const take = (heading: string, length: number, reserve: number) => {
-    const cost = length + 1 + (opened.has(heading) ? 0 : section(heading, ['']).length);
-    if (cost > left - reserve) return false;
-    left -= cost;
-    opened.add(heading);
-    return true;
-  };
-
-  const isCompaction = occasion === 'compaction';
-  const bestQuotes = byDensity(
-    quotes,
-    ({ score }) => score,
-    ({ text }) => text,
-  );
-  const telling = bestQuotes.filter(({ score }) => score >= TELLING_SCORE);
-  const forQuotes = isCompaction
-    ? Math.min(
-        room * QUOTE_SHARE,
-        telling.reduce((sum, { text }) => sum + text.length + 5, 0),
-      )
-    : 0;
-  // A subagent gets the rules, and no guesses.
-  const eligible = occasion === 'subagent' ? facts.filter(({ confidence }) => confidence >= FIRM_CONFIDENCE) : facts;
-  const best = byDensity(
-    ranked(eligible, now),
-    ({ worth }) => worth,
-    ({ fact }) => fact.text,
-  );
-
-  const chosen = new Set<Fact>();
-  const choose = (some: typeof best, reserve: number) => {
-    for (const { fact } of some) {
-      if (chosen.has(fact) || fact.text.length > left - reserve) continue;
-      if (take(headingOf(fact), factLine(fact, branch).length, reserve)) chosen.add(fact);
-    }
-  };
-  choose(
-    best.filter(({ fact, worth }) => session && fact.source.sessionId === session.id && worth >= TELLING_SCORE),
-    room * (1 - SESSION_SHARE),
-  );
-  choose(best, forQuotes);
-  const wanted = isCompaction ? bestQuotes : telling.slice(0, QUOTES_AT_START);
-  return { facts: [...chosen], quotes: wanted.filter(({ text }) => take(QUOTES_HEADING, text.length + 4, 0)) };
+/** Where things stand, apart from the facts. The most needed come last. */
+function standingSections({ occasion, session, branch, changed, tensions }: BriefInput): Section[] {
+  const finished = changed.filter(({ state, status }) => state === 'done' && status === 'resolved').slice(0, 5);
+  const isNextSession = occasion === 'start' && session && !session.isOwn;
+  return [
+    { heading: 'Just finished', lines: finished.map(({ text, id }) => `- ${itemText(workIn(text), 100)} [${id}]`) },
+    {
+      heading: 'Changed since the last session began',
+      lines: isNextSession ? changeLines(changed, session.startedAt) : [],
+    },
+    {
+      heading: 'Tensions, not yet resolved',
+      lines: tensions.slice(0, occasion === 'subagent' ? 2 : 5).map(tensionLine),
+    },
+    ...(session ? [{ heading: sessionHeading(session, branch), lines: sessionLines(session) }] : []),
+  ];
 }
 
-function headingOf(fact: Fact): string {
-  if (isAgentsNote(fact)) return AGENTS_HEADING;
-  if (fact.source.author) return TEAM_HEADING;
-  return fact.confidence >= FIRM_CONFIDENCE ? HEADINGS[fact.kind] : INFERRED_HEADING;
+/** Drops lines of the first sections until all fit. Only a lowered limit makes that necessary. */
+function fitting(sections: Section[], room: number): Section[] {
+  for (const { lines } of sections) while (lines.length > 0 && lengthOf(sections) > room) lines.pop();
+  return sections;
 }
 
-/** Firmer decisions and more urgent tasks first; otherwise as they were said. */
-function inReadingOrder(facts: Fact[]): Fact[] {
-  const tier = ({ commitment = 'leaning', priority = 'normal' }: Fact) =>
-    COMMITMENTS.indexOf(commitment) - PRIORITIES.indexOf(priority);
-  return facts.toSorted(
-    (a, b) => tier(a) - tier(b) || Number(a.source.at > b.source.at) - Number(a.source.at < b.source.at),
+function lengthOf(sections: Section[]): number {
+  return sections.reduce(
+    (sum, { heading, lines }) =>
+      sum + (lines.length > 0 ? headingText(heading).length + lines.join('\n').length + 1 : 0),
+    0,
   );
 }
 
 function tensionLine({ id, severity, facts: [older, newer] }: BriefInput['tensions'][number]): string {
-  return `- ${severity}: "${itemText(older.text, 110)}" (${older.id}) against "${itemText(newer.text, 110)}" (${newer.id}) [${id}]`;
-}
-
-function section(heading: string, lines: string[]): string {
-  return lines.length > 0 ? `\n\n## ${heading}\n${lines.join('\n')}` : '';
+  return `- Tension ${id}, ${severity}: "${itemText(older.text, 110)}" (${older.id}) against "${itemText(newer.text, 110)}" (${newer.id})`;
 }

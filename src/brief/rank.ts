@@ -1,4 +1,4 @@
-import { type Fact, isPlain, type Kind, standing } from '../memory/facts';
+import { type Fact, type Kind, standing } from '../memory/facts';
 import { DAY_MS } from '../text/display';
 
 const KIND_WEIGHTS: Record<Kind, number> = {
@@ -27,13 +27,12 @@ export function ranked(facts: Fact[], now: string): { fact: Fact; worth: number 
     });
 }
 
-/** Hedges, open questions and guesses sink when nobody touches them. Rules and firm choices do not. */
+/** Hedges and open questions sink when nobody touches them. Rules and firm choices do not. */
 function freshness(fact: Fact, now: string): number {
-  const isTentative = fact.kind === 'exploration' || fact.commitment === 'exploring';
-  if (!isTentative && isPlain(fact)) return 1;
-  const days = Math.max(0, Date.parse(now) - Date.parse(fact.updatedAt)) / DAY_MS;
-  const floor = isTentative ? 0 : 0.6;
-  return floor + (1 - floor) * 0.5 ** (days / HALF_LIFE_DAYS);
+  if (fact.kind !== 'exploration' && fact.commitment !== 'exploring') return 1;
+  // In whole days, so that the hooks of one recall, which start a moment apart, rank alike.
+  const days = Math.floor(Math.max(0, Date.parse(now) - Date.parse(fact.updatedAt)) / DAY_MS);
+  return 0.5 ** (days / HALF_LIFE_DAYS);
 }
 
 /** By worth for the room taken: of two lines that matter as much, the shorter goes first. */

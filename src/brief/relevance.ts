@@ -8,9 +8,7 @@ const ONLY_LOOKS = 'read look show explain open see check search grep find list 
 /** It asks for what the fact refuses, or for a rival of what the fact chooses. */
 export function goesAgainst(sentence: Sentence, fact: Position): boolean {
   if (shared(sentence.terms, fact.terms).length === 0 && !sentence.hasTool()) return false;
-  const refused = positionOf({ kind: 'lesson', text: sentence.text, confidence: 1 }).opposes.flatMap(
-    ({ terms }) => terms,
-  );
+  const refused = positionOf({ kind: 'lesson', text: sentence.text }).opposes.flatMap(({ terms }) => terms);
   if (!asksForSomething(sentence)) return fact.favours.some((thing) => turnsOn(sentence, thing, refused));
   const purpose = narrowing(fact);
   const isSamePurpose = purpose.length === 0 || coverage(purpose, sentence.terms) >= 0.5;
@@ -26,13 +24,13 @@ export function goesAgainst(sentence: Sentence, fact: Position): boolean {
 }
 
 /** It names the fact's tool or path, or shares most of its words. */
-export function touches(terms: string[], fact: Position, isPlain: boolean): boolean {
+export function touches(terms: string[], fact: Position): boolean {
   const isNamed = [...fact.favours, ...fact.opposes].some(
     (thing) => thing.whole && thing.names.length > 0 && coverage(essenceOf(thing), terms) === 1,
   );
-  if (isPlain && (isNamed || touchesPath(terms, fact))) return true;
+  if (isNamed || touchesPath(terms, fact)) return true;
   const common = shared(fact.terms, terms).length;
-  return common >= (isPlain ? 2 : 3) && common >= fact.terms.length * 0.5;
+  return common >= 2 && common >= fact.terms.length * 0.5;
 }
 
 function asksForSomething(sentence: Sentence): boolean {

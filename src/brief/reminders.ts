@@ -1,5 +1,5 @@
 import type { Sentence } from '../language/sentence';
-import { type Fact, FIRM_CONFIDENCE, isAgentsNote, isPlain, type Kind } from '../memory/facts';
+import type { Fact, Kind } from '../memory/facts';
 import { positionOf } from '../memory/position';
 import { day } from '../text/display';
 import { goesAgainst, touches } from './relevance';
@@ -9,11 +9,14 @@ export const REMINDERS_PER_SESSION = 30;
 const MAX_LINES = 3;
 const QUOTE_CHARACTERS = 200;
 
-const LABELS: Partial<Record<Kind, string>> = {
+const LABELS: Record<Kind, string> = {
   rejection: 'ruled this out',
   constraint: 'set this rule',
   lesson: 'pointed this out',
   decision: 'chose this',
+  goal: 'set this goal',
+  task: 'left this for later',
+  exploration: 'left this open',
 };
 
 export interface Reminder {
@@ -23,6 +26,7 @@ export interface Reminder {
 }
 
 interface Situation {
+  sessionId: string;
   sentences: Sentence[];
   /** Facts that the prompt may touch, among them any that it has just replaced. */
   facts: Fact[];
@@ -31,28 +35,30 @@ interface Situation {
   budget: number;
 }
 
-export function chooseReminders({ sentences, facts, blocking, shown, budget }: Situation): Reminder[] {
+export function chooseReminders({ sessionId, sentences, facts, blocking, shown, budget }: Situation): Reminder[] {
   const tensions = blocking
     .filter(({ id }) => shown.get(id) !== 'reminded')
     .map(({ id, facts: [locked, newer] }) => ({
       ids: [id, locked.id],
-      line: `${said(locked, 'locked this')}; ${quoted(newer, 120)} goes against it, and the user has not resolved that [${id}]`,
+      line: `${said(locked, 'locked this')}; ${quoted(newer, 120)} goes against it, and the user has not resolved that (tension ${id})`,
     }));
   const isReversal = sentences.some((sentence) => sentence.has('reversal'));
   const due = facts.flatMap((fact) => {
     const label = LABELS[fact.kind];
     const isCovered = shown.get(fact.id) === 'reminded' || tensions.some(({ ids }) => ids.includes(fact.id));
-    if (!label || isAgentsNote(fact) || isCovered || fact.confidence < FIRM_CONFIDENCE) return [];
+    if (fact.source.speaker === 'agent' || isCovered || fact.guess) return [];
+    const isBinding = !['goal', 'task', 'exploration'].includes(fact.kind);
     // Someone who says that they have changed their mind needs no reminder of what they thought.
     if (fact.status !== 'active')
-      return isReversal
+      return isReversal || !isBinding
         ? []
         : [{ fact, against: true, line: `${said(fact, label)}; this prompt replaces it [${fact.id}]` }];
-    if (shown.has(fact.id) && !isPlain(fact)) return [];
     const position = positionOf(fact);
-    const against = isPlain(fact) && sentences.some((sentence) => goesAgainst(sentence, position));
-    const isDue =
-      against || (!shown.has(fact.id) && sentences.some(({ terms }) => touches(terms, position, isPlain(fact))));
+    const against = isBinding && sentences.some((sentence) => goesAgainst(sentence, position));
+    // The model has read what was said in this session, and lacks only the id, which a question does not call for.
+    const needingId =
+      fact.source.sessionId === sessionId ? sentences.filter(({ isQuestion }) => !isQuestion) : sentences;
+    const isDue = against || (!shown.has(fact.id) && needingId.some(({ terms }) => touches(terms, position)));
     return isDue ? [{ fact, against, line: `${said(fact, label)} [${fact.id}]` }] : [];
   });
   const reminders = due.sort((a, b) => Number(b.against) - Number(a.against)).slice(0, Math.max(0, budget));

@@ -1,7 +1,6 @@
 import type { Fact } from '../memory/facts';
 import type { Session } from '../memory/turns';
-import { counted, day, oneLine, shorten } from '../text/display';
-import type { Quote } from './quotes';
+import { day, oneLine, shorten } from '../text/display';
 
 export interface SessionState extends Session {
   /** It is the session that the brief is for, not the one before it. */
@@ -10,7 +9,6 @@ export interface SessionState extends Session {
   plan: string | undefined;
   /** Newest first. */
   files: string[];
-  quotes: Quote[];
 }
 
 const MAX_FILES = 12;
@@ -22,12 +20,18 @@ export function sessionHeading({ isOwn, lastAt, branch }: SessionState, readersB
   return `Where the last session stopped (${day(lastAt)}${elsewhere})`;
 }
 
+/** The latest of the prompts, which are newest first. "Yes" or "continue" comes with the request that it follows. */
+export function currentRequest([latest, ...earlier]: string[]): string | undefined {
+  const substantial = latest && latest.length < 16 ? earlier.find((request) => request.length >= 16) : undefined;
+  return substantial ? `${shorten(substantial, 300)}" and then "${latest}` : latest;
+}
+
 export function sessionLines({ request, plan, files }: SessionState): string[] {
   const more = files.length > MAX_FILES ? ` and ${files.length - MAX_FILES} more` : '';
   return [
     request && `- Last request: "${shorten(oneLine(request), 400)}"`,
-    plan && `- Approved plan: ${shorten(oneLine(plan.replace(/^#+ (.*)/gm, '$1:')), 400)}`,
-    files.length > 0 && `- Files edited: ${shorten(oneLine(files.slice(0, MAX_FILES).join(', ')), 500)}${more}`,
+    plan && `- Approved plan: "${shorten(oneLine(plan.replace(/^#+ (.*)/gm, '$1:')), 400)}"`,
+    files.length > 0 && `- Files edited: ${shorten(oneLine(files.slice(0, MAX_FILES).join(', ')), 500)}${more}.`,
   ].filter((line) => typeof line === 'string');
 }
 
@@ -57,22 +61,4 @@ export function changeLines(changed: Fact[], since: string): string[] {
       own.filter(({ status, kind }) => status === 'resolved' && kind !== 'task'),
     ),
   ];
-}
-
-/** One line for each turn, with its chosen sentences in the order they were said. */
-export function quoteLines(quotes: Quote[]): string[] {
-  const lines: string[] = [];
-  const inOrder = quotes.toSorted((a, b) => (a.at === b.at ? a.start - b.start : a.at < b.at ? -1 : 1));
-  for (const [index, quote] of inOrder.entries()) {
-    const previous = inOrder[index - 1];
-    const text = oneLine(quote.text);
-    if (previous?.at !== quote.at) lines.push(`- "${text}"`);
-    else lines.push(`${lines.pop()?.slice(0, -1)}${quote.start - previous.end > 6 ? ' … ' : ' '}${text}"`);
-  }
-  return lines;
-}
-
-export function leftOutLine(facts: number, quotes: number): string {
-  const parts = [facts > 0 && counted(facts, 'fact'), quotes > 0 && counted(quotes, 'remark')].filter(Boolean);
-  return parts.length > 0 ? `Left out: ${parts.join(' and ')}.` : 'No fact is left out.';
 }

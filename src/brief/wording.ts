@@ -1,5 +1,5 @@
 import { Sentence } from '../language/sentence';
-import { type Fact, isAgentsNote, type Kind } from '../memory/facts';
+import { type Fact, isAgentsOwn, type Kind } from '../memory/facts';
 import { capitalised, oneLine, shorten } from '../text/display';
 import { squeezed } from '../text/terms';
 
@@ -38,6 +38,7 @@ export function notesOn(fact: Fact, branch: string | null): string[] {
   const inText = (words: string) =>
     fact.text.includes(words) || squeezed(fact.text).includes(squeezed(words).slice(0, 30));
   const notes = [
+    fact.guess && 'guess',
     fact.commitment !== 'leaning' && fact.commitment,
     fact.strength === 'soft' && 'soft',
     fact.scope === 'deferred' && 'for now',
@@ -47,7 +48,7 @@ export function notesOn(fact: Fact, branch: string | null): string[] {
     fact.due && `due ${fact.due}`,
     fact.branch && branch && fact.branch !== branch && `on branch ${fact.branch}`,
     fact.source.author && `from ${fact.source.author}`,
-    fact.source.speaker === 'agent' && (isAgentsNote(fact) ? "agent's note" : "agent's list"),
+    fact.source.speaker === 'agent' && (isAgentsOwn(fact) ? "the agent's own" : "agent's list"),
   ];
   return notes.flatMap((note) => (note ? shorten(oneLine(note), 200) : []));
 }

@@ -17,6 +17,8 @@ export function canShowNotice(event: string): boolean {
 }
 
 export function hookOutput(event: string, { context, notice, question }: HookResult): string {
+  // The client adds this hook's plain output to the summariser's instructions.
+  if (event === 'PreCompact') return context ? `${context}\n` : '';
   if (!canShowNotice(event) || !(context || notice || question)) return '';
   const specific = question
     ? { permissionDecision: 'ask', permissionDecisionReason: question }

@@ -1,3 +1,4 @@
+import { type Note, notesIn } from '../notes/parse';
 import { asObject, asText, type JsonObject, parseObject } from '../text/json';
 import { contentOf, typedPart } from './authorship';
 
@@ -14,6 +15,10 @@ export interface HookPayload {
   source: string | undefined;
   /** The prompt, final reply or summary that the event carries, unless a machine wrote the prompt. */
   speech: { kind: 'prompt' | 'reply' | 'summary'; text: string } | undefined;
+  /** The notes in that reply or summary. */
+  notes: Note[];
+  /** A program is driving the client, as under `claude -p`. */
+  isHeadless: boolean;
   /** What a tool is about to do. */
   command: string | undefined;
   editedPath: string | undefined;
@@ -36,6 +41,11 @@ export function payloadOf(fields: JsonObject): HookPayload {
     inSubagent,
     source: asText(fields.source),
     speech: inSubagent ? undefined : speechOf(fields),
+    // A summariser may put its notes outside the <summary> tags.
+    notes: inSubagent
+      ? []
+      : notesIn(withoutSummaryTags(asText(fields.compact_summary)) ?? asText(fields.last_assistant_message) ?? ''),
+    isHeadless: fields.source === 'sdk' || process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') === true,
     command: asText(toolInput?.command),
     editedPath: editedPathOf(fields.tool_name, toolInput),
   };
@@ -51,6 +61,10 @@ export function editedPathOf(toolName: unknown, input: unknown): string | undefi
 }
 
 export const EDIT_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'];
+
+function withoutSummaryTags(summary: string | undefined): string | undefined {
+  return summary?.replace(/<\/?summary>/g, '\n');
+}
 
 function speechOf(fields: Record<string, unknown>): HookPayload['speech'] {
   const prompt = asText(fields.prompt);

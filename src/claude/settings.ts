@@ -18,12 +18,20 @@ export const WHOLE_FILE = '';
 
 export function wantedHooks(guard: boolean): Hook[] {
   const hooks = Object.entries(hookList.hooks).flatMap(([event, groups]) =>
-    groups
-      .flatMap((group) => group.hooks)
-      .map(({ command, timeout }) => hookOf(event, command.slice(command.lastIndexOf(' ') + 1), timeout)),
+    groups.flatMap((group: { matcher?: string; hooks: { command: string; timeout: number }[] }) =>
+      group.hooks.map(({ command, timeout }) => ({
+        ...hookOf(event, command.slice(command.lastIndexOf('"') + 2), timeout),
+        matcher: group.matcher,
+      })),
+    ),
   );
   const matcher = ['Bash', ...EDIT_TOOLS].join('|');
   return guard ? [...hooks, { ...hookOf('PreToolUse', 'guard', 10), matcher }] : hooks;
+}
+
+/** The second and third hook of a recall. Without them the first prints the best that fits in one. */
+export function printsLaterPart({ subcommand }: Hook): boolean {
+  return subcommand.startsWith('recall --part');
 }
 
 /** Silent for a teammate who has no Forge, or no Node. */

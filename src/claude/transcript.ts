@@ -1,5 +1,6 @@
 import type { TaskState } from '../memory/facts';
 import type { TurnKind } from '../memory/turns';
+import { type Note, notesIn } from '../notes/parse';
 import { asObject, asText, type JsonObject, objectsIn, parseObject } from '../text/json';
 import { typedPart } from './authorship';
 import { MessageQueue } from './message-queue';
@@ -14,6 +15,8 @@ export type Finding =
   | { type: 'machine-prompt'; text: string }
   /** Older clients show a mid-turn message only as it leaves their queue. */
   | { type: 'dequeued'; text: string }
+  /** From any message of the agent's, also one that a tool call follows, or from a summary. */
+  | { type: 'notes'; notes: Note[]; author: 'agent' | 'summariser' }
   | { type: 'edit'; path: string }
   | { type: 'todo'; key: string; subject?: string; state?: TaskState }
   | { type: 'todo-list'; items: { subject: string; state: TaskState }[] };
@@ -88,11 +91,13 @@ export class TranscriptReader {
     return entries;
   }
 
-  private readAssistant(row: JsonObject, stamp: (index: number) => Omit<Entry, keyof Finding>): void {
+  private readAssistant(row: JsonObject, stamp: (index: number | string) => Omit<Entry, keyof Finding>): void {
     const message = asObject(row.message);
     if (!message || message.model === '<synthetic>' || row.isApiErrorMessage === true) return;
-    for (const block of blocksOf(message.content)) {
+    for (const [index, block] of blocksOf(message.content).entries()) {
       const text = block.type === 'text' ? asText(block.text) : undefined;
+      const notes = notesIn(text ?? '');
+      if (notes.length > 0) this.entries.push({ type: 'notes', notes, author: 'agent', ...stamp(`notes${index}`) });
       const path = editedPathOf(block.name, block.input);
       if (path) this.edits.set(block.id, { type: 'edit', path, ...stamp(0) });
       if (block.type === 'tool_use' || message.stop_reason === 'tool_use') this.reply = undefined;
@@ -126,7 +131,9 @@ function findingsOf(row: JsonObject): Finding[] {
     const blocks = blocksOf(asObject(row.message)?.content);
     if (row.isCompactSummary === true) {
       const text = summaryIn(blocks.flatMap((block) => asText(block.text) ?? []).join('\n'));
-      return text ? [{ type: 'turn', kind: 'summary', text }] : [];
+      const notes = notesIn(text);
+      const noted: Finding[] = notes.length > 0 ? [{ type: 'notes', notes, author: 'summariser' }] : [];
+      return text ? [{ type: 'turn', kind: 'summary', text }, ...noted] : [];
     }
     const results = blocks.filter((block) => block.type === 'tool_result');
     const plan = asText(row.planContent);

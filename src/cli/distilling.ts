@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
 import { apply, proposalIn, propose, undo } from '../project/distill/distill';
 import { takeBackStopped } from '../project/distill/passes';
 import { canResolve, type Dispute, review } from '../project/distill/review';
@@ -13,7 +11,7 @@ import { conflictLines, conflictRows, fileLine, fileRows, passLines, passReport 
 import type { DistillOptions } from './learning';
 import { inProject } from './options';
 import { report, warn } from './output';
-import { answerTo, canAsk } from './terminal';
+import { answerTo, canAsk, readArgument } from './terminal';
 
 export function distillCommand(options: DistillOptions): Promise<void> {
   if (options.undo) return inProject((project) => undoCommand(project, options));
@@ -26,7 +24,7 @@ export function distillCommand(options: DistillOptions): Promise<void> {
 
 async function pass(place: Place | Project, options: DistillOptions): Promise<void> {
   const { check, dryRun, minAge } = options;
-  const given = options.apply === undefined ? undefined : await planBytes(options.apply);
+  const given = options.apply === undefined ? undefined : await readArgument(options.apply, 'the plan');
   const project = 'db' in place && !check && !dryRun ? place : undefined;
   if ('db' in place && takeBackStopped(place))
     warn('forge: an earlier pass was stopped half-way, and has been taken back.');
@@ -40,15 +38,6 @@ async function pass(place: Place | Project, options: DistillOptions): Promise<vo
     ...(dryRun ? ['', withoutControls(formatPlan(proposal.plan))] : []),
   ]);
   if (check && result.due) process.exitCode = 1;
-}
-
-async function planBytes(file: string): Promise<Uint8Array> {
-  try {
-    return file === '-' ? await buffer(process.stdin) : readFileSync(file);
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    throw new Refusal(`cannot read the plan ${file} (${code})`, 'Give its path, or - for standard input.');
-  }
 }
 
 async function choose(disputes: Dispute[], options: DistillOptions, mayAsk: boolean): Promise<Map<Dispute, Choice>> {

@@ -5,6 +5,7 @@ import { pastTranscripts, transcriptFolders } from '../project/import/discover';
 import { bytesOf, type ImportReport, importSources } from '../project/import/import';
 import { type Source, sourcesAt } from '../project/import/sources';
 import type { Place } from '../project/locate';
+import { backlogSize } from '../project/notes/status';
 import type { Project } from '../project/open';
 import { capitalised, counted, oneLine } from '../text/display';
 import { inProject } from './options';
@@ -20,7 +21,9 @@ export async function importCommand(project: Project, paths: string[], options: 
     paths.length > 0
       ? 'Found no .jsonl file there.'
       : `Found no transcript of this project in ${transcriptFolders().join(' or ')}. Claude Code deletes them after 30 days; \`forge import <path>\` reads any that you kept.`;
-  report(options, result, () => (sources.length > 0 ? reportLines(result) : [oneLine(none)]));
+  report(options, result, () =>
+    sources.length > 0 ? [...reportLines(result), ...reviewAdvice(project)] : [oneLine(none)],
+  );
   if (paths.length > 0 && result.transcripts + result.exports === 0)
     throw new Refusal('nothing could be imported', 'Give Claude Code transcripts, or a file from `forge export`.');
 }
@@ -36,11 +39,21 @@ export async function offerImport(place: Place, options: JsonOption & { yes?: bo
   const later = '`forge import` takes in what you said there.';
   if (!options.yes && !(canAsk(options) && /^(?:y|yes)?$/i.test((await answerTo(question)) ?? 'no'))) return say(later);
   try {
-    say(...reportLines(await inProject((project) => importWithProgress(project, sources))));
+    await inProject(async (project) =>
+      say(...reportLines(await importWithProgress(project, sources)), ...reviewAdvice(project)),
+    );
   } catch (error) {
     // The set-up itself has worked.
     warn(oneLine(`forge: the import stopped, because ${explained(error).message}. Later, ${later}`));
   }
+}
+
+function reviewAdvice(project: Project): string[] {
+  const unread = backlogSize(project);
+  if (unread === 0) return [];
+  return [
+    `The next step is /forge review, in Claude Code: the agent reads ${counted(unread, 'past prompt')}, and notes what should last.`,
+  ];
 }
 
 function importWithProgress(project: Project, sources: Source[]): Promise<ImportReport> {

@@ -39,6 +39,10 @@ function resolution(value: string, earlier: DistillOptions['resolve']): DistillO
 }
 
 export function addLearningCommands(program: Command): void {
+  subcommand(program, 'review', 'print the next batch of past prompts that no model has read for notes')
+    .option('--apply <file>', 'take in note lines on that batch, and close it; - for standard input')
+    .action(async (options: JsonOption & { apply?: string }) => (await import('./reviewing')).reviewCommand(options));
+
   subcommand(program, 'distill', 'turn recurring lessons into skills that the agent loads by itself')
     .option('--dry-run', 'print the plan, and write nothing')
     .addOption(

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { isDate } from '../extract/due-date';
-import { CATEGORIES, KINDS, PRIORITIES, STRENGTHS } from '../memory/facts';
+import { CATEGORIES, KIND_NAMES, kindNamed, PRIORITIES, STRENGTHS } from '../memory/facts';
 import { type Project, withProject } from '../project/open';
 import { problemLines, unreadSharedFiles } from '../project/team/take-in';
 import { warn } from './output';
@@ -15,7 +15,11 @@ export function subcommand(parent: Command, usage: string, description: string, 
 }
 
 export function kindOption(description: string): Option {
-  return new Option('--kind <kind>', description).choices(KINDS);
+  return new Option('--kind <kind>', description).choices(KIND_NAMES).argParser((name) => {
+    const kind = kindNamed(name);
+    if (!kind) throw new InvalidArgumentError(`Allowed choices are ${KIND_NAMES.join(', ')}.`);
+    return kind;
+  });
 }
 
 export function withTaskFields(command: Command): Command {

@@ -2,9 +2,10 @@ import { type Command, Option } from 'commander';
 import { LIMITS, type Occasion } from '../brief/brief';
 import { type MemoryEvent, nameOfEvent, quoteOf } from '../memory/events';
 import { KINDS, type Kind } from '../memory/facts';
+import { notesStatus } from '../project/notes/status';
 import { atOneMoment } from '../project/open';
 import { facts, type LogEntry, log, type Provenance, provenance } from '../project/read';
-import { briefFor } from '../project/recall';
+import { briefAsSent, limitOf } from '../project/recall';
 import { day, localTime, oneLine, shorten } from '../text/display';
 import { addCompactionsCommand } from './compactions';
 import { inProject, kindOption, limitOption, subcommand } from './options';
@@ -16,9 +17,9 @@ export function addReadingCommands(program: Command): void {
     .addOption(new Option('--for <occasion>', 'which brief').choices(Object.keys(LIMITS)).default('start'))
     .action((options: JsonOption & { for: Occasion }) =>
       inProject((project) => {
-        const brief = atOneMoment(project, () => briefFor(project, options.for));
+        const brief = atOneMoment(project, () => briefAsSent(project, options.for));
         const styled = () => brief.text.split('\n').map((line) => (line.startsWith('#') ? colours.bold(line) : line));
-        if (options.json || brief.text) report(options, { ...brief, limit: LIMITS[options.for] }, styled);
+        if (options.json || brief.text) report(options, { ...brief, limit: limitOf(project, options.for) }, styled);
         else if (process.stdout.isTTY)
           print(colours.dim('Nothing yet. Talk to Claude Code here, or try `forge remember`.'));
       }),
@@ -52,12 +53,24 @@ export function addReadingCommands(program: Command): void {
     .action((options: JsonOption & { limit: number }) =>
       inProject((project) => {
         const entries = log(project, options.limit);
-        report(options, entries, () => orElse(entries.map(logRow), 'Nothing has been captured yet.'));
+        report(options, entries, () => [
+          ...orElse(entries.map(logRow), 'Nothing has been captured yet.'),
+          colours.dim(`Notes: ${notesStatus(project)}.`),
+        ]);
       }),
     );
 }
 
 function logRow(entry: LogEntry): string {
+  if (entry.type === 'note') {
+    const outcome = entry.id
+      ? `${colours.green('noted'.padEnd(10))}  ${colours.cyan(entry.id)}`
+      : colours.red('refused'.padEnd(10));
+    const reason = entry.refusal
+      ? colours.dim(` (${entry.id ? `does not replace ${entry.replaces}: ` : ''}${oneLine(entry.refusal)})`)
+      : '';
+    return `${colours.dim(localTime(entry.at))}  ${outcome}  ${shorten(oneLine(entry.text), 160)}${reason}`;
+  }
   const excerpt = shorten(oneLine(entry.text ?? ''), 160);
   const label = entry.type === 'turn' ? colours.bold(entry.kind.padEnd(10)) : colours.green(entry.type.padEnd(10));
   const id = entry.type !== 'turn' && entry.text ? `${colours.cyan(entry.id)}  ` : '';

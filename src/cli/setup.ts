@@ -1,5 +1,6 @@
 import { isAbsolute, relative } from 'node:path';
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { LIMITS, MIN_LIMIT } from '../brief/brief';
 import { PROVIDERS, type ProviderName } from '../llm/provider';
 import { HOSTS, type Host } from '../project/host';
 import { homeFolder } from '../project/locate';
@@ -16,6 +17,8 @@ type InitOptions = JsonOption & {
   dryRun?: boolean;
   guard?: boolean;
   private?: boolean;
+  notes?: boolean;
+  recallSize?: number;
   llm?: ProviderName | 'off';
   yes?: boolean;
 };
@@ -41,6 +44,13 @@ export function addSetupCommands(program: Command): void {
     .option('--guard', 'also ask before a command or an edit that goes against a rule')
     .option('--private', "keep this memory out of other projects' searches")
     .option('--no-private', 'let other projects search it again')
+    .option('--notes', 'ask the agent for notes again')
+    .option('--no-notes', 'do not ask the agent for notes')
+    .option(
+      '--recall-size <characters>',
+      `the most that a brief may hold, from ${MIN_LIMIT} to ${LIMITS.compaction}`,
+      recallSize,
+    )
     .addOption(
       new Option('--llm <provider>', 'have a model refine what is kept; new turns are sent to it').choices([
         ...PROVIDERS,
@@ -55,6 +65,8 @@ export function addSetupCommands(program: Command): void {
         local: options.local === true,
         guard: options.guard === true,
         private: options.private,
+        notes: options.notes,
+        recallSize: options.recallSize,
       };
       const steps = (await setUp()).planInit(process.cwd(), settings, ({ message, cure }) =>
         warn(`forge: turns will wait, because ${message}. ${cure}`),
@@ -87,6 +99,12 @@ export function addSetupCommands(program: Command): void {
 
   // For doctor, which asks the Forge that hooks run.
   program.command('driver', { hidden: true }).action(async () => print((await doctor()).driverName()));
+}
+
+function recallSize(value: string): number {
+  const size = /^\d+(?:[,_]\d{3})*$/.test(value) ? Number(value.replace(/\D/g, '')) : 0;
+  if (size >= MIN_LIMIT && size <= LIMITS.compaction) return size;
+  throw new InvalidArgumentError(`Expected a number of characters from ${MIN_LIMIT} to ${LIMITS.compaction}.`);
 }
 
 function carryOut(steps: Step[], options: JsonOption & { dryRun?: boolean }): void {

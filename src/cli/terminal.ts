@@ -1,3 +1,26 @@
+import { createReadStream } from 'node:fs';
+import { Refusal } from '../project/errors';
+
+const MAX_ARGUMENT_BYTES = 10_000_000;
+
+/** The bytes of a file that the user named, or of standard input for "-". */
+export async function readArgument(file: string, what: string): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
+      size += chunk.length;
+      if (size > MAX_ARGUMENT_BYTES) break;
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw new Refusal(`cannot read ${what} ${file} (${code})`, 'Give its path, or - for standard input.');
+  }
+  if (size <= MAX_ARGUMENT_BYTES) return Buffer.concat(chunks);
+  throw new Refusal(`${file} is larger than ${MAX_ARGUMENT_BYTES / 1e6} MB`, `Give a file that holds only ${what}.`);
+}
+
 /** One line from the user, or undefined for Ctrl+D and Ctrl+C. Only call it when standard input is a terminal. */
 export async function answerTo(question: string): Promise<string | undefined> {
   const { createInterface } = require('node:readline/promises') as typeof import('node:readline/promises');

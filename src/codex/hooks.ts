@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { type Hook, wantedHooks } from '../claude/settings';
+import { type Hook, printsLaterPart, wantedHooks } from '../claude/settings';
 import { problemIn, type SettingsProblem } from '../claude/settings-check';
 
 // Codex warns in every session about a longer one.
@@ -9,7 +9,9 @@ const BRIEF_LIMIT_TOKENS = 10_000;
 
 /** The user trusts each hook by a hash of its entry, so a change here stops them all until they are trusted again. */
 export function codexHooks(): Hook[] {
-  return wantedHooks(false).map(({ handler, ...hook }) => ({
+  // Each further hook would have to be trusted by itself, and the first could not know whether it had been.
+  const hooks = wantedHooks(false).filter((hook) => !printsLaterPart(hook));
+  return hooks.map(({ handler, ...hook }) => ({
     ...hook,
     handler: {
       ...handler,

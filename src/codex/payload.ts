@@ -17,7 +17,8 @@ export function parseCodexPayload(json: string): HookPayload | undefined {
   const fields = parseObject(json);
   if (!fields) return undefined;
   const prompt = typeof fields.prompt === 'string' ? typedPart(fields.prompt) : undefined;
-  return { ...payloadOf({ ...fields, prompt }), promptId: asId(fields.turn_id) ?? null, transcriptPath: undefined };
+  const own = { promptId: asId(fields.turn_id) ?? null, transcriptPath: undefined, isHeadless: false };
+  return { ...payloadOf({ ...fields, prompt }), ...own };
 }
 
 /** The session that an MCP call comes from, by the id that its hooks get. */

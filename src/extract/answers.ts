@@ -34,7 +34,8 @@ export function resolveAnswers(passages: Passage[], agentSaid: string): Resolved
     const question = item && /[^.?!]{8,}\?/.exec(item.slice(0, 300))?.[0].trim();
     if (!question) return [];
     const reading = answerTo({ question, proposal: choiceIn(question), items: new Map() }, passage);
-    return resolved(passage, reading ?? (passage.kind ? undefined : directAnswer(question, passage.sentence)));
+    const namesTool = !passage.kind && passage.sentence.hasTool() && passage.sentence.length <= 3;
+    return resolved(passage, reading ?? (namesTool ? directAnswer(question, passage.sentence) : undefined));
   });
 }
 

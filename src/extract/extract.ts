@@ -1,17 +1,12 @@
 import type { Sentence } from '../language/sentence';
-import { FIRM_CONFIDENCE } from '../memory/facts';
 import type { Proposal } from '../memory/reconcile';
 import type { Signal } from '../memory/signals';
-import type { Highlight } from '../memory/turns';
-import { termsOf } from '../text/terms';
 import { directAnswer, type Resolved, resolveAnswers } from './answers';
-import { isCorrection } from './corrections';
-import { type Group, groupPassages } from './grouping';
-import { guessKind, hintedKind } from './guess';
+import { kindOfChange } from './forms';
 import { type Passage, passagesOf } from './passages';
 import { signalsIn } from './remarks';
-import { score } from './scorer';
-import { selectPassages } from './select';
+import { scorePrompt } from './scorer';
+import { isSelfContained } from './self-contained';
 import { statementOf } from './statement';
 
 export interface UserTurn {
@@ -27,46 +22,39 @@ export interface Extraction {
   sentences: Sentence[];
   proposals: Proposal[];
   signals: Signal[];
-  highlights: Highlight[];
+  /** How likely the turn is to hold something lasting, from 0 to 1. It ranks the turn for the record, and no more. */
+  score: number;
 }
 
-const MAX_HIGHLIGHTS = 12;
 const MAX_SIGNALS = 12;
+// A longer prompt is usually a specification or a paste, whose "always" and "never" are about one piece of work.
+const MAX_SENTENCES = 12;
 
-/** Reads one turn of the user's, with no model and no knowledge of the stored facts. */
+/** Reads the outright forms in one turn of the user's, with no model and no knowledge of the stored facts. */
 export function extract(turn: UserTurn): Extraction {
   const passages = passagesOf(turn.text);
-  const scores = score(turn.text, passages);
   const answers = answersIn(passages, turn);
-  const answerIn = (passage: Passage) => answers.find((answer) => answer.passage === passage);
-  for (const [index, passage] of passages.entries()) {
-    if (!passage.kind && answers.length === 0 && isCorrection(passages, index, turn.agentSaid !== undefined))
-      passage.kind = 'lesson';
-  }
-
-  const { confidences, saliences } = selectPassages(passages, scores);
-  const groups = groupPassages(
-    passages,
-    passages.map((passage, index) => (answerIn(passage) ? 1 : (confidences[index] ?? 0))),
-  );
+  const isDocument = passages.length > MAX_SENTENCES;
+  const proposals = passages.flatMap((passage, index): Proposal[] => {
+    const { sentence } = passage;
+    const before = passages[index - 1];
+    const follows = before !== undefined && before.kind !== 'decision' && before.sentence.length < 10;
+    const manner = {
+      reverses: speaksOfChange(sentence) || (follows && speaksOfChange(before.sentence)),
+      final: sentence.has('finality'),
+    };
+    const answer = answers.find((resolved) => resolved.passage === passage);
+    const answered = answer ? [{ ...statementOf(answer.kind, answer.wording, sentence.text, turn.at), ...manner }] : [];
+    const kind = passage.kind ?? kindOfChange(sentence);
+    if (!kind || (answer && !answer.alongside) || !isSelfContained(sentence, kind)) return answered;
+    const needsStoredFact = !passage.kind || (isDocument && !isAddressedToMemory(sentence));
+    return [...answered, { ...statementOf(kind, sentence.text, sentence.text, turn.at), ...manner, needsStoredFact }];
+  });
   return {
     sentences: passages.map(({ sentence }) => sentence),
-    proposals: groups.flatMap((group) => {
-      const answer = answerIn(group.head);
-      // "We won't use it", with nothing to say what "it" is.
-      if (!answer && termsOf(turn.text.slice(group.start, group.end)).length === 0) return [];
-      const before = passages[passages.indexOf(group.head) - 1];
-      return (answer?.alongside ? [answer, undefined] : [answer]).map((resolved) =>
-        proposalOf(group, before, resolved, turn),
-      );
-    }),
+    proposals,
     signals: passages.flatMap(signalsIn).slice(0, MAX_SIGNALS),
-    highlights: passages
-      .map(({ span }, index): Highlight => [span.start, span.end, saliences[index] ?? 0])
-      .filter(([, , salience]) => salience > 0)
-      .sort((a, b) => b[2] - a[2])
-      .slice(0, MAX_HIGHLIGHTS)
-      .sort((a, b) => a[0] - b[0]),
+    score: scorePrompt(turn.text, passages),
   };
 }
 
@@ -79,28 +67,11 @@ function answersIn(passages: Passage[], { agentSaid, isAnswer }: UserTurn): Reso
   return reading ? [{ passage, ...reading }] : [];
 }
 
-function proposalOf(
-  { head, confidence, start, end }: Group,
-  before: Passage | undefined,
-  answer: Resolved | undefined,
-  turn: UserTurn,
-): Proposal {
-  const { sentence } = head;
-  const quote = turn.text.slice(start, end);
-  const kind =
-    answer?.kind ?? head.kind ?? (quote.endsWith('?') && !sentence.isQuestion ? 'exploration' : hintedKind(sentence));
-  // However durable it seems, what cannot be told to be a rule or a choice is never shown as one.
-  const capped = kind ? confidence : Math.min(confidence, FIRM_CONFIDENCE - 0.01);
-  return {
-    ...statementOf(kind ?? guessKind(sentence), answer?.wording ?? quote, quote, capped, turn.at),
-    reverses:
-      reverses(sentence) ||
-      (before !== undefined && before.kind !== 'decision' && before.sentence.length < 10 && reverses(before.sentence)),
-    final: sentence.has('finality'),
-  };
+function isAddressedToMemory(sentence: Sentence): boolean {
+  return sentence.has('henceforth', 'remember');
 }
 
-function reverses(sentence: Sentence): boolean {
+export function speaksOfChange(sentence: Sentence): boolean {
   return (
     sentence.has('reversal') ||
     sentence.frames.some(({ action }) => action === 'switch' || action === 'replace' || action === 'drop')

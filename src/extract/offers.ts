@@ -6,6 +6,8 @@ import { proseOf } from './prose';
 export interface Offer {
   /** The last question, if it ends with one. */
   question?: string;
+  /** The sentence before a question such as "Sound good?", which says nothing by itself. */
+  advice?: string;
   /** What a "yes" would choose, worded as a choice. Undefined if it would only start a chore. */
   proposal?: string;
   /** The last list, by number or lower-case letter. Bullets are numbered. */
@@ -58,8 +60,13 @@ export function offerIn(reply: string): Offer {
   const question = sentences.slice(-2).findLast((sentence) => /[?？]$/.test(sentence));
   // "Sound good?" and "Shall I go ahead?" point back at the advice before them.
   const pointsBack = !question || (question.length < 45 && GO_AHEAD.test(question));
-  const advice = (pointsBack ? sentences.slice(question ? -4 : -2) : []).map((text) => choiceIn(text, ADVISING));
-  return { question, proposal: (question && choiceIn(question)) ?? advice.findLast(Boolean), ...lastList(tail) };
+  const advised = (pointsBack ? sentences.slice(question ? -4 : -2) : []).map((text) => choiceIn(text, ADVISING));
+  return {
+    question,
+    advice: question && pointsBack ? sentences[sentences.lastIndexOf(question) - 1] : undefined,
+    proposal: (question && choiceIn(question)) ?? advised.findLast(Boolean),
+    ...lastList(tail),
+  };
 }
 
 /** "Shall we use X for Y?" as "Use X for Y", if it is a choice of design and not a chore or an either-or. */
@@ -71,18 +78,19 @@ export function choiceIn(text: string, opening = ASKING): string | undefined {
   if (sentence.hasWord('or') || sentence.has('passing')) return undefined;
   if (sentence.frames[0]?.from === 0)
     return isDesign(sentence, /\bwe\b/i.test(lead[0])) ? capitalised(sentence.text) : undefined;
-  return sentence.hasTool(0, 3) || /^[A-Z`]/.test(rest) ? `Use ${rest}` : undefined;
+  return sentence.hasTool(0, 3) || /^[A-Z]\w/.test(rest) ? `Use ${rest}` : undefined;
 }
 
 /** `isJoint`: the agent said "we", as it does about the product, and not "I", as it does about its next step. */
 function isDesign(sentence: Sentence, isJoint: boolean): boolean {
   const [frame] = sentence.frames;
   if (!frame || (sentence.isPronoun(frame.object) && !sentence.hasName())) return false;
+  if (sentence.wordIs(frame.object, 'this that')) return false;
   switch (frame.action) {
     case 'adopt':
-      return true;
+      return !sentence.text.includes('--');
     case 'switch':
-      return sentence.hasName() && !sentence.hasWord('branch main master');
+      return sentence.hasTool();
     case 'replace':
     case 'drop':
     case 'build':
@@ -90,14 +98,7 @@ function isDesign(sentence: Sentence, isJoint: boolean): boolean {
         ? sentence.word(0) !== 'install'
         : isJoint && !sentence.wordIs(0, 'add create implement build generate refactor make');
     case 'shape':
-      if (sentence.wordIs(0, 'remove delete')) return false;
-      return (
-        sentence.hasTool() ||
-        !sentence.wordIs(
-          0,
-          'write save edit change move rename put deploy ship send leave skip set log wrap extract mock',
-        )
-      );
+      return !sentence.wordIs(0, 'remove delete') && (sentence.hasTool() || isJoint);
     default:
       return false;
   }

@@ -1,15 +1,14 @@
 import { startsClause } from '../language/frames';
 import { type Sentence, sentenceOf } from '../language/sentence';
 import type { Kind } from '../memory/facts';
-import { announcedKind, emphasisIn } from './labels';
-import { plainKind } from './plain';
+import { announcedKind, kindOfLabel } from './forms';
 import { proseOf, type Span } from './prose';
 
 /** A sentence of the user's, or one of the statements in a sentence that makes several. */
 export interface Passage {
   span: Span;
   sentence: Sentence;
-  /** Set if it is plainly worded. */
+  /** Set if it has an outright form. */
   kind: Kind | undefined;
 }
 
@@ -25,10 +24,7 @@ export function passagesOf(text: string): Passage[] {
   const first = rest.splice(0, countWithin(rest, FIRST_CHARACTERS));
   const spans = [...first, ...rest.slice(rest.length - countWithin(rest.toReversed(), LAST_CHARACTERS))];
   const tries = { left: MAX_CUTS_TRIED };
-  return spans
-    .flatMap((span) => statementsIn(passageAt(text, span), text, tries))
-    .map(underHeading)
-    .map(emphasised);
+  return spans.flatMap((span) => statementsIn(passageAt(text, span), text, tries)).map(withKindOfHeading);
 }
 
 function countWithin(spans: Span[], characters: number): number {
@@ -42,37 +38,25 @@ function countWithin(spans: Span[], characters: number): number {
 
 function passageAt(text: string, span: Span): Passage {
   const sentence = sentenceOf(text.slice(span.start, span.end));
-  return { span, sentence, kind: plainKind(sentence) };
+  return { span, sentence, kind: announcedKind(sentence) };
 }
 
-function emphasised(passage: Passage, index: number, passages: Passage[]): Passage {
-  const { sentence, span } = passage;
-  if (emphasisIn(sentence)) return { ...passage, kind: undefined };
-  const next = passages[index + 1];
-  const kind = next?.span.line === span.line ? emphasisIn(next.sentence) : undefined;
-  const fits = kind === 'rejection' || (!sentence.isQuestion && !sentence.has('fault'));
-  return kind && fits && !passage.kind && sentence.terms.length > 1 ? { ...passage, kind } : passage;
-}
-
-function underHeading(passage: Passage): Passage {
+/** An item under "Rules:" is a rule. */
+function withKindOfHeading(passage: Passage): Passage {
   const { item, heading } = passage.span;
-  const listed = item && heading && !passage.sentence.has('hedge') ? announcedKind(sentenceOf(heading)) : undefined;
-  const keepsOwn = passage.kind && listed !== 'task' && listed !== 'exploration';
-  return listed && !keepsOwn && passage.sentence.tokens.length > 0 ? { ...passage, kind: listed } : passage;
+  if (!item || !heading || passage.kind || passage.sentence.isQuestion) return passage;
+  const label = sentenceOf(heading);
+  return { ...passage, kind: kindOfLabel(label, label.length - 1) };
 }
 
 /** Parts "use pnpm and never push to main" into two statements, and a statement from the errand beside it. */
 function statementsIn(whole: Passage, text: string, tries: { left: number }): Passage[] {
   const { sentence, span } = whole;
-  if (!whole.kind && !sentence.isQuestion && !sentence.has('passing', 'hedge')) return [whole];
+  if (!whole.kind && !sentence.isQuestion) return [whole];
   for (const cut of cutsIn(sentence)) {
     if (tries.left-- <= 0) break;
     let end = cut;
-    while (
-      end > 0 &&
-      (sentence.tokens[end - 1]?.shape === 'mark' || sentence.wordIs(end - 1, 'and but so then also btw'))
-    )
-      end--;
+    while (end > 0 && (sentence.isPause(end - 1) || sentence.wordIs(end - 1, 'and but so then also btw'))) end--;
     if (end === 0) continue;
     const left = passageAt(text, { ...span, end: span.start + (sentence.tokens[end - 1]?.end ?? 0) });
     const right = passageAt(text, { ...span, start: span.start + (sentence.tokens[cut]?.start ?? 0) });

@@ -14,7 +14,7 @@ export interface Span {
 }
 
 const MAX_SENTENCE_CHARACTERS = 600;
-// Only the start and the end of a long text are read, so once this much is found the middle is passed over.
+// Most callers want only the start and the end of a long text, so once this much is found the middle is passed over.
 const ENOUGH_SENTENCES = 200;
 const TAIL_CHARACTERS = 4000;
 const MAX_LINE_SAMPLE = 300;
@@ -23,12 +23,14 @@ const LIST_MARKER =
   /^\s{0,12}(?:(->|[•・]|[-*](?=[ A-Za-z]))\s*|\(?(\d{1,2}|[A-Ha-h])[.):]\s+|(\d{1,2}) ?- +)(?:\[[ x]\] )?/;
 const MACHINE_OPENINGS = [
   // Quotation, prompts, comments and brackets
-  /[>|│⎿●➜❯✓✗✖×{}\]+%]|[#$](?!\d)|\[(?!Image|@)|\/[/*]|[\w.-]{1,40}@[\w.-]{1,40}[ :]/,
+  /[>|│⎿●➜❯✓✗✖×{}\]+%]|[#$](?!\d)|\[(?!Image|@|[^\]]{1,80}\]\()|\/[/*]|[\w.-]{1,40}@[\w.-]{1,40}[ :]/,
   // Timestamps and stack frames
   /\d{4}-\d\d-\d\d[T ]\d|\d\d:\d\d:\d\d|at \S+ ?\(|at \S+:\d|File "|Traceback|\S{1,200}:\d+:/,
   // Errors and log levels
   /[\w.]{0,60}(?:Error|Exception|Warning)\b[\w[\] ]{0,12}:|(?:error|warning|warn|fatal|panic|hint|help)(?:\[\w+\])?:/,
   /(?:ERROR|WARN|WARNING|INFO|DEBUG|FAIL|FAILED|FATAL)\b|npm (?:ERR|WARN|warn|error)/,
+  // A note of the agent's, pasted back
+  /(?:[-*] )?\**Noted \(/,
   // Data and mail
   /"[^"]{1,60}":|[A-Z_]{3,60}=|(?:Subject|From|To|Cc): |Dear [\w .]{1,40},$/,
 ];
@@ -42,7 +44,7 @@ const SENTENCE_END = /[.!?]{1,9}["”’)]?\s+(?=\S)|[。！？\u3000]+/g;
 const ABBREVIATION = /(?:\b(?:e\.g|i\.e|vs|etc|approx|incl|z\.B)|^\d{1,2})$/i;
 
 /** The user's own sentences: no code, logs, quotations, pasted blocks or Forge's own output. */
-export function proseOf(text: string): Span[] {
+export function proseOf(text: string, readsAll = false): Span[] {
   const spans: Span[] = [];
   let closer: string | undefined;
   let heading: string | undefined;
@@ -71,7 +73,7 @@ export function proseOf(text: string): Span[] {
       closer = line.includes(block.closer, block.at + 3) ? undefined : block.closer;
       line = line.slice(0, block.at).trimEnd();
     }
-    if (spans.length > ENOUGH_SENTENCES && text.length - stop > TAIL_CHARACTERS) continue;
+    if (!readsAll && spans.length > ENOUGH_SENTENCES && text.length - stop > TAIL_CHARACTERS) continue;
     const sample = line.slice(0, MAX_LINE_SAMPLE);
     const title = /^#{1,4} (.{1,60})$/.exec(sample)?.[1];
     if (line === '' || paste === 'prose' || isMachineLine(sample) || OWN_OUTPUT.test(line.slice(-20))) {

@@ -3,29 +3,19 @@ import { promptFeatures, sentenceFeatures } from './features';
 import type { Passage } from './passages';
 import shipped from './weights.tsv?raw';
 
-/** Two logistic regressions over the same features: is the prompt durable, and does this sentence carry it. */
-export interface Scores {
-  prompt: number;
-  sentences: number[];
-}
-
 export const BIAS = '#bias';
 const REMEMBERED_FEATURES = 10_000;
 
-// Sorted lines of feature, prompt weight and sentence weight. Searched in place: parsing it would be felt.
-let weightsOf = lookUpIn(shipped);
+// Sorted lines of feature and weight. Searched in place: parsing it would be felt.
+let weightOf = lookUpIn(shipped);
 
 /** For the evaluation, which scores each repository with weights that were trained without it. */
 export function useWeights(other: string): void {
-  weightsOf = lookUpIn(other);
+  weightOf = lookUpIn(other);
 }
 
-export function featuresOf(text: string, passages: Passage[]): { prompt: string[]; sentences: string[][] } {
-  const sentences = passages.map(sentenceFeatures);
-  return {
-    prompt: [...new Set([BIAS, ...promptFeatures(text, passages), ...sentences.flat()])],
-    sentences: sentences.map((own) => [BIAS, ...own]),
-  };
+export function featuresOf(text: string, passages: Passage[]): string[] {
+  return [...new Set([BIAS, ...promptFeatures(text, passages), ...passages.flatMap(sentenceFeatures)])];
 }
 
 /** The value of each feature. Many words must not outweigh structure just by their number. */
@@ -35,28 +25,24 @@ export function valuesOf(features: string[]): number[] {
   return features.map((feature) => (feature[0] === '#' ? 1 : wordValue));
 }
 
-export function score(text: string, passages: Passage[]): Scores {
-  const { prompt, sentences } = featuresOf(text, passages);
-  const probability = (features: string[], column: number) => {
-    const weighted = valuesOf(features).map(
-      (value, index) => value * Number(weightsOf(features[index] ?? '')[column] ?? 0),
-    );
-    return 1 / (1 + Math.exp(-weighted.reduce((sum, part) => sum + part, 0)));
-  };
-  return { prompt: probability(prompt, 1), sentences: sentences.map((features) => probability(features, 2)) };
+/** A logistic regression's estimate that a prompt holds something lasting. It is never 0, which means "not scored". */
+export function scorePrompt(text: string, passages: Passage[]): number {
+  const features = featuresOf(text, passages);
+  const sum = valuesOf(features).reduce((total, value, index) => total + value * weightOf(features[index] ?? ''), 0);
+  return Math.max(0.001, Math.round(1000 / (1 + Math.exp(-sum))) / 1000);
 }
 
-function lookUpIn(table: string): (feature: string) => string[] {
-  return memoised((feature) => rowOf(table, feature), REMEMBERED_FEATURES);
+function lookUpIn(table: string): (feature: string) => number {
+  return memoised((feature) => weightIn(table, feature), REMEMBERED_FEATURES);
 }
 
-function rowOf(table: string, feature: string): string[] {
+function weightIn(table: string, feature: string): number {
   for (let low = 0, high = table.length; low < high; ) {
     const start = table.lastIndexOf('\n', ((low + high) >> 1) - 1) + 1;
     const found = table.slice(start, table.indexOf('\t', start));
     if (found > feature) high = start;
     else if (found < feature) low = table.indexOf('\n', start) + 1;
-    else return table.slice(start, table.indexOf('\n', start)).split('\t');
+    else return Number.parseFloat(table.slice(start + found.length + 1, table.indexOf('\n', start)));
   }
-  return [];
+  return 0;
 }

@@ -4,8 +4,9 @@ import type { Category, Kind, Statement } from '../memory/facts';
 import { capitalised, oneLine, shorten } from '../text/display';
 import { wordList } from '../text/tokens';
 import { dueDate } from './due-date';
+import { announcedKind } from './forms';
 
-export const MAX_FACT_CHARACTERS = 420;
+const MAX_FACT_CHARACTERS = 420;
 
 const CATEGORY_WORDS: [Category, string][] = [
   [
@@ -22,10 +23,9 @@ const CATEGORY_WORDS: [Category, string][] = [
 ];
 
 /** The user's sentence, tidied, with the fields of its kind. */
-export function statementOf(kind: Kind, wording: string, quote: string, confidence: number, at: string): Statement {
+export function statementOf(kind: Kind, wording: string, quote: string, at: string): Statement {
   const text = tidied(wording);
-  const sentence = sentenceOf(text);
-  return { kind, text, quote, confidence, ...fieldsOf(kind, sentence, at) };
+  return { kind, text, quote, confidence: 1, origin: 'outright', ...fieldsOf(kind, sentenceOf(text), at) };
 }
 
 function tidied(wording: string): string {
@@ -49,6 +49,20 @@ function tidied(wording: string): string {
     sentence.tokens[from]?.shape === 'word' && !sentence.isName(from) ? capitalised(text) : text,
     MAX_FACT_CHARACTERS,
   );
+}
+
+/** The kind of a sentence that the user has asked to have remembered, where they named none. */
+export function kindOfWording(sentence: Sentence): Kind {
+  const announced = announcedKind(sentence);
+  if (announced) return announced;
+  const [frame] = sentence.frames;
+  if (sentence.isQuestion || sentence.has('hedge', 'open')) return 'exploration';
+  if (sentence.has('dismissal') || sentence.word(sentence.opening) === 'no') return 'rejection';
+  if (!frame) return sentence.hasWord('is are was does not has') ? 'lesson' : 'decision';
+  if (frame.negated ? frame.action === 'adopt' : frame.action === 'drop') return 'rejection';
+  const isRule = frame.negated || frame.absolute || frame.lead === 'must' || frame.lead === 'should';
+  if (sentence.has('deferral') && !frame.negated) return 'task';
+  return isRule || sentence.has('standing') ? 'constraint' : 'decision';
 }
 
 export function fieldsOf(kind: Kind, sentence: Sentence, at: string): Partial<Statement> {

@@ -10,7 +10,7 @@ import { onCapture, onGuard, onRecall, withNotice } from '../project/hooks';
 import { currentHost, isUninstalled } from '../project/host';
 import { findPlace } from '../project/locate';
 import { atOneMoment, withProject } from '../project/open';
-import { briefFor } from '../project/recall';
+import { briefAsSent } from '../project/recall';
 import { readState } from '../project/state';
 import { isLeftToTwin } from '../project/twin';
 import { type Input, readInput } from './input';
@@ -18,6 +18,8 @@ import { type Input, readInput } from './input';
 const MAX_PATH_CHARACTERS = 4096;
 
 const command = process.argv[2];
+/** Which part of a recall this hook prints. */
+const part = Number(process.argv[process.argv.indexOf('--part') + 1]) || 1;
 const host = currentHost();
 
 // Whatever happens, a hook exits 0: any other code blocks a prompt or shows an error on every turn.
@@ -35,7 +37,8 @@ function run({ json, wasCut }: Input): string {
   const state = place && readState(place);
   if (!place || isUninstalled(state, host)) return '';
   if (command === 'guard') return payload ? hookOutput('PreToolUse', onGuard(place, payload)) : '';
-  if (isLeftToTwin(place, state, host, json ?? '', payload)) return '';
+  if (isLeftToTwin(place, state, host, `${part}${json ?? ''}`, part === 1 ? payload : undefined)) return '';
+  if (!payload && part > 1) return '';
   if (!payload) {
     // The event is not known, so only what the user has just sent is worth a word now. The rest waits for a new session.
     const isTooLarge = json === undefined;
@@ -45,7 +48,7 @@ function run({ json, wasCut }: Input): string {
   }
   const event = eventOf(payload);
   const inSession = { ...payload, sessionId: payload.sessionId ?? 'unknown' };
-  if (command === 'recall') return hookOutput(event, onRecall(place, inSession, event));
+  if (command === 'recall') return hookOutput(event, onRecall(place, inSession, event, part));
   if (!payload.sessionId && !payload.speech) return '';
   const result = onCapture(place, inSession, event);
   const cutNotice = `Forge read only the first ${MAX_STRING_BYTES / 1e6} MB of this prompt.`;
@@ -63,7 +66,8 @@ function runByHand(): string {
   try {
     return withProject(process.cwd(), complain, (project) => {
       if (command === 'end-session') return endLatestSession(project) ? 'Session closed.\n' : 'No session is open.\n';
-      const { text } = atOneMoment(project, () => briefFor(project, 'compaction'));
+      const brief = atOneMoment(project, () => briefAsSent(project, 'compaction'));
+      const text = process.argv.includes('--part') ? (brief.parts[part - 1] ?? '') : brief.text;
       return text && `${text}\n`;
     });
   } catch (error) {

@@ -36,15 +36,13 @@ const PLACES = ['in', 'on', 'to', 'with', 'via', 'into', 'through'];
 // Past this many words of substance a sentence rambles, and most of its phrases are beside the point.
 const FOCUSED_WORDS = 9;
 
-/** `isPlain`: it is known to state a fact, so that even its unnamed things can be trusted. */
-export function claimOf(sentence: Sentence, isPlain = true): Claim {
+export function claimOf(sentence: Sentence): Claim {
   const end = reasonStart(sentence);
   const { phrases, numbers, opposed } = new PhraseReader(sentence).readUpTo(end);
-  if (isPlain) promotePlace(sentence, phrases);
-  const focused = isPlain && phrases.flatMap(({ indexes }) => indexes).length <= FOCUSED_WORDS;
+  promotePlace(sentence, phrases);
+  const focused = phrases.flatMap(({ indexes }) => indexes).length <= FOCUSED_WORDS;
   const counts = ({ governed, whole, indexes }: Phrase) =>
-    focused ||
-    (governed && whole && (indexes.some((index) => sentence.isName(index)) || (isPlain && indexes.length > 1)));
+    focused || (governed && whole && (indexes.some((index) => sentence.isName(index)) || indexes.length > 1));
   const things = (wanted: boolean) =>
     phrases
       .filter((phrase) => !phrase.role && phrase.opposed !== wanted && counts(phrase))

@@ -6,7 +6,7 @@ export const EUROPEAN = {
     a partir de ahora, de ahora en adelante, en este proyecto, evita, no uses, no toques, no modifiques, no edites,
     sempre, jamais, deve, devem, devemos, tem que, tem de, precisa ser, precisa ter, sem excecao, sin excepcion, sans exception, ohne ausnahme, precisam, proibido, obrigatorio, evite,
     a partir de agora, de agora em diante, daqui pra frente, neste projeto, nesse projeto, nao altere, nao mexa, nao edite,
-    toujours, doit, doivent, il faut, il ne faut, interdit, obligatoire, desormais, dorenavant, a partir de maintenant,
+    toujours, doit, doivent, il ne faut, interdit, obligatoire, desormais, dorenavant, a partir de maintenant,
     dans ce projet, ne touche pas, ne modifie pas,
     immer, niemals, nie, muss, mussen, darf, durfen, verboten, ab jetzt, ab sofort, in diesem projekt, stets, vermeide,
     auf keinen fall, grundsatzlich`,
@@ -34,7 +34,7 @@ export const EUROPEAN = {
   foreignPurpose: 'para, pour, fur, als, como, comme',
   foreignGoal: `estamos construyendo, estamos creando, estamos haciendo una, el objetivo, estamos construindo,
     estamos criando, o objetivo, nous construisons, on construit, le but, l objectif, wir bauen, das ziel`,
-  foreignPassing: `todavia, aun, por ahora, ahora mismo, ainda, por enquanto, pas encore, pour l instant, pour le moment,
+  foreignPassing: `est toujours, todavia, aun, por ahora, ahora mismo, ainda, por enquanto, pas encore, pour l instant, pour le moment,
     noch nicht, noch nichts, noch keinen, erstmal, gerade, por que, pourquoi, warum, falla, falha, echoue, fehler,
     fehlschlagt, erro, erreur, plante, sturzt, trava, funciona, marche, funktioniert, ver, voir, schauen, ansehen, mal`,
   hedge: 'quizas, quiza, tal vez, a lo mejor, talvez, peut-etre, vielleicht, eventuell, no se si, nao sei se',
@@ -43,15 +43,15 @@ export const EUROPEAN = {
 } as const;
 
 export const EAST_ASIAN = {
-  foreignRule: `永远, 永遠, 必须, 必須, 一律, 禁止, 严禁, 嚴禁, 不得, 不准, 不许, 不允许, 不允許, 总是, 始终, 始終, 一定要,
-    务必, 務必, 以后都, 以後都, 今后, 今後, 从现在开始, 從現在開始, 绝对不, 絕對不, 统一, 都要, 不能超过, 不能超過, 千万,
+  foreignRule: `永远, 永遠, 必须, 必須, 一律, 禁止, 严禁, 嚴禁, 不得, 不准, 不许, 不允许, 不允許, 总是, 一定要,
+    务必, 務必, 以后都, 以後都, 今后, 今後, 从现在开始, 從現在開始, 绝对不, 絕對不, 不能超过, 不能超過, 千万,
     必ず, 常に, 絶対, 決して, なければならない, なければなりません, てはいけ, てはなら, これからは, ないこと, すること, 原則,
     반드시, 항상, 절대, 금지, 앞으로`,
-  foreignChoice: `决定, 決定, 我们用, 我們用, 我们使用, 我們使用, 采用, 採用, 选用, 選用, 就用, 改用, 换成, 換成, 我们选, 我們選, 选择, 选了, 選了, 选定, 定了,
+  foreignChoice: `决定, 決定, 我们用, 我們用, 我们使用, 我們使用, 采用, 採用, 选用, 選用, 就用, 改用, 换成, 換成, 我们选, 我們選, 选了, 選了, 选定, 定了,
     ことにし, ことにす, に決め, にします, にしましょう, にしよう, でいきま, で行きま, でいこう, で行こう, を使います, を使用します,
     を使いましょう, を使おう, に切り替え, に移行, 方針, 하기로, 사용하자`,
   foreignUse: '使用, 用, 使わ, 使い, 使う, 使っ, 引入, 사용',
-  foreignRefusal: `不要用, 不要使用, 不用, 不使用, 别用, 別用, 不再使用, 不再用, 不要引入, 不采用, 不考虑, 放弃, 放棄, 禁止使用,
+  foreignRefusal: `不要用, 不要使用, 不使用, 别用, 別用, 不再使用, 不再用, 不要引入, 不采用, 不考虑, 放弃, 放棄, 禁止使用,
     使わない, 使いません, 使用しない, 使用しません, 使用禁止, 採用しない, 採用しません, やめます, やめましょう, 却下, 사용하지`,
   foreignNegation:
     '不要, 禁止, 严禁, 嚴禁, 不得, 不准, 不许, 不允许, 不能, 绝对不, 絕對不, ないで, ないこと, てはいけ, てはなら, 금지',

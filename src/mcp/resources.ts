@@ -23,7 +23,10 @@ export const RESOURCES: Record<string, Resource> = {
     description: 'The active facts, strongest first',
     mimeType: 'application/json',
     read(project) {
-      const all = ranked(facts(project, {}), new Date().toISOString()).map(({ fact }) => factView(fact));
+      const all = ranked(
+        facts(project, {}).filter(({ guess }) => !guess),
+        new Date().toISOString(),
+      ).map(({ fact }) => factView(fact));
       return listing(project, 'facts', all);
     },
   },

@@ -1,8 +1,9 @@
 import { dirname } from 'node:path';
 import type { ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
+import { TOOL_REQUEST } from '../brief/request';
 import { isDate } from '../extract/due-date';
-import { KINDS, PRIORITIES, TASK_STATES } from '../memory/facts';
+import { KIND_NAMES, kindNamed, PRIORITIES, TASK_STATES } from '../memory/facts';
 import { END_REASONS } from '../memory/turns';
 import { BRIDGED, searchRemote } from '../project/bridge';
 import { approve } from '../project/change';
@@ -11,7 +12,8 @@ import { bareId, UnclearHint } from '../project/find';
 import { currentHost, notePluginRun } from '../project/host';
 import { findPlace } from '../project/locate';
 import { feedingModel } from '../project/model/launch';
-import { retireNote, saveNote, updateTask } from '../project/notes';
+import { applyReview, batchText, nextBatch } from '../project/notes/backlog';
+import { addTask, retireFact, saveNote, updateTask } from '../project/notes/tools';
 import { atOneMoment, nameOf } from '../project/open';
 import { facts } from '../project/read';
 import { briefFor } from '../project/recall';
@@ -19,7 +21,7 @@ import { endRelayedSession, relayTurn } from '../project/relay';
 import { search } from '../project/search';
 import { startMemory } from '../project/setup/init';
 import { type Context, inProject } from './context';
-import { bounded, changeView, factView, hitView } from './views';
+import { bounded, changeView, factView, hitView, reviewView } from './views';
 
 export interface Tool<Input = unknown> {
   description: string;
@@ -129,22 +131,28 @@ const queryMemory = tool({
 });
 
 const remember = tool({
-  description: "Save a fact that you learned. It is marked as yours unless `quote` is the user's words.",
-  when: 'for a gotcha or a finding that a later session would need.',
+  description: "Save a fact. It is the user's if it rests on their words, and marked as yours if not.",
+  when: TOOL_REQUEST,
   input: z.object({
     text: z.string().optional().describe('one sentence that stands on its own'),
-    kind: z.enum(KINDS).default('lesson'),
+    kind: z.enum(KIND_NAMES).default('lesson'),
     reason: z.string().optional(),
-    quote: z.string().optional().describe("the user's exact words, if it is theirs"),
+    quote: z.string().optional().describe("the user's exact words, if they are not from their last few messages"),
     replaces: z.string().optional().describe('id of the fact that it replaces'),
     retires: z.string().optional().describe('id of a fact that no longer holds; needs no text'),
   }),
-  run: ({ text, retires, ...note }, context) =>
+  run: ({ text, retires, kind, ...note }, context) =>
     inProject(context, (project) => {
       if (retires && note.replaces) throw new Refusal('`replaces` and `retires` were both given', 'Give one.');
-      if (retires && !text) return changeView(retireNote(project, retires, note.quote));
+      if (retires && !text) return changeView(retireFact(project, retires, note.quote));
       const replaces = note.replaces || retires || undefined;
-      return changeView(saveNote(project, { ...note, replaces, text: required(text, 'text') }));
+      const saved = saveNote(project, {
+        ...note,
+        kind: kindNamed(kind) ?? 'lesson',
+        replaces,
+        text: required(text, 'text'),
+      });
+      return { ...changeView(saved), notice: saved.notice };
     }),
 });
 
@@ -182,9 +190,27 @@ const task = tool({
         throw new Refusal('a new task is pending', 'Add it without `status`, then update it.');
       const change =
         action === 'add'
-          ? saveNote(project, { ...fields, kind: 'task', text: required(fields.text, 'text') })
+          ? addTask(project, required(fields.text, 'text'), { priority: fields.priority, due: fields.due })
           : update(required(id, 'id'));
       return { task: change.facts.map(({ fact }) => shown(factView(fact)))[0] };
+    }),
+});
+
+const review = tool({
+  description: 'Get the next batch of past prompts that no model has read, and hand in your notes on the last one.',
+  when: 'only when the user asks for a review of past sessions.',
+  input: z.object({
+    notes: z.string().optional().describe('"Noted (kind): ..." lines on the last batch, or "none". They close it'),
+  }),
+  run: ({ notes }, context) =>
+    inProject(context, (project) => {
+      const applied = notes === undefined ? undefined : applyReview(project, notes);
+      const batch = nextBatch(project);
+      return {
+        ...(applied && reviewView(applied.notes)),
+        remaining: batch.remaining,
+        batch: batch.prompts.length > 0 ? batchText(batch) : null,
+      };
     }),
 });
 
@@ -196,6 +222,7 @@ const TOOLS: Record<string, Tool> = {
   forge_query_memory: queryMemory,
   forge_remember: remember,
   forge_task: task,
+  forge_review: review,
 };
 
 /** All of them, or those that FORGE_MCP_TOOLS names. A misspelt name is refused, not passed over. */

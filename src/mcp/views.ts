@@ -1,6 +1,7 @@
 // What a model is shown of the memory: the fields that it can act on, at a bounded size.
 import type { Fact } from '../memory/facts';
 import type { Change } from '../project/change';
+import type { Harvested } from '../project/notes/harvest';
 import type { Hit } from '../project/search';
 import { shorten } from '../text/display';
 
@@ -8,10 +9,26 @@ const TEXT_CHARACTERS = 400;
 const LIST_CHARACTERS = 12_000;
 
 export function factView(fact: Fact) {
-  const { id, kind, status, commitment, strength, scope, state, priority, due } = fact;
+  const { id, kind, status, commitment, strength, scope, state, priority, due, guess } = fact;
   const { speaker, author, at } = fact.source;
   const [text, reason] = [fact.text, fact.reason].map((words) => words && shorten(words, TEXT_CHARACTERS));
-  return { id, kind, text, status, commitment, strength, scope, state, priority, due, reason, speaker, author, at };
+  return {
+    id,
+    kind,
+    text,
+    status,
+    commitment,
+    strength,
+    scope,
+    state,
+    priority,
+    due,
+    reason,
+    speaker,
+    author,
+    at,
+    guess,
+  };
 }
 
 export function tensionView({ facts, ...tension }: Change['tensions'][number]) {
@@ -23,11 +40,18 @@ export function changeView({ facts, tensions }: Change) {
   return { changes, tensions: bounded(tensions.map(tensionView)) };
 }
 
+export function reviewView(notes: Harvested[]) {
+  return {
+    kept: notes.flatMap(({ note, factId }) => (factId ? { id: factId, text: note.text } : [])),
+    refused: notes.flatMap(({ note, factId, refusal }) => (factId ? [] : { text: note.text, reason: refusal })),
+  };
+}
+
 export function hitView(hit: Hit) {
   const { type, kind, snippet, at, project } = hit;
   const own =
     hit.type === 'fact'
-      ? { id: hit.id, status: hit.status, speaker: hit.source.speaker, author: hit.source.author }
+      ? { id: hit.id, status: hit.status, speaker: hit.source.speaker, author: hit.source.author, guess: hit.guess }
       : { speaker: hit.speaker, outdated: hit.outdated || undefined };
   return { type, kind, snippet, at, project, ...own };
 }

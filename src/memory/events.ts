@@ -9,7 +9,9 @@ export type EventBody =
   | { type: 'repeated'; quote: string; source: Source; amendment?: Amendment }
   | { type: 'edited'; amendment: Amendment; resets?: 'wording' | 'kind' }
   | { type: 'reworded'; amendment: Amendment }
-  | { type: 'approved' | 'locked' | 'forgotten' }
+  // `confirmed` makes a guess a fact. `restored` brings back a fact whose successor turned out to be a mistake.
+  | { type: 'approved' | 'locked' | 'confirmed' | 'restored' }
+  | { type: 'forgotten'; quote?: string }
   | { type: 'superseded' | 'settled'; by?: string; quote?: string }
   | { type: 'moved'; state: TaskState; quote?: string }
   // The fact's file was written or read, with content of this digest; or it is gone.
@@ -25,6 +27,8 @@ export type Draft = EventBody & {
   subject: string;
   /** The model that asked for it, if one did. */
   model?: string;
+  /** The key of the turn that holds its quote, if that is not its change. */
+  turn?: string;
 };
 
 export type MemoryEvent = Draft & {

@@ -6,6 +6,9 @@ export const STRENGTHS = ['hard', 'soft'] as const;
 export const COMMITMENTS = ['locked', 'decided', 'leaning', 'exploring'] as const;
 export const SCOPES = ['categorical', 'conditional', 'deferred'] as const;
 
+/** How a fact came about: said in an outright form, written as a note and checked, or entered with a command. */
+export const ORIGINS = ['outright', 'note', 'entered'] as const;
+
 /** For a fact that a person words; an extracted one is far shorter. */
 export const MAX_ENTERED_CHARACTERS = 2000;
 
@@ -31,8 +34,10 @@ export interface Statement {
   text: string;
   /** Verbatim. */
   quote: string;
-  /** From 0 to 1. It is 1 for plain wording and for what the user entered by hand. */
+  /** From 0 to 1. It is below 1 only for what the agent saved of its own accord, and in facts from formats 1 and 2. */
   confidence: number;
+  /** Missing from tasks on the agent's list, shared files, and facts from formats 1 and 2. */
+  origin?: (typeof ORIGINS)[number];
   reason?: string;
   /** Decisions and constraints. */
   category?: Category;
@@ -68,6 +73,8 @@ export interface Fact extends Statement {
   sharedIn?: string;
   /** It came from that file, and is resolved for as long as the file is gone. */
   removed?: true;
+  /** The extractor of format 1 or 2 inferred it, and nobody has confirmed it. It is listed, and never given to a model. */
+  guess?: true;
 }
 
 export const SEVERITIES = ['blocking', 'significant', 'informational'] as const;
@@ -82,15 +89,21 @@ export interface Tension {
   at: string;
 }
 
-/** Below this a fact is shown as something the user said, never as a rule or a choice. */
-export const FIRM_CONFIDENCE = 0.7;
+const KIND_ALIASES = new Map<string, Kind>([
+  ['rule', 'constraint'],
+  ['question', 'exploration'],
+  ['correction', 'lesson'],
+]);
 
-export function isPlain(statement: Statement): boolean {
-  return statement.confidence === 1;
+/** Every name that is accepted where a kind is typed. */
+export const KIND_NAMES = [...KINDS, ...KIND_ALIASES.keys()];
+
+export function kindNamed(name: string): Kind | undefined {
+  return KIND_ALIASES.get(name) ?? KINDS.find((kind) => kind === name);
 }
 
-/** What the agent saved of its own accord. It is never worded, or enforced, as the user's. */
-export function isAgentsNote(fact: Fact): boolean {
+/** What the agent saved with no words of the user's behind it. It is never worded, or enforced, as the user's. */
+export function isAgentsOwn(fact: Fact): boolean {
   return fact.source.speaker === 'agent' && fact.kind !== 'task';
 }
 

@@ -42,6 +42,10 @@ function apply(fact: Fact, event: MemoryEvent): Fact {
       return { ...fact, commitment: 'decided', confidence: 1 };
     case 'locked':
       return { ...fact, commitment: 'locked', confidence: 1 };
+    case 'confirmed':
+      return { ...fact, confidence: 1 };
+    case 'restored':
+      return { ...fact, status: 'active', supersededBy: undefined };
     case 'forgotten':
       return { ...fact, status: 'forgotten' };
     case 'superseded':
@@ -64,8 +68,8 @@ function apply(fact: Fact, event: MemoryEvent): Fact {
 
 /** The fact less the fields that came with its old wording, or with its old kind. */
 function without(fact: Fact, resets: 'wording' | 'kind' | undefined): Fact {
-  const { id, kind, text, quote, confidence, status, source, mentions, updatedAt, edited, sharedIn } = fact;
+  const { id, kind, text, quote, confidence, origin, status, source, mentions, updatedAt, edited, sharedIn } = fact;
   if (resets === 'kind')
-    return { id, kind, text, quote, confidence, status, source, mentions, updatedAt, edited, sharedIn };
+    return { id, kind, text, quote, confidence, origin, status, source, mentions, updatedAt, edited, sharedIn };
   return resets ? { ...fact, reason: undefined, alternatives: undefined, options: undefined } : fact;
 }

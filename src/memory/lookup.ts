@@ -1,7 +1,7 @@
 import { fingerprint } from '../text/hash';
 import { technologyNamed } from '../text/technologies';
 import { shared, squeezed, termsOf } from '../text/terms';
-import type { Statement } from './facts';
+import type { Fact } from './facts';
 import { positionOf } from './position';
 
 const MAX_KEYS = 40;
@@ -10,15 +10,14 @@ const MAX_KEYS = 40;
 export const RELATED_WEIGHT = 0.3;
 
 /** What a fact is filed under. Its wording and each thing that it names weigh 1; its other terms share that much. */
-export function filingKeys(fact: Statement): Record<string, number> {
+export function filingKeys(fact: Fact): Record<string, number> {
+  // A guess must not crowd the facts out of a lookup. It is found only when its very words are said again.
+  if (fact.guess) return { [exactKey(fact.text)]: 1 };
   const { sentence, favours, opposes, terms, numbers } = positionOf(fact);
   const named = [...favours, ...opposes].flatMap((thing) =>
     thing.names.length > 0 ? thing.names : thing.whole && thing.terms.length === 1 ? thing.terms : [],
   );
-  const paths =
-    fact.confidence === 1
-      ? sentence.tokens.filter(({ shape }) => shape === 'code').flatMap(({ word }) => termsOf(word))
-      : [];
+  const paths = sentence.tokens.filter(({ shape }) => shape === 'code').flatMap(({ word }) => termsOf(word));
   // People speak of these in fewer words than they stated them in: "the export is done", "raise the limit to 20".
   const isReferredTo = fact.kind === 'task' || fact.kind === 'exploration' || numbers.length > 0;
   const share = Math.min(1, (isReferredTo ? 2 : 1) / terms.length);

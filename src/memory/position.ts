@@ -13,14 +13,13 @@ export interface Position extends Claim {
 // "The Redis client" is still Redis.
 const MERE_NOUNS = 'library lib package framework module client sdk tool service plugin api dependency code stuff';
 
-const plainClaim = memoised((text) => claimOf(sentenceOf(text), true));
-const guessedClaim = memoised((text) => claimOf(sentenceOf(text), false));
+const claimIn = memoised((text) => claimOf(sentenceOf(text)));
 
 /** The terms of a list that the program itself holds. */
 export const fixedTerms = memoised(termsOf);
 
-export function positionOf({ kind, text, confidence }: Pick<Statement, 'kind' | 'text' | 'confidence'>): Position {
-  return { kind, sentence: sentenceOf(text), ...(confidence === 1 ? plainClaim : guessedClaim)(text) };
+export function positionOf({ kind, text }: Pick<Statement, 'kind' | 'text'>): Position {
+  return { kind, sentence: sentenceOf(text), ...claimIn(text) };
 }
 
 export function anyMatch(left: Thing[], right: Thing[]): boolean {

@@ -1,7 +1,7 @@
 import type { Sentence } from '../language/sentence';
 import { technologyNamed } from '../text/technologies';
 import { wordList } from '../text/tokens';
-import { type Fact, FIRM_CONFIDENCE } from './facts';
+import type { Fact } from './facts';
 import { essenceOf, positionOf } from './position';
 
 const INSTALLERS = new Set(
@@ -36,7 +36,7 @@ export function namesOfPackage(name: string): string[] {
 }
 
 export function forbidsPackage(fact: Fact, name: string): boolean {
-  if (!['rejection', 'constraint', 'decision'].includes(fact.kind) || fact.confidence < FIRM_CONFIDENCE) return false;
+  if (!['rejection', 'constraint', 'decision'].includes(fact.kind)) return false;
   return positionOf(fact).opposes.some((thing) => {
     const spelled = thing.label
       .toLowerCase()

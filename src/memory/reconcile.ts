@@ -1,14 +1,16 @@
 import type { Thing } from '../language/claim';
 import type { Amendment, Draft } from './events';
-import { type Fact, isApproved, isPlain, type Severity, type Source, type Statement } from './facts';
+import { type Fact, isApproved, type Severity, type Source, type Statement } from './facts';
 import { anyMatch, type Position, positionOf } from './position';
-import { type Relation, relationOf } from './relation';
+import { isPlainMatch, type Relation, relationOf } from './relation';
 
 export interface Proposal extends Statement {
   /** The user spoke of a change of mind. */
   reverses?: boolean;
   /** The user spoke of it as final. */
   final?: boolean;
+  /** Its wording is no outright form, so it counts only as a change to a fact that is stored. */
+  needsStoredFact?: boolean;
 }
 
 export interface Surroundings {
@@ -34,10 +36,10 @@ interface Bearing {
 
 /** What a new statement does to the memory. No outcome approves or locks anything, or alters a locked decision. */
 export function reconcile(proposal: Proposal, surroundings: Surroundings): Outcome {
-  const { reverses = false, final, ...stated } = proposal;
+  const { reverses: _, final, needsStoredFact, ...stated } = proposal;
   const { source, newId } = surroundings;
   const position = positionOf(stated);
-  const bearings = bearingsOf(position, reverses, surroundings);
+  const bearings = bearingsOf(position, proposal, surroundings);
   const repeats = bearings.filter(({ relation }) => relation === 'repeats');
   const repeated = repeats.find(({ fact }) => fact.text === stated.text) ?? repeats[0];
   const id = repeated?.fact.id ?? newId();
@@ -48,20 +50,23 @@ export function reconcile(proposal: Proposal, surroundings: Surroundings): Outco
     const { fact, relation } = bearing;
     if (relation === 'repeats') continue;
     // Words that are read late, from a transcript or the waiting folder, were overtaken before they arrived.
-    const isOvertaken =
-      fact.source.at > source.at && isPlain(fact) && (relation === 'opposes' || relation === 'updates');
+    const isOvertaken = fact.source.at > source.at && (relation === 'opposes' || relation === 'updates');
     if (isOvertaken && !repeated) drafts.push({ type: 'superseded', subject: id, by: fact.id });
     const effect = effectOn(bearing, proposal, source);
     if (effect === 'settled' || effect === 'superseded') {
       replaced.push(bearing);
       drafts.push({ type: effect, subject: fact.id, by: id });
-      if (effect === 'superseded') drafts.push(...remainderOf(bearing, position, newId));
+      // A note restates the part that stands.
+      if (effect === 'superseded' && stated.origin !== 'note') drafts.push(...remainderOf(bearing, position, newId));
     } else if (effect && !repeated) {
       drafts.push({ type: 'raised', subject: newId(), facts: [fact.id, id], severity: effect });
     }
   }
 
-  const statement = inContext(stated, position, replaced);
+  const changesSomething = replaced.length > 0 || bearings.some(({ relation }) => relation !== 'rivals');
+  if (needsStoredFact && !changesSomething) return { drafts: [], toApprove: [] };
+
+  const statement = stated.origin === 'note' ? stated : inContext(stated, position, replaced);
   if (!repeated) {
     const added: Fact = { ...statement, id, status: 'active', source, mentions: 1, updatedAt: source.at };
     const toApprove = final && added.commitment === 'leaning' ? [added] : [];
@@ -75,13 +80,18 @@ export function reconcile(proposal: Proposal, surroundings: Surroundings): Outco
   return { drafts, toApprove: final && fact.commitment === 'leaning' ? [fact] : [] };
 }
 
-function bearingsOf(position: Position, reverses: boolean, { related, justSaid }: Surroundings): Bearing[] {
+function bearingsOf(
+  position: Position,
+  { reverses = false, origin }: Proposal,
+  { related, justSaid }: Surroundings,
+): Bearing[] {
   const bearings = related
     .filter((fact) => fact.source.speaker === 'user')
     .flatMap((fact) => {
       const older = positionOf(fact);
       const relation = relationOf(position, older, reverses);
-      return relation ? [{ fact, position: older, relation }] : [];
+      const areOutright = origin !== 'note' && fact.origin !== 'note';
+      return relation && (areOutright || isPlainMatch(position, older)) ? [{ fact, position: older, relation }] : [];
     });
   // A new number that fits several limits equally says nothing of which one it changes.
   const renumbered = bearings.filter(
@@ -112,13 +122,10 @@ function effectOn(
   if (relation === 'settles') return 'settled';
   if (fact.commitment === 'locked') return 'blocking';
   // What the team has agreed on is changed in its file, where they can see it.
-  if (fact.source.author) return isPlain(proposal) ? 'significant' : 'informational';
-  const isFirm = isPlain(proposal) || proposal.reverses || !isPlain(fact);
-  if (!isFirm) return isApproved(fact) ? 'significant' : 'informational';
-  if (relation === 'rivals') return isPlain(proposal) || isApproved(fact) ? 'significant' : 'informational';
-  const plainlyReversed =
-    isPlain(proposal) && (proposal.reverses || (relation === 'opposes' && proposal.kind === 'rejection'));
-  if (isApproved(fact)) return plainlyReversed ? 'superseded' : 'significant';
+  if (fact.source.author || relation === 'rivals') return 'significant';
+  const isOutrightReversal =
+    proposal.origin !== 'note' && (proposal.reverses || (relation === 'opposes' && proposal.kind === 'rejection'));
+  if (isApproved(fact)) return isOutrightReversal ? 'superseded' : 'significant';
   // A passing choice does not repeal a hard rule; another rule, or a change of mind, does.
   const breaksRule = fact.strength === 'hard' && proposal.kind === 'decision' && !proposal.reverses;
   return breaksRule ? 'significant' : 'superseded';
@@ -141,14 +148,14 @@ function remainderOf({ fact, position }: Bearing, newer: Position, newId: () => 
   const hasOwnPurpose = / (?:for|as|on|in) /.test(clauses[0] ?? '');
   const tail = index === clauses.length - 1 && !hasOwnPurpose ? (clauses[index]?.split(gone.label)[1] ?? '') : '';
   const text = lead + clauses.toSpliced(Math.max(0, index - 1), 2).join('') + tail;
-  const { kind, quote, confidence, category, strength, scope, source } = fact;
+  const { kind, quote, category, strength, scope, source } = fact;
   const commitment = fact.commitment && 'leaning';
   return [
     {
       type: 'added',
       subject: newId(),
       source,
-      statement: { kind, text, quote, confidence, category, strength, scope, commitment },
+      statement: { kind, text, quote, confidence: 1, origin: 'outright', category, strength, scope, commitment },
     },
   ];
 }
@@ -169,8 +176,7 @@ function inContext(statement: Statement, position: Position, replaced: Bearing[]
   const purpose = / (?:for|as) [^,.;:()?]{2,50}(?=[,.;:(?]|$)/.exec(
     fact.text.split(/ (?:because|since|instead|rather) /)[0] ?? '',
   )?.[0];
-  const isBare =
-    statement.kind === 'decision' && isPlain(statement) && position.purpose.length === 0 && position.favours.length > 0;
+  const isBare = statement.kind === 'decision' && position.purpose.length === 0 && position.favours.length > 0;
   if (!isBare || !purpose || / (?:or|and|this|that|it|now)\b/.test(purpose)) return statement;
   const { label } = position.favours.at(-1) as Thing;
   return { ...statement, text: statement.text.replace(label, () => label + purpose.trimEnd()) };
@@ -179,18 +185,17 @@ function inContext(statement: Statement, position: Position, replaced: Bearing[]
 /** A repeat may firm a fact up, or bring the reason or purpose that it lacked. */
 function amendmentTo({ fact, position: older }: Bearing, statement: Statement, newer: Position): Amendment | undefined {
   const amendment: Amendment = {};
-  if (statement.confidence > fact.confidence) amendment.confidence = statement.confidence;
+  if (fact.guess) Object.assign(amendment, { confidence: 1, origin: statement.origin });
   if (fact.commitment === 'exploring' && statement.commitment === 'leaning') amendment.commitment = 'leaning';
   // "Let's go with Svelte" after "I'm leaning towards Svelte".
-  const isFirmer =
-    older.sentence.has('preference', 'hedge') && isPlain(statement) && !newer.sentence.has('preference', 'hedge');
+  const isFirmer = older.sentence.has('preference', 'hedge') && !newer.sentence.has('preference', 'hedge');
   const saysMore =
     isFirmer ||
     (statement.reason && !fact.reason) ||
     (!newer.negative && newer.purpose.length > 0 && older.purpose.length === 0);
   if (saysMore && !fact.edited && !isApproved(fact)) {
     const keepsAll = older.terms.every((term) => newer.terms.includes(term)) && !fact.reason;
-    if (keepsAll) amendment.text = statement.text;
+    if (keepsAll || statement.origin === 'note') amendment.text = statement.text;
     else if (statement.reason && !fact.reason)
       amendment.text = `${fact.text.replace(/[.!]$/, '')} (${statement.reason})`;
     amendment.reason = statement.reason ?? fact.reason;

@@ -1,4 +1,5 @@
 import type { Claim, Thing } from '../language/claim';
+import { technologyNamed } from '../text/technologies';
 import { coverage, shared, squeezed } from '../text/terms';
 import type { Kind } from './facts';
 import { anyMatch, essenceOf, fixedTerms, jobsOf, narrowing, type Position, takesIn } from './position';
@@ -10,6 +11,7 @@ import { anyMatch, essenceOf, fixedTerms, jobsOf, narrowing, type Position, take
  */
 export type Relation = 'repeats' | 'settles' | 'opposes' | 'updates' | 'rivals';
 
+const MOSTLY = 0.6;
 const BOUNDS = 'max min limit cap under below within up exceed allow keep stay larger bigger longer less';
 // These bear only on their own kind.
 const APART: Kind[] = ['task', 'exploration', 'goal'];
@@ -31,6 +33,22 @@ export function relationOf(newer: Position, older: Position, reverses: boolean):
   if (renamed) return renamed;
   if (opposes(newer, older)) return opposesInPart(newer, older) && !reverses ? 'rivals' : 'opposes';
   return repeats(newer, older) ? 'repeats' : rivalry(newer, older, reverses);
+}
+
+/**
+ * Notes are longer and freer than outright forms, so a word that two of them share proves little. A relation with a note
+ * counts only if the newer statement covers most of the older, or if the older is a short one about a single tool.
+ */
+export function isPlainMatch(newer: Position, older: Position): boolean {
+  const tools = [...older.favours, ...older.opposes].filter(({ technology }) => technology);
+  const isAboutOneTool =
+    older.focused && tools.length > 0 && tools.every(({ whole }) => whole) && toolsIn(older) === tools.length;
+  const isOption = older.kind === 'exploration' && tools.length > 0;
+  return isOption || (isAboutOneTool && older.favours.length <= 1) || coverage(older.terms, newer.terms) >= MOSTLY;
+}
+
+function toolsIn({ terms }: Position): number {
+  return terms.filter((term) => technologyNamed(term)).length;
 }
 
 function alike(left: string[], right: string[]): number {

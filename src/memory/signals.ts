@@ -1,6 +1,6 @@
 import { coverage, shared, termsOf } from '../text/terms';
 import type { Draft } from './events';
-import { type Fact, isAgentsNote, isApproved } from './facts';
+import { type Fact, isAgentsOwn, isApproved } from './facts';
 import { anyMatch, essenceOf, fixedTerms, type Position, positionOf } from './position';
 import type { Outcome, Surroundings } from './reconcile';
 
@@ -14,8 +14,8 @@ const NOTHING: Outcome = { drafts: [], toApprove: [] };
 
 export function answerSignal({ type, quote }: Signal, surroundings: Surroundings): Outcome {
   const { source, justSaid } = surroundings;
-  const earlier = surroundings.related.filter((fact) => fact.source.at <= source.at && !isAgentsNote(fact));
-  const remark = positionOf({ kind: 'lesson', text: quote, confidence: 1 });
+  const earlier = surroundings.related.filter((fact) => fact.source.at <= source.at && !isAgentsOwn(fact));
+  const remark = positionOf({ kind: 'lesson', text: quote });
   const retire = (facts: Fact[]): Draft[] =>
     facts.filter((fact) => fact.commitment !== 'locked').map(({ id }) => ({ type: 'superseded', subject: id, quote }));
 
@@ -62,7 +62,7 @@ const CLOSING_WORDING = `done finished completed complete shipped merged landed 
   mind longer needed yesterday today morning night week last finally work feature item mark myself take list backlog hmm`;
 
 /** The one task that the remark is about. If two fit equally, neither is. */
-function bestMatch(tasks: Fact[], remark: string): Fact | undefined {
+export function bestMatch(tasks: Fact[], remark: string): Fact | undefined {
   const framing = fixedTerms(`${TASK_WORDING} ${CLOSING_WORDING}`);
   const topicOf = (terms: string[]) => terms.filter((term) => !framing.includes(term));
   const clauses = remark.split(/[,;:]| - | and | because /).map((clause) => topicOf(termsOf(clause)));
@@ -128,6 +128,7 @@ function renumber(remark: Position, candidates: Fact[], { justSaid, source, newI
       text,
       quote: remark.sentence.text,
       confidence: 1,
+      origin: 'outright' as const,
       category,
       strength,
       scope,

@@ -52,7 +52,7 @@ function marksOf(fact: Statement): Marks {
   const names = (negative ? opposes : favours).flatMap((thing) => (thing.whole ? thing.names : []));
   return {
     terms: essential.length > 0 ? essential : terms,
-    required: [...(fact.confidence === 1 ? names : []), ...numbers.flatMap(({ value }) => termsOf(value))],
+    required: [...names, ...numbers.flatMap(({ value }) => termsOf(value))],
     isAgainst: negative,
   };
 }

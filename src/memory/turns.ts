@@ -11,9 +11,13 @@ const SPEAKERS = {
 } as const satisfies Record<string, Speaker>;
 
 export type TurnKind = keyof typeof SPEAKERS;
+export const USER_TURNS: TurnKind[] = ['prompt', 'feedback', 'answer'];
 export const TURN_KINDS = Object.keys(SPEAKERS) as TurnKind[];
 
-/** A sentence worth quoting: where it starts and ends in its turn, and how telling it is, from 0 to 1. */
+/**
+ * A stretch of a user's turn, and how likely it is to last, from 0 to 1. The highest score ranks the turn for the record.
+ * Formats 1 and 2 scored sentences; now one stretch covers the turn.
+ */
 export type Highlight = [start: number, end: number, score: number];
 
 export interface Turn {

@@ -5,6 +5,7 @@ import { oneLine, shorten } from '../text/display';
 import { catchUp } from './catch-up';
 import { deliver, takeInWaiting } from './intake';
 import { branchAt, findRepository, type Place } from './locate';
+import { answerNotes, requestNotes } from './notes/answer';
 import type { Project } from './open';
 import { CUT_MARK, MAX_TURN_CHARACTERS, type Recorded, storable } from './record';
 import { remind } from './remind';
@@ -22,6 +23,7 @@ export function deliveryOf(place: Place, payload: SessionPayload, endsSession: b
     at: new Date().toISOString(),
     branch: branchAt(cwd ?? place.checkout),
     speech: speech && { kind: speech.kind, text: storable(speech.text) },
+    notes: payload.notes.map((note) => ({ ...note, text: storable(note.text) })),
     endsSession,
   };
 }
@@ -44,7 +46,8 @@ export function capture(
 }
 
 /** What the model and the user should hear about a prompt. */
-export function respond({ db }: Project, recorded: Recorded | undefined): HookResult {
+export function respond(project: Project, recorded: Recorded | undefined, isHeadless: boolean): HookResult {
+  const { db } = project;
   if (recorded?.turn.kind !== 'prompt' || !recorded.turn.sessionId) return {};
   const notices = recorded.toApprove.map(approvalSuggestion).slice(0, 1);
   if (!recorded.extraction)
@@ -52,7 +55,13 @@ export function respond({ db }: Project, recorded: Recorded | undefined): HookRe
   if (recorded.turn.text.includes(`\n${CUT_MARK}\n`)) {
     notices.push(`Forge kept only ${MAX_TURN_CHARACTERS.toLocaleString('en')} characters of this prompt.`);
   }
-  return { context: remind(db, recorded.turn.sessionId, recorded), notice: notices.join(' ') };
+  const { sessionId } = recorded.turn;
+  const context = [
+    answerNotes(db, sessionId),
+    remind(db, sessionId, recorded),
+    requestNotes(project, recorded.turn, isHeadless),
+  ];
+  return { context: context.filter(Boolean).join('\n'), notice: notices.join(' ') };
 }
 
 function approvalSuggestion({ id, text }: { id: string; text: string }): string {

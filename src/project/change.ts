@@ -1,9 +1,15 @@
-import { extract } from '../extract/extract';
-import { guessKind } from '../extract/guess';
-import { fieldsOf } from '../extract/statement';
+import { speaksOfChange } from '../extract/extract';
+import { fieldsOf, kindOfWording } from '../extract/statement';
 import { Sentence } from '../language/sentence';
 import type { Amendment, Draft, MemoryEvent } from '../memory/events';
-import { type Fact, isApproved, type Kind, MAX_ENTERED_CHARACTERS, type TaskState } from '../memory/facts';
+import {
+  type Fact,
+  isApproved,
+  type Kind,
+  MAX_ENTERED_CHARACTERS,
+  type Statement,
+  type TaskState,
+} from '../memory/facts';
 import { appendEvents, eventsOfChange, latestChange } from '../store/events';
 import { factById } from '../store/facts';
 import { allTensions, type TensionInFull } from '../store/tensions';
@@ -12,7 +18,7 @@ import { Refusal } from './errors';
 import { bareId, requireActive, requireDecision, requireFact } from './find';
 import { branchAt } from './locate';
 import type { Project } from './open';
-import { admit, recordTurn, storable } from './record';
+import { admit, recordTurn, restoringPredecessors, storable } from './record';
 import { stamp } from './stamp';
 
 /** What a command did. */
@@ -73,11 +79,12 @@ export function takeTurn(project: Project, text: string): Change & { key: string
 export function remember(project: Project, wording: string, fields: Amendment): Change {
   const text = entered(wording);
   const { change, at } = stamp();
-  const read = extract({ text, at, isAnswer: false, agentSaid: undefined }).proposals[0];
-  const kind = fields.kind ?? read?.kind ?? guessKind(new Sentence(text));
+  const sentence = new Sentence(text);
+  const kind = fields.kind ?? kindOfWording(sentence);
   const branch = kind === 'task' ? (branchAt(project.checkout) ?? undefined) : undefined;
-  const own = { ...fieldsOf(kind, new Sentence(text), at), ...fitting(kind, fields) };
-  const proposal = { kind, text, quote: text, confidence: 1, branch, ...own, reverses: read?.reverses };
+  const own = { ...fieldsOf(kind, sentence, at), ...fitting(kind, fields) };
+  const statement: Statement = { kind, text, quote: text, confidence: 1, origin: 'entered', branch, ...own };
+  const proposal = { ...statement, reverses: speaksOfChange(sentence) };
   return project.db.write(() => {
     const source = { sessionId: null, promptId: null, speaker: 'user', at } as const;
     const { drafts, toApprove } = admit(project.db, proposal, change, source, []);
@@ -128,9 +135,11 @@ function editOf(fact: Fact, fields: Amendment): Draft {
   return { type: 'edited', subject: fact.id, resets, amendment: { ...derived, ...fitting(kind, { ...fields, text }) } };
 }
 
-/** The only way, with `lock`, that a decision goes past leaning. */
+/** The only way, with `lock`, that a decision goes past leaning. A guess of another kind is confirmed. */
 export function approve(project: Project, idOrHint: string): Change {
   return commit(project, () => {
+    const named = factById(project.db, bareId(idOrHint));
+    if (named?.guess && named.kind !== 'decision') return [{ type: 'confirmed', subject: requireActive(named).id }];
     const fact = requireDecision(project, idOrHint, (decision) => !isApproved(decision));
     return isApproved(fact) ? fact : [{ type: 'approved', subject: fact.id }];
   });
@@ -146,7 +155,9 @@ export function lock(project: Project, idOrHint: string): Change {
 export function forget(project: Project, id: string): Change {
   return commit(project, () => {
     const fact = requireFact(project, id);
-    return fact.status === 'forgotten' ? fact : [{ type: 'forgotten', subject: fact.id }];
+    if (fact.status === 'forgotten') return fact;
+    const restoring = fact.status === 'active' ? restoringPredecessors(project.db, fact.id) : [];
+    return [{ type: 'forgotten', subject: fact.id }, ...restoring];
   });
 }
 

@@ -8,6 +8,7 @@ import { fingerprint } from '../text/hash';
 import { redact } from '../text/redact';
 import { squeezed } from '../text/terms';
 import { pathWithin } from './files';
+import { type Harvested, harvestNotes } from './notes/harvest';
 import { type Recorded, recordTurn, storable } from './record';
 import { syncTodos } from './todos';
 
@@ -18,13 +19,14 @@ export interface Origin {
   branch: string | null;
   /** An edited file counts only if it is in one of these. */
   folders: string[];
+  isImported?: boolean;
 }
 
-/** The turn that an entry added, or why it added none. */
-export type Intake = Recorded | 'known' | 'purged' | 'machine' | 'no-turn';
+/** The turn or the notes that an entry added, or why it added none. */
+export type Intake = Recorded | Harvested[] | 'known' | 'purged' | 'machine' | 'no-turn';
 
 /** Stores what a transcript shows, unless a hook or another transcript already has. Call inside a write. */
-export function takeIn(db: Database, entry: Entry, { sessionId, branch, folders }: Origin): Intake {
+export function takeIn(db: Database, entry: Entry, { sessionId, branch, folders, isImported }: Origin): Intake {
   const { rowId, promptId, at } = entry;
   if (entry.type === 'edit') {
     const path = pathWithin(folders, entry.path);
@@ -34,6 +36,10 @@ export function takeIn(db: Database, entry: Entry, { sessionId, branch, folders 
   if (isSighted(db, rowId)) {
     linkToParent(db, sessionId, rowId);
     return entry.type === 'turn' ? 'known' : 'no-turn';
+  }
+  if (entry.type === 'notes') {
+    recordSighting(db, rowId, null);
+    return harvestNotes(db, { ...entry, sessionId, branch, isImported });
   }
   if (entry.type === 'todo' || entry.type === 'todo-list') {
     syncTodos(db, entry, sessionId, branch);

@@ -1,6 +1,6 @@
 import { quoted, speakerName } from '../brief/wording';
 import type { HookPayload } from '../claude/payload';
-import { isAgentsNote } from '../memory/facts';
+import { isAgentsOwn } from '../memory/facts';
 import { forbidsPackage, forbidsPath, namesOfPackage, packagesInstalledBy } from '../memory/prohibitions';
 import { relatedFacts } from '../store/facts';
 import { day } from '../text/display';
@@ -19,7 +19,9 @@ export function guardQuestion(project: Project, { command, editedPath, cwd }: Ho
   const keys = [path ? `${path.replace(/[/.]/g, ' ')} outside` : '', ...packages.flatMap(namesOfPackage)].flatMap(
     termsOf,
   );
-  const usersOwn = relatedFacts(project.db, keys, CANDIDATES).filter((related) => !isAgentsNote(related));
+  const usersOwn = relatedFacts(project.db, keys, CANDIDATES).filter(
+    (related) => !isAgentsOwn(related) && !related.guess,
+  );
   const fact = usersOwn.find(
     (candidate) => (path && forbidsPath(candidate, path)) || packages.some((name) => forbidsPackage(candidate, name)),
   );

@@ -1,17 +1,22 @@
 import type { Brief, Occasion } from '../brief/brief';
+import { PROMPT_REQUEST, SUMMARY_REQUEST } from '../brief/request';
 import { canShowNotice, type HookResult } from '../claude/hook-output';
 import type { HookPayload } from '../claude/payload';
+import { countGuesses } from '../store/facts';
 import { asFault } from '../store/faults';
 import { counted } from '../text/display';
 import { capture, deliveryOf, respond, type SessionPayload } from './capture';
 import { distillNotice } from './distill/notice';
 import { guardQuestion } from './guard';
 import { faultNotice, isFirstReport, recordError, untoldError } from './health';
+import { currentHost } from './host';
 import type { Place } from './locate';
 import { feedingModel } from './model/launch';
+import { mayAskForNotes, refusalNotice } from './notes/answer';
 import { nameOf, type Project, withStore } from './open';
 import { keepListed } from './projects';
 import { briefFor, noteShown } from './recall';
+import { hasAllRecallHooks } from './recall-hooks';
 import { readState, updateState } from './state';
 import { takeInShared, teamNotice } from './team/take-in';
 import { type Delivery, keepForLater } from './waiting';
@@ -27,47 +32,82 @@ export function onCapture(place: Place, payload: SessionPayload, event: string):
   try {
     return withStore(place, lockWaitMs, (project) =>
       feedingModel(project, () =>
-        capture(project, payload, delivery, Date.now() + workMs, (recorded) => respond(project, recorded)),
+        capture(project, payload, delivery, Date.now() + workMs, (recorded) => {
+          if (event === 'PreCompact') return { context: summaryRequest(project, payload) };
+          const refusals =
+            canShowNotice(event) && !payload.inSubagent ? refusalNotice(project.db, payload.sessionId) : '';
+          return withNotice(respond(project, recorded, payload.isHeadless), refusals);
+        }),
       ),
     );
   } catch (error) {
-    return { notice: survive(place, delivery, event, error) };
+    // The prompt waits for the store and its notes wait in the transcript, so they are still worth asking for.
+    const asks = payload.speech?.kind === 'prompt' && !payload.isHeadless && readState(place)?.notes !== false;
+    return { context: asks ? PROMPT_REQUEST : undefined, notice: survive(place, delivery, event, error) };
   }
 }
 
-/** The brief for a session or subagent that is starting. Never throws. */
-export function onRecall(place: Place, payload: SessionPayload, event: string): HookResult {
-  const delivery = deliveryOf(place, payload, false);
+/** The summariser has the whole conversation in view, which is a second chance for notes that the agent missed. */
+function summaryRequest(project: Project, { sessionId, inSubagent, isHeadless }: SessionPayload): string | undefined {
+  const asks = currentHost() !== 'codex' && !inSubagent && mayAskForNotes(project, sessionId, isHeadless);
+  return asks ? SUMMARY_REQUEST : undefined;
+}
+
+/** One part of the brief for a session or subagent that is starting. The first also tells the news. Never throws. */
+export function onRecall(place: Place, payload: SessionPayload, event: string, part: number): HookResult {
+  const { sessionId, source } = payload;
   const forSubagent = payload.inSubagent || event === 'SubagentStart';
-  const occasion: Occasion = forSubagent ? 'subagent' : payload.source === 'compact' ? 'compaction' : 'start';
-  const resultOf = (brief: Brief) => ({ context: brief.text, notice: forSubagent ? '' : restoredNotice(brief) });
-  const compose = (project: Project) => briefFor(project, occasion, payload.sessionId, payload.source === 'fork');
-  let fallback: HookResult = {};
+  const occasion: Occasion = forSubagent ? 'subagent' : source === 'compact' ? 'compaction' : 'start';
+  if (part > 1 && occasion !== 'compaction') return {};
+  const delivery = deliveryOf(place, payload, false);
+  const isLeading = part === 1 && !forSubagent;
+  const compose = (project: Project) =>
+    briefFor(project, occasion, {
+      sessionId,
+      isFork: source === 'fork',
+      asksForNotes: !forSubagent && mayAskForNotes(project, sessionId, payload.isHeadless),
+      hasOneHook: part === 1 && occasion === 'compaction' && !hasAllRecallHooks(project, sessionId),
+    });
+  let result: HookResult = {};
   try {
     return withStore(place, OTHER.lockWaitMs, (project) => {
-      const read = () => project.db.read(() => resultOf(compose(project)));
+      const { db } = project;
+      // Outside the write lock, which the other parts' hooks are waiting for.
+      const read = () => {
+        const brief = db.read(() => compose(project));
+        result = { context: brief.parts[part - 1], notice: isLeading ? restoredNotice(brief) : '' };
+        return brief;
+      };
+      const deadline = Date.now() + OTHER.workMs;
+      let news: string | undefined;
       try {
-        const deadline = Date.now() + OTHER.workMs;
-        const news = forSubagent ? '' : teamNotice(takeInShared(project, deadline));
-        const result = feedingModel(project, () =>
-          capture(project, payload, delivery, deadline, () => {
-            const brief = compose(project);
-            if (!forSubagent) noteShown(project, payload.sessionId, occasion, brief);
-            return resultOf(brief);
-          }),
-        );
-        fallback = result;
-        if (forSubagent) return result;
-        return withNotice(result, news, occasion === 'start' ? distillNotice(project) : '', checkState(project));
+        news = forSubagent ? '' : teamNotice(takeInShared(project, deadline));
+        feedingModel(project, () => capture(project, payload, delivery, deadline, () => ({})));
       } catch (error) {
         // A store that cannot be written can often still be read.
-        if (!fallback.context) fallback = read();
+        read();
         throw error;
       }
+      const brief = read();
+      if (!isLeading) return withNotice(result, news);
+      const refusals = db.write(() => {
+        noteShown(project, sessionId, occasion, brief);
+        return refusalNotice(db, sessionId);
+      });
+      const reminders = occasion === 'start' ? distillNotice(project) : '';
+      return withNotice(result, news, reminders, checkState(project), guessesNotice(project), refusals);
     });
   } catch (error) {
-    return withNotice(fallback, survive(place, delivery, event, error));
+    return withNotice(result, part === 1 ? survive(place, delivery, event, error) : '');
   }
+}
+
+/** Once, after an upgrade from format 1 or 2. */
+function guessesNotice(project: Project): string | undefined {
+  const count = readState(project)?.toldOfGuesses ? 0 : countGuesses(project.db);
+  if (count === 0) return undefined;
+  updateState(project, { toldOfGuesses: true });
+  return `Forge no longer gives the agent ${counted(count, 'fact')} that an earlier version only guessed. \`forge list\` marks each guess, \`forge approve <id>\` confirms one, and after \`forge init\`, /forge review goes through them all.`;
 }
 
 /** Asks the user about a tool call that goes against their own words. Never throws. */
@@ -102,8 +142,8 @@ export function withNotice(result: HookResult, ...notices: (string | undefined)[
 }
 
 function restoredNotice({ text, shown, quoteCount, leftOut }: Brief): string {
-  if (!text) return '';
-  const parts = [shown.length && counted(shown.length, 'fact'), quoteCount && counted(quoteCount, 'quote')];
+  if (!/^## /m.test(text)) return '';
+  const parts = [shown.length && counted(shown.length, 'fact'), quoteCount && counted(quoteCount, 'prompt')];
   const restored = parts.filter(Boolean).join(' and ') || 'where the work stood';
   return `Forge restored ${restored}${leftOut ? ` (${leftOut} more did not fit)` : ''}.`;
 }

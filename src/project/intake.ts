@@ -2,6 +2,7 @@ import type { Database } from '../store/database';
 import { closeSession, touchSession } from '../store/sessions';
 import { latestTurn, twinsOf } from '../store/turns';
 import { fingerprint } from '../text/hash';
+import { harvestNotes } from './notes/harvest';
 import type { Project } from './open';
 import { type Recorded, recordTurn } from './record';
 import { type Delivery, discard, readDelivery, waitingFiles } from './waiting';
@@ -13,6 +14,8 @@ export function deliver(db: Database, delivery: Delivery): Recorded | undefined 
   const { sessionId, promptId, at, branch, speech } = delivery;
   touchSession(db, sessionId, at, branch);
   if (delivery.endsSession) closeSession(db, sessionId);
+  const author = speech?.kind === 'summary' ? 'summariser' : 'agent';
+  if (delivery.notes) harvestNotes(db, { notes: delivery.notes, author, sessionId, promptId, at, branch });
   if (!speech || isRedelivery(db, delivery, speech)) return undefined;
   const key = fingerprint([sessionId, at, speech.kind, speech.text].join('\n'));
   return recordTurn(db, { key, sessionId, promptId, at, ...speech }, branch);

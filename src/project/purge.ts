@@ -5,8 +5,9 @@ import type { Fact } from '../memory/facts';
 import { foldFact } from '../memory/fold';
 import { speakerOf, type Turn } from '../memory/turns';
 import type { Database } from '../store/database';
-import { eventsAbout, eventsOfChange, rebuildViews } from '../store/events';
+import { eventsAbout, eventsOfTurn, rebuildViews } from '../store/events';
 import { factById, listFacts } from '../store/facts';
+import { eraseNote, loggedNotes } from '../store/notes';
 import { deletePass, passesOf } from '../store/passes';
 import { eraseEdits, eraseEventsAbout, eraseQuotesOf, eraseTurn, savePurgeMarker, scrub } from '../store/purges';
 import { reindexTurns } from '../store/search';
@@ -51,14 +52,14 @@ export function planPurge(project: Project, id: string): PurgePlan {
   const phrases = [...new Set(events.flatMap(wordingsOf))];
   const repeats = repeaterOf(phrases);
 
-  const origins = new Set(events.map(({ change }) => change));
+  const origins = new Set(events.map(({ change, turn }) => turn ?? change));
   const own: Turn[] = [];
   for (const turn of allTurns(db)) {
     if (origins.has(turn.key) || (speakerOf(turn.kind) === 'user' && repeats(turn.text))) own.push(turn);
   }
   const { echoes, rare } = echoesOf(db, fact, own, phrases);
   const siblings = own
-    .flatMap(({ key }) => eventsOfChange(db, key))
+    .flatMap(({ key }) => eventsOfTurn(db, key))
     .filter(({ type }) => type === 'added')
     .map(({ subject }) => subject);
   const isEcho = (other: Fact) =>
@@ -111,6 +112,15 @@ function echoesOf(db: Database, fact: Fact, own: Turn[], phrases: string[]): { e
   return { echoes: suspects.filter(isEcho).map(({ turn }) => turn), rare };
 }
 
+function eraseNotes(db: Database, { phrases, facts, turns, rare }: PurgePlan): void {
+  const repeats = repeaterOf(phrases);
+  const erased = new Set<string | null>([...facts.map(({ id }) => id), ...turns.map(({ key }) => key)]);
+  for (const { key, turnKey, factId, replaces, text } of loggedNotes(db)) {
+    const isOfErased = [turnKey, factId, replaces].some((name) => erased.has(name));
+    if (isOfErased || repeats(text) || shared(rare, termsOf(text)).length > 0) eraseNote(db, key);
+  }
+}
+
 /** What `forge distill --undo` goes by are copies of whole files, in which a skill may have reworded the fact. */
 function erasePasses(db: Database, { phrases, facts, rare }: PurgePlan): void {
   const repeats = repeaterOf([...phrases, ...facts.map(({ text }) => text)]);
@@ -145,6 +155,7 @@ export function purge(project: Project, id: string): PurgeResult {
       eraseQuotesOf(db, key);
     }
     for (const { path } of allEdits(db)) if (shared(planned.rare, termsOf(path)).length > 0) eraseEdits(db, path);
+    eraseNotes(db, planned);
     erasePasses(db, planned);
     resetSharing(db);
     // Before the commit: with its fact gone, a file that a stopped purge had left would be nobody's.

@@ -4,6 +4,7 @@ import { speakerOf, type Turn } from '../memory/turns';
 import { restorationsOf } from '../store/compactions';
 import { allEvents, historyOf, rebuildViews, recentEvents } from '../store/events';
 import { factById, factsReplacedBy, listFacts } from '../store/facts';
+import { allReadings, type LoggedNote, loggedNotes } from '../store/notes';
 import { purgeMarkers } from '../store/purges';
 import { FORMAT_VERSION } from '../store/schema';
 import { reindexTurns } from '../store/search';
@@ -36,13 +37,17 @@ export function provenance(project: Project, id: string): Provenance {
 }
 
 export type ShownTurn = Omit<Turn, 'highlights' | 'key'> & { type: 'turn'; speaker: Speaker };
-export type LogEntry = ShownTurn | { type: MemoryEvent['type']; at: string; id: string; text: string | undefined };
+export type LogEntry =
+  | ShownTurn
+  | { type: MemoryEvent['type']; at: string; id: string; text: string | undefined }
+  /** `id` is the fact that the note made or closed, or null if it was refused. */
+  | ({ type: 'note'; id: string | null } & Pick<LoggedNote, 'at' | 'kind' | 'text' | 'replaces' | 'refusal'>);
 
 export function shownTurn({ sessionId, promptId, kind, text, at }: Turn): ShownTurn {
   return { type: 'turn', at, sessionId, promptId, speaker: speakerOf(kind), kind, text };
 }
 
-/** The latest turns and changes, oldest first. */
+/** The latest turns, notes and changes, oldest first. */
 export function log({ db }: Project, limit: number): LogEntry[] {
   const changes = recentEvents(db, limit).map(({ type, at, subject }) => ({
     type,
@@ -50,7 +55,18 @@ export function log({ db }: Project, limit: number): LogEntry[] {
     id: subject,
     text: factById(db, subject)?.text,
   }));
-  const entries: LogEntry[] = [...recentTurns(db, limit).map(shownTurn), ...changes];
+  const notes = loggedNotes(db, limit).map(
+    ({ at, factId, kind, text, replaces, refusal }): LogEntry => ({
+      type: 'note',
+      at,
+      id: factId,
+      kind,
+      text,
+      replaces,
+      refusal,
+    }),
+  );
+  const entries: LogEntry[] = [...recentTurns(db, limit).map(shownTurn), ...notes, ...changes];
   return entries.sort((a, b) => Date.parse(a.at) - Date.parse(b.at)).slice(-limit);
 }
 
@@ -65,6 +81,8 @@ export function* exportRecords(project: Project): Generator<object> {
     for (const turn of allTurns(db))
       yield { record: 'turn', speaker: speakerOf(turn.kind), ...turn, rowId: rowIds.get(turn.key) };
     for (const event of allEvents(db)) yield { record: 'event', ...event };
+    for (const note of loggedNotes(db)) yield { record: 'note', ...note };
+    for (const reading of allReadings(db)) yield { record: 'reading', ...reading };
     for (const edit of allEdits(db)) yield { record: 'edit', ...edit };
     for (const restoration of restorationsOf(db)) yield { record: 'restoration', ...restoration };
     for (const marker of purgeMarkers(db)) yield { record: 'purge', ...marker };

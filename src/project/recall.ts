@@ -1,26 +1,55 @@
-import { type Brief, type BriefInput, composeBrief, LIMITS, type Occasion, SUBAGENT_KINDS } from '../brief/brief';
-import { currentPlan, currentRequest, tellingQuotes } from '../brief/quotes';
+import {
+  type Brief,
+  type BriefInput,
+  composeBrief,
+  LIMITS,
+  type Occasion,
+  PART_LIMIT,
+  SUBAGENT_KINDS,
+} from '../brief/brief';
+import { currentPlan } from '../brief/plan';
+import { currentRequest } from '../brief/session';
 import { withSharedMerged } from '../brief/shared';
 import { type Fact, KINDS, SEVERITIES } from '../memory/facts';
 import type { Session, Turn } from '../memory/turns';
 import { saveRestoration } from '../store/compactions';
 import type { Database } from '../store/database';
-import { citationsIn } from '../store/events';
 import { briefCandidates, countActiveFacts, factsChangedSince, strongestFacts } from '../store/facts';
 import { editedPaths, sessionById, spokenSessions } from '../store/sessions';
 import { clearShown, markSeen } from '../store/shown';
 import { activeTensions } from '../store/tensions';
-import { latestPrompts, latestTurn, mostTellingTurns } from '../store/turns';
+import { latestPrompts, latestTurn } from '../store/turns';
 import { SESSION_GAP_MS } from './capture';
+import { quoteTurns } from './exchanges';
 import { branchAt } from './locate';
 import { nameOf, type Project } from './open';
+import { earlierTurns, sessionRecord } from './quotes';
+import { readState } from './state';
 
-// A brief that is short of room shows a dozen quotes at most, so fewer turns need to be read for it.
-const TELLING_TURNS = { roomy: 120, crowded: 30 };
 const RECENT_CHANGES = 60;
 
-/** The brief as the model gets it. With no session given, a compaction is taken to be the latest session's. */
-export function briefFor(project: Project, occasion: Occasion, sessionId?: string, isFork = false): Brief {
+export interface Reader {
+  /** With none, a compaction is taken to be the latest session's. */
+  sessionId?: string;
+  isFork?: boolean;
+  asksForNotes?: boolean;
+  /** Only one hook prints the brief, so it must fit in one part. */
+  hasOneHook?: boolean;
+}
+
+/** The most characters that a brief may have in this project. */
+export function limitOf(project: Project, occasion: Occasion): number {
+  return Math.min(LIMITS[occasion], readState(project)?.recallSize ?? Number.POSITIVE_INFINITY);
+}
+
+/** The brief as a hook prints it, for a person to read. */
+export function briefAsSent(project: Project, occasion: Occasion): Brief {
+  return briefFor(project, occasion, { asksForNotes: occasion !== 'subagent' && readState(project)?.notes !== false });
+}
+
+export function briefFor(project: Project, occasion: Occasion, reader: Reader = {}): Brief {
+  const { sessionId, isFork, asksForNotes = false } = reader;
+  const limit = Math.min(limitOf(project, occasion), reader.hasOneHook ? PART_LIMIT : Number.POSITIVE_INFINITY);
   const { db } = project;
   const now = new Date().toISOString();
   const own = sessionId === undefined ? undefined : sessionById(db, sessionId);
@@ -28,10 +57,12 @@ export function briefFor(project: Project, occasion: Occasion, sessionId?: strin
   const kinds = occasion === 'subagent' ? SUBAGENT_KINDS : KINDS;
   const input: BriefInput = {
     occasion,
+    limit,
+    asksForNotes,
     name: nameOf(project),
     now,
     branch,
-    facts: briefCandidates(db, kinds, LIMITS[occasion]),
+    facts: briefCandidates(db, kinds, limit),
     factCount: kinds.reduce((sum, kind) => sum + countActiveFacts(db, kind), 0),
     tensions: [],
     changed: [],
@@ -45,15 +76,18 @@ export function briefFor(project: Project, occasion: Occasion, sessionId?: strin
   const since = session?.startedAt ?? new Date(Date.parse(now) - SESSION_GAP_MS).toISOString();
   input.changed = factsChangedSince(db, since, session?.id ?? '', RECENT_CHANGES);
   if (session) {
-    const todos = strongestFacts(db, 'task', LIMITS[occasion], session.id);
+    const todos = strongestFacts(db, 'task', limit, session.id);
     const known = new Set([...input.facts, ...todos].map(({ id }) => id));
     const recent = input.changed.filter(({ id, status }) => status === 'active' && !known.has(id));
     input.facts.push(...todos, ...recent);
     input.factCount += todos.length;
     const isOwn = session.id === sessionId || occasion === 'compaction';
-    const isCrowded = input.factCount > input.facts.length;
-    input.session = whereItStood(db, session, isOwn, TELLING_TURNS[isCrowded ? 'crowded' : 'roomy']);
+    input.session = whereItStood(db, session, isOwn);
+    if (occasion === 'compaction') input.record = sessionRecord(db, session);
   }
+  // A resumed session still has its own prompts in view.
+  if (occasion === 'start')
+    input.earlier = earlierTurns(db, (other) => other.id !== sessionId && hasStopped(other, now), now);
   input.facts = input.facts.flatMap((fact) => {
     if (!isParallelWork(db, fact, session, sessionId)) return fact;
     return fact.state === 'in_progress' ? [] : { ...fact, text: `${fact.text} (from a parallel session)` };
@@ -73,10 +107,12 @@ export function noteShown({ db }: Project, sessionId: string, occasion: Occasion
 /** A resumed session itself, else the latest that has stopped. One that is still open is parallel work. */
 function lastSession(db: Database, ownId: string | undefined, branch: string | null, now: string): Session | undefined {
   if (ownId && latestPrompts(db, ownId, 1).length > 0) return sessionById(db, ownId);
-  const stopped = spokenSessions(db, 40).filter(
-    ({ endReason, lastAt }) => endReason !== null || Date.parse(now) - Date.parse(lastAt) > SESSION_GAP_MS,
-  );
+  const stopped = spokenSessions(db, 40).filter((session) => hasStopped(session, now));
   return stopped.find((session) => session.branch === branch) ?? stopped[0];
+}
+
+function hasStopped({ endReason, lastAt }: Session, now: string): boolean {
+  return endReason !== null || Date.parse(now) - Date.parse(lastAt) > SESSION_GAP_MS;
 }
 
 function isParallelWork(db: Database, fact: Fact, shown: Session | undefined, ownId: string | undefined): boolean {
@@ -86,21 +122,18 @@ function isParallelWork(db: Database, fact: Fact, shown: Session | undefined, ow
   return sessionById(db, sessionId)?.endReason === null;
 }
 
-function whereItStood(db: Database, session: Session, isOwn: boolean, tellingTurns: number): BriefInput['session'] {
+function whereItStood(db: Database, session: Session, isOwn: boolean): BriefInput['session'] {
   const inherited = (read: (id: string) => Turn[]) => [
     ...read(session.id),
     ...(session.parentId ? read(session.parentId).filter(({ at }) => at <= session.startedAt) : []),
   ];
   const prompts = inherited((id) => latestPrompts(db, id, id === session.id ? 4 : 50)).slice(0, 4);
-  const telling = inherited((id) => mostTellingTurns(db, id, tellingTurns));
   const [plan] = inherited((id) => [latestTurn(db, id, ['plan'])].filter((turn) => turn !== undefined));
-  const citations = citationsIn(db, [...new Set([...prompts, ...telling].map(({ key }) => key))]);
   return {
     ...session,
     isOwn,
-    request: currentRequest(prompts, citations),
+    request: currentRequest(quoteTurns(db, prompts).flatMap((turn) => turn?.text ?? [])),
     plan: plan && currentPlan(plan.text, factsChangedSince(db, plan.at, '', RECENT_CHANGES)),
     files: editedPaths(db, session.id),
-    quotes: tellingQuotes(telling, citations),
   };
 }

@@ -5,15 +5,15 @@ import type { Fact, Source } from '../memory/facts';
 import { lookupKeys } from '../memory/lookup';
 import { type Proposal, reconcile } from '../memory/reconcile';
 import { answerSignal } from '../memory/signals';
-import { clientsId, speakerOf, type Turn } from '../memory/turns';
+import { clientsId, speakerOf, type Turn, USER_TURNS } from '../memory/turns';
 import type { Database } from '../store/database';
-import { appendEvents, eventsOfChange, hasEvents } from '../store/events';
-import { factById, relatedFacts } from '../store/facts';
+import { appendEvents, eventsOfTurn, hasEvents } from '../store/events';
+import { factById, factsReplacedBy, relatedFacts } from '../store/facts';
 import { asFault } from '../store/faults';
-import { markSeen } from '../store/shown';
 import { insertTurn, latestTurn, turnByKey } from '../store/turns';
 import { shortId } from '../text/hash';
 import { redact } from '../text/redact';
+import { messageBefore } from './exchanges';
 import { isPurged, liftMarkers } from './purge-markers';
 
 export const MAX_TURN_CHARACTERS = 200_000;
@@ -54,9 +54,9 @@ export function recordTurn(db: Database, said: Omit<Turn, 'highlights'>, branch:
 
 function recordUserTurn(db: Database, said: Omit<Turn, 'highlights'>, branch: string | null): Recorded {
   const { key, sessionId, promptId, at, kind, text } = said;
-  const previous = latestTurn(db, sessionId, ['prompt', 'feedback', 'answer'], at);
+  const previous = latestTurn(db, sessionId, USER_TURNS, at);
   const extraction = extract({ text, at, isAnswer: kind === 'answer', agentSaid: messageBefore(db, said, previous) });
-  const turn = { ...said, highlights: extraction.highlights };
+  const turn: Turn = { ...said, highlights: [[0, text.length, extraction.score]] };
   insertTurn(db, turn);
 
   const source: Source = { sessionId: clientsId(sessionId), promptId, speaker: 'user', at };
@@ -69,39 +69,19 @@ function recordUserTurn(db: Database, said: Omit<Turn, 'highlights'>, branch: st
   const acted: string[] = [];
   for (const signal of extraction.signals) {
     const outcome = answerSignal(signal, surroundings(db, signal.quote, key, source, justSaid()));
+    if (signal.type === 'retract')
+      outcome.drafts.push(...outcome.drafts.flatMap(({ subject }) => restoringPredecessors(db, subject)));
     appendEvents(db, key, at, outcome.drafts);
     collect(outcome);
     if (outcome.drafts.length + outcome.toApprove.length > 0) acted.push(signal.quote);
   }
   for (const proposal of extraction.proposals) {
     // "Make that 120" has done its work by changing the fact that it is about.
-    if (
-      (proposal.confidence < 1 || proposal.kind === 'lesson') &&
-      acted.some((quote) => proposal.quote.includes(quote))
-    )
-      continue;
+    if ((proposal.needsStoredFact || proposal.kind === 'lesson') && acted.includes(proposal.quote)) continue;
     const onBranch = proposal.kind === 'task' && branch ? { ...proposal, branch } : proposal;
     collect(admit(db, onBranch, key, source, justSaid()));
   }
-  const stated = recorded.drafts.filter(({ type }) => type === 'added' || type === 'repeated');
-  if (sessionId)
-    markSeen(
-      db,
-      sessionId,
-      stated.map(({ subject }) => subject),
-    );
   return recorded;
-}
-
-/** The agent's message that a turn answers, unless the user's `previous` turn has already answered it. */
-export function messageBefore(
-  db: Database,
-  { sessionId, kind, at }: Omit<Turn, 'highlights'>,
-  previous: Turn | undefined,
-): string | undefined {
-  const asked =
-    kind === 'feedback' ? undefined : latestTurn(db, sessionId, [kind === 'answer' ? 'question' : 'reply'], at);
-  return asked && (!previous || asked.at >= previous.at) ? asked.text : undefined;
 }
 
 type Outcome = ReturnType<typeof reconcile>;
@@ -129,9 +109,16 @@ export function idMaker(db: Database, seed: string): () => string {
   return newId;
 }
 
-export function activeFactsOf(db: Database, change: string): Fact[] {
-  return eventsOfChange(db, change)
-    .filter(({ type }) => type === 'added' || type === 'repeated')
-    .flatMap(({ subject }) => factById(db, subject) ?? [])
+/** The active facts that a turn stated, outright or through a note. */
+export function activeFactsOf(db: Database, turnKey: string): Fact[] {
+  const stated = eventsOfTurn(db, turnKey).filter(({ type }) => type === 'added' || type === 'repeated');
+  return [...new Set(stated.map(({ subject }) => subject))]
+    .flatMap((id) => factById(db, id) ?? [])
     .filter(({ status }) => status === 'active');
+}
+
+/** For a fact that turns out to be a mistake: what it replaced holds again. */
+export function restoringPredecessors(db: Database, id: string): Draft[] {
+  const replaced = factsReplacedBy(db, id).filter(({ status }) => status !== 'forgotten');
+  return replaced.map((fact) => ({ type: 'restored', subject: fact.id }));
 }

@@ -1,8 +1,9 @@
 // Turns that an agent passes on through MCP.
 import { sentenceOf } from '../language/sentence';
-import { type Fact, isAgentsNote, type Speaker } from '../memory/facts';
+import { type Fact, isAgentsOwn, type Speaker } from '../memory/facts';
 import { lookupKeys } from '../memory/lookup';
 import { type EndReason, RELAYED_SESSION, type Session, type Turn } from '../memory/turns';
+import { notesIn } from '../notes/parse';
 import { eventsOfChange } from '../store/events';
 import { relatedFacts } from '../store/facts';
 import { closeIdleSessions, closeSession, sessionById, sessionsSince, touchSession } from '../store/sessions';
@@ -14,6 +15,8 @@ import { type Change, described } from './change';
 import { Refusal } from './errors';
 import { isUninstalled } from './host';
 import { branchAt } from './locate';
+import { refusalNotice } from './notes/answer';
+import { harvestNotes } from './notes/harvest';
 import type { Project } from './open';
 import { briefFor, noteShown } from './recall';
 import { CUT_MARK, MAX_TURN_CHARACTERS, recordTurn, storable } from './record';
@@ -62,7 +65,7 @@ export function relayTurn(project: Project, wording: string, claimed: Speaker, h
     const current = relayedSession(project);
     const sessionId = current?.id ?? RELAYED_SESSION + key;
     touchSession(db, sessionId, at, branch);
-    const brief = current || live.length > 0 ? undefined : briefFor(project, 'start', sessionId);
+    const brief = current || live.length > 0 ? undefined : briefFor(project, 'start', { sessionId });
     if (brief) noteShown(project, sessionId, 'start', brief);
 
     const kind = speaker === 'user' ? 'prompt' : 'reply';
@@ -70,7 +73,12 @@ export function relayTurn(project: Project, wording: string, claimed: Speaker, h
     if (recorded) notices.push(...remind(db, sessionId, recorded).split('\n').filter(Boolean));
     else notices.push('The user had these words erased, so they were not kept.');
     if (text.includes(CUT_MARK)) notices.push(`Only ${MAX_TURN_CHARACTERS} characters were kept.`);
-    const change = described(project, recorded?.drafts ?? [], recorded?.toApprove ?? []);
+    // Where hooks run, they take the notes from the reply itself.
+    const notes = speaker === 'agent' && live.length === 0 ? notesIn(text) : [];
+    const noted = harvestNotes(db, { notes, author: 'agent', sessionId, promptId: null, at, branch });
+    notices.push(...(refusalNotice(db, sessionId)?.split('\n') ?? []));
+    const drafts = [recorded, ...noted].flatMap((outcome) => outcome?.drafts ?? []);
+    const change = described(project, drafts, recorded?.toApprove ?? []);
     const matches = matchesFor(project, text, change);
     return { ...change, speaker, stored: recorded !== undefined, matches, notices, brief: brief?.text || undefined };
   });
@@ -124,6 +132,6 @@ function takenByHook({ db }: Project, sessions: Session[], text: string, speaker
 function matchesFor({ db }: Project, text: string, { facts }: Change): Fact[] {
   const added = facts.filter(({ event }) => event === 'added').map(({ fact }) => fact.id);
   return relatedFacts(db, lookupKeys([sentenceOf(text.slice(0, MATCHED_CHARACTERS))]), MATCHES + added.length)
-    .filter((fact) => !added.includes(fact.id) && !isAgentsNote(fact))
+    .filter((fact) => !added.includes(fact.id) && !isAgentsOwn(fact) && !fact.guess)
     .slice(0, MATCHES);
 }

@@ -22,6 +22,7 @@ export function remind(db: Database, sessionId: string, { extraction, drafts }: 
   if (facts.length + blocking.length === 0) return '';
 
   const reminders = chooseReminders({
+    sessionId,
     sentences,
     facts,
     blocking,

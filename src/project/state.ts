@@ -20,6 +20,12 @@ export interface State {
   madeCodexFolder?: boolean;
   /** The name of the user's choice of a model, which is kept under FORGE_HOME. */
   modelConsent?: string;
+  /** The user has turned the asking for notes off. */
+  notes?: false;
+  /** The user's own limit on a brief, in characters. */
+  recallSize?: number;
+  /** The user has heard that an older Forge's guesses are out of the briefs. */
+  toldOfGuesses?: boolean;
   lastError?: { at: string; message: string; told: boolean };
 }
 

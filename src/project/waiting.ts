@@ -13,6 +13,7 @@ export interface Delivery {
   at: string;
   branch: string | null;
   speech?: HookPayload['speech'];
+  notes?: HookPayload['notes'];
   endsSession?: boolean;
 }
 
@@ -52,8 +53,13 @@ export function readDelivery(file: string): Delivery | undefined {
     asText(delivery?.sessionId) &&
     asText(delivery?.at) &&
     [delivery?.promptId, delivery?.branch].every((field) => field === null || typeof field === 'string') &&
+    (delivery?.notes === undefined || (Array.isArray(delivery.notes) && delivery.notes.every(isWholeNote))) &&
     (delivery?.speech === undefined || (asText(speech?.kind) && typeof speech?.text === 'string'));
   return isWhole ? (delivery as unknown as Delivery) : undefined;
+}
+
+function isWholeNote(note: unknown): boolean {
+  return Boolean(asText(asObject(note)?.kind) && asText(asObject(note)?.text));
 }
 
 export function discard(files: string[]): void {

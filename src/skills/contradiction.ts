@@ -37,7 +37,7 @@ export function adviceOf(text: string): Advice[] {
 }
 
 function stanceOf(clause: string): Stance {
-  const position = positionOf({ kind: 'constraint', text: clause, confidence: 1 });
+  const position = positionOf({ kind: 'constraint', text: clause });
   const telling = (terms: string[]) => terms.filter((term) => !fixedTerms(LIGHT_VERBS).includes(term));
   const [reversing] = REVERSING.exec(clause) ?? [];
   const [, alternative = ''] = clause.split(/ instead of | rather than |, not /);

@@ -1,8 +1,9 @@
+import { isGuess } from '../extract/old-guesses';
 import { type Draft, FILE_CHANGE, type MemoryEvent } from '../memory/events';
 import { foldFact, foldTension } from '../memory/fold';
 import type { Database } from './database';
 import type { Value } from './driver';
-import { deleteFact, saveFact } from './facts';
+import { deleteFact, GUESSES, saveFact } from './facts';
 import { clearFactIndex } from './search';
 import { deleteTension, saveTension } from './tensions';
 
@@ -15,6 +16,8 @@ interface EventRow {
   body: string;
 }
 
+/** An event's `turn`, as the index events_by_turn spells it. A salvaged row may hold garbled JSON. */
+export const CITED_TURN = "iif(json_valid(body), body ->> 'turn', NULL)";
 const REVERSALS = "('undone', 'withdrawn')";
 const COUNTS = `NOT EXISTS (SELECT 1 FROM events AS r WHERE r.subject = events.change AND r.type IN ${REVERSALS})`;
 
@@ -46,7 +49,9 @@ function refreshView(db: Database, subject: string): void {
   const events = history.map(toEvent);
   const fact = foldFact(events);
   const tension = foldTension(events);
-  if (fact) saveFact(db, history.find((row) => row.type === 'added')?.seq ?? 0, fact);
+  const seq = history.find((row) => row.type === 'added')?.seq ?? 0;
+  const isTurn = (change: string) => db.get('SELECT 1 FROM turns WHERE key = ?', change) !== undefined;
+  if (fact) saveFact(db, seq, isGuess(events, isTurn) ? { ...fact, guess: true } : fact);
   else if (tension) saveTension(db, tension);
   else {
     deleteFact(db, subject);
@@ -79,7 +84,7 @@ export function hasEvents(db: Database, subject: string): boolean {
 /** The user's latest change that has not been undone. The agent's task list and shared files are not the user's. */
 export function latestChange(db: Database): string | undefined {
   const byUser = `change NOT GLOB '${FILE_CHANGE}*'
-    AND NOT EXISTS (SELECT 1 FROM facts WHERE id = events.subject AND owner <> '')`;
+    AND NOT EXISTS (SELECT 1 FROM facts WHERE id = events.subject AND owner NOT IN ('', '${GUESSES}'))`;
   return rows(db, `WHERE type NOT IN ${REVERSALS} AND ${COUNTS} AND ${byUser} ORDER BY at DESC, seq DESC LIMIT 1`)[0]
     ?.change;
 }
@@ -95,24 +100,38 @@ export function* allEvents(db: Database): Generator<MemoryEvent> {
 
 /** A sentence that an event rests on, and what became of its fact. */
 export interface Citation {
-  change: string;
+  turn: string;
   id: string;
   quote: string;
   /** 1 while the sentence still holds: its fact is active and as it was said, or the sentence is what retired it. */
   holds: number;
+  /** 1 if its fact is a guess. */
+  isGuess: number;
 }
 
-export function citationsIn(db: Database, changes: string[]): Citation[] {
+export function citationsIn(db: Database, turnKeys: string[]): Citation[] {
+  const columns = "subject, type, coalesce(body ->> '$.statement.quote', body ->> 'quote') AS quote";
+  const keys = JSON.stringify(turnKeys);
   return db.all(
-    `SELECT change, subject AS id, quote, type NOT IN ('added', 'repeated') OR EXISTS (
+    `SELECT turn, subject AS id, quote, type NOT IN ('added', 'repeated') OR EXISTS (
        SELECT 1 FROM facts WHERE id = subject AND status = 'active' AND facts.body ->> 'edited' IS NULL
-     ) AS holds
+     ) AS holds, EXISTS (SELECT 1 FROM facts WHERE id = subject AND owner = '${GUESSES}') AS isGuess
      FROM (
-       SELECT change, subject, type, coalesce(body ->> '$.statement.quote', body ->> 'quote') AS quote
-       FROM events WHERE change IN (SELECT value FROM json_each(?))
+       SELECT change AS turn, ${columns} FROM events WHERE change IN (SELECT value FROM json_each(?))
+       UNION ALL
+       SELECT ${CITED_TURN}, ${columns} FROM events WHERE ${CITED_TURN} IN (SELECT value FROM json_each(?))
      ) WHERE quote IS NOT NULL`,
-    JSON.stringify(changes),
+    ...[keys, keys],
   );
+}
+
+/** The events that rest on a turn's words: its own change, and notes that were written on it later. */
+export function eventsOfTurn(db: Database, key: string): MemoryEvent[] {
+  return rows(db, `WHERE change = ? OR ${CITED_TURN} = ? ORDER BY seq`, key, key).map(toEvent);
+}
+
+export function isTakenBack(db: Database, change: string): boolean {
+  return db.get(`SELECT 1 FROM events WHERE subject = ? AND type IN ${REVERSALS}`, change) !== undefined;
 }
 
 /** Every event about a subject, undone ones too. */

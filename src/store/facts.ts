@@ -1,4 +1,4 @@
-import { type Fact, FIRM_CONFIDENCE, type Kind, standing } from '../memory/facts';
+import { type Fact, type Kind, standing } from '../memory/facts';
 import { filingKeys, RELATED_WEIGHT } from '../memory/lookup';
 import type { Database } from './database';
 import type { Value } from './driver';
@@ -10,17 +10,24 @@ const FACTS_PER_KEY = 60;
 const LINE_CHARACTERS = 25;
 const STRONGEST_FIRST = 'ORDER BY standing DESC, updated_at DESC, seq DESC';
 
+/** The owner of every guess, which keeps guesses out of all that is read for a brief. */
+export const GUESSES = '?';
+
+/** The agent's own to-do items belong to their session. The project's facts have the empty owner. */
+function ownerOf({ guess, kind, source }: Fact): string {
+  if (guess) return GUESSES;
+  return source.speaker === 'agent' && kind === 'task' ? (source.sessionId ?? '') : '';
+}
+
 function select(db: Database, clauses: string, ...values: Value[]): Fact[] {
   return db.column<string>(`SELECT body FROM facts ${clauses}`, ...values).map((body) => JSON.parse(body));
 }
 
 /** `seq` is that of the event that added the fact, so a rebuild keeps the order. */
 export function saveFact(db: Database, seq: number, fact: Fact): void {
-  // The agent's own to-do items belong to their session; everything else belongs to the project.
-  const owner = fact.source.speaker === 'agent' && fact.kind === 'task' ? (fact.source.sessionId ?? '') : '';
   db.run(
     'INSERT OR REPLACE INTO facts VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
-    ...[seq, fact.id, fact.kind, fact.status, owner, standing(fact), fact.updatedAt, JSON.stringify(fact)],
+    ...[seq, fact.id, fact.kind, fact.status, ownerOf(fact), standing(fact), fact.updatedAt, JSON.stringify(fact)],
   );
   indexFact(db, seq, fact);
   db.run('DELETE FROM fact_terms WHERE fact = ?', seq);
@@ -95,10 +102,14 @@ export function factsChangedSince(db: Database, since: string, owner: string, li
 /** What the user has had to correct, and the rules that they have had to give more than once. Oldest first. */
 export function lessonFacts(db: Database): Fact[] {
   const clauses = `WHERE status = 'active' AND owner = '' AND kind IN ('lesson', 'constraint', 'rejection')
-    AND body ->> '$.source.speaker' = 'user' AND body ->> 'confidence' >= ? AND (kind = 'lesson' OR body ->> 'mentions' > 1)`;
-  return select(db, `${clauses} ORDER BY seq`, FIRM_CONFIDENCE);
+    AND body ->> '$.source.speaker' = 'user' AND (kind = 'lesson' OR body ->> 'mentions' > 1)`;
+  return select(db, `${clauses} ORDER BY seq`);
 }
 
 export function countActiveFacts(db: Database, kind: Kind): number {
   return db.count("SELECT count(*) FROM facts WHERE status = 'active' AND owner = '' AND kind = ?", kind);
+}
+
+export function countGuesses(db: Database): number {
+  return db.count("SELECT count(*) FROM facts WHERE status = 'active' AND owner = ?", GUESSES);
 }

@@ -1,4 +1,5 @@
 import type { Database } from './database';
+import { CITED_TURN } from './events';
 import { asFault } from './faults';
 
 /** What remains of purged text: enough to know it again, and nothing to read. */
@@ -22,6 +23,7 @@ export function deletePurgeMarkers(db: Database, hashes: string[]): void {
 
 export function eraseTurn(db: Database, key: string): void {
   db.run('DELETE FROM turns WHERE key = ?', key);
+  db.run('DELETE FROM readings WHERE turn_key = ?', key);
 }
 
 export function eraseEdits(db: Database, path: string): void {
@@ -33,9 +35,10 @@ export function eraseEventsAbout(db: Database, subject: string): void {
 }
 
 /** What a purged turn did to other facts stands, without its words. */
-export function eraseQuotesOf(db: Database, change: string): void {
-  db.run("DELETE FROM events WHERE change = ? AND type IN ('repeated', 'reworded')", change);
-  db.run("UPDATE events SET body = json_remove(body, '$.quote') WHERE change = ?", change);
+export function eraseQuotesOf(db: Database, key: string): void {
+  const ofTurn = `(change = ? OR ${CITED_TURN} = ?)`;
+  db.run(`DELETE FROM events WHERE ${ofTurn} AND type IN ('repeated', 'reworded')`, key, key);
+  db.run(`UPDATE events SET body = json_remove(body, '$.quote') WHERE ${ofTurn}`, key, key);
 }
 
 /** Rewrites the file so that no free page or log frame holds deleted bytes. False if that has to wait. */

@@ -1,4 +1,5 @@
 import { Database } from './database';
+import { rebuildViews } from './events';
 import { Fault } from './faults';
 
 // One entry for each format version. A released entry never changes: add the next one.
@@ -90,6 +91,32 @@ const MIGRATIONS = [
   -- What distilling did to the files, so that it can be taken back.
   CREATE TABLE passes (seq INTEGER PRIMARY KEY AUTOINCREMENT, checkout TEXT NOT NULL, whole INTEGER NOT NULL, changes TEXT NOT NULL);
   `,
+  `
+  -- Every note that an agent wrote, kept or refused, and whether the agent and the user have heard what came of it.
+  CREATE TABLE notes (
+    seq INTEGER PRIMARY KEY,
+    key TEXT NOT NULL UNIQUE,
+    session_id TEXT,
+    turn_key TEXT,
+    at TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    text TEXT NOT NULL,
+    replaces TEXT,
+    fact_id TEXT,
+    refusal TEXT,
+    told_agent INTEGER NOT NULL,
+    told_user INTEGER NOT NULL
+  );
+  CREATE INDEX notes_by_session ON notes (session_id, text);
+  CREATE INDEX notes_untold ON notes (session_id) WHERE NOT (told_agent AND told_user);
+  -- The prompts that an agent has read for notes: as they were typed ('asked'), or afterwards ('reviewed').
+  CREATE TABLE readings (turn_key TEXT PRIMARY KEY, how TEXT NOT NULL) WITHOUT ROWID;
+  CREATE INDEX events_by_turn ON events (iif(json_valid(body), body ->> 'turn', NULL));
+  CREATE INDEX events_withdrawn ON events (subject) WHERE type = 'withdrawn';
+  CREATE INDEX turns_of_user ON turns (session_id, at, seq, salience, kind) WHERE kind IN ('prompt', 'feedback', 'answer');
+  DROP INDEX turns_by_salience;
+  CREATE INDEX turns_by_salience ON turns (salience) WHERE salience > 0;
+  `,
 ];
 
 export const FORMAT_VERSION = MIGRATIONS.length;
@@ -120,7 +147,11 @@ function migrate(db: Database): void {
   db.exec('PRAGMA journal_mode = WAL');
   db.write(() => {
     // Read again under the lock: another process may have migrated in the meantime.
-    for (const migration of MIGRATIONS.slice(formatVersion(db))) db.exec(migration);
+    const pending = MIGRATIONS.slice(formatVersion(db));
+    if (pending.length === 0) return;
+    for (const migration of pending) db.exec(migration);
+    // Facts are a view of the log, and a new format may see more in it.
+    rebuildViews(db);
     db.exec(`PRAGMA user_version = ${FORMAT_VERSION}`);
   });
 }

@@ -1,5 +1,6 @@
 import type { Fact, Severity, Tension } from '../memory/facts';
 import type { Database } from './database';
+import { GUESSES } from './facts';
 
 export type TensionInFull = Omit<Tension, 'facts'> & { facts: [Fact, Fact] };
 
@@ -30,8 +31,15 @@ export function tensionsOf(db: Database, factId: string): TensionInFull[] {
   return db.all<Row>(`${JOINED} WHERE ? IN (t.older, t.newer)`, factId).map(inFull);
 }
 
-/** Newest first. */
+/** Newest first, and none with a guess. */
 export function activeTensions(db: Database, severity: Severity, limit: number): TensionInFull[] {
   const active = "t.status = 'active' AND severity = ? AND a.status = 'active' AND b.status = 'active'";
-  return db.all<Row>(`${JOINED} WHERE ${active} ORDER BY t.at DESC LIMIT ?`, severity, limit).map(inFull);
+  return db
+    .all<Row>(
+      `${JOINED} WHERE ${active} AND ? NOT IN (a.owner, b.owner) ORDER BY t.at DESC LIMIT ?`,
+      severity,
+      GUESSES,
+      limit,
+    )
+    .map(inFull);
 }

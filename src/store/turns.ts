@@ -88,9 +88,32 @@ export function latestPrompts(db: Database, sessionId: string, limit: number): T
   return select(db, clauses, sessionId, limit);
 }
 
-export function mostTellingTurns(db: Database, sessionId: string, limit: number): Turn[] {
-  const clauses = `WHERE session_id = ? AND salience > 0 AND ${NOT_WITHDRAWN} ORDER BY salience DESC, seq DESC LIMIT ?`;
-  return select(db, clauses, sessionId, limit);
+/** The user's latest turns, newest first: one session's from `since` up to `until`, or with no session anybody's. */
+export function latestUserTurns(
+  db: Database,
+  within: { sessionId: string | null; since?: string; until?: string } | undefined,
+  limit: number,
+): Turn[] {
+  const spoken = `${BY_USER} AND ${NOT_WITHDRAWN}`;
+  if (!within) return select(db, `WHERE ${spoken} ORDER BY seq DESC LIMIT ?`, limit);
+  const clauses = `WHERE session_id IS ? AND at BETWEEN ? AND ? AND ${spoken} ORDER BY at DESC, seq DESC LIMIT ?`;
+  return select(db, clauses, within.sessionId, within.since ?? '', within.until ?? '9', limit);
+}
+
+/** The user's last turn before this one in its session. */
+export function userTurnBefore(db: Database, { sessionId, key }: Turn): Turn | undefined {
+  const isEarlier = '(at, seq) < (SELECT at, seq FROM turns WHERE key = ?)';
+  const clauses = `WHERE session_id IS ? AND ${BY_USER} AND ${isEarlier} AND ${NOT_WITHDRAWN} ORDER BY at DESC, seq DESC LIMIT 1`;
+  return select(db, clauses, sessionId, key)[0];
+}
+
+/** Counts no further than `most`. */
+export function countPrompts(db: Database, sessionId: string, most: number): number {
+  return db.count(
+    "SELECT count(*) FROM (SELECT 1 FROM turns WHERE session_id = ? AND kind = 'prompt' LIMIT ?)",
+    sessionId,
+    most,
+  );
 }
 
 /** Oldest first. */

@@ -21,11 +21,15 @@ const WEIGHTLESS = new Set(
     proyecto projeto projet projekt`),
 );
 
+// Thai, Lao, Burmese and Khmer, which have no spaces between words either.
+const UNSPACED = /^[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]/;
+
 const SAME_MEANING = new Map(
   Object.entries({
     db: 'database',
     authentication: 'auth',
     login: 'auth',
+    doc: 'documentation',
     docs: 'documentation',
     config: 'configuration',
     deps: 'dependency',
@@ -51,7 +55,7 @@ export function termsOf(text: string): string[] {
 export function termsOfToken(token: Token): string[] {
   const { word, shape } = token;
   if (shape === 'mark') return [];
-  if (shape === 'cjk') return characterPairs(word);
+  if (shape === 'cjk' || UNSPACED.test(word)) return characterPairs(word);
   if (shape === 'number') return [word];
   const technology = technologyNamed(word);
   if (technology) return [technology.name];

@@ -1,5 +1,6 @@
 // Plays a conversation through the code that the hooks run, in memory: hundreds of them take a few seconds.
 import { typedPart } from '../../src/claude/authorship';
+import { notesIn } from '../../src/notes/parse';
 import { deliver } from '../../src/project/intake';
 import { placeAt } from '../../src/project/locate';
 import { exportRecords, facts, tensions } from '../../src/project/read';
@@ -21,7 +22,8 @@ export class Conversation {
     for (const turn of turns) {
       if (turn === '/compact') this.brief('compaction');
       else if (turn === '/clear') this.clear();
-      else if (turn.agent) this.deliver({ speech: { kind: 'reply', text: storable(turn.agent) } });
+      else if (turn.agent)
+        this.deliver({ speech: { kind: 'reply', text: storable(turn.agent) }, notes: notesIn(turn.agent) });
       else this.say(turn);
     }
     return this;
@@ -44,7 +46,7 @@ export class Conversation {
 
   brief(occasion) {
     this.deliver({});
-    const brief = briefFor(this.project, occasion, this.sessionId);
+    const brief = briefFor(this.project, occasion, { sessionId: this.sessionId });
     noteShown(this.project, this.sessionId, occasion, brief);
     return brief.text;
   }

@@ -6,6 +6,8 @@ import { realPathOf, requireInside, resolvedPath } from '../inside';
 import { homeFolder } from '../locate';
 
 const GROUP = 'lessons';
+/** The name of the skill behind `/forge`. */
+export const OWN_SKILL = 'forge';
 
 /** Where a checkout keeps its skills. All paths are real, with no link in them. */
 export interface Target {
@@ -29,7 +31,9 @@ export function targetOf(checkout: string): Target {
     return { root, folder, linksIn: folder === seen ? undefined : seen };
   }
   const others = [at('.codex', 'skills'), at('.agents', 'skills')];
-  const folder = resolvedPath(isRealFolder(claude) ? claude : (others.find((other) => existsSync(other)) ?? claude));
+  // Init's own skill says nothing of where the project keeps its skills.
+  const isInUse = isRealFolder(claude) && namesIn(claude).join() !== OWN_SKILL;
+  const folder = resolvedPath(isInUse ? claude : (others.find((other) => existsSync(other)) ?? claude));
   return { root: folder, folder, linksIn: undefined };
 }
 
@@ -63,5 +67,9 @@ export function skillFolders({ root, linksIn }: Target): Map<string, string> {
     ...(linksIn ? below(linksIn) : []),
     ...below(root).flatMap((path) => (isSkill(path) ? [path] : below(path))),
   ];
-  return new Map(all.filter(isSkill).map((folder) => [basename(folder), resolvedPath(folder)]));
+  return new Map(
+    all
+      .filter((folder) => isSkill(folder) && basename(folder) !== OWN_SKILL)
+      .map((folder) => [basename(folder), resolvedPath(folder)]),
+  );
 }

@@ -4,6 +4,7 @@ import {
   CATEGORIES,
   COMMITMENTS,
   KINDS,
+  ORIGINS,
   PRIORITIES,
   SCOPES,
   SEVERITIES,
@@ -11,6 +12,7 @@ import {
   TASK_STATES,
 } from '../../memory/facts';
 import { END_REASONS, TURN_KINDS } from '../../memory/turns';
+import { READINGS } from '../../store/notes';
 import { ID_PATTERN } from '../../text/hash';
 import { asObject } from '../../text/json';
 import { storable } from '../record';
@@ -25,6 +27,7 @@ const statement = z.object({
   text: words,
   quote: words,
   confidence: z.number().check(z.gte(0), z.lte(1)),
+  origin: z.optional(z.enum(ORIGINS)),
   reason: z.optional(words),
   category: z.optional(z.enum(CATEGORIES)),
   commitment: z.optional(z.enum(COMMITMENTS)),
@@ -56,6 +59,7 @@ const event = <const Type extends string, Shape extends z.core.$ZodShape>(types:
     at,
     ...shape,
     model: z.optional(name),
+    turn: z.optional(name),
   });
 
 const record = z.discriminatedUnion('record', [
@@ -85,13 +89,27 @@ const record = z.discriminatedUnion('record', [
     event(['repeated'], { quote: words, source, amendment: z.optional(amendment) }),
     event(['edited'], { resets: z.optional(z.enum(['wording', 'kind'])), amendment }),
     event(['reworded'], { amendment }),
-    event(['approved', 'locked', 'forgotten', 'removed', 'acknowledged', 'resolved'], {}),
+    event(['forgotten'], { quote: z.optional(words) }),
+    event(['approved', 'locked', 'confirmed', 'restored', 'removed', 'acknowledged', 'resolved'], {}),
     event(['superseded', 'settled'], { by: z.optional(id), quote: z.optional(words) }),
     event(['moved'], { state: z.enum(TASK_STATES), quote: z.optional(words) }),
     event(['shared'], { file: name, digest: name, author: z.optional(words) }),
     event(['raised'], { facts: z.tuple([id, id]), severity: z.enum(SEVERITIES) }),
     event(['undone', 'withdrawn'], {}, name),
   ]),
+  z.object({
+    record: z.literal('note'),
+    key: name,
+    sessionId: z.nullable(name),
+    turnKey: z.nullable(name),
+    at,
+    kind: z.enum([...KINDS, 'done']),
+    text: words,
+    replaces: z.nullable(name),
+    factId: z.nullable(id),
+    refusal: z.nullable(words),
+  }),
+  z.object({ record: z.literal('reading'), turnKey: name, how: z.enum(READINGS) }),
   z.object({ record: z.literal('edit'), sessionId: name, path: words, at }),
   z.object({ record: z.literal('restoration'), sessionId: name, at, facts: z.array(id) }),
   z.object({ record: z.literal('purge'), hash: name, words: z.int().check(z.gte(0), z.lte(100)), at }),

@@ -3,6 +3,7 @@ import { type Draft, FILE_CHANGE, type MemoryEvent, wordingsOf } from '../../mem
 import { saveRestoration } from '../../store/compactions';
 import { appendEvents, eventsAbout, eventsOfChange, hasEvents, historyOf } from '../../store/events';
 import { saveProjectName } from '../../store/meta';
+import { type LoggedNote, logNote, markRead } from '../../store/notes';
 import { savePurgeMarker } from '../../store/purges';
 import { markTurn } from '../../store/refinements';
 import { recordEdit, recordPastSession } from '../../store/sessions';
@@ -52,6 +53,8 @@ export class Restorer {
       const { record: _, ...event } = line;
       this.storeEvent(event as MemoryEvent);
     } else if (line.record === 'session') recordPastSession(db, line);
+    else if (line.record === 'note') this.storeNote(line);
+    else if (line.record === 'reading') markRead(db, { ...line, turnKey: this.local(line.turnKey) });
     else if (line.record === 'edit') recordEdit(db, line.sessionId, line.path, line.at);
     else if (line.record === 'restoration') saveRestoration(db, { ...line, facts: line.facts.map(this.local) });
     else if (line.record === 'purge') savePurgeMarker(db, line);
@@ -77,6 +80,14 @@ export class Restorer {
       this.tally.addTurn(turn);
     }
     if (turn.rowId) recordSighting(db, turn.rowId, known ?? turn.key);
+  }
+
+  private storeNote(note: LoggedNote): void {
+    const { db } = this.project;
+    const { turnKey, factId, text, at } = note;
+    const isErased = [turnKey, factId].some((name) => name && this.purged.has(name));
+    if (isErased || isPurged(db, { kind: 'reply', text, at, promptId: null })) return;
+    logNote(db, { ...note, turnKey: turnKey && this.local(turnKey), factId: factId && this.local(factId) }, false);
   }
 
   /** A hook and a transcript give one turn different keys. */
@@ -108,7 +119,8 @@ export class Restorer {
   /** An older export must not bring back what was purged since. What such a turn did to other facts stands. */
   private isPurged(event: MemoryEvent): boolean {
     const { db } = this.project;
-    const { type, subject, change, at } = event;
+    const { type, subject, at } = event;
+    const change = event.turn ?? event.change;
     const holdsWords = wordingsOf(event).some((text) => isPurged(db, { kind: 'prompt', text, at, promptId: null }));
     if (type === 'added' && (holdsWords || this.purged.has(change))) {
       this.purged.add(subject);
@@ -154,6 +166,7 @@ export class Restorer {
 
   private translated(event: MemoryEvent): MemoryEvent {
     const own = { ...event, change: this.local(event.change), subject: this.local(event.subject) };
+    if (own.turn) own.turn = this.local(own.turn);
     if (own.type === 'raised') return { ...own, facts: [this.local(own.facts[0]), this.local(own.facts[1])] };
     return 'by' in own && own.by ? { ...own, by: this.local(own.by) } : own;
   }

@@ -1,4 +1,5 @@
 import { type Entry, TranscriptReader } from '../../claude/transcript';
+import type { Draft } from '../../memory/events';
 import type { Database } from '../../store/database';
 import { markTurn } from '../../store/refinements';
 import { linkToParent, recordPastSession } from '../../store/sessions';
@@ -53,7 +54,7 @@ function* entriesOf(transcript: Transcript, checkouts: string[], tally: Tally): 
   const { path, sessionId, cwd, startedAt } = transcript;
   const reader = new TranscriptReader(null, startedAt);
   const folders = [...checkouts, ...(cwd ? [cwd] : [])];
-  const placed = (entry: Entry) => ({ entry, origin: { sessionId, branch: reader.branch, folders } });
+  const placed = (entry: Entry) => ({ entry, origin: { sessionId, branch: reader.branch, folders, isImported: true } });
   let pausedAt = 0;
   for (const { text, end, number } of wholeLines(transcript, tally)) {
     const sort = reader.feed(text, `${sessionId}@${end}`);
@@ -72,6 +73,12 @@ export function entryStorer(db: Database, tally: Tally): (found: Found) => void 
   // A fork starts with copies of its parent's rows, and its own time starts after them.
   const lastCopied = new Map<string, string>();
   const catchUp = hindsight(db);
+  const countFacts = (drafts: Draft[], change: string) => {
+    for (const { subject } of drafts.filter(({ type }) => type === 'added')) {
+      tally.factIds.add(subject);
+      catchUp(subject, change);
+    }
+  };
   return ({ entry, origin }) => {
     const { sessionId: id, branch } = origin;
     const intake = takeIn(db, entry, origin);
@@ -80,14 +87,15 @@ export function entryStorer(db: Database, tally: Tally): (found: Found) => void 
       if (intake !== 'no-turn') tally.skip(intake);
       return;
     }
+    if (Array.isArray(intake)) {
+      for (const { drafts, turnKey } of intake) countFacts(drafts, turnKey ?? entry.rowId);
+      return;
+    }
     recordPastSession(db, { id, startedAt: entry.at, lastAt: entry.at, endReason: 'time_gap', branch, parentId: null });
     const copied = lastCopied.get(id);
     if (copied) linkToParent(db, id, copied);
     markTurn(db, intake.turn.key, 'held');
     tally.addTurn(intake.turn);
-    for (const { subject } of intake.drafts.filter(({ type }) => type === 'added')) {
-      tally.factIds.add(subject);
-      catchUp(subject, intake.turn.key);
-    }
+    countFacts(intake.drafts, intake.turn.key);
   };
 }

@@ -1,18 +1,19 @@
-import { believableEdits } from '../../extract/model-edits';
 import { CLASSIFYING, type Edits, EXTRACTING, excerptOf } from '../../extract/model-questions';
 import { sentenceOf } from '../../language/sentence';
 import type { Draft } from '../../memory/events';
 import { type Fact, isApproved } from '../../memory/facts';
 import { lookupKeys } from '../../memory/lookup';
 import type { Turn } from '../../memory/turns';
+import { believableEdits } from '../../notes/model-edits';
 import type { Database } from '../../store/database';
 import { appendEvents, citationsIn, historyOf } from '../../store/events';
 import { factById, relatedFacts, strongestFacts } from '../../store/facts';
 import { markTurn, updateLedger } from '../../store/refinements';
 import { allTensions } from '../../store/tensions';
-import { latestTurn, turnByKey } from '../../store/turns';
+import { turnByKey, userTurnBefore } from '../../store/turns';
 import { shorten } from '../../text/display';
-import { activeFactsOf, idMaker, messageBefore } from '../record';
+import { evidenceIn, messageBefore } from '../exchanges';
+import { activeFactsOf, idMaker } from '../record';
 import { ask, type Model } from './ask';
 
 export const BATCH_TURNS = 8;
@@ -68,13 +69,7 @@ export async function refineBatch(db: Database, model: Model, turns: Turn[]): Pr
 function excerptFor(db: Database, turn: Turn): Exchange['excerpt'] {
   const forgotten = citationsIn(db, [turn.key]).filter(({ id }) => factById(db, id)?.status === 'forgotten');
   const text = forgotten.reduce((rest, { quote }) => rest.replaceAll(quote, ''), turn.text);
-  const previous = latestTurn(
-    db,
-    turn.sessionId,
-    ['prompt', 'feedback', 'answer'],
-    new Date(Date.parse(turn.at) - 1).toISOString(),
-  );
-  return excerptOf(text, messageBefore(db, turn, previous));
+  return excerptOf(text, messageBefore(db, turn, userTurnBefore(db, turn)));
 }
 
 /** The turns' own facts, those that bear on them, and the goals and rules that they might strain. */
@@ -99,8 +94,10 @@ function apply(db: Database, edits: Edits, exchanges: Exchange[], shownIds: stri
   const current = shownIds.flatMap((id) => factById(db, id) ?? []).filter(({ status }) => status === 'active');
   const facts = new Map(current.map((fact) => [fact.id, fact]));
   return exchanges.flatMap(({ turn, excerpt }, index) => {
-    if (!turnByKey(db, turn.key)) return [];
+    const [said] = turnByKey(db, turn.key) ? evidenceIn(db, [turn]) : [];
+    if (!said) return [];
     const drafts = believableEdits(edits, index + 1, {
+      said,
       turn,
       excerpt,
       citations: citationsIn(db, [turn.key]),
@@ -118,6 +115,6 @@ function apply(db: Database, edits: Edits, exchanges: Exchange[], shownIds: stri
 
 function isFixed(db: Database, fact: Fact): boolean {
   const history = historyOf(db, fact.id);
-  const isEnteredByHand = history.some(({ change }) => !turnByKey(db, change));
+  const isEnteredByHand = history.some(({ change, turn }) => !turnByKey(db, turn ?? change));
   return isApproved(fact) || isEnteredByHand;
 }

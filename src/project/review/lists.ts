@@ -1,4 +1,4 @@
-import { LIMITS, type Occasion } from '../../brief/brief';
+import type { Occasion } from '../../brief/brief';
 import { notesOn } from '../../brief/wording';
 import { type Fact, KINDS, type Kind, SEVERITIES } from '../../memory/facts';
 import {
@@ -15,7 +15,7 @@ import { parseQuery } from '../../text/query';
 import { branchAt } from '../locate';
 import { nameOf, type Project } from '../open';
 import { tensions } from '../read';
-import { briefFor } from '../recall';
+import { briefFor, limitOf } from '../recall';
 import { pageOf } from './paging';
 import type { FactPage, Overview, Page, ShownBrief, ShownFact, ShownTension } from './shapes';
 
@@ -38,7 +38,7 @@ export function overview(project: Project): Overview {
 
 export function shownBrief(project: Project, occasion: Occasion): ShownBrief {
   const { text, shown, leftOut } = briefFor(project, occasion);
-  return { text, shown, leftOut, limit: LIMITS[occasion] };
+  return { text, shown, leftOut, limit: limitOf(project, occasion) };
 }
 
 export function shownFact(fact: Fact): ShownFact {

@@ -1,12 +1,12 @@
 // Doctor's checks of the hooks in Claude Code: init's, and the plugin's.
 import { basename, dirname, join } from 'node:path';
-import { missingHooks, wantedHooks } from '../../claude/settings';
+import { missingHooks, printsLaterPart, wantedHooks } from '../../claude/settings';
 import { parseObject } from '../../text/json';
 import { Refusal } from '../errors';
 import { homeFolder, type Place } from '../locate';
 import { readState } from '../state';
 import { peek } from './config-file';
-import { Curable } from './curable';
+import { Curable, Improvable } from './curable';
 import { hookSteps } from './init';
 import { isLocalOnly, localSettingsPath, SettingsFile, sharedSettingsPath } from './settings-file';
 
@@ -23,10 +23,16 @@ export function checkHooks(place: Place): string {
   const lacking = files.filter(({ text }) => missingHooks(text ?? '', wantedHooks(guard)).length > 0);
   const names = (some: SettingsFile[]) => some.map(({ path }) => `.claude/${basename(path)}`).join(' and ');
   if (lacking.length === 0) return `installed in ${names(files)}${guard ? ', with the guard' : ''}`;
-  throw new Curable(`hooks are missing from ${names(lacking)}`, () => {
+  const addHooks = () => {
     for (const step of hookSteps(place, { local, guard })) step.run();
     return 'added the missing hooks';
-  });
+  };
+  if (lacking.every(({ text }) => missingHooks(text ?? '', wantedHooks(guard)).every(printsLaterPart)))
+    throw new Improvable(
+      `installed, but ${names(lacking)} lacks the two hooks that let a recall pass 9,000 characters`,
+      addHooks,
+    );
+  throw new Curable(`hooks are missing from ${names(lacking)}`, addHooks);
 }
 
 /** `--plugin-dir` leaves no trace in any settings, so all that can be told is when the plugin last ran. */

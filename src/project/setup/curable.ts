@@ -10,3 +10,6 @@ export class Curable extends Refusal {
     super(message, cure);
   }
 }
+
+/** No fault: it works as it is, and `--fix` makes it work better. */
+export class Improvable extends Curable {}

@@ -10,7 +10,8 @@ import { HOSTS, type Host } from '../host';
 import { takeInWaiting } from '../intake';
 import { type Place, requirePlace } from '../locate';
 import { modelStatus } from '../model/status';
-import { nameOf, withStore } from '../open';
+import { notesStatus } from '../notes/status';
+import { nameOf, type Project, withStore } from '../open';
 import { replaceDamagedDatabase } from '../repair';
 import { readState, updateState } from '../state';
 import { savedFiles } from '../team/fact-files';
@@ -18,10 +19,11 @@ import { waitingFiles } from '../waiting';
 import { checkHooks, checkPlugin } from './claude-check';
 import { codexHooksPath } from './codex';
 import { CODEX_CHECKS } from './codex-check';
-import { Curable } from './curable';
+import { Curable, Improvable } from './curable';
 import { installingRuntime, launcherPath } from './runtime';
 import { checkServer } from './server-check';
 import { localSettingsPath, namesLauncher, sharedSettingsPath } from './settings-file';
+import { checkSkill } from './skill';
 
 const LOCK_WAIT_MS = 2000;
 
@@ -42,12 +44,13 @@ function checksFor(hosts: Host[]): Record<string, (place: Place) => string> {
     driver: (place) => checkDriver(place, usesLauncher),
     database: checkDatabase,
     state: checkState,
-    ...(hosts.includes('claude') && { hooks: checkHooks, 'mcp server': checkServer }),
+    ...(hosts.includes('claude') && { hooks: checkHooks, 'mcp server': checkServer, skill: checkSkill }),
     ...(hosts.includes('plugin') && { plugin: checkPlugin }),
     ...(hosts.includes('codex') && CODEX_CHECKS),
     'waiting turns': checkWaiting,
     'shared facts': checkSharedFacts,
-    model: checkModel,
+    notes: (place) => whenReadable(place, notesStatus),
+    model: (place) => whenReadable(place, modelStatus),
     'last capture': (place) => checkLastCapture(place, hosts[0] === 'codex' ? 'codex' : 'claude'),
     'last error': checkLastError,
   };
@@ -74,7 +77,7 @@ export function diagnose(cwd: string, fix: boolean): Check[] {
         return cured.ok ? { ...examine(name, check, false), fixed: cured.detail } : cured;
       }
       const { message, cure } = error instanceof Refusal ? error : asFault(error);
-      return { name, ok: false, detail: message, cure };
+      return { name, ok: error instanceof Improvable, detail: message, cure };
     }
   };
   return Object.entries(checksFor(hostsOf(place))).map(([name, check]) => examine(name, () => check(place), fix));
@@ -163,9 +166,9 @@ function checkSharedFacts(place: Place): string {
   return files.length > 0 ? counted(files.length, 'file') : 'none';
 }
 
-function checkModel(place: Place): string {
+function whenReadable(place: Place, describe: (project: Project) => string): string {
   try {
-    return withStore(place, LOCK_WAIT_MS, modelStatus);
+    return withStore(place, LOCK_WAIT_MS, describe);
   } catch (error) {
     if (error instanceof Refusal) throw error;
     return 'unknown while the database cannot be read';

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { execaSync } from 'execa';
 import { Refusal } from '../errors';
 import { readIfPresent, writeAtomically } from '../files';
@@ -7,16 +7,21 @@ import { findRepository, type Place } from '../locate';
 import type { Step } from './step';
 
 /** Each file is in a client's folder at the top of a checkout. */
-const nameInCheckout = (file: string) => `${basename(dirname(file))}/${basename(file)}`;
+const nameInCheckout = (file: string) =>
+  /\.(?:claude|codex)\/(?!.*\/\.(?:claude|codex)\/).*/.exec(file.replaceAll(sep, '/'))?.[0] ?? file;
 const entryFor = (file: string) => `\n# Added by forge init\n**/${nameInCheckout(file)}\n`;
 
 function gitAgrees(file: string, ...args: string[]): boolean {
-  const options = { cwd: dirname(dirname(file)), reject: false };
+  const options = { cwd: file.slice(0, -nameInCheckout(file).length), reject: false };
   return execaSync('git', [...args, '--', nameInCheckout(file)], options).exitCode === 0;
 }
 
+export function isTracked(file: string): boolean {
+  return existsSync(file) && gitAgrees(file, 'ls-files', '--error-unmatch');
+}
+
 export function refuseIfTracked(file: string): void {
-  if (!existsSync(file) || !gitAgrees(file, 'ls-files', '--error-unmatch')) return;
+  if (!isTracked(file)) return;
   throw new Refusal(
     `git tracks ${nameInCheckout(file)}, so --local has nowhere to write`,
     `Run \`git rm --cached ${nameInCheckout(file)}\` first, or leave out --local.`,
@@ -38,7 +43,8 @@ export function excluding(place: Place, files: string[]): Step[] {
   if (!list || exposed.length === 0) return [];
   const run = () => {
     mkdirSync(dirname(list.path), { recursive: true });
-    writeAtomically(list.path, list.text + exposed.map(entryFor).join(''));
+    // An earlier step may have added to it since this one was planned.
+    writeAtomically(list.path, (readIfPresent(list.path) ?? '') + exposed.map(entryFor).join(''));
   };
   const note = `keeps ${exposed.map((file) => basename(file)).join(' and ')} out of git`;
   return [{ path: list.path, action: 'update', note, run }];

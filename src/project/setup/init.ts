@@ -11,12 +11,13 @@ import { findPlace, findRepository, forgeHome, homeFolder, type Place, placeAt }
 import { droppingModel } from '../model/choice';
 import { databaseFile, nameOf, withStore } from '../open';
 import { listingSteps } from '../projects-setup';
-import { readState, stateFile, updateState } from '../state';
+import { readState, type State, stateFile, updateState } from '../state';
 import { codexPaths, codexRemovalSteps, codexSteps } from './codex';
 import { excluding, refuseIfTracked, unexcluding } from './git-exclude';
 import { installingRuntime } from './runtime';
 import { registering, serverSettings, unregistering } from './server';
 import { localSettingsPath, SettingsFile, sharedSettingsPath } from './settings-file';
+import { addingSkill, removingSkill, skillPath } from './skill';
 import { type Step, unchanged } from './step';
 
 export interface InitOptions {
@@ -27,6 +28,9 @@ export interface InitOptions {
   guard: boolean;
   /** Keep searches from other projects out. Left as it is if not given. */
   private?: boolean;
+  /** Ask the agent for notes. Left as it is if not given, and so is the next. */
+  notes?: boolean;
+  recallSize?: number;
 }
 
 /** `onFault` hears why the database cannot be opened yet; hooks keep turns for it until it can. */
@@ -35,13 +39,32 @@ export function planInit(cwd: string, options: InitOptions, onFault: (fault: Fau
   return [
     memoryStep(place, storableName(options.name), onFault),
     ...hostSteps(place, options),
+    ...briefSteps(place, options),
     ...listingSteps(place, options.private),
+  ];
+}
+
+function briefSteps(place: Place, { notes, recallSize }: InitOptions): Step[] {
+  const state = readState(place);
+  const setting = (note: string, isSo: boolean, changes: Partial<State>): Step =>
+    isSo
+      ? unchanged(stateFile(place), note)
+      : { path: stateFile(place), action: 'update', note, run: () => updateState(place, changes) };
+  const asking = `the agent is ${notes ? '' : 'not '}asked for notes`;
+  return [
+    ...(notes === undefined
+      ? []
+      : [setting(asking, notes === (state?.notes !== false), { notes: notes ? undefined : false })]),
+    ...(recallSize
+      ? [setting(`a brief holds at most ${recallSize} characters`, recallSize === state?.recallSize, { recallSize })]
+      : []),
   ];
 }
 
 function hostSteps(place: Place, options: InitOptions): Step[] {
   const { agent, local, guard } = options;
-  if (agent === 'claude') return [installingRuntime(), ...hookSteps(place, options), registering(place, local)];
+  if (agent === 'claude')
+    return [installingRuntime(), ...hookSteps(place, options), registering(place, local), ...addingSkill(place, local)];
   if (guard) {
     const cause = agent === 'codex' ? 'Codex does not let a hook ask the user' : "the plugin's hooks are fixed";
     throw new Refusal(`there is no guard for --agent ${agent}: ${cause}`, 'Leave out --guard or --agent.');
@@ -110,9 +133,10 @@ export function planUninstall(cwd: string): Step[] {
   const stays = `the memory stays${state?.plugin ? ', and the plugin feeds it until you turn that off' : ''}`;
   return [
     ...steps,
+    ...removingSkill(place, keepsShared),
     ...unregistering(place, keepsShared),
     ...(localOnly && !state?.codex ? [] : codexRemovalSteps(place)),
-    ...unexcluding(place, [localSettingsPath(place), ...codexPaths(place)]),
+    ...unexcluding(place, [localSettingsPath(place), skillPath(place), ...codexPaths(place)]),
     ...droppingModel(place),
     ...(known ? [{ ...unchanged(place.folder, stays), run: finish }] : []),
   ];

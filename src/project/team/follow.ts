@@ -1,7 +1,7 @@
 // What one shared file means for its fact. Call these inside a write.
 import { sentenceOf } from '../../language/sentence';
 import { type Draft, FILE_CHANGE } from '../../memory/events';
-import { type Fact, isPlain, type Severity } from '../../memory/facts';
+import type { Fact, Severity } from '../../memory/facts';
 import { lookupKeys } from '../../memory/lookup';
 import { positionOf } from '../../memory/position';
 import { relationOf } from '../../memory/relation';
@@ -79,7 +79,7 @@ function changesTo(db: Database, fact: Fact, { author, content, path }: File): D
 
 /** A file leaves out a reason that its text gives, so that an edit of the text cannot leave the old one behind. */
 function withReason(content: Content): Content {
-  return { ...content, reason: content.reason ?? positionOf({ ...content, confidence: 1 }).reason };
+  return { ...content, reason: content.reason ?? positionOf(content).reason };
 }
 
 function moveTo({ state }: Content, subject: string, from: Fact['state']): Draft[] {
@@ -113,5 +113,5 @@ function tensionChanges(db: Database, fact: Fact): Draft[] {
 
 function severityOf(shared: Fact, other: Fact): Severity {
   if ([shared, other].some(({ commitment }) => commitment === 'locked')) return 'blocking';
-  return isPlain(other) ? 'significant' : 'informational';
+  return other.guess ? 'informational' : 'significant';
 }

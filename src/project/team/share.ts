@@ -2,7 +2,7 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execaSync } from 'execa';
-import { type Fact, FIRM_CONFIDENCE, isApproved, standing } from '../../memory/facts';
+import { type Fact, isApproved, standing } from '../../memory/facts';
 import { factsReplacedBy, listFacts } from '../../store/facts';
 import { resetSharing } from '../../store/sharing';
 import { contentOf, digestOf, FACTS_FOLDER } from '../../team/shared-fact';
@@ -31,7 +31,7 @@ export function offers(project: Project): (Offer & { isSuggested: boolean })[] {
     .flatMap((fact) => {
       const offer = offerOf(fact);
       if (!offer || offer.action === 'keep' || (offer.action === 'create' && fact.source.author)) return [];
-      const isFirm = isApproved(fact) || (fact.strength === 'hard' && fact.confidence >= FIRM_CONFIDENCE);
+      const isFirm = isApproved(fact) || (fact.strength === 'hard' && !fact.guess);
       // A file that is missing was taken out by the team, or is on another branch.
       const isSuggested = offer.action === 'create' ? isFirm && !fact.sharedIn : (fact.source.author ?? user) === user;
       return { ...offer, isSuggested };

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { FIRM_CONFIDENCE, isApproved, type TaskState } from '../../memory/facts';
+import { isApproved, type TaskState } from '../../memory/facts';
 import type { ShownFact } from '../../project/review/shapes';
 import { Editor } from './editor';
 import { ActionButton, FactLink, selection, Time } from './parts';
@@ -47,7 +47,6 @@ export function Notes({ fact }: { fact: ShownFact }) {
       !(fact.state && fact.status === 'resolved') &&
       (fact.removed ? 'no longer shared' : fact.status),
     fact.commitment === 'leaning' && 'leaning',
-    fact.confidence < FIRM_CONFIDENCE && 'less sure',
     ...fact.notes,
     fact.sharedIn !== undefined && !fact.source.author && 'shared',
     fact.mentions > 1 && `said ${fact.mentions} times`,
@@ -78,6 +77,11 @@ function Actions({ fact, edit }: { fact: ShownFact; edit: () => void }) {
       {isActive && kind === 'decision' && !isApproved(fact) && (
         <ActionButton action={{ type: 'approve', id }} shortcut="a" done="Approved." class="primary">
           Approve
+        </ActionButton>
+      )}
+      {isActive && kind !== 'decision' && fact.guess && (
+        <ActionButton action={{ type: 'approve', id }} shortcut="a" done="Confirmed." class="primary">
+          Confirm
         </ActionButton>
       )}
       {isActive && kind === 'task' && state !== 'in_progress' && move('in_progress', 's', 'Start')}

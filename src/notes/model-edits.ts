@@ -1,22 +1,21 @@
-import { sentenceOf } from '../language/sentence';
+import type { Edits } from '../extract/model-questions';
+import { statementOf } from '../extract/statement';
 import type { Draft } from '../memory/events';
-import { type Fact, isPlain, type Kind, type Statement } from '../memory/facts';
-import { lookupKeys } from '../memory/lookup';
+import type { Fact, Kind, Statement } from '../memory/facts';
 import { positionOf } from '../memory/position';
 import { relationOf } from '../memory/relation';
 import { clientsId, type Turn } from '../memory/turns';
 import { oneLine } from '../text/display';
 import { redact } from '../text/redact';
-import { coverage, shared, termsOf } from '../text/terms';
-import type { Edits } from './model-questions';
-import { statementOf } from './statement';
+import { bearsOn, checkNote } from './check';
+import type { Evidence } from './evidence';
 
 const MAX_EDITS_OF_A_SORT = 12;
 const MIN_QUOTE_CHARACTERS = 8;
-// Of a text's terms, at least this share must have been said by somebody.
-const GROUNDED = 0.5;
 
-export interface Evidence {
+export interface Situation {
+  /** What the check may take the model's wording to rest on. */
+  said: Evidence;
   turn: Turn;
   /** What the model was shown of it. */
   excerpt: { agent?: string; user: string };
@@ -33,15 +32,15 @@ export interface Evidence {
 }
 
 /** The part of a model's answer about one turn that can be believed, as events. Everything else is dropped. */
-export function believableEdits(edits: Edits, number: number, evidence: Evidence): Draft[] {
+export function believableEdits(edits: Edits, number: number, situation: Situation): Draft[] {
   const own = <Edit extends { turn: number }>(all: Edit[]) =>
     all.filter(({ turn }) => turn === number).slice(0, MAX_EDITS_OF_A_SORT);
-  const judge = new Judge(evidence);
+  const judge = new Judge(situation);
   for (const edit of own(edits.reword)) judge.reword(edit.id, edit.kind, edit.text);
   for (const { id } of own(edits.withdraw)) judge.retire(id);
   for (const edit of own(edits.add)) judge.add(edit);
   for (const { keep, drop } of own(edits.merge))
-    if (keep !== drop && evidence.facts.has(keep)) judge.retire(drop, keep);
+    if (keep !== drop && situation.facts.has(keep)) judge.retire(drop, keep);
   for (const { first, second, severity } of own(edits.tensions)) judge.raise(first, second, severity);
   return judge.drafts;
 }
@@ -51,27 +50,27 @@ class Judge {
   /** The model names a new fact by the text that it gave. */
   private readonly idsByText = new Map<string, string>();
 
-  constructor(private readonly evidence: Evidence) {}
+  constructor(private readonly situation: Situation) {}
 
   reword(id: string, kind: Kind, wording: string): void {
     const fact = this.changeable(id);
-    const statement = fact && this.grounded(kind, wording, fact.quote, fact.text);
+    const statement = fact && this.checked(kind, wording, fact.quote, fact);
     if (!statement || !this.isOwn(fact) || this.inverts(statement, fact)) return;
     const { quote: _, ...fresh } = statement;
     // A task keeps its state, and a decision its commitment.
-    const { text, reason, alternatives, options, confidence } = fresh;
-    const amendment = kind === fact.kind ? { text, reason, alternatives, options, confidence } : fresh;
-    this.drafts.push({ type: 'reworded', subject: id, amendment, model: this.evidence.model });
+    const { text, reason, alternatives, options, confidence, origin } = fresh;
+    const amendment = kind === fact.kind ? { text, reason, alternatives, options, confidence, origin } : fresh;
+    this.drafts.push({ type: 'reworded', subject: id, amendment, model: this.situation.model });
   }
 
   retire(id: string, by?: string): void {
     if (!this.changeable(id)) return;
-    this.drafts.push({ type: 'superseded', subject: id, by, model: this.evidence.model });
-    this.evidence.facts.delete(id);
+    this.drafts.push({ type: 'superseded', subject: id, by, model: this.situation.model });
+    this.situation.facts.delete(id);
   }
 
   add({ kind, text, quote, replaces }: Edits['add'][number]): void {
-    const { turn, excerpt, citations, facts, newId, model } = this.evidence;
+    const { turn, excerpt, citations, facts, newId, model } = this.situation;
     const isTyped = [turn.text, excerpt.user].every((said) => oneLine(said).includes(oneLine(quote)));
     const isWholeAnswer = excerpt.user
       .split(/[\n.,!]/)
@@ -79,7 +78,7 @@ class Judge {
     if (!isTyped || (quote.trim().length < MIN_QUOTE_CHARACTERS && !isWholeAnswer)) return;
     // What the user has since forgotten, edited or replaced must not come back from the same words.
     const overlapping = citations.filter((cited) => cited.quote.includes(quote) || quote.includes(cited.quote));
-    const statement = this.grounded(kind, text, quote, replaces.map((id) => facts.get(id)?.text).join(' '));
+    const statement = this.checked(kind, text, quote, facts.get(replaces[0] ?? ''));
     if (!statement || overlapping.some(({ holds }) => !holds)) return;
 
     const position = positionOf(statement);
@@ -109,14 +108,15 @@ class Judge {
     } else if (overlapping.some((cited) => cited.id === id)) this.reword(id, kind, text);
 
     for (const old of replaces.flatMap((oldId) => facts.get(oldId) ?? [])) {
-      if (this.evidence.isFixed(old)) this.raise(old.id, id, 'blocking');
+      if (!bearsOn(this.situation.said, old)) continue;
+      if (this.situation.isFixed(old)) this.raise(old.id, id, 'blocking');
       else this.retire(old.id, id);
     }
     for (const fact of known ? [] : conflicting) if (!this.isOwn(fact)) this.raise(fact.id, id, 'blocking');
   }
 
   raise(first: string, second: string, wanted: Edits['tensions'][number]['severity']): void {
-    const { facts, haveTension, newId } = this.evidence;
+    const { facts, haveTension, newId } = this.situation;
     const pair = [first, second].flatMap((name) => facts.get(this.idsByText.get(name) ?? name) ?? []);
     const [older, newer] = pair.sort((a, b) => Date.parse(a.source.at) - Date.parse(b.source.at));
     const isRaised = this.drafts.some(
@@ -130,29 +130,24 @@ class Judge {
 
   /** A turn can change only a fact that is no newer than it, and that it speaks of. */
   private changeable(id: string): Fact | undefined {
-    const { facts, isFixed, turn, excerpt } = this.evidence;
+    const { facts, isFixed, turn, said } = this.situation;
     const fact = facts.get(id);
     if (!fact || isFixed(fact) || fact.source.at > turn.at) return undefined;
-    const keysOf = (text: string) => lookupKeys([sentenceOf(text)]);
-    const said = excerpt.user
-      .split('\n')
-      .concat(excerpt.agent ?? [])
-      .flatMap(keysOf);
-    return this.isOwn(fact) || shared(keysOf(fact.text), said).length > 0 ? fact : undefined;
+    return this.isOwn(fact) || bearsOn(said, fact) ? fact : undefined;
   }
 
   private isOwn({ id }: Fact): boolean {
-    return this.evidence.citations.some((cited) => cited.id === id);
+    return this.situation.citations.some((cited) => cited.id === id);
   }
 
   private inverts(statement: Statement, fact: Fact): boolean {
-    return isPlain(fact) && relationOf(positionOf(statement), positionOf(fact), false) === 'opposes';
+    return !fact.guess && relationOf(positionOf(statement), positionOf(fact), false) === 'opposes';
   }
 
-  private grounded(kind: Kind, wording: string, quote: string, context: string): Statement | undefined {
-    const { excerpt, turn } = this.evidence;
+  private checked(kind: Kind, wording: string, quote: string, replaced: Fact | undefined): Statement | undefined {
+    const { said, turn } = this.situation;
     const text = redact(wording.slice(0, 2000));
-    const said = termsOf([excerpt.user, excerpt.agent, context].join('\n'));
-    return coverage(termsOf(text), said) >= GROUNDED ? statementOf(kind, text, quote, 1, turn.at) : undefined;
+    if ('refusal' in checkNote({ kind, text }, [said], replaced)) return undefined;
+    return { ...statementOf(kind, text, quote, turn.at), origin: 'note' };
   }
 }

@@ -1,0 +1,19 @@
+import type { Fact } from '../memory/facts';
+import { positionOf } from '../memory/position';
+import { coverage, termsOf } from '../text/terms';
+
+const MAX_PLAN_CHARACTERS = 1000;
+
+/** An approved plan, less its lines about anything that has since been superseded or forgotten. */
+export function currentPlan(plan: string, changedSince: Fact[]): string {
+  const retired = changedSince
+    .filter(({ status }) => status === 'superseded' || status === 'forgotten')
+    .map(positionOf);
+  const marks = retired.flatMap(({ terms, favours }) => [terms, ...favours.map(({ names }) => names)]);
+  const isStale = (line: string) => marks.some((terms) => coverage(terms, termsOf(line)) > 0.75);
+  return plan
+    .slice(0, MAX_PLAN_CHARACTERS)
+    .split('\n')
+    .map((line) => (isStale(line) ? '…' : line))
+    .join('\n');
+}

@@ -1,0 +1,70 @@
+// A `done` note: it closes a task or a question, or withdraws a fact.
+import { sentenceOf } from '../../language/sentence';
+import type { Draft } from '../../memory/events';
+import { type Fact, isAgentsOwn, isApproved } from '../../memory/facts';
+import { lookupKeys } from '../../memory/lookup';
+import { bestMatch } from '../../memory/signals';
+import { bearsOn, objects } from '../../notes/check';
+import type { Evidence } from '../../notes/evidence';
+import type { Note } from '../../notes/parse';
+import type { Database } from '../../store/database';
+import { factById, relatedFacts } from '../../store/facts';
+import { userTurnBefore } from '../../store/turns';
+import { activeFactsOf, restoringPredecessors } from '../record';
+
+const RELATED_FACTS = 8;
+
+interface Closing {
+  factId?: string;
+  refusal?: string;
+  turnKey?: string;
+  drafts: Draft[];
+}
+
+/** `candidates` are the user's turns that it may rest on, newest first. */
+export function closingDrafts(db: Database, note: Note, candidates: Evidence[]): Closing {
+  const [latest] = candidates;
+  const before = latest && userTurnBefore(db, latest.turn);
+  const objectedTo = latest && before && objects(latest) ? activeFactsOf(db, before.key) : [];
+  const fact = note.replaces ? factById(db, note.replaces) : factMeant(db, note, objectedTo);
+  const refuse = (refusal: string) => ({ refusal, drafts: [] });
+  if (!fact) return refuse(note.replaces ? `no fact has the id ${note.replaces}` : 'it names no fact to close');
+  const subject = fact.id;
+  const closing = (drafts: Draft[], evidence = latest) => ({ factId: subject, turnKey: evidence?.turn.key, drafts });
+  // The user's own words, such as "scratch that", may have closed it already.
+  if (fact.status !== 'active') return closing([]);
+
+  const isMistake = objectedTo.some(({ id }) => id === subject);
+  if (fact.kind === 'task' && !isMistake) return closing([{ type: 'moved', subject, state: 'done' }]);
+  if (isAgentsOwn(fact) && !fact.edited) return closing([{ type: 'superseded', subject }]);
+  if (isApproved(fact)) return refuse(`${subject} is ${fact.commitment}`);
+  if (fact.source.author) return refuse(`${subject} is a teammate's`);
+  const evidence = isMistake
+    ? latest
+    : candidates.find((candidate) => candidate.turn.at > fact.source.at && turnsAwayFrom(candidate, fact));
+  if (!evidence) return refuse('your words were not about that fact');
+  const quote = evidence.typed[0]?.text;
+  if (objects(evidence) && (isMistake || /mistake|wrong|never (?:said|meant)/i.test(evidence.wholeText)))
+    return closing([{ type: 'forgotten', subject, quote }, ...restoringPredecessors(db, subject)], evidence);
+  return closing([{ type: fact.kind === 'exploration' ? 'settled' : 'superseded', subject, quote }], evidence);
+}
+
+/** With no id: the one fact that the user has just objected to, or the one task or question that the note describes. */
+function factMeant(db: Database, { text }: Note, objectedTo: Fact[]): Fact | undefined {
+  if (objectedTo.length === 1) return objectedTo[0];
+  const open = relatedFacts(db, lookupKeys([sentenceOf(text)]), RELATED_FACTS).filter(
+    ({ kind }) => kind === 'task' || kind === 'exploration',
+  );
+  return bestMatch([...objectedTo, ...open], text);
+}
+
+/** To ask about a rule, or to say it again, is not to lift it. */
+function turnsAwayFrom(evidence: Evidence, fact: Fact): boolean {
+  const isOnlyAsking = evidence.typed.every(({ isQuestion }) => isQuestion) && fact.kind !== 'exploration';
+  const repeatsIt = citesFact(evidence, fact);
+  return !isOnlyAsking && !repeatsIt && bearsOn(evidence, fact);
+}
+
+function citesFact({ typed }: Evidence, { text, quote }: Fact): boolean {
+  return typed.some((sentence) => [text, quote].includes(sentence.text));
+}
