@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { CHECKOUT } from './support/host.mjs';
 
 const FACES = ['cli', 'hook', 'load', 'mcp', 'web'];
-const PURE = ['text', 'language', 'memory', 'brief', 'extract', 'skills', 'team'];
+const PURE = ['text', 'language', 'memory', 'brief', 'extract', 'notes', 'skills', 'team'];
 /** From the bottom. A folder may import those before it, except that no face imports another. */
 const ORDER = [...PURE, 'store', 'claude', 'codex', 'llm', 'project', 'http', ...FACES];
 const PURE_PACKAGES = ['marked', 'node:crypto', 'stemmer', 'yaml', 'zod/mini'];

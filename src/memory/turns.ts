@@ -18,7 +18,7 @@ export const TURN_KINDS = Object.keys(SPEAKERS) as TurnKind[];
  * A stretch of a user's turn, and how likely it is to last, from 0 to 1. The highest score ranks the turn for the record.
  * Formats 1 and 2 scored sentences; now one stretch covers the turn.
  */
-export type Highlight = [start: number, end: number, score: number];
+type Highlight = [start: number, end: number, score: number];
 
 export interface Turn {
   key: string;

@@ -24,7 +24,7 @@ export function messageBefore(
 }
 
 /** Each turn's text by its key, with "…" for every sentence behind a superseded, edited or forgotten fact. */
-export function standingTexts(db: Database, turns: Turn[]): Map<string, string> {
+function standingTexts(db: Database, turns: Turn[]): Map<string, string> {
   const texts = new Map(turns.map(({ key, text }) => [key, text]));
   for (const { turn, quote, holds } of citationsIn(db, [...texts.keys()])) {
     if (!holds && quote.trim()) texts.set(turn, texts.get(turn)?.split(patternOf(quote)).join('…') ?? '');

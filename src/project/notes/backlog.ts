@@ -24,7 +24,7 @@ import { stamp } from '../stamp';
 import { type Harvested, keepAndLog, withoutExamples } from './harvest';
 
 const BATCH = { turns: 40, characters: 14_000, turnCharacters: 4000, facts: 30 };
-export const MAX_REVIEW_CHARACTERS = 100_000;
+const MAX_REVIEW_CHARACTERS = 100_000;
 const MAX_NOTES = 200;
 const OPEN_BATCH = 'review';
 
