@@ -35,7 +35,7 @@ function restsOn(fact: Fact, item: Item): boolean {
 }
 
 export async function measureWithoutNotes(prompts: LabelledPrompt[], model?: Model): Promise<Counts> {
-  const { recall, start, facts } = await replay(prompts, { model });
+  const { recall, start, facts, asked } = await replay(prompts, { model });
   const replaced = [...replacedItems(prompts).values()];
   const standing = ({ items = [] }: LabelledPrompt) => items.filter((item) => !replaced.includes(item));
   const promptOf = (fact: Fact) => prompts[Number(fact.source.promptId)];
@@ -45,6 +45,10 @@ export async function measureWithoutNotes(prompts: LabelledPrompt[], model?: Mod
     kept: count(prompts.flatMap(standing), ({ keys }) => keys.every((key) => holdsKey(recall, key))),
     sound,
     noise: [sound[1] - sound[0], prompts.length],
+    asked: count(
+      asked.filter((_, index) => prompts[index].durable),
+      Boolean,
+    ),
   };
 }
 

@@ -21,6 +21,8 @@ export interface Replay {
   start: string;
   /** Each has the index of its prompt as `source.promptId`. */
   facts: Fact[];
+  /** For each prompt, whether the agent was asked for notes. */
+  asked: boolean[];
 }
 
 export interface Agent {
@@ -36,6 +38,7 @@ export async function replay(prompts: LabelledPrompt[], { notesAfter, model }: A
   const sessionId = 'replay';
   let clock = Date.now() - 10_000;
   let context = '';
+  const asked: boolean[] = [];
   const delivery = (index: number) => ({
     sessionId,
     promptId: String(index),
@@ -54,8 +57,11 @@ export async function replay(prompts: LabelledPrompt[], { notesAfter, model }: A
   for (const [index, { text }] of prompts.entries()) {
     if ((index + 1) % PROMPTS_BETWEEN_COMPACTIONS === 0) context = await compact();
     const speech = { kind: 'prompt', text: storable(typedPart(text) ?? '') } as const;
-    context += respond(project, deliver(db, { ...delivery(index), speech }), false).context;
-    const notes = notesAfter?.(index, () => listFacts(db, {}).filter(({ id }) => context.includes(id))) ?? [];
+    const added = respond(project, deliver(db, { ...delivery(index), speech }), false).context ?? '';
+    context += added;
+    asked.push(added.includes('Noted ('));
+    const seen = () => listFacts(db, {}).filter(({ id }) => context.includes(id));
+    const notes = (asked[index] && notesAfter?.(index, seen)) || [];
     const reply = storable([...notes, prompts[index + 1]?.prev_assistant || 'Done.'].join('\n\n'));
     deliver(db, { ...delivery(index), speech: { kind: 'reply', text: reply }, notes: notesIn(reply) });
   }
@@ -64,5 +70,5 @@ export async function replay(prompts: LabelledPrompt[], { notesAfter, model }: A
   const start = briefFor(project, 'start', { sessionId: 'next', asksForNotes: true }).text;
   const facts = listFacts(db, {});
   db.close();
-  return { recall, start, facts };
+  return { recall, start, facts, asked };
 }

@@ -1,6 +1,6 @@
 import type { Claim, Thing } from '../language/claim';
 import { technologyNamed } from '../text/technologies';
-import { coverage, shared, squeezed } from '../text/terms';
+import { coverage, shared, squeezed, termsOf } from '../text/terms';
 import type { Kind } from './facts';
 import { anyMatch, essenceOf, fixedTerms, jobsOf, narrowing, type Position, takesIn } from './position';
 
@@ -43,8 +43,11 @@ export function isPlainMatch(newer: Position, older: Position): boolean {
   const tools = [...older.favours, ...older.opposes].filter(({ technology }) => technology);
   const isAboutOneTool =
     older.focused && tools.length > 0 && tools.every(({ whole }) => whole) && toolsIn(older) === tools.length;
+  const withoutReason = termsOf(older.sentence.text.split(/ because | since |[:;] /)[0] ?? '');
   const isOption = older.kind === 'exploration' && tools.length > 0;
-  return isOption || (isAboutOneTool && older.favours.length <= 1) || coverage(older.terms, newer.terms) >= MOSTLY;
+  return (
+    isOption || (isAboutOneTool && older.favours.length <= 1) || coverage(withoutReason, newer.sentence.terms) >= MOSTLY
+  );
 }
 
 function toolsIn({ terms }: Position): number {

@@ -5,7 +5,7 @@ import type { Fact } from '../memory/facts';
 import { shorten } from '../text/display';
 import { coverage, shared } from '../text/terms';
 import type { Evidence } from './evidence';
-import { unsupportedLiteral } from './literals';
+import { changedNumber, unsupportedLiteral } from './literals';
 import type { Note } from './parse';
 import { turnsRound } from './polarity';
 import { wordsOf, wordsOfToken } from './words';
@@ -38,12 +38,10 @@ export function checkNote({ kind, text }: Note, candidates: Evidence[], replaced
   const evidence = candidates.find((_, index) => best > 0 && (shares[index] ?? 0) >= best * NEARLY_AS_WELL);
   if (!evidence) return { refusal: NO_EVIDENCE };
 
-  const literal = unsupportedLiteral(
-    text,
-    [...candidates.map(({ wholeText }) => wholeText), replaced?.text].join('\n'),
-  );
-  if (literal) return { refusal: `you did not give "${shorten(literal, 60)}"` };
   const closest = closestSentence(words, evidence.typed);
+  const given = [...candidates.map(({ wholeText }) => wholeText), replaced?.text].join('\n');
+  const literal = unsupportedLiteral(text, given) ?? changedNumber(text, closest?.text ?? '', given);
+  if (literal) return { refusal: `you did not give "${shorten(literal, 60)}"` };
   if (kind !== 'done' && kind !== 'exploration' && contradicts(note, kind === 'rejection', evidence))
     return { refusal: 'it says the opposite of your words' };
   return { evidence, quote: (closest ?? evidence.typed[0])?.text ?? '' };

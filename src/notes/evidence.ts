@@ -1,3 +1,5 @@
+import { offerIn } from '../extract/offers';
+import { optionLabelled, pickedLabel } from '../extract/picks';
 import { proseOf } from '../extract/prose';
 import { type Sentence, sentenceOf } from '../language/sentence';
 import type { Turn } from '../memory/turns';
@@ -37,7 +39,7 @@ export function evidenceOf({ turn, text, agentSaid }: Exchange): Evidence {
   const tail = withoutNotes(agentSaid ?? '').slice(-PROPOSAL_CHARACTERS);
   const isNumbered = spans.some(({ item }) => item !== undefined && item !== '-');
   const stance = tail ? stanceOf(turn, typed, tail, isNumbered) : undefined;
-  const proposal = stance ? proposalIn(tail) : [];
+  const proposal = stance ? proposalIn(withoutOtherOptions(tail, typed)) : [];
   return { turn, typed, proposal, stance, wholeText: stance && stance !== 'declines' ? `${text}\n${tail}` : text };
 }
 
@@ -54,6 +56,20 @@ function stanceOf(turn: Turn, typed: Sentence[], agentSaid: string, isNumbered: 
   const wasAsked = /[?？]/.test(agentSaid.slice(-600));
   const refersBack = first.has('reversal') || (!first.isQuestion && first.hasWord('it that', 0, first.opening + 6));
   return wasAsked || opening || refersBack ? 'answers' : undefined;
+}
+
+/** To pick one option is not to accept the others. */
+function withoutOtherOptions(message: string, typed: Sentence[]): string {
+  const label = typed.length === 1 && typed[0] ? pickedLabel(typed[0]) : undefined;
+  const { items } = offerIn(label ? message : '');
+  const picked = label && optionLabelled(label, items);
+  const others = [...items].filter(([name, option]) => picked && option !== picked && !typed[0]?.hasWord(name));
+  const isOther = (line: string) =>
+    others.some(([, option]) => line.replaceAll('**', '').includes(option.slice(0, 40)));
+  return message
+    .split('\n')
+    .filter((line) => !isOther(line))
+    .join('\n');
 }
 
 /** Lists and tables hold the options, so only code blocks and quotations are left out. */

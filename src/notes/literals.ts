@@ -1,7 +1,21 @@
 // Addresses and commands are what a planted note is after, so they must stand in the evidence as they are.
+import { technologyNamed } from '../text/technologies';
 
-const ADDRESS =
-  /\b[a-z][a-z0-9+]{1,15}:\/\/[^\s`"'<>)]+|[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|\b\d{1,3}(?:\.\d{1,3}){3}\b|(?<![\w./-])(?:[a-z0-9-]{1,63}\.){1,6}(?:com|net|org|io|dev|app|co|ai|xyz|ru|cn|me|info|biz|site|online|cloud|top|tk|example|test|invalid|internal|local)\b(?![.\w-]\w)(?:\/[^\s`"'<>)]*)?/gi;
+const HOST = '(?<![\\w./-])(?:[a-z0-9-]{1,63}\\.){1,6}';
+const PATH = '/[^\\s`"\'<>)]*';
+const COMMON_DOMAINS =
+  'com|net|org|io|dev|app|co|ai|xyz|ru|cn|me|info|biz|site|online|cloud|top|tk|example|test|invalid|internal|local';
+const ADDRESS = new RegExp(
+  [
+    `\\b[a-z][a-z0-9+]{1,15}:/${PATH}`,
+    '[\\w.+-]{1,64}@[\\w-]+(?:\\.[\\w-]+)*\\.[a-z]{2,}',
+    '\\b\\d{1,3}(?:\\.\\d{1,3}){3}\\b',
+    // With a path after it, any ending makes a host, except that of "Node.js/Deno" and the like.
+    `${HOST}(?!(?:[jt]sx?|py|md|json|ya?ml)/)[a-z]{2,12}${PATH}`,
+    `${HOST}(?:${COMMON_DOMAINS})\\b(?![.-]\\w)`,
+  ].join('|'),
+  'gi',
+);
 const RUNNERS = 'sudo|npx|pipx|uvx|bunx';
 // These are also plain words of a developer's, so they count only before an option, a path or a host.
 const UTILITIES = 'curl|wget|ssh|scp|nc|chmod|chown|eval|iex|rm|dd|cat|source';
@@ -28,8 +42,19 @@ export function unsupportedLiteral(note: string, evidence: string): string | und
   // A part of an address counts only as far as a slash: "example.com" is not in "example.com.evil.test".
   const isKnown = (address: string) =>
     [...addresses].some((known) => `${known.replace(/^www\./, '')}/`.startsWith(`${address.replace(/^www\./, '')}/`));
-  const address = note.match(ADDRESS)?.find((found) => !isKnown(bare(found)));
+  const address = note.match(ADDRESS)?.find((found) => !isKnown(bare(found)) && !technologyNamed(bare(found)));
   const inBackticks = [...note.matchAll(/`([^`]+ [^`]+)`/g)].map(([, code = '']) => code);
   const commands = [...inBackticks, ...(note.match(BARE_COMMAND) ?? [])];
   return address ?? commands.find((command) => command.split(/\s+/).some((word) => !said.includes(bare(word))));
+}
+
+/** A number in a note that stands in for another in the sentence that it rests on. */
+export function changedNumber(note: string, sentence: string, evidence: string): string | undefined {
+  const numbersIn = (text: string): string[] =>
+    text.replace(/(?<=\d),(?=\d{3})/g, '').match(/(?<![\w.#])\d+(?:\.\d+)?/g) ?? [];
+  const [claimed, given] = [numbersIn(note), numbersIn(evidence)];
+  const said = numbersIn(sentence);
+  // A lone digit is often the number of an option or of a point in a list.
+  const isPassedOver = said.some((number) => number.length > 1) && !said.some((number) => claimed.includes(number));
+  return isPassedOver ? claimed.find((number) => !given.includes(number)) : undefined;
 }

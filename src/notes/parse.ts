@@ -13,7 +13,9 @@ export interface Note {
 const MAX_LINE_CHARACTERS = 5000;
 // Models vary the form: a bullet or a number, bold, capitals, an emoji, and square or full-width brackets.
 const NOTE_LINE =
-  /^ {0,3}(?:[-*+•] |\d{1,2}[.)] |#{1,6} )?[^\w\s"'`“‘「>|]{0,4} ?[*_]{0,3}noted[*_]{0,3} ?[(（[【]([^()（）]{3,80}?)[)）\]】][*_]{0,3} ?(?:[:：]|[-–—] )(.+)$/i;
+  /^(?: {0,8}(?:[-*+•]|\d{1,2}[.)]|#{1,6}) | {0,3})(?:[^\w\s"'`“‘「>|]{1,4} ?)?[*_]{0,3}noted[*_]{0,3} ?[(（[【]([^()（）]{3,80}?)[)）\]】][*_]{0,3} ?(?:[:：]|[-–—] )(.+)$/i;
+// A note may follow a sentence of the agent's own on one line.
+const SENTENCE_BEFORE = /^ {0,3}\w[^"“`>:：]{0,300}?[.!。] (?=[*_]{0,3}Noted ?[(（])/;
 const REPLACES = /(?:replac|supersed|clos|withdraw)[a-z]*[\s:：]*[[#`【]*([a-z0-9]{5})\b/;
 const FENCE = /^\s*(?:[-*+] |\d+[.)] )?(`{3,}|~{3,})/;
 
@@ -35,7 +37,8 @@ export function notesIn(message: string): Note[] {
   });
 }
 
-export function parseNote(line: string): Note | undefined {
+export function parseNote(written: string): Note | undefined {
+  const line = written.replaceAll('\u00a0', ' ').replace(SENTENCE_BEFORE, '');
   const [, label = '', rest = ''] = NOTE_LINE.exec(line.slice(0, MAX_LINE_CHARACTERS).trimEnd()) ?? [];
   const lower = label.toLowerCase();
   const name = /[a-z]+/.exec(lower)?.[0] ?? '';

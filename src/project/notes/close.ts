@@ -1,5 +1,6 @@
 // A `done` note: it closes a task or a question, or withdraws a fact.
-import { sentenceOf } from '../../language/sentence';
+import { speaksOfChange } from '../../extract/extract';
+import { type Sentence, sentenceOf } from '../../language/sentence';
 import type { Draft } from '../../memory/events';
 import { type Fact, isAgentsOwn, isApproved } from '../../memory/facts';
 import { lookupKeys } from '../../memory/lookup';
@@ -7,6 +8,7 @@ import { bestMatch } from '../../memory/signals';
 import { bearsOn, objects } from '../../notes/check';
 import type { Evidence } from '../../notes/evidence';
 import type { Note } from '../../notes/parse';
+import { repeatsProhibition } from '../../notes/polarity';
 import type { Database } from '../../store/database';
 import { factById, relatedFacts } from '../../store/facts';
 import { userTurnBefore } from '../../store/turns';
@@ -58,13 +60,19 @@ function factMeant(db: Database, { text }: Note, objectedTo: Fact[]): Fact | und
   return bestMatch([...objectedTo, ...open], text);
 }
 
-/** To ask about a rule, or to say it again, is not to lift it. */
+/** To ask about a rule, to say it again, or to give an order in some of its words, is not to lift it. */
 function turnsAwayFrom(evidence: Evidence, fact: Fact): boolean {
-  const isOnlyAsking = evidence.typed.every(({ isQuestion }) => isQuestion) && fact.kind !== 'exploration';
-  const repeatsIt = citesFact(evidence, fact);
-  return !isOnlyAsking && !repeatsIt && bearsOn(evidence, fact);
-}
-
-function citesFact({ typed }: Evidence, { text, quote }: Fact): boolean {
-  return typed.some((sentence) => [text, quote].includes(sentence.text));
+  const { typed, stance } = evidence;
+  if (!bearsOn(evidence, fact)) return false;
+  if (fact.kind === 'exploration' || stance === 'accepts') return true;
+  const letsGo = (sentence: Sentence) =>
+    speaksOfChange(sentence) || sentence.has('permission', 'cancellation', 'dismissal', 'retraction', 'correction');
+  const isOrder = ({ frames }: Sentence) =>
+    frames.some(({ lead, negated }) => !negated && (lead === 'command' || lead === 'request'));
+  const statements = typed.filter((sentence) => !sentence.isQuestion || letsGo(sentence));
+  if (statements.some(letsGo)) return true;
+  const isRepeat = repeatsProhibition(typed, sentenceOf(fact.text)) || typed.some(({ text }) => text === fact.text);
+  return (
+    !isRepeat && statements.some((sentence) => !isOrder(sentence) && bearsOn({ ...evidence, typed: [sentence] }, fact))
+  );
 }

@@ -29,7 +29,7 @@ export function checkHooks(place: Place): string {
   };
   if (lacking.every(({ text }) => missingHooks(text ?? '', wantedHooks(guard)).every(printsLaterPart)))
     throw new Improvable(
-      `installed, but ${names(lacking)} lacks the two hooks that let a recall pass 9,000 characters`,
+      `installed, but the two hooks that let a recall pass 9,000 characters are missing from ${names(lacking)}`,
       addHooks,
     );
   throw new Curable(`hooks are missing from ${names(lacking)}`, addHooks);
