@@ -1,5 +1,5 @@
 import { lstatSync, mkdirSync, readdirSync, unlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fingerprint } from '../text/hash';
 import { readIfPresent } from './files';
 import type { Host } from './host';
@@ -12,10 +12,8 @@ const TELLING_CHARACTERS = 2000;
 
 /** The first hook to come does the work. False if the other host's hook has taken this event. In doubt true: twice is better than never. */
 export function claimEvent(place: Place, host: Host, payload: string): boolean {
-  const folder = join(place.folder, 'claims');
-  const event = [process.env.CLAUDE_PID, payload.length, payload.slice(0, TELLING_CHARACTERS)].join('\n');
-  const claim = join(folder, fingerprint(event));
-  sweep(folder);
+  const claim = claimPath(place, payload);
+  sweep(dirname(claim));
   try {
     writeFileSync(claim, host, { flag: 'wx', mode: 0o600 });
     return true;
@@ -27,6 +25,15 @@ export function claimEvent(place: Place, host: Host, payload: string): boolean {
     drop(claim);
     return !exists;
   }
+}
+
+export function isClaimedBy(place: Place, host: Host, payload: string): boolean {
+  return readIfPresent(claimPath(place, payload)) === host;
+}
+
+function claimPath(place: Place, payload: string): string {
+  const event = [process.env.CLAUDE_PID, payload.length, payload.slice(0, TELLING_CHARACTERS)].join('\n');
+  return join(place.folder, 'claims', fingerprint(event));
 }
 
 function drop(claim: string): void {

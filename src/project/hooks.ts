@@ -66,7 +66,7 @@ export function onRecall(place: Place, payload: SessionPayload, event: string, p
       sessionId,
       isFork: source === 'fork',
       asksForNotes: !forSubagent && mayAskForNotes(project, sessionId, payload.isHeadless),
-      hasOneHook: part === 1 && occasion === 'compaction' && !hasAllRecallHooks(project, sessionId),
+      hasOneHook: part === 1 && occasion === 'compaction' && !hasAllRecallHooks(project),
     });
   let result: HookResult = {};
   try {

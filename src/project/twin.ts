@@ -5,10 +5,11 @@ import { join } from 'node:path';
 import type { HookPayload } from '../claude/payload';
 import { sessionById } from '../store/sessions';
 import { DAY_MS } from '../text/display';
-import { claimEvent } from './claims';
+import { claimEvent, isClaimedBy } from './claims';
 import { type Host, notePluginRun } from './host';
 import { homeFolder, type Place } from './locate';
 import { withStore } from './open';
+import { hasAllRecallHooks } from './recall-hooks';
 import type { State } from './state';
 
 const PLUGIN_FORGOTTEN_MS = 7 * DAY_MS;
@@ -25,7 +26,13 @@ export function isLeftToTwin(
 ): boolean {
   // A claim costs a millisecond, so init's hooks make one only where the plugin has run lately.
   const isExpected = state?.plugin?.ranAt && Date.now() - Date.parse(state.plugin.ranAt) < PLUGIN_FORGOTTEN_MS;
-  if (host !== 'plugin') return host === 'claude' && Boolean(isExpected) && !claimEvent(place, host, json);
+  if (host !== 'plugin') {
+    if (host !== 'claude' || !isExpected) return false;
+    // A lone recall hook prints a whole brief, which would overlap the plugin's other parts. So the plugin goes first.
+    if (payload?.source === 'compact' && !payload.inSubagent && !hasAllRecallHooks(place))
+      waitUntil(() => isClaimedBy(place, 'plugin', json));
+    return !claimEvent(place, host, json);
+  }
   const sessionId = payload?.event === 'SessionStart' ? payload.sessionId : undefined;
   if (sessionId || !isExpected) notePluginRun(place);
   // This once, init's hook may be at work without a claim. Only a brief would double: the store keeps a turn once.
@@ -42,16 +49,21 @@ function mayHaveInitsHooks(place: Place, state: State | undefined): boolean {
 function isSoonHeard(place: Place, sessionId: string): boolean {
   const started = Date.now() - process.uptime() * 1000;
   const since = new Date(started - TWIN_WAIT_MS).toISOString();
-  const deadline = Date.now() + TWIN_WAIT_MS;
   try {
-    return withStore(place, TWIN_WAIT_MS, ({ db }) => {
-      while ((sessionById(db, sessionId)?.lastAt ?? '') < since) {
-        if (Date.now() > deadline) return false;
-        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MS);
-      }
-      return true;
-    });
+    return withStore(place, TWIN_WAIT_MS, ({ db }) =>
+      waitUntil(() => (sessionById(db, sessionId)?.lastAt ?? '') >= since),
+    );
   } catch {
     return false; // The hook goes on, and reports the fault.
   }
+}
+
+/** False if it has not happened in the time that a twin takes. */
+function waitUntil(hasHappened: () => boolean): boolean {
+  const deadline = Date.now() + TWIN_WAIT_MS;
+  while (!hasHappened()) {
+    if (Date.now() > deadline) return false;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MS);
+  }
+  return true;
 }
