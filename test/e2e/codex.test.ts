@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { FULL_REQUEST, PROMPT_REQUEST } from '../../src/brief/request';
 import { addWorktree, put } from '../support/files.mjs';
 import { exported, scratchProject, storedTurns } from '../support/scratch.mjs';
 import { talk } from './client.mjs';
@@ -37,7 +38,9 @@ test('a decision is stored once, with nothing from the transcript, and comes bac
   expect(exported(project, 'session')).toMatchObject([{ endReason: 'explicit_close' }]);
   for (const resume of [threadId, undefined]) {
     const { sent } = await talkToCodex(project, ['Hello.'], { resume });
-    expect(briefsIn(sent[0])).toEqual([expect.stringContaining('Postgres')]);
+    // A resumed session still has its first brief, which only asked for notes.
+    const earlier = resume ? [expect.stringContaining('Nothing is remembered yet')] : [];
+    expect(briefsIn(sent[0])).toEqual([...earlier, expect.stringContaining('Postgres')]);
   }
 });
 
@@ -51,6 +54,22 @@ test.each([
   const { sent } = await talkToCodex(await trusted(), [DECISION, ...rest]);
   expect(sent.at(-1)).toContain('Mock summary');
   expect(briefsIn(sent.at(-1))).toEqual([expect.stringContaining('Postgres')]);
+});
+
+test('notes are asked for and kept, and a long session comes back as one part', async () => {
+  const project = await trusted();
+  const note = 'Money is kept in whole cents.';
+  const wish = { text: "I'd be happier with money in whole cents.", replies: [{ text: `Noted (rule): ${note}` }] };
+  const long = ['invoice', 'stock', 'refund', 'order', 'tax', 'payroll', 'report', 'supplier'].map((screen) =>
+    Array.from({ length: 25 }, (_, row) => `On the ${screen} screen, row ${row} needs a little more room.`).join(' '),
+  );
+  const { sent } = await talkToCodex(project, [wish, ...long, '/compact', 'Carry on.']);
+  for (const request of [FULL_REQUEST, PROMPT_REQUEST]) expect(sent[0]).toContain(request);
+  const briefs = briefsIn(sent.at(-1));
+  expect(briefs).toEqual([expect.stringContaining(`${note} [${project.facts()[0].id}]`)]);
+  expect(briefs[0]).not.toMatch(/part \d of/);
+  expect(briefs[0].length).toBeGreaterThan(7000);
+  expect(briefs[0].length).toBeLessThanOrEqual(9000);
 });
 
 test('Codex and Claude Code share the memory', async () => {
@@ -146,6 +165,21 @@ test('`codex exec` is heard, and the prompt that `codex review` makes up is not'
   expect(mock.requests.at(-1).text).toContain('Review the current code changes');
   expect(prompts(project)).toEqual([`prompt: ${DECISION}`]);
 });
+
+test.each([[[]], [['--ephemeral']]])(
+  '`codex exec` %j, whose reply a script reads, is asked for no notes',
+  async (flags) => {
+    const project = await trusted();
+    project.forge('turn', RULE);
+    const mock = await startResponsesMock(() => {});
+    onTestFinished(mock.close);
+    const child = startCodex(project, ['exec', ...flags, 'Print the version.'], mock.url);
+    child.stdin.end();
+    await Promise.all([child.stdout.toArray(), child.stderr.toArray()]);
+    expect(mock.requests.at(-1).text).toContain(RULE);
+    expect(mock.requests.at(-1).text).not.toContain('Noted (');
+  },
+);
 
 test('a teammate without Forge has no failing hook or server', async () => {
   const project = await trusted();
