@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { distill, readSkill, withLessons } from '../support/lessons.mjs';
@@ -9,7 +9,7 @@ test.each(['.claude/skills', 'a linked skills/'])(
   async (layout) => {
     const { project } = withLessons('timers', 'mocks');
     if (layout !== '.claude/skills') {
-      mkdirSync(join(project.dir, 'skills'));
+      renameSync(join(project.dir, '.claude', 'skills'), join(project.dir, 'skills'));
       symlinkSync('../skills', join(project.dir, '.claude', 'skills'));
     }
     distill(project);
