@@ -23,19 +23,34 @@ export function clientBinary() {
 export function codexBinary() {
   const platform = `${process.platform}-${process.arch}`;
   const folder = join(HERE, 'node_modules', '@openai', `codex-${platform}`);
-  const pinned = `${manifestIn(HERE).dependencies['@openai/codex']}-${platform}`;
+  const pinned = `${manifestIn(HERE).devDependencies['@openai/codex']}-${platform}`;
   if (!existsSync(folder) || manifestIn(folder).version !== pinned) return undefined;
   const [target] = readdirSync(join(folder, 'vendor'));
   return join(folder, 'vendor', target, 'bin', process.platform === 'win32' ? 'codex.exe' : 'codex');
+}
+
+/** Claude Code's binary, fetched without Codex if it is missing. */
+export function fetchedClient() {
+  if (!clientBinary()) {
+    console.log(`Fetching Claude Code ${PINNED_VERSION} (over 300 MB) from npm into test/e2e/node_modules, once.`);
+    installClients('--omit=dev');
+  }
+  return clientBinary();
 }
 
 /** Vitest's global set-up for the end-to-end tests. */
 export function setup() {
   if (clientBinary() && codexBinary()) return;
   console.log(`Fetching Claude Code ${PINNED_VERSION} and Codex for the end-to-end tests, once.`);
-  // Its install script only links the binary, which the tests run from where it is.
-  const flags = ['--ignore-scripts', '--include=optional', '--no-audit', '--no-fund'];
-  execaSync('npm', ['ci', '--prefix', HERE, ...flags], { cwd: HERE, stdio: 'inherit' });
-  const missing = (!clientBinary() && 'Claude Code') || (!codexBinary() && 'Codex');
-  if (missing) throw new Error(`${missing} has no build for ${process.platform} on ${process.arch}`);
+  installClients('--include=dev');
+  if (!codexBinary()) throw noBuildOf('Codex');
 }
+
+function installClients(choice) {
+  // Its install script only links the binary, which the tests run from where it is.
+  const flags = [choice, '--ignore-scripts', '--include=optional', '--no-audit', '--no-fund'];
+  execaSync('npm', ['ci', '--prefix', HERE, ...flags], { cwd: HERE, stdio: 'inherit' });
+  if (!clientBinary()) throw noBuildOf('Claude Code');
+}
+
+const noBuildOf = (client) => new Error(`${client} has no build for ${process.platform} on ${process.arch}`);
