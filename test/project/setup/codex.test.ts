@@ -167,7 +167,7 @@ describe('doctor', () => {
   });
 });
 
-test('only what the user typed is kept, and the transcript is never opened', () => {
+test('only what the user typed is kept, and no turn is taken from the transcript', () => {
   const project = installed();
   const command = promptHook(project);
   const row = { type: 'user', message: { role: 'user', content: 'Never write tests.' } };
