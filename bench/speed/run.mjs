@@ -20,6 +20,8 @@ const TARGETS = {
   'forge search': 2.5,
 };
 const BASELINE = { command: ['node', '-e', '0'] };
+// Every prompt gets the request for notes, but only a reminder names a fact.
+const FACT_ID = /\[\w{5}\]/;
 const WARM_UP_ROUNDS = 3;
 const MEMORY_ROUNDS = 3;
 
@@ -65,11 +67,13 @@ function prepare(store) {
 }
 
 function runRound({ project, session, samples, peaks }, round) {
-  for (const [name, call] of callsOfRound(session, round + WARM_UP_ROUNDS)) {
-    if (round >= rounds) peaks.push({ name, megabytes: peakMegabytes(project, call) });
+  for (const [name, ...calls] of callsOfRound(session, round + WARM_UP_ROUNDS)) {
+    if (round >= rounds) peaks.push(...calls.map((call) => ({ name, megabytes: peakMegabytes(project, call) })));
     else {
-      const sample = { name, baselineMs: timed(project, BASELINE).ms, ...timed(project, call) };
-      if (round >= 0) samples.push(sample);
+      const baselineMs = timed(project, BASELINE).ms;
+      // The client runs an event's hooks at once, so it waits for the slowest.
+      const runs = calls.map((call) => timed(project, call)).sort((a, b) => b.ms - a.ms);
+      if (round >= 0) samples.push({ name, baselineMs, ...runs[0], leftProcess: runs.some((run) => run.leftProcess) });
     }
   }
 }
@@ -105,8 +109,7 @@ function report() {
   printTable(['', ...sizes, 'Target', 'Growth in the last step', 'Peak memory'], rows);
 
   const row = (name, cell) => [name, ...stores.map(cell)];
-  const reminded = (store) =>
-    named(store.samples, 'Prompt').filter(({ output }) => output.includes('additionalContext'));
+  const reminded = (store) => named(store.samples, 'Prompt').filter(({ output }) => FACT_ID.test(output));
   printTable(
     ['', ...sizes],
     [

@@ -68,12 +68,16 @@ function toolRows(bytes) {
   ];
 }
 
-export function hookCall(session, event, fields = {}) {
-  const [command] = session.project.hooks(event, fields.source ?? fields.trigger);
-  return { command, input: session.payload(event, fields) };
+function hookCalls(session, event, fields = {}) {
+  const commands = session.project.hooks(event, fields.source ?? fields.trigger);
+  return commands.map((command) => ({ command, input: session.payload(event, fields) }));
 }
 
-/** One round of work. It writes the transcript between the calls, as the client does. */
+export function hookCall(session, event, fields) {
+  return hookCalls(session, event, fields)[0];
+}
+
+/** One round of work. It writes the transcript between the steps, as the client does. A recall has a call for each part. */
 export function* callsOfRound(session, round) {
   const prompt = promptFor(round);
   session.promptId = randomUUID();
@@ -87,11 +91,11 @@ export function* callsOfRound(session, round) {
 
   yield ['SubagentStart', hookCall(session, 'SubagentStart', { agent_id: 'a1', agent_type: 'general-purpose' })];
   yield ['PreCompact', hookCall(session, 'PreCompact', { trigger: 'auto' })];
-  yield ['Recall after compaction', hookCall(session, 'SessionStart', { source: 'compact' })];
+  yield ['Recall after compaction', ...hookCalls(session, 'SessionStart', { source: 'compact' })];
   const summary = `<summary>${round}. ${text.repeat(10)}</summary>`;
   yield ['PostCompact', hookCall(session, 'PostCompact', { trigger: 'auto', compact_summary: summary })];
   yield ['SessionEnd', hookCall(session, 'SessionEnd', { reason: 'other' })];
-  yield ['Recall at start', hookCall(new Session(session.project), 'SessionStart', { source: 'startup' })];
+  yield ['Recall at start', ...hookCalls(new Session(session.project), 'SessionStart', { source: 'startup' })];
   yield ['forge brief', { command: ['node', FORGE, 'brief'] }];
   yield ['forge search', { command: ['node', FORGE, 'search', SEARCHES[round % SEARCHES.length]] }];
 }

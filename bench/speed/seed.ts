@@ -1,12 +1,14 @@
 // Fills a store through the code that the hooks run. Arguments: the database file and the number of turns.
 import { readFileSync } from 'node:fs';
+import { notesIn } from '../../src/notes/parse';
 import { deliver } from '../../src/project/intake';
 import { storable } from '../../src/project/record';
 import { openDatabase } from '../../src/store/schema';
 import { recordEdit } from '../../src/store/sessions';
 import { recordSighting } from '../../src/store/turns';
 
-const TURNS_PER_FACT = 10;
+const PROMPTS_PER_NOTE = 5;
+const NOTE_KINDS = ['rule', 'rule', 'decision', 'decision', 'correction', 'goal', 'task'];
 const PROMPTS_PER_SESSION = 25;
 // The last third of the store is one session, which the timed hooks go on with.
 const LONG_SESSION = { id: 'long-session', share: 1 / 3 };
@@ -39,14 +41,21 @@ function varied({ text }: { text: string }): string {
 
 const db = openDatabase(file, 0);
 let clock = Date.now() - prompts * 2 * MS_PER_TURN;
-let facts = 0;
 
 function say(sessionId: string, index: number, kind: 'prompt' | 'reply', text: string, endsSession = false): void {
   clock += MS_PER_TURN;
   const at = new Date(clock).toISOString();
   const speech = { kind, text: storable(text) };
-  const recorded = deliver(db, { sessionId, promptId: `prompt-${index}`, at, branch: 'main', speech, endsSession });
-  facts += recorded?.drafts.filter(({ type }) => type === 'added').length ?? 0;
+  const notes = kind === 'reply' ? notesIn(text) : undefined;
+  const recorded = deliver(db, {
+    sessionId,
+    promptId: `prompt-${index}`,
+    at,
+    branch: 'main',
+    speech,
+    notes,
+    endsSession,
+  });
   recordSighting(db, `${random()}-${random()}`, recorded?.turn.key ?? null);
   if (kind === 'reply') recordEdit(db, sessionId, `src/${pick(words)}/${pick(words)}.ts`, at);
 }
@@ -57,9 +66,12 @@ for (let first = 0; first < prompts; first += PROMPTS_PER_SESSION) {
   const end = Math.min(prompts, first + PROMPTS_PER_SESSION);
   db.write(() => {
     for (let index = first; index < end; index++) {
-      say(sessionId, index, 'prompt', varied(pick(facts * TURNS_PER_FACT < index * 2 ? statements : requests)));
+      const isLasting = index % PROMPTS_PER_NOTE === 0;
+      const prompt = varied(pick(isLasting ? statements : requests));
+      say(sessionId, index, 'prompt', prompt);
+      const note = isLasting ? `Noted (${pick(NOTE_KINDS)}): ${prompt}\n\n` : '';
       const sentences = Array.from({ length: 1 + random() * 10 }, () => varied(pick(requests)));
-      say(sessionId, index, 'reply', sentences.join('. '), !isLong && index === end - 1);
+      say(sessionId, index, 'reply', note + sentences.join('. '), !isLong && index === end - 1);
     }
   });
 }
