@@ -8,11 +8,11 @@ import { launchChromium, launchUi } from '../test/web/launch.mjs';
 const TALK = [
   [
     'The goal is an invoicing app that freelancers can set up in five minutes.',
-    'Understood. I will start with the data model.',
+    'Noted (goal): An invoicing app that freelancers can set up in five minutes.\n\nI will start with the data model.',
   ],
   [
     'Always store money as integer cents. Never edit files under generated/.',
-    'Noted. The invoice table now has amount_cents.',
+    'The invoice table now has amount_cents.',
   ],
   ["Let's use Postgres for the database.", 'The schema and the first migration are in place.'],
   ["We'll use Stripe for payments.", 'Checkout works in test mode.'],
@@ -26,7 +26,7 @@ const TALK = [
   ],
   ['Good. Run the tests.', 'All 42 pass.'],
   ['We need to add CSV export later.', 'I will leave that for later.'],
-  ['Use pnpm, not npm.', 'Switched, and the lockfile is updated.'],
+  ['Use pnpm, not npm.', 'Noted (decision): Use pnpm, not npm.\n\nThe lockfile is updated.'],
   ['Never use floats for tax rates.', 'Rates are now basis points.'],
   ["Let's use floats for tax rates.", 'That goes against your earlier rule. Which should hold?'],
 ];
