@@ -16,6 +16,8 @@ const HEADINGS: Record<Kind | 'team' | 'agent', string> = {
 };
 // However many older facts there are, the session's own keep this share of the room.
 const SESSION_SHARE = 0.35;
+// A hedge or question that has sunk below this has no claim on that share.
+const SUNK_WORTH = 0.3;
 
 interface Reader {
   now: string;
@@ -29,12 +31,12 @@ export function chooseFacts(facts: Fact[], room: number, { now, branch, sessionI
     ranked(facts, now),
     ({ worth }) => worth,
     ({ fact }) => fact.text,
-  ).map(({ fact }) => fact);
+  );
   const chosen = new Set<Fact>();
   const opened = new Set<string>();
   let left = room;
-  const take = (candidates: Fact[], reserve: number) => {
-    for (const fact of candidates) {
+  const take = (candidates: typeof best, reserve: number) => {
+    for (const { fact } of candidates) {
       if (chosen.has(fact) || left - reserve < 20) continue;
       const heading = headingOf(fact);
       const cost = factLine(fact, branch).length + 1 + (opened.has(heading) ? 0 : headingText(heading).length);
@@ -45,7 +47,7 @@ export function chooseFacts(facts: Fact[], room: number, { now, branch, sessionI
     }
   };
   take(
-    best.filter(({ source }) => source.sessionId === sessionId),
+    best.filter(({ fact, worth }) => fact.source.sessionId === sessionId && worth >= SUNK_WORTH),
     room * (1 - SESSION_SHARE),
   );
   take(best, 0);

@@ -15,7 +15,7 @@ import { parseQuery } from '../../text/query';
 import { branchAt } from '../locate';
 import { nameOf, type Project } from '../open';
 import { tensions } from '../read';
-import { briefFor, limitOf } from '../recall';
+import { briefAsSent, limitOf } from '../recall';
 import { pageOf } from './paging';
 import type { FactPage, Overview, Page, ShownBrief, ShownFact, ShownTension } from './shapes';
 
@@ -37,7 +37,7 @@ export function overview(project: Project): Overview {
 }
 
 export function shownBrief(project: Project, occasion: Occasion): ShownBrief {
-  const { text, shown, leftOut } = briefFor(project, occasion);
+  const { text, shown, leftOut } = briefAsSent(project, occasion);
   return { text, shown, leftOut, limit: limitOf(project, occasion) };
 }
 

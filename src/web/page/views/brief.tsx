@@ -19,7 +19,7 @@ export function BriefView({ query }: { query: Query }) {
         <Choice label="Occasion" name="for" options={OCCASIONS} />
       </Heading>
       <Failure message={error} />
-      {brief?.text === '' && (
+      {brief && !/^## /m.test(brief.text) && (
         <Empty title="Nothing to tell yet" hint="Talk to Claude Code in this project, or run `forge import`." />
       )}
       {brief?.text && (
