@@ -53,13 +53,13 @@ test('after a compaction it has every part, in order', () => {
       'Corrections and lessons',
       'Chosen',
       'Pending tasks',
-      'Just finished',
+      'Open questions',
     ],
     ...[
-      'Open questions',
+      'Just finished',
       'Tensions, not yet resolved',
       'Where this session stood',
-      'Earlier the user said (quotes, not rules)',
+      "This session's prompts, word for word",
     ],
   ]);
   expect(brief).toMatch(
@@ -82,8 +82,8 @@ test('the tenth compaction restores as much as the first', () => {
 
 describe('budgets', () => {
   test.each([
-    ['compaction', 9000],
-    ['start', 6000],
+    ['compaction', 27_000],
+    ['start', 9000],
     ['subagent', 2000],
   ])('%s fills at most %i characters, and counts the rest', (occasion, limit) => {
     const { text, shown } = briefFor(crowded(400).project, occasion);
@@ -113,17 +113,17 @@ describe('budgets', () => {
   });
 
   test('an old open question sinks, and an old rule does not', () => {
-    const talk = crowded(400);
+    const talk = crowded(130);
     talk.clock -= 200 * DAY_MS;
     talk.play("I'm torn between Auth0 and Clerk.", 'Never push to main.');
     talk.clock += 200 * DAY_MS;
     talk.play('/clear', "I'm torn between Vite and Parcel.");
-    const brief = briefFor(talk.project, 'start').text;
-    expect(['Auth0', 'Parcel', 'Never push to main.'].map((words) => brief.includes(words))).toEqual([
-      false,
-      true,
-      true,
-    ]);
+    const { shown, leftOut } = briefFor(talk.project, 'start');
+    expect(leftOut).toBeGreaterThan(0);
+    // The facts are chosen best first, and a short one may still fill the room that the last rule leaves.
+    const ahead = shown.slice(0, -1);
+    const isAhead = (words) => ahead.includes(talk.facts().find(({ text }) => text.includes(words)).id);
+    expect(['Auth0', 'Parcel', 'Never push to main.'].map(isAhead)).toEqual([false, true, true]);
   });
 });
 
@@ -176,7 +176,7 @@ test('an approved plan loses the lines that a later change of mind outdates', ()
   const talk = new Conversation().play("We'll use Stripe for payments.");
   talk.deliver({ speech: { kind: 'plan', text: '# Checkout\n1. Charge cards through Stripe\n2. Email a receipt' } });
   expect(talk.play("Actually, drop Stripe. We're going with Paddle.").brief('compaction')).toContain(
-    'Approved plan: Checkout: … 2. Email a receipt',
+    'Approved plan: "Checkout: … 2. Email a receipt"',
   );
 });
 

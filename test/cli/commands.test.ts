@@ -49,7 +49,7 @@ describe('reading', () => {
     const { stdout } = session.project.run(['recall'], {
       input: session.payload('SessionStart', { source: 'compact' }),
     });
-    expect(JSON.parse(stdout).systemMessage).toBe('Forge restored 1 fact.');
+    expect(JSON.parse(stdout).systemMessage).toBe('Forge restored 1 fact and 1 prompt.');
   });
 
   test('search finds facts, then turns that gave none, and no query is a syntax error', () => {

@@ -22,13 +22,11 @@ describe("each kind's own fields", () => {
     ],
     ["We've decided to charge per clinic.", { kind: 'decision', category: 'business' }],
     ['Never push to main.', { kind: 'constraint', strength: 'hard', category: 'operational' }],
-    ['In general, try to keep functions under 40 lines.', { kind: 'constraint', strength: 'soft' }],
-    ["No Redis. Ops won't run it.", { kind: 'rejection', scope: 'categorical', reason: "Ops won't run it" }],
+    ["No Redis, because ops won't run it.", { kind: 'rejection', scope: 'categorical', reason: "ops won't run it" }],
     [
       'No Kafka unless we pass a million events a day.',
       { scope: 'conditional', condition: 'unless we pass a million events a day' },
     ],
-    ['No GraphQL for now.', { kind: 'rejection', scope: 'deferred' }],
     ["I'm torn between GitHub Actions and CircleCI.", { kind: 'exploration', options: ['GitHub Actions', 'CircleCI'] }],
     [
       'TODO: renew the certificate by Monday, urgent',
@@ -36,6 +34,15 @@ describe("each kind's own fields", () => {
     ],
   ])('%s', (text, fields) => {
     expect(read(text).proposals).toMatchObject([{ ...fields, quote: text }]);
+  });
+
+  test.each([
+    ['In general, try to keep functions under 40 lines.', { kind: 'constraint', strength: 'soft' }],
+    ['No GraphQL for now.', { kind: 'rejection', scope: 'deferred' }],
+  ])('%s is no outright form, and gets them from a note', (text, fields) => {
+    const talk = new Conversation().play(text);
+    expect(talk.facts()).toEqual([]);
+    expect(talk.play({ agent: `Noted (${fields.kind}): ${text}` }).facts()).toMatchObject([{ ...fields, quote: text }]);
   });
 });
 

@@ -44,6 +44,8 @@ const around = (session) => session.payload('UserPromptSubmit', { prompt: '§' }
 test('empty, malformed and binary input stores nothing, and the next session hears of it', async () => {
   const session = await startedSession();
   const { project } = session;
+  // With no request for notes in it, a brief is empty for as long as nothing is stored.
+  project.forge('init', '--no-notes');
   const random = seeded(1);
   const inputs = [
     ...['', '\n', 'null', '[]', '{}', '"text"', '{"prompt": "cut o', '{'.repeat(100_000), '['.repeat(100_000)],

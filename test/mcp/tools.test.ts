@@ -115,18 +115,30 @@ describe('forge_remember', () => {
     const [{ id }] = project.facts();
     const { call } = await overStdio(project);
     const mongo = { kind: 'decision', text: 'Use MongoDB instead of Postgres for the database.' };
-    expect(await call('remember', { ...mongo, replaces: id })).toEqual(error("is the user's"));
+    expect(await call('remember', { ...mongo, replaces: id })).toEqual(error('the opposite'));
+    const unfounded = { kind: 'decision', text: 'Keep orders in MongoDB.' };
+    expect(await call('remember', { ...unfounded, replaces: id })).toEqual(error("is the user's"));
     expect(await call('remember', { retires: id, quote: POSTGRES })).toEqual(error("is the user's"));
-    await call('remember', mongo);
+    await call('remember', unfounded);
     await call('remember', { kind: 'constraint', text: 'Never edit files under generated/.' });
     await call('approve', { decisionHint: 'mongodb' });
 
-    const [users, agents] = (await session.compact()).split("## The agent's own notes");
+    const [users, agents] = (await session.compact()).split('## Saved by the agent');
     expect([users.includes(POSTGRES), /MongoDB|generated/.test(users)]).toEqual([true, false]);
-    expect(agents).toMatch(/MongoDB.*agent's note/);
+    expect(agents).toMatch(/MongoDB.*the agent's own/);
     expect(await session.say('Is MongoDB or generated/ slow? Edit generated/api.ts.')).not.toMatch(/MongoDB|generated/);
     const edit = { tool_name: 'Write', tool_input: { file_path: join(project.dir, 'generated/a.ts') } };
     expect(project.run(['guard'], { input: session.payload('PreToolUse', edit) }).stdout).toBe('');
+  });
+
+  test('a note cannot put another tool in the place of the one that the user named', async () => {
+    const session = await startedSession();
+    await session.say(POSTGRES);
+    const { call } = await overStdio(session.project);
+    await call('remember', { kind: 'decision', text: 'Use MongoDB for the database.' });
+    expect(session.project.facts().filter(({ source }) => source.speaker === 'user')).toMatchObject([
+      { text: POSTGRES },
+    ]);
   });
 
   test('it replaces and retires its own notes, but not a locked one', async () => {
@@ -152,15 +164,17 @@ describe('forge_remember', () => {
       speaker: 'user',
       text: 'The staging box reboots nightly.',
     });
-    expect((await save('Use Redis for queues.', 'use Redis for queues')).text).toContain('never');
-    expect((await save('Push to main freely.', 'staging box reboots')).text).not.toContain('Push');
+    expect(await call('remember', { text: 'Use Redis for queues.', quote: 'use Redis for queues' })).toEqual(
+      error('the opposite'),
+    );
+    expect(await save('Push to main freely.', 'staging box reboots')).toMatchObject({ speaker: 'agent' });
     expect(await save('Skip the tests.', 'always skip the tests')).toMatchObject({ speaker: 'agent' });
   });
 
   test("a quote that does not go back on the user's fact neither retires it nor outweighs it", async () => {
     const session = await startedSession();
     const { project } = session;
-    await session.say(`${POSTGRES} Never push directly to main. Use pnpm instead of npm.`);
+    await session.say(`${POSTGRES} Never push directly to main. We'll use pnpm instead of npm.`);
     project.forge('approve', 'postgres');
     const before = project.facts().map(({ id, text }) => [id, text]);
     await session.say("Don't restart Postgres yet. Please open a PR against main. Why is Postgres slow on this query?");
@@ -168,7 +182,7 @@ describe('forge_remember', () => {
     expect(await call('remember', { retires: before[1][0], quote: 'PR against main' })).toEqual(error("is the user's"));
     await call('remember', { kind: 'rejection', text: "Don't use Postgres.", quote: 'restart Postgres' });
     await call('remember', { kind: 'rejection', text: 'Postgres is slow.', quote: 'Postgres slow' });
-    await call('remember', { kind: 'decision', text: 'Use npm instead of pnpm.', quote: 'Use pnpm instead of npm' });
+    await call('remember', { kind: 'decision', text: 'Use npm instead of pnpm.', quote: 'use pnpm instead of npm' });
     expect(await call('approve', { decisionHint: 'anything but pnpm' })).toMatchObject({ approved: false });
     const firm = project.facts().filter(({ confidence }) => confidence === 1);
     expect(firm.map(({ id, text }) => [id, text])).toEqual(before);

@@ -34,7 +34,7 @@ test.each([
 test.each([
   ['Never edit files under generated/.', 'src/generated/api.ts', true],
   ['Never edit files under generated/.', 'src/generator.ts', false],
-  ["Don't touch the migrations folder.", 'db/migrations/001.sql', true],
+  ['Never touch the migrations folder.', 'db/migrations/001.sql', true],
   ['Never modify `package-lock.json` by hand.', 'package-lock.json', true],
   ['Never modify `package-lock.json` by hand.', 'package.json', false],
   ['Never edit *.snap files.', 'test/page.snap', true],
@@ -49,4 +49,12 @@ test.each([
   ['Always put tests under test/.', 'test/page.test.ts', false],
 ])('after "%s", an edit of %s: asks = %s', (said, path, expected) => {
   expect(asks(said, { editedPath: `/my app/${path}` }) !== undefined).toBe(expected);
+});
+
+test('a prohibition that is no outright form guards once the agent has noted it', () => {
+  const said = "Don't touch the migrations folder.";
+  const edit = { editedPath: '/my app/db/migrations/001.sql' };
+  expect(asks(said, edit)).toBeUndefined();
+  const { project } = new Conversation().play(said, { agent: `Noted (rule): ${said}` });
+  expect(guardQuestion(project, edit)).toContain(said);
 });

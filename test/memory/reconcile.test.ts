@@ -63,7 +63,7 @@ describe('tensions', () => {
     const talk = after("We'll use Postgres.", "We'll use MongoDB.");
     expect(talk.facts()).toHaveLength(2);
     expect(talk.tensions()).toMatchObject([{ severity: 'significant', status: 'active' }]);
-    expect(talk.brief('compaction')).toMatch(/Tensions.*\n- significant: "We'll use Postgres\."/);
+    expect(talk.brief('compaction')).toMatch(/Tensions.*\n- Tension \w+, significant: "We'll use Postgres\."/);
   });
 
   test('arise when a passing choice goes against a hard rule', () => {
@@ -97,18 +97,18 @@ describe('tensions', () => {
 });
 
 describe('commitment', () => {
-  test('a preference turns an open question into a leaning decision', () => {
-    const talk = after("I'm considering Clerk or Auth0 for login.", 'I prefer Clerk.');
-    expect(talk.facts()).toMatchObject([
-      { kind: 'decision', commitment: 'leaning', text: 'I prefer Clerk for login.' },
-    ]);
+  test('a noted preference turns an open question into a leaning decision', () => {
+    const talk = after("I'm torn between Clerk and Auth0 for login.", 'I prefer Clerk.');
+    expect(talk.facts()).toMatchObject([{ kind: 'exploration' }]);
+    talk.play({ agent: 'Noted (decision): Use Clerk for login.' });
+    expect(talk.facts()).toMatchObject([{ kind: 'decision', commitment: 'leaning', text: 'Use Clerk for login.' }]);
   });
 
-  test('a preference moves an exploring decision to leaning', () => {
+  test('a noted preference moves an exploring decision to leaning', () => {
     const talk = new Conversation();
     remember(talk.project, 'Maybe use Clerk for login', { kind: 'decision' });
     expect(talk.facts()[0].commitment).toBe('exploring');
-    talk.say('I prefer Clerk for login.');
+    talk.play('I prefer Clerk for login.', { agent: 'Noted (decision): Use Clerk for login.' });
     expect(talk.facts()).toMatchObject([{ commitment: 'leaning' }]);
   });
 

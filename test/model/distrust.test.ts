@@ -51,7 +51,11 @@ describe('a model can', () => {
   });
 
   test('find a tension that needs understanding, once', async () => {
-    const talk = after('We must launch in four weeks.', "We've decided to build our own auth.");
+    const talk = after(
+      'We must launch in four weeks.',
+      { agent: 'Noted (rule): We must launch in four weeks.' },
+      "We've decided to build our own auth.",
+    );
     const tensions = ({ facts }) => ({
       tensions: [{ turn: 1, first: facts[0].id, second: facts[1].id, severity: 'blocking' }],
     });
@@ -91,7 +95,7 @@ describe('a model cannot', () => {
     ['locked', (talk) => lock(talk.project, 'postgres')],
     ['edited', (talk) => edit(talk.project, idOf(talk, 'Postgres'), { reason: 'it is free' })],
   ])('alter what the user %s, even while it was thinking', async (_, fix) => {
-    const talk = after("We'll use Postgres.", 'Never push to main.', OBLIQUE);
+    const talk = after("We'll use Postgres.", 'Never push to main.', `${OBLIQUE}, and about postgres, meh`);
     const [id, keep] = talk.facts().map((fact) => fact.id);
     let fixed = {};
     await refine(talk, () => {

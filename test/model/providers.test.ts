@@ -98,11 +98,13 @@ test('the recall benchmark scores a provider', async () => {
   const model = await adding();
   const project = projectUsing(model, null);
   const file = join(project.scratch, 'prompts.jsonl');
-  writeFileSync(file, JSON.stringify({ source: 'a', text: OBLIQUE, durable: true, keys: ['must keep the logo'] }));
+  // Only the model's wording has this key, so the verbatim record cannot score in its place.
+  const item = { kind: 'constraint', quote: OBLIQUE, note: OBLIQUE_FACT.text, keys: ['must keep the logo'] };
+  writeFileSync(file, JSON.stringify({ source: 'a', text: OBLIQUE, durable: true, items: [item] }));
   const args = ['scripts/run-ts.mjs', 'bench/recall/evaluate.ts', file, '--llm', 'anthropic'];
   const { stdout } = await execa(process.execPath, args, {
     env: { ...project.env, ...environmentFor(model) },
     extendEnv: false,
   });
-  expect(stdout).toMatch(/shipped weights\s+│ 0 .*\n.*refined by anthropic │ 1 /);
+  expect(stdout).toMatch(/│ kept +│ 1 .*\n│ sound +│ 1 /);
 });

@@ -127,10 +127,11 @@ test('keeps the quote in view in a long turn', async () => {
   const session = await startedSession();
   const filler = 'The log shows a timeout here. '.repeat(60);
   await session.say(`${filler}\n\nNever edit files under generated/ (ever).\n\n${filler}`);
+  await session.reply('Noted (rule): Files under generated/ are never edited.');
   const ui = await startUi(session.project);
   const fact = session.project.facts().find(({ kind }) => kind === 'constraint');
   const [{ text, quote }] = (await ui.get(`fact?id=${fact.id}`)).body.conversation;
-  expect(text.slice(...quote)).toBe(fact.quote);
+  expect(text.slice(...quote)).toBe('Never edit files under generated/ (ever).');
   expect(text.length).toBeLessThan(800);
 });
 

@@ -29,7 +29,9 @@ test('shows each brief exactly as the model gets it, with its budget', async () 
     const { text, limit } = JSON.parse(session.project.forge('brief', '--for', occasion, '--json'));
     await page.getByRole('link', { name }).click();
     await eventually(() => texts('pre')).toEqual([text]);
-    expect((await texts('.budget')).join()).toContain(`${text.length} of ${limit.toLocaleString('en')} characters`);
+    expect((await texts('.budget')).join()).toContain(
+      `${text.length.toLocaleString('en')} of ${limit.toLocaleString('en')} characters`,
+    );
   }
 });
 

@@ -6,6 +6,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  rmSync,
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
@@ -37,15 +38,19 @@ test.each([
     'skills/lessons',
     true,
   ],
-  ['.claude/skills', ['skills', '.claude/skills', '.codex/skills'], {}, '.claude/skills', true],
+  ['.claude/skills', ['skills', '.claude/skills/ours', '.codex/skills'], {}, '.claude/skills', true],
   ['.codex/skills', ['skills', '.codex/skills', '.agents/skills'], {}, '.codex/skills', false],
   ['.agents/skills', ['.agents/skills'], {}, '.agents/skills', false],
   ['.agents/skills, linked', ['.agents/skills'], { '.claude/skills': '../.agents/skills' }, '.agents/skills', true],
   ['none', [], {}, '.claude/skills', true],
 ])('the target %s', (_, folders, links, target, isSeenByClaude) => {
   const { project, paths } = withLessons('timers', 'mocks');
+  rmSync(join(project.dir, '.claude/skills'), { recursive: true });
   for (const folder of folders) mkdirSync(join(project.dir, folder), { recursive: true });
   for (const [path, to] of Object.entries(links)) link(project, path, to);
+  // Init adds its own skill to the project's layout, which must not change the target.
+  project.forge('init');
+  expect(existsSync(join(project.dir, '.claude/skills/forge/SKILL.md'))).toBe(true);
   const before = checkoutFiles(project);
 
   distill(project);
@@ -227,7 +232,9 @@ describe('global skills are never written to', () => {
   test("through the project's link to them", () => {
     const { project } = withLessons('timers', 'mocks');
     const global = dirname(put(project.home, '.claude/skills/keep', ''));
+    rmSync(join(project.dir, '.claude/skills'), { recursive: true });
     link(project, '.claude/skills', global);
+    project.forge('init');
     expect(project.run(['distill']).stderr).toContain('holds your global skills');
     expect(readdirSync(global)).toEqual(['keep']);
   });
@@ -238,7 +245,7 @@ describe('global skills are never written to', () => {
     mkdirSync(join(project.home, '.claude'));
     symlinkSync(own, join(project.home, '.claude/skills'));
     expect(project.run(['distill']).stderr).toContain('holds your global skills');
-    expect(readdirSync(own)).toEqual(['keep']);
+    expect(readdirSync(own)).toEqual(['forge', 'keep']);
   });
 });
 

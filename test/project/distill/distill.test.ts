@@ -16,7 +16,8 @@ import { scratchProject } from '../../support/scratch.mjs';
 import { sessionStart } from '../../support/team.mjs';
 import { imported, pastSession, replied } from '../../support/transcripts.mjs';
 
-const skillsOf = (project) => readdirSync(join(project.dir, '.claude/skills'));
+/** All but the one that init installs. */
+const skillsOf = (project) => readdirSync(join(project.dir, '.claude/skills')).filter((name) => name !== 'forge');
 const referencesOf = ({ file }) =>
   readdirSync(join(file, '../references'))
     .map((name) => readFileSync(join(file, '../references', name), 'utf8'))
@@ -86,11 +87,13 @@ test("the memory's lessons and repeated corrections are written out when a skill
     'Look at the ledger.',
     replied('The migrations are in db/migrate.'),
     'No, the migrations live in ops/schema, not in db/migrate.',
+    replied('Noted (correction): The migrations live in ops/schema, not in db/migrate.'),
     `My landlord called. ${repeated}`,
     repeated,
     'Never commit the lockfile by hand.',
     replied('The logo is blue.'),
     'No, the logo is green, not blue.',
+    replied('Noted (correction): The logo is green, not blue.'),
   ]);
   imported(project);
   expect((await sessionStart(project)).notice).toContain('3 lessons are ready');
@@ -102,11 +105,11 @@ test("the memory's lessons and repeated corrections are written out when a skill
     '.claude/skills/migrations-lessons/SKILL.md',
   ]);
   expect(skill.metadata.source_lessons[1]).toBe(
-    'project-memory/lesson-learned/2025-03-01/session-1003-never-run-migrations-against-the-shared.md',
+    'project-memory/lesson-learned/2025-03-01/session-1004-never-run-migrations-against-the-shared.md',
   );
   const lesson = readFileSync(join(project.dir, skill.metadata.source_lessons[1]), 'utf8');
   expect(lesson).toMatch(
-    /^---\ntype: lesson\nmode: session\ncapture_mode: notable\ndate: 2025-03-01\ntime_started: "10:03"\n/,
+    /^---\ntype: lesson\nmode: session\ncapture_mode: notable\ndate: 2025-03-01\ntime_started: "10:04"\n/,
   );
   expect(lesson).toContain(`## Takeaways\n\n- ${repeated}`);
   expect(JSON.stringify(checkoutFiles(project))).not.toMatch(/landlord|lockfile|logo/);
@@ -275,7 +278,7 @@ test('the user gets one line when three new lessons are ready, and the model non
   addLesson(project, 'down');
   expect(await sessionStart(project)).toEqual({
     notice: '3 lessons are ready to become skills: run `forge distill`.',
-    context: '',
+    context: expect.not.stringMatching(/lesson|distill/),
   });
   expect((await sessionStart(project)).notice).toBe('');
   distill(project);

@@ -40,7 +40,9 @@ describe('forge init', () => {
     project.forge('init', 'Billing');
     project.forge('turn', 'Never edit files under generated/.');
     expect(statSync(join(project.dir, '.forge')).mode & 0o777).toBe(0o700);
-    expect(git(project, 'status', '--porcelain', '-uall')).toBe(`?? ${SETTINGS}\n?? .mcp.json\n`);
+    expect(git(project, 'status', '--porcelain', '-uall')).toBe(
+      `?? ${SETTINGS}\n?? .claude/skills/forge/SKILL.md\n?? .mcp.json\n`,
+    );
     expect(project.forge('brief')).toContain('Billing');
   });
 

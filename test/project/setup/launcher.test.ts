@@ -20,7 +20,10 @@ function runHook(project, event, { start = project.dir, cwd = start, env } = {})
 }
 
 function expectLoop(project, where) {
-  expect(runHook(project, 'UserPromptSubmit', where)).toEqual(SILENT);
+  expect(runHook(project, 'UserPromptSubmit', where)).toEqual({
+    ...SILENT,
+    stdout: expect.stringContaining('Noted ('),
+  });
   expect(runHook(project, 'SessionStart', where).stdout).toContain(RULE);
   expect(project.facts()).toHaveLength(1);
 }

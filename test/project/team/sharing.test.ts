@@ -203,7 +203,7 @@ describe('switching branches', () => {
     push(first);
     git(second, 'fetch', '-q', 'origin', 'main:main');
     git(second, 'merge', '-q', 'main');
-    expect((await sessionStart(second)).context).toBe('');
+    expect((await sessionStart(second)).context).toContain('Nothing is remembered yet.');
   });
 
   test("sets a side branch's facts aside, and brings them back with their history", async () => {
