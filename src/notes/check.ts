@@ -23,23 +23,33 @@ export type Verdict = { evidence: Evidence; quote: string } | { refusal: string 
 
 /**
  * Finds the user's words that a note rests on, among `candidates`, which are newest first.
- * A note may restate the part of a `replaced` fact that stands, if those words are about that fact.
+ * `restatable` gives the facts whose wording a note on those words may repeat, such as the one that it replaces.
  */
-export function checkNote({ kind, text }: Note, candidates: Evidence[], replaced?: Fact): Verdict {
+export function checkNote(
+  { kind, text }: Note,
+  candidates: Evidence[],
+  restatable: (evidence: Evidence) => Fact[] = () => [],
+): Verdict {
   if (text.length > MAX_NOTE_CHARACTERS) return { refusal: `it is longer than ${MAX_NOTE_CHARACTERS} characters` };
   const note = sentenceOf(text);
   const words = wordsOf([note]);
   const shares = candidates.map((candidate) => {
-    const restated = replaced && bearsOn(candidate, replaced) ? wordsOf([sentenceOf(replaced.text)]) : [];
+    // To say the opposite of a fact is not to restate it.
+    const facts = restatable(candidate).map((fact) => sentenceOf(fact.text));
+    const restated = wordsOf(facts.filter((fact) => !turnsRound(note, false, [fact])));
     const fresh = words.filter((word) => !restated.includes(word));
-    return Math.max(supportedShare(words, candidate), restated.length > 0 ? supportedShare(fresh, candidate) : 0);
+    if (fresh.length === words.length) return supportedShare(words, candidate);
+    return Math.max(supportedShare(words, candidate), fresh.length === 0 ? 1 : supportedShare(fresh, candidate));
   });
   const best = Math.max(0, ...shares);
   const evidence = candidates.find((_, index) => best > 0 && (shares[index] ?? 0) >= best * NEARLY_AS_WELL);
   if (!evidence) return { refusal: NO_EVIDENCE };
 
   const closest = closestSentence(words, evidence.typed);
-  const given = [...candidates.map(({ wholeText }) => wholeText), replaced?.text].join('\n');
+  const given = [
+    ...candidates.map(({ wholeText }) => wholeText),
+    ...restatable(evidence).map((fact) => fact.text),
+  ].join('\n');
   const literal = unsupportedLiteral(text, given) ?? changedNumber(text, closest?.text ?? '', given);
   if (literal) return { refusal: `you did not give "${shorten(literal, 60)}"` };
   if (kind !== 'done' && kind !== 'exploration' && contradicts(note, kind === 'rejection', evidence))

@@ -147,7 +147,13 @@ class Judge {
   private checked(kind: Kind, wording: string, quote: string, replaced: Fact | undefined): Statement | undefined {
     const { said, turn } = this.situation;
     const text = redact(wording.slice(0, 2000));
-    if ('refusal' in checkNote({ kind, text }, [said], replaced)) return undefined;
+    if (
+      'refusal' in
+      checkNote({ kind, text }, [said], () =>
+        replaced && (this.isOwn(replaced) || bearsOn(said, replaced)) ? [replaced] : [],
+      )
+    )
+      return undefined;
     return { ...statementOf(kind, text, quote, turn.at), origin: 'note' };
   }
 }

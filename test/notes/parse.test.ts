@@ -23,6 +23,7 @@ test.each([
   `📝 Noted (rule) — ${TEXT}`,
   `Noted (rule): ${TEXT}  \r`,
   `Noted\u00a0(rule): ${TEXT}`,
+  `\x1b[1mNoted (rule): ${TEXT}\x1b[0m`,
   `Done with the refund screen. Noted (rule): ${TEXT}`,
 ])('%j is a rule', (line) => {
   expect(notesIn(`On it.\n\n${line}\nNow the tests.`)).toEqual([{ kind: 'constraint', text: TEXT }]);

@@ -71,7 +71,14 @@ function statingDrafts(
   fields: Amendment,
 ): NoteOutcome {
   const named = note.replaces ? factById(db, note.replaces) : undefined;
-  const verdict = checkNote(note, context.candidates, named);
+  // "Make it 45" has already changed a fact by itself, and the note on it says that fact again.
+  const restatable = (evidence: Evidence) => [
+    ...(named && mayReplace(db, evidence, named) ? [named] : []),
+    ...(evidence === context.candidates[0]
+      ? activeFactsOf(db, evidence.turn.key).filter(({ origin }) => origin === 'outright')
+      : []),
+  ];
+  const verdict = checkNote(note, context.candidates, restatable);
   // The prompt's own outright form may have replaced it already.
   const old = named?.status === 'active' ? named : undefined;
   if ('refusal' in verdict) return { refusal: verdict.refusal, drafts: [] };

@@ -86,6 +86,23 @@ describe('replacing', () => {
     expect(texts(talk)).toEqual([text]);
   });
 
+  test.each([true, false])('a new number is one change, though the prompt and the note both make it', (givesId) => {
+    const talk = new Conversation().play(
+      'the API client could time out after 30 seconds',
+      noted('rule', 'The API client times out after 30 seconds.'),
+    );
+    const label = givesId ? `rule, replaces ${talk.facts()[0].id}` : 'rule';
+    talk.play('make it 45', noted(label, 'The API client times out after 45 seconds.'));
+    expect(texts(talk)).toEqual(['The API client times out after 45 seconds.']);
+    expect(lastNote(talk).refusal).toBeNull();
+  });
+
+  test('does not turn a fact round by dropping its "never"', () => {
+    const talk = new Conversation().play('Never push to main.', 'go on');
+    talk.play('fix the typo that is on main', noted(`rule, replaces ${talk.facts()[0].id}`, 'Push to main.'));
+    expect(texts(talk)).toContain('Never push to main.');
+  });
+
   test('a plain replacement is linked with no id', () => {
     const talk = new Conversation().play(
       ...['stripe seems fine for payments', noted('decision', 'Use Stripe for payments.')],
