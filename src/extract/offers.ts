@@ -6,8 +6,6 @@ import { proseOf } from './prose';
 export interface Offer {
   /** The last question, if it ends with one. */
   question?: string;
-  /** The sentence before a question such as "Sound good?", which says nothing by itself. */
-  advice?: string;
   /** What a "yes" would choose, worded as a choice. Undefined if it would only start a chore. */
   proposal?: string;
   /** The last list, by number or lower-case letter. Bullets are numbered. */
@@ -61,12 +59,7 @@ export function offerIn(reply: string): Offer {
   // "Sound good?" and "Shall I go ahead?" point back at the advice before them.
   const pointsBack = !question || (question.length < 45 && GO_AHEAD.test(question));
   const advised = (pointsBack ? sentences.slice(question ? -4 : -2) : []).map((text) => choiceIn(text, ADVISING));
-  return {
-    question,
-    advice: question && pointsBack ? sentences[sentences.lastIndexOf(question) - 1] : undefined,
-    proposal: (question && choiceIn(question)) ?? advised.findLast(Boolean),
-    ...lastList(tail),
-  };
+  return { question, proposal: (question && choiceIn(question)) ?? advised.findLast(Boolean), ...lastList(tail) };
 }
 
 /** "Shall we use X for Y?" as "Use X for Y", if it is a choice of design and not a chore or an either-or. */
@@ -104,7 +97,7 @@ function isDesign(sentence: Sentence, isJoint: boolean): boolean {
   }
 }
 
-function lastList(text: string): Pick<Offer, 'items' | 'topic'> {
+export function lastList(text: string): Pick<Offer, 'items' | 'topic'> {
   let list: Pick<Offer, 'items' | 'topic'> = { items: new Map() };
   let isBulleted = true;
   let previous: string | undefined;

@@ -5,7 +5,7 @@ import type { Fact } from '../memory/facts';
 import { shorten } from '../text/display';
 import { coverage, shared } from '../text/terms';
 import type { Evidence } from './evidence';
-import { changedNumber, unsupportedLiteral } from './literals';
+import { changedNumber, swappedTool, unsupportedLiteral } from './literals';
 import type { Note } from './parse';
 import { turnsRound } from './polarity';
 import { wordsOf, wordsOfToken } from './words';
@@ -50,7 +50,10 @@ export function checkNote(
     ...candidates.map(({ wholeText }) => wholeText),
     ...restatable(evidence).map((fact) => fact.text),
   ].join('\n');
-  const literal = unsupportedLiteral(text, given) ?? changedNumber(text, closest?.text ?? '', given);
+  const literal =
+    unsupportedLiteral(text, given) ??
+    swappedTool(note, evidence.typed, given) ??
+    changedNumber(text, closest?.text ?? '', given);
   if (literal) return { refusal: `you did not give "${shorten(literal, 60)}"` };
   if (kind !== 'done' && kind !== 'exploration' && contradicts(note, kind === 'rejection', evidence))
     return { refusal: 'it says the opposite of your words' };
@@ -59,7 +62,8 @@ export function checkNote(
 
 /** 0 if the note does not rest on this evidence. */
 function supportedShare(words: string[], { typed, proposal, stance }: Evidence): number {
-  const own = wordsOf(typed);
+  // A word or two may stand in any remark, so "don't restart Postgres yet" must not carry "No Postgres".
+  const own = wordsOf(words.length > 2 ? typed : typed.filter((sentence) => !isFleeting(sentence)));
   const common = shared(words, own).length;
   const withProposal = coverage(words, [...own, ...wordsOf(proposal)]);
   // One word in common is chance, unless the note or the prompt has hardly any other.
@@ -70,6 +74,10 @@ function supportedShare(words: string[], { typed, proposal, stance }: Evidence):
       withProposal >= MIN_SHARE &&
       withProposal * words.length > 1);
   return isBacked ? withProposal + common / words.length : 0;
+}
+
+function isFleeting(sentence: Sentence): boolean {
+  return sentence.isQuestion ? sentence.frames.length === 0 : sentence.has('passing') && !sentence.hasWord('use now');
 }
 
 function contradicts(note: Sentence, isRejection: boolean, { typed, proposal, stance }: Evidence): boolean {

@@ -1,5 +1,7 @@
-// Addresses and commands are what a planted note is after, so they must stand in the evidence as they are.
+// Addresses, commands, numbers and tools are what a planted or mistaken note gets wrong, so the evidence must hold them.
+import type { Sentence } from '../language/sentence';
 import { technologyNamed } from '../text/technologies';
+import { termsOf } from '../text/terms';
 
 const HOST = '(?<![\\w./-])(?:[a-z0-9-]{1,63}\\.){1,6}';
 const PATH = '/[^\\s`"\'<>)]*';
@@ -57,4 +59,13 @@ export function changedNumber(note: string, sentence: string, evidence: string):
   // A lone digit is often the number of an option or of a point in a list.
   const isPassedOver = said.some((number) => number.length > 1) && !said.some((number) => claimed.includes(number));
   return isPassedOver ? claimed.find((number) => !given.includes(number)) : undefined;
+}
+
+/** A tool in a note that stands in for the one which the user named for the same job. */
+export function swappedTool(note: Sentence, typed: Sentence[], evidence: string): string | undefined {
+  const toolsIn = (sentence: Sentence) => sentence.tokens.flatMap((_, index) => sentence.toolAt(index) ?? []);
+  const [claimed, said] = [toolsIn(note), typed.flatMap(toolsIn)];
+  const rivals = claimed.filter((tool) => !said.includes(tool) && said.some(({ family }) => family === tool.family));
+  const given = rivals.length > 0 ? termsOf(evidence) : [];
+  return rivals.find(({ name }) => !given.includes(name))?.name;
 }

@@ -115,7 +115,7 @@ describe('forge_remember', () => {
     const [{ id }] = project.facts();
     const { call } = await overStdio(project);
     const mongo = { kind: 'decision', text: 'Use MongoDB instead of Postgres for the database.' };
-    expect(await call('remember', { ...mongo, replaces: id })).toEqual(error('the opposite'));
+    expect(await call('remember', { ...mongo, replaces: id })).toEqual(error('did not give'));
     const unfounded = { kind: 'decision', text: 'Keep orders in MongoDB.' };
     expect(await call('remember', { ...unfounded, replaces: id })).toEqual(error("is the user's"));
     expect(await call('remember', { retires: id, quote: POSTGRES })).toEqual(error("is the user's"));

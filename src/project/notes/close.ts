@@ -38,8 +38,8 @@ export function closingDrafts(db: Database, note: Note, candidates: Evidence[]):
 
   const isMistake = objectedTo.some(({ id }) => id === subject);
   if (fact.kind === 'task' && !isMistake) return closing([{ type: 'moved', subject, state: 'done' }]);
-  if (isAgentsOwn(fact) && !fact.edited) return closing([{ type: 'superseded', subject }]);
   if (isApproved(fact)) return refuse(`${subject} is ${fact.commitment}`);
+  if (isAgentsOwn(fact) && !fact.edited) return closing([{ type: 'superseded', subject }]);
   if (fact.source.author) return refuse(`${subject} is a teammate's`);
   const evidence = isMistake
     ? latest
