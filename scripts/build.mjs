@@ -16,7 +16,7 @@ const options = {
   format: 'cjs',
   mainFields: ['module', 'main'],
   // better-sqlite3 needs `bindings` only to find its binary, and src/store/driver.ts hands it that.
-  external: ['bindings', './llm.cjs', './fact-file.cjs', './survey.cjs'],
+  external: ['bindings', './llm.cjs', './fact-file.cjs', './survey.cjs', './upgrade.cjs'],
   minifyWhitespace: true,
   minifySyntax: true,
   loader: { '.tsv': 'text', '.md': 'text' },
@@ -50,6 +50,7 @@ const builds = await Promise.all([
       load: 'src/load/main.ts',
       llm: 'src/llm/connect.ts',
       survey: 'src/project/distill/survey.ts',
+      upgrade: 'src/project/upgrade/upgrade.ts',
       'fact-file': 'src/team/fact-file.ts',
     },
   }),

@@ -54,7 +54,7 @@ try {
 
 function prepare(store) {
   const { project } = store;
-  store.megabytes = statSync(join(project.dir, '.forge', 'forge.db')).size / 1e6;
+  store.megabytes = statSync(join(project.dir, '.git', 'forge', 'forge.db')).size / 1e6;
   const rebuild = timed(project, { command: ['node', FORGE, 'rebuild', '--json'] });
   Object.assign(store, { rebuildMs: rebuild.ms, facts: JSON.parse(rebuild.output).facts });
   store.session = longSession(project, Number(options.transcript));
@@ -79,7 +79,7 @@ function runRound({ project, session, samples, peaks }, round) {
 }
 
 function promptUnderLock({ project, session }) {
-  const holder = new Sqlite(join(project.dir, '.forge', 'forge.db')).exec('BEGIN IMMEDIATE');
+  const holder = new Sqlite(join(project.dir, '.git', 'forge', 'forge.db')).exec('BEGIN IMMEDIATE');
   const { ms } = timed(project, hookCall(session, 'UserPromptSubmit', { prompt: 'Why does the test fail?' }));
   holder.close();
   return ms;

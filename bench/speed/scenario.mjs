@@ -20,7 +20,7 @@ export function seededProject(turns, stores) {
     execFileSync(process.execPath, seed, { stdio: 'inherit' });
     renameSync(`${store}.new`, store);
   }
-  copyFileSync(store, join(project.dir, '.forge', 'forge.db'));
+  copyFileSync(store, join(project.dir, '.git', 'forge', 'forge.db'));
   return project;
 }
 

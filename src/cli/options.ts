@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { isDate } from '../extract/due-date';
 import { CATEGORIES, KIND_NAMES, kindNamed, PRIORITIES, STRENGTHS } from '../memory/facts';
+import { takeMoveNotice } from '../project/enter';
 import { type Project, withProject } from '../project/open';
 import { problemLines, unreadSharedFiles } from '../project/team/take-in';
 import { warn } from './output';
@@ -48,6 +49,8 @@ export function limitOption(fallback: number | undefined, most: number): Option 
 export async function inProject<Result>(work: (project: Project) => Result | Promise<Result>): Promise<Result> {
   const onStillWaiting = ({ message }: Error) => warn(`forge: some turns are still waiting, because ${message}.`);
   return withProject(process.cwd(), onStillWaiting, (project) => {
+    const moved = takeMoveNotice(project);
+    if (moved) warn(moved);
     for (const line of problemLines(unreadSharedFiles(project))) warn(`forge: ${line}`);
     return work(project);
   });

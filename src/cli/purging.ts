@@ -1,4 +1,5 @@
 import { Refusal } from '../project/errors';
+import { nameInMemory } from '../project/locate';
 import type { Project } from '../project/open';
 import { type PurgePlan, planPurge, purge } from '../project/purge';
 import { localTime, oneLine, shorten } from '../text/display';
@@ -29,7 +30,9 @@ export async function purgeCommand(
     ...result.damagedFiles.map((file) => `the damaged database that was set aside, ${file}`),
     ...(result.scrubbed
       ? []
-      : ['.forge/forge.db and its write-ahead log, which were in use or had no room to be rewritten']),
+      : [
+          `${nameInMemory(project, 'forge.db')} and its write-ahead log, which were in use or had no room to be rewritten`,
+        ]),
   ];
   const turns = result.turns.map(({ kind, at, sessionId }) => ({ kind, at, sessionId }));
   report(options, { facts: result.facts.map((fact) => fact.id), turns, files: result.files.own, unreached }, () => [

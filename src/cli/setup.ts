@@ -64,6 +64,7 @@ export function addSetupCommands(program: Command): void {
         agent: options.agent,
         local: options.local === true,
         guard: options.guard === true,
+        dryRun: options.dryRun === true,
         private: options.private,
         notes: options.notes,
         recallSize: options.recallSize,

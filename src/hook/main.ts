@@ -1,14 +1,15 @@
 import { fstatSync, writeSync } from 'node:fs';
 import { MAX_STRING_BYTES } from '../claude/clipper';
-import { hookOutput } from '../claude/hook-output';
+import { canShowNotice, type HookResult, hookOutput } from '../claude/hook-output';
 import { type HookPayload, parsePayload } from '../claude/payload';
 import { parseCodexPayload } from '../codex/payload';
 import { endLatestSession } from '../project/capture';
+import { enterPlace, takeMoveNotice } from '../project/enter';
 import { asFault, Refusal } from '../project/errors';
 import { recordError } from '../project/health';
 import { onCapture, onGuard, onRecall, withNotice } from '../project/hooks';
 import { currentHost, isUninstalled } from '../project/host';
-import { findPlace } from '../project/locate';
+import { findRefusedMemory } from '../project/locate';
 import { atOneMoment, withProject } from '../project/open';
 import { briefAsSent } from '../project/recall';
 import { readState } from '../project/state';
@@ -33,9 +34,11 @@ function run({ json, wasCut }: Input): string {
   if (payload?.cwd && payload.cwd.length > MAX_PATH_CHARACTERS) payload.cwd = undefined;
   // A Codex that Claude Code started may have inherited the variable.
   const starts = [(host === 'codex' ? undefined : process.env.CLAUDE_PROJECT_DIR) ?? payload?.cwd, process.cwd()];
-  const place = findPlace(starts.find(Boolean) ?? '.');
-  const state = place && readState(place);
-  if (!place || isUninstalled(state, host)) return '';
+  const start = starts.find(Boolean) ?? '.';
+  const place = enterPlace(start);
+  if (!place) return hookOutput('SessionStart', { notice: refusedMemoryNotice(start, payload) });
+  const state = readState(place);
+  if (isUninstalled(state, host)) return '';
   if (command === 'guard') return payload ? hookOutput('PreToolUse', onGuard(place, payload)) : '';
   if (isLeftToTwin(place, state, host, `${part}${json ?? ''}`, part === 1 ? payload : undefined)) return '';
   if (!payload && part > 1) return '';
@@ -48,11 +51,20 @@ function run({ json, wasCut }: Input): string {
   }
   const event = eventOf(payload);
   const inSession = { ...payload, sessionId: payload.sessionId ?? 'unknown' };
-  if (command === 'recall') return hookOutput(event, onRecall(place, inSession, event, part));
+  const isSeen = canShowNotice(event) && event !== 'SubagentStart' && !payload.inSubagent && !payload.isHeadless;
+  const withNews = (result: HookResult) => withNotice(result, isSeen ? takeMoveNotice(place) : '');
+  if (command === 'recall') return hookOutput(event, withNews(onRecall(place, inSession, event, part)));
   if (!payload.sessionId && !payload.speech) return '';
-  const result = onCapture(place, inSession, event);
+  const result = withNews(onCapture(place, inSession, event));
   const cutNotice = `Forge read only the first ${MAX_STRING_BYTES / 1e6} MB of this prompt.`;
   return hookOutput(event, wasCut && event === 'UserPromptSubmit' ? withNotice(result, cutNotice) : result);
+}
+
+/** Once a session, as it starts. */
+function refusedMemoryNotice(start: string, payload: HookPayload | undefined): string | undefined {
+  const isStart = command === 'recall' && part === 1 && !payload?.inSubagent && payload?.event !== 'SubagentStart';
+  const refusal = isStart && payload?.source !== 'compact' ? findRefusedMemory(start) : undefined;
+  return refusal && `Forge is off here: ${refusal.message}. ${refusal.cure}`;
 }
 
 function eventOf({ event, speech }: HookPayload): string {

@@ -1,6 +1,6 @@
 import type { TaskState } from '../memory/facts';
 import { Refusal } from '../project/errors';
-import { findPlace } from '../project/locate';
+import { findPlace, findRefusedMemory } from '../project/locate';
 import { type Project, withProject } from '../project/open';
 import type { Hooks } from '../project/relay';
 
@@ -20,6 +20,6 @@ export class NoProject extends Refusal {
 }
 
 export function inProject<Result>({ cwd }: Context, work: (project: Project) => Result): Result {
-  if (!findPlace(cwd)) throw new NoProject();
+  if (!findPlace(cwd)) throw findRefusedMemory(cwd) ?? new NoProject();
   return withProject(cwd, ({ message }) => console.error(`forge: turns are waiting, because ${message}.`), work);
 }

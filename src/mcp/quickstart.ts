@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { launcherPath } from '../project/setup/runtime';
+import { launcherPath } from '../project/locate';
 import { DEFAULT_PORT } from './http';
 import { tokenPath } from './listeners';
 

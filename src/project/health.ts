@@ -9,7 +9,7 @@ import { readState, updateState } from './state';
 import { waitingFolders } from './waiting';
 
 export function recordError(place: Place, fault: { message: string }, at: string, told: boolean): void {
-  // .forge/ holds no absolute path, and the system's messages often do.
+  // The memory holds no absolute path, and the system's messages often do.
   const message = shorten(
     oneLine(redact(fault.message).replaceAll(place.root, '.').replaceAll(homeFolder(), '~')),
     300,

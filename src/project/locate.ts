@@ -1,22 +1,17 @@
-import { existsSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { Refusal } from './errors';
-import { readIfPresent } from './files';
+import { ancestors, askGit, findRepository, isGitFolder, isSubmodule, repositoryAt } from './git';
+
+export { branchAt, findRepository } from './git';
 
 export interface Place {
-  /** The main checkout, which holds the memory of all its worktrees. */
+  /** The main checkout, whose memory serves all its worktrees. */
   root: string;
   /** The checkout that the work is in. */
   checkout: string;
-  /** `.forge/` in the root. */
+  /** Where the memory is: `forge/` in git's common directory, or `.forge/` in the root. */
   folder: string;
-}
-
-export interface Repository {
-  checkout: string;
-  main: string;
-  gitFolder: string;
-  commonGitFolder: string;
 }
 
 export function homeFolder(): string {
@@ -29,65 +24,89 @@ export function forgeHome(): string {
   return resolve(process.env.FORGE_HOME || join(homeFolder(), '.forge'));
 }
 
+export function launcherPath(): string {
+  return join(homeFolder(), '.forge', 'launcher.cjs');
+}
+
+/** Where the memory is kept without git, and where it lies until it has moved into git's directory. */
+export function plainFolder(root: string): string {
+  return join(root, '.forge');
+}
+
+/** Where the memory of a project belongs. */
+export function properFolder(root: string): string {
+  const common = repositoryAt(root)?.commonGitFolder ?? (isGitFolder(root) ? root : undefined);
+  return common ? join(common, 'forge') : plainFolder(root);
+}
+
+/** The project at `root`, with its memory where it is now, or else where it belongs. */
 export function placeAt(root: string, checkout = root): Place {
-  return { root, checkout, folder: join(root, '.forge') };
+  return { root, checkout, folder: findMemory(root) ?? properFolder(root) };
 }
 
+/** The project around a folder. Changes nothing; `enterPlace` also moves a memory to where it belongs. */
 export function findPlace(start: string): Place | undefined {
-  for (const folder of ancestors(start)) {
-    const repository = repositoryAt(folder);
-    if (repository && holdsMemory(repository.main)) return placeAt(repository.main, folder);
-    if (holdsMemory(folder)) return placeAt(folder);
+  for (const checkout of ancestors(start)) {
+    const repository = repositoryAt(checkout);
+    const root = repository?.main ?? checkout;
+    const folder = repository || holdsMemory(plainFolder(root)) ? findMemory(root) : undefined;
+    if (folder) return { root, checkout, folder };
+    if (!repository) continue;
     // A submodule is part of the project around it; any other repository is a project of its own.
-    if (repository && !/[\\/]modules[\\/]/.test(repository.gitFolder.slice(repository.gitFolder.lastIndexOf('.git'))))
-      break;
+    const outer = dirname(root) === root ? undefined : findPlace(dirname(root));
+    return outer && isSubmodule(repository) ? outer : undefined;
   }
   return undefined;
 }
 
-export function requirePlace(start: string): Place {
-  const place = findPlace(start);
-  if (!place) throw new Refusal('this folder is not in a Forge project', 'Run `forge init` in your project first.');
-  return place;
+export function refuseMissingProject(start: string): never {
+  throw (
+    findRefusedMemory(start) ??
+    new Refusal('this folder is not in a Forge project', 'Run `forge init` in your project first.')
+  );
 }
 
-/** Reads git's own files: starting git would take longer than a hook may. */
-export function findRepository(start: string): Repository | undefined {
+/** Why a `.forge/` at or above this folder, in its checkout, is left alone. */
+export function findRefusedMemory(start: string): Refusal | undefined {
   for (const folder of ancestors(start)) {
-    const repository = repositoryAt(folder);
-    if (repository) return repository;
+    const refusal = holdsMemory(plainFolder(folder)) ? checkUntracked(folder) : undefined;
+    if (refusal || repositoryAt(folder)) return refusal;
   }
   return undefined;
 }
 
-export function branchAt(folder: string): string | null {
-  const repository = findRepository(folder);
-  const head = repository && readIfPresent(join(repository.gitFolder, 'HEAD'));
-  const prefix = 'ref: refs/heads/';
-  return head?.startsWith(prefix) ? head.slice(prefix.length).trim() : null;
-}
-
-function repositoryAt(checkout: string): Repository | undefined {
-  const marker = join(checkout, '.git');
-  if (!existsSync(marker)) return undefined;
-  const pointer = statSync(marker).isFile() ? readIfPresent(marker)?.slice('gitdir:'.length).trim() : undefined;
-  const gitFolder = pointer ? resolve(checkout, pointer) : marker;
-  const common = pointer && readIfPresent(join(gitFolder, 'commondir'))?.trim();
-  if (!common) return { checkout, main: checkout, gitFolder, commonGitFolder: gitFolder };
-  const commonGitFolder = resolve(gitFolder, common);
-  // The worktrees of a bare repository have no main checkout, so the repository itself holds the memory.
-  const main = basename(commonGitFolder) === '.git' ? dirname(commonGitFolder) : commonGitFolder;
-  return { checkout, main, gitFolder, commonGitFolder };
-}
-
-function holdsMemory(folder: string): boolean {
-  // ~/.forge has none of these, and neither has another tool's folder of the same name.
-  return ['forge.db', 'state.json'].some((name) => existsSync(join(folder, '.forge', name)));
-}
-
-function* ancestors(start: string): Generator<string> {
-  for (let folder = resolve(start); ; folder = dirname(folder)) {
-    yield folder;
-    if (dirname(folder) === folder) return;
+/** A `.forge/` that git tracks may be anyone's, and what is written to it may reach anyone. Undefined if it is safe. */
+export function checkUntracked(root: string): Refusal | undefined {
+  if (!findRepository(root)) return undefined;
+  // Where the file system ignores case, `.FORGE` is the same folder.
+  const tracked = askGit(root, 'ls-files', '--', ':(icase).forge');
+  if (tracked === '') return undefined;
+  if (tracked === undefined) {
+    return new Refusal(
+      'git cannot say whether it tracks .forge/, so Forge neither reads nor writes it',
+      'Run `git status` here, and put right what it reports.',
+    );
   }
+  return new Refusal(
+    'git tracks .forge/, so Forge neither reads nor writes it',
+    'If that memory is your own, run `git rm -r --cached .forge`. Otherwise `forge init` keeps yours apart from it.',
+  );
+}
+
+/** The memory's folder, or a file in it, as a message names it. */
+export function nameInMemory({ checkout, folder }: Place, file = ''): string {
+  return relative(checkout, join(folder, file)).replaceAll(sep, '/');
+}
+
+export function holdsMemory(folder: string): boolean {
+  // ~/.forge has none of these, and neither has another tool's folder of the same name.
+  return existsSync(join(folder, 'forge.db')) || existsSync(join(folder, 'state.json'));
+}
+
+function findMemory(root: string): string | undefined {
+  const [plain, proper] = [plainFolder(root), properFolder(root)];
+  // In this order, a memory that another process is moving is seen in at least one of the two.
+  const hasPlain = holdsMemory(plain);
+  if (proper !== plain && holdsMemory(proper)) return proper;
+  return hasPlain && !checkUntracked(root) ? plain : undefined;
 }

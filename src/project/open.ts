@@ -2,11 +2,13 @@ import { existsSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Database } from '../store/database';
 import { projectName } from '../store/meta';
+import { openReadOnly } from '../store/read-only';
 import { openDatabase } from '../store/schema';
+import { loadUpgrade, requirePlace } from './enter';
 import { asFault, Fault } from './errors';
 import { recordError } from './health';
 import { takeInWaiting } from './intake';
-import { type Place, requirePlace } from './locate';
+import { nameInMemory, type Place } from './locate';
 import { takeInShared } from './team/take-in';
 
 const COMMAND_LOCK_WAIT_MS = 5000;
@@ -30,12 +32,18 @@ function openStore(place: Place, lockWaitMs: number): Database {
   if (statSync(databaseFile(place), { throwIfNoEntry: false })?.size === 0) {
     recordError(
       place,
-      { message: '.forge/forge.db was empty, and was started afresh' },
+      { message: `${nameInMemory(place, 'forge.db')} was empty, and was started afresh` },
       new Date().toISOString(),
       false,
     );
   }
-  return openDatabase(databaseFile(place), lockWaitMs);
+  try {
+    // Hooks that run an older Forge could not read the store afterwards.
+    return openDatabase(databaseFile(place), lockWaitMs, () => loadUpgrade().refreshRuntime());
+  } catch (error) {
+    if (asFault(error).kind !== 'read-only' || !existsSync(databaseFile(place))) throw error;
+    return openReadOnly(databaseFile(place));
+  }
 }
 
 export function withStore<Result>(place: Place, lockWaitMs: number, work: (project: Project) => Result): Result {

@@ -38,10 +38,12 @@ export function keepListed(place: Place): void {
 
 /** The other listed projects that still exist and are not private, each once. */
 export function otherPlaces(own: Place): Place[] {
-  const roots = namesIn(listFolder())
+  const places = namesIn(listFolder())
     .map((name) => readIfPresent(join(listFolder(), name)) ?? '')
-    .filter((root) => isAbsolute(root) && existsSync(placeAt(root).folder));
-  const distinct = new Map(roots.map((root) => [realpathSync(placeAt(root).folder), placeAt(root)]));
+    .filter(isAbsolute)
+    .map((root) => placeAt(root))
+    .filter(({ folder }) => existsSync(folder));
+  const distinct = new Map(places.map((place) => [realpathSync(place.folder), place]));
   distinct.delete(realpathSync(own.folder));
   return [...distinct.values()].filter((place) => !existsSync(privateMarker(place)));
 }

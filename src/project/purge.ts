@@ -19,6 +19,7 @@ import { takeBackStopped } from './distill/passes';
 import { namesIn } from './files';
 import { bareId, requireFact } from './find';
 import { takeInWaiting } from './intake';
+import { nameInMemory } from './locate';
 import type { Project } from './open';
 import { eraseFiles, type FilesHolding, filesHolding } from './purge-files';
 import { markersFor } from './purge-markers';
@@ -132,7 +133,7 @@ function erasePasses(db: Database, { phrases, facts, rare }: PurgePlan): void {
 }
 
 export interface PurgeResult extends PurgePlan {
-  /** Files under .forge/ that may still hold it. */
+  /** Files in the memory's folder that may still hold it. */
   damagedFiles: string[];
   /** False if the file could not be rewritten, or a reader kept the write-ahead log from being emptied. */
   scrubbed: boolean;
@@ -169,5 +170,5 @@ export function purge(project: Project, id: string): PurgeResult {
     for (const name of namesIn(folder)) if (name.endsWith('.tmp')) rmSync(join(folder, name), { force: true });
   }
   const damagedFiles = namesIn(project.folder).filter((name) => name.startsWith(DAMAGED_PREFIX));
-  return { ...plan, damagedFiles: damagedFiles.map((name) => `.forge/${name}`), scrubbed: scrub(db) };
+  return { ...plan, damagedFiles: damagedFiles.map((name) => nameInMemory(project, name)), scrubbed: scrub(db) };
 }

@@ -4,7 +4,7 @@ import { projectName, saveProjectName } from '../store/meta';
 import { salvageInto } from '../store/salvage';
 import { openDatabase } from '../store/schema';
 import { countTurns } from '../store/turns';
-import type { Place } from './locate';
+import { nameInMemory, type Place } from './locate';
 import { databaseFile, repairFile } from './open';
 import { readState } from './state';
 
@@ -38,7 +38,7 @@ export function replaceDamagedDatabase(place: Place): { keptAs: string; turns: n
   }
   for (const suffix of COMPANIONS) rmSync(file + suffix, { force: true });
   renameSync(fresh, file);
-  return { keptAs: `.forge/${keptAs}`, turns };
+  return { keptAs: nameInMemory(place, keptAs), turns };
 }
 
 function removeDatabase(file: string): void {

@@ -7,7 +7,7 @@ import { sessionById } from '../store/sessions';
 import { DAY_MS } from '../text/display';
 import { claimEvent, isClaimedBy } from './claims';
 import { type Host, notePluginRun } from './host';
-import { homeFolder, type Place } from './locate';
+import { launcherPath, type Place } from './locate';
 import { withStore } from './open';
 import { hasAllRecallHooks } from './recall-hooks';
 import type { State } from './state';
@@ -41,7 +41,7 @@ export function isLeftToTwin(
 }
 
 function mayHaveInitsHooks(place: Place, state: State | undefined): boolean {
-  if (state?.hooks === 'removed' || !existsSync(join(homeFolder(), '.forge', 'launcher.cjs'))) return false;
+  if (state?.hooks === 'removed' || !existsSync(launcherPath())) return false;
   return state?.hooks !== undefined || existsSync(join(place.checkout, '.claude', 'settings.json'));
 }
 

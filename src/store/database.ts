@@ -5,8 +5,9 @@ export class Database {
   private readonly connection: Connection;
   private readonly statements = new Map<string, PreparedStatement>();
 
-  constructor(file: string, lockWaitMs: number, readOnly = false) {
-    this.connection = loadDriver().connect(file, readOnly);
+  constructor(file: string, lockWaitMs: number, readOnly: boolean | 'snapshot' = false) {
+    const driver = loadDriver();
+    this.connection = readOnly === 'snapshot' ? driver.snapshot(file) : driver.connect(file, readOnly);
     this.exec(`PRAGMA busy_timeout = ${lockWaitMs}`);
   }
 

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import BetterSqlite from 'better-sqlite3';
 import { Fault } from './faults';
@@ -25,6 +25,8 @@ export interface PreparedStatement {
 export interface Driver {
   name: 'better-sqlite3' | 'node:sqlite';
   connect(file: string, readOnly: boolean): Connection;
+  /** The file as it is now, read without locks or a write-ahead log. Nothing is written to disk. */
+  snapshot(file: string): Connection;
 }
 
 let loaded: Driver | undefined;
@@ -52,7 +54,12 @@ export function workingNativeBinary(): string | undefined {
 function nativeDriver(): Driver | undefined {
   const nativeBinding = workingNativeBinary();
   if (!nativeBinding) return undefined;
-  return { name: 'better-sqlite3', connect: (file, readonly) => new BetterSqlite(file, { nativeBinding, readonly }) };
+  return {
+    name: 'better-sqlite3',
+    connect: (file, readonly) => new BetterSqlite(file, { nativeBinding, readonly }),
+    // Bytes 18 and 19 of the header ask for a write-ahead log, which a database in memory cannot have.
+    snapshot: (file) => new BetterSqlite(readFileSync(file).fill(1, 18, 20), { nativeBinding }),
+  };
 }
 
 function builtInDriver(): Driver | undefined {
@@ -66,7 +73,12 @@ function builtInDriver(): Driver | undefined {
     const probe = new DatabaseSync(':memory:');
     probe.exec('CREATE VIRTUAL TABLE probe USING fts5(text)'); // Early releases of Node 22 lack FTS5.
     probe.close();
-    return { name: 'node:sqlite', connect: (file, readOnly) => new DatabaseSync(file, { readOnly }) };
+    const { pathToFileURL } = require('node:url') as typeof import('node:url');
+    return {
+      name: 'node:sqlite',
+      connect: (file, readOnly) => new DatabaseSync(file, { readOnly }),
+      snapshot: (file) => new DatabaseSync(`${pathToFileURL(file)}?immutable=1`, { readOnly: true }),
+    };
   } catch {
     return undefined;
   } finally {

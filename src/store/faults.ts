@@ -1,18 +1,32 @@
-export type FaultKind = 'locked' | 'damaged' | 'full' | 'read-only' | 'newer' | 'no-driver' | 'unknown';
+export type FaultKind = 'locked' | 'damaged' | 'full' | 'io' | 'read-only' | 'newer' | 'no-driver' | 'unknown';
 
-const EXPLANATIONS: Record<FaultKind, { cause: string; cure: string }> = {
+let storeFolder = 'the memory';
+
+/** A process uses one project's memory, and its faults name that folder. */
+export function nameStoreFolder(name: string): void {
+  storeFolder = name;
+}
+
+const explainFaults = (): Record<FaultKind, { cause: string; cure: string }> => ({
   locked: {
-    cause: 'another program has locked .forge/forge.db',
+    cause: `another program has locked ${storeFolder}/forge.db`,
     cure: 'Close that program, or try again in a moment.',
   },
   damaged: {
-    cause: '.forge/forge.db is damaged',
+    cause: `${storeFolder}/forge.db is damaged`,
     cure: 'Run `forge doctor --fix`: it keeps the damaged file and salvages what it can.',
   },
-  full: { cause: 'the disk is full or cannot be written', cure: 'Free some space.' },
-  'read-only': { cause: '.forge/ is read-only', cure: 'Make .forge/ and the files in it writable.' },
+  full: {
+    cause: 'the disk is full or cannot be written',
+    cure: 'Free some space. If there is enough, check your quota and the drive.',
+  },
+  io: {
+    cause: `the file system failed while ${storeFolder}/forge.db was in use`,
+    cure: 'Check the disk, or the connection and file locking if it is a network drive.',
+  },
+  'read-only': { cause: `${storeFolder}/ is read-only`, cure: `Make ${storeFolder}/ and the files in it writable.` },
   newer: {
-    cause: '.forge/forge.db was written by a newer Forge, and was left untouched',
+    cause: `${storeFolder}/forge.db was written by a newer Forge, and was left untouched`,
     cure: 'Upgrade Forge, then run `forge init`.',
   },
   'no-driver': {
@@ -20,7 +34,7 @@ const EXPLANATIONS: Record<FaultKind, { cause: string; cure: string }> = {
     cure: 'Run `npm rebuild better-sqlite3` where Forge is installed, then `forge doctor --fix`; or use Node 22.16 or newer.',
   },
   unknown: { cause: 'an unexpected error', cure: 'Run `forge doctor`.' },
-};
+});
 
 /** Why the store cannot be used, and what to do about it. */
 export class Fault extends Error {
@@ -30,8 +44,9 @@ export class Fault extends Error {
     readonly kind: FaultKind,
     detail?: string,
   ) {
-    super(EXPLANATIONS[kind].cause + (detail ? ` (${detail})` : ''));
-    this.cure = EXPLANATIONS[kind].cure;
+    const { cause, cure } = explainFaults()[kind];
+    super(cause + (detail ? ` (${detail})` : ''));
+    this.cure = cure;
   }
 }
 
@@ -40,7 +55,8 @@ const SYMPTOMS: [FaultKind, RegExp][] = [
   ['locked', /is locked|locking protocol/],
   ['damaged', /malformed|not a database|no such (?:table|column|index)|table \w+ already exists/],
   ['damaged', /unsupported file format|corrupt|vtable constructor|invalid fts5 file format/],
-  ['full', /disk is full|disk I\/O error|ENOSPC|EDQUOT|EFBIG/],
+  ['full', /disk is full|ENOSPC|EDQUOT|EFBIG/],
+  ['io', /disk I\/O error|\b(?:EIO|ESTALE|ENOLCK|ENOTCONN|EHOSTDOWN)\b/],
   ['read-only', /readonly database|unable to open database|EACCES|EROFS|EPERM/],
 ];
 
@@ -48,5 +64,27 @@ export function asFault(error: unknown): Fault {
   if (error instanceof Fault) return error;
   const message = error instanceof Error ? error.message : String(error);
   const kind = SYMPTOMS.find(([, symptom]) => symptom.test(message))?.[0];
+  if (kind === 'io') return explainIoError(error as object, message);
   return kind ? new Fault(kind) : new Fault('unknown', message);
+}
+
+/** SQLite's extended codes for an I/O error: better-sqlite3 gives the name, and node:sqlite the number. */
+const IO_ERRORS: Record<string, { number: number; action: string; growsFile?: true }> = {
+  READ: { number: 266, action: 'reading' },
+  WRITE: { number: 778, action: 'writing', growsFile: true },
+  FSYNC: { number: 1034, action: 'syncing' },
+  RDLOCK: { number: 2314, action: 'locking' },
+  LOCK: { number: 3850, action: 'locking' },
+  SHMOPEN: { number: 4618, action: 'creating shared memory', growsFile: true },
+  SHMSIZE: { number: 4874, action: 'growing shared memory', growsFile: true },
+  SHMLOCK: { number: 5130, action: 'locking shared memory' },
+  SHMMAP: { number: 5386, action: 'mapping shared memory' },
+};
+
+function explainIoError({ code, errcode }: { code?: string; errcode?: number }, message: string): Fault {
+  const [, known] =
+    Object.entries(IO_ERRORS).find(([name, { number }]) => code === `SQLITE_IOERR_${name}` || errcode === number) ?? [];
+  // SQLite reports a quota or a limit on a file's size in this way, and a full disk too if it is the shared memory.
+  if (known?.growsFile) return new Fault('full');
+  return new Fault('io', known ? `${known.action} failed` : message);
 }

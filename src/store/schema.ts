@@ -1,6 +1,7 @@
 import { Database } from './database';
 import { rebuildViews } from './events';
 import { Fault } from './faults';
+import { isOnNetwork, useRollbackJournal } from './journal';
 
 // One entry for each format version. A released entry never changes: add the next one.
 const MIGRATIONS = [
@@ -122,13 +123,18 @@ const MIGRATIONS = [
 export const FORMAT_VERSION = MIGRATIONS.length;
 const MAX_PLAUSIBLE_VERSION = 100_000;
 
-/** Opens the store, creating or migrating it if need be. */
-export function openDatabase(file: string, lockWaitMs: number): Database {
+/** Opens the store, creating or migrating it if need be. If `beforeUpgrade` throws, an older store stays as it is. */
+export function openDatabase(file: string, lockWaitMs: number, beforeUpgrade?: () => void): Database {
   const db = new Database(file, lockWaitMs);
   try {
-    if (formatVersion(db) < FORMAT_VERSION) migrate(db);
+    const isRemote = isOnNetwork(file);
+    if (isRemote) useRollbackJournal(db);
+    const version = formatVersion(db);
+    if (version > 0 && version < FORMAT_VERSION) beforeUpgrade?.();
+    if (version === 0 && !isRemote) db.exec('PRAGMA journal_mode = WAL');
+    if (version < FORMAT_VERSION) upgradeFormat(db);
     // With a write-ahead log this loses nothing when a process dies, and never corrupts.
-    db.exec('PRAGMA synchronous = NORMAL');
+    if (!isRemote) db.exec('PRAGMA synchronous = NORMAL');
     return db;
   } catch (error) {
     db.close();
@@ -143,8 +149,7 @@ function formatVersion(db: Database): number {
   return version;
 }
 
-function migrate(db: Database): void {
-  db.exec('PRAGMA journal_mode = WAL');
+export function upgradeFormat(db: Database): void {
   db.write(() => {
     // Read again under the lock: another process may have migrated in the meantime.
     const pending = MIGRATIONS.slice(formatVersion(db));

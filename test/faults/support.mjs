@@ -10,7 +10,7 @@ import { exported } from '../support/scratch.mjs';
 export const DECISION = "We'll use Postgres for the database.";
 export const RULE = 'Never edit files under generated/.';
 
-export const memoryFolder = (project) => join(project.dir, '.forge');
+export const memoryFolder = (project) => join(project.dir, '.git', 'forge');
 export const databaseFile = (project) => join(memoryFolder(project), 'forge.db');
 
 /** Starts an event's hook as init installed it. `through` is a command that runs the one after it. */

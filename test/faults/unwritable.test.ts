@@ -79,8 +79,8 @@ test.skipIf(!works(OBEYING_PERMISSIONS))('a read-only folder is reported once, a
 
 test.skipIf(!works(IN_PRIVATE_MOUNT))('a full disk is reported once, and turns wait on another', async () => {
   const session = await startedSession();
-  // Each hook sees a copy of .forge/ on a small disk with no block free, and what it leaves there is copied back.
-  const script = `cd .forge && mount -t tmpfs -o size=512k none "$PWD" && cp -a . "$PWD" || exit 1
+  // Each hook sees a copy of the memory on a small disk with no block free, and what it leaves there is copied back.
+  const script = `cd .git/forge && mount -t tmpfs -o size=512k none "$PWD" && cp -a . "$PWD" || exit 1
     cat /dev/zero > "$PWD/filler" 2>/dev/null; "$@" || exit; rm "$PWD/filler"; cp -a "$PWD/." .`;
   const notices = await talk(session, { through: [...IN_PRIVATE_MOUNT, 'sh', '-c', script, 'sh'] });
 

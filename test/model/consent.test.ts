@@ -86,7 +86,7 @@ describe('what comes with a repository', () => {
   test("cannot bring somebody else's consent", async () => {
     const model = await startModel();
     const [theirs, mine] = [projectUsing(model), projectUsing(model, null)];
-    cpSync(join(theirs.dir, '.forge', 'state.json'), join(mine.dir, '.forge', 'state.json'));
+    cpSync(join(theirs.dir, '.git', 'forge', 'state.json'), join(mine.dir, '.git', 'forge', 'state.json'));
     expect(await requestsAfterTurn(mine, model)).toBe(0);
   });
 });

@@ -137,7 +137,7 @@ describe('what only the transcript shows', () => {
     expect(states).toEqual({ Form: 'done', Tests: 'in_progress', Docs: 'dropped' });
   });
 
-  test('edited paths, with no file contents and no absolute path under .forge', async () => {
+  test('edited paths, with no file contents and no absolute path in the memory', async () => {
     const session = await startedSession();
     const { project } = session;
     const content = 'the body of the file';
@@ -148,7 +148,7 @@ describe('what only the transcript shows', () => {
     useTool(session, 'Read', { file_path: join(project.dir, 'read.ts') }, { file: { content } });
     await session.reply('Written.');
     expect(exported(project, 'edit').map(({ path }) => path)).toEqual(['src/a b.ts']);
-    const stored = Object.values(snapshot(join(project.dir, '.forge'))).join();
+    const stored = Object.values(snapshot(join(project.dir, '.git', 'forge'))).join();
     expect(['src/a b.ts', content, project.scratch].filter((words) => stored.includes(words))).toEqual(['src/a b.ts']);
   });
 });

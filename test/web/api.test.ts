@@ -139,7 +139,7 @@ test('holds nothing between requests: a purge and a repair work beside it', asyn
   const project = scratchProject();
   const { id } = remember(project, 'Never mention the zanzibar account', 'constraint');
   const ui = await startUi(project);
-  const folder = join(project.dir, '.forge');
+  const folder = join(project.dir, '.git', 'forge');
   await ui.act({ type: 'edit', id, fields: { text: 'Never mention zanzibar' } });
   // SQLite removes its log when the last connection closes.
   expect(readdirSync(folder)).not.toContain('forge.db-wal');

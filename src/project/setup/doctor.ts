@@ -3,12 +3,14 @@ import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { loadDriver } from '../../store/driver';
 import { integrityProblem } from '../../store/salvage';
+import { FORMAT_VERSION } from '../../store/schema';
 import { countTurns, recentTurns } from '../../store/turns';
 import { counted } from '../../text/display';
+import { requirePlace, takeMoveNotice } from '../enter';
 import { asFault, Fault, Refusal } from '../errors';
 import { HOSTS, type Host } from '../host';
 import { takeInWaiting } from '../intake';
-import { type Place, requirePlace } from '../locate';
+import { findRefusedMemory, launcherPath, nameInMemory, type Place, plainFolder, properFolder } from '../locate';
 import { modelStatus } from '../model/status';
 import { notesStatus } from '../notes/status';
 import { nameOf, type Project, withStore } from '../open';
@@ -20,7 +22,7 @@ import { checkHooks, checkPlugin } from './claude-check';
 import { codexHooksPath } from './codex';
 import { CODEX_CHECKS } from './codex-check';
 import { Curable, Improvable } from './curable';
-import { installingRuntime, launcherPath } from './runtime';
+import { installingRuntime, storeFormatOf } from './runtime';
 import { checkServer } from './server-check';
 import { localSettingsPath, namesLauncher, sharedSettingsPath } from './settings-file';
 import { checkSkill } from './skill';
@@ -40,6 +42,7 @@ export interface Check {
 function checksFor(hosts: Host[]): Record<string, (place: Place) => string> {
   const usesLauncher = hosts.some((host) => host !== 'plugin');
   return {
+    memory: checkFolder,
     ...(usesLauncher && { launcher: checkLauncher }),
     driver: (place) => checkDriver(place, usesLauncher),
     database: checkDatabase,
@@ -102,11 +105,26 @@ function reinstall(): string {
   return 'copied this Forge to ~/.forge';
 }
 
+function checkFolder(place: Place): string {
+  const [plain, proper] = [plainFolder(place.root), properFolder(place.root)];
+  const where = `kept in ${place.folder}`;
+  const refused = findRefusedMemory(place.checkout);
+  if (refused) return `${where}; ${refused.message}`;
+  if (plain === proper || !existsSync(join(plain, 'forge.db')))
+    return [where, takeMoveNotice(place)].filter(Boolean).join('. ');
+  throw new Refusal(
+    `${plain} could not be moved to ${proper}, and \`git clean\` would delete it`,
+    'Close the sessions that use it, make both folders and ~/.forge writable, and run `forge doctor` again.',
+  );
+}
+
 function checkLauncher(place: Place): string {
   const version = existsSync(launcherPath()) && askLauncher(place, '--version');
   const program = version && askLauncher(place, '--which');
   if (!program || !existsSync(join(program, '../../dist/hook.cjs')))
     throw new Curable('hooks find no Forge to run under ~/.forge', reinstall);
+  if (storeFormatOf(join(program, '../..')) < FORMAT_VERSION)
+    throw new Curable(`hooks run an older Forge, at ${program}, which cannot read this memory`, reinstall);
   return `hooks run Forge ${version} at ${program}`;
 }
 
@@ -142,7 +160,7 @@ function checkDatabase(place: Place): string {
 
 function checkState(place: Place): string {
   if (readState(place)) return 'state.json is sound';
-  throw new Curable('.forge/state.json is missing or cut off', () => {
+  throw new Curable(`${nameInMemory(place, 'state.json')} is missing or cut off`, () => {
     updateState(place, { name: withStore(place, LOCK_WAIT_MS, nameOf) });
     return 'rebuilt state.json';
   });

@@ -1,13 +1,25 @@
 import { chmodSync, existsSync, mkdirSync, realpathSync, rmdirSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { wantedHooks } from '../../claude/settings';
 import { saveProjectName } from '../../store/meta';
 import { oneLine, shorten } from '../../text/display';
 import { redact } from '../../text/redact';
+import { settlePlace, takeMoveNotice } from '../enter';
 import { asFault, type Fault, Refusal } from '../errors';
 import { namesIn } from '../files';
 import type { Host } from '../host';
-import { findPlace, findRepository, forgeHome, homeFolder, type Place, placeAt } from '../locate';
+import {
+  checkUntracked,
+  findPlace,
+  findRefusedMemory,
+  findRepository,
+  forgeHome,
+  homeFolder,
+  type Place,
+  placeAt,
+  plainFolder,
+  properFolder,
+} from '../locate';
 import { droppingModel } from '../model/choice';
 import { databaseFile, nameOf, withStore } from '../open';
 import { listingSteps } from '../projects-setup';
@@ -26,6 +38,7 @@ export interface InitOptions {
   /** Write nothing that git would track. */
   local: boolean;
   guard: boolean;
+  dryRun: boolean;
   /** Keep searches from other projects out. Left as it is if not given. */
   private?: boolean;
   /** Ask the agent for notes. Left as it is if not given, and so is the next. */
@@ -35,13 +48,24 @@ export interface InitOptions {
 
 /** `onFault` hears why the database cannot be opened yet; hooks keep turns for it until it can. */
 export function planInit(cwd: string, options: InitOptions, onFault: (fault: Fault) => void): Step[] {
-  const place = placeForInit(cwd);
+  const place = options.dryRun ? placeForInit(cwd) : settlePlace(placeForInit(cwd));
   return [
     memoryStep(place, storableName(options.name), onFault),
+    ...plainFolderSteps(place, options.dryRun),
     ...hostSteps(place, options),
     ...briefSteps(place, options),
     ...listingSteps(place, options.private),
   ];
+}
+
+/** What has become of a `.forge/` in a repository, or is about to. */
+function plainFolderSteps(place: Place, dryRun: boolean): Step[] {
+  const [path, proper] = [plainFolder(place.root), properFolder(place.root)];
+  const refused = findRefusedMemory(place.checkout);
+  if (refused) return [unchanged(path, refused.message)];
+  const isDue = place.folder !== proper && `the memory moves to ${relative(place.checkout, proper)}/`;
+  const note = dryRun ? isDue : takeMoveNotice(place);
+  return note ? [{ ...unchanged(path, note), action: 'remove' }] : [];
 }
 
 function briefSteps(place: Place, { notes, recallSize }: InitOptions): Step[] {
@@ -78,7 +102,7 @@ function hostSteps(place: Place, options: InitOptions): Step[] {
 
 /** The memory alone, for a client that has no hooks. */
 export function startMemory(cwd: string, name: string | undefined): void {
-  const place = placeForInit(cwd);
+  const place = settlePlace(placeForInit(cwd));
   const memory = memoryStep(place, storableName(name), (fault) => {
     throw fault;
   });
@@ -165,12 +189,16 @@ function memoryStep(place: Place, name: string | undefined, onFault: (fault: Fau
   const state = readState(place);
   const exists = existsSync(databaseFile(place));
   const ignoreFile = join(place.folder, '.gitignore');
-  if (exists && state && existsSync(ignoreFile) && (name ?? state.name) === state.name)
+  // Without git today, there may be git tomorrow.
+  const needsIgnoring = place.folder === plainFolder(place.root);
+  const refusal = needsIgnoring && checkUntracked(place.root);
+  if (refusal) throw refusal;
+  if (exists && state && (!needsIgnoring || existsSync(ignoreFile)) && (name ?? state.name) === state.name)
     return unchanged(place.folder, 'memory already present');
   const run = () => {
     mkdirSync(place.folder, { recursive: true, mode: 0o700 });
     chmodSync(place.folder, 0o700);
-    writeFileSync(ignoreFile, '*\n');
+    if (needsIgnoring) writeFileSync(ignoreFile, '*\n');
     let chosen = name ?? state?.name;
     try {
       withStore(place, 5000, (project) => {
@@ -185,7 +213,7 @@ function memoryStep(place: Place, name: string | undefined, onFault: (fault: Fau
   return {
     path: place.folder,
     action: exists ? 'update' : 'create',
-    note: 'the memory; private, and ignored by git',
+    note: 'the memory; private, and never committed',
     run,
   };
 }

@@ -1,14 +1,34 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { version } from '../../../package.json';
+import parseVersion from 'semver/functions/parse';
+import { storeFormat, version } from '../../../package.json';
 import { NATIVE_BINARY, workingNativeBinary } from '../../store/driver';
 import { asText, parseObject } from '../../text/json';
 import { namesIn, readIfPresent, writeAtomically } from '../files';
-import { homeFolder } from '../locate';
+import { launcherPath } from '../locate';
 import { type Step, unchanged } from './step';
 
-export function launcherPath(): string {
-  return join(homeFolder(), '.forge', 'launcher.cjs');
+/** They load the other bundles, so an interrupted copy must not have replaced them yet. */
+const ENTRY_BUNDLE = /^(?:cli|hook|mcp|read|ui)\.cjs$/;
+
+/** The newest store format that the Forge in this folder reads. Releases that name none read format 2. */
+export function storeFormatOf(packageFolder: string): number {
+  return Number(readManifest(packageFolder)?.storeFormat ?? 2);
+}
+
+function readManifest(packageFolder: string): Record<string, unknown> | undefined {
+  return parseObject(readIfPresent(join(packageFolder, 'package.json')) ?? '');
+}
+
+/** Before a store moves or is upgraded. Throws if hooks would be left with a Forge that cannot use it. */
+export function refreshRuntime(): void {
+  // Whoever uses only the plugin has no launcher.
+  if (!existsSync(launcherPath())) return;
+  try {
+    installingRuntime().run();
+  } catch (error) {
+    if (storeFormatOf(join(dirname(launcherPath()), 'runtime')) < storeFormat) throw error;
+  }
 }
 
 /** Copies this program under ~/.forge, so that hooks outlive npx's cache and need no node_modules. */
@@ -21,6 +41,7 @@ export function installingRuntime(): Step {
   const files = [
     ...namesIn(join(source, 'dist'))
       .filter((name) => /\.(?:cjs|md)$/.test(name))
+      .sort((left, right) => Number(ENTRY_BUNDLE.test(left)) - Number(ENTRY_BUNDLE.test(right)))
       .map((name) => `dist/${name}`),
     'bin/forge.js',
     'hooks/launcher.cjs',
@@ -30,10 +51,10 @@ export function installingRuntime(): Step {
   if (binary) copies.unshift([binary, join(runtime, NATIVE_BINARY)]);
   copies.push([join(source, 'hooks', 'launcher.cjs'), launcherPath()]);
 
-  const installed = asText(parseObject(readIfPresent(join(runtime, 'package.json')) ?? '')?.version);
+  const installed = asText(readManifest(runtime)?.version);
   // A newer copy that has lost files is worth less than a whole older one.
   const isWhole = files.every((name) => existsSync(join(runtime, name)));
-  const isNewer = isWhole && installed && installed.localeCompare(version, 'en', { numeric: true }) > 0;
+  const isNewer = isWhole && (parseVersion(installed)?.compare(version) === 1 || storeFormatOf(runtime) > storeFormat);
   if (isNewer && existsSync(launcherPath()))
     return unchanged(home, `a newer runtime, ${installed}, is already present`);
   const stale = copies.filter(

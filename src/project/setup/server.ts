@@ -3,10 +3,9 @@ import { basename, dirname, join, sep } from 'node:path';
 import { serversProblem } from '../../claude/settings-check';
 import { addEntries, type Entry, hasEntry, removeEntries } from '../../claude/settings-entries';
 import { ALLOWED, DISABLED, holderOf, localServer, SERVER_SETTINGS, SHARED_SERVER } from '../../claude/settings-server';
-import { findRepository, homeFolder, type Place, placeAt } from '../locate';
+import { findRepository, homeFolder, launcherPath, type Place, placeAt } from '../locate';
 import { readState, updateState } from '../state';
 import { CLAUDE_IGNORES, ConfigFile, type Format, peek } from './config-file';
-import { launcherPath } from './runtime';
 import { localSettingsPath, namesLauncher, sharedSettingsPath } from './settings-file';
 import { type Step, unchanged } from './step';
 

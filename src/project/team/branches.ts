@@ -21,5 +21,8 @@ export function sharedOnMainLine({ checkout }: Place): Set<string> {
 /** Changes with every commit, merge and switch in this checkout. */
 export function headMark({ checkout }: Place): number {
   const gitFolder = findRepository(checkout)?.gitFolder;
-  return (gitFolder && statSync(join(gitFolder, 'logs', 'HEAD'), { throwIfNoEntry: false })?.size) || 0;
+  const stat = (...path: string[]) =>
+    gitFolder ? statSync(join(gitFolder, ...path), { throwIfNoEntry: false }) : undefined;
+  // With reftable there is no log file, and the list of tables is replaced instead.
+  return stat('logs', 'HEAD')?.size ?? stat('reftable', 'tables.list')?.mtimeMs ?? 0;
 }

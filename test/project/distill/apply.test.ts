@@ -186,7 +186,7 @@ test('one bad entry refuses the whole plan, and says why', () => {
     prunings: [{ source_skill, into_umbrella, references_filename: 'a.md' }],
   });
   const skill = (...args) => ({ new_skills: [newSkill(...args)] });
-  const before = snapshot(project.scratch, (name) => !name.includes('.forge'));
+  const before = snapshot(project.scratch, (name) => !/\.(?:git\/)?forge/.test(name));
 
   for (const [plan, cause] of [
     ...['../up', '/etc/x', 'a/b', 'a\\b', '..', 'C:', 'Upper'].map((name) => [
@@ -225,7 +225,7 @@ test('one bad entry refuses the whole plan, and says why', () => {
     ['new_skills: [', 'YAML is not valid'],
   ])
     expect(project.run(['distill', '--apply', '-'], { input }).stderr).toContain(cause);
-  expect(snapshot(project.scratch, (name) => !name.includes('.forge'))).toEqual(before);
+  expect(snapshot(project.scratch, (name) => !/\.(?:git\/)?forge/.test(name))).toEqual(before);
 });
 
 describe('global skills are never written to', () => {

@@ -262,7 +262,7 @@ test('--check exits 1 while a pass is due, writes nothing, and needs no memory',
   const check = () => project.run(['distill', '--check']);
   expect(check()).toMatchObject({ status: 0, stdout: expect.stringContaining('2 clusters are too small') });
   addLesson(project, 'mocks');
-  rmSync(join(project.dir, '.forge'), { recursive: true });
+  rmSync(join(project.dir, '.git', 'forge'), { recursive: true });
   const before = readdirSync(project.dir, { recursive: true });
   expect(check()).toMatchObject({ status: 1, stdout: expect.stringContaining('A pass is due') });
   expect(readdirSync(project.dir, { recursive: true })).toEqual(before);

@@ -142,7 +142,7 @@ describe('doctor', () => {
   test.each([
     [HOOKS, 'codex hooks'],
     [CONFIG, 'codex server'],
-    ['.forge/state.json', 'state'],
+    ['.git/forge/state.json', 'state'],
   ])('finds %s lost, and --fix cures it without setting up Claude Code', (file, name) => {
     const project = installed();
     const before = visible(project);

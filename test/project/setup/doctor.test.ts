@@ -24,7 +24,7 @@ test('reports the driver, the last capture and the last error', async () => {
 test.each([
   ['lost settings', 'hooks', ({ dir }) => remove(dir, '.claude')],
   ['a lost launcher', 'launcher', ({ home }) => remove(home, '.forge')],
-  ['a cut-off state file', 'state', ({ dir }) => put(dir, '.forge/state.json', '{"na')],
+  ['a cut-off state file', 'state', ({ dir }) => put(dir, '.git/forge/state.json', '{"na')],
   [
     'a newer runtime that has lost files',
     'launcher',

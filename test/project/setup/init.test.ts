@@ -17,12 +17,12 @@ import { scratchProject } from '../../support/scratch.mjs';
 const SETTINGS = '.claude/settings.json';
 const bare = () => scratchProject({ init: false });
 const read = (project, name = SETTINGS) => readFileSync(join(project.dir, name), 'utf8');
-const withoutMemory = (project) => snapshot(project.dir, (name) => !name.startsWith('.forge'));
+const withoutMemory = (project) => snapshot(project.dir, (name) => !name.startsWith('.git/forge'));
 
 describe('forge init', () => {
   test('names each file that it touched, and what to try next', () => {
     const output = bare().forge('init');
-    for (const words of ['.forge ', '~/.forge', SETTINGS, 'settings.local.json', 'info/exclude', '/compact']) {
+    for (const words of ['.git/forge ', '~/.forge', SETTINGS, 'settings.local.json', 'info/exclude', '/compact']) {
       expect(output).toContain(words);
     }
   });
@@ -39,7 +39,7 @@ describe('forge init', () => {
     const project = bare();
     project.forge('init', 'Billing');
     project.forge('turn', 'Never edit files under generated/.');
-    expect(statSync(join(project.dir, '.forge')).mode & 0o777).toBe(0o700);
+    expect(statSync(join(project.dir, '.git', 'forge')).mode & 0o777).toBe(0o700);
     expect(git(project, 'status', '--porcelain', '-uall')).toBe(
       `?? ${SETTINGS}\n?? .claude/skills/forge/SKILL.md\n?? .mcp.json\n`,
     );
@@ -101,12 +101,13 @@ describe('forge init', () => {
     expect(existsSync(join(project.home, '.claude'))).toBe(false);
   });
 
-  test('puts the memory in the main checkout from a subfolder of a worktree', () => {
+  test("puts the memory in git's common directory from a subfolder of a worktree", () => {
     const project = bare();
     put(project.dir, 'src/a.ts', '');
     const worktree = addWorktree(project);
     expect(project.run(['init'], { cwd: join(worktree, 'src') }).status).toBe(0);
-    expect([project.dir, worktree].map((folder) => existsSync(join(folder, '.forge')))).toEqual([true, false]);
+    expect(existsSync(join(project.dir, '.git', 'forge', 'forge.db'))).toBe(true);
+    expect(existsSync(join(worktree, '.forge'))).toBe(false);
     expect(existsSync(join(worktree, SETTINGS))).toBe(true);
   });
 

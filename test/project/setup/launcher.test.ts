@@ -105,9 +105,9 @@ describe('hooks do nothing, silently', () => {
 
   test('in a clone where nobody ran init', () => {
     const project = scratchProject();
-    rmSync(join(project.dir, '.forge'), { recursive: true });
+    rmSync(join(project.dir, '.git', 'forge'), { recursive: true });
     expectNothing(project);
-    expect(existsSync(join(project.dir, '.forge'))).toBe(false);
+    expect(existsSync(join(project.dir, '.git', 'forge'))).toBe(false);
   });
 
   test('in another repository inside the project', () => {

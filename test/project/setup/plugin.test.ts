@@ -36,7 +36,7 @@ test('init --agent plugin writes only the memory, and doctor asks for nothing mo
   const project = scratchProject({ init: false });
   project.forge('init', '--agent', 'plugin');
   expect(project.forge('doctor', '--fix')).toMatch(/plugin +has not run here yet/);
-  expect(git(project, 'status', '--porcelain', '--ignored')).toBe('!! .forge/\n');
+  expect(git(project, 'status', '--porcelain', '--ignored')).toBe('');
   put(project.home, '.claude/settings.json', '{"disableAllHooks":true}');
   expect(project.run(['doctor'])).toMatchObject({ status: 1, stdout: expect.stringContaining('disableAllHooks') });
 });
@@ -54,7 +54,7 @@ test("init's hooks make no claim where the plugin has not run lately", async () 
   await session.start();
   updateState(placeAt(session.project.dir), { plugin: { ranAt: '2020-01-01T00:00:00.000Z' } });
   expect(await session.start()).toContain('Postgres');
-  expect(existsSync(join(session.project.dir, '.forge', 'claims'))).toBe(false);
+  expect(existsSync(join(session.project.dir, '.git', 'forge', 'claims'))).toBe(false);
 });
 
 test("at its first start, the plugin gives the brief only if init's hook does not", () => {
@@ -70,7 +70,7 @@ test('a claim holds only in its own client, and lapses', async () => {
   const session = remembering();
   await session.start();
   expect(startAsPlugin(session, { CLAUDE_PID: '2' })).toContain('Postgres');
-  const claims = join(session.project.dir, '.forge', 'claims');
+  const claims = join(session.project.dir, '.git', 'forge', 'claims');
   for (const name of readdirSync(claims)) utimesSync(join(claims, name), 0, 0);
   expect(startAsPlugin(session)).toContain('Postgres');
   expect(readdirSync(claims)).toHaveLength(1);

@@ -76,7 +76,7 @@ test("--local uses the client's own file, and uninstall restores it", () => {
   put(project.home, '.claude.json', content);
   project.forge('init', '--local');
   expect(JSON.parse(read(project.home, '.claude.json')).projects[project.dir].mcpServers).toHaveProperty('forge');
-  expect(read(project.dir, '.forge/state.json')).not.toContain(project.scratch);
+  expect(read(project.dir, '.git/forge/state.json')).not.toContain(project.scratch);
   project.forge('uninstall');
   expect(read(project.home, '.claude.json')).toBe(content);
 });

@@ -1,0 +1,28 @@
+import type { Database } from '../../store/database';
+import { upgradeFormat } from '../../store/schema';
+import { resetSharing } from '../../store/sharing';
+import { parseObject } from '../../text/json';
+import { checkedRecord } from '../import/records';
+import { Restorer } from '../import/restore';
+import { Tally } from '../import/tally';
+import type { Place } from '../locate';
+import { withStore } from '../open';
+import { exportRecords } from '../read';
+
+const LOCK_WAIT_MS = 1000;
+
+/** Adds what another store holds to the project's, as importing its export would. Doing it twice adds nothing. */
+export function mergeStore(other: Database, place: Place): void {
+  upgradeFormat(other);
+  withStore(place, LOCK_WAIT_MS, (project) =>
+    project.db.write(() => {
+      const restorer = new Restorer(project, new Tally());
+      for (const exported of exportRecords({ ...place, db: other })) {
+        const record = checkedRecord(parseObject(JSON.stringify(exported)) ?? {});
+        if (!record) throw new Error('a record of the other store cannot be read');
+        restorer.store(record);
+      }
+      resetSharing(project.db);
+    }),
+  );
+}
