@@ -1,53 +1,102 @@
+import { type Turn, turnId } from '../memory/turns';
 import { Refusal } from '../project/errors';
 import { nameInMemory } from '../project/locate';
 import type { Project } from '../project/open';
-import { type PurgePlan, planPurge, purge } from '../project/purge';
+import { type PurgeResult, purge } from '../project/purge';
+import { type PurgePlan, planPurge } from '../project/purge-plan';
 import { localTime, oneLine, shorten } from '../text/display';
-import { factRow, type JsonOption, print, report } from './output';
+import { colours, factRow, type JsonOption, print, report } from './output';
 import { canAsk, confirmed } from './terminal';
 
-export async function purgeCommand(
-  project: Project,
-  id: string,
-  options: JsonOption & { yes?: boolean },
-): Promise<void> {
-  if (canAsk(options)) {
-    print('This erases, for good:', ...planLines(planPurge(project, id)));
-    if (!(await confirmed('Go on?'))) throw new Refusal('nothing was erased', 'Answer y to go on.');
+type Options = JsonOption & { yes?: boolean };
+
+/** `name` is a fact's id, a turn's id, or else a string. */
+export async function purgeCommand(project: Project, name: string, options: Options): Promise<void> {
+  const plan = planPurge(project, name, false);
+  const takesOffered = (await askToPurge(plan, options)) && plan.offered.length > 0;
+  const result = purge(project, name, takesOffered);
+  const taken = takesOffered ? plan.offered : [];
+  const unreached = listUnreached(project, result);
+  const value = {
+    facts: result.facts.map(({ id }) => id),
+    turns: result.turns.map(({ turn, rest }) => ({ ...turnView(turn), whole: !rest })),
+    restored: result.restored.map(({ id }) => id),
+    offered: result.offered.map(turnView),
+    left: { facts: result.left.facts.map(({ id }) => id), turns: result.left.turns.map(turnView) },
+    files: result.files.own,
+    unreached,
+  };
+  report(options, value, () => [
+    'Erased:',
+    ...erasedLines(result),
+    ...(options.yes && taken.length > 0
+      ? [`--yes also took it out of the other turns that held it: ${taken.map(({ key }) => turnId(key)).join(', ')}.`]
+      : []),
+    ...section('What it had replaced holds again:', result.restored.map(factRow)),
+    ...section(
+      'These other turns still hold it. Erase one with `forge forget <id> --purge`, or give the words for the id:',
+      result.offered.map(turnRow),
+    ),
+    ...section('These have some of its words, and stay unless you purge them by id:', [
+      ...result.left.facts.map(factRow),
+      ...result.left.turns.map(turnRow),
+    ]),
+    ...section('Forge cannot reach, and these may still hold it:', unreached),
+  ]);
+  if (!result.scrubbed) process.exitCode = 1;
+}
+
+/** Throws unless the purge may go on. Returns whether it also takes the turns that it offers. */
+async function askToPurge(plan: PurgePlan, options: Options): Promise<boolean> {
+  if (options.yes) return true;
+  if (!canAsk(options)) {
+    const held = plan.facts.filter(({ status, source }) => status === 'active' && source.speaker === 'user');
+    if (held.length < 2) return false;
+    throw new Refusal(
+      `this would erase ${held.length} facts: ${held.map(({ id }) => id).join(', ')}`,
+      'Add --yes to erase them all, or name one by its id.',
+    );
   }
-  const others = process.stdin.isTTY || options.yes ? [] : planPurge(project, id).facts.slice(1);
-  if (others.length > 0) {
-    const ids = others.map((fact) => fact.id).join(', ');
-    throw new Refusal(`this would also erase ${ids}, which came from the same words`, 'Add --yes to erase them all.');
-  }
-  const result = purge(project, id);
-  const unreached = [
+  if (erasedLines(plan).length === 0) return false;
+  print('This erases, for good:', ...erasedLines(plan));
+  if (!(await confirmed('Go on?'))) throw new Refusal('nothing was erased', 'Answer y to go on.');
+  if (plan.offered.length === 0) return false;
+  print(...section('These other turns hold it too:', plan.offered.map(turnRow)));
+  return confirmed('Erase it from them as well?');
+}
+
+function listUnreached(project: Project, { facts, files, damagedFiles, scrubbed }: PurgeResult): string[] {
+  return [
     "Claude Code's own transcripts, under ~/.claude/projects/",
-    ...result.files.others.map((path) => `${oneLine(path)}, which is not yours alone: edit it`),
-    ...(result.facts.some(({ sharedIn }) => sharedIn) || result.files.own.length > 0
+    ...files.others.map((path) => `${oneLine(path)}, which is not yours alone: edit it`),
+    ...(facts.some(({ sharedIn }) => sharedIn) || files.own.length > 0
       ? ["git's history and other checkouts, if its files were ever committed"]
       : []),
-    ...result.damagedFiles.map((file) => `the damaged database that was set aside, ${file}`),
-    ...(result.scrubbed
+    ...damagedFiles.map((file) => `the damaged database that was set aside, ${file}`),
+    ...(scrubbed
       ? []
       : [
           `${nameInMemory(project, 'forge.db')} and its write-ahead log, which were in use or had no room to be rewritten`,
         ]),
   ];
-  const turns = result.turns.map(({ kind, at, sessionId }) => ({ kind, at, sessionId }));
-  report(options, { facts: result.facts.map((fact) => fact.id), turns, files: result.files.own, unreached }, () => [
-    'Erased:',
-    ...planLines(result),
-    'Forge cannot reach, and these may still hold it:',
-    ...unreached.map((place) => `  ${place}`),
-  ]);
-  if (!result.scrubbed) process.exitCode = 1;
 }
 
-function planLines({ facts, turns, files }: PurgePlan): string[] {
+function erasedLines({ facts, turns, files }: PurgePlan): string[] {
   return [
-    ...facts.map((fact) => `  ${factRow(fact)}`),
-    ...turns.map(({ kind, at, text }) => `  ${kind.padEnd(8)}  ${localTime(at)}  ${shorten(oneLine(text), 70)}`),
-    ...files.own.map((path) => `  ${'file'.padEnd(8)}  ${oneLine(path)}`),
-  ];
+    ...facts.map(factRow),
+    ...turns.map(({ turn, rest }) => turnRow(turn) + (rest ? colours.dim(' (in part; the rest stays)') : '')),
+    ...files.own.map((path) => `${'file'.padEnd(8)}  ${oneLine(path)}`),
+  ].map((line) => `  ${line}`);
+}
+
+function section(heading: string, lines: string[]): string[] {
+  return lines.length > 0 ? [heading, ...lines.map((line) => `  ${line}`)] : [];
+}
+
+function turnRow({ key, kind, at, text }: Turn): string {
+  return `${colours.cyan(turnId(key))}  ${kind.padEnd(8)}  ${localTime(at)}  ${shorten(oneLine(text), 70)}`;
+}
+
+function turnView({ key, kind, at, sessionId }: Turn) {
+  return { id: turnId(key), kind, at, sessionId };
 }

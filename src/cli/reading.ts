@@ -73,7 +73,7 @@ function logRow(entry: LogEntry): string {
   }
   const excerpt = shorten(oneLine(entry.text ?? ''), 160);
   const label = entry.type === 'turn' ? colours.bold(entry.kind.padEnd(10)) : colours.green(entry.type.padEnd(10));
-  const id = entry.type !== 'turn' && entry.text ? `${colours.cyan(entry.id)}  ` : '';
+  const id = entry.text ? `${colours.cyan(entry.id)}  ` : '';
   return `${colours.dim(localTime(entry.at))}  ${label}  ${id}${excerpt}`.trimEnd();
 }
 

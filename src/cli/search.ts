@@ -5,7 +5,7 @@ import { localTime, oneLine } from '../text/display';
 import { inProject, limitOption, subcommand } from './options';
 import { colours, factRow, type JsonOption, orElse, report, warn } from './output';
 
-// Turns have no id, and their columns line up with those of facts.
+// Another Forge's ids mean nothing here, and its columns line up with those of facts.
 const NO_ID = ' '.repeat(5);
 
 export function addSearchCommand(program: Command): void {
@@ -35,5 +35,5 @@ function hitRow(hit: Hit): string {
   const origin = colours.dim(`${localTime(hit.at).slice(0, 10)}  ${oneLine(hit.project)}`);
   if (hit.type === 'fact') return `${origin}  ${factRow({ ...hit, text: hit.snippet })}`;
   const note = hit.outdated ? colours.dim(' (outdated)') : '';
-  return `${origin}  ${NO_ID}  ${colours.bold(hit.kind.padEnd(11))}  ${hit.snippet}${note}`;
+  return `${origin}  ${colours.cyan(hit.id)}  ${colours.bold(hit.kind.padEnd(11))}  ${hit.snippet}${note}`;
 }

@@ -56,7 +56,7 @@ export function addWritingCommands(program: Command): void {
   });
 
   subcommand(program, 'forget <id>', 'take a fact out of the memory')
-    .option('--purge', 'also erase it and its turns from disk, for good')
+    .option('--purge', 'erase it from disk, for good; also takes the id of a turn, or a string')
     .action((id: string, options: JsonOption & { purge?: boolean; yes?: boolean }) =>
       inProject((project) =>
         options.purge ? purgeCommand(project, id, options) : reportChange(options, forget(project, id)),

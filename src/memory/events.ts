@@ -51,6 +51,17 @@ export function wordingsOf(event: EventBody): string[] {
   return [quoteOf(event), text].filter((wording) => wording !== undefined);
 }
 
+const WORDED_FIELDS = ['text', 'quote', 'reason', 'condition', 'alternatives', 'options'];
+
+/** A copy of an event in which every field that holds somebody's words, at any depth, has been rewritten. */
+export function rewriteWords<Event extends object>(event: Event, rewrite: (words: string) => string): Event {
+  const rewriteField = (field: string, value: unknown) => {
+    if (!WORDED_FIELDS.includes(field)) return value;
+    return Array.isArray(value) ? value.map(rewrite) : typeof value === 'string' ? rewrite(value) : value;
+  };
+  return JSON.parse(JSON.stringify(event, rewriteField));
+}
+
 export function nameOfEvent(event: MemoryEvent): string {
   return event.type === 'moved' ? `marked ${event.state.replace('_', ' ')}` : event.type;
 }

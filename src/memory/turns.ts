@@ -1,3 +1,4 @@
+import { shortId } from '../text/hash';
 import type { Speaker } from './facts';
 
 const SPEAKERS = {
@@ -53,4 +54,9 @@ export function clientsId(sessionId: string | null): string | null {
 
 export function speakerOf(kind: TurnKind): Speaker {
   return SPEAKERS[kind];
+}
+
+/** What a person calls a turn. It is longer than a fact's id, since nothing checks that it is free. */
+export function turnId(key: string): string {
+  return shortId(key, 8);
 }

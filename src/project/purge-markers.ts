@@ -1,29 +1,71 @@
+// Digests by which purged words are known again, so that a transcript, an export or the agent cannot bring them back.
+import { type MemoryEvent, rewriteWords } from '../memory/events';
 import { speakerOf, type Turn } from '../memory/turns';
 import type { Database } from '../store/database';
 import { deletePurgeMarkers, type PurgeMarker, purgeMarkers } from '../store/purges';
 import { sha256 } from '../text/digest';
-import { squeezed, termsOfToken } from '../text/terms';
-import { tokenise } from '../text/tokens';
+import { fingerprint } from '../text/hash';
+import { cutSpans, ERASED_MARK, endsSentence, type Span, spellWords, type Word, wordsIn } from '../text/wordings';
+import { findOldOpenings, turnDigest, wordingDigest } from './purge-digests';
+import type { PurgePlan } from './purge-plan';
 
-const PHRASE_TERMS = { min: 2, max: 5 };
+const MAX_MARKED_WORDS = 100;
+// A shorter turn, such as "yes", is known by its prompt's id as well as its text.
+const MIN_UNIQUE_CHARACTERS = 12;
 
 type Said = Pick<Turn, 'kind' | 'text' | 'at' | 'promptId'>;
+/** A string is cut wherever it stands. From the user's words, a sentence is cut only where it ends as it did. */
+type Sort = 'sentence' | 'string';
+type Found = Span & { hash: string };
 
-function termSequence(text: string): string[] {
-  return tokenise(text).flatMap(termsOfToken);
+export function markersFor({ turns, wordings, sentences, strings }: PurgePlan, at: string): PurgeMarker[] {
+  const wholeTurns = turns.flatMap(({ turn: { text, promptId } }) => [
+    ...(promptId ? [turnDigest(text, promptId)] : []),
+    ...(!promptId || text.length >= MIN_UNIQUE_CHARACTERS ? [turnDigest(text)] : []),
+  ]);
+  const marking = (sort: Sort) => (text: string) => {
+    const words = wordsIn(text).slice(0, MAX_MARKED_WORDS);
+    return { hash: `${sort}:${hintOf(words[0])}:${sha256(spellWords(words))}`, words: words.length, at };
+  };
+  return [
+    ...[...wholeTurns, ...wordings.map(wordingDigest)].map((hash) => ({ hash, words: 0, at })),
+    ...sentences.map(marking('sentence')),
+    ...strings.map(marking('string')),
+  ];
 }
 
-function turnDigests({ text, promptId }: Said): { anywhere: string; atPrompt: string } {
-  const bare = text.replace(/\s+/g, '');
-  return { anywhere: sha256(bare), atPrompt: sha256(`${promptId ?? ''}\n${bare}`) };
+/** One of 36 characters. It spares hashing at most places in a text, and tells next to nothing about the word. */
+function hintOf(first: Word | undefined): string {
+  return fingerprint(first?.word ?? '').slice(-1);
 }
 
-function openingOf(phrase: string): string[] {
-  return termSequence(phrase).slice(0, PHRASE_TERMS.max);
+/** A turn's text less what was purged, or empty if all of it was. The user can say it anew; the agent cannot. */
+export function withoutPurged(db: Database, { kind, text, at, promptId }: Said): string {
+  const markers = purgeMarkers(db);
+  if (markers.length === 0) return text;
+  const atPrompt = turnDigest(text, promptId ?? '');
+  if (markers.some(({ hash }) => hash === atPrompt)) return '';
+
+  const isAgent = speakerOf(kind) === 'agent';
+  const binding = markers.filter((marker) => isAgent || at <= marker.at);
+  const anywhere = turnDigest(text);
+  if (binding.some(({ hash }) => hash === anywhere)) return '';
+  const spans = findMarked(text, binding).filter(
+    (span) => isAgent || span.hash.startsWith('string:') || endsSentence(text, span),
+  );
+  return cutSpans(text, spans);
 }
 
-function wordingDigest(text: string): string {
-  return sha256(`wording ${squeezed(text)}`);
+/** For an event from an export that is older than a purge. */
+export function withoutPurgedWords(db: Database, event: MemoryEvent): MemoryEvent {
+  const said = { kind: 'prompt', at: event.at, promptId: null } as const;
+  return rewriteWords(event, (text) => text && (withoutPurged(db, { ...said, text }) || ERASED_MARK));
+}
+
+/** For a note, a task or a fact's wording, which is kept whole or not at all. */
+export function isPurged(db: Database, said: Said): boolean {
+  const isSaidBefore = ({ hash, at }: PurgeMarker) => said.at <= at && hash === wordingDigest(said.text);
+  return withoutPurged(db, said) !== said.text || purgeMarkers(db).some(isSaidBefore);
 }
 
 /** Whether a fact in just these words was purged. */
@@ -32,35 +74,25 @@ export function isPurgedWording(db: Database, text: string): boolean {
   return hashes.length > 0 && hashes.includes(wordingDigest(text));
 }
 
-/** Once the user has said a purged fact anew, the agent may speak of it again. */
-export function liftMarkers(db: Database, text: string): void {
-  if (isPurgedWording(db, text)) deletePurgeMarkers(db, [wordingDigest(text), sha256(openingOf(text).join(' '))]);
+/** Once the user has said purged words anew, the agent may speak of them again. */
+export function liftMarkers(db: Database, text: string, at: string): void {
+  const earlier = purgeMarkers(db).filter((marker) => marker.at <= at);
+  const lifted = findMarked(text, earlier).map(({ hash }) => hash);
+  if (lifted.length > 0) deletePurgeMarkers(db, lifted);
 }
 
-export function markersFor(turns: Said[], phrases: string[], at: string): PurgeMarker[] {
-  const wholeTurns = turns.flatMap((turn) => {
-    const { anywhere, atPrompt } = turnDigests(turn);
-    return turn.promptId ? [anywhere, atPrompt] : [anywhere];
-  });
-  const openings = phrases.map(openingOf).filter((terms) => terms.length >= PHRASE_TERMS.min);
-  return [
-    ...[...wholeTurns, ...phrases.map(wordingDigest)].map((hash) => ({ hash, words: 0, at })),
-    ...openings.map((terms) => ({ hash: sha256(terms.join(' ')), words: terms.length, at })),
-  ];
-}
-
-/** Purged text is not read in again, and the agent cannot bring it back. The user can, by saying it anew. */
-export function isPurged(db: Database, turn: Said): boolean {
-  const markers = purgeMarkers(db);
-  if (markers.length === 0) return false;
-  const { anywhere, atPrompt } = turnDigests(turn);
-  if (markers.some(({ hash }) => hash === atPrompt)) return true;
-
-  const binding = markers.filter((marker) => speakerOf(turn.kind) === 'agent' || turn.at <= marker.at);
-  const hashes = new Set(binding.map(({ hash }) => hash));
-  const lengths = new Set(binding.map(({ words }) => words).filter(Boolean));
-  const terms = lengths.size > 0 ? termSequence(turn.text) : [];
-  const startsPhrase = (start: number) =>
-    [...lengths].some((length) => hashes.has(sha256(terms.slice(start, start + length).join(' '))));
-  return hashes.has(anywhere) || terms.some((_, start) => startsPhrase(start));
+function findMarked(text: string, markers: PurgeMarker[]): Found[] {
+  const byHint = new Map<string, PurgeMarker[]>();
+  for (const marker of markers) {
+    const hint = marker.hash.split(':')[1];
+    if (hint) byHint.set(hint, [...(byHint.get(hint) ?? []), marker]);
+  }
+  const words = byHint.size > 0 ? wordsIn(text) : [];
+  const found = words.flatMap((first, index) =>
+    (byHint.get(hintOf(first)) ?? []).flatMap(({ hash, words: length }) => {
+      const run = words.slice(index, index + length);
+      return hash.endsWith(sha256(spellWords(run))) ? { hash, start: first.start, end: run.at(-1)?.end ?? 0 } : [];
+    }),
+  );
+  return [...found, ...findOldOpenings(text, markers)];
 }

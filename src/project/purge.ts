@@ -1,174 +1,141 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { wordingsOf } from '../memory/events';
+import type { Draft, MemoryEvent } from '../memory/events';
 import type { Fact } from '../memory/facts';
-import { foldFact } from '../memory/fold';
-import { speakerOf, type Turn } from '../memory/turns';
 import type { Database } from '../store/database';
-import { eventsAbout, eventsOfTurn, rebuildViews } from '../store/events';
-import { factById, listFacts } from '../store/facts';
+import { allEvents, appendEvents, rebuildViews } from '../store/events';
+import { factById, factsReplacedBy } from '../store/facts';
 import { eraseNote, loggedNotes } from '../store/notes';
 import { deletePass, passesOf } from '../store/passes';
-import { eraseEdits, eraseEventsAbout, eraseQuotesOf, eraseTurn, savePurgeMarker, scrub } from '../store/purges';
+import {
+  eraseEdits,
+  eraseEventsAbout,
+  eraseQuotesOf,
+  eraseTurn,
+  rewriteEvents,
+  savePurgeMarker,
+  scrub,
+  shortenTurn,
+} from '../store/purges';
 import { reindexTurns } from '../store/search';
 import { allEdits } from '../store/sessions';
 import { resetSharing } from '../store/sharing';
-import { allTurns } from '../store/turns';
-import { coverage, shared, squeezed, termsOf } from '../text/terms';
+import { coverage, termsOf } from '../text/terms';
+import { ERASED_MARK } from '../text/wordings';
 import { takeBackStopped } from './distill/passes';
+import { Refusal } from './errors';
 import { namesIn } from './files';
-import { bareId, requireFact } from './find';
 import { takeInWaiting } from './intake';
 import { nameInMemory } from './locate';
 import type { Project } from './open';
-import { eraseFiles, type FilesHolding, filesHolding } from './purge-files';
+import { eraseFiles } from './purge-files';
 import { markersFor } from './purge-markers';
+import { type PurgePlan, planPurge } from './purge-plan';
 import { DAMAGED_PREFIX } from './repair';
+import { stamp } from './stamp';
 import { waitingFolders } from './waiting';
 
-const MIN_PHRASE_CHARACTERS = 12;
-const MIN_RARE_TERM_CHARACTERS = 5;
-
-export interface PurgePlan {
-  /** The fact, then the others that hold words of the same turns. */
-  facts: Fact[];
-  /** The user's turns that it came from, and the replies and summaries that repeated it. */
-  turns: Turn[];
-  /** Every wording that the fact has had. */
-  phrases: string[];
-  /** Terms that only its turns brought in. */
-  rare: string[];
-  /** Facts whose adding was undone, so that only the log still holds their words. */
-  undone: string[];
-  files: FilesHolding;
-}
-
-export function planPurge(project: Project, id: string): PurgePlan {
-  const { db } = project;
-  // A fact that was undone is in no list, and its words are still in the log.
-  const fact = factById(db, bareId(id)) ?? foldFact(eventsAbout(db, bareId(id))) ?? requireFact(project, id);
-  const events = eventsAbout(db, fact.id).filter(({ type }) =>
-    ['added', 'repeated', 'edited', 'reworded'].includes(type),
-  );
-  const phrases = [...new Set(events.flatMap(wordingsOf))];
-  const repeats = repeaterOf(phrases);
-
-  const origins = new Set(events.map(({ change, turn }) => turn ?? change));
-  const own: Turn[] = [];
-  for (const turn of allTurns(db)) {
-    if (origins.has(turn.key) || (speakerOf(turn.kind) === 'user' && repeats(turn.text))) own.push(turn);
-  }
-  const { echoes, rare } = echoesOf(db, fact, own, phrases);
-  const siblings = own
-    .flatMap(({ key }) => eventsOfTurn(db, key))
-    .filter(({ type }) => type === 'added')
-    .map(({ subject }) => subject);
-  const isEcho = (other: Fact) =>
-    repeats(`${other.text}\n${other.quote}`) ||
-    (other.source.speaker === 'agent' && shared(rare, termsOf(other.text)).length > 0);
-  const others = listFacts(db, { all: true }).filter(
-    (other) => other.id !== fact.id && (siblings.includes(other.id) || isEcho(other)),
-  );
-  const facts = [fact, ...others];
-  return {
-    facts,
-    turns: [...own, ...echoes],
-    phrases,
-    rare,
-    undone: siblings.filter((sibling) => !facts.some(({ id }) => id === sibling)),
-    files: filesHolding(project, facts, repeaterOf([...phrases, ...facts.map(({ text }) => text)])),
-  };
-}
-
-function repeaterOf(phrases: string[]): (text: string) => boolean {
-  const bare = phrases.map(squeezed).filter((phrase) => phrase.length >= MIN_PHRASE_CHARACTERS);
-  return (text) => {
-    const letters = squeezed(text);
-    return bare.some((phrase) => letters.includes(phrase));
-  };
-}
-
-/** The agent's turns that have the fact's wording, most of its terms, or a word that only its turns brought in. */
-function echoesOf(db: Database, fact: Fact, own: Turn[], phrases: string[]): { echoes: Turn[]; rare: string[] } {
-  const repeats = repeaterOf(phrases);
-  const keys = new Set(own.map(({ key }) => key));
-  const termSets = phrases.map(termsOf);
-  let rare = [...new Set(termSets.flat())].filter((term) => term.length >= MIN_RARE_TERM_CHARACTERS);
-  const [since = ''] = [fact.source.at, ...own.map(({ at }) => at)].sort();
-  // An earlier session may have the same terms by chance, and cannot have had them from this fact.
-  const couldKnow = (turn: Turn) => turn.at >= since || own.some(({ sessionId }) => sessionId === turn.sessionId);
-  const suspects: { turn: Turn; terms: string[] }[] = [];
-  for (const turn of allTurns(db)) {
-    if (keys.has(turn.key)) continue;
-    const terms = shared(termsOf(turn.text), termSets.flat());
-    const isAgent = speakerOf(turn.kind) === 'agent';
-    if (!isAgent || turn.at < since) rare = rare.filter((term) => !terms.includes(term));
-    if (isAgent && (terms.length > 0 || repeats(turn.text))) suspects.push({ turn, terms });
-  }
-  const isEcho = ({ turn, terms }: (typeof suspects)[number]) =>
-    repeats(turn.text) ||
-    shared(rare, terms).length > 0 ||
-    (couldKnow(turn) && termSets.some((wording) => wording.length > 1 && coverage(wording, terms) >= 0.75)) ||
-    own.some(({ promptId }) => promptId !== null && promptId === turn.promptId);
-  return { echoes: suspects.filter(isEcho).map(({ turn }) => turn), rare };
-}
-
-function eraseNotes(db: Database, { phrases, facts, turns, rare }: PurgePlan): void {
-  const repeats = repeaterOf(phrases);
-  const erased = new Set<string | null>([...facts.map(({ id }) => id), ...turns.map(({ key }) => key)]);
-  for (const { key, turnKey, factId, replaces, text } of loggedNotes(db)) {
-    const isOfErased = [turnKey, factId, replaces].some((name) => erased.has(name));
-    if (isOfErased || repeats(text) || shared(rare, termsOf(text)).length > 0) eraseNote(db, key);
-  }
-}
-
-/** What `forge distill --undo` goes by are copies of whole files, in which a skill may have reworded the fact. */
-function erasePasses(db: Database, { phrases, facts, rare }: PurgePlan): void {
-  const repeats = repeaterOf([...phrases, ...facts.map(({ text }) => text)]);
-  for (const { seq, changes } of passesOf(db)) {
-    const files = changes.flatMap(({ before, after }) => [before, after]);
-    const texts = files.map((file) => (file?.type === 'file' ? Buffer.from(file.bytes, 'latin1').toString() : ''));
-    if (texts.some((text) => repeats(text) || shared(rare, termsOf(text)).length > 0)) deletePass(db, seq);
-  }
-}
-
 export interface PurgeResult extends PurgePlan {
+  /** Facts that an erased one had replaced, and that hold again. */
+  restored: Fact[];
   /** Files in the memory's folder that may still hold it. */
   damagedFiles: string[];
   /** False if the file could not be rewritten, or a reader kept the write-ahead log from being emptied. */
   scrubbed: boolean;
 }
 
-/** The one exception to the append-only log. */
-export function purge(project: Project, id: string): PurgeResult {
+/** The one exception to the append-only log. `name` is a fact's id, a turn's id, or else a string. */
+export function purge(project: Project, name: string, takesOffered = false): PurgeResult {
   const { db } = project;
   takeInWaiting(project);
   takeBackStopped(project);
   // Zeroes what is deleted, in case the process dies before the file is rewritten.
   db.exec('PRAGMA secure_delete = ON');
-  const plan = db.write(() => {
-    const planned = planPurge(project, id);
-    for (const marker of markersFor(planned.turns, planned.phrases, new Date().toISOString()))
-      savePurgeMarker(db, marker);
-    for (const subject of [...planned.facts.map((fact) => fact.id), ...planned.undone]) eraseEventsAbout(db, subject);
-    for (const { key } of planned.turns) {
-      eraseTurn(db, key);
-      eraseQuotesOf(db, key);
-    }
-    for (const { path } of allEdits(db)) if (shared(planned.rare, termsOf(path)).length > 0) eraseEdits(db, path);
-    eraseNotes(db, planned);
-    erasePasses(db, planned);
+  const erased = db.write(() => {
+    const plan = planPurge(project, name, takesOffered);
+    const { change, at } = stamp();
+    const succession = plan.facts.flatMap((fact) => draftsForPredecessors(db, fact, plan.facts));
+    const changes = eraseFromLog(db, plan) + eraseNotes(db, plan) + eraseFileHistory(db, plan);
+    if (changes + plan.files.others.length === 0) throw nothingFound(plan);
+    for (const marker of markersFor(plan, at)) savePurgeMarker(db, marker);
+    appendEvents(db, change, at, succession);
     resetSharing(db);
     // Before the commit: with its fact gone, a file that a stopped purge had left would be nobody's.
-    eraseFiles(project, planned.files.own);
+    eraseFiles(project, plan.files.own);
     rebuildViews(db);
     reindexTurns(db);
-    return planned;
+    const restored = succession.flatMap(({ type, subject }) => (type === 'restored' && factById(db, subject)) || []);
+    return { ...plan, restored };
   });
   // A hook that was killed while writing leaves such a file.
   for (const folder of waitingFolders(project)) {
     for (const name of namesIn(folder)) if (name.endsWith('.tmp')) rmSync(join(folder, name), { force: true });
   }
   const damagedFiles = namesIn(project.folder).filter((name) => name.startsWith(DAMAGED_PREFIX));
-  return { ...plan, damagedFiles: damagedFiles.map((name) => nameInMemory(project, name)), scrubbed: scrub(db) };
+  return { ...erased, damagedFiles: damagedFiles.map((name) => nameInMemory(project, name)), scrubbed: scrub(db) };
+}
+
+/** It does not repeat the string, which may be a secret. */
+function nothingFound({ left }: PurgePlan): Refusal {
+  const cure =
+    left.facts.length + left.turns.length > 0
+      ? 'It stands only inside longer words: give the whole word.'
+      : '`forge list --all`, `forge log` and `forge search` show the ids.';
+  return new Refusal('no fact or turn has that id or holds that string', cure);
+}
+
+/** What an erased fact had replaced holds again, or gives way to whatever has replaced the erased one since. */
+function draftsForPredecessors(db: Database, fact: Fact, erased: Fact[]): Draft[] {
+  const isErased = (id: string | undefined) => erased.some((other) => other.id === id);
+  let last = fact;
+  for (let steps = 0; steps < erased.length; steps++) last = erased.find(({ id }) => id === last.supersededBy) ?? last;
+  return factsReplacedBy(db, fact.id)
+    .filter(({ id, status }) => status !== 'forgotten' && !isErased(id))
+    .map(({ id: subject, status }) =>
+      last.status === 'active'
+        ? { type: 'restored', subject }
+        : { type: status === 'resolved' ? 'settled' : 'superseded', subject, by: last.supersededBy },
+    );
+}
+
+/** Returns how many things it changed, as do the next two. */
+function eraseFromLog(db: Database, { facts, turns, cut }: PurgePlan): number {
+  const ids = facts.map(({ id }) => id);
+  const isAboutErased = (event: MemoryEvent) => event.type === 'raised' && event.facts.some((id) => ids.includes(id));
+  const tensions = [...allEvents(db)].filter(isAboutErased).map(({ subject }) => subject);
+  for (const subject of [...ids, ...tensions]) eraseEventsAbout(db, subject);
+  for (const { turn, rest } of turns) {
+    if (rest) shortenTurn(db, turn.key, rest);
+    else {
+      eraseTurn(db, turn.key);
+      eraseQuotesOf(db, turn.key);
+    }
+  }
+  return facts.length + turns.length + rewriteEvents(db, (text) => text && (cut(text) || ERASED_MARK));
+}
+
+function eraseNotes(db: Database, { facts, turns, cut }: PurgePlan): number {
+  const erased = loggedNotes(db).filter(({ turnKey, factId, text, refusal }) => {
+    const onTurn = turns.find(({ turn }) => turn.key === turnKey);
+    const isParaphrase = facts.some((fact) => coverage(termsOf(fact.text), termsOf(text)) >= 0.5);
+    const isRefusedEcho = onTurn && !factId && (!onTurn.rest || isParaphrase);
+    const words = `${text}\n${refusal ?? ''}`;
+    return isRefusedEcho || facts.some(({ id }) => id === factId) || cut(words) !== words;
+  });
+  for (const { key } of erased) eraseNote(db, key);
+  return erased.length;
+}
+
+/** The paths of edited files, and the copies of whole files that `forge distill --undo` goes by. */
+function eraseFileHistory(db: Database, { cut }: PurgePlan): number {
+  const holds = (text: string) => cut(text) !== text;
+  const edits = allEdits(db).filter(({ path }) => holds(path));
+  for (const { path } of edits) eraseEdits(db, path);
+  const passes = passesOf(db).filter(({ changes }) =>
+    changes
+      .flatMap(({ before, after }) => [before, after])
+      .some((file) => file?.type === 'file' && holds(Buffer.from(file.bytes, 'latin1').toString())),
+  );
+  for (const { seq } of passes) deletePass(db, seq);
+  return edits.length + passes.length;
 }

@@ -1,6 +1,6 @@
 import type { MemoryEvent } from '../memory/events';
 import type { Fact, Kind, Speaker } from '../memory/facts';
-import { speakerOf, type Turn } from '../memory/turns';
+import { speakerOf, type Turn, turnId } from '../memory/turns';
 import { restorationsOf } from '../store/compactions';
 import { allEvents, historyOf, rebuildViews, recentEvents } from '../store/events';
 import { factById, factsReplacedBy, listFacts } from '../store/facts';
@@ -36,15 +36,15 @@ export function provenance(project: Project, id: string): Provenance {
   return { fact, history: historyOf(db, fact.id), replaces: factsReplacedBy(db, fact.id), replacedBy };
 }
 
-export type ShownTurn = Omit<Turn, 'highlights' | 'key'> & { type: 'turn'; speaker: Speaker };
+export type ShownTurn = Omit<Turn, 'highlights' | 'key'> & { type: 'turn'; id: string; speaker: Speaker };
 export type LogEntry =
   | ShownTurn
   | { type: MemoryEvent['type']; at: string; id: string; text: string | undefined }
   /** `id` is the fact that the note made or closed, or null if it was refused. */
   | ({ type: 'note'; id: string | null } & Pick<LoggedNote, 'at' | 'kind' | 'text' | 'replaces' | 'refusal'>);
 
-export function shownTurn({ sessionId, promptId, kind, text, at }: Turn): ShownTurn {
-  return { type: 'turn', at, sessionId, promptId, speaker: speakerOf(kind), kind, text };
+export function shownTurn({ key, sessionId, promptId, kind, text, at }: Turn): ShownTurn {
+  return { type: 'turn', id: turnId(key), at, sessionId, promptId, speaker: speakerOf(kind), kind, text };
 }
 
 /** The latest turns, notes and changes, oldest first. */

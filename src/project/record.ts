@@ -10,11 +10,11 @@ import type { Database } from '../store/database';
 import { appendEvents, eventsOfTurn, hasEvents } from '../store/events';
 import { factById, factsReplacedBy, relatedFacts } from '../store/facts';
 import { asFault } from '../store/faults';
-import { insertTurn, latestTurn, turnByKey } from '../store/turns';
+import { fingerprintAs, insertTurn, latestTurn, turnByKey } from '../store/turns';
 import { shortId } from '../text/hash';
 import { redact } from '../text/redact';
 import { messageBefore } from './exchanges';
-import { isPurged, liftMarkers } from './purge-markers';
+import { liftMarkers, withoutPurged } from './purge-markers';
 
 export const MAX_TURN_CHARACTERS = 200_000;
 export const CUT_MARK = '[Forge cut this text here]';
@@ -40,7 +40,14 @@ export function storable(text: string): string {
 
 /** Appends a turn whose text is `storable`, and what it means for the facts. Call inside a write. */
 export function recordTurn(db: Database, said: Omit<Turn, 'highlights'>, branch: string | null): Recorded | undefined {
-  if (!said.text || turnByKey(db, said.key) || isPurged(db, said)) return undefined;
+  const text = said.text && !turnByKey(db, said.key) && withoutPurged(db, said);
+  if (!text) return undefined;
+  const recorded = appendTurn(db, { ...said, text }, branch);
+  if (text !== said.text) fingerprintAs(db, said.key, said.text);
+  return recorded;
+}
+
+function appendTurn(db: Database, said: Omit<Turn, 'highlights'>, branch: string | null): Recorded {
   try {
     if (speakerOf(said.kind) === 'user') return db.atomically(() => recordUserTurn(db, said, branch));
   } catch (error) {
@@ -90,7 +97,7 @@ type Outcome = ReturnType<typeof reconcile>;
 export function admit(db: Database, proposal: Proposal, change: string, source: Source, justSaid: Fact[]): Outcome {
   const outcome = reconcile(proposal, surroundings(db, proposal.text, change, source, justSaid));
   appendEvents(db, change, source.at, outcome.drafts);
-  if (source.speaker === 'user') liftMarkers(db, proposal.text);
+  if (source.speaker === 'user') liftMarkers(db, proposal.text, source.at);
   return outcome;
 }
 

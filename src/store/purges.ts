@@ -1,3 +1,4 @@
+import { rewriteWords } from '../memory/events';
 import type { Database } from './database';
 import { CITED_TURN } from './events';
 import { asFault } from './faults';
@@ -24,6 +25,24 @@ export function deletePurgeMarkers(db: Database, hashes: string[]): void {
 export function eraseTurn(db: Database, key: string): void {
   db.run('DELETE FROM turns WHERE key = ?', key);
   db.run('DELETE FROM readings WHERE turn_key = ?', key);
+}
+
+/** The fingerprint stays, so that the transcript's copy of the turn is still known for the same turn. */
+export function shortenTurn(db: Database, key: string, text: string): void {
+  const highlights = "iif(highlights = '[]', '[]', json_array(json_array(0, CAST(? AS INTEGER), salience)))";
+  db.run(`UPDATE turns SET text = ?, highlights = ${highlights} WHERE key = ?`, text, text.length, key);
+}
+
+/** Returns how many events that changed. */
+export function rewriteEvents(db: Database, rewrite: (words: string) => string): number {
+  let changed = 0;
+  for (const { seq, body } of db.all<{ seq: number; body: string }>('SELECT seq, body FROM events')) {
+    const event = JSON.parse(body);
+    const rewritten = JSON.stringify(rewriteWords(event, rewrite));
+    if (rewritten !== JSON.stringify(event))
+      changed += db.run('UPDATE events SET body = ? WHERE seq = ?', rewritten, seq).changes;
+  }
+  return changed;
 }
 
 export function eraseEdits(db: Database, path: string): void {

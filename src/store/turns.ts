@@ -33,6 +33,11 @@ export function insertTurn(db: Database, turn: Turn): void {
   indexTurn(db, rowId, text);
 }
 
+/** For a turn that is stored with words cut out: a hook or a transcript that shows it whole still finds its twin. */
+export function fingerprintAs(db: Database, key: string, wholeText: string): void {
+  db.run('UPDATE turns SET fingerprint = ? WHERE key = ?', textFingerprint(wholeText), key);
+}
+
 export function turnByKey(db: Database, key: string): Turn | undefined {
   return select(db, 'WHERE key = ?', key)[0];
 }

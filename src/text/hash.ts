@@ -9,10 +9,10 @@ export function fingerprint(text: string): string {
   return hash53(text).toString(36);
 }
 
-export function shortId(seed: string): string {
+export function shortId(seed: string, length = ID_LENGTH): string {
   let rest = hash53(seed);
   let id = '';
-  while (id.length < ID_LENGTH) {
+  while (id.length < length) {
     id += ID_ALPHABET[rest % ID_ALPHABET.length];
     rest = Math.floor(rest / ID_ALPHABET.length);
   }

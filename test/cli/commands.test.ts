@@ -147,7 +147,7 @@ describe('changing', () => {
     expect(project.facts()).toMatchObject([{ priority: 'high' }]);
   });
 
-  test('a purge erases other facts only when told to, and takes replies and paths that name it', async () => {
+  test('a purge leaves the other facts of its prompt, and takes replies and paths that name it', async () => {
     const session = await startedSession();
     const { project } = session;
     await session.say("We're going with Zorblaxpay. Never push to main.");
@@ -158,13 +158,10 @@ describe('changing', () => {
     });
     await session.reply('Payments now go through Zorblaxpay.');
     const [{ id }, other] = project.facts();
-    expect(project.run(['forget', id, '--purge'])).toMatchObject({
-      status: 1,
-      stderr: expect.stringContaining(other.id),
-    });
     expect(project.forge('export')).toContain('src/zorblaxpay.ts');
-    project.forge('forget', id, '--purge', '--yes');
+    project.forge('forget', id, '--purge');
     expect(project.forge('export')).not.toMatch(/zorblaxpay/i);
+    expect(project.facts()).toEqual([other]);
   });
 
   test('tasks are added, started, finished and dropped', () => {

@@ -22,6 +22,11 @@ import {
 const WORD = 'Zanzibarq';
 const SAID = `We'll use ${WORD} for the database.`;
 const UNRELATED = [RULE, 'Understood.', 'Why is the build slow?', 'The cache was cold.'];
+const LEFT = [
+  ...UNRELATED.toSpliced(2, 0, 'Good: [erased] it is.'),
+  'The [erased] client is installed.',
+  'The user chose [erased].',
+];
 
 /** A session in which the fact was said, and repeated by two replies and a summary. */
 async function talkedAbout(session) {
@@ -61,7 +66,7 @@ test('a purge leaves no byte, lists the echoes that went, and keeps the rest', a
   expect(output).toMatch(/prompt .*\n.*reply .*it is.*\n.*reply .*installed.*\n.*summary .*chose/);
   expect(output).toContain("Claude Code's own transcripts");
   expect(holders(project)).toEqual([]);
-  expect(turnTexts(project)).toEqual([...UNRELATED, ...rules]);
+  expect(turnTexts(project)).toEqual([...LEFT, ...rules]);
   expect(project.forge('search', 'cold')).toContain('The cache was cold.');
   expectSound(project);
 });
@@ -112,7 +117,7 @@ test('what was purged is not read in again, but the user can say it anew', async
   await hook(session, 'Stop', { last_assistant_message: `As you said: ${SAID}` });
 
   expect(holders(project)).toEqual([]);
-  expect(turnTexts(project)).toEqual(UNRELATED);
+  expect(turnTexts(project)).toEqual([...LEFT, 'As you said: [erased].']);
   await prompt(session, SAID);
   expect(factTexts(project)).toContain(WORD);
 });
@@ -151,5 +156,5 @@ test('once the user has said it anew, the agent may repeat it', async () => {
   session.project.forge('forget', await talkedAbout(session), '--purge');
   await session.say(SAID);
   await session.compact(`The user said: ${SAID}`);
-  expect(turnTexts(session.project)).toEqual([...UNRELATED, SAID, `The user said: ${SAID}`]);
+  expect(turnTexts(session.project)).toEqual([...LEFT, SAID, `The user said: ${SAID}`]);
 });

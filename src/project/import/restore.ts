@@ -12,7 +12,7 @@ import { countTurns, insertTurn, recordSighting, turnByKey, turnSightedAs, twins
 import { shortId } from '../../text/hash';
 import { parseObject } from '../../text/json';
 import { nameOf, type Project } from '../open';
-import { isPurged } from '../purge-markers';
+import { isPurged, withoutPurged, withoutPurgedWords } from '../purge-markers';
 import { appendFileEvents } from '../team/follow';
 import { wholeLines } from './lines';
 import { checkedRecord, type ExportRecord } from './records';
@@ -68,14 +68,15 @@ export class Restorer {
     const { db } = this.project;
     const known = turnByKey(db, turn.key)?.key ?? this.twinOf(turn);
     this.matchedTurns.add(known ?? turn.key);
+    const text = known ? turn.text : withoutPurged(db, turn);
     if (known) {
       if (known !== turn.key) this.renamed.set(turn.key, known);
       this.tally.skip('known');
-    } else if (isPurged(db, turn)) {
+    } else if (!text) {
       this.purged.add(turn.key);
       this.tally.skip('purged');
     } else {
-      insertTurn(db, turn);
+      insertTurn(db, { ...turn, text });
       markTurn(db, turn.key, 'held');
       this.tally.addTurn(turn);
     }
@@ -104,7 +105,7 @@ export class Restorer {
     const { db } = this.project;
     if (this.isPurged(given)) return;
     if (given.type === 'added' || given.type === 'raised') this.name(given);
-    const { change, at, ...draft } = this.translated(given);
+    const { change, at, ...draft } = withoutPurgedWords(db, this.translated(given));
     const sameness = `${change} ${draft.subject} ${draft.type}`;
     const count = (this.seen.get(sameness) ?? 0) + 1;
     this.seen.set(sameness, count);
@@ -121,13 +122,15 @@ export class Restorer {
     const { db } = this.project;
     const { type, subject, at } = event;
     const change = event.turn ?? event.change;
-    const holdsWords = wordingsOf(event).some((text) => isPurged(db, { kind: 'prompt', text, at, promptId: null }));
+    // Another fact may rest on the same sentence, so a new fact is judged by its text alone.
+    const wordings = event.type === 'added' ? [event.statement.text] : wordingsOf(event);
+    const holdsWords = wordings.some((text) => isPurged(db, { kind: 'prompt', text, at, promptId: null }));
     if (type === 'added' && (holdsWords || this.purged.has(change))) {
       this.purged.add(subject);
       this.tally.skip('purged');
     }
     if (event.type === 'raised' && event.facts.some((id) => this.purged.has(id))) this.purged.add(subject);
-    if (this.purged.has(subject)) return true;
+    if (this.purged.has(subject) || ('by' in event && event.by && this.purged.has(event.by))) return true;
     if (!holdsWords && !this.purged.has(change)) return false;
     if (type === 'repeated' || type === 'reworded' || type === 'edited') return true;
     if ('quote' in event) delete event.quote;
