@@ -2,6 +2,7 @@ import type { Thing } from '../language/claim';
 import type { Sentence } from '../language/sentence';
 import { essenceOf, narrowing, type Position, positionOf } from '../memory/position';
 import { coverage, shared, termsOf } from '../text/terms';
+import { isUsedAsName, termsMeant } from './everyday-names';
 
 const ONLY_LOOKS = 'read look show explain open see check search grep find list review tell describe';
 
@@ -24,7 +25,11 @@ export function goesAgainst(sentence: Sentence, fact: Position): boolean {
 }
 
 /** It names the fact's tool or path, or shares most of its words. */
-export function touches(terms: string[], fact: Position): boolean {
+export function touches(sentence: Sentence, fact: Position): boolean {
+  const terms = termsMeant(
+    sentence,
+    [...fact.favours, ...fact.opposes].flatMap(({ names }) => names),
+  );
   const isNamed = [...fact.favours, ...fact.opposes].some(
     (thing) => thing.whole && thing.names.length > 0 && coverage(essenceOf(thing), terms) === 1,
   );
@@ -44,7 +49,9 @@ function asksForSomething(sentence: Sentence): boolean {
 function wantsThing(sentence: Sentence, thing: Thing, fact: Position, isSamePurpose: boolean): boolean {
   const removes = sentence.tokens.some(({ word }) => /^(?:remov|uninstall|delet|replac|rip)/.test(word));
   const isOutright = thing.names.length > 0 && fact.kind === 'rejection' && !fact.sentence.hasWord('for');
-  return coverage(essenceOf(thing), sentence.terms) === 1 && !removes && (isSamePurpose || isOutright);
+  return (
+    coverage(essenceOf(thing), termsMeant(sentence, thing.names)) === 1 && !removes && (isSamePurpose || isOutright)
+  );
 }
 
 function wantsDeed(sentence: Sentence, fact: Position): boolean {
@@ -54,7 +61,7 @@ function wantsDeed(sentence: Sentence, fact: Position): boolean {
 
 /** It would drop or replace the chosen thing. */
 function turnsOn(sentence: Sentence, { whole, names }: Thing, refused: string[]): boolean {
-  if (!whole || coverage(names, sentence.terms) < 1 || sentence.has('fault')) return false;
+  if (!whole || coverage(names, termsMeant(sentence, names)) < 1 || sentence.has('fault')) return false;
   return coverage(names, refused) === 1 || sentence.hasWord('replace replacing');
 }
 
@@ -62,7 +69,7 @@ function wantsRival(sentence: Sentence, { whole, names, technology }: Thing, ref
   if (!whole || !technology || coverage(names, sentence.terms) === 1) return false;
   return sentence.tokens.some((_, index) => {
     const tool = sentence.toolAt(index);
-    return tool?.family === technology.family && !refused.includes(tool.name);
+    return tool?.family === technology.family && !refused.includes(tool.name) && isUsedAsName(sentence, index);
   });
 }
 

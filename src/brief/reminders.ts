@@ -58,7 +58,7 @@ export function chooseReminders({ sessionId, sentences, facts, blocking, shown, 
     // The model has read what was said in this session, and lacks only the id, which a question does not call for.
     const needingId =
       fact.source.sessionId === sessionId ? sentences.filter(({ isQuestion }) => !isQuestion) : sentences;
-    const isDue = against || (!shown.has(fact.id) && needingId.some(({ terms }) => touches(terms, position)));
+    const isDue = against || (!shown.has(fact.id) && needingId.some((sentence) => touches(sentence, position)));
     return isDue ? [{ fact, against, line: `${said(fact, label)} [${fact.id}]` }] : [];
   });
   const reminders = due.sort((a, b) => Number(b.against) - Number(a.against)).slice(0, Math.max(0, budget));

@@ -95,6 +95,10 @@ export function technologyNamed(word: string): Technology | undefined {
   return byName.get(word);
 }
 
+export function isEverydayName(word: string): boolean {
+  return EVERYDAY.has(word);
+}
+
 /** Every name of every tool that passes the test. `isEveryday`: the name is also an ordinary word. */
 export function technologyNames(test: (technology: Technology) => boolean): { name: string; isEveryday: boolean }[] {
   byName ??= index();

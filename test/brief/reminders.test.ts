@@ -56,3 +56,21 @@ test("past the session's budget only a blocking tension shows", () => {
     /locked this: "We'll use Postgres.*MySQL/,
   );
 });
+
+test.each([
+  ['moment.js', 'hold on a moment', 'add moment for the dates'],
+  ['moment.js', 'give me a few moments to check the page', 'format the date with moment'],
+  ['moment.js', 'Moment please, show the footer first', 'bring in moment.js'],
+  ['React', 'make the page react to clicks', 'rewrite the page in react'],
+  ['Express', 'try to express that as a table', 'add an express server'],
+  ['Go', 'Go ahead and fix the footer', 'write the worker in Go'],
+  ['Stripe', 'add a stripe to the header', 'take payments with stripe'],
+  ['Prettier', 'make the table prettier', 'install prettier'],
+  ['Rails', 'add guard rails to the import', 'port the admin to rails'],
+  ['Slack', 'leave some slack in the timeout', 'send the alerts to Slack'],
+])('with %s ruled out, "%s" is no reminder, and "%s" is', (tool, everyday, named) => {
+  const talk = new Conversation().play('hello');
+  remember(talk.project, `Do not use ${tool}.`, { kind: 'rejection' });
+  expect(talk.play(everyday).last.reminder).toBe('');
+  expect(talk.play(named).last.reminder).toContain(tool);
+});
