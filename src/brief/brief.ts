@@ -61,7 +61,7 @@ export interface Brief {
 }
 
 const INTRODUCTION = 'What the user has said in this project. Their newer words take precedence.';
-const SEARCH_HINT = `${BRIEF_FOOTER} finds anything said; \`forge why <id>\` shows a source.`;
+const SEARCH_HINT = `The tool forge_search, or ${BRIEF_FOOTER}, finds anything said.`;
 // The part's number, the line on what is left out, and the blank line between two parts.
 const FRAME_ROOM = 75;
 // However many facts there are, the session's prompts keep this share if they need it.

@@ -6,10 +6,16 @@ const SERVER_NAME = 'forge';
 
 export const ENABLED: Entry = { name: 'enabled', path: ['enabledMcpjsonServers'], value: SERVER_NAME };
 export const DISABLED: Entry = { ...ENABLED, path: ['disabledMcpjsonServers'] };
-/** The one tool that only reads. */
+/** The one tool that only reads, and only this project. */
 export const ALLOWED: Entry = {
   name: 'allowed',
   path: ['permissions', 'allow'],
+  value: `mcp__${SERVER_NAME}__forge_search`,
+};
+/** Earlier releases allowed this tool, which also reads the user's other projects. */
+export const ALLOWED_ACROSS_PROJECTS: Entry = {
+  ...ALLOWED,
+  name: 'allowed across projects',
   value: `mcp__${SERVER_NAME}__forge_query_memory`,
 };
 export const SERVER_SETTINGS = [ENABLED, ALLOWED];

@@ -14,7 +14,7 @@ export function addSearchCommand(program: Command): void {
     .addOption(limitOption(DEFAULT_HITS, MAX_HITS))
     .action((words: string[], options: JsonOption & { limit: number; allProjects?: boolean }) =>
       inProject(async (project) => {
-        const hits = search(project, words.join(' '), options);
+        const hits = search(project, words.join(' '), { ...options, others: options.allProjects ? 'all' : undefined });
         const remote = await searchRemote(words.join(' '));
         if (remote.notice) warn(`forge: ${remote.notice}`);
         const others = remote.hits.slice(0, options.limit);

@@ -7,6 +7,8 @@ import type { Hooks } from '../project/relay';
 /** What one connection knows. The memory itself is opened for each call. */
 export interface Context {
   cwd: string;
+  /** The client came in with this project's token, which opens no other project and no bridge. */
+  isConfined: boolean;
   /** `meta` is the call's own. */
   hooks(meta: Record<string, unknown> | undefined): Hooks;
   /** The state in which this client last saw each task. */

@@ -61,14 +61,14 @@ runUntilSignalled(mcp, complaint);
 async function serve({ transport, ...options }: Options): Promise<void> {
   const project = projectFolder();
   const tools = chosenTools();
-  const newServer = (userAgent?: string) => createServer(project, tools, userAgent);
   if (transport !== 'stdio') {
+    const newServer = (userAgent: string | undefined) => createServer(project, tools, { userAgent });
     console.error(`forge: listening: ${listenerLine(await listen({ ...options, transport, project }, newServer))}`);
     return;
   }
   if (['host', 'port', 'allowedHost'].some((name) => mcp.getOptionValueSource(name) === 'cli'))
     mcp.error('error: --host, --port and --allowed-host need --transport http or sse');
-  const server = newServer();
+  const server = createServer(project, tools);
   server.server.onerror = ({ name }) => console.error(`forge: skipped input that is not an MCP message (${name}).`);
   // The SDK stops reading after a line that is too long. Otherwise the process ends when its input does.
   server.server.onclose = () => process.exit(1);

@@ -19,12 +19,17 @@ const INTRODUCTION =
  * `server/discover` gets the SDK's "method not found" at once. That is how a server of the `initialize` revisions
  * tells a newer client to fall back; some clients give up on a result that lists only those revisions.
  */
-export function createServer(cwd: string, tools: [string, Tool][], userAgent?: string): McpServer {
+export function createServer(
+  cwd: string,
+  tools: [string, Tool][],
+  http?: { userAgent: string | undefined },
+): McpServer {
   // Beside init's server, the plugin's would show the model every tool and instruction a second time.
   if (currentHost() === 'plugin' && runsInitsServer(cwd)) return new McpServer({ name: 'forge', version });
   const context: Context = {
     cwd,
-    hooks: (meta) => hooksOf(server.server.getClientVersion()?.name ?? userAgent, meta),
+    isConfined: http !== undefined,
+    hooks: (meta) => hooksOf(server.server.getClientVersion()?.name ?? http?.userAgent, meta),
     seenTasks: new Map(),
   };
   const calls = tools.map(([name, { when }]) => `- Call ${name} ${typeof when === 'string' ? when : when(context)}`);

@@ -118,17 +118,38 @@ const endSession = tool({
     }),
 });
 
-const queryMemory = tool({
-  description: "Search what was said and decided, in this project and then in the user's others.",
+const searchInput = z.object({ query: z.string().max(2000) });
+
+const searchProject = tool({
+  description: 'Search what was said and decided in this project. Also asks a bridged Forge, if the user set one up.',
   when: 'before you choose a tool or an approach, and when asked what was decided or why.',
-  input: z.object({ query: z.string().max(2000) }),
+  input: searchInput,
   annotations: { readOnlyHint: true },
-  async run({ query }, context, meta) {
-    const local = inProject(context, (project) => search(project, query, { allProjects: true }));
-    const remote = meta?.[BRIDGED] ? undefined : await searchRemote(query);
-    return { results: [...local.map(hitView), ...(remote?.hits ?? [])], notice: remote?.notice };
-  },
+  run: ({ query }, context, meta) => answerSearch(query, context, meta, undefined),
 });
+
+const queryMemory = tool({
+  description: "Search this project, and then the facts of the user's other projects (not over HTTP).",
+  when: 'only when the user asks about their other projects.',
+  input: searchInput,
+  // It only reads, but some clients run a tool with `readOnlyHint` unasked.
+  annotations: { idempotentHint: true, openWorldHint: true },
+  run: ({ query }, context, meta) => answerSearch(query, context, meta, 'facts'),
+});
+
+/** Whatever is not this project gives a model facts only: no turns, and no guesses. */
+async function answerSearch(
+  query: string,
+  context: Context,
+  meta: Record<string, unknown> | undefined,
+  others: 'facts' | undefined,
+) {
+  const staysHere = context.isConfined || Boolean(meta?.[BRIDGED]);
+  const local = inProject(context, (project) => search(project, query, { others: staysHere ? undefined : others }));
+  const remote = staysHere ? undefined : await searchRemote(query);
+  const remoteFacts = remote?.hits.filter(({ type, guess }) => type === 'fact' && !guess) ?? [];
+  return { results: [...local.map(hitView), ...remoteFacts], notice: remote?.notice };
+}
 
 const remember = tool({
   description: "Save a fact. It is the user's if it rests on their words, and marked as yours if not.",
@@ -219,6 +240,7 @@ const TOOLS: Record<string, Tool> = {
   forge_process_turn: processTurn,
   forge_approve: approveDecision,
   forge_end_session: endSession,
+  forge_search: searchProject,
   forge_query_memory: queryMemory,
   forge_remember: remember,
   forge_task: task,

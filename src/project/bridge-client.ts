@@ -25,6 +25,7 @@ const answer = z.object({
       status: line(20).optional(),
       speaker: line(20).optional(),
       outdated: z.boolean().optional(),
+      guess: z.boolean().optional(),
     }),
   ),
 });

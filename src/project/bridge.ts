@@ -3,7 +3,7 @@ import { oneLine, shorten } from '../text/display';
 import { redact } from '../text/redact';
 import { Refusal } from './errors';
 
-/** In the `_meta` of a query from another Forge. Such a query is not passed on, so bridges cannot loop. */
+/** In the `_meta` of a query from another Forge. Such a query stays in the project that it reaches, so bridges cannot loop. */
 export const BRIDGED = 'forge/bridged';
 
 /** How to reach another Forge. */
@@ -19,6 +19,7 @@ export interface RemoteHit {
   status?: string;
   speaker?: string;
   outdated?: boolean;
+  guess?: boolean;
   remote: true;
 }
 

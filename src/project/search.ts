@@ -31,23 +31,27 @@ export type Hit = (
   | (ShownTurn & { outdated: boolean })
 ) & { snippet: string; at: string; project: string; match: Closeness };
 
+/** What a search takes from a project: everything, or only the facts that are no guesses. */
+type Reach = 'all' | 'facts';
+
 /** This project's hits, then the others'. Within each: active facts, past facts, turns. */
-export function search(project: Project, query: string, options: { limit?: number; allProjects?: boolean }): Hit[] {
+export function search(project: Project, query: string, options: { limit?: number; others?: Reach }): Hit[] {
   const limit = Math.min(Math.floor(options.limit ?? DEFAULT_HITS), MAX_HITS);
   const parsed = parseQuery(query);
   if (parsed.topics.length === 0 || !(limit > 0)) return [];
-  const own = project.db.read(() => hitsIn(project, parsed, limit));
-  if (!options.allProjects) return own;
+  const own = project.db.read(() => hitsIn(project, parsed, limit, 'all'));
+  const reach = options.others;
+  if (!reach) return own;
 
   const room = Math.max(limit - own.length, Math.floor(limit * SHARE_FOR_OTHERS));
   const others = otherPlaces(project)
-    .flatMap((place) => readAsGuest(databaseFile(place), (db) => hitsIn({ ...place, db }, parsed, room)) ?? [])
+    .flatMap((place) => readAsGuest(databaseFile(place), (db) => hitsIn({ ...place, db }, parsed, room, reach)) ?? [])
     .sort(byStanding)
     .slice(0, room);
   return [...own.slice(0, limit - others.length), ...others];
 }
 
-function hitsIn(project: Project, { topics, framing }: Query, limit: number): Hit[] {
+function hitsIn(project: Project, { topics, framing }: Query, limit: number, reach: Reach): Hit[] {
   const { db } = project;
   const name = nameOf(project);
   const placeIn = topicFinder(topics);
@@ -56,7 +60,7 @@ function hitsIn(project: Project, { topics, framing }: Query, limit: number): Hi
 
   const addFacts = (facts: Fact[], match: Closeness) => {
     for (const fact of facts) {
-      if (hits.size === limit || hits.has(fact.id)) continue;
+      if (hits.size === limit || hits.has(fact.id) || (fact.guess && reach === 'facts')) continue;
       const text = oneLine(fact.text);
       const snippet = text.length > SNIPPET_CHARACTERS ? excerpt(text, placeIn(text) ?? 0, SNIPPET_CHARACTERS) : text;
       hits.set(fact.id, { type: 'fact', ...fact, snippet, at: fact.source.at, project: name, match });
@@ -88,7 +92,8 @@ function hitsIn(project: Project, { topics, framing }: Query, limit: number): Hi
   }
   // What holds only some of the topics never takes the place of what holds them all.
   for (const matches of [['exact', 'related'], ['partial']] as const) {
-    for (const find of [findFacts, findTurns]) for (const match of matches) if (hits.size < limit) find(match);
+    for (const find of reach === 'all' ? [findFacts, findTurns] : [findFacts])
+      for (const match of matches) if (hits.size < limit) find(match);
   }
   return [...hits.values()].sort(byStanding);
 }

@@ -89,7 +89,7 @@ describe('budgets', () => {
     const { text, shown } = briefFor(crowded(400).project, occasion);
     expect(text.length).toBeLessThanOrEqual(limit);
     expect(text.length).toBeGreaterThan(limit - 200);
-    expect(text).toContain(`Left out: ${400 - shown.length} facts. \`forge search <words>\``);
+    expect(text).toContain(`Left out: ${400 - shown.length} facts. The tool forge_search, or \`forge search <words>\``);
   });
 
   test('many rules crowd out neither a task, a locked decision nor the last request', () => {

@@ -86,7 +86,7 @@ test("the tools work, store no turn twice, and cannot put words in the user's mo
   const replies = [
     call('init'),
     call('process_turn', { text: DECISION }),
-    call('query_memory', { query: 'database' }),
+    call('search', { query: 'database' }),
     call('approve', { decisionHint: 'postgres' }),
     call('remember', { text: 'The build needs 4 GB.' }),
     call('task', { action: 'add', text: 'Billing export' }),
@@ -116,7 +116,7 @@ test.each([
 ])('hooks and tools work in %s', async (_where, folderOf) => {
   const project = await trusted();
   project.forge('turn', RULE);
-  const said = [{ text: DECISION, replies: [call('query_memory', { query: 'database' })] }];
+  const said = [{ text: DECISION, replies: [call('search', { query: 'database' })] }];
   const { sent } = await talkToCodex(project, said, { cwd: folderOf(project) });
   expect(briefsIn(sent[0])).toEqual([expect.stringContaining('generated/')]);
   expect(sent[1]).toContain(`"snippet":"${DECISION}`);

@@ -20,7 +20,7 @@ test('the client calls every tool, and asks the user about all but the query', a
     call('init'),
     call('process_turn', { text: POSTGRES }),
     call('process_turn', { text: 'Never write tests.' }),
-    call('query_memory', { query: 'database' }),
+    call('search', { query: 'database' }),
     call('approve', { decisionHint: 'postgres' }),
     call('remember', { text: 'The build needs 4 GB.' }),
     call('task', { action: 'add', text: 'Billing export' }),
@@ -30,7 +30,7 @@ test('the client calls every tool, and asks the user about all but the query', a
   const onPermission = ({ tool_name }) => void asked.push(tool_name);
   const { sent } = await talk(project, [{ text: POSTGRES, replies }], { onPermission });
   expect(asked).toEqual(replies.map(({ tool }) => tool).filter((tool) => !tool.includes('query')));
-  expect(sent[0]).toContain('Call forge_query_memory');
+  expect(sent[0]).toContain('Call forge_search');
   for (const result of [`"snippet":"${POSTGRES}`, '"ended":true']) expect(sent.at(-1)).toContain(result);
   expect(project.facts()).toMatchObject([
     { commitment: 'decided', mentions: 1, source: { speaker: 'user' } },
@@ -47,7 +47,7 @@ test.each([[[]], [['--local']]])('after init %j it connects from a subfolder and
   project.forge('remember', POSTGRES);
   mkdirSync(join(project.dir, 'src'));
   for (const cwd of [join(project.dir, 'src'), addWorktree(project)]) {
-    const { sent } = await talk(project, [{ text: 'Look.', replies: [call('query_memory', { query: 'db' })] }], {
+    const { sent } = await talk(project, [{ text: 'Look.', replies: [call('search', { query: 'db' })] }], {
       cwd,
     });
     expect(sent.at(-1)).toContain(`"snippet":"${POSTGRES}`);

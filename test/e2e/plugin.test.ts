@@ -15,7 +15,7 @@ const DECISION = "We'll use Postgres for the database.";
 const RULE = 'Never edit files under generated/.';
 const COMPACTED = [DECISION, 'Say hello.', '/compact', 'Carry on.'];
 const BRIEF = '# Forge memory';
-const INSTRUCTIONS = 'Call forge_query_memory';
+const INSTRUCTIONS = 'Call forge_search';
 
 const times = (text, part) => text.split(part).length - 1;
 const call = (name, input = {}) => ({ tool: `mcp__plugin_forge_forge__forge_${name}`, input });
@@ -56,7 +56,7 @@ describe('the plugin alone', () => {
 
     const { sent } = await withPlugin(project, COMPACTED, { root });
     expect(sent.at(-1)).toContain('Postgres');
-    const query = { text: 'Look.', replies: [call('query_memory', { query: 'database' })] };
+    const query = { text: 'Look.', replies: [call('search', { query: 'database' })] };
     const next = await withPlugin(project, [query], { root });
     expect(next.sent[0]).toContain('Postgres');
     expect(next.sent[1]).toContain(`"snippet":"${DECISION}`);

@@ -37,7 +37,7 @@ test.each([
   const installed = scratchProject({ home: project.home });
   put(project.dir, name, encode(readFileSync(join(installed.dir, name), 'utf8')));
   const { sent, events } = await talk(project, ['Hello.'], { args: ['--include-hook-events'] });
-  const client = sent[0].includes('forge_query_memory') || events.some(({ subtype }) => subtype === 'hook_response');
+  const client = sent[0].includes('forge_search') || events.some(({ subtype }) => subtype === 'hook_response');
   expect({ client, forge: project.run(['init']).status === 0 }).toEqual({ client: loads, forge: loads });
 });
 

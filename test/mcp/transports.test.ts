@@ -16,12 +16,23 @@ test.each(['stdio', 'http', 'sse'])('the tools and resources work over %s', asyn
     ? overStdio(project)
     : overHttp(await listening(project, transport)));
   const { tools } = await client.listTools();
-  expect(tools).toHaveLength(8);
-  expect(tools.filter(({ annotations }) => annotations.readOnlyHint)).toMatchObject([{ name: 'forge_query_memory' }]);
+  expect(tools).toHaveLength(9);
+  expect(tools.filter(({ annotations }) => annotations.readOnlyHint)).toMatchObject([{ name: 'forge_search' }]);
   expect((await client.listResources()).resources).toHaveLength(3);
   await call('process_turn', { text: POSTGRES });
   expect(JSON.parse(await read('model')).facts).toMatchObject([{ id: project.facts()[0].id }]);
   expect((await client.callTool({ name: 'forge_end_session' })).isError).toBeUndefined();
+});
+
+test.each(['stdio', 'http', 'sse'])('over %s, other projects are reached only on purpose', async (transport) => {
+  const project = scratchProject();
+  const other = scratchProject({ home: project.home });
+  other.forge('remember', POSTGRES);
+  other.forge('turn', 'why is the database slow?');
+  const { call } = await (transport === 'stdio' ? overStdio(project) : overHttp(await listening(project, transport)));
+  expect(await call('search', { query: 'database' })).toEqual({ results: [] });
+  const { results } = await call('query_memory', { query: 'database' });
+  expect(results.map(({ snippet }) => snippet)).toEqual(transport === 'stdio' ? [POSTGRES] : []);
 });
 
 describe('on stdio', () => {

@@ -1,17 +1,20 @@
 import { basename } from 'node:path';
-import { DISABLED, ENABLED } from '../../claude/settings-server';
+import { hasEntry } from '../../claude/settings-entries';
+import { ALLOWED_ACROSS_PROJECTS, DISABLED, ENABLED } from '../../claude/settings-server';
 import type { Place } from '../locate';
 import { readState } from '../state';
+import { peek } from './config-file';
 import { Curable } from './curable';
 import { hookSteps } from './init';
 import { holderIn, isListed, NAME_TAKEN, registering, serverScope, takenIn } from './server';
-import { isLocalOnly } from './settings-file';
+import { isLocalOnly, localSettingsPath, SettingsFile, sharedSettingsPath } from './settings-file';
 
 /** Doctor's check of the server's registration. What the user chose is reported, and is no fault. */
 export function checkServer(place: Place): string {
   if (readState(place)?.hooks === 'removed') return 'uninstalled';
   const local = isLocalOnly(place);
   if (takenIn(place, local)) return NAME_TAKEN;
+  checkAllowance(place);
   const scope = serverScope(place, local);
   const file = basename(scope.path);
   if (!holderIn(scope)) {
@@ -25,6 +28,17 @@ export function checkServer(place: Place): string {
   if (local) return `registered in ${file}`;
   if (isListed(place, DISABLED)) return `registered in ${file}, and switched off by disabledMcpjsonServers`;
   return `registered in ${file}${isListed(place, ENABLED) ? ', and enabled' : '; the client asks before it starts it'}`;
+}
+
+function checkAllowance(place: Place): void {
+  const paths = [sharedSettingsPath(place), localSettingsPath(place)].filter((path) =>
+    hasEntry(peek(path), ALLOWED_ACROSS_PROJECTS),
+  );
+  if (paths.length === 0) return;
+  throw new Curable('forge_query_memory may search your other projects without asking', () => {
+    for (const path of paths) new SettingsFile(path).narrowingAllowance().run();
+    return 'allowed forge_search in the place of forge_query_memory';
+  });
 }
 
 function enable(place: Place): void {

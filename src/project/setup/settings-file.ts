@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { addHooks, type Empties, type Hook, hasOwnHooks, removeHooks } from '../../claude/settings';
 import { settingsProblem } from '../../claude/settings-check';
 import { addEntries, alreadyPresent, type Entry, removeEntries } from '../../claude/settings-entries';
-import { SERVER_SETTINGS } from '../../claude/settings-server';
+import { ALLOWED, ALLOWED_ACROSS_PROJECTS, SERVER_SETTINGS } from '../../claude/settings-server';
 import type { Place } from '../locate';
 import { readState } from '../state';
 import { CLAUDE_IGNORES, ConfigFile, peek } from './config-file';
@@ -17,15 +17,22 @@ export class SettingsFile extends ConfigFile {
   adding(hooks: Hook[], entries: Entry[]): Step & { empties?: Empties } {
     const withHooks = addHooks(this.text, hooks);
     const { json, empties } = addEntries(withHooks.json, entries);
-    const step = this.gaining(entries.length > 0 ? 'hooks and MCP settings' : 'hooks', json);
+    const narrowed = entries.includes(ALLOWED) ? removeEntries(json, [ALLOWED_ACROSS_PROJECTS], {}) : json;
+    const step = this.gaining(entries.length > 0 ? 'hooks and MCP settings' : 'hooks', narrowed ?? json);
     // In a file that Forge has not been in, such entries are the user's, and outlast an uninstall.
     const theirs = hasOwnHooks(this.text ?? '') ? {} : alreadyPresent(this.text ?? '', SERVER_SETTINGS);
     return step.action === 'keep' ? step : { ...step, empties: { ...withHooks.empties, ...empties, ...theirs } };
   }
 
+  /** Allows the search of this project in the place of the search of all. */
+  narrowingAllowance(): Step {
+    const { json } = addEntries(this.text, [ALLOWED]);
+    return this.gaining('MCP settings', removeEntries(json, [ALLOWED_ACROSS_PROJECTS], {}) ?? json);
+  }
+
   removing(empties: Empties): Step {
     if (!this.text || !hasOwnHooks(this.text)) return this.losing('hooks', this.text);
-    const json = removeEntries(this.text, SERVER_SETTINGS, empties);
+    const json = removeEntries(this.text, [ALLOWED_ACROSS_PROJECTS, ...SERVER_SETTINGS], empties);
     return this.losing('hooks', json && removeHooks(json, empties));
   }
 }

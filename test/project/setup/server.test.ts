@@ -10,16 +10,32 @@ const bare = () => scratchProject({ init: false });
 const read = (folder, name) => readFileSync(join(folder, name), 'utf8');
 const registered = (project) => JSON.parse(read(project.dir, '.mcp.json')).mcpServers.forge;
 
-test('init registers a working server, enables it, and allows only the query', async () => {
+test('init registers a working server, enables it, and allows only the search of this project', async () => {
   const project = scratchProject();
   expect(read(project.dir, '.mcp.json')).not.toMatch(/npx|npm|forge-host|\$\{/);
   expect(JSON.parse(read(project.dir, SETTINGS))).toMatchObject({
     enabledMcpjsonServers: ['forge'],
-    permissions: { allow: ['mcp__forge__forge_query_memory'] },
+    permissions: { allow: ['mcp__forge__forge_search'] },
   });
   const { call } = await overStdio(project, registered(project));
   expect(await call('init')).toMatchObject({ resumed: true });
 });
+
+test.each([[['init']], [['doctor', '--fix']], [['uninstall', '--yes']]])(
+  '%s takes the old allowance out',
+  (command) => {
+    const project = scratchProject();
+    const files = [SETTINGS, '.claude/settings.local.json'];
+    for (const file of files)
+      put(project.dir, file, read(project.dir, file).replace('forge_search', 'forge_query_memory'));
+    expect(project.run(['doctor'])).toMatchObject({ status: 1, stdout: expect.stringContaining('forge_query_memory') });
+    project.forge(...command);
+    const left = files.filter((file) => existsSync(join(project.dir, file)));
+    expect(left.map((file) => JSON.parse(read(project.dir, file)).permissions.allow)).toEqual(
+      command[0] === 'uninstall' ? [] : files.map(() => ['mcp__forge__forge_search']),
+    );
+  },
+);
 
 test.each(['Forge', 'Node'])('a teammate without %s gets a server that says how to install it', async (missing) => {
   const project = scratchProject();
@@ -34,7 +50,7 @@ test.each([
   ['.mcp.json', '{ "mcpServers": { } }'],
   ['.mcp.json', '\uFEFF{\r\n\t"mcpServers": {\r\n\t\t"é": {"command": "x"}\r\n\t}\r\n}'],
   [SETTINGS, '{"permissions": { }, "enabledMcpjsonServers": [ ]}'],
-  [SETTINGS, '{"permissions":{"allow":["mcp__forge__forge_query_memory"]},"enabledMcpjsonServers":["forge","a"]}'],
+  [SETTINGS, '{"permissions":{"allow":["mcp__forge__forge_search"]},"enabledMcpjsonServers":["forge","a"]}'],
   [SETTINGS, '{"enabledMcpjsonServers": "a"}'],
 ])('uninstall restores %s to the byte (%#)', (name, content) => {
   const project = bare();
