@@ -1,3 +1,5 @@
+import { takeStart } from '../text/display';
+
 // Lays a brief out in parts, one for each hook. The parts reach the model in any order, so each stands alone.
 
 export interface Section {
@@ -46,7 +48,7 @@ export function layOut(sections: Section[], firstRoom: number, room: number, bre
 
 /** Breaks `12. "…"` after a sentence if it can, else between words, else between characters. */
 function breakQuotation(line: string, room: number): [start: string, rest: string] {
-  const head = line.slice(0, room - GOES_ON.length).replace(/[\ud800-\udbff]$/, '');
+  const head = takeStart(line, room - GOES_ON.length);
   const breaks = [head.lastIndexOf('. ') + 1, head.lastIndexOf(' ')];
   const end = breaks.find((at) => at > head.length - MIN_PIECE_CHARACTERS / 2) ?? head.length;
   return [line.slice(0, end) + GOES_ON, `${Number.parseInt(line, 10)}. (continued) "${line.slice(end).trimStart()}`];

@@ -1,5 +1,6 @@
 import type { Fact } from '../memory/facts';
 import { positionOf } from '../memory/position';
+import { takeStart } from '../text/display';
 import { coverage, termsOf } from '../text/terms';
 
 const MAX_PLAN_CHARACTERS = 1000;
@@ -11,8 +12,7 @@ export function currentPlan(plan: string, changedSince: Fact[]): string {
     .map(positionOf);
   const marks = retired.flatMap(({ terms, favours }) => [terms, ...favours.map(({ names }) => names)]);
   const isStale = (line: string) => marks.some((terms) => coverage(terms, termsOf(line)) > 0.75);
-  return plan
-    .slice(0, MAX_PLAN_CHARACTERS)
+  return takeStart(plan, MAX_PLAN_CHARACTERS)
     .split('\n')
     .map((line) => (isStale(line) ? '…' : line))
     .join('\n');

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { KINDS, SEVERITIES } from '../memory/facts';
-import { shorten } from '../text/display';
+import { shorten, takeEnd } from '../text/display';
 import { proseOf } from './prose';
 
 const USER_CHARACTERS = 2500;
@@ -55,7 +55,7 @@ export function excerptOf(userText: string, agentText: string | undefined): { ag
 }
 
 function tailOf(text: string, characters: number): string {
-  return text.slice(-characters).replace(/^[\udc00-\udfff]/, '');
+  return takeEnd(text, characters);
 }
 
 function proseIn(text: string): string {

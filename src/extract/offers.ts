@@ -1,5 +1,5 @@
 import { Sentence } from '../language/sentence';
-import { capitalised, oneLine, shorten } from '../text/display';
+import { capitalised, oneLine, shorten, takeEnd, takeStart } from '../text/display';
 import { proseOf } from './prose';
 
 /** What the end of the agent's message puts to the user. */
@@ -53,7 +53,7 @@ const GERUNDS = new Map(
 );
 
 export function offerIn(reply: string): Offer {
-  const tail = reply.slice(-TAIL_CHARACTERS).replace(/\*\*|__/g, '');
+  const tail = takeEnd(reply, TAIL_CHARACTERS).replace(/\*\*|__/g, '');
   const sentences = proseOf(tail).map(({ start, end }) => oneLine(tail.slice(start, end)));
   const question = sentences.slice(-2).findLast((sentence) => /[?？]$/.test(sentence));
   // "Sound good?" and "Shall I go ahead?" point back at the advice before them.
@@ -101,7 +101,7 @@ export function lastList(text: string): Pick<Offer, 'items' | 'topic'> {
   let list: Pick<Offer, 'items' | 'topic'> = { items: new Map() };
   let isBulleted = true;
   let previous: string | undefined;
-  for (const line of text.split('\n').map((whole) => whole.slice(0, 400).trimEnd())) {
+  for (const line of text.split('\n').map((whole) => takeStart(whole, 400).trimEnd())) {
     const [, label, item] = ITEM.exec(line) ?? TABLE_ROW.exec(line) ?? [];
     const bullet = isBulleted ? BULLET.exec(line)?.[1] : undefined;
     if (label ? /^[1a]$/i.test(label) : bullet && previous !== undefined) list = { items: new Map(), topic: previous };

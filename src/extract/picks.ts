@@ -1,5 +1,5 @@
 import { Sentence } from '../language/sentence';
-import { shorten } from '../text/display';
+import { shorten, takeEnd } from '../text/display';
 import { coverage, termsOf } from '../text/terms';
 import { choiceIn, type Offer } from './offers';
 
@@ -27,7 +27,7 @@ export function pickFrom(
   answer: Sentence,
   byName: boolean,
 ): string | undefined {
-  const either = items.size < 2 ? /([^,:?–—]{2,60}),? or ([^,?]{2,60})\?/.exec(question.slice(-200)) : null;
+  const either = items.size < 2 ? /([^,:?–—]{2,60}),? or ([^,?]{2,60})\?/.exec(takeEnd(question, 200)) : null;
   const options = either ? either.slice(1).map((option) => option.trim()) : [...items.values()];
   const { label, remark } = labelIn(answer) ?? {};
   const named = options.filter(

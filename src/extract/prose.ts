@@ -1,4 +1,5 @@
 import { BRIEF_FOOTER, BRIEF_TITLE } from '../brief/marks';
+import { takeEnd } from '../text/display';
 import { ID_PATTERN } from '../text/hash';
 
 /** A sentence that the user wrote, as opposed to pasted. */
@@ -105,7 +106,7 @@ export function proseOf(text: string, readsAll = false): Span[] {
     }
     if (line.endsWith(':') && !block) {
       flush();
-      heading = line.slice(-80);
+      heading = takeEnd(line, 80);
       if (
         PASTE_NOUN.test(heading) &&
         !/\b(?:rules?|my|our)\b[^.]{0,30}$/i.test(heading) &&

@@ -1,5 +1,5 @@
 // How a turn of the user's is quoted in the record and in a review.
-import { oneLine, shorten } from '../text/display';
+import { oneLine, shorten, takeEnd } from '../text/display';
 import { lastList } from './offers';
 import { optionLabelled } from './picks';
 import { proseOf } from './prose';
@@ -52,7 +52,7 @@ export function isShortAnswer(text: string): boolean {
 /** The question at the end of the agent's message, with the option or the advice that the answer refers to. */
 export function questionAnswered(answer: string, agentSaid: string): string | undefined {
   const message = agentSaid.replaceAll('**', '');
-  const sentences = message.slice(-TAIL_CHARACTERS).trim().split(SENTENCE_BREAK).slice(-4);
+  const sentences = takeEnd(message, TAIL_CHARACTERS).trim().split(SENTENCE_BREAK).slice(-4);
   const position = sentences.findLastIndex(
     (sentence, index) => index >= sentences.length - 2 && /[?？]$/.test(sentence),
   );

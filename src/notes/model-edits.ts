@@ -5,7 +5,7 @@ import type { Fact, Kind, Statement } from '../memory/facts';
 import { positionOf } from '../memory/position';
 import { relationOf } from '../memory/relation';
 import { clientsId, type Turn } from '../memory/turns';
-import { oneLine } from '../text/display';
+import { oneLine, takeStart } from '../text/display';
 import { redact } from '../text/redact';
 import { bearsOn, checkNote } from './check';
 import type { Evidence } from './evidence';
@@ -146,7 +146,7 @@ class Judge {
 
   private checked(kind: Kind, wording: string, quote: string, replaced: Fact | undefined): Statement | undefined {
     const { said, turn } = this.situation;
-    const text = redact(wording.slice(0, 2000));
+    const text = redact(takeStart(wording, 2000));
     if (
       'refusal' in
       checkNote({ kind, text }, [said], () =>

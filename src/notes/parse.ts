@@ -1,5 +1,5 @@
 import { type Kind, kindNamed } from '../memory/facts';
-import { oneLine, withoutControls } from '../text/display';
+import { oneLine, takeStart, withoutControls } from '../text/display';
 
 /** One line that an agent wrote for the memory. It is a claim until it has been checked. */
 export interface Note {
@@ -39,7 +39,7 @@ export function notesIn(message: string): Note[] {
 
 export function parseNote(written: string): Note | undefined {
   const line = withoutControls(written).replaceAll('\u00a0', ' ').replace(SENTENCE_BEFORE, '');
-  const [, label = '', rest = ''] = NOTE_LINE.exec(line.slice(0, MAX_LINE_CHARACTERS).trimEnd()) ?? [];
+  const [, label = '', rest = ''] = NOTE_LINE.exec(takeStart(line, MAX_LINE_CHARACTERS).trimEnd()) ?? [];
   const lower = label.toLowerCase();
   const name = /[a-z]+/.exec(lower)?.[0] ?? '';
   const kind = name === 'done' ? name : kindNamed(name);

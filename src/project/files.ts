@@ -12,6 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { takeStart } from '../text/display';
 
 export function readIfPresent(file: string): string | undefined {
   try {
@@ -72,5 +73,5 @@ function linkTarget(file: string): string {
 export function pathWithin(folders: string[], path: string): string | undefined {
   const candidates = isAbsolute(path) ? folders.map((folder) => relative(folder, path)) : [path];
   const inside = candidates.find((candidate) => candidate.split(sep)[0] !== '..' && !isAbsolute(candidate));
-  return inside?.slice(0, 500).replaceAll(sep, '/');
+  return inside && takeStart(inside, 500).replaceAll(sep, '/');
 }

@@ -11,6 +11,7 @@ import { appendEvents, eventsOfTurn, hasEvents } from '../store/events';
 import { factById, factsReplacedBy, relatedFacts } from '../store/facts';
 import { asFault } from '../store/faults';
 import { fingerprintAs, insertTurn, latestTurn, turnByKey } from '../store/turns';
+import { takeEnd, takeStart } from '../text/display';
 import { shortId } from '../text/hash';
 import { redact } from '../text/redact';
 import { messageBefore } from './exchanges';
@@ -35,7 +36,7 @@ export function storable(text: string): string {
   if (safe.length <= MAX_TURN_CHARACTERS) return safe;
   // What people ask usually stands before or after what they paste.
   const half = MAX_TURN_CHARACTERS / 2 - CUT_MARK.length;
-  return `${safe.slice(0, half)}\n${CUT_MARK}\n${safe.slice(-half)}`;
+  return `${takeStart(safe, half)}\n${CUT_MARK}\n${takeEnd(safe, half)}`;
 }
 
 /** Appends a turn whose text is `storable`, and what it means for the facts. Call inside a write. */

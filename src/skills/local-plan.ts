@@ -1,4 +1,4 @@
-import { counted, slugOf } from '../text/display';
+import { counted, slugOf, takeStart } from '../text/display';
 import type { Choice } from './choices';
 import type { Cluster } from './clusters';
 import { type Conflict, HISTORY_HEADINGS, withException } from './conflicts';
@@ -83,7 +83,7 @@ function branch(conflicts: [Conflict, ...Conflict[]], takenNames: Set<string>): 
   const others = conflicts.map(({ statement }) => `> ${statement}`).join('\n>\n');
   return {
     name: freeName(`${slugOf(skill.name)}-${slugOf(topic ?? mission) || 'variant'}`, takenNames),
-    description: `Use instead of the ${skill.name} skill ${when}`.slice(0, MAX_DESCRIPTION_CHARACTERS),
+    description: takeStart(`Use instead of the ${skill.name} skill ${when}`, MAX_DESCRIPTION_CHARACTERS),
     source_lessons: [lesson.path, ...skill.lessons],
     skill_body: `${bodyOf(`where ${skill.name} does not apply`, [lesson])}\n\n## Elsewhere\n\nFor other work the ${skill.name} skill holds:\n\n${others}`,
     initial_references: [],

@@ -2,6 +2,7 @@ import { Database } from './database';
 import { rebuildViews } from './events';
 import { Fault } from './faults';
 import { isOnNetwork, useRollbackJournal } from './journal';
+import { reindexUnspacedTurns } from './search';
 
 // One entry for each format version. A released entry never changes: add the next one.
 const MIGRATIONS = [
@@ -157,6 +158,7 @@ export function upgradeFormat(db: Database): void {
     for (const migration of pending) db.exec(migration);
     // Facts are a view of the log, and a new format may see more in it.
     rebuildViews(db);
+    reindexUnspacedTurns(db);
     db.exec(`PRAGMA user_version = ${FORMAT_VERSION}`);
   });
 }

@@ -16,6 +16,13 @@ export function reindexTurns(db: Database): void {
   }
 }
 
+/** Formats 1 and 2 took a run of Thai, Lao, Khmer, Burmese or Tibetan for one word. */
+export function reindexUnspacedTurns(db: Database): void {
+  // The index holds no text, so one row cannot be taken out of it: it is rebuilt whole, or not at all.
+  const sql = "SELECT seq FROM turns WHERE text GLOB '*[\u0e00-\u109f\u1780-\u1b7f\ua000-\uaadf]*' LIMIT 1";
+  if (db.get(sql)) reindexTurns(db);
+}
+
 /** A fact that was undone keeps its entry until a rebuild, and is never found: a search joins `facts`. */
 export function indexFact(db: Database, seq: number, fact: Fact): void {
   const { text, reason, condition, alternatives = [], options = [] } = fact;

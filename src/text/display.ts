@@ -32,8 +32,29 @@ export function inertJson(value: unknown, indent?: number): string {
 export function shorten(text: string, limit: number): string {
   if (text.length <= limit) return text;
   const space = text.lastIndexOf(' ', limit - 1);
-  const kept = text.slice(0, space > limit * 0.7 ? space : limit - 1);
-  return `${kept.replace(/[\ud800-\udbff]$/, '')}…`;
+  return `${takeStart(text, space > limit * 0.7 ? space : limit - 1)}…`;
+}
+
+/** The first `limit` code units, or fewer, so that no character is split: no emoji, flag or letter with its marks. */
+export function takeStart(text: string, limit: number): string {
+  return text.slice(0, characterAround(text, limit).start);
+}
+
+/** The last `limit` code units, or fewer, so that no character is split. */
+export function takeEnd(text: string, limit: number): string {
+  return text.slice(characterAround(text, Math.max(0, text.length - limit)).end);
+}
+
+let graphemes: Intl.Segmenter | undefined;
+
+/** The character that a cut at `place` would split. If it would split none, both ends are `place`. */
+function characterAround(text: string, place: number): { start: number; end: number } {
+  const between = { start: place, end: place };
+  // The segmenter takes milliseconds to load, and below U+0300 nothing joins the character before it.
+  if (place <= 0 || place >= text.length || text.charCodeAt(place) < 0x300) return between;
+  graphemes ??= new Intl.Segmenter();
+  const { index = place, segment = '' } = graphemes.segment(text).containing(place) ?? {};
+  return index === place ? between : { start: index, end: index + segment.length };
 }
 
 export function counted(count: number, noun: string): string {

@@ -1,7 +1,8 @@
+import { takeStart } from './display';
 import { spelledForSearch, splitCamelCase } from './searchable';
 import { synonymsOf } from './synonyms';
 import { isWeightless } from './terms';
-import { CJK, tokenise, wordList } from './tokens';
+import { tokenise, UNSPACED, wordList } from './tokens';
 
 /** One thing that a query asks about. Each phrase is lower-case words with single spaces, and nothing else. */
 export interface Topic {
@@ -19,8 +20,8 @@ export interface Query {
 
 const MAX_CHARACTERS = 1000;
 const MAX_TOPICS = 10;
-const PIECE = new RegExp(`"[^"]+"|“[^”]+”|\`[^\`]+\`|${CJK}+|(?:(?!${CJK})[^\\s",;?!()，。、？！])+`, 'g');
-const CJK_RUN = new RegExp(`^${CJK}+$`);
+const PIECE = new RegExp(`"[^"]+"|“[^”]+”|\`[^\`]+\`|${UNSPACED}+|(?:(?!${UNSPACED})[^\\s",;?!()，。、？！])+`, 'g');
+const UNSPACED_RUN = new RegExp(`^${UNSPACED}+$`);
 const IS_QUESTION = /[?？]\s*$|^\s*(?:what|which|why|how|when|where|who|did|do|does|have|is|are|was|tell|show)\b/i;
 // Part of the subject in "rejected payments", and not in "why was Redis rejected?".
 const FRAMING = new Set(
@@ -35,8 +36,8 @@ const CJK_FILLERS = new Set(
 
 /** Any text is a query: nothing in it is syntax, but for quotation marks around a phrase. */
 export function parseQuery(text: string): Query {
-  const pieces = (text.slice(0, MAX_CHARACTERS).normalize('NFC').match(PIECE) ?? [])
-    .flatMap((piece) => (CJK_RUN.test(piece) ? cjkWords(piece) : piece.replace(/['’]s$|[.:]$/, '')))
+  const pieces = (takeStart(text, MAX_CHARACTERS).normalize('NFC').match(PIECE) ?? [])
+    .flatMap((piece) => (UNSPACED_RUN.test(piece) ? splitUnspaced(piece) : piece.replace(/['’]s$|[.:]$/, '')))
     .filter((piece) => phraseOf(piece) !== '');
   const telling = pieces.filter((piece) => !isFiller(piece));
   const framing = telling.map(phraseOf).filter((word) => FRAMING.has(word));
@@ -58,7 +59,7 @@ function isFiller(piece: string): boolean {
 }
 
 /** A lone character is taken for part of the word before it, which the dictionary did not know. */
-function cjkWords(run: string): string[] {
+function splitUnspaced(run: string): string[] {
   if (run.length <= 2) return [run];
   const words: string[] = [];
   for (const { segment } of new Intl.Segmenter('zh', { granularity: 'word' }).segment(run)) {
@@ -83,5 +84,5 @@ function topicOf(piece: string): Topic {
 function phraseOf(text: string): string {
   const spelled = spelledForSearch(text).toLowerCase();
   // Unicode classes take a millisecond to compile, and most queries do not need them.
-  return spelled.replace(/[^ -~]/.test(spelled) ? /[^\p{L}\p{N}\p{M}]+/gu : /[^a-z\d]+/g, ' ').trim();
+  return spelled.replace(/[^ -~]/.test(spelled) ? /[^\p{L}\p{N}\p{M}\p{Co}]+/gu : /[^a-z\d]+/g, ' ').trim();
 }

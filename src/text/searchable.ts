@@ -1,7 +1,10 @@
-import { CJK } from './tokens';
+import { UNSPACED } from './tokens';
 
 // By the run: a match for each character of a long text takes many times the text's size in memory.
-const CJK_RUN = new RegExp(`${CJK}{1,500}`, 'g');
+const UNSPACED_RUN = new RegExp(`${UNSPACED}{1,500}`, 'g');
+// Marks of the scripts of South-East Asia and Tibet, where a vowel or a tone tells one word from another.
+const UNSPACED_MARK = '(?![\\u3040-\\u30ff])\\p{M}';
+const MARK_OFFSET = 0xf0000;
 // A longer run of letters is a hash or encoded data.
 const CAMEL_CASE = /\b(?=\w{3,60}\b)\w*(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2})\w*/g;
 // Letters that Unicode does not take apart into a plain one and an accent.
@@ -11,8 +14,22 @@ const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø
 export function spelledForSearch(text: string): string {
   const named = text.replace(/\b([cf])(\+\+|#)/gi, (_, letter, sign) => `${letter}${sign === '#' ? 'sharp' : 'pp'} `);
   if (!/[\x80-\uffff]/.test(named)) return named;
-  // FTS5 would take a whole Chinese sentence for one word. Set apart, any run of its characters is a phrase.
-  return withoutAccents(named).replace(CJK_RUN, (run) => ` ${[...run].join('  ')} `);
+  // FTS5 would take a whole Chinese or Thai sentence for one word. Set apart, any run of its characters is a phrase.
+  return withoutAccents(named).replace(UNSPACED_RUN, (run) => ` ${spellMarks([...run].join('  '))} `);
+}
+
+/** FTS5 takes a mark for a space, and keeps a private-use character. So each mark becomes one of those. */
+function spellMarks(characters: string): string {
+  return characters.replace(new RegExp(UNSPACED_MARK, 'gu'), (mark) =>
+    String.fromCodePoint(MARK_OFFSET + mark.charCodeAt(0)),
+  );
+}
+
+/** A phrase of a query with its marks as they are written. */
+export function restoreMarks(phrase: string): string {
+  return phrase.replace(/[\u{f0000}-\u{ffffd}]/gu, (mark) =>
+    String.fromCharCode((mark.codePointAt(0) ?? 0) - MARK_OFFSET),
+  );
 }
 
 export function withoutAccents(text: string): string {

@@ -1,11 +1,13 @@
 import { stemmer } from 'stemmer';
-import { shorten } from './display';
+import { shorten, takeEnd } from './display';
 import type { Topic } from './query';
-import { withoutAccents } from './searchable';
+import { restoreMarks, withoutAccents } from './searchable';
 
 const MAX_PLACES = 50;
 const LEAD = 50;
 const WINDOW = 140;
+// A query has the Thai and Lao vowel "am" in two parts, and a text usually as one character.
+const joinAm = (phrase: string) => phrase.replace(/\u0e4d \u0e32/g, '\u0e33').replace(/\u0ecd \u0eb2/g, '\u0eb3');
 
 /** Makes a function that tells where in a text the most topics stand together, if any is there. */
 export function topicFinder(topics: Topic[]): (text: string) => number | undefined {
@@ -32,12 +34,15 @@ export function excerpt(text: string, place: number, limit: number): string {
   const from = Math.min(place - LEAD, text.length - limit + 1);
   if (from <= 0 || text.length <= limit) return shorten(text, limit);
   const space = text.indexOf(' ', from);
-  const rest = text.slice(space >= 0 && space < place ? space + 1 : from).replace(/^[\udc00-\udfff]/, '');
+  const rest = takeEnd(text, text.length - (space >= 0 && space < place ? space + 1 : from));
   return `…${shorten(rest, limit - 1)}`;
 }
 
 function patternOf(phrases: string[]): RegExp {
-  return new RegExp(phrases.map((phrase) => phrase.split(' ').map(wordPattern).join('[\\W_]{0,4}?')).join('|'), 'gi');
+  return new RegExp(
+    phrases.map((phrase) => joinAm(restoreMarks(phrase)).split(' ').map(wordPattern).join('[\\W_]{0,4}?')).join('|'),
+    'gi',
+  );
 }
 
 /** What the forms of a word begin with: "queries" and "query" have the stem "queri". */

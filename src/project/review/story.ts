@@ -2,7 +2,7 @@ import { type MemoryEvent, nameOfEvent, quoteOf } from '../../memory/events';
 import { speakerOf, type Turn } from '../../memory/turns';
 import { turnsBeside } from '../../store/browse';
 import { latestTurn, turnByKey } from '../../store/turns';
-import { oneLine, shorten, withoutControls } from '../../text/display';
+import { oneLine, shorten, takeEnd, withoutControls } from '../../text/display';
 import { patternOf } from '../../text/terms';
 import type { Project } from '../open';
 import { type Provenance, provenance } from '../read';
@@ -63,5 +63,5 @@ function startOf(text: string): string {
 
 function endOf(text: string): string {
   if (text.length <= CONTEXT_CHARACTERS) return text;
-  return `…${text.slice(-CONTEXT_CHARACTERS).replace(/^\S{0,40}\s+|^[\udc00-\udfff]/, '')}`;
+  return `…${takeEnd(text, CONTEXT_CHARACTERS).replace(/^\S{0,40}\s+/, '')}`;
 }
