@@ -34,7 +34,7 @@ export async function purgeCommand(project: Project, name: string, options: Opti
       : []),
     ...section('What it had replaced holds again:', result.restored.map(factRow)),
     ...section(
-      'These other turns still hold it. Erase one with `forge forget <id> --purge`, or give the words for the id:',
+      'These other turns still hold it. `forge forget --purge` takes their ids, or the words to erase:',
       result.offered.map(turnRow),
     ),
     ...section('These have some of its words, and stay unless you purge them by id:', [
@@ -84,7 +84,7 @@ function listUnreached(project: Project, { facts, files, damagedFiles, scrubbed 
 function erasedLines({ facts, turns, files }: PurgePlan): string[] {
   return [
     ...facts.map(factRow),
-    ...turns.map(({ turn, rest }) => turnRow(turn) + (rest ? colours.dim(' (in part; the rest stays)') : '')),
+    ...turns.map(({ turn, rest }) => (rest ? turnRow({ ...turn, text: `in part, leaving: ${rest}` }) : turnRow(turn))),
     ...files.own.map((path) => `${'file'.padEnd(8)}  ${oneLine(path)}`),
   ].map((line) => `  ${line}`);
 }

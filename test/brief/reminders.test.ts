@@ -63,7 +63,7 @@ test.each([
   ['moment.js', 'Moment please, show the footer first', 'bring in moment.js'],
   ['React', 'make the page react to clicks', 'rewrite the page in react'],
   ['Express', 'try to express that as a table', 'add an express server'],
-  ['Go', 'Go ahead and fix the footer', 'write the worker in Go'],
+  ['Rust', 'give the banner a rust colour', 'write the worker in rust'],
   ['Stripe', 'add a stripe to the header', 'take payments with stripe'],
   ['Prettier', 'make the table prettier', 'install prettier'],
   ['Rails', 'add guard rails to the import', 'port the admin to rails'],
