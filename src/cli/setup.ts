@@ -10,6 +10,7 @@ import { oneLine } from '../text/display';
 import { modelSteps, warnOfModelSettings } from './learning';
 import { subcommand } from './options';
 import { colours, DONE, type JsonOption, print, report, warn } from './output';
+import { canAsk, confirmed } from './terminal';
 
 type InitOptions = JsonOption & {
   agent: Host;
@@ -22,6 +23,8 @@ type InitOptions = JsonOption & {
   llm?: ProviderName | 'off';
   yes?: boolean;
 };
+
+type DoctorOptions = JsonOption & { fix?: boolean; yes?: boolean };
 
 const FIRST_STEPS: Record<Host, string> = {
   claude: 'start `claude` here',
@@ -92,14 +95,23 @@ export function addSetupCommands(program: Command): void {
 
   subcommand(program, 'doctor', 'check the hooks, driver, database and last capture')
     .option('--fix', 'apply the cures that are safe')
-    .action(async (options: JsonOption & { fix?: boolean }) => {
-      const checks = (await doctor()).diagnose(process.cwd(), options.fix === true);
+    .action(async (options: DoctorOptions) => {
+      const checks = await runDoctor(options);
       report(options, checks, () => checks.flatMap(checkLines));
       if (checks.some(({ ok }) => !ok)) process.exitCode = 1;
     });
 
   // For doctor, which asks the Forge that hooks run.
   program.command('driver', { hidden: true }).action(async () => print((await doctor()).driverName()));
+}
+
+async function runDoctor(options: DoctorOptions): Promise<Check[]> {
+  const { diagnose } = await doctor();
+  const checks = diagnose(process.cwd(), options.fix === true, options.yes);
+  const secrets = checks.find(({ name, ok, cure }) => name === 'secrets' && ok && cure);
+  if (!secrets || !options.fix || !canAsk(options)) return checks;
+  if (!(await confirmed(`Forge found ${secrets.detail}. Redact now? This cannot be undone.`))) return checks;
+  return diagnose(process.cwd(), true, true).map((check, at) => (checks[at]?.fixed ? checks[at] : check));
 }
 
 function recallSize(value: string): number {

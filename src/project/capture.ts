@@ -2,12 +2,14 @@ import type { HookResult } from '../claude/hook-output';
 import type { HookPayload } from '../claude/payload';
 import { closeIdleSessions, closeSession, latestOpenSession } from '../store/sessions';
 import { oneLine, shorten } from '../text/display';
+import { separateSecrets } from '../text/redact';
+import { makeMarks } from '../text/secrets/echoes';
 import { catchUp } from './catch-up';
 import { deliver, takeInWaiting } from './intake';
 import { branchAt, findRepository, type Place } from './locate';
 import { answerNotes, requestNotes } from './notes/answer';
 import type { Project } from './open';
-import { CUT_MARK, MAX_TURN_CHARACTERS, type Recorded, storable } from './record';
+import { CUT_MARK, cutToLimit, MAX_TURN_CHARACTERS, type Recorded, storable } from './record';
 import { remind } from './remind';
 import { type Delivery, keepForLater } from './waiting';
 
@@ -17,13 +19,15 @@ export type SessionPayload = HookPayload & { sessionId: string };
 
 export function deliveryOf(place: Place, payload: SessionPayload, endsSession: boolean): Delivery {
   const { sessionId, promptId, speech, cwd } = payload;
+  const separated = separateSecrets(speech?.text ?? '');
   return {
     sessionId,
     promptId,
     at: new Date().toISOString(),
     branch: branchAt(cwd ?? place.checkout),
-    speech: speech && { kind: speech.kind, text: storable(speech.text) },
+    speech: speech && { kind: speech.kind, text: cutToLimit(separated.text) },
     notes: payload.notes.map((note) => ({ ...note, text: storable(note.text) })),
+    secretMarks: makeMarks(separated),
     endsSession,
   };
 }

@@ -10,6 +10,7 @@ import {
   type Statement,
   type TaskState,
 } from '../memory/facts';
+import type { Database } from '../store/database';
 import { appendEvents, eventsOfChange, latestChange } from '../store/events';
 import { factById } from '../store/facts';
 import { allTensions, type TensionInFull } from '../store/tensions';
@@ -18,7 +19,7 @@ import { Refusal } from './errors';
 import { bareId, requireActive, requireDecision, requireFact } from './find';
 import { branchAt } from './locate';
 import type { Project } from './open';
-import { admit, recordTurn, restoringPredecessors, storable } from './record';
+import { admit, makeStorable, recordTurn, restoringPredecessors } from './record';
 import { stamp } from './stamp';
 
 /** What a command did. */
@@ -54,8 +55,8 @@ export function described({ db }: Project, drafts: Draft[], toApprove: Fact[]): 
   return { facts, tensions, toApprove };
 }
 
-export function entered(text: string): string {
-  const safe = oneLine(storable(text));
+export function entered(db: Database, text: string): string {
+  const safe = oneLine(makeStorable(db, text));
   if (!safe) throw new Refusal('there is no text to keep', 'Give a sentence, in quotation marks.');
   if (safe.length <= MAX_ENTERED_CHARACTERS) return safe;
   throw new Refusal(
@@ -66,7 +67,7 @@ export function entered(text: string): string {
 
 /** Takes text as if the user had typed it to the agent. */
 export function takeTurn(project: Project, text: string): Change & { key: string } {
-  const safe = storable(text);
+  const safe = makeStorable(project.db, text);
   if (!safe) throw new Refusal('there is no text to keep', 'Give the turn in quotation marks.');
   return project.db.write(() => {
     const { change: key, at } = stamp();
@@ -77,12 +78,12 @@ export function takeTurn(project: Project, text: string): Change & { key: string
 }
 
 export function remember(project: Project, wording: string, fields: Amendment): Change {
-  const text = entered(wording);
+  const text = entered(project.db, wording);
   const { change, at } = stamp();
   const sentence = new Sentence(text);
   const kind = fields.kind ?? kindOfWording(sentence);
   const branch = kind === 'task' ? (branchAt(project.checkout) ?? undefined) : undefined;
-  const own = { ...fieldsOf(kind, sentence, at), ...fitting(kind, fields) };
+  const own = { ...fieldsOf(kind, sentence, at), ...fitting(project.db, kind, fields) };
   const statement: Statement = { kind, text, quote: text, confidence: 1, origin: 'entered', branch, ...own };
   const proposal = { ...statement, reverses: speaksOfChange(sentence) };
   return project.db.write(() => {
@@ -92,10 +93,10 @@ export function remember(project: Project, wording: string, fields: Amendment): 
     const known = drafts[0]?.type === 'repeated' ? factById(project.db, drafts[0].subject) : undefined;
     const edits =
       known &&
-      Object.keys(fitting(kind, fields)).some(
+      Object.keys(fitting(project.db, kind, fields)).some(
         (name) => known[name as keyof Amendment] !== fields[name as keyof Amendment],
       )
-        ? [editOf(known, fields)]
+        ? [editOf(project.db, known, fields)]
         : [];
     appendEvents(project.db, change, at, edits);
     return described(project, edits.length > 0 ? edits : drafts, toApprove);
@@ -110,29 +111,34 @@ const FIELD_KINDS: Partial<Record<keyof Amendment, Kind[]>> = {
 };
 
 /** The fields that were given, once each is known to belong to this kind. */
-function fitting(kind: Kind, fields: Amendment): Amendment {
+function fitting(db: Database, kind: Kind, fields: Amendment): Amendment {
   const given = Object.entries(fields).filter(([, value]) => value !== undefined);
   for (const [name] of given) {
     const kinds = FIELD_KINDS[name as keyof Amendment];
     if (kinds && !kinds.includes(kind))
       throw new Refusal(`a ${kind} has no ${name}`, `--${name} is for a ${kinds.join(' or ')}.`);
   }
-  return { ...Object.fromEntries(given), ...(fields.reason && { reason: entered(fields.reason) }) };
+  return { ...Object.fromEntries(given), ...(fields.reason && { reason: entered(db, fields.reason) }) };
 }
 
 export function edit(project: Project, id: string, fields: Amendment): Change {
-  return commit(project, () => [editOf(requireActive(requireFact(project, id)), fields)]);
+  return commit(project, () => [editOf(project.db, requireActive(requireFact(project, id)), fields)]);
 }
 
-function editOf(fact: Fact, fields: Amendment): Draft {
+function editOf(db: Database, fact: Fact, fields: Amendment): Draft {
   const kind = fields.kind ?? fact.kind;
-  const text = fields.text === undefined ? undefined : entered(fields.text);
+  const text = fields.text === undefined ? undefined : entered(db, fields.text);
   const fresh = fieldsOf(kind, new Sentence(text ?? fact.text), fact.source.at);
   // New wording brings its own reason and alternatives; a new kind brings all its own fields.
   const { reason, alternatives, options } = fresh;
   const derived = kind !== fact.kind ? fresh : text ? { reason, alternatives, options } : {};
   const resets = kind !== fact.kind ? 'kind' : text ? 'wording' : undefined;
-  return { type: 'edited', subject: fact.id, resets, amendment: { ...derived, ...fitting(kind, { ...fields, text }) } };
+  return {
+    type: 'edited',
+    subject: fact.id,
+    resets,
+    amendment: { ...derived, ...fitting(db, kind, { ...fields, text }) },
+  };
 }
 
 /** The only way, with `lock`, that a decision goes past leaning. A guess of another kind is confirmed. */

@@ -5,11 +5,11 @@ import { appendEvents } from '../store/events';
 import { linkToParent, recordEdit } from '../store/sessions';
 import { isSighted, recordSighting, twinsOf, unsightedSummaries } from '../store/turns';
 import { fingerprint } from '../text/hash';
-import { redact } from '../text/redact';
 import { squeezed } from '../text/terms';
 import { pathWithin } from './files';
 import { type Harvested, harvestNotes } from './notes/harvest';
-import { type Recorded, recordTurn, storable } from './record';
+import { makeStorable, type Recorded, recordTurn } from './record';
+import { concealSecrets, markSecrets } from './secrets/conceal';
 import { syncTodos } from './todos';
 
 const SAME_COMPACTION_MS = 60_000;
@@ -30,11 +30,13 @@ export function takeIn(db: Database, entry: Entry, { sessionId, branch, folders,
   const { rowId, promptId, at } = entry;
   if (entry.type === 'edit') {
     const path = pathWithin(folders, entry.path);
-    if (path) recordEdit(db, sessionId, redact(path), at);
+    if (path) recordEdit(db, sessionId, concealSecrets(db, path), at);
     return 'no-turn';
   }
   if (isSighted(db, rowId)) {
     linkToParent(db, sessionId, rowId);
+    // An export carries no marks, so a restored store learns them here.
+    if (isImported && entry.type === 'turn') markSecrets(db, entry.text);
     return entry.type === 'turn' ? 'known' : 'no-turn';
   }
   if (entry.type === 'notes') {
@@ -47,7 +49,7 @@ export function takeIn(db: Database, entry: Entry, { sessionId, branch, folders,
     return 'no-turn';
   }
   const kind = entry.type === 'turn' ? entry.kind : 'prompt';
-  const turn = { key: fingerprint(rowId), sessionId, promptId, at, kind, text: storable(entry.text) };
+  const turn = { key: fingerprint(rowId), sessionId, promptId, at, kind, text: makeStorable(db, entry.text) };
   const record = () => recordTurn(db, turn, branch) ?? (turn.text ? 'purged' : 'no-turn');
   // No sighting: a newer client also shows this message in a row of its own, which must find it.
   if (entry.type === 'dequeued') return twinsOf(db, turn).length > 0 ? 'known' : record();

@@ -1,16 +1,21 @@
 import type { Database } from '../store/database';
+import { rewriteWordings } from '../store/rewrite';
+import { saveSecretMarks } from '../store/secrets';
 import { closeSession, touchSession } from '../store/sessions';
 import { latestTurn, twinsOf } from '../store/turns';
 import { fingerprint } from '../text/hash';
 import { harvestNotes } from './notes/harvest';
 import type { Project } from './open';
 import { type Recorded, recordTurn } from './record';
+import { concealEchoes } from './secrets/conceal';
 import { type Delivery, discard, readDelivery, waitingFiles } from './waiting';
 
 const FILES_PER_TRANSACTION = 50;
 
 /** Stores what a hook delivered, unless another hook or the transcript already has. Call inside a write. */
-export function deliver(db: Database, delivery: Delivery): Recorded | undefined {
+export function deliver(db: Database, given: Delivery): Recorded | undefined {
+  saveSecretMarks(db, given.secretMarks ?? []);
+  const delivery = rewriteWordings(given, (text) => concealEchoes(db, text));
   const { sessionId, promptId, at, branch, speech } = delivery;
   touchSession(db, sessionId, at, branch);
   if (delivery.endsSession) closeSession(db, sessionId);

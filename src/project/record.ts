@@ -16,6 +16,7 @@ import { shortId } from '../text/hash';
 import { redact } from '../text/redact';
 import { messageBefore } from './exchanges';
 import { liftMarkers, withoutPurged } from './purge-markers';
+import { concealSecrets } from './secrets/conceal';
 
 export const MAX_TURN_CHARACTERS = 200_000;
 export const CUT_MARK = '[Forge cut this text here]';
@@ -32,7 +33,16 @@ export interface Recorded {
 
 /** Text as it may be written: without secrets, and no longer than the limit. */
 export function storable(text: string): string {
-  const safe = redact(text).replaceAll('\0', '').trim();
+  return cutToLimit(redact(text));
+}
+
+/** As `storable`, and the store learns what was removed and keeps out what it has learnt before. */
+export function makeStorable(db: Database, text: string): string {
+  return cutToLimit(concealSecrets(db, text));
+}
+
+export function cutToLimit(text: string): string {
+  const safe = text.replaceAll('\0', '').trim();
   if (safe.length <= MAX_TURN_CHARACTERS) return safe;
   // What people ask usually stands before or after what they paste.
   const half = MAX_TURN_CHARACTERS / 2 - CUT_MARK.length;

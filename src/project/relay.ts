@@ -19,7 +19,7 @@ import { refusalNotice } from './notes/answer';
 import { harvestNotes } from './notes/harvest';
 import type { Project } from './open';
 import { briefFor, noteShown } from './recall';
-import { CUT_MARK, MAX_TURN_CHARACTERS, recordTurn, storable } from './record';
+import { CUT_MARK, MAX_TURN_CHARACTERS, makeStorable, recordTurn } from './record';
 import { remind } from './remind';
 import { stamp } from './stamp';
 import { readState } from './state';
@@ -46,7 +46,7 @@ const isOpen = ({ endReason }: Session) => endReason === null;
 
 export function relayTurn(project: Project, wording: string, claimed: Speaker, hooks: Hooks): Relayed {
   const { db } = project;
-  const text = storable(wording);
+  const text = makeStorable(db, wording);
   if (!text) throw new Refusal('there is no text to keep', 'Give the turn as `text`.');
   return db.write(() => {
     const live = hookedSessions(project, hooks);

@@ -6,8 +6,8 @@ import { appendEvents, hasEvents } from '../store/events';
 import { factById, strongestFacts } from '../store/facts';
 import { oneLine, shorten } from '../text/display';
 import { fingerprint, shortId } from '../text/hash';
-import { redact } from '../text/redact';
 import { isPurged } from './purge-markers';
+import { concealSecrets } from './secrets/conceal';
 
 type TodoEntry = Extract<Entry, { type: 'todo' | 'todo-list' }>;
 
@@ -20,7 +20,7 @@ export function syncTodos(db: Database, entry: TodoEntry, sessionId: string, bra
   const sync = (key: string, subject: string | undefined, state: TaskState | undefined) => {
     const id = todoId(db, sessionId, key);
     const known = factById(db, id);
-    const text = shorten(oneLine(redact(subject ?? '')), 300);
+    const text = shorten(oneLine(concealSecrets(db, subject ?? '')), 300);
     listed.add(id);
     // A transcript that is read again must not take an item back through its earlier states.
     if (known && known.updatedAt > entry.at) return;

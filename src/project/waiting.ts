@@ -1,8 +1,12 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { HookPayload } from '../claude/payload';
+import { rewriteWordings } from '../store/rewrite';
+import { readAsGuest } from '../store/search-guest';
+import { findSecretMarks } from '../store/secrets';
 import { fingerprint } from '../text/hash';
 import { asObject, asText, parseObject } from '../text/json';
+import { redactEchoes, type SecretMark } from '../text/secrets/echoes';
 import { namesIn, readIfPresent, writeAtomically } from './files';
 import { forgeHome, type Place } from './locate';
 
@@ -15,6 +19,8 @@ export interface Delivery {
   speech?: HookPayload['speech'];
   notes?: HookPayload['notes'];
   endsSession?: boolean;
+  /** Of what was removed from its speech. */
+  secretMarks?: SecretMark[];
 }
 
 /** Beside the database, or under FORGE_HOME when the project's folder cannot be written. */
@@ -25,15 +31,26 @@ export function waitingFolders(place: Place): string[] {
 /** Keeps a delivery until the store can take it. False if there is nowhere to put it. */
 export function keepForLater(place: Place, delivery: Delivery): boolean {
   const name = `${delivery.at.replace(/\D/g, '')}-${process.pid}.json`;
+  const content = JSON.stringify(concealWaitingEchoes(place, delivery));
   return waitingFolders(place).some((folder) => {
     try {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
-      writeAtomically(join(folder, name), JSON.stringify(delivery), 0o600);
+      writeAtomically(join(folder, name), content, 0o600);
       return true;
     } catch {
       return false;
     }
   });
+}
+
+/** A store that cannot be written can often still be read, and the turns that wait before this one have marks too. */
+function concealWaitingEchoes(place: Place, delivery: Delivery): Delivery {
+  const queued = [delivery, ...waitingFiles(place).map(readDelivery)].flatMap((other) => other?.secretMarks ?? []);
+  const lookUp = (buckets: string[]) => [
+    ...queued,
+    ...(readAsGuest(join(place.folder, 'forge.db'), (db) => findSecretMarks(db, buckets)) ?? []),
+  ];
+  return rewriteWordings(delivery, (text) => redactEchoes(text, lookUp));
 }
 
 /** Oldest first. */
@@ -54,12 +71,18 @@ export function readDelivery(file: string): Delivery | undefined {
     asText(delivery?.at) &&
     [delivery?.promptId, delivery?.branch].every((field) => field === null || typeof field === 'string') &&
     (delivery?.notes === undefined || (Array.isArray(delivery.notes) && delivery.notes.every(isWholeNote))) &&
+    (delivery?.secretMarks === undefined ||
+      (Array.isArray(delivery.secretMarks) && delivery.secretMarks.every(isWholeMark))) &&
     (delivery?.speech === undefined || (asText(speech?.kind) && typeof speech?.text === 'string'));
   return isWhole ? (delivery as unknown as Delivery) : undefined;
 }
 
 function isWholeNote(note: unknown): boolean {
   return Boolean(asText(asObject(note)?.kind) && asText(asObject(note)?.text));
+}
+
+function isWholeMark(mark: unknown): boolean {
+  return ['bucket', 'salt', 'hash'].every((field) => asText(asObject(mark)?.[field]));
 }
 
 export function discard(files: string[]): void {

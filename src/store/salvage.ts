@@ -9,7 +9,17 @@ import { resetSharing } from './sharing';
 type Row = Record<string, Value>;
 
 const LOG_TABLES = ['turns', 'events'];
-const SMALL_TABLES = ['purges', 'meta', 'sessions', 'edits', 'refinements', 'restorations', 'notes', 'readings'];
+const SMALL_TABLES = [
+  'purges',
+  'meta',
+  'sessions',
+  'edits',
+  'refinements',
+  'restorations',
+  'notes',
+  'readings',
+  'secret_marks',
+];
 const PAGE_ROWS = 200;
 const HEADER_BYTES = 100;
 const PAGE_BYTES = 4096;

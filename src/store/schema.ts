@@ -113,6 +113,8 @@ const MIGRATIONS = [
   CREATE INDEX notes_untold ON notes (session_id) WHERE NOT (told_agent AND told_user);
   -- The prompts that an agent has read for notes: as they were typed ('asked'), or afterwards ('reviewed').
   CREATE TABLE readings (turn_key TEXT PRIMARY KEY, how TEXT NOT NULL) WITHOUT ROWID;
+  -- Salted hashes by which a redacted or private value is known again.
+  CREATE TABLE secret_marks (bucket TEXT, salt TEXT, hash TEXT, PRIMARY KEY (bucket, salt, hash)) WITHOUT ROWID;
   CREATE INDEX events_by_turn ON events (iif(json_valid(body), body ->> 'turn', NULL));
   CREATE INDEX events_withdrawn ON events (subject) WHERE type = 'withdrawn';
   CREATE INDEX turns_of_user ON turns (session_id, at, seq, salience, kind) WHERE kind IN ('prompt', 'feedback', 'answer');

@@ -38,6 +38,11 @@ export function fingerprintAs(db: Database, key: string, wholeText: string): voi
   db.run('UPDATE turns SET fingerprint = ? WHERE key = ?', textFingerprint(wholeText), key);
 }
 
+/** The search index has to be rebuilt afterwards. */
+export function replaceTurnText(db: Database, key: string, text: string): void {
+  db.run('UPDATE turns SET text = ?, fingerprint = ? WHERE key = ?', text, textFingerprint(text), key);
+}
+
 export function turnByKey(db: Database, key: string): Turn | undefined {
   return select(db, 'WHERE key = ?', key)[0];
 }

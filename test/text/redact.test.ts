@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { buildSync } from 'esbuild';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { listLeaks, listMangled, readSet } from '../../bench/secrets/measure';
 import { redact } from '../../src/text/redact';
 
 // Put together here, so that no scanner finds a key in this file.
@@ -32,6 +33,12 @@ describe('removes', () => {
     'postgres://admin:§@db.example.com/app',
     'redis://:§@cache:6379',
     'https://me@example.com:§@example.com',
+    'use the account qa@acme.test with password §',
+    'I changed the password to §',
+    'Password:\n§',
+    'DB_PASSWORD_STAGING=§',
+    "ALTER USER app WITH PASSWORD '§';",
+    'gpg --batch --passphrase §',
     'DB_PASSWORD=§',
     'export PGPASSWORD="§"',
     "password\t=\t'§ and more'",
@@ -65,12 +72,18 @@ describe('removes', () => {
     expect(safe).not.toMatch(/hunter|2fake/);
   });
 
-  test.each(['STRIPE_KEY=§', 'API_KEY_PROD=§', 'x-api-key: §', '_auth=§', 'Bearer §', '?sv=1&sig=§', 'secret = "§"'])(
-    'a random value, however long, in %j',
-    (template) => {
-      for (const length of [24, 800]) expect(redact(template.replace('§', body(length)))).not.toMatch(/Fake|Real/);
-    },
-  );
+  test.each([
+    'STRIPE_KEY=§',
+    'API_KEY_PROD=§',
+    'x-api-key: §',
+    '_auth=§',
+    'Cookie: JSESSIONID=§',
+    'Bearer §',
+    '?sv=1&sig=§',
+    'secret = "§"',
+  ])('a random value, however long, in %j', (template) => {
+    for (const length of [24, 800]) expect(redact(template.replace('§', body(length)))).not.toMatch(/Fake|Real/);
+  });
 
   test.each(['\x1b[1m', 'line\\n', 'key%3D', '"', '='])('a token straight after %j', (before) => {
     expect(redact(before + TOKENS[0])).not.toContain('Fake');
@@ -87,13 +100,29 @@ describe('removes', () => {
     ['a <PRIVATE>b\nb</Private> c <private>d</private>', 'a  c '],
     ['a <private>b <private>c</private> d</private> e', 'a  e'],
     ['a <private>never closed', 'a '],
-    ['a </private> b', 'a  b'],
+    ['a <private>b</ private> c', 'a  c'],
+    ['`<private>b</private>` c', '`` c'],
+    ['Mine is <private>b\nc\n\nNever use print.', 'Mine is \n\nNever use print.'],
+    ['My salary is <private> 185000', 'My salary is '],
+    ['a\n<private>\nb\n\nc', 'a\n'],
+    ['It shows `<private>`. <private>b</private> c', 'It shows `<private>`.  c'],
+    ['It shows <private> on iOS. <private>b</private> c', 'It shows <private> on iOS.  c'],
+    ['a <private>b `<private>` c `</private>` d</private> e', 'a  e'],
   ])('the private part of %j', (text, rest) => {
     expect(redact(text)).toBe(rest);
   });
 });
 
 test.each([
+  'The log shows `<private>` on iOS. Never use print.',
+  'The log shows <private> on iOS. Never use print.',
+  'os_log prints "<private>" for strings. Never use print.',
+  'Wrap it in `<private>` and `</private>`. Never use print.',
+  'user=<private>\nNever use print.',
+  'Always set credentials: "include" on fetch calls.',
+  'Always set pad_token = eos_token',
+  'id-token: write',
+  'docker run -u node:node',
   'password: at least 12 characters',
   'max_tokens = 4096',
   'token_ttl = 3600',
@@ -123,10 +152,31 @@ test.each([
   expect(redact(text)).toBe(text);
 });
 
+describe('the sets under bench/secrets', () => {
+  const [secrets, harmless] = ['secrets', 'harmless'].map((name) => [
+    ...readSet(`tuning-${name}`),
+    ...readSet(`held-out-${name}`),
+  ]);
+
+  test('95% of the secrets go, and at most 3% of the harmless texts change', () => {
+    expect(listLeaks(secrets, redact).length / secrets.length).toBeLessThanOrEqual(0.05);
+    expect(listMangled(harmless, redact).length / harmless.length).toBeLessThanOrEqual(0.03);
+  });
+
+  test('redacting twice changes nothing more', () => {
+    expect(
+      listMangled(
+        secrets.map((text) => redact(text.replace(/[⟦⟧]/g, ''))),
+        redact,
+      ),
+    ).toEqual([]);
+  });
+});
+
 const PIECES = [
   ...['password', 'token', 'key', 'secret_', ' is ', ' for a', '=', ':', '$A', '"', '\\', ' ', '\t', '\n', '@', '-'],
   ...['://', 'a:', 'sk-', 'SG.', 'eyJ', 'a', '1', '.', 'Bearer ', ' -u ', 'mysql ', '<token>', '\x1b]', '\x1b['],
-  ...['</private>', keyLine('BEGIN', ''), '-----END '],
+  ...['<private>', '`', '|', ',', '(', 'login ', 'curl ', 'values', '</private>', keyLine('BEGIN', ''), '-----END '],
 ];
 const noise = (maxLength) => fc.array(fc.constantFrom(...PIECES), { maxLength }).map((pieces) => pieces.join(''));
 

@@ -2,10 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Kind } from '../../memory/facts';
 import type { Database } from '../../store/database';
 import { factById } from '../../store/facts';
+import { rewriteWordings } from '../../store/rewrite';
 import { FORMAT_VERSION } from '../../store/schema';
 import { resetSharing } from '../../store/sharing';
 import { Refusal } from '../errors';
 import type { Project } from '../open';
+import { concealEchoes } from '../secrets/conceal';
 import { checkoutsOf } from './discover';
 import { Restorer, recordsIn } from './restore';
 import type { Source } from './sources';
@@ -56,7 +58,12 @@ export async function importSources(
   // Exports first: their facts bring their approvals and edits, and the transcripts then add only what is missing.
   for (const file of exports) {
     const restorer = new Restorer(project, tally);
-    await storeAll(db, recordsIn(file, tally), (record) => restorer.store(record), showProgress);
+    await storeAll(
+      db,
+      recordsIn(file, tally),
+      (record) => restorer.store(rewriteWordings(record, (text) => concealEchoes(db, text))),
+      showProgress,
+    );
     resetSharing(db);
   }
   if (transcripts.length > 0)

@@ -74,7 +74,7 @@ export function batchText({ prompts, facts }: Batch): string {
 
 /** Checks the note lines in `text` against the open batch, and closes it. */
 export function applyReview({ db }: Project, text: string): Applied {
-  const notes = notesOfReview(text);
+  const notes = notesOfReview(db, text);
   return db.write(() => {
     const open = openTurns(db);
     // A batch that nobody has seen can still be evidence, but does not count as read.
@@ -103,7 +103,7 @@ export function applyReview({ db }: Project, text: string): Applied {
 }
 
 /** The text is the reviewer's own answer, so a code fence around it hides nothing. */
-function notesOfReview(text: string): Note[] {
+function notesOfReview(db: Database, text: string): Note[] {
   const keepsOpen = 'The batch is still open.';
   if (text.length > MAX_REVIEW_CHARACTERS)
     throw new Refusal(
@@ -123,7 +123,7 @@ function notesOfReview(text: string): Note[] {
     );
   });
   if (notes.length > MAX_NOTES) throw new Refusal(`there are more than ${MAX_NOTES} notes`, `Give fewer. ${keepsOpen}`);
-  return withoutExamples(notes);
+  return withoutExamples(db, notes);
 }
 
 function openTurns(db: Database): Turn[] {

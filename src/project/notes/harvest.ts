@@ -7,9 +7,9 @@ import { isLogged, type LoggedNote, logNote, markRead, wasWrittenIn } from '../.
 import { latestTurn, latestUserTurns } from '../../store/turns';
 import { shorten } from '../../text/display';
 import { fingerprint } from '../../text/hash';
-import { redact } from '../../text/redact';
 import { squeezed } from '../../text/terms';
 import { evidenceIn } from '../exchanges';
+import { concealSecrets } from '../secrets/conceal';
 import { keepNote, type NoteContext, type NoteOutcome, PURGED } from './keep';
 
 // A note often comes a prompt or two late, once the work has shown what the user meant.
@@ -34,7 +34,7 @@ export type Harvested = NoteOutcome & { note: Note };
 /** Each note counts once, however many hooks and transcript rows show it. Call inside a write. */
 export function harvestNotes(db: Database, message: Message): Harvested[] {
   const { author, sessionId, promptId, at, branch } = message;
-  const notes = withoutExamples(message.notes).slice(0, MAX_NOTES_PER_MESSAGE);
+  const notes = withoutExamples(db, message.notes).slice(0, MAX_NOTES_PER_MESSAGE);
   if (notes.length === 0) return [];
   const turns =
     author === 'agent' ? latestUserTurns(db, { sessionId, until: at }, RECENT_TURNS) : summarisedTurns(db, message);
@@ -76,9 +76,11 @@ export function keepAndLog(
 }
 
 /** Without secrets, and without the lines that only repeat Forge's own request. */
-export function withoutExamples(notes: Note[]): Note[] {
+export function withoutExamples(db: Database, notes: Note[]): Note[] {
   const examples = [EXAMPLE_NOTE, PLACEHOLDER_NOTE, ''].map(squeezed);
-  return notes.flatMap((note) => (examples.includes(squeezed(note.text)) ? [] : { ...note, text: redact(note.text) }));
+  return notes.flatMap((note) =>
+    examples.includes(squeezed(note.text)) ? [] : { ...note, text: concealSecrets(db, note.text) },
+  );
 }
 
 /** The user's turns since the compaction before this one, newest first. */

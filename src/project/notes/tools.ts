@@ -40,8 +40,8 @@ export interface ToolNote extends Pick<Amendment, 'reason'> {
 /** A note that passes the check is the user's fact. One that rests on nothing they said is kept as the agent's own. */
 export function saveNote(project: Project, { kind, quote, ...given }: ToolNote): Change & { notice?: string } {
   const { db } = project;
-  const text = entered(given.text);
-  const fields = given.reason ? { reason: entered(given.reason) } : {};
+  const text = entered(project.db, given.text);
+  const fields = given.reason ? { reason: entered(project.db, given.reason) } : {};
   return db.write(() => {
     const { change, at } = stamp();
     const old = given.replaces === undefined ? undefined : requireActive(requireFact(project, given.replaces));
@@ -87,7 +87,7 @@ export function retireFact(project: Project, id: string, quote: string | undefin
 }
 
 export function addTask(project: Project, wording: string, fields: Pick<Amendment, 'priority' | 'due'>): Change {
-  const text = entered(wording);
+  const text = entered(project.db, wording);
   const given = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
   return commit(project, () => {
     const { change, at } = stamp();
@@ -118,7 +118,11 @@ export function updateTask(project: Project, id: string, update: TaskUpdate, exp
     }
     if (text && task.source.speaker === 'user')
       throw new Refusal(`${task.id} is in the user's words`, 'Only they can reword it, with `forge edit`.');
-    const amendment = { ...(text && { text: entered(text) }), ...(priority && { priority }), ...(due && { due }) };
+    const amendment = {
+      ...(text && { text: entered(project.db, text) }),
+      ...(priority && { priority }),
+      ...(due && { due }),
+    };
     const drafts: Draft[] = [];
     if (Object.keys(amendment).length > 0) drafts.push({ type: 'edited', subject: task.id, amendment });
     if (state && state !== task.state) drafts.push({ type: 'moved', subject: task.id, state });

@@ -23,6 +23,7 @@ import { codexHooksPath } from './codex';
 import { CODEX_CHECKS } from './codex-check';
 import { Curable, Improvable } from './curable';
 import { installingRuntime, storeFormatOf } from './runtime';
+import { checkSecrets, StoredSecrets } from './secrets-check';
 import { checkServer } from './server-check';
 import { localSettingsPath, namesLauncher, sharedSettingsPath } from './settings-file';
 import { checkSkill } from './skill';
@@ -51,6 +52,7 @@ function checksFor(hosts: Host[]): Record<string, (place: Place) => string> {
     ...(hosts.includes('plugin') && { plugin: checkPlugin }),
     ...(hosts.includes('codex') && CODEX_CHECKS),
     'waiting turns': checkWaiting,
+    secrets: (place) => whenReadable(place, checkSecrets),
     'shared facts': checkSharedFacts,
     notes: (place) => whenReadable(place, notesStatus),
     model: (place) => whenReadable(place, modelStatus),
@@ -69,13 +71,13 @@ function hostsOf(place: Place): Host[] {
   return [sharedSettingsPath(place), localSettingsPath(place)].some(namesLauncher) ? ['claude', 'codex'] : ['codex'];
 }
 
-export function diagnose(cwd: string, fix: boolean): Check[] {
+export function diagnose(cwd: string, fix: boolean, mayRedact = false): Check[] {
   const place = requirePlace(cwd);
   const examine = (name: string, check: () => string, mayFix: boolean): Check => {
     try {
       return { name, ok: true, detail: check() };
     } catch (error) {
-      if (mayFix && error instanceof Curable) {
+      if (mayFix && error instanceof Curable && (mayRedact || !(error instanceof StoredSecrets))) {
         const cured = examine(name, error.fix, false);
         return cured.ok ? { ...examine(name, check, false), fixed: cured.detail } : cured;
       }

@@ -1,17 +1,21 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { userInfo } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import { execaSync } from 'execa';
 import { type Fact, isApproved, standing } from '../../memory/facts';
 import { factsReplacedBy, listFacts } from '../../store/facts';
+import { rewriteWordings } from '../../store/rewrite';
 import { resetSharing } from '../../store/sharing';
 import { contentOf, digestOf, FACTS_FOLDER } from '../../team/shared-fact';
+import { decoded } from '../../text/decode';
 import { day, oneLine, slugOf } from '../../text/display';
+import { readDocument } from '../documents';
 import { Refusal } from '../errors';
 import { filesUnder, TEMPORARY_FILE, writeAtomically } from '../files';
 import { requireActive, requireFact } from '../find';
 import { requireInside } from '../inside';
 import type { Project } from '../open';
+import { makeStoreRedactor } from '../secrets/stored';
 import { factFileFormat, savedFiles } from './fact-files';
 import { appendFileEvents } from './follow';
 
@@ -64,16 +68,43 @@ function ancestorsOf(project: Project, fact: Fact): Fact[] {
 /** No offer is made for a file that cannot be read: it may hold a conflict that somebody has to look at. */
 function offerMaker(project: Project): (fact: Fact) => Offer | undefined {
   const files = savedFiles(project);
-  return (fact) => {
+  // An earlier version may have stored a secret that today's rules find.
+  const { conceal } = makeStoreRedactor(project.db);
+  return (stored) => {
+    const fact = rewriteWordings(stored, conceal);
     const saved = files.get(fact.sharedIn ?? '');
     if (!saved || !fact.sharedIn) {
-      const path = `${FACTS_FOLDER}/${slugOf(fact.text) || fact.kind}-${fact.id}.md`;
+      const path = `${FACTS_FOLDER}/${nameFile(fact)}`;
       return fact.status === 'active' ? { fact, path, action: 'create' } : undefined;
     }
     if ('problem' in saved) return undefined;
-    const isSame = digestOf(saved.content) === factFileFormat().savedDigest(fact);
-    return { fact, path: fact.sharedIn, action: fact.status !== 'active' ? 'remove' : isSame ? 'keep' : 'update' };
+    if (fact.status !== 'active') return { fact, path: fact.sharedIn, action: 'remove' };
+    const path = hasOutdatedName(fact, fact.sharedIn)
+      ? posix.join(posix.dirname(fact.sharedIn), nameFile(fact))
+      : fact.sharedIn;
+    // A file is redacted as it is read, so only its own bytes show a secret in it.
+    const written = decoded(readDocument(join(project.checkout, fact.sharedIn)));
+    const isSame = digestOf(saved.content) === factFileFormat().savedDigest(fact) && conceal(written) === written;
+    return { fact, path, action: isSame && path === fact.sharedIn ? 'keep' : 'update' };
   };
+}
+
+function nameFile({ id, kind, text }: Pick<Fact, 'id' | 'kind' | 'text'>): string {
+  return `${slugOf(text) || kind}-${id}.md`;
+}
+
+/** Whether Forge named the file after words that the fact no longer has. A name that a person chose stays. */
+function hasOutdatedName({ id, kind, text }: Fact, path: string): boolean {
+  const [name, ending] = [posix.basename(path), `-${id}.md`];
+  if (!name.endsWith(ending) || name === kind + ending) return false;
+  const words = new Set(text.split(/\s+/).flatMap((word) => slugOf(word).split('-')));
+  return (
+    name !== nameFile({ id, kind, text }) &&
+    name
+      .slice(0, -ending.length)
+      .split('-')
+      .some((word) => !words.has(word))
+  );
 }
 
 /** Each file is written whole before the log names it, so a run that was stopped is finished by the next. */
@@ -90,6 +121,7 @@ export function share(project: Project, chosen: Offer[]): void {
     const { author = user, at } = fact.source;
     db.write(() => {
       mkdirSync(dirname(file), { recursive: true });
+      if (action === 'update' && fact.sharedIn) renameSync(join(checkout, fact.sharedIn), file);
       writeAtomically(file, formatFactFile({ id: fact.id, author, date: day(at), content: contentOf(fact) }));
       appendFileEvents(db, [{ type: 'shared', subject: fact.id, file: path, digest: savedDigest(fact) }]);
     });

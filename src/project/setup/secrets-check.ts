@@ -1,0 +1,35 @@
+import { counted } from '../../text/display';
+import { Refusal } from '../errors';
+import type { Place } from '../locate';
+import { type Project, withStore } from '../open';
+import { countStoredSecrets, redactStore } from '../secrets/stored';
+import { Improvable } from './curable';
+
+const LOCK_WAIT_MS = 5000;
+
+/** Its cure cannot be taken back, so `--fix` applies it only once the user has agreed. */
+export class StoredSecrets extends Improvable {
+  constructor(place: Place, count: number) {
+    super(
+      `${counted(count, 'stored record')} with a secret to redact`,
+      () => redactStoredSecrets(place),
+      'Run `forge doctor --fix`, which asks first, or `forge doctor --fix --yes`.',
+    );
+  }
+}
+
+export function checkSecrets({ db, ...place }: Project): string {
+  const count = countStoredSecrets(db);
+  if (count > 0) throw new StoredSecrets(place, count);
+  return 'none found in what is stored';
+}
+
+function redactStoredSecrets(place: Place): string {
+  const { count, isScrubbed } = withStore(place, LOCK_WAIT_MS, ({ db }) => redactStore(db));
+  const done = `redacted ${counted(count, 'record')}`;
+  if (isScrubbed) return `${done}; if any was shared, \`forge share\` rewrites its file`;
+  throw new Refusal(
+    `${done}, but the old bytes are still in the database's files`,
+    'Close other programs that have the database open, and make sure that the disk has room.',
+  );
+}
