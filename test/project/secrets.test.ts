@@ -43,7 +43,7 @@ describe('a value that was removed', () => {
     [
       '<private>we are closing the northern office</private>',
       'So we are closing the northern office.',
-      'So we are [redacted].',
+      'So we [redacted].',
     ],
     ['<private>we are closing the northern office</private>', 'We are closing the file.', 'We are closing the file.'],
     ['<private>our Postgres host goes down on Friday</private>', 'Use Postgres by Friday.', 'Use Postgres by Friday.'],

@@ -85,6 +85,13 @@ describe('removes', () => {
     for (const length of [24, 800]) expect(redact(template.replace('§', body(length)))).not.toMatch(/Fake|Real/);
   });
 
+  test.each(['my_pass_1', '1234abc', 'Xy7(kq92!z', '^Xy7kq92', 'correct horse battery staple'])(
+    'the password %j, which looks like something else',
+    (value) => {
+      expect(redact(`password: ${value}`)).toBe('password: [redacted]');
+    },
+  );
+
   test.each(['\x1b[1m', 'line\\n', 'key%3D', '"', '='])('a token straight after %j', (before) => {
     expect(redact(before + TOKENS[0])).not.toContain('Fake');
   });

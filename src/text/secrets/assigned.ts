@@ -5,6 +5,7 @@ import { readLineBefore, type Span } from './span';
 import { readValue, type Value } from './value';
 
 const LOOKAHEAD_CHARACTERS = 160;
+const MIN_TOKEN_CHARACTERS = 12;
 // What may close a name: "password"], **Password**, password (staging), password: str
 const NAME_END = /^[\\"'`*\]]{0,3}(?: ?\([\w ]{1,24}\))?(?:: ?&?\w{3,8}(?= =))?/;
 const NEXT_LINE = '(?:[|>]-?)?[ \\t]{0,8}(?:\\r?\\n(?:```\\w{0,8})?[ \\t]{0,32}){1,3}';
@@ -30,7 +31,7 @@ export function findAssignedValue(text: string, name: SecretName): Span | undefi
     const linking = pattern.exec(ahead.slice(closed))?.[0];
     const value = linking && readValue(text, name.end + closed + linking.length);
     if (!value) continue;
-    const phrase = link === 'colon' && /phrase/i.test(name.identifier) && findPhrase(text, value);
+    const phrase = link === 'colon' && name.kind === 'password' && findPhrase(text, name, value);
     if (phrase) return phrase;
     if (value.shape >= findLowestShape(text, name, link, linking, value)) return value;
     if (link !== 'verb') return undefined;
@@ -51,7 +52,7 @@ function findLowestShape(text: string, name: SecretName, link: string, linking: 
     if (value.text.includes(' ') || (/^\d+$/.test(value.text) && !/pin|code|pass|clave/i.test(identifier)))
       return SHAPE.random;
     const isLiteral = isSetting && (value.isQuoted || isConstant) && /secret|key|pass/i.test(identifier);
-    if (isLiteral) return SHAPE.word;
+    if (isLiteral || (isSetting && isConstant && value.text.length >= MIN_TOKEN_CHARACTERS)) return SHAPE.word;
     return link === 'space' && !identifier.startsWith('-') && !/^pin$/i.test(identifier)
       ? SHAPE.scrambled
       : SHAPE.unusual;
@@ -84,7 +85,13 @@ function findLowestShape(text: string, name: SecretName, link: string, linking: 
 }
 
 /** A passphrase is several words that run to the end of the line. */
-function findPhrase(text: string, { start, end, isQuoted, shape }: Value): Span | undefined {
+function findPhrase(text: string, name: SecretName, { start, end, isQuoted, shape }: Value): Span | undefined {
   const rest = /^(?: \w{1,20}){2,8}(?=\r?\n|$)/.exec(text.slice(end, end + 200))?.[0];
-  return rest && !isQuoted && shape >= SHAPE.word ? { start, end: end + rest.length } : undefined;
+  if (!rest || isQuoted || shape < SHAPE.word) return undefined;
+  const phrase = text.slice(start, end + rest.length);
+  // A sentence about a password has short words, or verbs.
+  const isWordList =
+    /^[a-z]{4,}(?: [a-z]{4,}){3,}$/.test(phrase) &&
+    !/(?:ed|ing|must|should|never|always|with|from|only)\b/.test(phrase);
+  return isWordList || /phrase/i.test(name.identifier) ? { start, end: start + phrase.length } : undefined;
 }

@@ -25,16 +25,16 @@ const PLACEHOLDER = [
 ];
 const TECHNICAL = [
   // A call, a subscript, a generic type or a qualified name
-  /^[\w$.:?]*[a-z_\d]!?(?:[([](?:$|[\w"'$.:)\]])|<[A-Za-z]|::\w)/i,
+  /^(?!.*\d[!#@%]|.*[!#@%]\d)[\w$.:?]*[a-z_\d]!?(?:[([](?:$|[\w"'$.:)\]])|<[A-Za-z]|::\w)/i,
   /^[*&]?[a-z_$]\w*(?:[?!]?(?:\.|->)(?:[a-z_]+\d{0,3}(?:_\w+|[a-z]+)?|\d{1,3}))+!?$/i,
   // A path, an address or a package
-  /^(?:[~.]{0,2}\/[\w.@/-]*$|[a-z]:\\|[a-z][\w+]*:\/\/|[\w.+-]+@[\w-]+(?:\.[\w-]+)+(?::.*)?$|\^)/i,
+  /^(?:[~.]{0,2}\/[\w.@/-]*$|[a-z]:\\|[a-z][\w+]*:\/\/|[\w.+-]+@[\w-]+(?:\.[\w-]+)+(?::.*)?$|\^[([\\.])/i,
   /^[\w.-]+(?:\/[\w.-]+)+\.[a-z]{1,4}$/,
   /^@?[a-z][a-z_.-]*\d{0,2}(?:[/:](?:[a-z_.-]*\d{0,4}(?:[.a-z]{0,6})))+$/,
   // An identifier in several parts, of which one may be a version
-  /^_*[a-z]+\d{0,2}(?:_+(?:[a-z]+|v?\d))+$|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^[a-z-]+-v\d+$|^[a-z]+(?:[A-Z][a-z]+)*V\d$/,
+  /^_*[a-z]+\d{0,2}(?:_+(?:[a-z]+\d?|v\d+))+$|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^[a-z-]+-v\d+$|^[a-z]+(?:[A-Z][a-z]+)*V\d$/,
   // A version, a date or a quantity
-  /^[v^~#$]?\d+(?:[.,:/-]\d{1,3})+(?:[-T/][\w.:]+)?$|^#\d+$|^\d{1,6}(?:[a-z]{1,3}|-[a-z-]+)$/,
+  /^[v^~#$]?\d+(?:[.,:/-]\d{1,3})+(?:[-T/][\w.:]+)?$|^#\d+$|^\d{1,6}(?:[smhdkx]|ms|sec|min|[kmg]b|bit|px|-[a-z-]+)$/,
   // A standard or an algorithm
   /^(?:argon2|pbkdf2|sha-?\d|md5|hmac|aes|rsa-?\d|chacha|base\d\d|[hrep]s\d{3}|ed25519|x\.?509|oauth|utf-?\d|uuid|pkcs|auth0|1password|[ik]\d{1,2}[ns]\b)[\w-]{0,16}$/i,
   /^[A-Z]{2,6}(?:-\d{1,5}[A-Z]?){1,2}$/,

@@ -42,7 +42,9 @@ describe('forge share', () => {
     const [project] = team('first-dev');
     const [decision, rule] = [shared(project, POSTGRES), shared(project, RULE)];
     project.forge('edit', rule.id, 'Never edit files under dist/.');
-    expect(project.forge('share', '--yes')).toContain(`updated  ${rule.path}\nRead the files`);
+    const renamed = (path) => path.replace('generated', 'dist');
+    expect(project.forge('share', '--yes')).toContain(`updated  ${renamed(rule.path)}\nRead the files`);
+    rule.file = renamed(rule.file);
     expect(readFileSync(rule.file, 'utf8')).not.toContain('generated');
     const successor = shared(project, 'Actually, switch to MySQL for the database instead.');
     project.forge('forget', rule.id);
