@@ -2,6 +2,7 @@ import { isAbsolute, relative } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { LIMITS, MIN_LIMIT } from '../brief/brief';
 import { PROVIDERS, type ProviderName } from '../llm/provider';
+import { Refusal } from '../project/errors';
 import { HOSTS, type Host } from '../project/host';
 import { homeFolder } from '../project/locate';
 import type { Check } from '../project/setup/doctor';
@@ -89,9 +90,14 @@ export function addSetupCommands(program: Command): void {
       );
     });
 
-  subcommand(program, 'uninstall', "take Forge's hooks and MCP server out of this project, and keep the memory").action(
-    async (options: JsonOption) => carryOut((await setUp()).planUninstall(process.cwd()), options),
-  );
+  subcommand(program, 'uninstall', "take Forge's hooks and MCP server out of this project, and keep the memory")
+    .option('--local', "turn Forge off for you alone, and leave the team's files as they are")
+    .action(async (options: JsonOption & { local?: boolean; yes?: boolean }) => {
+      const { planUninstall, findTeamFiles } = await setUp();
+      const steps = planUninstall(process.cwd(), options.local === true);
+      if (!options.yes) await confirmTeamChange(findTeamFiles(steps));
+      carryOut(steps, options);
+    });
 
   subcommand(program, 'doctor', 'check the hooks, driver, database and last capture')
     .option('--fix', 'apply the cures that are safe')
@@ -112,6 +118,16 @@ async function runDoctor(options: DoctorOptions): Promise<Check[]> {
   if (!secrets || !options.fix || !canAsk(options)) return checks;
   if (!(await confirmed(`Forge found ${secrets.detail}. Redact now? This cannot be undone.`))) return checks;
   return diagnose(process.cwd(), true, true).map((check, at) => (checks[at]?.fixed ? checks[at] : check));
+}
+
+async function confirmTeamChange(files: string[]): Promise<void> {
+  if (files.length === 0) return;
+  const change = `this would take Forge out of ${files.map(shownPath).join(' and ')}, which your team shares through git`;
+  if (canAsk({}) && (await confirmed(`Careful: ${change}. Go on?`))) return;
+  throw new Refusal(
+    `nothing was changed: ${change}`,
+    'Run `forge uninstall --local` to turn Forge off for you alone, or add --yes to remove it for everyone.',
+  );
 }
 
 function recallSize(value: string): number {

@@ -3,6 +3,7 @@ import { Refusal } from '../project/errors';
 import { findPlace, findRefusedMemory } from '../project/locate';
 import { type Project, withProject } from '../project/open';
 import type { Hooks } from '../project/relay';
+import { readState } from '../project/state';
 
 /** What one connection knows. The memory itself is opened for each call. */
 export interface Context {
@@ -22,6 +23,9 @@ export class NoProject extends Refusal {
 }
 
 export function inProject<Result>({ cwd }: Context, work: (project: Project) => Result): Result {
-  if (!findPlace(cwd)) throw findRefusedMemory(cwd) ?? new NoProject();
+  const place = findPlace(cwd);
+  if (!place) throw findRefusedMemory(cwd) ?? new NoProject();
+  if (readState(place)?.off)
+    throw new Refusal('the user has turned Forge off in this project', 'They can turn it on with `forge init`.');
   return withProject(cwd, ({ message }) => console.error(`forge: turns are waiting, because ${message}.`), work);
 }

@@ -11,8 +11,9 @@ export function currentHost(): Host {
   return process.env.FORGE_AGENT === 'codex' ? 'codex' : 'claude';
 }
 
-/** After `forge uninstall`, other branches and worktrees may still have init's hooks. It has no say over the plugin. */
+/** After `forge uninstall`, other branches and worktrees may still have init's hooks. Only `--local` stops the plugin. */
 export function isUninstalled(state: State | undefined, host: Host): boolean {
+  if (state?.off) return true;
   return state?.hooks === 'removed' && host !== 'plugin' && !(host === 'codex' && state.codex);
 }
 

@@ -9,6 +9,8 @@ export interface State {
   name: string;
   /** Where init put Claude Code's hooks. */
   hooks?: 'shared' | 'local' | 'removed';
+  /** `forge uninstall --local` has turned Forge off for this user, whatever the team's files say. */
+  off?: boolean;
   /** Init set Codex up, in files that git sees or not. */
   codex?: 'shared' | 'local';
   /** The user chose the plugin, or it has run here. */

@@ -7,6 +7,7 @@ import { redact } from '../../text/redact';
 import { settlePlace, takeMoveNotice } from '../enter';
 import { asFault, type Fault, Refusal } from '../errors';
 import { namesIn } from '../files';
+import { askGit } from '../git';
 import type { Host } from '../host';
 import {
   checkUntracked,
@@ -52,6 +53,7 @@ export function planInit(cwd: string, options: InitOptions, onFault: (fault: Fau
   return [
     memoryStep(place, storableName(options.name), onFault),
     ...plainFolderSteps(place, options.dryRun),
+    ...resumingSteps(place),
     ...hostSteps(place, options),
     ...briefSteps(place, options),
     ...listingSteps(place, options.private),
@@ -66,6 +68,11 @@ function plainFolderSteps(place: Place, dryRun: boolean): Step[] {
   const isDue = place.folder !== proper && `the memory moves to ${relative(place.checkout, proper)}/`;
   const note = dryRun ? isDue : takeMoveNotice(place);
   return note ? [{ ...unchanged(path, note), action: 'remove' }] : [];
+}
+
+function resumingSteps(place: Place): Step[] {
+  const run = () => updateState(place, { off: undefined });
+  return readState(place)?.off ? [{ path: stateFile(place), action: 'update', note: 'Forge is on again', run }] : [];
 }
 
 function briefSteps(place: Place, { notes, recallSize }: InitOptions): Step[] {
@@ -132,7 +139,8 @@ export function hookSteps(place: Place, { local, guard }: Pick<InitOptions, 'loc
   return [...steps, ...excluding(place, [localSettingsPath(place)])];
 }
 
-export function planUninstall(cwd: string): Step[] {
+/** With `local`, the team's files stay as they are, and Forge is turned off for this user alone. */
+export function planUninstall(cwd: string, local: boolean): Step[] {
   const known = findPlace(cwd);
   // A teammate's clone has the hooks and no memory.
   const place = known ?? placeForInit(cwd);
@@ -140,7 +148,7 @@ export function planUninstall(cwd: string): Step[] {
   // Whoever set up with --local alone leaves the team's files as they are.
   const scopes = [state?.hooks, state?.codex];
   const localOnly = scopes.includes('local') && !scopes.includes('shared');
-  const keepsShared = localOnly || state?.hooks === 'local';
+  const keepsShared = local || localOnly || state?.hooks === 'local';
   const paths = [...new Set([sharedSettingsPath(place), localSettingsPath(place)])].filter(
     (path) => existsSync(path) && (!keepsShared || path === localSettingsPath(place)),
   );
@@ -152,18 +160,32 @@ export function planUninstall(cwd: string): Step[] {
       if (state?.madeClaudeFolder && namesIn(folder).length === 0) rmdirSync(folder);
     }
     const cleared = { codex: undefined, empties: undefined, madeClaudeFolder: undefined, madeCodexFolder: undefined };
-    updateState(place, { hooks: 'removed', ...cleared });
+    updateState(place, { hooks: 'removed', off: local || state?.off, ...cleared });
   };
-  const stays = `the memory stays${state?.plugin ? ', and the plugin feeds it until you turn that off' : ''}`;
-  return [
+  const feeding = state?.plugin ? ', and the plugin feeds it until you turn that off' : '';
+  const stays = `the memory stays${local ? ', and Forge is off for you until `forge init`' : feeding}`;
+  const removals = [
     ...steps,
     ...removingSkill(place, keepsShared),
     ...unregistering(place, keepsShared),
     ...(localOnly && !state?.codex ? [] : codexRemovalSteps(place)),
+  ];
+  const isTheTeams = ({ path }: Step) => local && isCommitted(path);
+  return [
+    ...removals.filter((step) => !isTheTeams(step)),
     ...unexcluding(place, [localSettingsPath(place), skillPath(place), ...codexPaths(place)]),
     ...droppingModel(place),
     ...(known ? [{ ...unchanged(place.folder, stays), run: finish }] : []),
   ];
+}
+
+/** The files that these steps would take Forge out of, though git holds them with Forge in them. */
+export function findTeamFiles(steps: Step[]): string[] {
+  return steps.filter(({ action, path }) => action !== 'keep' && isCommitted(path)).map(({ path }) => path);
+}
+
+function isCommitted(path: string): boolean {
+  return Boolean(askGit(dirname(path), 'grep', '--cached', '-lF', 'launcher.cjs', '--', basename(path)));
 }
 
 export function placeForInit(cwd: string): Place {
