@@ -49,7 +49,7 @@ export function findPlace(start: string): Place | undefined {
   for (const checkout of ancestors(start)) {
     const repository = repositoryAt(checkout);
     const root = repository?.main ?? checkout;
-    const folder = repository || holdsMemory(plainFolder(root)) ? findMemory(root) : undefined;
+    const folder = repository ? findMemory(root) : findPlainMemory(root);
     if (folder) return { root, checkout, folder };
     if (!repository) continue;
     // A submodule is part of the project around it; any other repository is a project of its own.
@@ -98,9 +98,13 @@ export function nameInMemory({ checkout, folder }: Place, file = ''): string {
   return relative(checkout, join(folder, file)).replaceAll(sep, '/');
 }
 
-export function holdsMemory(folder: string): boolean {
+function holdsMemory(folder: string): boolean {
   // ~/.forge has none of these, and neither has another tool's folder of the same name.
   return existsSync(join(folder, 'forge.db')) || existsSync(join(folder, 'state.json'));
+}
+
+function findPlainMemory(root: string): string | undefined {
+  return holdsMemory(plainFolder(root)) && !checkUntracked(root) ? plainFolder(root) : undefined;
 }
 
 function findMemory(root: string): string | undefined {

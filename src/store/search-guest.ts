@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
 import { Database } from './database';
+import { asFault } from './faults';
+import { openReadOnly } from './read-only';
 import { FORMAT_VERSION } from './schema';
 
 const LOCK_WAIT_MS = 50;
@@ -9,16 +11,28 @@ export function readAsGuest<Result>(file: string, work: (db: Database) => Result
   if (!existsSync(file)) return undefined;
   let db: Database | undefined;
   try {
-    // A read-only connection leaves an empty write-ahead log behind. Any other would, on closing,
-    // fold a log that is already there into the file.
-    const guest = new Database(file, LOCK_WAIT_MS, existsSync(`${file}-wal`));
+    const guest = openGuest(file);
     db = guest;
-    guest.exec('PRAGMA query_only = ON');
     // No migration has changed what a search reads, so an older store needs none.
     return guest.read(() => (guest.count('PRAGMA user_version') <= FORMAT_VERSION ? work(guest) : undefined));
   } catch {
     return undefined; // That project's own hooks and `forge doctor` report what is wrong with it.
   } finally {
     db?.close();
+  }
+}
+
+function openGuest(file: string): Database {
+  let db: Database | undefined;
+  try {
+    // A read-only connection leaves an empty write-ahead log behind. Any other would, on closing,
+    // fold a log that is already there into the file.
+    db = new Database(file, LOCK_WAIT_MS, existsSync(`${file}-wal`));
+    db.exec('PRAGMA query_only = ON; PRAGMA user_version');
+    return db;
+  } catch (error) {
+    db?.close();
+    if (asFault(error).kind !== 'read-only') throw error;
+    return openReadOnly(file);
   }
 }

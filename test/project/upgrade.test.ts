@@ -254,6 +254,17 @@ describe.skipIf(spawnSync(OBEYING[0], [...OBEYING.slice(1), 'true']).status !== 
     for (const read of reads) expect(read).toMatchObject({ status: 0, stdout: expect.stringContaining('Postgres') });
     expect(write).toMatchObject({ status: 1, stderr: expect.stringContaining('forge/ is read-only') });
   });
+
+  test('is searched from another project', () => {
+    const other = scratchProject();
+    other.forge('remember', RULE);
+    const { dir, env } = scratchProject({ home: other.home });
+    const command = [...OBEYING.slice(1), process.execPath, FORGE, 'search', 'generated', '--all-projects'];
+    spawnSync('chmod', ['-R', 'a-w', other.dir]);
+    const { stdout } = spawnSync(OBEYING[0], command, { cwd: dir, env, encoding: 'utf8' });
+    spawnSync('chmod', ['-R', 'u+w', other.dir]);
+    expect(stdout).toContain(RULE);
+  });
 });
 
 test('on a network file system the store changes to a rollback journal, and keeps it', () => {

@@ -25,7 +25,7 @@ export function olderProject(options) {
   putOlderMemory(project.dir);
   for (const name of ['settings.json', 'settings.local.json'])
     cpSync(fixture('installed-2', 'settings.json'), join(project.dir, '.claude', name));
-  cpSync(fixture('installed-2', 'launcher.cjs'), join(project.home, '.forge', 'launcher.cjs'));
+  cpSync(fixture('installed-2', 'launcher.txt'), join(project.home, '.forge', 'launcher.cjs'));
   putOlderForge(join(project.home, '.forge', 'runtime'));
   return project;
 }
