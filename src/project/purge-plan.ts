@@ -19,7 +19,7 @@ import { type FilesHolding, filesHolding } from './purge-files';
 const MIN_WORDS = { wording: 3, turn: 6 };
 const PARAPHRASE = { minCoverage: 0.75, minTermsInSummary: 3 };
 
-export interface TurnCut {
+interface TurnCut {
   turn: Turn;
   /** What stays of its text. Empty if the whole turn goes. */
   rest: string;

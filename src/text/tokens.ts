@@ -8,7 +8,7 @@ export interface Token {
 }
 
 const LETTER = '[\\w\\u00c0-\\u024f\\u0300-\\u1fff]';
-export const CJK = '[\\u3040-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7af]';
+const CJK = '[\\u3040-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7af]';
 /** A character of a script without spaces between its words: CJK, Thai, Lao, Tibetan, Burmese, Khmer and the Tai scripts. */
 export const UNSPACED = `(?:${CJK}|[\\u0e00-\\u109f\\u1780-\\u17ff\\u1950-\\u19df\\u1a20-\\u1aaf\\u1b00-\\u1b7f\\ua000-\\ua48f\\ua980-\\ua9ff\\uaa60-\\uaadf])`;
 

@@ -14,13 +14,14 @@ const call = (name, input = {}) => ({ tool: `mcp__forge__forge_${name}`, input }
 const serversOf = ({ events }) => events.find(({ subtype }) => subtype === 'init').mcp_servers;
 const CONNECTED = [{ name: 'forge', status: 'connected' }];
 
-test('the client calls every tool, and asks the user about all but the query', async () => {
+test('the client calls every tool, and asks the user about all but the search', async () => {
   const project = scratchProject();
   const replies = [
     call('init'),
     call('process_turn', { text: POSTGRES }),
     call('process_turn', { text: 'Never write tests.' }),
     call('search', { query: 'database' }),
+    call('query_memory', { query: 'database' }),
     call('approve', { decisionHint: 'postgres' }),
     call('remember', { text: 'The build needs 4 GB.' }),
     call('task', { action: 'add', text: 'Billing export' }),
@@ -29,7 +30,7 @@ test('the client calls every tool, and asks the user about all but the query', a
   const asked = [];
   const onPermission = ({ tool_name }) => void asked.push(tool_name);
   const { sent } = await talk(project, [{ text: POSTGRES, replies }], { onPermission });
-  expect(asked).toEqual(replies.map(({ tool }) => tool).filter((tool) => !tool.includes('query')));
+  expect(asked).toEqual(replies.map(({ tool }) => tool).filter((tool) => !tool.includes('search')));
   expect(sent[0]).toContain('Call forge_search');
   for (const result of [`"snippet":"${POSTGRES}`, '"ended":true']) expect(sent.at(-1)).toContain(result);
   expect(project.facts()).toMatchObject([
