@@ -27,7 +27,7 @@ export function checkSecrets({ db, ...place }: Project): string {
 function redactStoredSecrets(place: Place): string {
   const { count, isScrubbed } = withStore(place, LOCK_WAIT_MS, ({ db }) => redactStore(db));
   const done = `redacted ${counted(count, 'record')}`;
-  if (isScrubbed) return `${done}; if any was shared, \`forge share\` rewrites its file`;
+  if (isScrubbed) return `${done}; if any was shared, run \`forge share\` and then this again`;
   throw new Refusal(
     `${done}, but the old bytes are still in the database's files`,
     'Close other programs that have the database open, and make sure that the disk has room.',
