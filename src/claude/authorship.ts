@@ -1,3 +1,9 @@
+// Which words of a prompt a person typed, and whether a script sent it. Hooks, transcripts and MCP all ask here.
+
+/** How the client starts its notice that a hook has refused a prompt. */
+export const BLOCKED_OPENING = 'UserPromptSubmit operation blocked by hook';
+
+// A prompt that opens so is a machine's from end to end.
 const MACHINE_OPENINGS = [
   '<task-notification',
   '<teammate-message',
@@ -11,16 +17,62 @@ const MACHINE_OPENINGS = [
   'This session is being continued from a previous conversation',
   'Base directory for this skill:',
   'Stop hook feedback:',
+  'Another Claude session sent a message',
+  BLOCKED_OPENING,
+  // Codex sends these for /init, for /review and to carry out a plan.
+  'Generate a file named AGENTS.md that serves as',
+  'Review the current code changes (staged, unstaged',
+  "Review the code changes against the base branch '",
+  'Review the code changes introduced by commit ',
+  'A previous agent produced the plan below',
+  'PLEASE IMPLEMENT THIS PLAN:',
 ];
 
-// The client and editors put these before what the user typed.
-const WRAPPERS = ['system-reminder', 'ide_opened_file', 'ide_selection'];
+// Elements that hold a host's instructions, an editor's context or somebody else's message.
+const WRAPPER_NAMES = [
+  'system[-_](?:reminder|instructions?|prompt|message|context)',
+  'ide_\\w{1,30}',
+  '(?:agent|teammate|cross-session)-message',
+  'task-notification',
+  '(?:environment|hook)_context',
+  'user_instructions',
+  'channel',
+];
+const WRAPPER_TAG = new RegExp(`<(${WRAPPER_NAMES.join('|')})(\\s[^<>]{0,2000})?>`, 'g');
+
+// An editor puts its open files and selection above this line.
+const REQUEST_HEADING = /^## My request(?: for Codex)?:/m;
+
+const CASTING =
+  /^(?:#.{0,80}\n)?\W{0,20}(?:\w{1,20}[>:]\W{0,10})?(?:you(?: are|['’]re| will be)(?: now)? (?:an?|the|my|our|acting|tasked|responsible)\b|(?:you (?:will |should )?)?act as\b|your role\b|(?:imagine|pretend)(?: that)? you\b)/i;
+const CASTING_BY_NAME = /^You(?: are|['’]re) \p{Lu}/u;
 
 /** What the person typed, if a prompt holds any of that. */
 export function typedPart(prompt: string): string | undefined {
-  const text = WRAPPERS.reduce(withoutElement, prompt).trim();
+  if (opensAsMachine(prompt.trimStart())) return undefined;
+  const text = withoutWrappers(prompt).trim();
   if (text.startsWith('<command-message>')) return customCommand(text);
-  return text && !MACHINE_OPENINGS.some((opening) => text.startsWith(opening)) ? text : undefined;
+  return text && !opensAsMachine(text) ? text : undefined;
+}
+
+/** A prompt to Codex, less what an editor has put above it. */
+export function withoutEditorContext(prompt: string): string {
+  return prompt.split(REQUEST_HEADING).at(-1) ?? '';
+}
+
+/** Whether a program drives the client. Editors and the desktop app use the SDK too, under entry points of their own. */
+export function isHeadlessClient(entrypoint: string | undefined, promptSource: unknown): boolean {
+  if (entrypoint && entrypoint !== 'cli') return /^sdk|^mcp$|github-action/.test(entrypoint);
+  return promptSource === 'sdk';
+}
+
+/** "You are a code reviewer": how a program opens a run, however many prompts it goes on to send. */
+export function castsAgent(prompt: string): boolean {
+  return CASTING.test(prompt) || CASTING_BY_NAME.test(prompt);
+}
+
+function opensAsMachine(text: string): boolean {
+  return MACHINE_OPENINGS.some((opening) => text.startsWith(opening));
 }
 
 /** The transcript's form of a custom slash command, put back as the hook saw it. */
@@ -36,13 +88,21 @@ export function contentOf(text: string, tag: string): string | undefined {
   return text.slice(start + tag.length + 2, end < 0 ? undefined : end).trim();
 }
 
-function withoutElement(text: string, tag: string): string {
-  const [first = '', ...rest] = text.split(`<${tag}>`);
-  const close = `</${tag}>`;
-  // A tag that is only mentioned, and never closed, is part of what the user wrote.
-  return rest.reduce((kept, piece) => {
-    const end = piece.indexOf(close);
-    if (end >= 0) return kept + piece.slice(end + close.length);
-    return kept.trim() === '' ? kept : `${kept}<${tag}>${piece}`;
-  }, first);
+function withoutWrappers(text: string): string {
+  const unclosed = new Set<string>();
+  let [kept, from, hasTyped] = ['', 0, false];
+  for (const { 1: name = '', 2: attributes, index } of text.matchAll(WRAPPER_TAG)) {
+    if (index < from) continue;
+    const before = text.slice(from, index);
+    hasTyped ||= /\S/.test(before);
+    // An RSS feed has a <channel> too.
+    if (name === 'channel' && hasTyped && !attributes) continue;
+    const close = `</${name}>`;
+    const end = unclosed.has(name) ? -1 : text.indexOf(close, index);
+    if (end >= 0) [kept, from] = [kept + before, end + close.length];
+    // A tag that is only mentioned, and never closed, is part of what the user wrote.
+    else if (hasTyped || (name === 'channel' && !attributes)) unclosed.add(name);
+    else return '';
+  }
+  return kept + text.slice(from);
 }

@@ -1,9 +1,12 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { decoded, encodingOf } from '../text/decode';
+import { fingerprint } from '../text/hash';
 import { JsonClipper } from './clipper';
 
 const CHUNK_BYTES = 256 * 1024;
-const NEWLINE = 0x0a;
+const LF = 0x0a;
+const CR = 0x0d;
+const FINGERPRINTED_BYTES = 4096;
 
 export interface Line {
   /** Undefined if the line is too large to read. */
@@ -26,7 +29,7 @@ export function* jsonLines(file: string, offset: number): Generator<Line> {
       const chunk = buffer.subarray(0, readSync(descriptor, buffer, 0, CHUNK_BYTES, position));
       if (chunk.length === 0) return;
       let start = 0;
-      for (let stop = chunk.indexOf(NEWLINE); stop >= 0; stop = chunk.indexOf(NEWLINE, start)) {
+      for (const stop of lineEndsIn(chunk)) {
         if (inLongLine) clipper?.push(chunk.subarray(0, stop));
         yield { text: inLongLine ? clipper?.take() : textOf(chunk.subarray(start, stop)), end: position + stop + 1 };
         inLongLine = false;
@@ -40,6 +43,33 @@ export function* jsonLines(file: string, offset: number): Generator<Line> {
       position += start || chunk.length;
     }
     if (inLongLine && clipper?.finished) yield { text: clipper.take(), end: size };
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Where the lines end: at LF, or at a CR that no LF follows. JSON has neither inside a string. */
+function* lineEndsIn(chunk: Buffer): Generator<number> {
+  let [lf, cr] = [chunk.indexOf(LF), chunk.indexOf(CR)];
+  while (lf >= 0 || cr >= 0) {
+    if (cr >= 0 && (lf < 0 || cr < lf)) {
+      if (lf !== cr + 1) yield cr;
+      cr = chunk.indexOf(CR, cr + 1);
+    } else {
+      yield lf;
+      lf = chunk.indexOf(LF, lf + 1);
+    }
+  }
+}
+
+/** Of the bytes just before `offset`. It changes when anything up to there is cut out. */
+export function fingerprintBefore(file: string, offset: number): string {
+  const descriptor = openRegularFile(file);
+  if (descriptor === undefined) return '';
+  try {
+    const bytes = Buffer.alloc(Math.min(offset, FINGERPRINTED_BYTES));
+    readSync(descriptor, bytes, 0, bytes.length, offset - bytes.length);
+    return fingerprint(bytes.toString('latin1'));
   } finally {
     closeSync(descriptor);
   }
@@ -79,11 +109,11 @@ function* wideLines(
   const clipper = new JsonClipper();
   let [start, end] = [0, 0];
   for (let length = readSync(descriptor, buffer); length > 0; length = readSync(descriptor, buffer)) {
-    for (const piece of decoder.decode(buffer.subarray(0, length), { stream: true }).split(/(?<=\n)/)) {
+    for (const piece of decoder.decode(buffer.subarray(0, length), { stream: true }).split(/(?<=\n|\r(?!\n))/)) {
       const bytes = Buffer.from(piece);
       clipper.push(bytes);
       end += bytes.length;
-      if (!piece.endsWith('\n')) continue;
+      if (!/[\r\n]$/.test(piece)) continue;
       yield { text: clipper.take(), end };
       start = end;
     }

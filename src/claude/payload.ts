@@ -1,6 +1,6 @@
 import { type Note, notesIn } from '../notes/parse';
 import { asObject, asText, type JsonObject, parseObject } from '../text/json';
-import { contentOf, typedPart } from './authorship';
+import { contentOf, isHeadlessClient, typedPart } from './authorship';
 
 const MAX_ID_LENGTH = 200;
 
@@ -19,6 +19,8 @@ export interface HookPayload {
   notes: Note[];
   /** A program is driving the client, as under `claude -p`. */
   isHeadless: boolean;
+  /** For a session that is resumed or forked: how long ago the agent last replied. */
+  secondsSinceReply: number | undefined;
   /** What a tool is about to do. */
   command: string | undefined;
   editedPath: string | undefined;
@@ -45,7 +47,9 @@ export function payloadOf(fields: JsonObject): HookPayload {
     notes: inSubagent
       ? []
       : notesIn(withoutSummaryTags(asText(fields.compact_summary)) ?? asText(fields.last_assistant_message) ?? ''),
-    isHeadless: fields.source === 'sdk' || process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') === true,
+    isHeadless: isHeadlessClient(process.env.CLAUDE_CODE_ENTRYPOINT, fields.source),
+    secondsSinceReply:
+      typeof fields.seconds_since_last_response === 'number' ? fields.seconds_since_last_response : undefined,
     command: asText(toolInput?.command),
     editedPath: editedPathOf(fields.tool_name, toolInput),
   };

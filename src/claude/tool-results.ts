@@ -5,6 +5,9 @@ import type { Finding } from './transcript';
 const REFUSAL = "The user doesn't want to proceed";
 const FEEDBACK_MARK = 'the user said:\n';
 
+// The client's stand-in for an answer, when the user wrote a note and picked nothing.
+const NO_PICK = '(notes only)';
+
 const TASK_STATES = new Map<unknown, TaskState>([
   ['pending', 'pending'],
   ['in_progress', 'in_progress'],
@@ -38,13 +41,16 @@ function feedbackIn(block: JsonObject, row: JsonObject): string | undefined {
 }
 
 function answersIn(result: JsonObject): Finding[] {
-  return Object.entries(asObject(result.answers) ?? {}).flatMap(([question, answer]): Finding[] => {
+  const [answers, annotations] = [asObject(result.answers), asObject(result.annotations)];
+  if (!answers) return [];
+  return Object.keys({ ...answers, ...annotations }).flatMap((question): Finding[] => {
+    const answer = answers[question];
     const text = asText(Array.isArray(answer) ? answer.flatMap((choice) => asText(choice) ?? []).join(', ') : answer);
-    if (!text) return [];
-    return [
-      { type: 'turn', kind: 'question', text: question },
-      { type: 'turn', kind: 'answer', text },
-    ];
+    const note = asText(asObject(annotations?.[question])?.notes);
+    const said: Finding[] = [];
+    if (text && text.trim() !== NO_PICK) said.push({ type: 'turn', kind: 'answer', text });
+    if (note) said.push({ type: 'turn', kind: 'feedback', text: note });
+    return said.length > 0 ? [{ type: 'turn', kind: 'question', text: question }, ...said] : [];
   });
 }
 

@@ -2,7 +2,8 @@ import type { TaskState } from '../memory/facts';
 import type { TurnKind } from '../memory/turns';
 import { type Note, notesIn } from '../notes/parse';
 import { asObject, asText, type JsonObject, objectsIn, parseObject } from '../text/json';
-import { typedPart } from './authorship';
+import { BLOCKED_OPENING, isHeadlessClient, typedPart } from './authorship';
+import { type Abandoned, Branches } from './branches';
 import { MessageQueue } from './message-queue';
 import { asId, editedPathOf } from './payload';
 import { summaryIn } from './summary';
@@ -13,6 +14,10 @@ export type Finding =
   | { type: 'turn'; kind: TurnKind; text: string }
   /** A prompt that looked typed to the hook, but that a machine wrote. */
   | { type: 'machine-prompt'; text: string }
+  /** A hook refused a prompt. The text is empty if the client left it out. */
+  | { type: 'blocked'; text: string }
+  /** The prompt that comes next goes on from an earlier point. */
+  | ({ type: 'rewind' } & Abandoned)
   /** Older clients show a mid-turn message only as it leaves their queue. */
   | { type: 'dequeued'; text: string }
   /** From any message of the agent's, also one that a tool call follows, or from a summary. */
@@ -21,7 +26,13 @@ export type Finding =
   | { type: 'todo'; key: string; subject?: string; state?: TaskState }
   | { type: 'todo-list'; items: { subject: string; state: TaskState }[] };
 
-export type Entry = Finding & { rowId: string; promptId: string | null; at: string };
+export type Entry = Finding & { rowId: string; promptId: string | null; at: string; isHeadless?: true };
+
+/** For a reader that starts mid-file: the last reader's `tip`, and the lines that it and those before it read. */
+interface Resumption {
+  tip: string | null;
+  earlierLines: () => Iterable<string>;
+}
 
 /** `other`: a row of a type that holds no conversation, or that is unknown. */
 export type RowSort = 'conversation' | 'sidechain' | 'other' | 'unreadable';
@@ -38,6 +49,8 @@ export class TranscriptReader {
   private readonly queue = new MessageQueue();
   /** The latest row that has a time, which a row with none takes. */
   private dated: JsonObject = {};
+  private branches: Branches;
+  private isHeadless = false;
   /** The branch that the latest row names. */
   branch: string | null = null;
 
@@ -45,14 +58,20 @@ export class TranscriptReader {
     /** The prompt that is running: replies and mid-turn messages do not name it. */
     public promptId: string | null,
     private readonly now: string,
-  ) {}
+    private resumption?: Resumption,
+  ) {
+    this.branches = new Branches(resumption?.tip ?? null);
+  }
 
   /** `place` identifies a row that has no id of its own. */
   feed(line: string, place: string): RowSort {
     const row = parseObject(line);
     if (!row) return 'unreadable';
     if (row.isSidechain === true) return 'sidechain';
-    if (!CONVERSATION_ROWS.includes(row.type)) return 'other';
+    const abandoned = this.followBranch(row);
+    const blocked = blockedPromptIn(row);
+    if (!blocked && !CONVERSATION_ROWS.includes(row.type)) return 'other';
+    if (isPromptRow(row)) this.isHeadless = isHeadlessClient(asText(row.entrypoint), row.promptSource);
     if (row.timestamp) this.dated = row;
     this.branch = row.gitBranch === 'HEAD' ? null : (asId(row.gitBranch) ?? this.branch);
     if (row.type === 'user') this.promptId = asId(row.promptId) ?? this.promptId;
@@ -60,11 +79,13 @@ export class TranscriptReader {
       rowId: `${asId(row.uuid) ?? place}${index ? `#${index}` : ''}`,
       promptId: this.promptId,
       at: timeOf(this.dated) ?? this.now,
+      ...(this.isHeadless && { isHeadless: true as const }),
     });
     if (row.type === 'assistant') this.readAssistant(row, stamp);
     else {
       if (row.type === 'user') this.settle(row);
-      const findings = row.type === 'queue-operation' ? this.queue.follow(row) : findingsOf(row);
+      if (abandoned) this.entries.push({ type: 'rewind', ...abandoned, ...stamp('rewind') });
+      const findings = row.type === 'queue-operation' ? this.queue.follow(row) : (blocked ?? findingsOf(row));
       for (const [index, finding] of findings.entries()) this.entries.push({ ...finding, ...stamp(index) });
     }
     return 'conversation';
@@ -73,6 +94,10 @@ export class TranscriptReader {
   /** Between turns nothing is pending, so reading can stop here and go on later. */
   get atRest(): boolean {
     return this.reply === undefined && this.edits.size === 0;
+  }
+
+  get tip(): string | null {
+    return this.branches.tip;
   }
 
   get size(): number {
@@ -89,6 +114,24 @@ export class TranscriptReader {
     const entries = [...this.takeSettled(), ...this.edits.values()];
     this.edits.clear();
     return entries;
+  }
+
+  private followBranch(row: JsonObject): Abandoned | undefined {
+    const isPrompt = isPromptRow(row);
+    const mayGoBack = isPrompt && !this.branches.continuesWith(row);
+    // Only now is the rest of the tree worth reading.
+    if (mayGoBack && this.resumption) {
+      const whole = new Branches(null);
+      for (const line of this.resumption.earlierLines()) {
+        const earlier = parseObject(line);
+        if (earlier && earlier.isSidechain !== true) whole.add(earlier, isPromptRow(earlier));
+      }
+      whole.append(this.branches);
+      [this.branches, this.resumption] = [whole, undefined];
+    }
+    const abandoned = mayGoBack && !this.branches.continuesWith(row) ? this.branches.abandonedBy(row) : undefined;
+    this.branches.add(row, isPrompt);
+    return abandoned;
   }
 
   private readAssistant(row: JsonObject, stamp: (index: number | string) => Omit<Entry, keyof Finding>): void {
@@ -124,6 +167,21 @@ export class TranscriptReader {
     this.entries.push(entry);
     this.reply = undefined;
   }
+}
+
+/** A row with which the user starts a turn. */
+function isPromptRow(row: JsonObject): boolean {
+  if (row.type !== 'user' || row.isCompactSummary === true) return false;
+  const blocks = blocksOf(asObject(row.message)?.content);
+  return !blocks.some(({ type }) => type === 'tool_result') && promptIn(blocks, row)[0]?.type === 'turn';
+}
+
+/** The client writes no row for a prompt that a hook blocks, only this notice. */
+function blockedPromptIn(row: JsonObject): Finding[] | undefined {
+  const notice = row.type === 'system' ? asText(row.content) : undefined;
+  if (!notice?.startsWith(BLOCKED_OPENING)) return undefined;
+  const [, prompt = ''] = /\n\nOriginal prompt: (.*)/s.exec(notice) ?? [];
+  return [{ type: 'blocked', text: typedPart(prompt) ?? '' }];
 }
 
 function findingsOf(row: JsonObject): Finding[] {

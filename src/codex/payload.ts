@@ -1,17 +1,7 @@
 import { closeSync, constants, openSync, readSync } from 'node:fs';
+import { withoutEditorContext } from '../claude/authorship';
 import { asId, type HookPayload, payloadOf } from '../claude/payload';
 import { asObject, asText, type JsonObject, parseObject } from '../text/json';
-
-// Codex sends these for /init and /review as though the user had typed them.
-const MACHINE_OPENINGS = [
-  'Generate a file named AGENTS.md that serves as',
-  'Review the current code changes (staged, unstaged',
-  "Review the code changes against the base branch '",
-  'Review the code changes introduced by commit ',
-];
-
-// An editor puts its open files and selection above this line.
-const REQUEST_HEADING = '## My request for Codex:';
 
 // A transcript opens with the session's particulars, and then some 20 KB of instructions on the same line.
 const PARTICULARS_BYTES = 8192;
@@ -20,7 +10,7 @@ const PARTICULARS_BYTES = 8192;
 export function parseCodexPayload(json: string): HookPayload | undefined {
   const fields = parseObject(json);
   if (!fields) return undefined;
-  const prompt = typeof fields.prompt === 'string' ? typedPart(fields.prompt) : undefined;
+  const prompt = typeof fields.prompt === 'string' ? withoutEditorContext(fields.prompt) : undefined;
   const own = { promptId: asId(fields.turn_id) ?? null, transcriptPath: undefined, isHeadless: isExecRun(fields) };
   return { ...payloadOf({ ...fields, prompt }), ...own };
 }
@@ -44,10 +34,4 @@ function isExecRun({ transcript_path }: JsonObject): boolean {
   } catch {
     return false;
   }
-}
-
-function typedPart(prompt: string): string | undefined {
-  const heading = prompt.lastIndexOf(REQUEST_HEADING);
-  const text = heading < 0 ? prompt : prompt.slice(heading + REQUEST_HEADING.length);
-  return MACHINE_OPENINGS.some((opening) => text.startsWith(opening)) ? undefined : text;
 }

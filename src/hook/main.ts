@@ -4,6 +4,7 @@ import { canShowNotice, type HookResult, hookOutput } from '../claude/hook-outpu
 import { type HookPayload, parsePayload } from '../claude/payload';
 import { parseCodexPayload } from '../codex/payload';
 import { endLatestSession } from '../project/capture';
+import { markDisabled, markEnabled } from '../project/disabled';
 import { enterPlace, takeMoveNotice } from '../project/enter';
 import { asFault, Refusal } from '../project/errors';
 import { recordError } from '../project/health';
@@ -22,10 +23,22 @@ const command = process.argv[2];
 /** Which part of a recall this hook prints. */
 const part = Number(process.argv[process.argv.indexOf('--part') + 1]) || 1;
 const host = currentHost();
+const isDisabled = process.env.FORGE_DISABLE === '1';
 
 // Whatever happens, a hook exits 0: any other code blocks a prompt or shows an error on every turn.
 process.on('uncaughtException', exit);
-if (process.env.FORGE_DISABLE !== '1') readInput().then(run).then(print).then(exit, exit);
+readInput()
+  .then(isDisabled ? markRunAsDisabled : run)
+  .then(print)
+  .then(exit, exit);
+
+/** Forge takes no turn from Codex's transcript, so only Claude Code's needs the mark. */
+function markRunAsDisabled({ json }: Input): string {
+  const payload = host === 'codex' ? undefined : parsePayload(json ?? '');
+  if (payload?.sessionId && payload.transcriptPath && command !== 'guard')
+    markDisabled(payload.sessionId, payload.speech?.kind === 'prompt' ? payload.promptId : null);
+  return '';
+}
 
 function run({ json, wasCut }: Input): string {
   if (json?.trim() === '') return runByHand();
@@ -49,6 +62,7 @@ function run({ json, wasCut }: Input): string {
     recordError(place, { message }, new Date().toISOString(), isTooLarge);
     return isTooLarge ? hookOutput('Stop', { notice: `Forge skipped this turn: ${message}.` }) : '';
   }
+  if (payload.sessionId) markEnabled(payload.sessionId);
   const event = eventOf(payload);
   const inSession = { ...payload, sessionId: payload.sessionId ?? 'unknown' };
   const isSeen = canShowNotice(event) && event !== 'SubagentStart' && !payload.inSubagent && !payload.isHeadless;

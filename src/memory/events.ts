@@ -2,6 +2,10 @@ import type { Severity, Source, Statement, TaskState } from './facts';
 
 export type Amendment = Partial<Omit<Statement, 'quote'>>;
 
+/** Why a turn is not the user's standing word. `reread`: it was stored again after a rewind. */
+export const WITHDRAWAL_CAUSES = ['machine', 'blocked', 'rewound', 'cancelled', 'reread'] as const;
+export type WithdrawalCause = (typeof WITHDRAWAL_CAUSES)[number];
+
 /** Each event is about one subject, so a fact or a tension is the fold of its own events alone. */
 export type EventBody =
   // About a fact
@@ -21,7 +25,8 @@ export type EventBody =
   | { type: 'raised'; facts: [string, string]; severity: Severity }
   | { type: 'acknowledged' | 'resolved' }
   // About a change, whose events then no longer count
-  | { type: 'undone' | 'withdrawn' };
+  | { type: 'undone' }
+  | { type: 'withdrawn'; cause?: WithdrawalCause };
 
 export type Draft = EventBody & {
   subject: string;

@@ -1,10 +1,12 @@
 import type { HookResult } from '../claude/hook-output';
 import type { HookPayload } from '../claude/payload';
-import { closeIdleSessions, closeSession, latestOpenSession } from '../store/sessions';
+import { closeIdleSessions, closeSession, latestOpenSession, spokenSessions, suggestParent } from '../store/sessions';
+import { latestTurn } from '../store/turns';
 import { oneLine, shorten } from '../text/display';
 import { separateSecrets } from '../text/redact';
 import { makeMarks } from '../text/secrets/echoes';
-import { catchUp } from './catch-up';
+import { catchUp, checkUnansweredPrompts } from './catch-up';
+import { inheritDisabledTimes } from './disabled';
 import { deliver, takeInWaiting } from './intake';
 import { branchAt, findRepository, type Place } from './locate';
 import { answerNotes, requestNotes } from './notes/answer';
@@ -14,6 +16,8 @@ import { remind } from './remind';
 import { type Delivery, keepForLater } from './waiting';
 
 export const SESSION_GAP_MS = 60 * 60 * 1000;
+const FORKABLE_SESSIONS = 200;
+const SAME_REPLY_MS = 60_000;
 
 export type SessionPayload = HookPayload & { sessionId: string };
 
@@ -29,6 +33,7 @@ export function deliveryOf(place: Place, payload: SessionPayload, endsSession: b
     notes: payload.notes.map((note) => ({ ...note, text: storable(note.text) })),
     secretMarks: makeMarks(separated),
     endsSession,
+    isHeadless: payload.isHeadless,
   };
 }
 
@@ -43,16 +48,36 @@ export function capture(
   // Out of time with a long queue: joining it keeps the turns in order.
   if (!takeInWaiting(project, deadline) && delivery.speech && keepForLater(project, delivery)) return {};
   const checkout = findRepository(payload.cwd ?? project.checkout)?.checkout ?? project.checkout;
-  return catchUp(project, delivery, { path: payload.transcriptPath, checkout, deadline }, () => {
+  const { sessionId, promptId, source, event, inSubagent } = payload;
+  if (source === 'fork') inheritDisabledTimes(sessionId);
+  if (event === 'SessionStart' || delivery.speech?.kind === 'prompt') checkUnansweredPrompts(project, sessionId);
+  // By the end of a compaction or a session, every prompt that was sent has its row.
+  const runningPromptId = (source === 'compact' && !inSubagent) || delivery.endsSession ? null : promptId;
+  return catchUp(project, delivery, { path: payload.transcriptPath, checkout, deadline, runningPromptId }, () => {
+    if (source === 'fork') findParent(project, payload, delivery.at);
     closeIdleSessions(project.db, new Date(Date.parse(delivery.at) - SESSION_GAP_MS).toISOString());
     return then(deliver(project.db, delivery));
   });
 }
 
+/** A fork has no transcript until its first prompt. Until then its parent is known by the time of the last reply. */
+function findParent({ db }: Project, { sessionId, secondsSinceReply }: SessionPayload, now: string): void {
+  const repliedAt = Date.parse(now) - (secondsSinceReply ?? 0) * 1000;
+  const [nearest] = spokenSessions(db, FORKABLE_SESSIONS)
+    .filter(({ id }) => id !== sessionId)
+    .map(({ id, lastAt }) => ({
+      id,
+      gap: Math.abs(Date.parse(latestTurn(db, id, ['reply'])?.at ?? lastAt) - repliedAt),
+    }))
+    .sort((a, b) => a.gap - b.gap);
+  if (nearest && (secondsSinceReply === undefined || nearest.gap < SAME_REPLY_MS))
+    suggestParent(db, sessionId, nearest.id);
+}
+
 /** What the model and the user should hear about a prompt. */
 export function respond(project: Project, recorded: Recorded | undefined, isHeadless: boolean): HookResult {
   const { db } = project;
-  if (recorded?.turn.kind !== 'prompt' || !recorded.turn.sessionId) return {};
+  if (recorded?.turn.kind !== 'prompt' || !recorded.turn.sessionId || recorded.isScripted) return {};
   const notices = recorded.toApprove.map(approvalSuggestion).slice(0, 1);
   if (!recorded.extraction)
     notices.push('Forge kept this prompt, but could not take facts from it. Run `forge doctor`.');

@@ -1,15 +1,16 @@
 import type { Entry } from '../claude/transcript';
 import type { Turn } from '../memory/turns';
 import type { Database } from '../store/database';
-import { appendEvents } from '../store/events';
 import { linkToParent, recordEdit } from '../store/sessions';
+import { isWithdrawn } from '../store/standing';
 import { isSighted, recordSighting, twinsOf, unsightedSummaries } from '../store/turns';
 import { fingerprint } from '../text/hash';
 import { squeezed } from '../text/terms';
 import { pathWithin } from './files';
-import { type Harvested, harvestNotes } from './notes/harvest';
+import { type Harvested, harvestEarlierReplies, harvestNotes } from './notes/harvest';
 import { makeStorable, type Recorded, recordTurn } from './record';
 import { concealSecrets, markSecrets } from './secrets/conceal';
+import { isScriptsRun, withdrawAbandoned, withdrawBlocked, withdrawTurn } from './standing';
 import { syncTodos } from './todos';
 
 const SAME_COMPACTION_MS = 60_000;
@@ -39,25 +40,35 @@ export function takeIn(db: Database, entry: Entry, { sessionId, branch, folders,
     if (isImported && entry.type === 'turn') markSecrets(db, entry.text);
     return entry.type === 'turn' ? 'known' : 'no-turn';
   }
+  if (entry.type === 'blocked' || entry.type === 'rewind') {
+    if (entry.type === 'blocked') withdrawBlocked(db, sessionId, makeStorable(db, entry.text), at);
+    else withdrawAbandoned(db, sessionId, entry, at);
+    recordSighting(db, rowId, null);
+    return 'no-turn';
+  }
   if (entry.type === 'notes') {
     recordSighting(db, rowId, null);
     return harvestNotes(db, { ...entry, sessionId, branch, isImported });
   }
   if (entry.type === 'todo' || entry.type === 'todo-list') {
-    syncTodos(db, entry, sessionId, branch);
+    if (!isScriptsRun(db, sessionId)) syncTodos(db, entry, sessionId, branch);
     recordSighting(db, rowId, null);
     return 'no-turn';
   }
   const kind = entry.type === 'turn' ? entry.kind : 'prompt';
   const turn = { key: fingerprint(rowId), sessionId, promptId, at, kind, text: makeStorable(db, entry.text) };
-  const record = () => recordTurn(db, turn, branch) ?? (turn.text ? 'purged' : 'no-turn');
+  const record = () => {
+    const recorded = recordTurn(db, turn, branch, entry.isHeadless);
+    harvestEarlierReplies(db, recorded, branch);
+    return recorded ?? (turn.text ? 'purged' : 'no-turn');
+  };
   // No sighting: a newer client also shows this message in a row of its own, which must find it.
   if (entry.type === 'dequeued') return twinsOf(db, turn).length > 0 ? 'known' : record();
 
   const twin = unsightedTwin(db, turn);
   if (entry.type === 'machine-prompt') {
     if (twin) {
-      appendEvents(db, turn.key, at, [{ type: 'withdrawn', subject: twin }]);
+      withdrawTurn(db, twin, 'machine', at);
       recordSighting(db, rowId, twin);
     }
     return 'machine';
@@ -69,7 +80,7 @@ export function takeIn(db: Database, entry: Entry, { sessionId, branch, folders,
 
 /** The key of the turn that a hook stored for this row. A message typed mid-turn may have had the running turn's prompt id. */
 function unsightedTwin(db: Database, turn: Omit<Turn, 'highlights'> & { sessionId: string }): string | undefined {
-  const free = twinsOf(db, turn).filter((twin) => !twin.sighted);
+  const free = twinsOf(db, turn).filter((twin) => !twin.sighted && !isWithdrawn(db, twin.key));
   const twin = free.find(({ promptId }) => promptId === turn.promptId) ?? free[0];
   if (twin || turn.kind !== 'summary') return twin?.key;
   // The client rewords what stands around a summary, and each version does it differently.

@@ -4,7 +4,7 @@ import { saveSecretMarks } from '../store/secrets';
 import { closeSession, touchSession } from '../store/sessions';
 import { latestTurn, twinsOf } from '../store/turns';
 import { fingerprint } from '../text/hash';
-import { harvestNotes } from './notes/harvest';
+import { harvestEarlierReplies, harvestNotes } from './notes/harvest';
 import type { Project } from './open';
 import { type Recorded, recordTurn } from './record';
 import { concealEchoes } from './secrets/conceal';
@@ -23,7 +23,9 @@ export function deliver(db: Database, given: Delivery): Recorded | undefined {
   if (delivery.notes) harvestNotes(db, { notes: delivery.notes, author, sessionId, promptId, at, branch });
   if (!speech || isRedelivery(db, delivery, speech)) return undefined;
   const key = fingerprint([sessionId, at, speech.kind, speech.text].join('\n'));
-  return recordTurn(db, { key, sessionId, promptId, at, ...speech }, branch);
+  const recorded = recordTurn(db, { key, sessionId, promptId, at, ...speech }, branch, delivery.isHeadless);
+  harvestEarlierReplies(db, recorded, branch);
+  return recorded;
 }
 
 function isRedelivery(db: Database, delivery: Delivery, speech: NonNullable<Delivery['speech']>): boolean {

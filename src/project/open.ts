@@ -4,6 +4,7 @@ import type { Database } from '../store/database';
 import { projectName } from '../store/meta';
 import { openReadOnly } from '../store/read-only';
 import { openDatabase } from '../store/schema';
+import { checkUnansweredPrompts } from './catch-up';
 import { loadUpgrade, requirePlace } from './enter';
 import { asFault, Fault } from './errors';
 import { recordError } from './health';
@@ -87,6 +88,7 @@ function bringUpToDate(project: Project, onStillWaiting: (fault: Fault) => void)
   }
   try {
     takeInShared(project);
+    checkUnansweredPrompts(project);
   } catch (error) {
     // A store that cannot be written can often still be read.
     if (asFault(error).kind === 'unknown') throw error;

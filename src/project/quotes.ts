@@ -5,7 +5,7 @@ import type { Database } from '../store/database';
 import { citationsIn } from '../store/events';
 import { factById } from '../store/facts';
 import { likeliestTurns, outlineOfSession, turnsAt } from '../store/record';
-import { sessionById } from '../store/sessions';
+import { lineageOf, sessionById } from '../store/sessions';
 import { DAY_MS } from '../text/display';
 import { squeezed } from '../text/terms';
 import { quoteTurns } from './exchanges';
@@ -19,8 +19,10 @@ const PAGE_TURNS = 40;
 const EARLIER = { candidates: 60, shown: 20, minScore: 0.05, minCharacters: 16, maxCharacters: 1200, halfLifeDays: 30 };
 
 /** A fork's record starts with what its parent had been told. */
-export function sessionRecord(db: Database, { id, parentId, startedAt }: Session): SessionRecord {
-  const outline = [...(parentId ? outlineOfSession(db, parentId, startedAt) : []), ...outlineOfSession(db, id)];
+export function sessionRecord(db: Database, session: Session): SessionRecord {
+  const outline = lineageOf(db, session)
+    .toReversed()
+    .flatMap(({ id, until }) => outlineOfSession(db, id, until));
   const numbers = new Map(outline.map(({ seq }, index) => [seq, index + 1]));
   const likeliest = outline.toSorted((a, b) => b.score - a.score || b.seq - a.seq).slice(0, LIKELIEST);
   const wanted = [...new Set([...likeliest, ...outline.slice(-NEWEST)].map(({ seq }) => seq))];

@@ -9,6 +9,7 @@ import { purgeMarkers } from '../store/purges';
 import { FORMAT_VERSION } from '../store/schema';
 import { reindexTurns } from '../store/search';
 import { allEdits, allSessions } from '../store/sessions';
+import { scriptedKeys } from '../store/standing';
 import { allTensions, type TensionInFull } from '../store/tensions';
 import { allSightings, allTurns, recentTurns } from '../store/turns';
 import { requireFact } from './find';
@@ -77,9 +78,15 @@ export function* exportRecords(project: Project): Generator<object> {
   try {
     yield { record: 'forge', format: FORMAT_VERSION, name: nameOf(project) };
     for (const session of allSessions(db)) yield { record: 'session', ...session };
-    const rowIds = allSightings(db);
+    const [rowIds, scripted] = [allSightings(db), scriptedKeys(db)];
     for (const turn of allTurns(db))
-      yield { record: 'turn', speaker: speakerOf(turn.kind), ...turn, rowId: rowIds.get(turn.key) };
+      yield {
+        record: 'turn',
+        speaker: speakerOf(turn.kind),
+        ...turn,
+        rowId: rowIds.get(turn.key),
+        ...(scripted.has(turn.key) && { scripted: true }),
+      };
     for (const event of allEvents(db)) yield { record: 'event', ...event };
     for (const note of loggedNotes(db)) yield { record: 'note', ...note };
     for (const reading of allReadings(db)) yield { record: 'reading', ...reading };

@@ -15,7 +15,7 @@ import type { Session, Turn } from '../memory/turns';
 import { saveRestoration } from '../store/compactions';
 import type { Database } from '../store/database';
 import { briefCandidates, countActiveFacts, factsChangedSince, strongestFacts } from '../store/facts';
-import { editedPaths, sessionById, spokenSessions } from '../store/sessions';
+import { editedPaths, lineageOf, sessionById, spokenSessions } from '../store/sessions';
 import { clearShown, markSeen } from '../store/shown';
 import { activeTensions } from '../store/tensions';
 import { latestPrompts, latestTurn } from '../store/turns';
@@ -123,10 +123,9 @@ function isParallelWork(db: Database, fact: Fact, shown: Session | undefined, ow
 }
 
 function whereItStood(db: Database, session: Session, isOwn: boolean): BriefInput['session'] {
-  const inherited = (read: (id: string) => Turn[]) => [
-    ...read(session.id),
-    ...(session.parentId ? read(session.parentId).filter(({ at }) => at <= session.startedAt) : []),
-  ];
+  const lineage = lineageOf(db, session);
+  const inherited = (read: (id: string) => Turn[]) =>
+    lineage.flatMap(({ id, until }) => read(id).filter(({ at }) => at <= until));
   const prompts = inherited((id) => latestPrompts(db, id, id === session.id ? 4 : 50)).slice(0, 4);
   const [plan] = inherited((id) => [latestTurn(db, id, ['plan'])].filter((turn) => turn !== undefined));
   return {
@@ -134,6 +133,6 @@ function whereItStood(db: Database, session: Session, isOwn: boolean): BriefInpu
     isOwn,
     request: currentRequest(quoteTurns(db, prompts).flatMap((turn) => turn?.text ?? [])),
     plan: plan && currentPlan(plan.text, factsChangedSince(db, plan.at, '', RECENT_CHANGES)),
-    files: editedPaths(db, session.id),
+    files: [...new Set(lineage.flatMap(({ id }) => editedPaths(db, id)))],
   };
 }

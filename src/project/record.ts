@@ -10,13 +10,15 @@ import type { Database } from '../store/database';
 import { appendEvents, eventsOfTurn, hasEvents } from '../store/events';
 import { factById, factsReplacedBy, relatedFacts } from '../store/facts';
 import { asFault } from '../store/faults';
-import { fingerprintAs, insertTurn, latestTurn, turnByKey } from '../store/turns';
+import { markScripted, scriptedExchanges, unmarkScripted } from '../store/standing';
+import { fingerprintAs, insertTurn, latestTurn, saveHighlights, turnByKey } from '../store/turns';
 import { takeEnd, takeStart } from '../text/display';
 import { shortId } from '../text/hash';
 import { redact } from '../text/redact';
 import { messageBefore } from './exchanges';
 import { liftMarkers, withoutPurged } from './purge-markers';
 import { concealSecrets } from './secrets/conceal';
+import { decideAuthor } from './standing';
 
 export const MAX_TURN_CHARACTERS = 200_000;
 export const CUT_MARK = '[Forge cut this text here]';
@@ -29,6 +31,9 @@ export interface Recorded {
   drafts: Draft[];
   /** Leaning decisions that the user spoke of as final. */
   toApprove: Fact[];
+  isScripted?: boolean;
+  /** With a headless run's second prompt: what its earlier turns have now changed, and the replies to them. */
+  earlier?: { drafts: Draft[]; replies: Turn[] };
 }
 
 /** Text as it may be written: without secrets, and no longer than the limit. */
@@ -50,32 +55,74 @@ export function cutToLimit(text: string): string {
 }
 
 /** Appends a turn whose text is `storable`, and what it means for the facts. Call inside a write. */
-export function recordTurn(db: Database, said: Omit<Turn, 'highlights'>, branch: string | null): Recorded | undefined {
+export function recordTurn(
+  db: Database,
+  said: Omit<Turn, 'highlights'>,
+  branch: string | null,
+  isHeadless = false,
+): Recorded | undefined {
   const text = said.text && !turnByKey(db, said.key) && withoutPurged(db, said);
   if (!text) return undefined;
-  const recorded = appendTurn(db, { ...said, text }, branch);
+  const recorded = appendTurn(db, { ...said, text }, branch, isHeadless);
   if (text !== said.text) fingerprintAs(db, said.key, said.text);
   return recorded;
 }
 
-function appendTurn(db: Database, said: Omit<Turn, 'highlights'>, branch: string | null): Recorded {
-  try {
-    if (speakerOf(said.kind) === 'user') return db.atomically(() => recordUserTurn(db, said, branch));
-  } catch (error) {
-    // A turn that trips the extractor would trip it at every retry, and hold up all the turns behind it.
-    if (asFault(error).kind !== 'unknown') throw error;
-  }
+function appendTurn(
+  db: Database,
+  said: Omit<Turn, 'highlights'>,
+  branch: string | null,
+  isHeadless: boolean,
+): Recorded {
+  const author = speakerOf(said.kind) === 'user' ? decideAuthor(db, said, isHeadless) : 'agent';
+  const earlier = author === 'second-prompt' ? adoptScriptedTurns(db, said.sessionId, branch) : undefined;
   const turn = { ...said, highlights: [] };
-  insertTurn(db, turn);
-  return { turn, extraction: undefined, drafts: [], toApprove: [] };
+  const plain = { turn, extraction: undefined, drafts: [], toApprove: [] };
+  if (author === 'agent' || author === 'script') {
+    insertTurn(db, turn);
+    if (author === 'script') markScripted(db, turn.key);
+    return { ...plain, isScripted: author === 'script' };
+  }
+  const recorded = skippingErrors(db, 'the extractor', () => recordUserTurn(db, said, branch, insertTurn));
+  if (!recorded) insertTurn(db, turn);
+  return { ...(recorded ?? plain), earlier };
 }
 
-function recordUserTurn(db: Database, said: Omit<Turn, 'highlights'>, branch: string | null): Recorded {
+/** Input that trips `work` would trip it at every retry, and hold up all the turns behind it. Call inside a write. */
+export function skippingErrors<Result>(db: Database, name: string, work: () => Result): Result | undefined {
+  try {
+    return db.atomically(work);
+  } catch (error) {
+    if (asFault(error).kind !== 'unknown') throw error;
+    db.onSkippedError?.(`${name} failed (${String(error)})`);
+    return undefined;
+  }
+}
+
+/** A headless run has turned out to be a conversation, so what it has said so far is the user's. */
+function adoptScriptedTurns(db: Database, sessionId: string | null, branch: string | null): Recorded['earlier'] {
+  const turns = scriptedExchanges(db, sessionId);
+  const drafts = turns
+    .filter(({ kind }) => kind !== 'reply')
+    .flatMap((turn) => {
+      const recorded = skippingErrors(db, 'the extractor', () => recordUserTurn(db, turn, branch, saveHighlights));
+      unmarkScripted(db, turn.key);
+      return recorded?.drafts ?? [];
+    });
+  return { drafts, replies: turns.filter(({ kind }) => kind === 'reply') };
+}
+
+function recordUserTurn(
+  db: Database,
+  said: Omit<Turn, 'highlights'>,
+  branch: string | null,
+  save: (db: Database, turn: Turn) => void,
+): Recorded {
   const { key, sessionId, promptId, at, kind, text } = said;
   const previous = latestTurn(db, sessionId, USER_TURNS, at);
   const extraction = extract({ text, at, isAnswer: kind === 'answer', agentSaid: messageBefore(db, said, previous) });
   const turn: Turn = { ...said, highlights: [[0, text.length, extraction.score]] };
-  insertTurn(db, turn);
+  save(db, turn);
 
   const source: Source = { sessionId: clientsId(sessionId), promptId, speaker: 'user', at };
   const recorded: Recorded = { turn, extraction, drafts: [], toApprove: [] };

@@ -1,4 +1,5 @@
 // Turns that an agent passes on through MCP.
+import { typedPart } from '../claude/authorship';
 import { sentenceOf } from '../language/sentence';
 import { type Fact, isAgentsOwn, type Speaker } from '../memory/facts';
 import { lookupKeys } from '../memory/lookup';
@@ -46,7 +47,8 @@ const isOpen = ({ endReason }: Session) => endReason === null;
 
 export function relayTurn(project: Project, wording: string, claimed: Speaker, hooks: Hooks): Relayed {
   const { db } = project;
-  const text = makeStorable(db, wording);
+  const typed = claimed === 'user' ? typedPart(wording) : undefined;
+  const text = makeStorable(db, typed ?? wording);
   if (!text) throw new Refusal('there is no text to keep', 'Give the turn as `text`.');
   return db.write(() => {
     const live = hookedSessions(project, hooks);
@@ -57,7 +59,7 @@ export function relayTurn(project: Project, wording: string, claimed: Speaker, h
       return { ...change, speaker: claimed, stored: false, matches: matchesFor(project, text, change), notices };
     }
     // Hooks see all that the user types, so what they have not seen is the agent's.
-    const speaker = live.length > 0 ? 'agent' : claimed;
+    const speaker = live.length > 0 || typed === undefined ? 'agent' : claimed;
     const notices = speaker === claimed ? [] : ["The user did not type this, so it is kept as the agent's words."];
     const { change: key, at } = stamp();
     const branch = branchAt(project.checkout);

@@ -21,6 +21,7 @@ export interface Delivery {
   endsSession?: boolean;
   /** Of what was removed from its speech. */
   secretMarks?: SecretMark[];
+  isHeadless?: boolean;
 }
 
 /** Beside the database, or under FORGE_HOME when the project's folder cannot be written. */

@@ -4,6 +4,8 @@ import { type Connection, loadDriver, type PreparedStatement, type Value } from 
 export class Database {
   private readonly connection: Connection;
   private readonly statements = new Map<string, PreparedStatement>();
+  /** Hears of an error that a write went on after. */
+  onSkippedError: ((message: string) => void) | undefined;
 
   constructor(file: string, lockWaitMs: number, readOnly: boolean | 'snapshot' = false) {
     const driver = loadDriver();

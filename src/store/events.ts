@@ -19,7 +19,9 @@ interface EventRow {
 /** An event's `turn`, as the index events_by_turn spells it. A salvaged row may hold garbled JSON. */
 export const CITED_TURN = "iif(json_valid(body), body ->> 'turn', NULL)";
 const REVERSALS = "('undone', 'withdrawn')";
-const COUNTS = `NOT EXISTS (SELECT 1 FROM events AS r WHERE r.subject = events.change AND r.type IN ${REVERSALS})`;
+const COUNTS = `NOT EXISTS (SELECT 1 FROM events AS r WHERE r.subject = events.change AND r.type IN ${REVERSALS})
+  AND NOT EXISTS (SELECT 1 FROM events AS r WHERE r.type = 'withdrawn'
+    AND r.subject = iif(json_valid(events.body), events.body ->> 'turn', NULL))`;
 
 function toEvent({ change, subject, type, at, body }: EventRow): MemoryEvent {
   return { type, subject, change, at, ...JSON.parse(body) };
@@ -35,7 +37,7 @@ export function appendEvents(db: Database, change: string, at: string, drafts: D
   for (const draft of drafts) {
     insertEvent(db, { ...draft, change, at });
     const isReversal = draft.type === 'undone' || draft.type === 'withdrawn';
-    for (const { subject } of isReversal ? eventsOfChange(db, draft.subject) : [draft]) subjects.add(subject);
+    for (const { subject } of isReversal ? eventsOfTurn(db, draft.subject) : [draft]) subjects.add(subject);
   }
   for (const subject of subjects) refreshView(db, subject);
 }

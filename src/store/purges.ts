@@ -24,6 +24,7 @@ export function deletePurgeMarkers(db: Database, hashes: string[]): void {
 
 export function eraseTurn(db: Database, key: string): void {
   db.run('DELETE FROM turns WHERE key = ?', key);
+  db.run('DELETE FROM scripted WHERE turn_key = ?', key);
   db.run('DELETE FROM readings WHERE turn_key = ?', key);
 }
 

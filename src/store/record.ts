@@ -1,7 +1,7 @@
 // The user's turns, ranked for the record and for a review.
 import type { Turn } from '../memory/turns';
 import type { Database } from './database';
-import { BY_USER, NOT_WITHDRAWN, TURN_COLUMNS, type TurnRow, toTurn } from './turns';
+import { BY_USER, STANDING, TURN_COLUMNS, type TurnRow, toTurn } from './turns';
 
 /** A turn by its place in the store, without its text. */
 export interface TurnOutline {
@@ -11,9 +11,10 @@ export interface TurnOutline {
 
 /** Every turn of the user's in a session up to `until`, in order. It is read from an index alone. */
 export function outlineOfSession(db: Database, sessionId: string, until = '9'): TurnOutline[] {
-  const withdrawn = new Set(
+  const leftOut = new Set(
     db.column<number>(
-      "SELECT turns.seq FROM events INDEXED BY events_withdrawn CROSS JOIN turns ON key = subject WHERE type = 'withdrawn'",
+      `SELECT turns.seq FROM events INDEXED BY events_withdrawn CROSS JOIN turns ON key = subject WHERE type = 'withdrawn'
+       UNION ALL SELECT seq FROM scripted CROSS JOIN turns ON key = turn_key`,
     ),
   );
   const inOrder = `SELECT seq, salience FROM turns INDEXED BY turns_of_user
@@ -25,7 +26,7 @@ export function outlineOfSession(db: Database, sessionId: string, until = '9'): 
     until,
   );
   const pairs: [number, number][] = JSON.parse(json);
-  return pairs.flatMap(([seq, score]) => (withdrawn.has(seq) ? [] : { seq, score }));
+  return pairs.flatMap(([seq, score]) => (leftOut.has(seq) ? [] : { seq, score }));
 }
 
 export function turnsAt(db: Database, seqs: number[]): Map<number, Turn> {
@@ -36,12 +37,12 @@ export function turnsAt(db: Database, seqs: number[]): Map<number, Turn> {
 
 /** The turns of all sessions that are likeliest to last, best first. */
 export function likeliestTurns(db: Database, minScore: number, limit: number): Turn[] {
-  const sql = `SELECT ${TURN_COLUMNS} FROM turns WHERE salience > 0 AND salience >= ? AND ${NOT_WITHDRAWN}
+  const sql = `SELECT ${TURN_COLUMNS} FROM turns WHERE salience > 0 AND salience >= ? AND ${STANDING}
     ORDER BY salience DESC, seq DESC LIMIT ?`;
   return db.all<TurnRow>(sql, minScore, limit).map(toTurn);
 }
 
-const UNREAD = `${BY_USER} AND ${NOT_WITHDRAWN} AND text NOT GLOB '/forge*'
+const UNREAD = `${BY_USER} AND ${STANDING} AND text NOT GLOB '/forge*'
   AND NOT EXISTS (SELECT 1 FROM readings WHERE turn_key = key)
   AND NOT EXISTS (SELECT 1 FROM refinements WHERE turn_key = key AND state = 'done')`;
 

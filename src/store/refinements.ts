@@ -1,7 +1,7 @@
 import type { Turn } from '../memory/turns';
 import type { Database } from './database';
 import { readSetting, saveSetting } from './meta';
-import { BY_USER, NOT_WITHDRAWN, TURN_COLUMNS, type TurnRow, toTurn } from './turns';
+import { BY_USER, IS_SCRIPTED, STANDING, TURN_COLUMNS, type TurnRow, toTurn } from './turns';
 
 export function lastTurnSeq(db: Database): number {
   return db.count('SELECT coalesce(max(seq), 0) FROM turns');
@@ -11,13 +11,14 @@ export function lastTurnSeq(db: Database): number {
 export function queueTurnsAfter(db: Database, seq: number): void {
   const isLive = 'at >= coalesce((SELECT started_at FROM sessions WHERE id = session_id), at)';
   db.run(
-    `INSERT OR IGNORE INTO refinements SELECT key, 'queued', 0 FROM turns WHERE seq > ? AND ${BY_USER} AND ${isLive}`,
+    `INSERT OR IGNORE INTO refinements SELECT key, iif(${IS_SCRIPTED}, 'scripted', 'queued'), 0
+     FROM turns WHERE seq > ? AND ${BY_USER} AND ${isLive}`,
     seq,
   );
 }
 
 export function emptyQueue(db: Database): void {
-  db.exec("DELETE FROM refinements WHERE state = 'queued'");
+  db.exec("DELETE FROM refinements WHERE state IN ('queued', 'scripted')");
 }
 
 export function hasQueuedTurns(db: Database): boolean {
@@ -27,7 +28,7 @@ export function hasQueuedTurns(db: Database): boolean {
 /** Oldest first. A turn that was withdrawn or purged in the meantime leaves the queue. */
 export function queuedTurns(db: Database, limit: number): (Turn & { attempts: number })[] {
   db.exec(
-    `DELETE FROM refinements WHERE state = 'queued' AND NOT EXISTS (SELECT 1 FROM turns WHERE key = turn_key AND ${NOT_WITHDRAWN})`,
+    `DELETE FROM refinements WHERE state = 'queued' AND NOT EXISTS (SELECT 1 FROM turns WHERE key = turn_key AND ${STANDING})`,
   );
   const sql = `SELECT ${TURN_COLUMNS}, attempts FROM refinements CROSS JOIN turns ON key = turn_key WHERE state = 'queued' ORDER BY seq LIMIT ?`;
   return db.all<TurnRow & { attempts: number }>(sql, limit).map((row) => ({ ...toTurn(row), attempts: row.attempts }));
@@ -37,12 +38,12 @@ export function queuedTurns(db: Database, limit: number): (Turn & { attempts: nu
 export function unrefinedTurns(db: Database): Turn[] {
   const isUnread = "NOT EXISTS (SELECT 1 FROM refinements WHERE turn_key = key AND state = 'done')";
   return db
-    .all<TurnRow>(`SELECT ${TURN_COLUMNS} FROM turns WHERE ${BY_USER} AND ${isUnread} AND ${NOT_WITHDRAWN} ORDER BY at`)
+    .all<TurnRow>(`SELECT ${TURN_COLUMNS} FROM turns WHERE ${BY_USER} AND ${isUnread} AND ${STANDING} ORDER BY at`)
     .map(toTurn);
 }
 
-/** `held`: imported, so that only `forge refine` sends it. */
-export type RefinementState = 'queued' | 'done' | 'failed' | 'held';
+/** `held`: imported, so that only `forge refine` sends it. `scripted`: queued only if its run becomes a conversation. */
+export type RefinementState = 'queued' | 'done' | 'failed' | 'held' | 'scripted';
 
 export function markTurn(db: Database, key: string, state: RefinementState, attempts = 0): void {
   db.run('INSERT OR REPLACE INTO refinements VALUES (?, ?, ?)', key, state, attempts);

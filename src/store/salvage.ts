@@ -19,6 +19,7 @@ const SMALL_TABLES = [
   'notes',
   'readings',
   'secret_marks',
+  'scripted',
 ];
 const PAGE_ROWS = 200;
 const HEADER_BYTES = 100;

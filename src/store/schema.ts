@@ -115,6 +115,10 @@ const MIGRATIONS = [
   CREATE TABLE readings (turn_key TEXT PRIMARY KEY, how TEXT NOT NULL) WITHOUT ROWID;
   -- Salted hashes by which a redacted or private value is known again.
   CREATE TABLE secret_marks (bucket TEXT, salt TEXT, hash TEXT, PRIMARY KEY (bucket, salt, hash)) WITHOUT ROWID;
+  -- The turns that a script sent. They can be searched, and count for nothing else.
+  CREATE TABLE scripted (turn_key TEXT PRIMARY KEY) WITHOUT ROWID;
+  ALTER TABLE sessions ADD COLUMN read_fingerprint TEXT;
+  ALTER TABLE sessions ADD COLUMN read_tip TEXT;
   CREATE INDEX events_by_turn ON events (iif(json_valid(body), body ->> 'turn', NULL));
   CREATE INDEX events_withdrawn ON events (subject) WHERE type = 'withdrawn';
   CREATE INDEX turns_of_user ON turns (session_id, at, seq, salience, kind) WHERE kind IN ('prompt', 'feedback', 'answer');

@@ -2,7 +2,7 @@ import type { Fact, Kind } from '../memory/facts';
 import type { Turn } from '../memory/turns';
 import type { Topic } from '../text/query';
 import type { Database } from './database';
-import { BY_USER, NOT_WITHDRAWN, TURN_COLUMNS, type TurnRow, toTurn } from './turns';
+import { BY_USER, SEARCHABLE, STANDING, TURN_COLUMNS, type TurnRow, toTurn } from './turns';
 
 /** Every topic in the query's own words; every topic, with synonyms; or most of the topics. */
 export type Closeness = 'exact' | 'related' | 'partial';
@@ -31,7 +31,7 @@ export function matchingFacts(db: Database, topics: Topic[], closeness: Closenes
 export function* matchingTurns(db: Database, topics: Topic[], closeness: Closeness): Generator<Turn> {
   const wanted = topics.length > MAX_TOPICS_WITH_SYNONYMS ? topics.map((topic) => ({ ...topic, related: [] })) : topics;
   for (const [seq] of scored(db, 'turn_index', wanted, closeness).sort((a, b) => b[1] - a[1] || b[0] - a[0])) {
-    const row = db.get<TurnRow>(`SELECT ${TURN_COLUMNS} FROM turns WHERE seq = ? AND ${NOT_WITHDRAWN}`, seq);
+    const row = db.get<TurnRow>(`SELECT ${TURN_COLUMNS} FROM turns WHERE seq = ? AND ${SEARCHABLE}`, seq);
     if (row) yield toTurn(row);
   }
 }
@@ -40,7 +40,7 @@ export function* matchingTurns(db: Database, topics: Topic[], closeness: Closene
 export function laterTurnsAbout(db: Database, topics: Topic[], at: string, limit: number): Turn[] {
   if (topics.length === 0) return [];
   const sql = `SELECT ${TURN_COLUMNS} FROM turn_index(?) CROSS JOIN turns ON seq = turn_index.rowid
-    WHERE at > ? AND ${BY_USER} AND ${NOT_WITHDRAWN} ORDER BY rank LIMIT ?`;
+    WHERE at > ? AND ${BY_USER} AND ${STANDING} ORDER BY rank LIMIT ?`;
   const turns = db.all<TurnRow>(sql, topics.map((topic) => anyOf(topic, 'exact')).join(' OR '), at, limit).map(toTurn);
   return turns.sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }

@@ -1,9 +1,10 @@
 import { type EndReason, RELAYED_SESSION, type Session } from '../memory/turns';
 import type { Database } from './database';
+import { STANDING } from './turns';
 
 const COLUMNS =
   'id, started_at AS startedAt, last_at AS lastAt, end_reason AS endReason, branch, parent_id AS parentId';
-const HAS_PROMPT = "EXISTS (SELECT 1 FROM turns WHERE session_id = sessions.id AND kind = 'prompt')";
+const HAS_PROMPT = `EXISTS (SELECT 1 FROM turns WHERE session_id = sessions.id AND kind = 'prompt' AND ${STANDING})`;
 
 /** Records activity, which also reopens a session that was closed before `at`. */
 export function touchSession(db: Database, id: string, at: string, branch: string | null): void {
@@ -24,10 +25,14 @@ export function recordPastSession(db: Database, session: Session): void {
   );
 }
 
-/** A fork's transcript starts with copies of its parent's rows, which is the only sign of where it came from. */
+/** A fork's transcript starts with copies of its parent's rows, which show where it came from. */
 export function linkToParent(db: Database, id: string, copiedRowId: string): void {
   const parent = 'SELECT session_id FROM sightings JOIN turns ON key = turn_key WHERE row_id = ? AND session_id <> ?';
   db.run(`UPDATE sessions SET parent_id = coalesce((${parent}), parent_id) WHERE id = ?`, copiedRowId, id, id);
+}
+
+export function suggestParent(db: Database, id: string, parentId: string): void {
+  db.run('UPDATE sessions SET parent_id = coalesce(parent_id, ?) WHERE id = ?', parentId, id);
 }
 
 export function closeSession(db: Database, id: string, reason: EndReason = 'explicit_close'): void {
@@ -40,6 +45,17 @@ export function closeIdleSessions(db: Database, idleSince: string): void {
 
 export function sessionById(db: Database, id: string): Session | undefined {
   return db.get(`SELECT ${COLUMNS} FROM sessions WHERE id = ?`, id);
+}
+
+/** A session, then the one that it was forked from, and so on, each up to the time of the fork. */
+export function lineageOf(db: Database, session: Session): { id: string; until: string }[] {
+  const lineage = [{ id: session.id, until: '9' }];
+  for (let fork: Session | undefined = session; fork?.parentId; fork = sessionById(db, fork.parentId)) {
+    const { parentId, startedAt } = fork;
+    if (lineage.some(({ id }) => id === parentId)) break;
+    lineage.push({ id: parentId, until: startedAt });
+  }
+  return lineage;
 }
 
 export function latestOpenSession(db: Database): Session | undefined {
@@ -65,18 +81,28 @@ export function allSessions(db: Database): Session[] {
 export interface Bookmark {
   offset: number;
   promptId: string | null;
+  /** Of the bytes before the offset. */
+  fingerprint: string | null;
+  /** The last row that was read, if it descends from the latest prompt. */
+  tip: string | null;
 }
+
+export const NO_BOOKMARK: Bookmark = { offset: 0, promptId: null, fingerprint: null, tip: null };
 
 export function bookmarkOf(db: Database, id: string): Bookmark {
   const saved = db.get<Bookmark>(
-    'SELECT read_offset AS offset, read_prompt_id AS promptId FROM sessions WHERE id = ?',
+    `SELECT read_offset AS offset, read_prompt_id AS promptId, read_fingerprint AS fingerprint, read_tip AS tip
+     FROM sessions WHERE id = ?`,
     id,
   );
-  return saved ?? { offset: 0, promptId: null };
+  return saved ?? NO_BOOKMARK;
 }
 
-export function saveBookmark(db: Database, id: string, { offset, promptId }: Bookmark): void {
-  db.run('UPDATE sessions SET read_offset = ?, read_prompt_id = ? WHERE id = ?', offset, promptId, id);
+export function saveBookmark(db: Database, id: string, { offset, promptId, fingerprint, tip }: Bookmark): void {
+  db.run(
+    'UPDATE sessions SET read_offset = ?, read_prompt_id = ?, read_fingerprint = ?, read_tip = ? WHERE id = ?',
+    ...[offset, promptId, fingerprint, tip, id],
+  );
 }
 
 export function recordEdit(db: Database, sessionId: string, path: string, at: string): void {

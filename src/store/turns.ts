@@ -9,6 +9,12 @@ export type TurnRow = Omit<Turn, 'highlights'> & { highlights: string };
 export const TURN_COLUMNS = 'key, session_id AS sessionId, prompt_id AS promptId, kind, turns.text, at, highlights';
 export const BY_USER = "kind IN ('prompt', 'feedback', 'answer')";
 export const NOT_WITHDRAWN = "NOT EXISTS (SELECT 1 FROM events WHERE subject = turns.key AND type = 'withdrawn')";
+export const IS_SCRIPTED = 'EXISTS (SELECT 1 FROM scripted WHERE scripted.turn_key = turns.key)';
+/** What may make a fact or be quoted to an agent. */
+export const STANDING = `${NOT_WITHDRAWN} AND NOT ${IS_SCRIPTED}`;
+/** A script's run can still be found, and so can a prompt that was cancelled before any answer. */
+export const SEARCHABLE = `NOT EXISTS (SELECT 1 FROM events WHERE subject = turns.key AND type = 'withdrawn'
+  AND iif(json_valid(body), body ->> 'cause', NULL) IS NOT 'cancelled')`;
 
 export function toTurn(row: TurnRow): Turn {
   return { ...row, highlights: JSON.parse(row.highlights) };
@@ -25,7 +31,7 @@ function textFingerprint(text: string): string {
 
 export function insertTurn(db: Database, turn: Turn): void {
   const { key, sessionId, promptId, kind, at, text, highlights } = turn;
-  const salience = Math.max(0, ...highlights.map(([, , score]) => score));
+  const salience = salienceOf(highlights);
   const { rowId } = db.run(
     'INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
     ...[key, sessionId, promptId, kind, at, textFingerprint(text), salience, JSON.stringify(highlights), text],
@@ -41,6 +47,15 @@ export function fingerprintAs(db: Database, key: string, wholeText: string): voi
 /** The search index has to be rebuilt afterwards. */
 export function replaceTurnText(db: Database, key: string, text: string): void {
   db.run('UPDATE turns SET text = ?, fingerprint = ? WHERE key = ?', text, textFingerprint(text), key);
+}
+
+export function saveHighlights(db: Database, { key, highlights }: Turn): void {
+  const sql = 'UPDATE turns SET salience = ?, highlights = ? WHERE key = ?';
+  db.run(sql, salienceOf(highlights), JSON.stringify(highlights), key);
+}
+
+function salienceOf(highlights: Turn['highlights']): number {
+  return Math.max(0, ...highlights.map(([, , score]) => score));
 }
 
 export function turnByKey(db: Database, key: string): Turn | undefined {
@@ -87,14 +102,14 @@ export function recordSighting(db: Database, rowId: string, turnKey: string | nu
 
 /** The session's latest turn of one of these kinds, no later than `until`. */
 export function latestTurn(db: Database, sessionId: string | null, kinds: TurnKind[], until = '9'): Turn | undefined {
-  const latest = `WHERE session_id IS ? AND kind = ? AND at <= ? AND ${NOT_WITHDRAWN} ORDER BY at DESC, seq DESC LIMIT 1`;
+  const latest = `WHERE session_id IS ? AND kind = ? AND at <= ? AND ${STANDING} ORDER BY at DESC, seq DESC LIMIT 1`;
   return kinds
     .flatMap((kind) => select(db, latest, sessionId, kind, until))
     .reduce<Turn | undefined>((best, turn) => (best && best.at >= turn.at ? best : turn), undefined);
 }
 
 export function latestPrompts(db: Database, sessionId: string, limit: number): Turn[] {
-  const clauses = `WHERE session_id = ? AND kind = 'prompt' AND ${NOT_WITHDRAWN} ORDER BY at DESC, seq DESC LIMIT ?`;
+  const clauses = `WHERE session_id = ? AND kind = 'prompt' AND ${STANDING} ORDER BY at DESC, seq DESC LIMIT ?`;
   return select(db, clauses, sessionId, limit);
 }
 
@@ -104,7 +119,7 @@ export function latestUserTurns(
   within: { sessionId: string | null; since?: string; until?: string } | undefined,
   limit: number,
 ): Turn[] {
-  const spoken = `${BY_USER} AND ${NOT_WITHDRAWN}`;
+  const spoken = `${BY_USER} AND ${STANDING}`;
   if (!within) return select(db, `WHERE ${spoken} ORDER BY seq DESC LIMIT ?`, limit);
   const clauses = `WHERE session_id IS ? AND at BETWEEN ? AND ? AND ${spoken} ORDER BY at DESC, seq DESC LIMIT ?`;
   return select(db, clauses, within.sessionId, within.since ?? '', within.until ?? '9', limit);
@@ -113,14 +128,14 @@ export function latestUserTurns(
 /** The user's last turn before this one in its session. */
 export function userTurnBefore(db: Database, { sessionId, key }: Turn): Turn | undefined {
   const isEarlier = '(at, seq) < (SELECT at, seq FROM turns WHERE key = ?)';
-  const clauses = `WHERE session_id IS ? AND ${BY_USER} AND ${isEarlier} AND ${NOT_WITHDRAWN} ORDER BY at DESC, seq DESC LIMIT 1`;
+  const clauses = `WHERE session_id IS ? AND ${BY_USER} AND ${isEarlier} AND ${STANDING} ORDER BY at DESC, seq DESC LIMIT 1`;
   return select(db, clauses, sessionId, key)[0];
 }
 
 /** Counts no further than `most`. */
 export function countPrompts(db: Database, sessionId: string, most: number): number {
   return db.count(
-    "SELECT count(*) FROM (SELECT 1 FROM turns WHERE session_id = ? AND kind = 'prompt' LIMIT ?)",
+    `SELECT count(*) FROM (SELECT 1 FROM turns WHERE session_id = ? AND kind = 'prompt' AND ${STANDING} LIMIT ?)`,
     sessionId,
     most,
   );

@@ -1,5 +1,7 @@
 // The records that `forge export` prints. A file may have been edited or cut since, so each is checked.
+
 import * as z from 'zod/mini';
+import { WITHDRAWAL_CAUSES } from '../../memory/events';
 import {
   CATEGORIES,
   COMMITMENTS,
@@ -83,6 +85,7 @@ const record = z.discriminatedUnion('record', [
     at,
     highlights: z.array(z.tuple([z.int(), z.int(), z.number()])),
     rowId: z.optional(name),
+    scripted: z.optional(z.boolean()),
   }),
   z.discriminatedUnion('type', [
     event(['added'], { statement, source }),
@@ -95,7 +98,8 @@ const record = z.discriminatedUnion('record', [
     event(['moved'], { state: z.enum(TASK_STATES), quote: z.optional(words) }),
     event(['shared'], { file: name, digest: name, author: z.optional(words) }),
     event(['raised'], { facts: z.tuple([id, id]), severity: z.enum(SEVERITIES) }),
-    event(['undone', 'withdrawn'], {}, name),
+    event(['undone'], {}, name),
+    event(['withdrawn'], { cause: z.optional(z.enum(WITHDRAWAL_CAUSES)) }, name),
   ]),
   z.object({
     record: z.literal('note'),

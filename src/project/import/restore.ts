@@ -7,6 +7,7 @@ import { type LoggedNote, logNote, markRead } from '../../store/notes';
 import { savePurgeMarker } from '../../store/purges';
 import { markTurn } from '../../store/refinements';
 import { recordEdit, recordPastSession } from '../../store/sessions';
+import { markScripted, unmarkScripted } from '../../store/standing';
 import { tensionsOf } from '../../store/tensions';
 import { countTurns, insertTurn, recordSighting, turnByKey, turnSightedAs, twinsOf } from '../../store/turns';
 import { shortId } from '../../text/hash';
@@ -71,12 +72,14 @@ export class Restorer {
     const text = known ? turn.text : withoutPurged(db, turn);
     if (known) {
       if (known !== turn.key) this.renamed.set(turn.key, known);
+      if (!turn.scripted) unmarkScripted(db, known);
       this.tally.skip('known');
     } else if (!text) {
       this.purged.add(turn.key);
       this.tally.skip('purged');
     } else {
       insertTurn(db, { ...turn, text });
+      if (turn.scripted) markScripted(db, turn.key);
       markTurn(db, turn.key, 'held');
       this.tally.addTurn(turn);
     }

@@ -3,6 +3,7 @@ import type { Draft } from '../../memory/events';
 import type { Database } from '../../store/database';
 import { markTurn } from '../../store/refinements';
 import { linkToParent, recordPastSession } from '../../store/sessions';
+import { disabledFilter } from '../disabled';
 import { type Origin, takeIn } from '../entries';
 import { hindsight } from './hindsight';
 import { wholeLines } from './lines';
@@ -55,17 +56,19 @@ function* entriesOf(transcript: Transcript, checkouts: string[], tally: Tally): 
   const reader = new TranscriptReader(null, startedAt);
   const folders = [...checkouts, ...(cwd ? [cwd] : [])];
   const placed = (entry: Entry) => ({ entry, origin: { sessionId, branch: reader.branch, folders, isImported: true } });
+  const wasDisabled = disabledFilter(sessionId);
+  const found = (entries: Entry[]) => entries.filter((entry) => !wasDisabled(entry)).map(placed);
   let pausedAt = 0;
   for (const { text, end, number } of wholeLines(transcript, tally)) {
     const sort = reader.feed(text, `${sessionId}@${end}`);
     if (sort === 'unreadable') tally.skipDamaged(sort, path, number);
     else if (sort !== 'conversation') tally.skip(sort);
-    if (reader.size > 0) yield* reader.takeSettled().map(placed);
+    if (reader.size > 0) yield* found(reader.takeSettled());
     if (end - pausedAt < BYTES_BETWEEN_PAUSES) continue;
     pausedAt = end;
     yield undefined;
   }
-  yield* reader.take().map(placed);
+  yield* found(reader.take());
 }
 
 /** Stores entries, in the order of their transcripts. Call it inside a write. */
@@ -96,6 +99,6 @@ export function entryStorer(db: Database, tally: Tally): (found: Found) => void 
     if (copied) linkToParent(db, id, copied);
     markTurn(db, intake.turn.key, 'held');
     tally.addTurn(intake.turn);
-    countFacts(intake.drafts, intake.turn.key);
+    countFacts([...(intake.earlier?.drafts ?? []), ...intake.drafts], intake.turn.key);
   };
 }

@@ -9,6 +9,7 @@ import type { Database } from '../../store/database';
 import { appendEvents, citationsIn, historyOf } from '../../store/events';
 import { factById, relatedFacts, strongestFacts } from '../../store/facts';
 import { markTurn, updateLedger } from '../../store/refinements';
+import { isStanding } from '../../store/standing';
 import { allTensions } from '../../store/tensions';
 import { turnByKey, userTurnBefore } from '../../store/turns';
 import { shorten } from '../../text/display';
@@ -94,7 +95,7 @@ function apply(db: Database, edits: Edits, exchanges: Exchange[], shownIds: stri
   const current = shownIds.flatMap((id) => factById(db, id) ?? []).filter(({ status }) => status === 'active');
   const facts = new Map(current.map((fact) => [fact.id, fact]));
   return exchanges.flatMap(({ turn, excerpt }, index) => {
-    const [said] = turnByKey(db, turn.key) ? evidenceIn(db, [turn]) : [];
+    const [said] = isStanding(db, turn.key) ? evidenceIn(db, [turn]) : [];
     if (!said) return [];
     const drafts = believableEdits(edits, index + 1, {
       said,

@@ -4,6 +4,7 @@ import type { Failure } from '../../llm/provider';
 import type { Draft } from '../../memory/events';
 import type { Turn } from '../../memory/turns';
 import { markTurn, readLedger, unrefinedTurns, updateLedger } from '../../store/refinements';
+import { isStanding } from '../../store/standing';
 import { turnByKey } from '../../store/turns';
 import { Refusal } from '../errors';
 import type { Project } from '../open';
@@ -79,7 +80,7 @@ export async function refine(
         ...(await refineBatch(
           db,
           model,
-          batch.filter(({ key }) => turnByKey(db, key)),
+          batch.filter(({ key }) => isStanding(db, key)),
         )),
       );
       [done, attempts] = [done + batch.length, 0];

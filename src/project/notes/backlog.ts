@@ -1,4 +1,5 @@
 // Hands an agent the prompts that no model has read, a batch at a time, and takes its notes back.
+
 import { quotedLine } from '../../brief/record';
 import { REVIEW_REQUEST } from '../../brief/request';
 import { factLine } from '../../brief/wording';
@@ -13,6 +14,7 @@ import { relatedFacts } from '../../store/facts';
 import { readSetting, saveSetting } from '../../store/meta';
 import { markRead } from '../../store/notes';
 import { countUnreadTurns, unreadTurns } from '../../store/record';
+import { isStanding } from '../../store/standing';
 import { turnByKey } from '../../store/turns';
 import { day, shorten } from '../../text/display';
 import { fingerprint } from '../../text/hash';
@@ -128,7 +130,7 @@ function notesOfReview(db: Database, text: string): Note[] {
 
 function openTurns(db: Database): Turn[] {
   const { keys = [] } = readSetting<{ keys: string[] }>(db, OPEN_BATCH);
-  return keys.flatMap((key) => turnByKey(db, key) ?? []);
+  return keys.flatMap((key) => (isStanding(db, key) && turnByKey(db, key)) || []);
 }
 
 /** The likeliest unread turns that fit in a batch, oldest first. One with nothing left to quote counts as read. */

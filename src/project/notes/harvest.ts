@@ -1,7 +1,8 @@
 // Takes in the notes of an agent's message, of a summary or of a review, and logs what came of each.
+
 import { EXAMPLE_NOTE, PLACEHOLDER_NOTE } from '../../brief/request';
 import type { Turn } from '../../memory/turns';
-import type { Note } from '../../notes/parse';
+import { type Note, notesIn } from '../../notes/parse';
 import type { Database } from '../../store/database';
 import { isLogged, type LoggedNote, logNote, markRead, wasWrittenIn } from '../../store/notes';
 import { latestTurn, latestUserTurns } from '../../store/turns';
@@ -9,7 +10,9 @@ import { shorten } from '../../text/display';
 import { fingerprint } from '../../text/hash';
 import { squeezed } from '../../text/terms';
 import { evidenceIn } from '../exchanges';
+import { type Recorded, skippingErrors } from '../record';
 import { concealSecrets } from '../secrets/conceal';
+import { isScriptsRun } from '../standing';
 import { keepNote, type NoteContext, type NoteOutcome, PURGED } from './keep';
 
 // A note often comes a prompt or two late, once the work has shown what the user meant.
@@ -33,6 +36,28 @@ export type Harvested = NoteOutcome & { note: Note };
 
 /** Each note counts once, however many hooks and transcript rows show it. Call inside a write. */
 export function harvestNotes(db: Database, message: Message): Harvested[] {
+  if (message.notes.length === 0 || isScriptsRun(db, message.sessionId)) return [];
+  return skippingErrors(db, 'the note check', () => checkAndKeep(db, message)) ?? [];
+}
+
+/** The notes that were passed over while a headless run still looked like a script's. Call inside a write. */
+export function harvestEarlierReplies(db: Database, recorded: Recorded | undefined, branch: string | null): void {
+  for (const { sessionId, promptId, at, text } of recorded?.earlier?.replies ?? []) {
+    if (!sessionId) continue;
+    const message = {
+      notes: notesIn(text),
+      author: 'agent',
+      sessionId,
+      promptId,
+      at,
+      branch,
+      isImported: true,
+    } as const;
+    recorded?.earlier?.drafts.push(...harvestNotes(db, message).flatMap(({ drafts }) => drafts));
+  }
+}
+
+function checkAndKeep(db: Database, message: Message): Harvested[] {
   const { author, sessionId, promptId, at, branch } = message;
   const notes = withoutExamples(db, message.notes).slice(0, MAX_NOTES_PER_MESSAGE);
   if (notes.length === 0) return [];
@@ -49,13 +74,11 @@ export function harvestNotes(db: Database, message: Message): Harvested[] {
   const context = { candidates: evidenceIn(db, turns), at, branch, change };
   return notes.flatMap((note) => {
     if (isKnown(note)) return [];
-    const harvested = keepAndLog(
-      db,
-      note,
-      context,
-      { key: keyOf(note), sessionId, turnKey: answered },
-      !message.isImported,
+    const origin = { key: keyOf(note), sessionId, turnKey: answered };
+    const harvested = skippingErrors(db, 'the note check', () =>
+      keepAndLog(db, note, context, origin, !message.isImported),
     );
+    if (!harvested) return [];
     if (harvested.turnKey && author === 'agent') markRead(db, { turnKey: harvested.turnKey, how: 'asked' });
     return harvested;
   });

@@ -1,15 +1,17 @@
 // What an agent may save or change through MCP, and on whose authority.
+
 import { fieldsOf } from '../../extract/statement';
 import { sentenceOf } from '../../language/sentence';
 import type { Amendment, Draft } from '../../memory/events';
 import { isAgentsOwn, isApproved, type Kind, type Source, type Statement, type TaskState } from '../../memory/facts';
 import { lookupKeys } from '../../memory/lookup';
-import { NO_EVIDENCE } from '../../notes/check';
-import type { Evidence } from '../../notes/evidence';
+import { checkNote, NO_EVIDENCE } from '../../notes/check';
+import { type Evidence, evidenceOf } from '../../notes/evidence';
 import type { Database } from '../../store/database';
 import { appendEvents } from '../../store/events';
 import { relatedFacts } from '../../store/facts';
 import { logNote } from '../../store/notes';
+import { latestNonStandingTurns } from '../../store/standing';
 import { latestUserTurns } from '../../store/turns';
 import { squeezed } from '../../text/terms';
 import { type Change, commit, described, entered } from '../change';
@@ -64,6 +66,7 @@ export function saveNote(project: Project, { kind, quote, ...given }: ToolNote):
       return drafts.length > 0 ? described(project, drafts, []) : unchanged(project, factId);
     }
     if (refusal !== NO_EVIDENCE) throw refused(refusal);
+    if (restsOnNonStandingTurn(db, kind, text)) throw refused('those words came from a script, or were taken back');
     if (old && (!isAgentsOwn(old) || old.edited || isApproved(old))) throw notTheAgents(old.id);
     const own = agentsDraft(project, kind, text, fields, change, at);
     const replacing: Draft[] =
@@ -136,6 +139,13 @@ function evidenceFor(db: Database, quote: string | undefined): Evidence[] {
   if (!wanted) return evidenceIn(db, latestUserTurns(db, undefined, RECENT_TURNS));
   const turn = latestUserTurns(db, undefined, QUOTABLE_TURNS).find(({ text }) => squeezed(text).includes(wanted));
   return evidenceIn(db, turn ? [turn] : []);
+}
+
+/** Kept as the agent's own, such words would reach later briefs all the same. */
+function restsOnNonStandingTurn(db: Database, kind: Kind, text: string): boolean {
+  const turns = latestNonStandingTurns(db, RECENT_TURNS);
+  const candidates = turns.map((turn) => evidenceOf({ turn, text: turn.text, agentSaid: undefined }));
+  return 'evidence' in checkNote({ kind, text }, candidates);
 }
 
 function agentsDraft({ db }: Project, kind: Kind, text: string, fields: Amendment, change: string, at: string): Draft {
