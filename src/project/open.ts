@@ -40,7 +40,9 @@ function openStore(place: Place, lockWaitMs: number): Database {
   }
   try {
     // Hooks that run an older Forge could not read the store afterwards.
-    return openDatabase(databaseFile(place), lockWaitMs, () => loadUpgrade().refreshRuntime());
+    const db = openDatabase(databaseFile(place), lockWaitMs, () => loadUpgrade().refreshRuntime());
+    db.onSkippedError = (message) => recordError(place, { message }, new Date().toISOString(), false);
+    return db;
   } catch (error) {
     if (asFault(error).kind !== 'read-only' || !existsSync(databaseFile(place))) throw error;
     return openReadOnly(databaseFile(place));

@@ -146,7 +146,8 @@ test('any value in any field of a real row gives well-formed entries', () => {
     }
     for (const entry of entriesOf(rows)) {
       expect(entry.at).toMatch(/^\d{4}-\d\d-\d\dT/);
-      for (const field of [entry.rowId, entry.text ?? entry.path ?? entry.key]) expect(field).toBeTypeOf('string');
+      for (const field of [entry.rowId, entry.text ?? entry.path ?? entry.key ?? entry.rowIds?.[0]])
+        expect(field).toBeTypeOf('string');
     }
   });
   fc.assert(property, { seed: 7, numRuns: 150 });

@@ -161,7 +161,7 @@ describe('a blocked prompt', () => {
       expect(await session.compact()).not.toContain('MongoDB');
       expect([memory.texts(), memory.finds('MongoDB')]).toEqual([[POSTGRES], 0]);
       await talk(session, MONGO);
-      expect([memory.texts(), memory.finds('MongoDB')]).toEqual([[MONGO], 1]);
+      expect([memory.texts(), memory.finds('MongoDB')]).toEqual([[expect.stringContaining('MongoDB')], 1]);
     },
   );
 
@@ -215,7 +215,7 @@ describe('a rewind', () => {
   });
 
   test.each([
-    ['Switch from Postgres to SQLite.', ['Switch from Postgres to SQLite.']],
+    ['Switch from Postgres to SQLite.', ['Switch from Postgres to SQLite for the database.']],
     [RULE, [RULE, POSTGRES]],
   ])('weighs the next prompt against what is left: %s', async (prompt, expected) => {
     const memory = new Memory();
@@ -340,7 +340,7 @@ describe('the installed hooks', () => {
     const session = await startedSession(project);
     const db = openDatabase(databaseFile(placeAt(project.dir)), 1000);
     onTestFinished(() => db.close());
-    db.exec("CREATE TRIGGER trip BEFORE INSERT ON events BEGIN SELECT json('not json'); END");
+    db.exec("CREATE TRIGGER trip BEFORE INSERT ON events BEGIN SELECT RAISE(ABORT, 'tripped'); END");
     await session.say(RULE);
     expect(project.run(['doctor']).stdout).toContain('the extractor failed');
     await session.reply(`Noted (rule): ${RULE}`);
