@@ -1,23 +1,44 @@
 const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
-const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
+const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 
-/** The date that a text names as a deadline, as YYYY-MM-DD in the user's time zone, counted from when it was said. */
+const MONTH = `(?:${MONTHS.flatMap((name) => [name, name.slice(0, 3)]).join('|')}|sept)`;
+const DAY = '\\d{1,2}(?:st|nd|rd|th)?';
+const DATE = `\\d{4}-\\d\\d-\\d\\d|${WEEKDAYS.join('|')}|(?:${DAY} (?:of )?${MONTH}|${MONTH}\\.? (?:the )?${DAY})(?:,? \\d{4})?`;
+// Before a noun a date only describes: "the Monday report", "tomorrow's agenda".
+const DATE_ENDS =
+  '(?=$|[,;:!?)]|\\.(?!\\w)| (?:[-–—(]|(?:at|so|and|or|but|if|because|since|for|to|with|before|after|when|please|morning|afternoon|evening|night|noon|eod|latest|we|i)\\b))';
+const DEADLINE = `\\b(?:(due(?: on| by)?|deadline(?: is)?|by|before|on|until):? (?:the |this |next )?(${DATE})|(day after )?tomorrow)${DATE_ENDS}`;
+// After these words a date is part of what the task is about: "rows created before 3 May", "the job that fails on Monday".
+const IS_FILTER = /\b(?:created|added|made|written|dated|placed|modified|logged|issued|opened|not) $/;
+const DESCRIBES =
+  /\b(?:that|which|why|when|fails?|failing|breaks?|crash\w*|outage|incident|bug|error)\b[^,;:]*$|(?:[a-z]{2}[^e]ed|not|from|every) $/;
+
+/** The date that a text plainly gives as a deadline, as YYYY-MM-DD in the user's time zone, counted from when it was said. */
 export function dueDate(text: string, saidAt: string): string | undefined {
-  const lower = text.toLowerCase();
+  const lower = text.toLowerCase().replace(/`[^`]*`|"[^"]*"|“[^”]*”/g, 'it');
   const said = new Date(saidAt);
   const inDays = (days: number) => written(said.getFullYear(), said.getMonth(), said.getDate() + days);
-  const when = /\b(?:by|before|due|on|until):? (?:the |this |next )?(\S{1,10})(?: (?:of )?(\S{1,9}))?/g;
-  for (const [, first = '', second = ''] of lower.matchAll(when)) {
-    if (/^\d{4}-\d\d-\d\d$/.test(first)) return isDate(first) ? first : undefined;
-    const weekday = WEEKDAYS.findIndex((name) => first.startsWith(name));
-    if (weekday >= 0) return inDays((weekday - said.getDay() + 7) % 7 || 7);
-    const [name, number] = /^\d/.test(first) ? [second, first] : [first, second];
-    const [month, date] = [MONTHS.indexOf(name.slice(0, 3)), Number.parseInt(number, 10)];
-    if (month < 0 || !(date >= 1 && date <= 31)) continue;
-    const thisYear = written(said.getFullYear(), month, date);
-    return thisYear >= inDays(0) ? thisYear : written(said.getFullYear() + 1, month, date);
+  for (const { 1: lead, 2: date, 3: dayAfter, index } of lower.matchAll(new RegExp(DEADLINE, 'g'))) {
+    const before = lower.slice(0, index);
+    if (!date) {
+      if (!/\b(?:not|about|of|from) $/.test(before)) return inDays(dayAfter ? 2 : 1);
+    } else if (!(lead === 'on' ? DESCRIBES : lead === 'before' ? IS_FILTER : /\bnot $/).test(before)) {
+      const due = dateNamed(date, said, inDays);
+      if (due && (due >= inDays(0) || lead?.startsWith('d'))) return due;
+    }
   }
-  return /\btomorrow\b/.test(lower) ? inDays(1) : undefined;
+  return /^tomorrow[, ]/.test(lower) ? inDays(1) : undefined;
+}
+
+function dateNamed(words: string, said: Date, inDays: (days: number) => string): string | undefined {
+  if (words.includes('-')) return isDate(words) ? words : undefined;
+  const weekday = WEEKDAYS.indexOf(words);
+  if (weekday >= 0) return inDays((weekday - said.getDay() + 7) % 7 || 7);
+  const month = MONTHS.findIndex((name) => words.includes(name.slice(0, 3)));
+  const [day = 0, year] = words.match(/\d+/g)?.map(Number) ?? [];
+  const isPast = written(said.getFullYear(), month, day) < inDays(0);
+  const date = written(year ?? said.getFullYear() + Number(isPast), month, day);
+  return Number(date.slice(-2)) === day ? date : undefined;
 }
 
 export function isDate(text: string): boolean {

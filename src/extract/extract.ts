@@ -37,6 +37,7 @@ export function extract(turn: UserTurn): Extraction {
   const isDocument = passages.length > MAX_SENTENCES;
   const proposals = passages.flatMap((passage, index): Proposal[] => {
     const { sentence } = passage;
+    if (passage.withdraws) return [];
     const before = passages[index - 1];
     const follows = before !== undefined && before.kind !== 'decision' && before.sentence.length < 10;
     const manner = {

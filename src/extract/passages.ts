@@ -1,8 +1,9 @@
 import { startsClause } from '../language/frames';
 import { type Sentence, sentenceOf } from '../language/sentence';
 import type { Kind } from '../memory/facts';
-import { announcedKind, kindOfLabel } from './forms';
+import { announcedKind, kindOfChange, kindOfLabel } from './forms';
 import { proseOf, type Span } from './prose';
+import { withdrawalIn } from './withdrawal';
 
 /** A sentence of the user's, or one of the statements in a sentence that makes several. */
 export interface Passage {
@@ -10,6 +11,8 @@ export interface Passage {
   sentence: Sentence;
   /** Set if it has an outright form. */
   kind: Kind | undefined;
+  /** Set if it withdraws a fact: the words that say which. Such a passage is never a fact itself. */
+  withdraws?: string;
 }
 
 // Of more prose than this, the start and the end are read; the turn itself is still stored and searchable.
@@ -44,7 +47,7 @@ function passageAt(text: string, span: Span): Passage {
 /** An item under "Rules:" is a rule. */
 function withKindOfHeading(passage: Passage): Passage {
   const { item, heading } = passage.span;
-  if (!item || !heading || passage.kind || passage.sentence.isQuestion) return passage;
+  if (!item || !heading || passage.kind || passage.withdraws || passage.sentence.isQuestion) return passage;
   const label = sentenceOf(heading);
   return { ...passage, kind: kindOfLabel(label, label.length - 1) };
 }
@@ -52,6 +55,21 @@ function withKindOfHeading(passage: Passage): Passage {
 /** Parts "use pnpm and never push to main" into two statements, and a statement from the errand beside it. */
 function statementsIn(whole: Passage, text: string, tries: { left: number }): Passage[] {
   const { sentence, span } = whole;
+  const withdrawal = withdrawalIn(sentence);
+  if (withdrawal) {
+    const { about, end } = withdrawal;
+    const own = passageAt(text, { ...span, end: span.start + (sentence.tokens[end - 1]?.end ?? 0) });
+    const next = sentence.tokens.find(
+      (_, index) => index >= end && !sentence.isPause(index) && !sentence.wordIs(index, 'and but so'),
+    );
+    const rest = next && passageAt(text, { ...span, start: span.start + next.start });
+    const hasMore =
+      rest && (rest.kind || kindOfChange(rest.sentence) || withdrawalIn(rest.sentence)) && tries.left-- > 0;
+    return [
+      { ...(hasMore ? own : whole), kind: undefined, withdraws: about },
+      ...(hasMore ? statementsIn(rest, text, tries) : []),
+    ];
+  }
   if (!whole.kind && !sentence.isQuestion) return [whole];
   for (const cut of cutsIn(sentence)) {
     if (tries.left-- <= 0) break;

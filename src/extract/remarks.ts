@@ -2,13 +2,17 @@ import type { Sentence } from '../language/sentence';
 import type { Signal } from '../memory/signals';
 import type { Passage } from './passages';
 
+type Remark = Exclude<Signal['type'], 'withdraw'>;
+
 /** What a sentence may say about an existing fact: that it is done, off, lifted, changed or final. */
-export function signalsIn({ sentence, kind }: Passage): Signal[] {
+export function signalsIn({ sentence, kind, withdraws }: Passage): Signal[] {
+  // "Ignore the rule for now" makes an exception, and the rule stands.
+  if (withdraws) return isException(sentence) ? [] : [{ type: 'withdraw', quote: sentence.text, about: withdraws }];
   if (sentence.isQuestion || sentence.has('hedge')) return [];
   const retraction = sentence.find('retraction');
   const cancels = kind !== 'task' && isCancellation(sentence);
   const hasNumber = sentence.tokens.some(({ shape }) => shape === 'number');
-  const found: Record<Signal['type'], boolean | undefined> = {
+  const found: Record<Remark, boolean | undefined> = {
     retract: retraction && sentence.isPause(retraction.to),
     cancel: cancels,
     done: !kind && !cancels && isCompletion(sentence),
@@ -17,9 +21,11 @@ export function signalsIn({ sentence, kind }: Passage): Signal[] {
       hasNumber && (!kind || kind === 'lesson') && sentence.has('adjustment', 'reversal') && !sentence.has('passing'),
     commit: !kind && sentence.has('finality') && !sentence.has('negation') && sentence.length < 14,
   };
-  return (Object.keys(found) as Signal['type'][])
-    .filter((type) => found[type])
-    .map((type) => ({ type, quote: sentence.text }));
+  return (Object.keys(found) as Remark[]).filter((type) => found[type]).map((type) => ({ type, quote: sentence.text }));
+}
+
+function isException({ text }: Sentence): boolean {
+  return /\b(?:for (?:now|today|this|the moment)|this (?:once|time)|just (?:here|today)|temporarily)\b/i.test(text);
 }
 
 function drops(sentence: Sentence): boolean {

@@ -6,11 +6,16 @@ export type Amendment = Partial<Omit<Statement, 'quote'>>;
 export const WITHDRAWAL_CAUSES = ['machine', 'blocked', 'rewound', 'cancelled', 'reread'] as const;
 export type WithdrawalCause = (typeof WITHDRAWAL_CAUSES)[number];
 
-/** Each event is about one subject, so a fact or a tension is the fold of its own events alone. */
+/** Each event is about one subject, so a fact or a tension is the fold of its own events, and of those merged with it. */
 export type EventBody =
   // About a fact
   | { type: 'added'; statement: Statement; source: Source }
-  | { type: 'repeated'; quote: string; source: Source; amendment?: Amendment }
+  // `elsewhere`: another store added the same fact, without knowing what had become of this one.
+  | { type: 'repeated'; quote: string; source: Source; amendment?: Amendment; elsewhere?: true }
+  // Another store's fact says the same, and the two are folded as one.
+  | { type: 'merged'; with: string }
+  // The user settled a tension by keeping this fact, `over` the other or beside it.
+  | { type: 'kept'; over?: string; amendment?: Amendment }
   | { type: 'edited'; amendment: Amendment; resets?: 'wording' | 'kind' }
   | { type: 'reworded'; amendment: Amendment }
   // `confirmed` makes a guess a fact. `restored` brings back a fact whose successor turned out to be a mistake.
@@ -40,10 +45,14 @@ export type MemoryEvent = Draft & {
   /** Shared by the events of one turn or command. For a turn it is the turn's key. */
   change: string;
   at: string;
+  /** Its place in the order of its subject's events, if `at` would put it before one that it followed. */
+  clock?: string;
 };
 
 /** The changes that follow the files under project-memory/ start with this. Git takes them back, not `forge undo`. */
 export const FILE_CHANGE = 'file-';
+/** The changes that an import works out from two stores' facts start with this. */
+export const MERGE_CHANGE = 'merge-';
 
 export function quoteOf(event: EventBody): string | undefined {
   if (event.type === 'added') return event.statement.quote;

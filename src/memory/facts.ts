@@ -56,6 +56,9 @@ export interface Statement {
   priority?: Priority;
   due?: string;
   branch?: string;
+  /** The shared facts that it was kept over, or beside, when a tension was resolved. Its file tells the team. */
+  keptOver?: string[];
+  keptBeside?: string[];
 }
 
 export interface Fact extends Statement {

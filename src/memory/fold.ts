@@ -25,6 +25,11 @@ export function foldTension(events: MemoryEvent[]): Tension | undefined {
 }
 
 function apply(fact: Fact, event: MemoryEvent): Fact {
+  if (event.type === 'repeated' && event.elsewhere && (fact.status === 'forgotten' || fact.state)) {
+    // What was forgotten or finished in one store, and said afterwards in another, is not lost.
+    const isOver = fact.status === 'forgotten' || fact.status === 'resolved';
+    if (isOver) return apply({ ...fact, status: 'active', ...(fact.state && { state: 'pending' }) }, event);
+  }
   if (fact.status === 'forgotten') return fact;
   switch (event.type) {
     case 'repeated':
@@ -44,6 +49,11 @@ function apply(fact: Fact, event: MemoryEvent): Fact {
       return { ...fact, commitment: 'locked', confidence: 1 };
     case 'confirmed':
       return { ...fact, confidence: 1 };
+    case 'kept': {
+      // Of two stores that settled one tension in opposite ways, the later has its way.
+      const hadLost = event.over !== undefined && fact.supersededBy === event.over;
+      return { ...fact, ...event.amendment, ...(hadLost && { status: 'active', supersededBy: undefined }) };
+    }
     case 'restored':
       return { ...fact, status: 'active', supersededBy: undefined };
     case 'forgotten':

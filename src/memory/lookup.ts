@@ -1,7 +1,7 @@
 import { fingerprint } from '../text/hash';
 import { technologyNamed } from '../text/technologies';
 import { shared, squeezed, termsOf } from '../text/terms';
-import type { Fact } from './facts';
+import type { Fact, Statement } from './facts';
 import { positionOf } from './position';
 
 const MAX_KEYS = 40;
@@ -10,7 +10,7 @@ const MAX_KEYS = 40;
 export const RELATED_WEIGHT = 0.3;
 
 /** What a fact is filed under. Its wording and each thing that it names weigh 1; its other terms share that much. */
-export function filingKeys(fact: Fact): Record<string, number> {
+export function filingKeys(fact: Statement & Pick<Fact, 'guess'>): Record<string, number> {
   // A guess must not crowd the facts out of a lookup. It is found only when its very words are said again.
   if (fact.guess) return { [exactKey(fact.text)]: 1 };
   const { sentence, favours, opposes, terms, numbers } = positionOf(fact);

@@ -1,6 +1,7 @@
 import type { Thing } from '../language/claim';
 import type { Amendment, Draft } from './events';
 import { type Fact, isApproved, type Severity, type Source, type Statement } from './facts';
+import { isSaidAfter } from './order';
 import { anyMatch, type Position, positionOf } from './position';
 import { isPlainMatch, type Relation, relationOf } from './relation';
 
@@ -50,7 +51,7 @@ export function reconcile(proposal: Proposal, surroundings: Surroundings): Outco
     const { fact, relation } = bearing;
     if (relation === 'repeats') continue;
     // Words that are read late, from a transcript or the waiting folder, were overtaken before they arrived.
-    const isOvertaken = fact.source.at > source.at && (relation === 'opposes' || relation === 'updates');
+    const isOvertaken = isSaidAfter(fact.source.at, source.at) && (relation === 'opposes' || relation === 'updates');
     if (isOvertaken && !repeated) drafts.push({ type: 'superseded', subject: id, by: fact.id });
     const effect = effectOn(bearing, proposal, source);
     if (effect === 'settled' || effect === 'superseded') {
@@ -118,7 +119,8 @@ function effectOn(
 ): 'settled' | 'superseded' | Severity | undefined {
   // Said in one breath, the two were meant to stand together; and older words never undo newer ones.
   const isSameTurn = fact.source.at === source.at && fact.source.sessionId === source.sessionId;
-  if (fact.source.at > source.at || (isSameTurn && !proposal.reverses && relation !== 'settles')) return undefined;
+  if (isSaidAfter(fact.source.at, source.at) || (isSameTurn && !proposal.reverses && relation !== 'settles'))
+    return undefined;
   if (relation === 'settles') return 'settled';
   if (fact.commitment === 'locked') return 'blocking';
   // What the team has agreed on is changed in its file, where they can see it.

@@ -1,20 +1,23 @@
 import { coverage, shared, termsOf } from '../text/terms';
 import type { Draft } from './events';
 import { type Fact, isAgentsOwn, isApproved } from './facts';
+import { isSaidAfter } from './order';
 import { anyMatch, essenceOf, fixedTerms, type Position, positionOf } from './position';
 import type { Outcome, Surroundings } from './reconcile';
 
 /** A remark that is no fact in itself, and matters only if there is a fact that it is about. */
 export interface Signal {
-  type: 'done' | 'cancel' | 'lift' | 'renumber' | 'retract' | 'commit';
+  type: 'done' | 'cancel' | 'lift' | 'withdraw' | 'renumber' | 'retract' | 'commit';
   quote: string;
+  /** For `withdraw`, the words that name the fact. */
+  about?: string;
 }
 
 const NOTHING: Outcome = { drafts: [], toApprove: [] };
 
-export function answerSignal({ type, quote }: Signal, surroundings: Surroundings): Outcome {
+export function answerSignal({ type, quote, about = quote }: Signal, surroundings: Surroundings): Outcome {
   const { source, justSaid } = surroundings;
-  const earlier = surroundings.related.filter((fact) => fact.source.at <= source.at && !isAgentsOwn(fact));
+  const earlier = surroundings.related.filter((fact) => !isSaidAfter(fact.source.at, source.at) && !isAgentsOwn(fact));
   const remark = positionOf({ kind: 'lesson', text: quote });
   const retire = (facts: Fact[]): Draft[] =>
     facts.filter((fact) => fact.commitment !== 'locked').map(({ id }) => ({ type: 'superseded', subject: id, quote }));
@@ -40,6 +43,8 @@ export function answerSignal({ type, quote }: Signal, surroundings: Surroundings
       const rule = rules.find((fact) => isAbout(remark, positionOf(fact)));
       return { ...NOTHING, drafts: retire(rule ? [rule] : []) };
     }
+    case 'withdraw':
+      return { ...NOTHING, drafts: retire(factsNamedBy(about, earlier, justSaid)) };
     case 'retract':
       // "That" is the last thing said. With more after it ("scratch that, use Paddle"), the rest says what is meant.
       if (justSaid.length > 1 && remark.terms.length > 0) return NOTHING;
@@ -54,6 +59,29 @@ export function answerSignal({ type, quote }: Signal, surroundings: Surroundings
       return { ...NOTHING, toApprove: candidates.filter(({ commitment }) => commitment === 'leaning').slice(0, 1) };
     }
   }
+}
+
+const NAMING_WORDING = `rule ban constraint restriction requirement policy convention guideline instruction prohibition veto
+  decision choice rejection said say told chose rejected decided agreed made gave set regarding forbid earlier old previous last yesterday`;
+
+/** The one fact that "the rule about X" names. If two fit equally, neither is. "That rule" is the one just said. */
+function factsNamedBy(about: string, related: Fact[], justSaid: Fact[]): Fact[] {
+  const topic = termsOf(about).filter((term) => !fixedTerms(NAMING_WORDING).includes(term));
+  if (topic.length === 0) return justSaid.length === 1 ? justSaid : [];
+  const isChoice = /\b(?:decision|choice|decided)\b/i.test(about);
+  const isBan = /\b(?:ban|veto|rejection|prohibition|against|no|not|never)\b/i.test(about);
+  const fitOf = (fact: Fact) => {
+    const { terms, negative, sentence } = positionOf(fact);
+    const isOtherSort =
+      fact.kind === 'task' || fact.kind === 'exploration' || (isBan && fact.kind === 'decision' && !negative);
+    const named = coverage(topic, [...terms, ...sentence.terms]);
+    const isNamed = named >= 0.75 || (named >= 0.5 && coverage(terms, topic) === 1);
+    return isNamed && !isOtherSort
+      ? named + coverage(terms, topic) + Number(isChoice === (fact.kind === 'decision'))
+      : 0;
+  };
+  const [best, second] = related.map((fact) => ({ fact, fit: fitOf(fact) })).sort((a, b) => b.fit - a.fit);
+  return best?.fit && best.fit !== second?.fit ? [best.fact] : [];
 }
 
 const TASK_WORDING = 'todo task later add write build implement create set fix finish need eventually next week sprint';

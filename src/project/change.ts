@@ -11,7 +11,7 @@ import {
   type TaskState,
 } from '../memory/facts';
 import type { Database } from '../store/database';
-import { appendEvents, eventsOfChange, latestChange } from '../store/events';
+import { appendEvents, eventsOfChange, hasImported, latestChange } from '../store/events';
 import { factById } from '../store/facts';
 import { allTensions, type TensionInFull } from '../store/tensions';
 import { oneLine } from '../text/display';
@@ -184,11 +184,22 @@ export function answerTension(project: Project, id: string, type: 'acknowledged'
     if (!tension) throw new Refusal(`no tension has the id "${oneLine(id)}"`, '`forge tensions` shows the ids.');
     if (tension.status === 'resolved' || tension.status === type) return [];
     const answer: Draft = { type, subject: tension.id };
-    if (keep === undefined) return [answer];
-    const ids = tension.facts.map((fact) => fact.id);
-    const other = ids.includes(bareId(keep)) ? ids.find((candidate) => candidate !== bareId(keep)) : undefined;
-    if (!other) throw new Refusal(`"${oneLine(keep)}" is not part of this tension`, `Keep ${ids.join(' or ')}.`);
-    return [answer, { type: 'superseded', subject: other, by: bareId(keep) }];
+    const [older, newer] = tension.facts;
+    if (keep === undefined) {
+      if (type !== 'resolved' || !older.sharedIn || !newer.sharedIn) return [answer];
+      const keptBeside = [...(newer.keptBeside ?? []), older.id];
+      return [answer, { type: 'kept', subject: newer.id, amendment: { keptBeside } }];
+    }
+    const keptId = factById(project.db, bareId(keep))?.id;
+    if (keptId !== older.id && keptId !== newer.id)
+      throw new Refusal(`"${oneLine(keep)}" is not part of this tension`, `Keep ${older.id} or ${newer.id}.`);
+    const [kept, other] = keptId === older.id ? [older, newer] : [newer, older];
+    const amendment = other.sharedIn ? { keptOver: [...new Set(kept.keptOver).add(other.id)] } : undefined;
+    return [
+      answer,
+      { type: 'superseded', subject: other.id, by: kept.id },
+      { type: 'kept', subject: kept.id, over: other.id, amendment },
+    ];
   });
 }
 
@@ -196,6 +207,11 @@ export function answerTension(project: Project, id: string, type: 'acknowledged'
 export function undo({ db }: Project): { event: MemoryEvent; text: string | undefined }[] {
   return db.write(() => {
     const target = latestChange(db);
+    if (!target && hasImported(db))
+      throw new Refusal(
+        'the latest change is an import, and undo cannot take that back',
+        '`forge forget <id>` takes out a fact.',
+      );
     if (!target) throw new Refusal('there is nothing to undo', '`forge log` shows what has happened.');
     const undone = eventsOfChange(db, target).map((event) => ({ event, text: factById(db, event.subject)?.text }));
     const { change, at } = stamp();

@@ -1,5 +1,6 @@
 import type { Entry } from '../claude/transcript';
 import type { Turn } from '../memory/turns';
+import { timeOfRow } from '../store/clock';
 import type { Database } from '../store/database';
 import { linkToParent, recordEdit } from '../store/sessions';
 import { isWithdrawn } from '../store/standing';
@@ -27,7 +28,8 @@ export interface Origin {
 export type Intake = Recorded | Harvested[] | 'known' | 'purged' | 'machine' | 'no-turn';
 
 /** Stores what a transcript shows, unless a hook or another transcript already has. Call inside a write. */
-export function takeIn(db: Database, entry: Entry, { sessionId, branch, folders, isImported }: Origin): Intake {
+export function takeIn(db: Database, row: Entry, { sessionId, branch, folders, isImported }: Origin): Intake {
+  const entry = { ...row, at: timeOfRow(db, sessionId, row) };
   const { rowId, promptId, at } = entry;
   if (entry.type === 'edit') {
     const path = pathWithin(folders, entry.path);

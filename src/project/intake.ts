@@ -1,3 +1,4 @@
+import { timeInSession } from '../store/clock';
 import type { Database } from '../store/database';
 import { rewriteWordings } from '../store/rewrite';
 import { saveSecretMarks } from '../store/secrets';
@@ -16,13 +17,14 @@ const FILES_PER_TRANSACTION = 50;
 export function deliver(db: Database, given: Delivery): Recorded | undefined {
   saveSecretMarks(db, given.secretMarks ?? []);
   const delivery = rewriteWordings(given, (text) => concealEchoes(db, text));
-  const { sessionId, promptId, at, branch, speech } = delivery;
+  const { sessionId, promptId, branch, speech } = delivery;
+  const at = timeInSession(db, sessionId, delivery.at);
   touchSession(db, sessionId, at, branch);
   if (delivery.endsSession) closeSession(db, sessionId);
   const author = speech?.kind === 'summary' ? 'summariser' : 'agent';
   if (delivery.notes) harvestNotes(db, { notes: delivery.notes, author, sessionId, promptId, at, branch });
   if (!speech || isRedelivery(db, delivery, speech)) return undefined;
-  const key = fingerprint([sessionId, at, speech.kind, speech.text].join('\n'));
+  const key = fingerprint([sessionId, delivery.at, speech.kind, speech.text].join('\n'));
   const recorded = recordTurn(db, { key, sessionId, promptId, at, ...speech }, branch, delivery.isHeadless);
   harvestEarlierReplies(db, recorded, branch);
   return recorded;

@@ -1,8 +1,10 @@
 // Works out what a purge erases, what it offers to erase, and what it leaves. Nothing is written here.
+
 import { wordingsOf } from '../memory/events';
 import type { Fact } from '../memory/facts';
 import { foldFact } from '../memory/fold';
 import { speakerOf, type Turn, turnId } from '../memory/turns';
+import { idsOfFact } from '../store/aliases';
 import type { Database } from '../store/database';
 import { allEvents, eventsAbout, eventsOfTurn } from '../store/events';
 import { factById } from '../store/facts';
@@ -126,17 +128,20 @@ export function planPurge(project: Project, name: string, takesOffered: boolean)
 /** Also those whose adding was undone: they are in no list, and their words are still in the log. */
 function factsInLog(db: Database): Fact[] {
   const ids = new Set<string>();
-  for (const { type, subject } of allEvents(db)) if (type === 'added') ids.add(subject);
+  for (const { type, subject } of allEvents(db)) if (type === 'added') ids.add(idsOfFact(db, subject)[0]);
   return [...ids].flatMap((id) => factById(db, id) ?? foldFact(eventsAbout(db, id)) ?? []);
 }
 
 function findTarget(db: Database, name: string, everyFact: Fact[]): Target {
   const id = bareId(name);
-  const fact = everyFact.find((candidate) => candidate.id === id);
+  const [listedId] = idsOfFact(db, id);
+  const fact = everyFact.find((candidate) => candidate.id === listedId);
   if (fact) return { facts: [fact] };
   const turn = [...allTurns(db)].find(({ key }) => turnId(key) === id);
   if (turn) {
-    const added = eventsOfTurn(db, turn.key).flatMap(({ type, subject }) => (type === 'added' ? subject : []));
+    const added = eventsOfTurn(db, turn.key).flatMap(({ type, subject }) =>
+      type === 'added' ? idsOfFact(db, subject)[0] : [],
+    );
     return { turn, facts: everyFact.filter((candidate) => added.includes(candidate.id)) };
   }
   if (wordsIn(name).length === 0)

@@ -12,6 +12,7 @@ import { currentRequest } from '../brief/session';
 import { withSharedMerged } from '../brief/shared';
 import { type Fact, KINDS, SEVERITIES } from '../memory/facts';
 import type { Session, Turn } from '../memory/turns';
+import { timeInSession } from '../store/clock';
 import { saveRestoration } from '../store/compactions';
 import type { Database } from '../store/database';
 import { briefCandidates, countActiveFacts, factsChangedSince, strongestFacts } from '../store/facts';
@@ -99,7 +100,7 @@ export function briefFor(project: Project, occasion: Occasion, reader: Reader = 
 export function noteShown({ db }: Project, sessionId: string, occasion: Occasion, brief: Brief): void {
   if (occasion === 'compaction') {
     clearShown(db, sessionId);
-    saveRestoration(db, { sessionId, at: new Date().toISOString(), facts: brief.shown });
+    saveRestoration(db, { sessionId, at: timeInSession(db, sessionId, new Date().toISOString()), facts: brief.shown });
   }
   markSeen(db, sessionId, brief.shown);
 }

@@ -3,15 +3,17 @@ import { sentenceOf } from '../language/sentence';
 import type { Draft } from '../memory/events';
 import type { Fact, Source } from '../memory/facts';
 import { lookupKeys } from '../memory/lookup';
+import { positionOf } from '../memory/position';
 import { type Proposal, reconcile } from '../memory/reconcile';
+import { isPlainMatch, relationOf } from '../memory/relation';
 import { answerSignal } from '../memory/signals';
 import { clientsId, speakerOf, type Turn, USER_TURNS } from '../memory/turns';
 import type { Database } from '../store/database';
-import { appendEvents, eventsOfTurn, hasEvents } from '../store/events';
+import { appendEvents, eventsOfTurn, hasEvents, wasAddedAfter } from '../store/events';
 import { factById, factsReplacedBy, relatedFacts } from '../store/facts';
 import { asFault } from '../store/faults';
 import { markScripted, scriptedExchanges, unmarkScripted } from '../store/standing';
-import { fingerprintAs, insertTurn, latestTurn, saveHighlights, turnByKey } from '../store/turns';
+import { fingerprintAs, insertTurn, latestCommandTurn, latestTurn, saveHighlights, turnByKey } from '../store/turns';
 import { takeEnd, takeStart } from '../text/display';
 import { shortId } from '../text/hash';
 import { redact } from '../text/redact';
@@ -119,7 +121,7 @@ function recordUserTurn(
   save: (db: Database, turn: Turn) => void,
 ): Recorded {
   const { key, sessionId, promptId, at, kind, text } = said;
-  const previous = latestTurn(db, sessionId, USER_TURNS, at);
+  const previous = sessionId === null ? latestCommandTurn(db) : latestTurn(db, sessionId, USER_TURNS, at);
   const extraction = extract({ text, at, isAnswer: kind === 'answer', agentSaid: messageBefore(db, said, previous) });
   const turn: Turn = { ...said, highlights: [[0, text.length, extraction.score]] };
   save(db, turn);
@@ -182,8 +184,26 @@ export function activeFactsOf(db: Database, turnKey: string): Fact[] {
     .filter(({ status }) => status === 'active');
 }
 
-/** For a fact that turns out to be a mistake: what it replaced holds again. */
+/** For a fact that turns out to be a mistake: what it replaced holds again, unless a later fact has overtaken that too. */
 export function restoringPredecessors(db: Database, id: string): Draft[] {
-  const replaced = factsReplacedBy(db, id).filter(({ status }) => status !== 'forgotten');
-  return replaced.map((fact) => ({ type: 'restored', subject: fact.id }));
+  const line = new Set([id]);
+  const standing: Fact[] = [];
+  for (const successor of line) {
+    for (const fact of factsReplacedBy(db, successor)) {
+      if (fact.status === 'forgotten') line.add(fact.id);
+      else if (!isOvertaken(db, fact, successor, id)) standing.push(fact);
+    }
+  }
+  return standing.map((fact) => ({ type: 'restored', subject: fact.id }));
+}
+
+/** Whether a fact that came after its successor, other than the mistake, says the same or speaks against it. */
+function isOvertaken(db: Database, fact: Fact, successor: string, mistake: string): boolean {
+  return relatedFacts(db, lookupKeys([sentenceOf(fact.text)]), RELATED_FACTS).some((later) => {
+    if (later.id === mistake || later.source.speaker !== 'user' || !wasAddedAfter(db, later.id, successor))
+      return false;
+    const [newer, older] = [positionOf(later), positionOf(fact)];
+    const areOutright = later.origin !== 'note' && fact.origin !== 'note';
+    return relationOf(newer, older, false) !== undefined && (areOutright || isPlainMatch(newer, older));
+  });
 }

@@ -5,6 +5,7 @@ import { type Fact, isAgentsOwn, type Speaker } from '../memory/facts';
 import { lookupKeys } from '../memory/lookup';
 import { type EndReason, RELAYED_SESSION, type Session, type Turn } from '../memory/turns';
 import { notesIn } from '../notes/parse';
+import { timeInSession } from '../store/clock';
 import { eventsOfChange } from '../store/events';
 import { relatedFacts } from '../store/facts';
 import { closeIdleSessions, closeSession, sessionById, sessionsSince, touchSession } from '../store/sessions';
@@ -61,11 +62,12 @@ export function relayTurn(project: Project, wording: string, claimed: Speaker, h
     // Hooks see all that the user types, so what they have not seen is the agent's.
     const speaker = live.length > 0 || typed === undefined ? 'agent' : claimed;
     const notices = speaker === claimed ? [] : ["The user did not type this, so it is kept as the agent's words."];
-    const { change: key, at } = stamp();
+    const { change: key, at: now } = stamp();
     const branch = branchAt(project.checkout);
     closeIdleSessions(db, ago(SESSION_GAP_MS));
     const current = relayedSession(project);
     const sessionId = current?.id ?? RELAYED_SESSION + key;
+    const at = timeInSession(db, sessionId, now);
     touchSession(db, sessionId, at, branch);
     const brief = current || live.length > 0 ? undefined : briefFor(project, 'start', { sessionId });
     if (brief) noteShown(project, sessionId, 'start', brief);

@@ -1,4 +1,5 @@
 import type { Turn } from '../memory/turns';
+import { listedId } from './aliases';
 import type { Database } from './database';
 import { CITED_TURN } from './events';
 import { TURN_COLUMNS, type TurnRow, toTurn } from './turns';
@@ -37,8 +38,8 @@ export function compactedSessions(db: Database): string[] {
 /** The facts that the session's turns added or repeated, each with the first time that one did. */
 export function factsStatedIn(db: Database, sessionId: string): { id: string; at: string }[] {
   return db.all(
-    `SELECT subject AS id, min(turns.at) AS at FROM turns CROSS JOIN events ON change = key OR ${CITED_TURN} = key
-     WHERE session_id = ? AND type IN ('added', 'repeated') GROUP BY subject ORDER BY min(events.seq)`,
+    `SELECT ${listedId('subject')} AS id, min(turns.at) AS at FROM turns CROSS JOIN events ON change = key OR ${CITED_TURN} = key
+     WHERE session_id = ? AND type IN ('added', 'repeated') GROUP BY 1 ORDER BY min(events.seq)`,
     sessionId,
   );
 }

@@ -1,5 +1,6 @@
 import { type Fact, type Kind, standing } from '../memory/facts';
 import { filingKeys, RELATED_WEIGHT } from '../memory/lookup';
+import { idsOfFact } from './aliases';
 import type { Database } from './database';
 import type { Value } from './driver';
 import { indexFact } from './search';
@@ -45,7 +46,9 @@ export function deleteFact(db: Database, id: string): void {
 }
 
 export function factById(db: Database, id: string): Fact | undefined {
-  return select(db, 'WHERE id = ?', id)[0];
+  return (
+    select(db, 'WHERE id = ?', id)[0] ?? select(db, 'WHERE id = (SELECT fact_id FROM aliases WHERE alias = ?)', id)[0]
+  );
 }
 
 export function listFacts(db: Database, filter: { kind?: Kind; all?: boolean }): Fact[] {
@@ -54,7 +57,11 @@ export function listFacts(db: Database, filter: { kind?: Kind; all?: boolean }):
 }
 
 export function factsReplacedBy(db: Database, id: string): Fact[] {
-  return select(db, "WHERE status <> 'active' AND body ->> 'supersededBy' = ? ORDER BY seq", id);
+  return select(
+    db,
+    "WHERE status <> 'active' AND body ->> 'supersededBy' IN (SELECT value FROM json_each(?)) ORDER BY seq",
+    JSON.stringify(idsOfFact(db, id)),
+  );
 }
 
 /** The active facts that these keys fit best, newest first. Its cost does not grow with the store. */

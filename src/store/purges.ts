@@ -1,4 +1,5 @@
 import { rewriteWords } from '../memory/events';
+import { idsOfFact } from './aliases';
 import type { Database } from './database';
 import { CITED_TURN } from './events';
 import { asFault } from './faults';
@@ -51,7 +52,7 @@ export function eraseEdits(db: Database, path: string): void {
 }
 
 export function eraseEventsAbout(db: Database, subject: string): void {
-  db.run('DELETE FROM events WHERE subject = ?', subject);
+  for (const id of idsOfFact(db, subject)) db.run('DELETE FROM events WHERE subject = ?', id);
 }
 
 /** What a purged turn did to other facts stands, without its words. */

@@ -1,5 +1,5 @@
 import { Database } from './database';
-import { rebuildViews } from './events';
+import { rebuildViews, recordLogOrder } from './events';
 import { Fault } from './faults';
 import { isOnNetwork, useRollbackJournal } from './journal';
 import { reindexUnspacedTurns } from './search';
@@ -122,6 +122,11 @@ const MIGRATIONS = [
   CREATE INDEX events_by_turn ON events (iif(json_valid(body), body ->> 'turn', NULL));
   CREATE INDEX events_withdrawn ON events (subject) WHERE type = 'withdrawn';
   CREATE INDEX turns_of_user ON turns (session_id, at, seq, salience, kind) WHERE kind IN ('prompt', 'feedback', 'answer');
+  -- The last turn that was read from each session's transcript, which the next row follows in time.
+  CREATE TABLE last_rows (session_id TEXT PRIMARY KEY, row_id TEXT NOT NULL, at TEXT NOT NULL) WITHOUT ROWID;
+  -- A view of the log: the other ids of a fact that several stores had.
+  CREATE TABLE aliases (alias TEXT PRIMARY KEY, fact_id TEXT NOT NULL) WITHOUT ROWID;
+  CREATE INDEX aliases_by_fact ON aliases (fact_id);
   DROP INDEX turns_by_salience;
   CREATE INDEX turns_by_salience ON turns (salience) WHERE salience > 0;
   `,
@@ -162,6 +167,7 @@ export function upgradeFormat(db: Database): void {
     const pending = MIGRATIONS.slice(formatVersion(db));
     if (pending.length === 0) return;
     for (const migration of pending) db.exec(migration);
+    recordLogOrder(db);
     // Facts are a view of the log, and a new format may see more in it.
     rebuildViews(db);
     reindexUnspacedTurns(db);

@@ -13,7 +13,6 @@ export function readAsGuest<Result>(file: string, work: (db: Database) => Result
   try {
     const guest = openGuest(file);
     db = guest;
-    // No migration has changed what a search reads, so an older store needs none.
     return guest.read(() => (guest.count('PRAGMA user_version') <= FORMAT_VERSION ? work(guest) : undefined));
   } catch {
     return undefined; // That project's own hooks and `forge doctor` report what is wrong with it.
@@ -28,7 +27,10 @@ function openGuest(file: string): Database {
     // A read-only connection leaves an empty write-ahead log behind. Any other would, on closing,
     // fold a log that is already there into the file.
     db = new Database(file, LOCK_WAIT_MS, existsSync(`${file}-wal`));
-    db.exec('PRAGMA query_only = ON; PRAGMA user_version');
+    // Aliases are all that a search reads and an older store lacks. The stand-in lives in this connection alone.
+    if (!db.get("SELECT 1 FROM sqlite_master WHERE name = 'aliases'"))
+      db.exec('CREATE TEMP VIEW aliases (alias, fact_id) AS SELECT NULL, NULL WHERE 0');
+    db.exec('PRAGMA query_only = ON');
     return db;
   } catch (error) {
     db?.close();

@@ -1,4 +1,5 @@
 import type { Fact } from '../memory/facts';
+import { listedId } from './aliases';
 import type { Database } from './database';
 import { readSetting, saveSetting } from './meta';
 
@@ -25,6 +26,6 @@ export function resetSharing(db: Database): void {
 
 /** Every fact that has or had a file, oldest first. */
 export function sharedFacts(db: Database): Fact[] {
-  const sql = "SELECT body FROM facts WHERE id IN (SELECT subject FROM events WHERE type = 'shared') ORDER BY seq";
+  const sql = `SELECT body FROM facts WHERE id IN (SELECT ${listedId('subject')} FROM events WHERE type = 'shared') ORDER BY seq`;
   return db.column<string>(sql).map((body) => JSON.parse(body));
 }

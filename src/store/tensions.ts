@@ -1,4 +1,5 @@
 import type { Fact, Severity, Tension } from '../memory/facts';
+import { listedId } from './aliases';
 import type { Database } from './database';
 import { GUESSES } from './facts';
 
@@ -7,12 +8,26 @@ export type TensionInFull = Omit<Tension, 'facts'> & { facts: [Fact, Fact] };
 // A tension is over as soon as either of its facts is, and is back if that is undone.
 const JOINED = `SELECT t.id, severity, t.at, a.body AS older, b.body AS newer,
   iif(a.status = 'active' AND b.status = 'active', t.status, 'resolved') AS status
-  FROM tensions AS t CROSS JOIN facts AS a ON a.id = older CROSS JOIN facts AS b ON b.id = newer`;
+  FROM tensions AS t CROSS JOIN facts AS a ON a.id = ${listedId('older')}
+  CROSS JOIN facts AS b ON b.id = ${listedId('newer')} AND b.id <> a.id`;
 
 type Row = Omit<Tension, 'facts'> & { older: string; newer: string };
 
 function inFull({ older, newer, ...tension }: Row): TensionInFull {
   return { ...tension, facts: [JSON.parse(older), JSON.parse(newer)] };
+}
+
+/** Merged stores may each have raised a tension between the same two facts. One counts: a blocking one, or else an answered one. */
+function isFirstOfPair(db: Database): (row: Row) => boolean {
+  let firsts: Set<string> | undefined;
+  const [older, newer] = [listedId('older'), listedId('newer')];
+  const sql = `SELECT first_value(id) OVER (
+    PARTITION BY min(${older}, ${newer}), max(${older}, ${newer})
+    ORDER BY severity <> 'blocking', status DESC, at, id) FROM tensions`;
+  return ({ id }) => {
+    firsts ??= new Set(db.column<string>(sql));
+    return firsts.has(id);
+  };
 }
 
 export function saveTension(db: Database, { id, facts, severity, status, at }: Tension): void {
@@ -24,11 +39,11 @@ export function deleteTension(db: Database, id: string): void {
 }
 
 export function allTensions(db: Database): TensionInFull[] {
-  return db.all<Row>(`${JOINED} ORDER BY t.at`).map(inFull);
+  return db.all<Row>(`${JOINED} ORDER BY t.at, t.id`).filter(isFirstOfPair(db)).map(inFull);
 }
 
 export function tensionsOf(db: Database, factId: string): TensionInFull[] {
-  return db.all<Row>(`${JOINED} WHERE ? IN (t.older, t.newer)`, factId).map(inFull);
+  return db.all<Row>(`${JOINED} WHERE ? IN (a.id, b.id)`, factId).map(inFull);
 }
 
 /** Newest first, and none with a guess. */
@@ -41,5 +56,6 @@ export function activeTensions(db: Database, severity: Severity, limit: number):
       GUESSES,
       limit,
     )
+    .filter(isFirstOfPair(db))
     .map(inFull);
 }

@@ -108,6 +108,11 @@ export function latestTurn(db: Database, sessionId: string | null, kinds: TurnKi
     .reduce<Turn | undefined>((best, turn) => (best && best.at >= turn.at ? best : turn), undefined);
 }
 
+/** The user's last turn outside any session. Those are all given as commands, so the log has them in order. */
+export function latestCommandTurn(db: Database): Turn | undefined {
+  return select(db, `WHERE session_id IS NULL AND ${BY_USER} AND ${NOT_WITHDRAWN} ORDER BY seq DESC LIMIT 1`)[0];
+}
+
 export function latestPrompts(db: Database, sessionId: string, limit: number): Turn[] {
   const clauses = `WHERE session_id = ? AND kind = 'prompt' AND ${STANDING} ORDER BY at DESC, seq DESC LIMIT ?`;
   return select(db, clauses, sessionId, limit);

@@ -1,4 +1,5 @@
 // The entry point of dist/fact-file.cjs. A YAML parser is slow to load, so a hook takes this only when a file has changed.
+
 import {
   CATEGORIES,
   COMMITMENTS,
@@ -13,6 +14,7 @@ import {
 import { decoded } from '../text/decode';
 import { oneLine, shorten } from '../text/display';
 import { dateIn, listIn, parseMarkdown, textIn, withFrontMatter } from '../text/front-matter';
+import { ID_PATTERN } from '../text/hash';
 import { redact } from '../text/redact';
 import { problemOf, Unreadable } from '../text/unreadable';
 import { type Content, contentOf, digestOf, type SharedFact } from './shared-fact';
@@ -79,7 +81,19 @@ function contentIn(fields: Record<string, unknown>, text: string): Content {
   const alias = textIn(fields.kind)?.toLowerCase() ?? '';
   const kind = Object.hasOwn(KIND_ALIASES, alias) ? KIND_ALIASES[alias] : choice('kind', KINDS);
   if (!kind) throw new Unreadable(`it needs a kind: one of ${KINDS.join(', ')}`);
-  const common = { kind, text, reason: wordsIn(fields.reason) };
+  const ids = (name: string) => {
+    const named = list(name.toLowerCase())?.map((id) => id.toLowerCase());
+    if (named?.some((id) => !new RegExp(`^${ID_PATTERN}$`).test(id)))
+      throw new Unreadable(`its ${name} is not a list of facts' ids`);
+    return named;
+  };
+  const common = {
+    kind,
+    text,
+    reason: wordsIn(fields.reason),
+    keptOver: ids('keptOver'),
+    keptBeside: ids('keptBeside'),
+  };
   switch (kind) {
     case 'decision': {
       const commitment = choice('commitment', COMMITMENTS) ?? 'leaning';

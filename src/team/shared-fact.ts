@@ -18,7 +18,7 @@ export function contentOf(fact: Content): Content {
   const { kind, text, commitment, strength, scope, condition, category, reason, state, priority, due } = fact;
   const [alternatives, options] = [fact.alternatives, fact.options].map((list) => (list?.length ? list : undefined));
   const own = { commitment, strength, scope, condition, category, reason, alternatives, options, state, priority, due };
-  return { kind, text, ...own };
+  return { kind, text, ...own, keptOver: fact.keptOver, keptBeside: fact.keptBeside };
 }
 
 /** The same for two files that differ only in how they were saved. */

@@ -11,7 +11,7 @@ import { atOneMoment, type Project, withProject } from '../project/open';
 import { factPage, overview, shownBrief, tensionPage } from '../project/review/lists';
 import { storyOf } from '../project/review/story';
 import { timelinePage } from '../project/review/timeline';
-import { lastUndoable, undoChange } from '../project/review/undo';
+import { lastUndoable, textsRestoredBy, undoChange } from '../project/review/undo';
 import { type Action, action } from './actions';
 
 export type Handler = (request: IncomingMessage) => unknown;
@@ -38,7 +38,11 @@ export function apiRoutes(cwd: string): Routes<Handler> {
   });
   const POST: Handler = async (request) => {
     const asked = checked(action, await readJson(request));
-    return { change: inProject(cwd, (project) => perform(project, asked, ownChanges)) ?? null };
+    return inProject(cwd, (project) => {
+      const change = perform(project, asked, ownChanges) ?? null;
+      const restored = change && asked.type === 'forget' ? textsRestoredBy(project, change) : [];
+      return { change, ...(restored.length > 0 && { restored }) };
+    });
   };
 
   return {

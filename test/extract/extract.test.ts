@@ -54,6 +54,19 @@ test.each([
   ['by March 3rd', '2030-03-03'],
   ['by the 2nd of January', '2031-01-02'],
   ['by hand', undefined],
+  ['Deploy on Monday', '2030-01-07'],
+  ['Renew it by 3 Sept 2031, please', '2031-09-03'],
+  ['Call the bank the day after tomorrow', '2030-01-06'],
+  ['Fix links on 3 marketing pages', undefined],
+  ['Add tests on 2 decorators', undefined],
+  ['Cut the bundle by 10 separate imports', undefined],
+  ['Turn on Monday reports', undefined],
+  ['Skip backups on Sundays', undefined],
+  ['Fix the job that fails on Monday', undefined],
+  ['Archive rows created before 2031-01-01', undefined],
+  ["Show tomorrow's bookings", undefined],
+  ['Rename the "due tomorrow" tab', undefined],
+  ['by February 30', undefined],
 ])('the deadline in "%s" is %s', (text, expected) => {
   expect(dueDate(text, FRIDAY_NOON)).toBe(expected);
 });

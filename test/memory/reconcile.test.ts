@@ -50,9 +50,10 @@ describe('changes of mind', () => {
     );
   });
 
-  test('are not made by words that are older than the fact', () => {
+  test('are not made by words of another session that are older than the fact', () => {
     const talk = after("We'll use Paddle for payments.");
     talk.clock -= 3_600_000;
+    talk.sessionId = 'an earlier session';
     talk.say("We'll use Stripe for payments.");
     expect(texts(talk)).toEqual(["We'll use Paddle for payments."]);
   });

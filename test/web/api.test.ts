@@ -11,6 +11,14 @@ async function send(ui, path, headers, method = 'GET', body = '') {
   return { status: response.statusCode, headers: response.headers, text: (await response.toArray()).join('') };
 }
 
+test('forgetting a fact says what that brought back', async () => {
+  const project = scratchProject();
+  const { text } = remember(project, "We'll use pg-boss for jobs.", 'decision');
+  const { id } = remember(project, 'Switch from pg-boss to Temporal.', 'decision');
+  const ui = await startUi(project);
+  expect((await ui.act({ type: 'forget', id })).body.restored).toEqual([text]);
+});
+
 describe('guards', () => {
   test('lets in only its own host, origin and token', async () => {
     const project = scratchProject();

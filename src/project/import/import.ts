@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Kind } from '../../memory/facts';
+import { idsOfFact } from '../../store/aliases';
 import type { Database } from '../../store/database';
+import { logEnd, markImported } from '../../store/events';
 import { factById } from '../../store/facts';
 import { rewriteWordings } from '../../store/rewrite';
 import { FORMAT_VERSION } from '../../store/schema';
@@ -57,7 +59,7 @@ export async function importSources(
 
   // Exports first: their facts bring their approvals and edits, and the transcripts then add only what is missing.
   for (const file of exports) {
-    const restorer = new Restorer(project, tally);
+    const restorer = new Restorer(project, tally, Number(file.format));
     await storeAll(
       db,
       recordsIn(file, tally),
@@ -69,7 +71,11 @@ export async function importSources(
   if (transcripts.length > 0)
     await storeAll(db, entriesInOrder(transcripts, checkoutsOf(project), tally), entryStorer(db, tally), showProgress);
 
-  const added = [...tally.factIds].flatMap((id) => factById(db, id) ?? []);
+  // A fact that was merged with one of this store's is not new.
+  const found = [...tally.factIds]
+    .flatMap((id) => factById(db, id) ?? [])
+    .filter(({ id }) => idsOfFact(db, id).every((one) => tally.factIds.has(one)));
+  const added = [...new Map(found.map((fact) => [fact.id, fact])).values()];
   const active = added.filter(({ status }) => status === 'active');
   const facts: ImportReport['facts'] = {};
   for (const { kind } of active) facts[kind] = (facts[kind] ?? 0) + 1;
@@ -107,8 +113,10 @@ async function storeAll<Item>(
       if (performance.now() < pauseUntil) await sleep(pauseUntil - performance.now());
       const start = performance.now();
       db.write(() => {
+        const before = logEnd(db);
         do store(batch.shift() as Item);
         while (batch.length > 0 && performance.now() - start < LOCK_MS);
+        if (logEnd(db) !== before) markImported(db);
       });
       pauseUntil = performance.now() + (performance.now() - start) * PAUSE_SHARE;
     }

@@ -42,6 +42,8 @@ const statement = z.object({
   priority: z.optional(z.enum(PRIORITIES)),
   due: z.optional(name),
   branch: z.optional(name),
+  keptOver: z.optional(z.array(id)),
+  keptBeside: z.optional(z.array(id)),
 });
 const amendment = z.partial(z.omit(statement, { quote: true }));
 const source = z.object({
@@ -59,6 +61,7 @@ const event = <const Type extends string, Shape extends z.core.$ZodShape>(types:
     subject,
     change: name,
     at,
+    clock: z.optional(at),
     ...shape,
     model: z.optional(name),
     turn: z.optional(name),
@@ -92,6 +95,8 @@ const record = z.discriminatedUnion('record', [
     event(['repeated'], { quote: words, source, amendment: z.optional(amendment) }),
     event(['edited'], { resets: z.optional(z.enum(['wording', 'kind'])), amendment }),
     event(['reworded'], { amendment }),
+    event(['merged'], { with: id }),
+    event(['kept'], { over: z.optional(id), amendment: z.optional(amendment) }),
     event(['forgotten'], { quote: z.optional(words) }),
     event(['approved', 'locked', 'confirmed', 'restored', 'removed', 'acknowledged', 'resolved'], {}),
     event(['superseded', 'settled'], { by: z.optional(id), quote: z.optional(words) }),

@@ -1,24 +1,27 @@
 import { basename } from 'node:path';
-import { type Draft, FILE_CHANGE, type MemoryEvent, wordingsOf } from '../../memory/events';
+import { FILE_CHANGE, type MemoryEvent, wordingsOf } from '../../memory/events';
+import type { Addition } from '../../memory/merge';
+import { keepingLogOrder } from '../../memory/order';
 import { saveRestoration } from '../../store/compactions';
-import { appendEvents, eventsAbout, eventsOfChange, hasEvents, historyOf } from '../../store/events';
+import { eventsAbout, eventsOfChange, hasEvents, restoreEvents } from '../../store/events';
 import { saveProjectName } from '../../store/meta';
 import { type LoggedNote, logNote, markRead } from '../../store/notes';
 import { savePurgeMarker } from '../../store/purges';
 import { markTurn } from '../../store/refinements';
 import { recordEdit, recordPastSession } from '../../store/sessions';
 import { markScripted, unmarkScripted } from '../../store/standing';
-import { tensionsOf } from '../../store/tensions';
 import { countTurns, insertTurn, recordSighting, turnByKey, turnSightedAs, twinsOf } from '../../store/turns';
 import { shortId } from '../../text/hash';
 import { parseObject } from '../../text/json';
 import { nameOf, type Project } from '../open';
 import { isPurged, withoutPurged, withoutPurgedWords } from '../purge-markers';
-import { appendFileEvents } from '../team/follow';
 import { wholeLines } from './lines';
+import { Meetings } from './meetings';
 import { checkedRecord, type ExportRecord } from './records';
 import type { ExportFile } from './sources';
 import type { Tally } from './tally';
+
+const FIRST_FORMAT_WITH_CLOCKS = 3;
 
 type TurnRecord = Extract<ExportRecord, { record: 'turn' }>;
 
@@ -40,11 +43,17 @@ export class Restorer {
   private readonly matchedTurns = new Set<string>();
   /** How often the file has had an event of each change, subject and type. */
   private readonly seen = new Map<string, number>();
+  private readonly meetings: Meetings;
+  private readonly placed: (event: MemoryEvent) => MemoryEvent;
 
   constructor(
     private readonly project: Project,
     private readonly tally: Tally,
-  ) {}
+    format: number,
+  ) {
+    this.meetings = new Meetings(project.db);
+    this.placed = format < FIRST_FORMAT_WITH_CLOCKS ? keepingLogOrder() : (event) => event;
+  }
 
   store(line: ExportRecord): void {
     const { project } = this;
@@ -52,7 +61,7 @@ export class Restorer {
     if (line.record === 'turn') this.storeTurn(line);
     else if (line.record === 'event') {
       const { record: _, ...event } = line;
-      this.storeEvent(event as MemoryEvent);
+      this.storeEvent(this.placed(event as MemoryEvent));
     } else if (line.record === 'session') recordPastSession(db, line);
     else if (line.record === 'note') this.storeNote(line);
     else if (line.record === 'reading') markRead(db, { ...line, turnKey: this.local(line.turnKey) });
@@ -108,16 +117,17 @@ export class Restorer {
     const { db } = this.project;
     if (this.isPurged(given)) return;
     if (given.type === 'added' || given.type === 'raised') this.name(given);
-    const { change, at, ...draft } = withoutPurgedWords(db, this.translated(given));
-    const sameness = `${change} ${draft.subject} ${draft.type}`;
+    const event = withoutPurgedWords(db, this.translated(given));
+    const { change, subject, type } = event;
+    const sameness = `${change} ${subject} ${type}`;
     const count = (this.seen.get(sameness) ?? 0) + 1;
     this.seen.set(sameness, count);
-    const alike = eventsAbout(db, draft.subject).filter(
-      (event) => event.change === change && event.type === draft.type,
-    );
+    if (type === 'added') this.meetings.markShown(subject);
+    const alike = eventsOfChange(db, change).filter((other) => other.subject === subject && other.type === type);
     if (alike.length >= count) return;
-    appendEvents(db, change, at, [draft as Draft]);
-    if (draft.type === 'added' && draft.source.speaker === 'user') this.tally.factIds.add(draft.subject);
+    const met = event.type === 'added' ? this.meetings.eventsFor(event) : [];
+    restoreEvents(db, [event, ...met.filter((link) => link.type === 'merged' || !hasEvents(db, link.subject))]);
+    if (event.type === 'added' && event.source.speaker === 'user') this.tally.factIds.add(subject);
   }
 
   /** An older export must not bring back what was purged since. What such a turn did to other facts stands. */
@@ -149,7 +159,7 @@ export class Restorer {
     const twins = eventsOfChange(db, own.change).filter((other) => essence(other) === essence(own));
     const isTaken = (id: string) => this.seen.has(`${own.change} ${id} ${own.type}`);
     let id = twins.map(({ subject }) => subject).find((subject) => !isTaken(subject));
-    id ??= own.type === 'raised' ? this.tensionBetween(own.facts) : this.reclaimed(event.subject);
+    id ??= event.type === 'added' ? this.sharedId(event) : undefined;
     for (let attempt = 0; !id; attempt++) {
       const candidate = attempt === 0 ? event.subject : shortId(`${event.subject} ${attempt}`);
       if (!hasEvents(db, candidate)) id = candidate;
@@ -157,23 +167,20 @@ export class Restorer {
     if (id !== event.subject) this.renamed.set(event.subject, id);
   }
 
-  private tensionBetween([one, other]: [string, string]): string | undefined {
-    return tensionsOf(this.project.db, one).find(({ facts }) => facts.some(({ id }) => id === other))?.id;
-  }
-
-  /** A fresh clone has already taken the fact in from its shared file. The export has its whole history. */
-  private reclaimed(id: string): string | undefined {
-    const { db } = this.project;
-    const [first] = historyOf(db, id);
-    if (!first?.change.startsWith(FILE_CHANGE) || first.type !== 'added') return undefined;
-    appendFileEvents(db, [{ type: 'undone', subject: first.change }]);
-    return id;
+  /** A clone takes a shared fact in from its file under its author's id, so both stores mean the same fact by it. */
+  private sharedId(event: Addition): string | undefined {
+    const history = eventsAbout(this.project.db, event.subject);
+    const isFromFile = ({ type, change }: MemoryEvent) => type === 'added' && change.startsWith(FILE_CHANGE);
+    const isSame = history.some(isFromFile) || (isFromFile(event) && history.some(({ type }) => type === 'shared'));
+    return isSame ? event.subject : undefined;
   }
 
   private translated(event: MemoryEvent): MemoryEvent {
     const own = { ...event, change: this.local(event.change), subject: this.local(event.subject) };
     if (own.turn) own.turn = this.local(own.turn);
     if (own.type === 'raised') return { ...own, facts: [this.local(own.facts[0]), this.local(own.facts[1])] };
+    if (own.type === 'merged') return { ...own, with: this.local(own.with) };
+    if (own.type === 'kept' && own.over) return { ...own, over: this.local(own.over) };
     return 'by' in own && own.by ? { ...own, by: this.local(own.by) } : own;
   }
 }

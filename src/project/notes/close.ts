@@ -1,9 +1,11 @@
 // A `done` note: it closes a task or a question, or withdraws a fact.
+
 import { speaksOfChange } from '../../extract/extract';
 import { type Sentence, sentenceOf } from '../../language/sentence';
 import type { Draft } from '../../memory/events';
 import { type Fact, isAgentsOwn, isApproved } from '../../memory/facts';
 import { lookupKeys } from '../../memory/lookup';
+import { isSaidAfter } from '../../memory/order';
 import { bestMatch } from '../../memory/signals';
 import { bearsOn, objects } from '../../notes/check';
 import type { Evidence } from '../../notes/evidence';
@@ -41,9 +43,13 @@ export function closingDrafts(db: Database, note: Note, candidates: Evidence[]):
   if (isApproved(fact)) return refuse(`${subject} is ${fact.commitment}`);
   if (isAgentsOwn(fact) && !fact.edited) return closing([{ type: 'superseded', subject }]);
   if (fact.source.author) return refuse(`${subject} is a teammate's`);
+  const follows = ({ turn }: Evidence) =>
+    turn.sessionId !== null && turn.sessionId === fact.source.sessionId
+      ? turn.at > fact.source.at
+      : turn.at !== fact.source.at && !isSaidAfter(fact.source.at, turn.at);
   const evidence = isMistake
     ? latest
-    : candidates.find((candidate) => candidate.turn.at > fact.source.at && turnsAwayFrom(candidate, fact));
+    : candidates.find((candidate) => follows(candidate) && turnsAwayFrom(candidate, fact));
   if (!evidence) return refuse('your words were not about that fact');
   const quote = evidence.typed[0]?.text;
   if (objects(evidence) && (isMistake || /mistake|wrong|never (?:said|meant)/i.test(evidence.wholeText)))

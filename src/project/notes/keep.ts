@@ -1,10 +1,12 @@
 // What a note does to the facts, once it has passed the check.
+
 import { speaksOfChange } from '../../extract/extract';
 import { fieldsOf } from '../../extract/statement';
 import { sentenceOf } from '../../language/sentence';
 import type { Amendment, Draft } from '../../memory/events';
 import { type Fact, isAgentsOwn, isApproved, type Kind, type Source, type Statement } from '../../memory/facts';
 import { lookupKeys } from '../../memory/lookup';
+import { isSaidAfter } from '../../memory/order';
 import { reconcile } from '../../memory/reconcile';
 import { clientsId } from '../../memory/turns';
 import { bearsOn, checkNote, objects } from '../../notes/check';
@@ -141,7 +143,7 @@ function rewording(fact: Fact, { quote: _, ...fresh }: Statement): Draft[] {
 
 function mayReplace(db: Database, evidence: Evidence, fact: Fact): boolean {
   if (isAgentsOwn(fact) && !fact.edited) return true;
-  if (fact.source.at > evidence.turn.at) return false;
+  if (isSaidAfter(fact.source.at, evidence.turn.at)) return false;
   const before = userTurnBefore(db, evidence.turn);
   const wasJustSaid = before !== undefined && activeFactsOf(db, before.key).some(({ id }) => id === fact.id);
   return bearsOn(evidence, fact) || (wasJustSaid && (objects(evidence) || evidence.typed.some(speaksOfChange)));

@@ -25,7 +25,7 @@ export function storyOf(project: Project, id: string): Story {
 }
 
 function step(event: MemoryEvent): Story['history'][number] {
-  const words = 'amendment' in event && event.type !== 'repeated' ? event.amendment.text : quoteOf(event);
+  const words = 'amendment' in event && event.type !== 'repeated' ? event.amendment?.text : quoteOf(event);
   const what = nameOfEvent(event) + (event.model ? ` by ${oneLine(event.model)}` : '');
   return { what, at: event.at, words: words && shorten(oneLine(words), CONTEXT_CHARACTERS) };
 }

@@ -19,6 +19,12 @@ export function lastUndoable(project: Project, changes: string[]): Undoable | un
   return undefined;
 }
 
+/** The facts that a change brought back, as the page words them. */
+export function textsRestoredBy({ db }: Project, change: string): string[] {
+  const restored = eventsOfChange(db, change).filter(({ type }) => type === 'restored');
+  return restored.map(({ subject }) => oneLine(factById(db, subject)?.text ?? subject));
+}
+
 /** Takes back this change and no other. Refuses if a later one may rest on it. */
 export function undoChange(project: Project, change: string): void {
   commit(project, () => {

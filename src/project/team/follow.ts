@@ -1,4 +1,5 @@
 // What one shared file means for its fact. Call these inside a write.
+
 import { sentenceOf } from '../../language/sentence';
 import { type Draft, FILE_CHANGE } from '../../memory/events';
 import type { Fact, Severity } from '../../memory/facts';
@@ -8,6 +9,7 @@ import { relationOf } from '../../memory/relation';
 import type { Database } from '../../store/database';
 import { appendEvents, hasEvents, historyOf } from '../../store/events';
 import { factById, relatedFacts } from '../../store/facts';
+import { sharedFacts } from '../../store/sharing';
 import { tensionsOf } from '../../store/tensions';
 import { type Content, digestOf, type SharedFact } from '../../team/shared-fact';
 import { ID_PATTERN } from '../../text/hash';
@@ -42,6 +44,37 @@ export function followFile(db: Database, file: File, fact: Fact | undefined): 'a
   const now = factById(db, first.subject);
   if (outcome && now?.status === 'active') appendFileEvents(db, tensionChanges(db, now));
   return outcome;
+}
+
+/** Follows the tensions that teammates resolved, and counts the facts that lost. A locked one stays, and so does one with a file. */
+export function followResolutions(db: Database, isMissing: (fact: Fact) => boolean): number {
+  const shared = sharedFacts(db);
+  const winners = shared.filter((fact) => fact.keptOver && fact.status === 'active' && !isMissing(fact));
+  let changed = 0;
+  for (const fact of shared) {
+    const winner = winners.find(({ keptOver }) => names(db, keptOver, fact));
+    const hasLost = winner !== undefined && isMissing(fact) && fact.commitment !== 'locked';
+    if (hasLost && fact.status === 'active') {
+      appendFileEvents(db, [{ type: 'superseded', subject: fact.id, by: winner.id }]);
+      changed++;
+    } else if (fact.status === 'superseded' && !isMissing(fact)) {
+      // The resolution was reverted, or this branch does not have it.
+      const loss = historyOf(db, fact.id).findLast(({ type }) => type === 'superseded');
+      if (loss?.change.startsWith(FILE_CHANGE)) appendFileEvents(db, [{ type: 'restored', subject: fact.id }]);
+    }
+    const settled = (fact.keptBeside ? tensionsOf(db, fact.id) : []).filter(
+      ({ status, facts }) => status !== 'resolved' && facts.some((other) => names(db, fact.keptBeside, other)),
+    );
+    appendFileEvents(
+      db,
+      settled.map(({ id }) => ({ type: 'resolved', subject: id })),
+    );
+  }
+  return changed;
+}
+
+function names(db: Database, ids: string[] | undefined, fact: Fact): boolean {
+  return ids?.some((id) => factById(db, id)?.id === fact.id) ?? false;
 }
 
 function additionOf(db: Database, { id: given, author = UNNAMED_AUTHOR, date, content, path }: File): Draft[] {

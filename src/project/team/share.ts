@@ -3,7 +3,8 @@ import { userInfo } from 'node:os';
 import { dirname, join, posix } from 'node:path';
 import { execaSync } from 'execa';
 import { type Fact, isApproved, standing } from '../../memory/facts';
-import { factsReplacedBy, listFacts } from '../../store/facts';
+import { historyOf } from '../../store/events';
+import { factById, factsReplacedBy, listFacts } from '../../store/facts';
 import { rewriteWordings } from '../../store/rewrite';
 import { resetSharing } from '../../store/sharing';
 import { contentOf, digestOf, FACTS_FOLDER } from '../../team/shared-fact';
@@ -38,8 +39,16 @@ export function offers(project: Project): (Offer & { isSuggested: boolean })[] {
       const isFirm = isApproved(fact) || (fact.strength === 'hard' && !fact.guess);
       // A file that is missing was taken out by the team, or is on another branch.
       const isSuggested = offer.action === 'create' ? isFirm && !fact.sharedIn : (fact.source.author ?? user) === user;
-      return { ...offer, isSuggested };
+      return { ...offer, isSuggested: isSuggested || carriesResolution(project, offer) };
     });
+}
+
+/** A resolved tension is news for the team, whoever wrote the files. */
+function carriesResolution({ db }: Project, { fact, action }: Offer): boolean {
+  if (action === 'remove') return factById(db, fact.supersededBy ?? '')?.keptOver?.includes(fact.id) ?? false;
+  if (action === 'create') return fact.keptOver !== undefined && !fact.sharedIn;
+  const last = historyOf(db, fact.id).findLast(({ type }) => type === 'kept' || type === 'shared');
+  return last?.type === 'kept' && last.amendment !== undefined;
 }
 
 /** These facts' files, and the removal of the files of what they replaced. */

@@ -7,7 +7,7 @@ import { counted, oneLine } from '../../text/display';
 import type { Project } from '../open';
 import { headMark, sharedOnMainLine } from './branches';
 import { factFilesSignature, savedFiles } from './fact-files';
-import { followFile, followRemoval } from './follow';
+import { followFile, followRemoval, followResolutions } from './follow';
 
 const NAMED_PROBLEMS = 3;
 
@@ -48,6 +48,7 @@ export function takeInShared(project: Project, deadline = Number.POSITIVE_INFINI
       const outcome = followFile(db, file, factById(db, ids.get(file.path) ?? ''));
       if (outcome) news[outcome]++;
     }
+    news.removed += followResolutions(db, isMissing);
     const head = missing.length > gone.length ? headMark(project) : undefined;
     saveSharing(db, { signature, head, problems: news.problems });
   });

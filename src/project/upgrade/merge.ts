@@ -1,5 +1,5 @@
 import type { Database } from '../../store/database';
-import { upgradeFormat } from '../../store/schema';
+import { FORMAT_VERSION, upgradeFormat } from '../../store/schema';
 import { resetSharing } from '../../store/sharing';
 import { parseObject } from '../../text/json';
 import { checkedRecord } from '../import/records';
@@ -16,7 +16,7 @@ export function mergeStore(other: Database, place: Place): void {
   upgradeFormat(other);
   withStore(place, LOCK_WAIT_MS, (project) =>
     project.db.write(() => {
-      const restorer = new Restorer(project, new Tally());
+      const restorer = new Restorer(project, new Tally(), FORMAT_VERSION);
       for (const exported of exportRecords({ ...place, db: other })) {
         const record = checkedRecord(parseObject(JSON.stringify(exported)) ?? {});
         if (!record) throw new Error('a record of the other store cannot be read');

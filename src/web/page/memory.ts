@@ -55,8 +55,11 @@ export function useMemory(notify: (notice: Notice) => void): Memory & { fault?: 
     // A double click must not make a second change.
     if (isActing.current) return false;
     isActing.current = true;
-    const notice = await request<{ change: string | null }>('actions', action).then(
-      ({ change }): Notice => (change ? { text: done, change } : { text: 'Nothing changed: it is so already.' }),
+    const notice = await request<{ change: string | null; restored?: string[] }>('actions', action).then(
+      ({ change, restored = [] }): Notice =>
+        change
+          ? { text: [done, ...restored.map((text) => `Restored: ${text}`)].join(' '), change }
+          : { text: 'Nothing changed: it is so already.' },
       ({ message }: Error): Notice => ({ text: message, isError: true }),
     );
     await refresh();

@@ -271,3 +271,25 @@ test('a broken file is skipped and named, and its fact stays as it was', async (
   writeFileSync(file, good);
   expect((await sessionStart(project)).notice).not.toContain('generated.md');
 });
+
+test.each([
+  ['its own', 'Drizzle'],
+  ["the teammate's", 'Prisma'],
+  ['both', undefined],
+])('a tension that is resolved by keeping %s is resolved for the teammate too', (_, kept) => {
+  const [first, second] = team('first-dev', 'second-dev');
+  const ids = {
+    Drizzle: shared(first, "We'll use Drizzle as the ORM.").id,
+    Prisma: shared(second, "We'll use Prisma as the ORM.").id,
+  };
+  for (const project of [second, first]) push(project);
+  pull(second);
+  expect(tensionsOf(second)).toHaveLength(1);
+  first.forge('tensions', 'resolve', tensionsOf(first)[0].id, ...(kept ? ['--keep', ids[kept]] : []));
+  expect(first.forge('share', '--yes')).toContain('updated');
+  push(first);
+  pull(second);
+  expect(tensionsOf(second)).toEqual([]);
+  expect(second.facts().map(({ id }) => id)).toEqual(kept ? [ids[kept]] : [ids.Prisma, ids.Drizzle]);
+  for (const project of [first, second]) expect(project.forge('share', '--yes')).toContain('Nothing new');
+});

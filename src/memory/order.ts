@@ -1,0 +1,49 @@
+// What came first, where a clock may be wrong.
+import type { MemoryEvent } from './events';
+
+// Words that are older than this were read afterwards, from a transcript or the waiting folder.
+const JUST_NOW_MS = 60_000;
+
+/** The time `at`, or just after `floor` if the clock has gone back since then. */
+export function notBefore(at: string, floor: string | undefined): string {
+  return floor !== undefined && at < floor ? justAfter(floor) : at;
+}
+
+function justAfter(at: string): string {
+  return new Date(Date.parse(at) + 1).toISOString();
+}
+
+/** Whether stored words are newer than those said `at`. A wrong clock's future is not newer than what is said now. */
+export function isSaidAfter(storedAt: string, at: string): boolean {
+  if (storedAt <= at) return false;
+  const now = Date.now();
+  return Date.parse(storedAt) <= now || Date.parse(at) < now - JUST_NOW_MS;
+}
+
+type Timed = Pick<MemoryEvent, 'clock' | 'at' | 'change'>;
+
+/** The order that every store agrees on. It ties only within one change, whose events keep their order in any log. */
+export function compareEvents(a: Timed, b: Timed): number {
+  const [left, right] = [placeOf(a), placeOf(b)];
+  return left < right ? -1 : Number(left > right);
+}
+
+function placeOf({ clock, at, change }: Timed): string {
+  return `${clock ?? at} ${at} ${change}`;
+}
+
+/** Gives an event a `clock` if its own time would sort it before `last`, the latest one known of its subject. */
+export function placedAfter<Event extends Timed>(event: Event, last: Timed | undefined): Event {
+  if (!last || compareEvents(event, last) >= 0) return event;
+  return { ...event, clock: justAfter(last.clock ?? last.at) };
+}
+
+/** Formats 1 and 2 went by the order of the log alone. Give it such a log's events in turn, and that order is kept. */
+export function keepingLogOrder(): (event: MemoryEvent) => MemoryEvent {
+  const latest = new Map<string, Timed>();
+  return (event) => {
+    const placed = placedAfter(event, latest.get(event.subject));
+    latest.set(event.subject, { clock: placed.clock, at: placed.at, change: placed.change });
+    return placed;
+  };
+}

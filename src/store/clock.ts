@@ -1,0 +1,26 @@
+// Within a session, order decides: a turn is never dated before the one that it follows, whatever the clock does.
+import { notBefore } from '../memory/order';
+import { TURN_KINDS } from '../memory/turns';
+import type { Database } from './database';
+
+/** The time for what is said now, at `at` by the clock. */
+export function timeInSession(db: Database, sessionId: string, at: string): string {
+  const latestOfKind = 'SELECT max(at) FROM turns WHERE session_id = ? AND kind = kinds.value';
+  const [latest] = db.column<string | null>(
+    `SELECT max((${latestOfKind})) FROM json_each(?) AS kinds`,
+    ...[sessionId, JSON.stringify(TURN_KINDS)],
+  );
+  return notBefore(at, latest ?? undefined);
+}
+
+/** The time for the next row of a session's transcript. It follows the last turn read there, not one that a hook has since stored. */
+export function timeOfRow(db: Database, sessionId: string, row: { rowId: string; at: string; type: string }): string {
+  const [previous] = db.column<string>(
+    `SELECT coalesce(turns.at, last_rows.at) FROM last_rows LEFT JOIN sightings USING (row_id)
+     LEFT JOIN turns ON key = turn_key WHERE last_rows.session_id = ?`,
+    sessionId,
+  );
+  const at = notBefore(row.at, previous);
+  if (row.type === 'turn') db.run('INSERT OR REPLACE INTO last_rows VALUES (?, ?, ?)', sessionId, row.rowId, at);
+  return at;
+}
