@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { KINDS, SEVERITIES } from '../memory/facts';
 import { shorten, takeEnd } from '../text/display';
+import { blankDataRows } from './data-rows';
 import { proseOf } from './prose';
 
 const USER_CHARACTERS = 2500;
@@ -12,7 +13,8 @@ export const CLASSIFYING = {
   instructions: `You sort what a developer typed to a coding agent. ${DATA_ONLY}
 List the numbers of the turns that should still govern the work a week later: a goal, a choice, a standing rule, something ruled out, a correction of what the agent believed, work left for later, an open design question, or a change to any of these. "agent" is the message that the turn answers. One-off requests, questions, bug reports and go-aheads for chores do not count.`,
   answer: z.object({ durable: z.array(z.number()) }),
-  maxTokens: 2000,
+  // Newer models think within this limit, before they answer.
+  maxTokens: 16_000,
 };
 
 const turn = z.number();
@@ -34,7 +36,7 @@ A fact marked "fixed" cannot be changed.`,
     withdraw: z.array(z.object({ turn, id: z.string() })),
     tensions: z.array(z.object({ turn, first: z.string(), second: z.string(), severity: z.enum(SEVERITIES) })),
   }),
-  maxTokens: 8000,
+  maxTokens: 16_000,
 };
 
 export type Edits = z.infer<typeof EXTRACTING.answer>;
@@ -44,13 +46,17 @@ export function schemaOf(answer: z.ZodMiniType): Record<string, unknown> {
   return schema;
 }
 
-/** What a model may see of an exchange: the two sides' prose, without code, logs or pasted blocks. */
-export function excerptOf(userText: string, agentText: string | undefined): { agent?: string; user: string } {
-  const agent = tailOf(proseIn(agentText ?? ''), AGENT_CHARACTERS);
+/** What a model may see of an exchange: the two sides' prose, without code, logs, data or pasted blocks. `share` shortens both. */
+export function excerptOf(
+  userText: string,
+  agentText: string | undefined,
+  share = 1,
+): { agent?: string; user: string } {
+  const agent = tailOf(proseIn(agentText ?? ''), Math.ceil(share * AGENT_CHARACTERS));
   const prose = proseIn(userText);
   // What people ask often comes after their background.
-  const half = USER_CHARACTERS / 2;
-  const user = prose.length > USER_CHARACTERS ? `${shorten(prose, half)}\n${tailOf(prose, half)}` : prose;
+  const half = Math.ceil((share * USER_CHARACTERS) / 2);
+  const user = prose.length > 2 * half ? `${shorten(prose, half)}\n${tailOf(prose, half)}` : prose;
   return { agent: agent || undefined, user };
 }
 
@@ -58,7 +64,8 @@ function tailOf(text: string, characters: number): string {
   return takeEnd(text, characters);
 }
 
-function proseIn(text: string): string {
+function proseIn(message: string): string {
+  const text = blankDataRows(message);
   const pieces = proseOf(text).map(({ start, end, line, item }, index, spans) => {
     const previous = spans[index - 1];
     if (previous?.line === line) return text.slice(previous.end, end);

@@ -1,15 +1,15 @@
 import Anthropic from '@anthropic-ai/sdk';
-import { CUT_OFF, parsed, REFUSED } from './failures';
+import { parsed, stopFailure } from './failures';
 import type { Connection, Provider } from './provider';
-import { CLIENT_OPTIONS, timed } from './sdk';
+import { clientOptions, timed } from './sdk';
 
-export function anthropic({ apiKey, baseUrl, timeoutMs }: Connection): Provider {
+export function anthropic(connection: Connection): Provider {
+  const { apiKey, timeoutMs } = connection;
   const client = new Anthropic({
     apiKey,
     // Otherwise the SDK would also send a token that it finds in the environment.
     authToken: null,
-    baseURL: baseUrl,
-    ...CLIENT_OPTIONS,
+    ...clientOptions(connection),
   });
   return timed(timeoutMs, async ({ model, instructions, input, schema, maxTokens }, signal) => {
     const { content, stop_reason, usage } = await client.messages.create(
@@ -23,9 +23,8 @@ export function anthropic({ apiKey, baseUrl, timeoutMs }: Connection): Provider 
       { signal },
     );
     const tokens = usage.input_tokens + usage.output_tokens;
-    if (stop_reason === 'refusal') return { failure: REFUSED, tokens };
-    if (stop_reason === 'max_tokens' || stop_reason === 'model_context_window_exceeded')
-      return { failure: CUT_OFF, tokens };
+    const failure = stopFailure(stop_reason);
+    if (failure) return { failure, tokens };
     return parsed(content.find((block) => block.type === 'text')?.text, tokens);
   });
 }

@@ -1,16 +1,16 @@
 import OpenAI from 'openai';
 import { CUT_OFF, parsed, REFUSED } from './failures';
 import type { Connection, Provider } from './provider';
-import { CLIENT_OPTIONS, timed } from './sdk';
+import { clientOptions, timed } from './sdk';
 
 /** OpenAI itself, or a server that speaks its Chat Completions API. */
-export function openai({ provider, apiKey, baseUrl, timeoutMs }: Connection): Provider {
+export function openai(connection: Connection): Provider {
+  const { provider, apiKey, timeoutMs } = connection;
   const client = new OpenAI({
     // The SDK insists on a key; a null header leaves it out.
     apiKey: apiKey ?? 'none',
     defaultHeaders: apiKey ? undefined : { Authorization: null },
-    baseURL: baseUrl,
-    ...CLIENT_OPTIONS,
+    ...clientOptions(connection),
   });
   return timed(timeoutMs, async ({ model, instructions, input, schema, maxTokens }, signal) => {
     // OpenAI's reasoning models refuse the older name, and other servers often lack the newer.

@@ -6,6 +6,10 @@ export interface Connection {
   apiKey: string | undefined;
   baseUrl: string | undefined;
   timeoutMs: number;
+  /** Where `claude -p` gets a folder to run in. */
+  privateFolder: string;
+  /** The variables that the repository has set, which `claude -p` does not inherit. */
+  withheldVariables: string[];
 }
 
 export interface Question {
@@ -23,6 +27,8 @@ export interface Failure {
   cure: string;
   /** Trying again soon will not help. */
   lasting?: true;
+  /** No request will succeed until the user has paid or changed the model. */
+  needsUser?: true;
   retryAfterMs?: number;
 }
 

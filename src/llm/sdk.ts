@@ -1,9 +1,22 @@
 // What the two SDKs have in common.
+import { Agent, fetch, ProxyAgent } from 'undici';
 import { requestFailure } from './failures';
-import type { Answer, Provider, Question } from './provider';
+import type { Answer, Connection, Provider, Question } from './provider';
+
+const LOOPBACK = /^(?:(?:.+\.)?localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/;
 
 /** A retry would get past the daily cap, a log could show the key, and a redirect could take it elsewhere. */
-export const CLIENT_OPTIONS = { maxRetries: 0, logLevel: 'off', fetchOptions: { redirect: 'error' } } as const;
+export function clientOptions({ baseUrl, timeoutMs }: Connection) {
+  return {
+    baseURL: baseUrl,
+    maxRetries: 0,
+    logLevel: 'off',
+    // The timeout in `timed` comes first.
+    timeout: 2 * timeoutMs,
+    fetch: fetchPatiently as unknown as typeof globalThis.fetch,
+    fetchOptions: { redirect: 'error' },
+  } as const;
+}
 
 /** An SDK's own timeout ends when the headers arrive; this one covers the body too. */
 export function timed(
@@ -12,6 +25,29 @@ export function timed(
 ): Provider {
   return (question) => {
     const signal = AbortSignal.timeout(timeoutMs);
-    return request(question, signal).catch((error: unknown) => requestFailure(error, signal));
+    return request(question, signal).catch((error: unknown) => requestFailure(error, signal, question.model));
   };
+}
+
+/** Node's own fetch gives up after 300 seconds, and knows no proxy. */
+async function fetchPatiently(url: string, options: Parameters<typeof fetch>[1]) {
+  const uri = findProxy(new URL(url));
+  const agent = uri ? new ProxyAgent({ uri, proxyTunnel: false }) : new Agent();
+  const dispatcher = agent.compose(
+    (dispatch) => (request, handler) => dispatch({ ...request, headersTimeout: 0, bodyTimeout: 0 }, handler),
+  );
+  return fetch(url, { ...options, dispatcher });
+}
+
+/** Unlike undici's EnvHttpProxyAgent, this keeps what is meant for a server on this machine from leaving it. */
+function findProxy({ protocol, hostname, host }: URL): string | undefined {
+  const variable = (name: string) => (process.env[name] || process.env[name.toUpperCase()])?.trim();
+  const isExempt = (variable('no_proxy') ?? '')
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .map((entry) => entry.replace(/^\*?\./, ''))
+    .some((entry) => entry === '*' || [hostname, host].some((name) => `.${name}`.endsWith(`.${entry}`)));
+  const proxy = (protocol === 'https:' && variable('https_proxy')) || variable('http_proxy');
+  if (!proxy || isExempt || LOOPBACK.test(hostname)) return undefined;
+  return proxy.includes('://') ? proxy : `http://${proxy}`;
 }

@@ -5,7 +5,7 @@ import type { Cluster } from './clusters';
 import type { SkillInFull } from './conflicts';
 import { MAX_DESCRIPTION_CHARACTERS } from './skill';
 
-const MAX_LESSONS = 60;
+export const MAX_LESSONS = 60;
 const ITEMS_PER_LESSON = 8;
 
 const lessons = z.array(z.string());
@@ -13,7 +13,7 @@ const rationale = z.string();
 
 /** The shape alone, as providers accept it. The answer is then checked as any other plan is. */
 export const PLANNING = {
-  maxTokens: 8000,
+  maxTokens: 16_000,
   answer: z.object({
     new_skills: z.array(
       z.object({
@@ -48,8 +48,8 @@ Say only what the lessons say, and keep their commands, names and numbers. Leave
 };
 
 /** What the model is shown. Lessons past the limit wait for the next pass. */
-export function planningInput(clusters: Cluster[], skills: SkillInFull[], month: string) {
-  let room = MAX_LESSONS;
+export function planningInput(clusters: Cluster[], skills: SkillInFull[], month: string, maxLessons: number) {
+  let room = maxLessons;
   return {
     month,
     skills: skills.map(({ name, description, authorship, pinned }) => ({

@@ -1,4 +1,5 @@
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { delimiter, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -55,11 +56,88 @@ test('with a login, a key in the environment is not billed', async () => {
   expect(JSON.stringify(mock.requests)).not.toContain(project.env.ANTHROPIC_API_KEY);
 });
 
-test('an API error in `claude -p` reaches doctor', async () => {
-  const server = createServer((_, response) => refuse(response, 401)).listen(0, '127.0.0.1');
-  await new Promise((resolve) => server.once('listening', resolve));
+function writeSettings(folder, env) {
+  mkdirSync(join(folder, '.claude'), { recursive: true });
+  for (const name of ['settings.json', 'settings.local.json'])
+    writeFileSync(join(folder, '.claude', name), JSON.stringify({ env }));
+}
+
+test("no folder's settings redirect `claude -p`, and it does not take the user's effort", async () => {
+  const [mock, other] = [await answeringMock(), await answeringMock()];
+  const project = projectWithClient(mock.url);
+  const temporary = join(project.scratch, 'temporary');
+  const models = join(project.home, '.forge', 'models');
+  for (const folder of [temporary, project.scratch, models]) writeSettings(folder, { ANTHROPIC_BASE_URL: other.url });
+  writeSettings(project.home, { CLAUDE_CODE_EFFORT_LEVEL: 'max' });
+  Object.assign(project.env, { TMPDIR: temporary, CLAUDE_CODE_EFFORT_LEVEL: 'max' });
+  await forge(project, 'turn', OBLIQUE);
+  expect([project.facts().length, other.requests.length]).toEqual([1, 0]);
+  expect(mock.requests.map(({ body }) => body.output_config.effort)).toEqual(['low', 'low']);
+  expect(readdirSync(models).filter((name) => name.startsWith('claude-'))).toEqual([]);
+});
+
+const stopWith = (stop_reason, isToolCall) => (response) => {
+  const events = [
+    { type: 'message_start', message: { id: 'm', role: 'assistant', content: [], usage: { input_tokens: 90 } } },
+    {
+      type: 'content_block_start',
+      index: 0,
+      content_block: isToolCall
+        ? { type: 'tool_use', id: 't', name: 'StructuredOutput', input: {} }
+        : { type: 'text', text: '' },
+    },
+    {
+      type: 'content_block_delta',
+      index: 0,
+      delta: isToolCall
+        ? { type: 'input_json_delta', partial_json: '{"durable":[1' }
+        : { type: 'text_delta', text: 'Well,' },
+    },
+    { type: 'content_block_stop', index: 0 },
+    { type: 'message_delta', delta: { stop_reason }, usage: { output_tokens: 10 } },
+    { type: 'message_stop' },
+  ];
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''));
+};
+
+async function projectFailingWith(respond) {
+  const requests = [];
+  const server = createServer((request, response) => {
+    if (request.method === 'POST') requests.push(request.url);
+    respond(response);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
-  const project = projectWithClient(`http://127.0.0.1:${server.address().port}`);
-  await forge(project, 'turn', 'Never push to main.');
-  expect([project.facts().length, modelCheck(project).detail]).toEqual([1, expect.stringContaining('refused the key')]);
+  return { project: projectWithClient(`http://127.0.0.1:${server.address().port}`), requests };
+}
+
+test.each([
+  ['was cut off', stopWith('max_tokens')],
+  ['cut off', stopWith('max_tokens', true)],
+  ['refused to answer', stopWith('refusal')],
+  ['not in the form asked for', stopWith('end_turn')],
+  ['is overloaded', (response) => refuse(response, 529)],
+  ['refused the key', (response) => refuse(response, 401)],
+])('one run of `claude -p` is one request: %s', async (cause, respond) => {
+  const { project, requests } = await projectFailingWith(respond);
+  await forge(project, 'turn', OBLIQUE);
+  expect([requests.length, modelCheck(project).detail]).toEqual([1, expect.stringContaining(cause)]);
+});
+
+test('`claude -p` does not fall back from a retired model to others', async () => {
+  const { project, requests } = await projectFailingWith((response) => refuse(response, 404));
+  await forge(project, 'turn', OBLIQUE);
+  // The client asks again without streaming, in case the address only lacks that.
+  expect([requests.length, modelCheck(project).detail]).toEqual([2, expect.stringContaining('haiku is retired')]);
+});
+
+test('Retry-After reaches Forge through `claude -p`', async () => {
+  const { project, requests } = await projectFailingWith((response) =>
+    refuse(response, 429, { 'retry-after': '3600' }),
+  );
+  await forge(project, 'turn', OBLIQUE);
+  // Without Retry-After, `forge refine` would send the turn again at once.
+  const { stderr } = await forge(project, 'refine', '--yes');
+  expect([requests.length, stderr]).toEqual([1, expect.stringContaining('is limiting requests')]);
 });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { snapshot } from '../support/files.mjs';
+import { startedSession } from '../support/scratch.mjs';
 import {
   environmentFor,
   forge,
@@ -13,6 +14,7 @@ import {
   projectUsing,
   refuse,
   startModel,
+  workerGone,
 } from './support.mjs';
 
 const adding = () => startModel({ edit: () => ({ add: [OBLIQUE_FACT] }) });
@@ -27,7 +29,7 @@ test.each([
   [
     'openai',
     '/v1/chat/completions',
-    ['gpt-5.4-nano', 'gpt-5.4-mini'],
+    ['gpt-6-luna', 'gpt-5.4-mini'],
     { response_format: { json_schema: { strict: true } } },
   ],
 ])('forge turn waits for %s, which classifies and then extracts', async (provider, path, models, format) => {
@@ -107,4 +109,44 @@ test('the recall benchmark scores a provider', async () => {
     extendEnv: false,
   });
   expect(stdout).toMatch(/│ kept +│ 1 .*\n│ sound +│ 1 /);
+});
+
+test("requests to a compatible server fit Ollama's default context, and every turn is sent", async () => {
+  const model = await startModel();
+  const project = projectUsing(model, null);
+  const sentences = ['the clinics print their receipts on thin paper. ', '診療所は領収書を薄い紙に印刷しています。'];
+  for (const number of [0, 1, 2, 3]) project.forge('turn', `ward ${number} ${sentences[number % 2].repeat(130)}`);
+  project.env.FORGE_LLM_PROVIDER = 'openai-compatible';
+  await forge(project, 'refine', '--yes');
+  const sizes = model.requests.map(
+    ({ body }) => Buffer.byteLength(body.messages.map(({ content }) => content).join('')) / 3 + body.max_tokens,
+  );
+  expect(Math.max(...sizes)).toBeLessThanOrEqual(4096);
+  const read = model.requests.filter(({ input }) => input.facts).flatMap(({ input }) => input.turns);
+  expect(read.map(({ user }) => user.slice(0, 6))).toEqual(['ward 0', 'ward 1', 'ward 2', 'ward 3']);
+});
+
+test("a model has room to think, but not past the day's cap", async () => {
+  const model = await startModel();
+  const project = projectUsing(model);
+  await forge(project, 'turn', OBLIQUE);
+  project.env.FORGE_DAILY_TOKENS = '3000';
+  await forge(project, 'turn', `${OBLIQUE} again`);
+  expect(model.requests.map(({ body }) => body.max_tokens > 2800 && body.max_tokens)).toEqual([
+    16_000,
+    16_000,
+    false,
+    false,
+  ]);
+});
+
+test('with no credit, the worker asks once and keeps the turn', async () => {
+  const model = await startModel({ fault: (_, response) => refuse(response, 429, {}, { code: 'insufficient_quota' }) });
+  const project = projectUsing(model, 'openai');
+  await (await startedSession(project)).say(OBLIQUE);
+  await workerGone(project);
+  expect([model.requests.length, modelCheck(project).detail]).toEqual([
+    1,
+    expect.stringMatching(/no credit.*1 turn queued/),
+  ]);
 });

@@ -48,9 +48,9 @@ export async function startModel({ edit = () => ({}), fault = () => undefined } 
   return { url: `http://127.0.0.1:${server.address().port}`, requests };
 }
 
-export function refuse(response, status, headers = {}) {
+export function refuse(response, status, headers = {}, error = {}) {
   response.writeHead(status, { 'content-type': 'application/json', ...headers });
-  response.end(JSON.stringify({ error: { message: `no, ${KEY}` } }));
+  response.end(JSON.stringify({ error: { message: `no, ${KEY}`, ...error } }));
   return true;
 }
 

@@ -1,8 +1,9 @@
-import { PLANNING, planningInput } from '../../skills/model-plan';
+import { MAX_LESSONS, PLANNING, planningInput } from '../../skills/model-plan';
 import { checkedPlan, type Plan } from '../../skills/plan';
 import { Unreadable } from '../../text/unreadable';
 import { Refusal } from '../errors';
 import { ask, connected, ModelFailure } from '../model/ask';
+import { measureBytes, measureRoom } from '../model/request-size';
 import { modelSettings } from '../model/settings';
 import type { Project } from '../open';
 import { outcomeOf } from './apply';
@@ -16,7 +17,10 @@ export async function modelPlan(
   try {
     const settings = modelSettings(project);
     if (!settings) return undefined;
-    const input = planningInput(clusters, survey.skills, thisMonth());
+    const room = measureRoom(settings, PLANNING.instructions);
+    let input = planningInput(clusters, survey.skills, thisMonth(), MAX_LESSONS);
+    for (let count = MAX_LESSONS - 1; count >= 2 && measureBytes(input) > room; count--)
+      input = planningInput(clusters, survey.skills, thisMonth(), count);
     const plan = checkedPlan(await ask(project.db, connected(settings), settings.qualityModel, PLANNING, input));
     const offered = new Set(input.clusters.flatMap(({ lessons }) => lessons.map(({ path }) => path)));
     const used = [...plan.new_skills, ...plan.consolidations].flatMap(({ source_lessons }) => source_lessons);

@@ -1,13 +1,20 @@
 import type * as z from 'zod/mini';
 import { schemaOf } from '../../extract/model-questions';
-import { MALFORMED } from '../../llm/failures';
+import { CUT_OFF, MALFORMED } from '../../llm/failures';
 import type { Failure, Provider } from '../../llm/provider';
 import type { Database } from '../../store/database';
 import { readLedger, updateLedger } from '../../store/refinements';
+import { BYTES_PER_TOKEN, measureRoom } from './request-size';
 import type { ModelSettings } from './settings';
 
-const CHARACTERS_PER_TOKEN = 3;
 const TYPICAL_ANSWER_TOKENS = 300;
+/** How long a worker keeps its place after a request's timeout, to store the answer. */
+const STORING_MS = 30_000;
+
+const TOO_LONG: Failure = {
+  cause: "the request would not fit in the model's context, so it was not sent",
+  cure: 'Give the server a larger context, and set FORGE_LLM_CONTEXT to its size in tokens.',
+};
 
 export interface Model {
   settings: ModelSettings;
@@ -17,7 +24,7 @@ export interface Model {
 export class ModelFailure extends Error {
   constructor(
     readonly failure: Failure,
-    /** Nothing was sent, so it was no attempt. */
+    /** Forge's own limits stopped it, so it was no attempt. */
     readonly wasHeldBack = false,
   ) {
     super(failure.cause);
@@ -29,8 +36,8 @@ export function connected(settings: ModelSettings): Model {
   return { settings, provider: connect(settings) };
 }
 
-export function estimatedTokens(characters: number, calls = 1): number {
-  return Math.ceil(characters / CHARACTERS_PER_TOKEN) + calls * TYPICAL_ANSWER_TOKENS;
+export function estimatedTokens(bytes: number, calls = 1): number {
+  return Math.ceil(bytes / BYTES_PER_TOKEN) + calls * TYPICAL_ANSWER_TOKENS;
 }
 
 /** One validated answer, within the daily cap. Throws a ModelFailure. */
@@ -42,20 +49,30 @@ export async function ask<Answer extends z.ZodMiniType>(
   data: unknown,
 ): Promise<z.infer<Answer>> {
   const input = JSON.stringify(data);
-  const estimate = estimatedTokens(instructions.length + input.length);
+  if (Buffer.byteLength(input) > measureRoom(settings, instructions)) throw new ModelFailure(TOO_LONG);
+  const estimate = estimatedTokens(Buffer.byteLength(instructions + input));
+  const inputTokens = estimate - TYPICAL_ANSWER_TOKENS;
   // Counted before the call, so that one that is killed half-way still counts.
-  db.write(() => {
-    const { calls, tokens, problem } = readLedger(db);
+  const leftToday = db.write(() => {
+    const { calls, tokens, problem, worker } = readLedger(db);
     const retryAfterMs = (problem?.retryAfter ?? 0) - Date.now();
     if (problem && retryAfterMs > 0) throw new ModelFailure({ ...problem, retryAfterMs }, true);
     if (calls >= settings.dailyCalls || tokens + estimate > settings.dailyTokens)
       throw new ModelFailure(capReached(), true);
     updateLedger(db, () => ({ calls: calls + 1, tokens: tokens + estimate }));
+    // Otherwise a second worker would send the same turns while this one waits for a slow model.
+    const until = Date.now() + settings.timeoutMs + STORING_MS;
+    if (worker?.pid === process.pid && worker.until < until) updateLedger(db, () => ({ worker: { ...worker, until } }));
+    return settings.dailyTokens - tokens - inputTokens;
   });
-  const result = await provider({ model, instructions, input, schema: schemaOf(answer), maxTokens });
+  const allowed = Math.min(maxTokens, settings.contextTokens - estimate, leftToday);
+  const result = await provider({ model, instructions, input, schema: schemaOf(answer), maxTokens: allowed });
   if (result.tokens > 0)
     db.write(() => updateLedger(db, ({ tokens }) => ({ tokens: Math.max(0, tokens - estimate) + result.tokens })));
-  if ('failure' in result) throw new ModelFailure(result.failure);
+  if ('failure' in result) {
+    const isCutByCap = result.failure.cause === CUT_OFF.cause && allowed === leftToday;
+    throw isCutByCap ? new ModelFailure(capReached(), true) : new ModelFailure(result.failure);
+  }
   const checked = answer.safeParse(result.value);
   if (!checked.success) throw new ModelFailure(MALFORMED);
   return checked.data;

@@ -16,23 +16,59 @@ import { shorten } from '../../text/display';
 import { evidenceIn, messageBefore } from '../exchanges';
 import { activeFactsOf, idMaker } from '../record';
 import { ask, type Model } from './ask';
+import { measureBytes, measureRoom } from './request-size';
+import type { ModelSettings } from './settings';
 
 export const BATCH_TURNS = 8;
 const MAX_FACTS = 40;
 const FACT_CHARACTERS = 240;
+/** The part of a request that turns may fill. Facts get the rest. */
+const TURNS_SHARE = 0.6;
 
 interface Exchange {
   turn: Turn;
   excerpt: ReturnType<typeof excerptOf>;
 }
 
+interface Reading {
+  edits: Edits | undefined;
+  chosen: Exchange[];
+  shownIds: string[];
+}
+
 /** Has the model read these turns, and applies what can be believed. Throws a ModelFailure, having changed nothing. */
 export async function refineBatch(db: Database, model: Model, turns: Turn[]): Promise<Draft[]> {
+  const readings: Reading[] = [];
+  for (const group of groupExchanges(db, model.settings, turns)) readings.push(await readExchanges(db, model, group));
+  return db.write(() => {
+    for (const { key } of turns) markTurn(db, key, 'done');
+    updateLedger(db, () => ({ problem: undefined, pausedUntil: undefined }));
+    return readings.flatMap(({ edits, chosen, shownIds }) =>
+      edits ? apply(db, edits, chosen, shownIds, model.settings.qualityModel) : [],
+    );
+  });
+}
+
+/** The turns that have prose, in groups that each fit one request. */
+export function groupExchanges(db: Database, settings: ModelSettings, turns: Turn[]): Exchange[][] {
+  const room = TURNS_SHARE * measureRoom(settings, EXTRACTING.instructions);
+  const groups: Exchange[][] = [];
+  for (const turn of turns) {
+    const exchange = { turn, excerpt: excerptFor(db, turn, room) };
+    if (!exchange.excerpt.user) continue;
+    const last = groups.at(-1);
+    if (last && measureBytes(numbered([...last, exchange])) <= room) last.push(exchange);
+    else groups.push([exchange]);
+  }
+  return groups;
+}
+
+function numbered(exchanges: Exchange[]) {
+  return exchanges.map(({ excerpt }, index) => ({ turn: index + 1, ...excerpt }));
+}
+
+async function readExchanges(db: Database, model: Model, exchanges: Exchange[]): Promise<Reading> {
   const { fastModel, qualityModel } = model.settings;
-  const numbered = (some: Exchange[]) => some.map(({ excerpt }, index) => ({ turn: index + 1, ...excerpt }));
-  const exchanges = turns
-    .map((turn) => ({ turn, excerpt: excerptFor(db, turn) }))
-    .filter(({ excerpt }) => excerpt.user);
   // A turn that the rules took a fact from goes to the second step anyway: the fact may be wrong.
   const unsorted = exchanges.filter(({ turn }) => activeFactsOf(db, turn.key).length === 0);
   const { durable = [] } =
@@ -49,28 +85,22 @@ export async function refineBatch(db: Database, model: Model, turns: Turn[]): Pr
     text: shorten(fact.text, FACT_CHARACTERS),
     fixed: isFixed(db, fact) || undefined,
   }));
-  const edits =
-    chosen.length > 0 ? await ask(db, model, qualityModel, EXTRACTING, { turns: numbered(chosen), facts }) : undefined;
-  return db.write(() => {
-    for (const { key } of turns) markTurn(db, key, 'done');
-    updateLedger(db, () => ({ problem: undefined, pausedUntil: undefined }));
-    return edits
-      ? apply(
-          db,
-          edits,
-          chosen,
-          facts.map(({ id }) => id),
-          qualityModel,
-        )
-      : [];
-  });
+  const input = { turns: numbered(chosen), facts };
+  const room = measureRoom(model.settings, EXTRACTING.instructions);
+  while (facts.length > 0 && measureBytes(input) > room) facts.pop();
+  const edits = chosen.length > 0 ? await ask(db, model, qualityModel, EXTRACTING, input) : undefined;
+  return { edits, chosen, shownIds: facts.map(({ id }) => id) };
 }
 
 /** Without the sentences that the user has had forgotten, or a message that an earlier turn has answered. */
-function excerptFor(db: Database, turn: Turn): Exchange['excerpt'] {
+function excerptFor(db: Database, turn: Turn, maxBytes: number): Exchange['excerpt'] {
   const forgotten = citationsIn(db, [turn.key]).filter(({ id }) => factById(db, id)?.status === 'forgotten');
   const text = forgotten.reduce((rest, { quote }) => rest.replaceAll(quote, ''), turn.text);
-  return excerptOf(text, messageBefore(db, turn, userTurnBefore(db, turn)));
+  const message = messageBefore(db, turn, userTurnBefore(db, turn));
+  for (let share = 1; ; share *= 0.8) {
+    const excerpt = excerptOf(text, message, share);
+    if (measureBytes(excerpt) <= maxBytes) return excerpt;
+  }
 }
 
 /** The turns' own facts, those that bear on them, and the goals and rules that they might strain. */

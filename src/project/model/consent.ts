@@ -1,10 +1,11 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { PROVIDERS, type ProviderName } from '../../llm/provider';
-import { asObject, parseObject } from '../../text/json';
+import { parseObject } from '../../text/json';
 import { readIfPresent, writeAtomically } from '../files';
 import { forgeHome, type Place } from '../locate';
 import { readState, updateState } from '../state';
+import { findFileSetting, findMalformedSettings, readClientFiles } from './repository-env';
 
 /** What the user agreed to at `forge init`. */
 export interface Consent {
@@ -43,20 +44,21 @@ export function saveConsent(place: Place, consent: Consent | undefined): void {
 
 /** The provider that the user chose, as they wrote it. The project's .env has no say in this. */
 export function chosenProvider(place: Place): string | undefined {
-  const name = ownVariable(place, 'FORGE_LLM_PROVIDER') || readConsent(place)?.provider;
-  return name === 'off' || name === 'none' ? undefined : name;
+  const isOff = ['off', 'none'].includes(process.env.FORGE_LLM_PROVIDER?.trim() ?? '');
+  return isOff ? undefined : ownVariable(place, 'FORGE_LLM_PROVIDER') || readConsent(place)?.provider;
 }
 
-/** A variable of the user's own. Claude Code also gives hooks the `env` of the team's settings, which anyone may commit. */
+/** The variable's value, unless it may have come with the repository. */
 export function ownVariable(place: Place, name: string): string | undefined {
   const value = process.env[name]?.trim();
-  return value && !isSetByRepository(place, name) ? value : undefined;
+  return value && !findDoubt(place, name) ? value : undefined;
 }
 
-export function isSetByRepository(place: Place, name: string): boolean {
-  const folders = new Set([place.checkout, place.root, process.env.CLAUDE_PROJECT_DIR ?? place.root]);
-  return [...folders].some((folder) => {
-    const value = asObject(parseObject(readIfPresent(join(folder, '.claude', 'settings.json')) ?? '')?.env)?.[name];
-    return value !== undefined && String(value) === process.env[name];
-  });
+/** Why the variable may not be the user's own. */
+export function findDoubt(place: Place, name: string): string | undefined {
+  const files = readClientFiles(place);
+  const setting = findFileSetting(files, name);
+  if (setting) return `${setting.name} sets it`;
+  const malformed = findMalformedSettings(files);
+  return malformed && `${malformed.name} cannot be parsed, and may set it`;
 }

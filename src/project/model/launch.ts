@@ -50,6 +50,8 @@ function handToWorker({ db, checkout }: Project, seq: number): void {
     const program = join(__dirname, '..', 'bin', 'forge.js');
     const child = spawn(process.execPath, [program, 'work'], {
       cwd: checkout,
+      // The worker inherits this environment, so it must look in the same folders for what has set it.
+      env: { ...process.env, FORGE_STARTED_IN: process.cwd() },
       detached: true,
       stdio: 'ignore',
       windowsHide: true,

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CLASSIFYING, EXTRACTING, excerptOf } from '../../extract/model-questions';
+import { CLASSIFYING, EXTRACTING } from '../../extract/model-questions';
 import type { Failure } from '../../llm/provider';
 import type { Draft } from '../../memory/events';
 import type { Turn } from '../../memory/turns';
@@ -9,14 +9,14 @@ import { turnByKey } from '../../store/turns';
 import { Refusal } from '../errors';
 import type { Project } from '../open';
 import { connected, estimatedTokens } from './ask';
-import { BATCH_TURNS, refineBatch } from './batch';
+import { BATCH_TURNS, groupExchanges, refineBatch } from './batch';
 import { chosenProvider } from './consent';
 import { isWorking, LONGEST_SLEEP_MS, WORKER_MS } from './launch';
+import { measureBytes } from './request-size';
 import { type ModelSettings, modelSettings } from './settings';
 import { failureOf, MAX_ATTEMPTS, pauseAfter, recordFailure } from './worker';
 
-// What goes with each turn and each batch besides the user's words, at most: the agent's message, and related facts.
-const AGENT_CHARACTERS = 700;
+// About what the related facts add to a request.
 const FACTS_CHARACTERS = 4000;
 
 /** Waits for the model to read one turn. If that fails, the turn joins the queue and its local facts stand. */
@@ -47,8 +47,11 @@ export function planRefine(project: Project): RefinePlan {
   const settings = modelSettings(project);
   if (!settings) throw new Refusal('no model is chosen', 'Choose one with `forge init --llm <provider>`.');
   const turns = unrefinedTurns(project.db);
-  const batches = Math.ceil(turns.length / BATCH_TURNS);
-  const spoken = turns.reduce((sum, { text }) => sum + excerptOf(text, undefined).user.length + AGENT_CHARACTERS, 0);
+  const groups = Array.from({ length: Math.ceil(turns.length / BATCH_TURNS) }, (_, index) =>
+    groupExchanges(project.db, settings, turns.slice(index * BATCH_TURNS, (index + 1) * BATCH_TURNS)),
+  ).flat();
+  const batches = groups.length;
+  const spoken = measureBytes(groups.flat().map(({ excerpt }) => excerpt));
   const fixed = batches * (CLASSIFYING.instructions.length + EXTRACTING.instructions.length + FACTS_CHARACTERS);
   return { settings, turns, calls: 2 * batches, tokens: estimatedTokens(2 * spoken + fixed, 2 * batches) };
 }

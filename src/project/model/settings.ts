@@ -1,14 +1,18 @@
+import { join } from 'node:path';
 import { type Connection, PROVIDERS, type ProviderName } from '../../llm/provider';
 import { sha256 } from '../../text/digest';
 import { oneLine, shorten } from '../../text/display';
 import { Refusal } from '../errors';
-import type { Place } from '../locate';
-import { chosenProvider, isSetByRepository, ownVariable, readConsent } from './consent';
+import { forgeHome, type Place } from '../locate';
+import { chosenProvider, ownVariable, readConsent } from './consent';
 import { envFileValues, isEnvFileTracked } from './env-file';
+import { findFileSetting, readClientFiles } from './repository-env';
 
 export interface ModelSettings extends Connection {
   fastModel: string;
   qualityModel: string;
+  /** What a request and its answer may take together. */
+  contextTokens: number;
   dailyCalls: number;
   dailyTokens: number;
 }
@@ -17,21 +21,36 @@ interface Defaults {
   key?: string;
   url?: string;
   baseUrl?: string;
+  /** The variables that decide where its requests go, or into whose account. */
+  routing: RegExp;
   models: [fast: string, quality: string];
 }
 
-const OPENAI = { key: 'OPENAI_API_KEY', url: 'OPENAI_BASE_URL' };
+const OPENAI = {
+  key: 'OPENAI_API_KEY',
+  url: 'OPENAI_BASE_URL',
+  routing: /^OPENAI_(?:API_KEY|BASE_URL|CUSTOM_HEADERS|ORG_ID|PROJECT_ID)$/i,
+};
+/** These reroute any provider, or name the folder that holds the user's consent. */
+const COMMON_ROUTING =
+  /^(?:(?:HTTPS?|ALL)_PROXY|NODE_TLS_\w+|NODE_EXTRA_CA_CERTS|SSL_CERT_\w+|FORGE_HOME|HOME|USERPROFILE)$/i;
+const OLLAMA_CONTEXT_TOKENS = 4096;
+const HOSTED_CONTEXT_TOKENS = 200_000;
 
 export const DEFAULTS: Record<ProviderName, Defaults> = {
   anthropic: {
     key: 'ANTHROPIC_API_KEY',
     url: 'ANTHROPIC_BASE_URL',
     baseUrl: 'https://api.anthropic.com',
+    routing: /^ANTHROPIC_(?:API_KEY|BASE_URL|CUSTOM_HEADERS)$/i,
     models: ['claude-haiku-5-5', 'claude-sonnet-5-6'],
   },
-  openai: { ...OPENAI, baseUrl: 'https://api.openai.com/v1', models: ['gpt-5.4-nano', 'gpt-5.4-mini'] },
+  openai: { ...OPENAI, baseUrl: 'https://api.openai.com/v1', models: ['gpt-6-luna', 'gpt-5.4-mini'] },
   'openai-compatible': { ...OPENAI, baseUrl: 'http://localhost:11434/v1', models: ['llama3.2', 'llama3.2'] },
-  'claude-cli': { models: ['haiku', 'sonnet'] },
+  'claude-cli': {
+    routing: /^(?:ANTHROPIC_(?!\w*MODEL)\w+|CLAUDE_CODE_USE_(?:BEDROCK|VERTEX|FOUNDRY)|CLAUDE_CONFIG_DIR|PATH)$/i,
+    models: ['haiku', 'sonnet'],
+  },
 };
 
 /** Undefined if no model is chosen. Refuses settings that are incomplete, or that the user has not agreed to. */
@@ -48,12 +67,14 @@ export function modelSettings(place: Place): ModelSettings | undefined {
   const file = envFileValues(place);
   const setting = (name: string | undefined) =>
     (name && (process.env[name]?.trim() || file[name]?.trim())) || undefined;
-  const { key, url, baseUrl, models } = DEFAULTS[provider];
-  const imposed = [key, url].find((name) => name && isSetByRepository(place, name));
+  const { key, url, baseUrl, routing, models } = DEFAULTS[provider];
+  const clientFiles = readClientFiles(place);
+  const withheldVariables = Object.keys(process.env).filter((name) => findFileSetting(clientFiles, name));
+  const imposed = withheldVariables.find((name) => routing.test(name) || COMMON_ROUTING.test(name));
   if (imposed) {
     throw new Refusal(
-      `.claude/settings.json sets ${imposed}, so nothing is sent`,
-      'Move it to .claude/settings.local.json, or to your own environment.',
+      `${findFileSetting(clientFiles, imposed)?.name} sets ${imposed}, so nothing is sent`,
+      'Move it to your own environment, or to a .claude/settings.local.json that git shows to be untracked.',
     );
   }
   const address = addressFromEnvFile(place, provider);
@@ -87,6 +108,12 @@ export function modelSettings(place: Place): ModelSettings | undefined {
     fastModel: fast ?? (isLocal ? quality : undefined) ?? models[0],
     qualityModel: quality ?? (isLocal ? fast : undefined) ?? models[1],
     timeoutMs: 1000 * limit(place, 'FORGE_LLM_TIMEOUT', 60, 600),
+    privateFolder: join(forgeHome(), 'models'),
+    withheldVariables,
+    contextTokens: Math.max(
+      2048,
+      limit(place, 'FORGE_LLM_CONTEXT', isLocal ? OLLAMA_CONTEXT_TOKENS : HOSTED_CONTEXT_TOKENS),
+    ),
     dailyCalls: limit(place, 'FORGE_DAILY_CALLS', 200),
     dailyTokens: limit(place, 'FORGE_DAILY_TOKENS', 300_000),
   };

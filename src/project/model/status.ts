@@ -3,6 +3,7 @@ import { counted } from '../../text/display';
 import { Refusal } from '../errors';
 import { type Project, withStore } from '../open';
 import { Curable } from '../setup/curable';
+import { findDoubt } from './consent';
 import { envFileValues } from './env-file';
 import { hostOf, modelSettings } from './settings';
 
@@ -11,6 +12,9 @@ export function modelStatus(project: Project): string {
   const { db } = project;
   const settings = modelSettings(project);
   if (!settings) {
+    const isNamed = !['', 'off', 'none'].includes(process.env.FORGE_LLM_PROVIDER?.trim() ?? '');
+    if (isNamed)
+      return `off: FORGE_LLM_PROVIDER does not count, because ${findDoubt(project, 'FORGE_LLM_PROVIDER')}; choose with \`forge init --llm <provider>\``;
     const isSuggested = envFileValues(project).FORGE_LLM_PROVIDER && !process.env.FORGE_LLM_PROVIDER;
     return isSuggested
       ? 'off: .env names a provider, which counts only once you run `forge init --llm <provider>`'

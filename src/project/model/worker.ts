@@ -34,7 +34,7 @@ export async function work(project: Project): Promise<void> {
       if (!model || JSON.stringify(settings) !== JSON.stringify(model.settings)) model = connected(settings);
       await refineBatch(db, model, next);
     } catch (error) {
-      const isAttempt = error instanceof ModelFailure && !error.wasHeldBack;
+      const isAttempt = error instanceof ModelFailure && !error.wasHeldBack && !error.failure.needsUser;
       db.write(() => {
         if (!isAttempt) for (const { key, attempts } of next) markTurn(db, key, 'queued', attempts);
         recordFailure(db, failureOf(error), next[0]?.attempts ?? 0);
@@ -77,7 +77,8 @@ export function failureOf(error: unknown): Failure {
 }
 
 /** 1, 4 and 16 seconds, unless the provider asks for longer or the cause will last. */
-export function pauseAfter({ lasting, retryAfterMs = 0 }: Failure, attempts: number): number {
+export function pauseAfter({ lasting, needsUser, retryAfterMs = 0 }: Failure, attempts: number): number {
+  if (needsUser) return LONGEST_PAUSE_MS;
   return Math.min(
     LONGEST_PAUSE_MS,
     Math.max(retryAfterMs, lasting ? LASTING_PAUSE_MS : 1000 * 4 ** Math.min(attempts, 2)),
