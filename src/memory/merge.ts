@@ -69,8 +69,11 @@ export function asOneHistory(id: string, events: MemoryEvent[]): MemoryEvent[] {
   const first = own.find((event) => !isFromFile(event)) ?? own[0];
   if (!first) return sorted;
   const copies = additions.filter((event) => event !== first && isFromFile(event)).map(({ change }) => change);
+  // A fact whose first turn was withdrawn is added anew from a repeat, which is then no second mention.
+  const isItsOrigin = (event: MemoryEvent) =>
+    event.type === 'repeated' && event.change === first.change && sorted.indexOf(event) < sorted.indexOf(first);
   const later = sorted
-    .filter((event) => event !== first && !copies.includes(event.change))
+    .filter((event) => event !== first && !copies.includes(event.change) && !isItsOrigin(event))
     .map((event) => ({ ...(event.type === 'added' ? asRepeat(event, first) : event), subject: id }));
   return [first, ...later];
 }

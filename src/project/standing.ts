@@ -53,8 +53,6 @@ export function withdrawTurn(db: Database, key: string, cause: WithdrawalCause, 
         ? { statement: { ...statement, text: endorsement.quote, quote: endorsement.quote }, source: endorsement.source }
         : { statement, source };
     appendEvents(db, change, endorsement.at, [{ type: 'added', subject, turn, ...restated }]);
-    for (const { change, at, ...draft } of history)
-      if (draft.type !== 'repeated') appendEvents(db, change, at, [draft as Draft]);
   }
 }
 

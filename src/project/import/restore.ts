@@ -40,6 +40,7 @@ export class Restorer {
   private readonly renamed = new Map<string, string>();
   /** Turns and facts that were purged here. */
   private readonly purged = new Set<string>();
+  private readonly named = new Set<string>();
   private readonly matchedTurns = new Set<string>();
   /** How often the file has had an event of each change, subject and type. */
   private readonly seen = new Map<string, number>();
@@ -153,6 +154,9 @@ export class Restorer {
   /** Finds what the store calls a new fact or tension. The same file gives the same answer every time. */
   private name(event: Extract<MemoryEvent, { type: 'added' | 'raised' }>): void {
     const { db } = this.project;
+    // A fact is added a second time when its first turn is withdrawn.
+    if (this.named.has(event.subject)) return;
+    this.named.add(event.subject);
     const own = this.translated(event);
     const essence = (other: MemoryEvent) =>
       other.type === 'added' ? other.statement.text : other.type === 'raised' ? other.facts.join() : undefined;

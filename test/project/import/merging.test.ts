@@ -8,6 +8,7 @@ import { takeIn } from '../../../src/project/entries';
 import { Refusal } from '../../../src/project/errors';
 import { importSources } from '../../../src/project/import/import';
 import { exportRecords, rebuild } from '../../../src/project/read';
+import { withdrawTurn } from '../../../src/project/standing';
 import { Conversation } from '../../support/conversation';
 
 const START = Date.UTC(2026, 0, 1);
@@ -165,6 +166,16 @@ describe('two stores', () => {
     await exchange(a, b);
     expect(b.texts()).toEqual([MYSQL]);
   });
+});
+
+test('a fact that outlived its rewound turn is restored under its id', async () => {
+  const [a, b] = machines('a', 'b');
+  a.at(0).play(MYSQL).at(1).play(MYSQL);
+  const { key } = [...exportRecords(a.project)].find(({ record }) => record === 'turn');
+  withdrawTurn(a.project.db, key, 'rewound', new Date().toISOString());
+  expect(a.facts()).toMatchObject([{ text: MYSQL, mentions: 1 }]);
+  await b.import(a.export());
+  expect([b.export(), b.state()]).toEqual([a.export(), a.state()]);
 });
 
 test('undo says that it cannot take back an import, and takes back what follows one', async () => {
