@@ -13,7 +13,7 @@ buildSync({
   outfile,
   bundle: true,
   platform: 'node',
-  external: ['bindings', './llm.cjs', './fact-file.cjs', './survey.cjs'],
+  external: ['bindings', './llm.cjs', './fact-file.cjs', './survey.cjs', './upgrade.cjs'],
   loader: { '.tsv': 'text', '.md': 'text' },
 });
 process.exitCode = spawnSync(process.execPath, [outfile, ...args], { stdio: 'inherit' }).status ?? 1;
