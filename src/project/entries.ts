@@ -11,7 +11,7 @@ import { pathWithin } from './files';
 import { type Harvested, harvestEarlierReplies, harvestNotes } from './notes/harvest';
 import { makeStorable, type Recorded, recordTurn } from './record';
 import { concealSecrets, markSecrets } from './secrets/conceal';
-import { isScriptsRun, withdrawAbandoned, withdrawBlocked, withdrawTurn } from './standing';
+import { withdrawAbandoned, withdrawBlocked, withdrawTurn } from './standing';
 import { syncTodos } from './todos';
 
 const SAME_COMPACTION_MS = 60_000;
@@ -53,7 +53,7 @@ export function takeIn(db: Database, row: Entry, { sessionId, branch, folders, i
     return harvestNotes(db, { ...entry, sessionId, branch, isImported });
   }
   if (entry.type === 'todo' || entry.type === 'todo-list') {
-    if (!isScriptsRun(db, sessionId)) syncTodos(db, entry, sessionId, branch);
+    syncTodos(db, entry, sessionId, branch);
     recordSighting(db, rowId, null);
     return 'no-turn';
   }
