@@ -21,6 +21,8 @@ export interface HookPayload {
   isHeadless: boolean;
   /** For a session that is resumed or forked: how long ago the agent last replied. */
   secondsSinceReply: number | undefined;
+  /** The user has sent /compact, for which no prompt hook runs. */
+  isManualCompaction: boolean;
   /** What a tool is about to do. */
   command: string | undefined;
   editedPath: string | undefined;
@@ -50,6 +52,7 @@ export function payloadOf(fields: JsonObject): HookPayload {
     isHeadless: isHeadlessClient(process.env.CLAUDE_CODE_ENTRYPOINT, fields.source),
     secondsSinceReply:
       typeof fields.seconds_since_last_response === 'number' ? fields.seconds_since_last_response : undefined,
+    isManualCompaction: !inSubagent && fields.trigger === 'manual',
     command: asText(toolInput?.command),
     editedPath: editedPathOf(fields.tool_name, toolInput),
   };

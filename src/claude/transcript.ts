@@ -16,6 +16,7 @@ export type Finding =
   | { type: 'machine-prompt'; text: string }
   /** A hook refused a prompt. The text is empty if the client left it out. */
   | { type: 'blocked'; text: string }
+  | { type: 'manual-compaction' }
   /** The prompt that comes next goes on from an earlier point. */
   | ({ type: 'rewind' } & Abandoned)
   /** Older clients show a mid-turn message only as it leaves their queue. */
@@ -69,8 +70,8 @@ export class TranscriptReader {
     if (!row) return 'unreadable';
     if (row.isSidechain === true) return 'sidechain';
     const abandoned = this.followBranch(row);
-    const blocked = blockedPromptIn(row);
-    if (!blocked && !CONVERSATION_ROWS.includes(row.type)) return 'other';
+    const notices = row.type === 'system' ? noticesIn(row) : undefined;
+    if (!notices && !CONVERSATION_ROWS.includes(row.type)) return 'other';
     if (isPromptRow(row)) this.isHeadless = isHeadlessClient(asText(row.entrypoint), row.promptSource);
     if (row.timestamp) this.dated = row;
     this.branch = row.gitBranch === 'HEAD' ? null : (asId(row.gitBranch) ?? this.branch);
@@ -85,7 +86,7 @@ export class TranscriptReader {
     else {
       if (row.type === 'user') this.settle(row);
       if (abandoned) this.entries.push({ type: 'rewind', ...abandoned, ...stamp('rewind') });
-      const findings = row.type === 'queue-operation' ? this.queue.follow(row) : (blocked ?? findingsOf(row));
+      const findings = row.type === 'queue-operation' ? this.queue.follow(row) : (notices ?? findingsOf(row));
       for (const [index, finding] of findings.entries()) this.entries.push({ ...finding, ...stamp(index) });
     }
     return 'conversation';
@@ -176,9 +177,10 @@ function isPromptRow(row: JsonObject): boolean {
   return !blocks.some(({ type }) => type === 'tool_result') && promptIn(blocks, row)[0]?.type === 'turn';
 }
 
-/** The client writes no row for a prompt that a hook blocks, only this notice. */
-function blockedPromptIn(row: JsonObject): Finding[] | undefined {
-  const notice = row.type === 'system' ? asText(row.content) : undefined;
+/** A system row is the only sign of a prompt that a hook blocked. */
+function noticesIn(row: JsonObject): Finding[] | undefined {
+  if (asObject(row.compactMetadata)?.trigger === 'manual') return [{ type: 'manual-compaction' }];
+  const notice = asText(row.content);
   if (!notice?.startsWith(BLOCKED_OPENING)) return undefined;
   const [, prompt = ''] = /\n\nOriginal prompt: (.*)/s.exec(notice) ?? [];
   return [{ type: 'blocked', text: typedPart(prompt) ?? '' }];

@@ -34,6 +34,7 @@ export function deliveryOf(place: Place, payload: SessionPayload, endsSession: b
     secretMarks: makeMarks(separated),
     endsSession,
     isHeadless: payload.isHeadless,
+    isManualCompaction: payload.isManualCompaction,
   };
 }
 

@@ -9,9 +9,9 @@ import { fingerprint } from '../text/hash';
 import { squeezed } from '../text/terms';
 import { pathWithin } from './files';
 import { type Harvested, harvestEarlierReplies, harvestNotes } from './notes/harvest';
-import { makeStorable, type Recorded, recordTurn } from './record';
+import { adoptScriptedTurns, makeStorable, type Recorded, recordTurn } from './record';
 import { concealSecrets, markSecrets } from './secrets/conceal';
-import { withdrawAbandoned, withdrawBlocked, withdrawTurn } from './standing';
+import { awaitsSecondPrompt, withdrawAbandoned, withdrawBlocked, withdrawTurn } from './standing';
 import { syncTodos } from './todos';
 
 const SAME_COMPACTION_MS = 60_000;
@@ -48,6 +48,10 @@ export function takeIn(db: Database, row: Entry, { sessionId, branch, folders, i
     recordSighting(db, rowId, null);
     return 'no-turn';
   }
+  if (entry.type === 'manual-compaction') {
+    countAsSecondPrompt(db, sessionId, branch);
+    return 'no-turn';
+  }
   if (entry.type === 'notes') {
     recordSighting(db, rowId, null);
     return harvestNotes(db, { ...entry, sessionId, branch, isImported });
@@ -61,7 +65,7 @@ export function takeIn(db: Database, row: Entry, { sessionId, branch, folders, i
   const turn = { key: fingerprint(rowId), sessionId, promptId, at, kind, text: makeStorable(db, entry.text) };
   const record = () => {
     const recorded = recordTurn(db, turn, branch, entry.isHeadless);
-    harvestEarlierReplies(db, recorded, branch);
+    harvestEarlierReplies(db, recorded?.earlier, branch);
     return recorded ?? (turn.text ? 'purged' : 'no-turn');
   };
   // No sighting: a newer client also shows this message in a row of its own, which must find it.
@@ -78,6 +82,11 @@ export function takeIn(db: Database, row: Entry, { sessionId, branch, folders, i
   const intake = twin ? 'known' : record();
   recordSighting(db, rowId, twin ?? turn.key);
   return intake;
+}
+
+/** A /compact is a prompt too: whoever sends it means to go on, and needs the brief that follows. Call inside a write. */
+export function countAsSecondPrompt(db: Database, sessionId: string, branch: string | null): void {
+  if (awaitsSecondPrompt(db, sessionId)) harvestEarlierReplies(db, adoptScriptedTurns(db, sessionId, branch), branch);
 }
 
 /** The key of the turn that a hook stored for this row. A message typed mid-turn may have had the running turn's prompt id. */

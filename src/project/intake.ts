@@ -5,6 +5,7 @@ import { saveSecretMarks } from '../store/secrets';
 import { closeSession, touchSession } from '../store/sessions';
 import { latestTurn, twinsOf } from '../store/turns';
 import { fingerprint } from '../text/hash';
+import { countAsSecondPrompt } from './entries';
 import { harvestEarlierReplies, harvestNotes } from './notes/harvest';
 import type { Project } from './open';
 import { type Recorded, recordTurn } from './record';
@@ -21,12 +22,13 @@ export function deliver(db: Database, given: Delivery): Recorded | undefined {
   const at = timeInSession(db, sessionId, delivery.at);
   touchSession(db, sessionId, at, branch);
   if (delivery.endsSession) closeSession(db, sessionId);
+  if (delivery.isManualCompaction) countAsSecondPrompt(db, sessionId, branch);
   const author = speech?.kind === 'summary' ? 'summariser' : 'agent';
   if (delivery.notes) harvestNotes(db, { notes: delivery.notes, author, sessionId, promptId, at, branch });
   if (!speech || isRedelivery(db, delivery, speech)) return undefined;
   const key = fingerprint([sessionId, delivery.at, speech.kind, speech.text].join('\n'));
   const recorded = recordTurn(db, { key, sessionId, promptId, at, ...speech }, branch, delivery.isHeadless);
-  harvestEarlierReplies(db, recorded, branch);
+  harvestEarlierReplies(db, recorded?.earlier, branch);
   return recorded;
 }
 

@@ -102,7 +102,7 @@ export function skippingErrors<Result>(db: Database, name: string, work: () => R
 }
 
 /** A headless run has turned out to be a conversation, so what it has said so far is the user's. */
-function adoptScriptedTurns(db: Database, sessionId: string | null, branch: string | null): Recorded['earlier'] {
+export function adoptScriptedTurns(db: Database, sessionId: string | null, branch: string | null): Recorded['earlier'] {
   const turns = scriptedExchanges(db, sessionId);
   const drafts = turns
     .filter(({ kind }) => kind !== 'reply')

@@ -33,6 +33,12 @@ export function decideAuthor(db: Database, turn: Omit<Turn, 'highlights'>, isHea
   return turn.promptId !== null && turn.promptId === first.promptId ? 'script' : 'second-prompt';
 }
 
+/** Whether the session looks like a script's run only because it has had a single prompt. */
+export function awaitsSecondPrompt(db: Database, sessionId: string): boolean {
+  const first = promptAtEnd(db, sessionId, 'first');
+  return first?.isScripted === 1 && !castsAgent(first.text);
+}
+
 export function isScriptsRun(db: Database, sessionId: string | null): boolean {
   return promptAtEnd(db, sessionId, 'last')?.isScripted === 1;
 }

@@ -22,6 +22,7 @@ export interface Delivery {
   /** Of what was removed from its speech. */
   secretMarks?: SecretMark[];
   isHeadless?: boolean;
+  isManualCompaction?: boolean;
 }
 
 /** Beside the database, or under FORGE_HOME when the project's folder cannot be written. */

@@ -76,7 +76,7 @@ test('Codex and Claude Code share the memory', async () => {
   const project = await trusted();
   project.forge('init');
   await talkToCodex(project, [DECISION]);
-  expect(briefsIn((await talk(project, [RULE])).sent[0])).toEqual([expect.stringContaining('Postgres')]);
+  expect(briefsIn((await talk(project, [RULE, 'Go on.'])).sent[0])).toEqual([expect.stringContaining('Postgres')]);
   expect(briefsIn((await talkToCodex(project, ['Hello.'])).sent[0])).toEqual([expect.stringContaining('generated/')]);
   expect(faultsOf(project)).toEqual([]);
 });

@@ -29,7 +29,7 @@ test('the client calls every tool, and asks the user about all but the search', 
   ];
   const asked = [];
   const onPermission = ({ tool_name }) => void asked.push(tool_name);
-  const { sent } = await talk(project, [{ text: POSTGRES, replies }], { onPermission });
+  const { sent } = await talk(project, ['Hello.', { text: POSTGRES, replies }], { onPermission });
   expect(asked).toEqual(replies.map(({ tool }) => tool).filter((tool) => !tool.includes('search')));
   expect(sent[0]).toContain('Call forge_search');
   for (const result of [`"snippet":"${POSTGRES}`, '"ended":true']) expect(sent.at(-1)).toContain(result);
@@ -38,7 +38,7 @@ test('the client calls every tool, and asks the user about all but the search', 
     { kind: 'lesson', source: { speaker: 'agent' } },
     { kind: 'task', source: { speaker: 'agent' } },
   ]);
-  expect(storedTurns(project).filter((turn) => turn.startsWith('prompt'))).toHaveLength(1);
+  expect(storedTurns(project).filter((turn) => turn.startsWith('prompt'))).toHaveLength(2);
 });
 
 test.each([[[]], [['--local']]])('after init %j it connects from a subfolder and a worktree', async (flags) => {

@@ -84,7 +84,7 @@ describe('the review', () => {
   ])('with %s, `%s` turns an old prompt into a fact and asks no permission', async (_, text, flags, args, server) => {
     const project = scratchProject({ init: false });
     project.forge('init', ...flags);
-    await talk(project, [WISH], { args });
+    await talk(project, [WISH, 'Thanks.'], { args });
     expect(project.facts()).toEqual([]);
 
     const tool = `${server}__forge_review`;

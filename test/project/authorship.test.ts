@@ -124,6 +124,16 @@ describe('a headless run', () => {
       expect(texts().sort()).toEqual([RULE, POSTGRES]);
   });
 
+  test('is a conversation once it is sent /compact', async () => {
+    const memory = new Memory();
+    const session = headless(memory);
+    await talk(session, RULE);
+    await session.fire('PreCompact', { trigger: 'manual' });
+    expect(await session.start('compact')).toContain(RULE);
+    session.write({ type: 'system', subtype: 'compact_boundary', compactMetadata: { trigger: 'manual' } });
+    expect((await importedFrom(session.transcript)).texts()).toEqual([RULE]);
+  });
+
   test('that casts the agent stays a script, until a person resumes it', async () => {
     const memory = new Memory();
     const session = headless(memory);

@@ -41,8 +41,8 @@ export function harvestNotes(db: Database, message: Message): Harvested[] {
 }
 
 /** The notes that were passed over while a headless run still looked like a script's. Call inside a write. */
-export function harvestEarlierReplies(db: Database, recorded: Recorded | undefined, branch: string | null): void {
-  for (const { sessionId, promptId, at, text } of recorded?.earlier?.replies ?? []) {
+export function harvestEarlierReplies(db: Database, earlier: Recorded['earlier'], branch: string | null): void {
+  for (const { sessionId, promptId, at, text } of earlier?.replies ?? []) {
     if (!sessionId) continue;
     const message = {
       notes: notesIn(text),
@@ -53,7 +53,7 @@ export function harvestEarlierReplies(db: Database, recorded: Recorded | undefin
       branch,
       isImported: true,
     } as const;
-    recorded?.earlier?.drafts.push(...harvestNotes(db, message).flatMap(({ drafts }) => drafts));
+    earlier?.drafts.push(...harvestNotes(db, message).flatMap(({ drafts }) => drafts));
   }
 }
 
