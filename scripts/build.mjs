@@ -27,7 +27,7 @@ const options = {
 // The page's files go inside its server's bundle, since the runtime under ~/.forge holds nothing but bundles.
 const page = await build({
   absWorkingDir: root,
-  entryPoints: ['index.html', 'icon.svg', 'main.tsx', 'style.css'].map((name) => `src/web/page/${name}`),
+  entryPoints: ['index.html', 'icon.svg', 'main.tsx', 'style.css'].map((name) => `src/entry/web/page/${name}`),
   outdir: 'page',
   write: false,
   bundle: true,
@@ -44,21 +44,25 @@ const builds = await Promise.all([
   build({
     ...options,
     entryPoints: {
-      hook: 'src/hook/main.ts',
-      cli: 'src/cli/main.ts',
-      read: 'src/cli/read.ts',
-      load: 'src/load/main.ts',
-      llm: 'src/llm/connect.ts',
-      survey: 'src/project/distill/survey.ts',
-      upgrade: 'src/project/upgrade/upgrade.ts',
-      'fact-file': 'src/team/fact-file.ts',
+      hook: 'src/entry/hook/main.ts',
+      cli: 'src/entry/cli/main.ts',
+      read: 'src/entry/cli/read.ts',
+      load: 'src/entry/load/main.ts',
+      llm: 'src/features/model/providers/connect.ts',
+      survey: 'src/features/skills/survey.ts',
+      upgrade: 'src/features/upgrade/upgrade.ts',
+      'fact-file': 'src/features/sharing/fact-file.ts',
     },
   }),
-  build({ ...options, entryPoints: { mcp: 'src/mcp/main.ts', bridge: 'src/project/bridge-client.ts' } }),
-  build({ ...options, entryPoints: { ui: 'src/web/main.ts' }, define: { PAGE_FILES: JSON.stringify(pageFiles) } }),
+  build({ ...options, entryPoints: { mcp: 'src/entry/mcp/main.ts', bridge: 'src/features/search/bridge-client.ts' } }),
+  build({
+    ...options,
+    entryPoints: { ui: 'src/entry/web/main.ts' },
+    define: { PAGE_FILES: JSON.stringify(pageFiles) },
+  }),
 ]);
 
-// These two are run by src/load. esbuild leaves patterns as they are, and one wide character doubles the size of a whole script in memory.
+// These two are run by src/entry/load. esbuild leaves patterns as they are, and one wide character doubles the size of a whole script in memory.
 for (const file of ['hook.cjs', 'read.cjs'].map((name) => join(root, 'dist', name))) {
   const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
   const code = readFileSync(file, 'utf8').replace(/[\x80-\uffff]/g, escaped);

@@ -1,10 +1,10 @@
 // npm run bench:recall -- <labelled prompts> [more to train on…] [--llm <provider>]: how much of what was said comes back.
 // See docs/benchmarks.md.
 import { parseArgs } from 'node:util';
-import { useWeights } from '../../src/extract/scorer';
-import { connect } from '../../src/llm/connect';
-import { placeAt } from '../../src/project/locate';
-import { modelSettings } from '../../src/project/model/settings';
+import { useWeights } from '../../src/facts/extract/scorer';
+import { connect } from '../../src/features/model/providers/connect';
+import { modelSettings } from '../../src/features/model/settings';
+import { placeAt } from '../../src/workspace/locate';
 import { readPrompts, writtenPrompts } from './corpus';
 import { examplesOf, fit } from './fit';
 import { type Counts, measureWithNotes, measureWithoutNotes } from './measure';

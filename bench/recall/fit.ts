@@ -1,5 +1,5 @@
-import { passagesOf } from '../../src/extract/passages';
-import { BIAS, featuresOf, valuesOf } from '../../src/extract/scorer';
+import { passagesOf } from '../../src/facts/extract/passages';
+import { BIAS, featuresOf, valuesOf } from '../../src/facts/extract/scorer';
 import type { LabelledPrompt } from './corpus';
 
 const SETTINGS = {
@@ -32,7 +32,7 @@ export function examplesOf(prompts: LabelledPrompt[], written: boolean): Example
   });
 }
 
-/** The table that src/extract/scorer.ts reads. */
+/** The table that src/facts/extract/scorer.ts reads. */
 export function fit(examples: Example[]): string {
   const sources = new Map<string, Set<string>>();
   for (const { source, features } of examples) {

@@ -1,6 +1,6 @@
 // The measures that docs/benchmarks.md describes. Each is a count of hits, and of what they are out of.
-import type { Fact } from '../../src/memory/facts';
-import type { Model } from '../../src/project/model/ask';
+import type { Fact } from '../../src/facts/facts';
+import type { Model } from '../../src/features/model/ask';
 import { holdsKey, type Item, type LabelledPrompt } from './corpus';
 import { replay } from './replay';
 

@@ -1,16 +1,16 @@
-import { typedPart } from '../../src/claude/authorship';
-import type { Fact } from '../../src/memory/facts';
-import { notesIn } from '../../src/notes/parse';
-import { respond } from '../../src/project/capture';
-import { deliver } from '../../src/project/intake';
-import { placeAt } from '../../src/project/locate';
-import type { Model } from '../../src/project/model/ask';
-import { BATCH_TURNS, refineBatch } from '../../src/project/model/batch';
-import { briefFor, noteShown } from '../../src/project/recall';
-import { storable } from '../../src/project/record';
-import { listFacts } from '../../src/store/facts';
-import { unrefinedTurns } from '../../src/store/refinements';
+import type { Fact } from '../../src/facts/facts';
+import { notesIn } from '../../src/facts/notes/parse';
+import { storable } from '../../src/facts/store-turn';
+import { listFacts } from '../../src/facts/tables/facts';
+import { respond } from '../../src/features/capture/capture';
+import { deliver } from '../../src/features/capture/intake';
+import type { Model } from '../../src/features/model/ask';
+import { BATCH_TURNS, refineBatch } from '../../src/features/model/batch';
+import { unrefinedTurns } from '../../src/features/model/queue';
+import { briefFor, noteShown } from '../../src/features/recall/recall';
+import { typedPart } from '../../src/hosts/claude/authorship';
 import { openDatabase } from '../../src/store/schema';
+import { placeAt } from '../../src/workspace/locate';
 import type { LabelledPrompt } from './corpus';
 
 const PROMPTS_BETWEEN_COMPACTIONS = 40;

@@ -6,5 +6,5 @@ import { examplesOf, fit } from './fit';
 const [first, ...more] = process.argv.slice(2);
 const prompts = [first, ...more].flatMap(readPrompts);
 const weights = fit([...examplesOf(prompts, false), ...examplesOf(writtenPrompts(), true)]);
-writeFileSync('src/extract/weights.tsv', weights);
-console.log(`Wrote ${weights.split('\n').length - 1} features to src/extract/weights.tsv.`);
+writeFileSync('src/facts/extract/weights.tsv', weights);
+console.log(`Wrote ${weights.split('\n').length - 1} features to src/facts/extract/weights.tsv.`);

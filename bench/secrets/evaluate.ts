@@ -1,5 +1,5 @@
 // Prints how redaction does on a pair of sets: npm run bench:secrets [tuning]
-import { redact } from '../../src/text/redact';
+import { redact } from '../../src/lib/secrets/redact';
 import { listLeaks, listMangled, readSet } from './measure';
 
 const part = process.argv[2] ?? 'held-out';

@@ -1,8 +1,8 @@
 // Fills a store through the code that the hooks run. Arguments: the database file and the number of turns.
 import { readFileSync } from 'node:fs';
-import { notesIn } from '../../src/notes/parse';
-import { deliver } from '../../src/project/intake';
-import { storable } from '../../src/project/record';
+import { notesIn } from '../../src/facts/notes/parse';
+import { storable } from '../../src/facts/store-turn';
+import { deliver } from '../../src/features/capture/intake';
 import { openDatabase } from '../../src/store/schema';
 import { recordEdit } from '../../src/store/sessions';
 import { recordSighting } from '../../src/store/turns';

@@ -1,7 +1,7 @@
 // Within a session, order decides: a turn is never dated before the one that it follows, whatever the clock does.
-import { notBefore } from '../memory/order';
-import { TURN_KINDS } from '../memory/turns';
+import { notBefore } from '../facts/order';
 import type { Database } from './database';
+import { TURN_KINDS } from './turn';
 
 /** The time for what is said now, at `at` by the clock. */
 export function timeInSession(db: Database, sessionId: string, at: string): string {

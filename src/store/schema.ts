@@ -1,8 +1,8 @@
+import { rebuildViews, recordLogOrder } from '../facts/tables/events';
 import { Database } from './database';
-import { rebuildViews, recordLogOrder } from './events';
 import { Fault } from './faults';
 import { isOnNetwork, useRollbackJournal } from './journal';
-import { reindexUnspacedTurns } from './search';
+import { reindexUnspacedTurns } from './search-index';
 
 // One entry for each format version. A released entry never changes: add the next one.
 const MIGRATIONS = [

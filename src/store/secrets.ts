@@ -1,4 +1,4 @@
-import type { SecretMark } from '../text/secrets/echoes';
+import type { SecretMark } from '../lib/secrets/echoes';
 import type { Database } from './database';
 
 export function hasSecretMarks(db: Database): boolean {

@@ -1,5 +1,5 @@
-import { type EndReason, RELAYED_SESSION, type Session } from '../memory/turns';
 import type { Database } from './database';
+import { type EndReason, RELAYED_SESSION, type Session } from './turn';
 import { STANDING } from './turns';
 
 const COLUMNS =

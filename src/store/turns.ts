@@ -1,8 +1,8 @@
-import type { Turn, TurnKind } from '../memory/turns';
-import { fingerprint } from '../text/hash';
+import { fingerprint } from '../lib/text/hash';
 import type { Database } from './database';
 import type { Value } from './driver';
-import { indexTurn } from './search';
+import { indexTurn } from './search-index';
+import type { Turn, TurnKind } from './turn';
 
 export type TurnRow = Omit<Turn, 'highlights'> & { highlights: string };
 

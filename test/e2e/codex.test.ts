@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { FULL_REQUEST, PROMPT_REQUEST } from '../../src/brief/request';
+import { FULL_REQUEST, PROMPT_REQUEST } from '../../src/facts/notes/request';
 import { addWorktree, put } from '../support/files.mjs';
 import { exported, scratchProject, storedTurns } from '../support/scratch.mjs';
 import { talk } from './client.mjs';

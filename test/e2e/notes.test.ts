@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { FULL_REQUEST, PROMPT_REQUEST, SUMMARY_REQUEST } from '../../src/brief/request';
+import { FULL_REQUEST, PROMPT_REQUEST, SUMMARY_REQUEST } from '../../src/facts/notes/request';
 import { textOf } from '../support/drive.mjs';
 import { put } from '../support/files.mjs';
 import { CHECKOUT } from '../support/host.mjs';

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { eventually, forge, projectUsing, startModel, workerGone } from '../model/support.mjs';
+import { startUi } from '../entry/web/support.mjs';
+import { eventually, forge, projectUsing, startModel, workerGone } from '../features/model/support.mjs';
 import { put } from '../support/files.mjs';
 import { Session } from '../support/host.mjs';
 import { distill } from '../support/lessons.mjs';
@@ -8,7 +9,6 @@ import { overStdio } from '../support/mcp.mjs';
 import { startedSession } from '../support/scratch.mjs';
 import { sessionStart } from '../support/team.mjs';
 import { imported, pastSession } from '../support/transcripts.mjs';
-import { startUi } from '../web/support.mjs';
 import { expectSound, filesHolding, rules, turnTexts } from './support.mjs';
 
 test('sessions write beside an MCP server, the page, a model worker and an import', async () => {

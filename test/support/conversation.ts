@@ -1,13 +1,14 @@
 // Plays a conversation through the code that the hooks run, in memory: hundreds of them take a few seconds.
-import { typedPart } from '../../src/claude/authorship';
-import { notesIn } from '../../src/notes/parse';
-import { deliver } from '../../src/project/intake';
-import { placeAt } from '../../src/project/locate';
-import { exportRecords, facts, tensions } from '../../src/project/read';
-import { briefFor, noteShown } from '../../src/project/recall';
-import { storable } from '../../src/project/record';
-import { remind } from '../../src/project/remind';
+
+import { notesIn } from '../../src/facts/notes/parse';
+import { storable } from '../../src/facts/store-turn';
+import { exportRecords, facts, tensions } from '../../src/features/browse/read';
+import { deliver } from '../../src/features/capture/intake';
+import { briefFor, noteShown } from '../../src/features/recall/recall';
+import { remind } from '../../src/features/recall/reminders/remind';
+import { typedPart } from '../../src/hosts/claude/authorship';
 import { openDatabase } from '../../src/store/schema';
+import { placeAt } from '../../src/workspace/locate';
 
 export class Conversation {
   project = { ...placeAt('/my app'), db: openDatabase(':memory:', 0) };
@@ -70,7 +71,7 @@ export class Conversation {
     return tensions(this.project, false);
   }
 
-  /** What is wrong with the memory that a scenario left. See test/scenarios/README.md. */
+  /** What is wrong with the memory that a scenario left. See test/facts/scenarios/README.md. */
   faults({ has = [], lacks = [], count, reminds, briefLacks, unstored }) {
     const matches = (pattern, text) => new RegExp(pattern, 'iu').test(text);
     const active = this.facts();

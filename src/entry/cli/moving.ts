@@ -1,0 +1,34 @@
+import { once } from 'node:events';
+import type { Command } from 'commander';
+import { exportRecords, rebuild } from '../../features/browse/read';
+import { counted, inertJson } from '../../lib/text/display';
+import { inProject, subcommand } from './options';
+import { type JsonOption, report } from './output';
+
+export function addMovingCommands(program: Command): void {
+  subcommand(program, 'import [path...]', "take in this project's past sessions; or transcripts, or an export").action(
+    (paths: string[], options: JsonOption) =>
+      inProject(async (project) => (await import('./importing')).importCommand(project, paths, options)),
+  );
+
+  subcommand(program, 'export', 'print the whole log as JSON Lines').action(() =>
+    inProject(async (project) => {
+      for (const record of exportRecords(project)) {
+        if (!process.stdout.write(`${inertJson(record)}\n`)) await once(process.stdout, 'drain');
+      }
+    }),
+  );
+
+  subcommand(program, 'share [id...]', 'write facts to project-memory/facts/, for your team to review and use')
+    .option('--dry-run', 'show what would be written, and write nothing')
+    .action((ids: string[], options: JsonOption) =>
+      inProject(async (project) => (await import('./sharing')).shareCommand(project, ids, options)),
+    );
+
+  subcommand(program, 'rebuild', 'work the facts out again from the log').action((options: JsonOption) =>
+    inProject((project) => {
+      const facts = rebuild(project);
+      report(options, { facts }, () => [`Rebuilt ${counted(facts, 'fact')} from the log.`]);
+    }),
+  );
+}

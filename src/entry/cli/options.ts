@@ -1,0 +1,57 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { isDate } from '../../facts/extract/due-date';
+import { CATEGORIES, KIND_NAMES, kindNamed, PRIORITIES, STRENGTHS } from '../../facts/facts';
+import { problemLines, unreadSharedFiles } from '../../features/sharing/take-in';
+import { takeMoveNotice } from '../../features/upgrade/enter';
+import { type Project, withProject } from '../../workspace/open';
+import { warn } from './output';
+
+/** A subcommand with the options that all of them take. */
+export function subcommand(parent: Command, usage: string, description: string, isDefault = false): Command {
+  return parent
+    .command(usage, { isDefault })
+    .description(description)
+    .option('--json', 'print JSON')
+    .option('-y, --yes', 'never ask for confirmation');
+}
+
+export function kindOption(description: string): Option {
+  return new Option('--kind <kind>', description).choices(KIND_NAMES).argParser((name) => {
+    const kind = kindNamed(name);
+    if (!kind) throw new InvalidArgumentError(`Allowed choices are ${KIND_NAMES.join(', ')}.`);
+    return kind;
+  });
+}
+
+export function withTaskFields(command: Command): Command {
+  return command
+    .addOption(new Option('--priority <priority>', "a task's priority").choices(PRIORITIES))
+    .option('--due <date>', "a task's due date, as YYYY-MM-DD", (value) => {
+      if (!isDate(value)) throw new InvalidArgumentError('Expected a real date, as YYYY-MM-DD.');
+      return value;
+    });
+}
+
+export function withFactFields(command: Command): Command {
+  return withTaskFields(command)
+    .option('--reason <text>', 'why')
+    .addOption(new Option('--strength <strength>', "a constraint's strength").choices(STRENGTHS))
+    .addOption(new Option('--category <category>', "a decision's or constraint's category").choices(CATEGORIES));
+}
+
+export function limitOption(fallback: number | undefined, most: number): Option {
+  return new Option('-n, --limit <count>', 'how many to show').default(fallback).argParser((value) => {
+    if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Expected a whole number above 0.');
+    return Math.min(Number(value), most);
+  });
+}
+
+export async function inProject<Result>(work: (project: Project) => Result | Promise<Result>): Promise<Result> {
+  const onStillWaiting = ({ message }: Error) => warn(`forge: some turns are still waiting, because ${message}.`);
+  return withProject(process.cwd(), onStillWaiting, (project) => {
+    const moved = takeMoveNotice(project);
+    if (moved) warn(moved);
+    for (const line of problemLines(unreadSharedFiles(project))) warn(`forge: ${line}`);
+    return work(project);
+  });
+}

@@ -1,0 +1,101 @@
+import { type Command, Option } from 'commander';
+import { type MemoryEvent, nameOfEvent, quoteOf } from '../../facts/events';
+import { KINDS, type Kind } from '../../facts/facts';
+import { facts, type LogEntry, log, type Provenance, provenance } from '../../features/browse/read';
+import { LIMITS, type Occasion } from '../../features/recall/brief/brief';
+import { briefAsSent, limitOf } from '../../features/recall/recall';
+import { notesStatus } from '../../features/review/status';
+import { day, localTime, oneLine, shorten } from '../../lib/text/display';
+import { atOneMoment } from '../../workspace/open';
+import { addCompactionsCommand } from './compactions';
+import { inProject, kindOption, limitOption, subcommand } from './options';
+import { colours, factRow, type JsonOption, orElse, print, report } from './output';
+import { addSearchCommand } from './search';
+
+export function addReadingCommands(program: Command): void {
+  subcommand(program, 'brief', 'show the brief exactly as the model gets it')
+    .addOption(new Option('--for <occasion>', 'which brief').choices(Object.keys(LIMITS)).default('start'))
+    .action((options: JsonOption & { for: Occasion }) =>
+      inProject((project) => {
+        const brief = atOneMoment(project, () => briefAsSent(project, options.for));
+        const styled = () => brief.text.split('\n').map((line) => (line.startsWith('#') ? colours.bold(line) : line));
+        if (options.json || brief.text) report(options, { ...brief, limit: limitOf(project, options.for) }, styled);
+        else if (process.stdout.isTTY)
+          print(colours.dim('Nothing yet. Talk to Claude Code here, or try `forge remember`.'));
+      }),
+    );
+
+  subcommand(program, 'list', 'list the active facts')
+    .addOption(kindOption('only this kind'))
+    .option('--all', 'also superseded, resolved and forgotten facts')
+    .action((options: JsonOption & { kind?: Kind; all?: boolean }) =>
+      inProject((project) => {
+        const found = facts(project, options);
+        const byKind = () => found.toSorted((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
+        report(options, found, () => orElse(byKind().map(factRow), 'No facts yet.'));
+      }),
+    );
+
+  subcommand(program, 'why <id>', "show a fact's quote, time, session and history").action(
+    (id: string, options: JsonOption) =>
+      inProject((project) => {
+        const found = provenance(project, id);
+        const { fact, history, replaces } = found;
+        report(options, { ...fact, supersedes: replaces.map((old) => old.id), history }, () => whyLines(found));
+      }),
+  );
+
+  addSearchCommand(program);
+  addCompactionsCommand(program);
+
+  subcommand(program, 'log', 'show the latest turns and changes')
+    .addOption(limitOption(50, Number.MAX_SAFE_INTEGER))
+    .action((options: JsonOption & { limit: number }) =>
+      inProject((project) => {
+        const entries = log(project, options.limit);
+        report(options, entries, () => [
+          ...orElse(entries.map(logRow), 'Nothing has been captured yet.'),
+          colours.dim(`Notes: ${notesStatus(project)}.`),
+        ]);
+      }),
+    );
+}
+
+function logRow(entry: LogEntry): string {
+  if (entry.type === 'note') {
+    const outcome = entry.id
+      ? `${colours.green('noted'.padEnd(10))}  ${colours.cyan(entry.id)}`
+      : colours.red('refused'.padEnd(10));
+    const reason = entry.refusal
+      ? colours.dim(` (${entry.id ? `does not replace ${entry.replaces}: ` : ''}${oneLine(entry.refusal)})`)
+      : '';
+    return `${colours.dim(localTime(entry.at))}  ${outcome}  ${shorten(oneLine(entry.text), 160)}${reason}`;
+  }
+  const excerpt = shorten(oneLine(entry.text ?? ''), 160);
+  const label = entry.type === 'turn' ? colours.bold(entry.kind.padEnd(10)) : colours.green(entry.type.padEnd(10));
+  const id = entry.text ? `${colours.cyan(entry.id)}  ` : '';
+  return `${colours.dim(localTime(entry.at))}  ${label}  ${id}${excerpt}`.trimEnd();
+}
+
+function whyLines({ fact, history, replaces, replacedBy }: Provenance): string[] {
+  const { speaker, at, sessionId, author } = fact.source;
+  const where = sessionId ? `in session ${oneLine(sessionId)}` : 'in a terminal or through MCP';
+  const field = (name: string, value: string) => `  ${colours.dim(name.padEnd(14))}${value}`;
+  return [
+    factRow(fact),
+    field('Quote', `"${oneLine(fact.quote)}"`),
+    field('Said', author ? `by ${oneLine(author)}, ${day(at)}` : `by the ${speaker}, ${localTime(at)}, ${where}`),
+    ...(fact.sharedIn ? [field(fact.removed ? 'Was shared in' : 'Shared in', oneLine(fact.sharedIn))] : []),
+    ...replaces.map((old) => field(old.status === 'resolved' ? 'Settles' : 'Supersedes', factRow(old))),
+    ...(replacedBy ? [field(fact.status === 'resolved' ? 'Settled by' : 'Superseded by', factRow(replacedBy))] : []),
+    ...history.map((event, index) =>
+      field(index === 0 ? 'History' : '', `${localTime(event.at)}  ${described(event)}`),
+    ),
+  ];
+}
+
+function described(event: MemoryEvent): string {
+  const words = event.type === 'edited' || event.type === 'reworded' ? event.amendment.text : quoteOf(event);
+  const what = nameOfEvent(event) + (event.model ? ` (${oneLine(event.model)})` : '');
+  return `${what}${'by' in event && event.by ? ` by ${event.by}` : ''}${words ? `: "${shorten(oneLine(words), 160)}"` : ''}`;
+}

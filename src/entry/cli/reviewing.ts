@@ -1,0 +1,34 @@
+import { refusalLine } from '../../features/capture/note-replies';
+import { applyReview, batchText, nextBatch } from '../../features/review/backlog';
+import { decoded } from '../../lib/text/decode';
+import { counted, oneLine } from '../../lib/text/display';
+import { inProject } from './options';
+import { colours, type JsonOption, report } from './output';
+import { readArgument } from './terminal';
+
+export async function reviewCommand(options: JsonOption & { apply?: string }): Promise<void> {
+  const notes = options.apply === undefined ? undefined : decoded(await readArgument(options.apply, 'the notes'));
+  await inProject((project) => {
+    if (notes === undefined) {
+      const batch = nextBatch(project);
+      const closing = `${counted(batch.remaining, 'prompt')} left, these included. \`forge review --apply <file or ->\` takes the notes.`;
+      const lines = batch.prompts.length > 0 ? [batchText(batch), '', closing] : ['There is nothing to review.'];
+      return report(options, batch.prompts, () => lines);
+    }
+    const { notes: outcomes, closed, remaining } = applyReview(project, notes);
+    const rows = outcomes.map(({ note: { kind, text, replaces = null }, factId = null, refusal = null }) => ({
+      kind,
+      text,
+      replaces,
+      factId,
+      refusal,
+    }));
+    report(options, { notes: rows, closed, remaining }, () => [
+      ...rows.flatMap((row) => [
+        ...(row.factId ? [`${colours.green('kept')}  ${colours.cyan(row.factId)}  ${oneLine(row.text)}`] : []),
+        ...(row.refusal ? [refusalLine(row)] : []),
+      ]),
+      `${closed > 0 ? `Closed a batch of ${counted(closed, 'prompt')}` : 'No batch was open'}; ${remaining} left.`,
+    ]);
+  });
+}

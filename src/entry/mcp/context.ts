@@ -1,0 +1,31 @@
+import type { TaskState } from '../../facts/facts';
+import type { Hooks } from '../../features/capture/relay';
+import { Refusal } from '../../lib/errors';
+import { findPlace, findRefusedMemory } from '../../workspace/locate';
+import { type Project, withProject } from '../../workspace/open';
+import { readState } from '../../workspace/state';
+
+/** What one connection knows. The memory itself is opened for each call. */
+export interface Context {
+  cwd: string;
+  /** The client came in with this project's token, which opens no other project and no bridge. */
+  isConfined: boolean;
+  /** `meta` is the call's own. */
+  hooks(meta: Record<string, unknown> | undefined): Hooks;
+  /** The state in which this client last saw each task. */
+  seenTasks: Map<string, TaskState | undefined>;
+}
+
+export class NoProject extends Refusal {
+  constructor() {
+    super('there is no Forge project here', 'Call forge_init, or run `forge init`, to start one.');
+  }
+}
+
+export function inProject<Result>({ cwd }: Context, work: (project: Project) => Result): Result {
+  const place = findPlace(cwd);
+  if (!place) throw findRefusedMemory(cwd) ?? new NoProject();
+  if (readState(place)?.off)
+    throw new Refusal('the user has turned Forge off in this project', 'They can turn it on with `forge init`.');
+  return withProject(cwd, ({ message }) => console.error(`forge: turns are waiting, because ${message}.`), work);
+}

@@ -1,0 +1,43 @@
+import { ranked } from '../../facts/rank';
+import { facts, tensions } from '../../features/browse/read';
+import { briefFor } from '../../features/recall/recall';
+import { nameOf, type Project } from '../../workspace/open';
+import { bounded, factView, tensionView } from './views';
+
+// Claude Code swaps a result of about 50,000 characters for the path of a file.
+const MAX_CHARACTERS = 40_000;
+
+export interface Resource {
+  description: string;
+  mimeType: 'text/markdown' | 'application/json';
+  read(project: Project): string;
+}
+
+export const RESOURCES: Record<string, Resource> = {
+  brief: {
+    description: 'What a new session should know',
+    mimeType: 'text/markdown',
+    read: (project) => briefFor(project, 'start').text || 'Forge has kept nothing in this project yet.',
+  },
+  model: {
+    description: 'The active facts, strongest first',
+    mimeType: 'application/json',
+    read(project) {
+      const all = ranked(
+        facts(project, {}).filter(({ guess }) => !guess),
+        new Date().toISOString(),
+      ).map(({ fact }) => factView(fact));
+      return listing(project, 'facts', all);
+    },
+  },
+  tensions: {
+    description: 'Facts that conflict, newest first',
+    mimeType: 'application/json',
+    read: (project) => listing(project, 'tensions', tensions(project, false).reverse().map(tensionView)),
+  },
+};
+
+function listing(project: Project, name: string, items: object[]): string {
+  const shown = bounded(items, MAX_CHARACTERS);
+  return JSON.stringify({ project: nameOf(project), [name]: shown, leftOut: items.length - shown.length });
+}

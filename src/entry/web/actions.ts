@@ -1,0 +1,25 @@
+// What the page may ask for. Its code imports the type.
+import * as z from 'zod';
+import { KINDS, PRIORITIES, STRENGTHS, TASK_STATES } from '../../facts/facts';
+
+const id = z.string().min(1).max(100);
+
+const fields = z
+  .strictObject({
+    text: z.string(),
+    kind: z.enum(KINDS),
+    strength: z.enum(STRENGTHS),
+    priority: z.enum(PRIORITIES),
+    due: z.iso.date(),
+  })
+  .partial()
+  .refine((given) => Object.keys(given).length > 0, 'Expected a field to change');
+
+export const action = z.discriminatedUnion('type', [
+  z.strictObject({ type: z.enum(['approve', 'forget', 'acknowledge', 'undo']), id }),
+  z.strictObject({ type: z.literal('edit'), id, fields }),
+  z.strictObject({ type: z.literal('move'), id, state: z.enum(TASK_STATES) }),
+  z.strictObject({ type: z.literal('resolve'), id, keep: id.optional() }),
+]);
+
+export type Action = z.infer<typeof action>;

@@ -1,0 +1,116 @@
+// Small pieces that the views share.
+import type { ComponentChildren } from 'preact';
+import type { Kind } from '../../../facts/facts';
+import type { Page } from '../../../features/browse/shapes';
+import { capitalised } from '../../../lib/text/display';
+import type { Action } from '../actions';
+import { useAct } from './memory';
+import { currentRoute, linkTo } from './route';
+import type { Query } from './server';
+import { figure, KIND_NAMES, timeOf } from './words';
+
+interface Parent {
+  children?: ComponentChildren;
+}
+
+export function Heading({ title, about, children }: Parent & { title: string; about: string }) {
+  return (
+    <header class="heading">
+      <div>
+        <h1>{title}</h1>
+        <p>{about}</p>
+      </div>
+      {children}
+    </header>
+  );
+}
+
+/** Links that each set the query's `name` to one value. No value is the default. */
+export function Choice(props: { label: string; name: string; options: [value: string | undefined, text: string][] }) {
+  const { label, name, options } = props;
+  const chosen = currentRoute().query[name];
+  return (
+    <nav class="choice" aria-label={label}>
+      {options.map(([value, text]) => (
+        <a key={text} href={linkTo({ [name]: value, offset: undefined })} aria-current={value === chosen}>
+          {text}
+        </a>
+      ))}
+    </nav>
+  );
+}
+
+export function ActionButton(props: Parent & { action: Action; done: string; shortcut: string; class?: string }) {
+  const act = useAct();
+  const { action, done, shortcut } = props;
+  // The second click of a double click would land on whatever has moved under the pointer.
+  const onClick = ({ detail }: MouseEvent) => detail < 2 && act(action, done);
+  return (
+    <button type="button" class={props.class} aria-keyshortcuts={shortcut} title={`Key: ${shortcut}`} onClick={onClick}>
+      {props.children}
+    </button>
+  );
+}
+
+export function FactLink({ id, children }: Parent & { id: string }) {
+  return (
+    <a class="fact-link" href={linkTo({ fact: id })} dir="auto">
+      {children}
+    </a>
+  );
+}
+
+export function selection(id: string): string {
+  return currentRoute().query.fact === id ? 'selected' : '';
+}
+
+export function KindLabel({ kind }: { kind: Kind }) {
+  return <span class={`kind ${kind}`}>{KIND_NAMES[kind][0]}</span>;
+}
+
+export function Time({ at, parts }: { at: string; parts: Parameters<typeof timeOf>[1] }) {
+  return <time dateTime={at}>{timeOf(at, parts)}</time>;
+}
+
+export function Pager({ page: { offset, size, total, items } }: { page: Page<unknown> }) {
+  if (total <= size) return null;
+  const link = (changes: Query, shortcut: string, text: string) => (
+    <a class="button" href={linkTo(changes)} aria-keyshortcuts={shortcut}>
+      {text}
+    </a>
+  );
+  return (
+    <nav class="pager" aria-label="Pages">
+      <span>
+        {figure(offset + 1)}–{figure(offset + items.length)} of {figure(total)}
+      </span>
+      {offset > 0 && link({ offset: String(Math.max(0, offset - size)) }, '[', 'Previous')}
+      {offset + size < total && link({ offset: String(offset + size) }, ']', 'Next')}
+    </nav>
+  );
+}
+
+/** One of Forge's own sentences, in which `backticks` mark a command. */
+function Sentence({ text }: { text: string }) {
+  return <>{text.split('`').map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part))}</>;
+}
+
+export function Empty({ title, hint }: { title: string; hint: string }) {
+  return (
+    <div class="empty">
+      <h2>{title}</h2>
+      <p>
+        <Sentence text={hint} />
+      </p>
+    </div>
+  );
+}
+
+export function Failure({ message }: { message: string | undefined }) {
+  if (!message) return null;
+  return (
+    <p class="failure" role="alert">
+      <Sentence text={/^[a-z]+ /.test(message) ? capitalised(message) : message} />
+    </p>
+  );
+}

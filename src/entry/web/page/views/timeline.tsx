@@ -1,0 +1,132 @@
+import { useState } from 'preact/hooks';
+import type { Page, ShownCompaction, ShownSession } from '../../../../features/browse/shapes';
+import { useAnswer } from '../memory';
+import { Empty, FactLink, Failure, Heading, KindLabel, Pager, selection, Time } from '../parts';
+import type { Query } from '../server';
+import { amount, durationOf, figure, timeOf } from '../words';
+
+// A session's last compaction starts unfolded, unless that would bury the other sessions.
+const SHORT_LIST = 8;
+
+export function TimelineView({ query: { offset } }: { query: Query }) {
+  const { answer: page, error } = useAnswer<Page<ShownSession>>('timeline', { offset });
+  return (
+    <>
+      <Heading title="Timeline" about="Each session, and what its compactions dropped." />
+      <Failure message={error} />
+      <ol class="timeline">
+        {page?.items.map((session) => (
+          <Session key={session.id} session={session} />
+        ))}
+      </ol>
+      {page?.total === 0 && <Empty title="No sessions yet" hint="`forge import` takes in this project's past ones." />}
+      {page && <Pager page={page} />}
+    </>
+  );
+}
+
+function Session({ session }: { session: ShownSession }) {
+  const { startedAt, lastAt, opening, branch, compactions } = session;
+  const isOneDay = timeOf(startedAt, 'day') === timeOf(lastAt, 'day');
+  return (
+    <li>
+      <p class="when">
+        <strong>
+          <Time at={startedAt} parts="day" />
+        </strong>
+        <span>
+          <Time at={startedAt} parts="clock" />, for {durationOf(startedAt, lastAt)}
+        </span>
+      </p>
+      <div class="card">
+        <header data-item tabIndex={-1}>
+          <h2 dir="auto">{opening ?? 'A session with no prompt'}</h2>
+          <p class="notes">
+            <span>{amount(session.prompts, 'prompt')}</span>
+            <span>{amount(session.facts, 'new fact')}</span>
+            {branch && <code>{branch}</code>}
+            {session.parentId && <span class="tag">fork</span>}
+            {session.endReason === null && <span class="tag good">open</span>}
+          </p>
+        </header>
+        {compactions.map((compaction, index) => (
+          <Compaction
+            key={compaction.at}
+            compaction={compaction}
+            isLast={index === compactions.length - 1}
+            isOneDay={isOneDay}
+          />
+        ))}
+      </div>
+    </li>
+  );
+}
+
+function Compaction(props: { compaction: ShownCompaction; isLast: boolean; isOneDay: boolean }) {
+  const { compaction, isLast, isOneDay } = props;
+  const { at, counts, dropped } = compaction;
+  const [isOpen, setOpen] = useState(isLast && dropped.length > 0 && dropped.length <= SHORT_LIST);
+  const shares = {
+    kept: counts.kept,
+    restored: counts.droppedAndRestored,
+    lost: counts.dropped - counts.droppedAndRestored,
+  };
+  const outline = (
+    <>
+      <strong>
+        Compacted <Time at={at} parts={isOneDay ? 'clock' : 'both'} />
+      </strong>
+      <span class="outcome">{outcomeOf(compaction)}</span>
+      {counts.kept + counts.dropped > 0 && (
+        <span class="shares" aria-hidden="true">
+          {Object.entries(shares).map(
+            ([name, count]) => count > 0 && <i key={name} class={name} style={{ flex: count }} />,
+          )}
+        </span>
+      )}
+    </>
+  );
+  if (dropped.length === 0) return <p class="compaction">{outline}</p>;
+  return (
+    <details open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary class="compaction" data-item>
+        {outline}
+      </summary>
+      {isOpen && <Dropped compaction={compaction} />}
+    </details>
+  );
+}
+
+function Dropped({ compaction: { dropped, counts, live } }: { compaction: ShownCompaction }) {
+  return (
+    <ul class="dropped">
+      {dropped.map(({ id, kind, text, restored }) => (
+        <li key={id} class={selection(id)} data-item>
+          <KindLabel kind={kind} />
+          <FactLink id={id}>{text}</FactLink>
+          <span class={restored ? 'tag good' : 'tag significant'}>
+            {restored ? 'restored' : live ? 'not restored' : 'dropped'}
+          </span>
+        </li>
+      ))}
+      {counts.dropped > dropped.length && (
+        <li class="notes">
+          And {figure(counts.dropped - dropped.length)} more, which <code>forge compactions --json</code> lists.
+        </li>
+      )}
+    </ul>
+  );
+}
+
+function outcomeOf({
+  live,
+  summarised,
+  counts: { kept, dropped, droppedAndRestored, restored },
+}: ShownCompaction): string {
+  const briefed = live ? ` Forge gave back ${amount(restored, 'fact')}.` : '';
+  if (!summarised) return `Its summary is not known.${briefed}`;
+  if (kept + dropped === 0) return `No fact had been stated yet.${briefed}`;
+  if (dropped === 0) return `The summary kept ${amount(kept, 'fact')}, and dropped none.`;
+  const rescue = live ? `; Forge restored ${figure(droppedAndRestored)}` : '';
+  return `The summary dropped ${figure(dropped)} of ${amount(kept + dropped, 'fact')}${rescue}.`;
+}

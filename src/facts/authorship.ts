@@ -1,0 +1,96 @@
+// Decides whether a turn is the user's standing word, and takes back one that turns out not to be.
+// Hooks, import and MCP all store turns through `recordTurn` and `takeIn`, which ask here. Call these inside a write.
+import { castsAgent } from '../hosts/claude/authorship';
+import type { Abandoned } from '../hosts/claude/branches';
+import { fingerprint } from '../lib/text/hash';
+import type { Database } from '../store/database';
+import type { Turn } from '../store/turn';
+import { twinsOf } from '../store/turns';
+import type { Draft, WithdrawalCause } from './events';
+import { appendEvents, eventsOfTurn, historyOf } from './tables/events';
+import {
+  countTurnsOfPrompt,
+  hasConfirmedPrompt,
+  isWithdrawn,
+  promptAtEnd,
+  turnsShownBy,
+  unconfirmedPrompts,
+} from './tables/standing';
+
+// By these the user has made a fact their own, apart from the turn that first stated it.
+const ENDORSEMENTS: Draft['type'][] = ['repeated', 'approved', 'locked', 'confirmed', 'edited', 'shared'];
+
+/** `second-prompt`: the user's, and it shows that the run before it was a conversation too. */
+export type Author = 'user' | 'script' | 'second-prompt';
+
+/** Who is behind a turn on the user's side that is about to be stored. */
+export function decideAuthor(db: Database, turn: Omit<Turn, 'highlights'>, isHeadless: boolean): Author {
+  if (turn.kind !== 'prompt') return isScriptsRun(db, turn.sessionId) ? 'script' : 'user';
+  const first = promptAtEnd(db, turn.sessionId, 'first');
+  if (first && !first.isScripted) return 'user';
+  if (!first || castsAgent(first.text)) return isHeadless ? 'script' : 'user';
+  // A hook and the transcript may word one prompt differently, which does not make it two.
+  return turn.promptId !== null && turn.promptId === first.promptId ? 'script' : 'second-prompt';
+}
+
+/** Whether the session looks like a script's run only because it has had a single prompt. */
+export function awaitsSecondPrompt(db: Database, sessionId: string): boolean {
+  const first = promptAtEnd(db, sessionId, 'first');
+  return first?.isScripted === 1 && !castsAgent(first.text);
+}
+
+export function isScriptsRun(db: Database, sessionId: string | null): boolean {
+  return promptAtEnd(db, sessionId, 'last')?.isScripted === 1;
+}
+
+/** What the turn did to the facts no longer counts, so what it replaced is back. */
+export function withdrawTurn(db: Database, key: string, cause: WithdrawalCause, at: string): void {
+  if (isWithdrawn(db, key)) return;
+  const added = eventsOfTurn(db, key).filter((event) => event.type === 'added');
+  appendEvents(db, fingerprint(`withdrawn ${key}`), at, [{ type: 'withdrawn', subject: key, cause }]);
+  for (const { subject, statement, source } of added) {
+    const history = historyOf(db, subject);
+    const endorsement = history.find(({ type }) => ENDORSEMENTS.includes(type));
+    if (!endorsement || history.some(({ type }) => type === 'added')) continue;
+    // The fact starts again from the endorsement, in its words if it has any.
+    const { change, turn } = endorsement;
+    const restated =
+      endorsement.type === 'repeated'
+        ? { statement: { ...statement, text: endorsement.quote, quote: endorsement.quote }, source: endorsement.source }
+        : { statement, source };
+    appendEvents(db, change, endorsement.at, [{ type: 'added', subject, turn, ...restated }]);
+  }
+}
+
+/** The transcript says that a hook refused a prompt. It may leave the prompt's text out. */
+export function withdrawBlocked(db: Database, sessionId: string, text: string, at: string): void {
+  const prompts = unconfirmedPrompts(db, sessionId);
+  const twins = twinsOf(db, { sessionId, kind: 'prompt', text }).map(({ key }) => key);
+  const blocked =
+    prompts.findLast(({ key }) => twins.includes(key)) ??
+    (twins.length === 0 ? prompts.find((prompt) => prompt.at <= at) : undefined);
+  if (blocked) withdrawTurn(db, blocked.key, 'blocked', at);
+}
+
+/**
+ * A prompt that left no row in a transcript which shows the others never reached the model. Call it only with the
+ * transcript read to its end. If the row comes after all, the prompt is stored again from it.
+ */
+export function withdrawUnsent(db: Database, sessionId: string, runningIds: (string | null)[], at: string): void {
+  for (const { key, promptId } of unconfirmedPrompts(db, sessionId)) {
+    // A reply has the id of its prompt, and so has a message that was typed mid-turn and is still queued.
+    if (!promptId || runningIds.includes(promptId) || countTurnsOfPrompt(db, sessionId, promptId) > 1) continue;
+    if (hasConfirmedPrompt(db, sessionId)) withdrawTurn(db, key, 'blocked', at);
+  }
+}
+
+/** A fork that goes back takes nothing from its parent, whose own conversation still holds those turns. */
+export function withdrawAbandoned(db: Database, sessionId: string, branch: Abandoned, at: string): void {
+  const keys = turnsShownBy(db, sessionId, branch.rowIds).filter((key) => !isWithdrawn(db, key));
+  // The hook weighed the new prompt against facts that are now going, so it is stored again from its row.
+  if (keys.some((key) => eventsOfTurn(db, key).length > 0)) {
+    for (const { key, isAnswered } of unconfirmedPrompts(db, sessionId))
+      if (!isAnswered) withdrawTurn(db, key, 'reread', at);
+  }
+  for (const key of keys) withdrawTurn(db, key, branch.wasAnswered ? 'rewound' : 'cancelled', at);
+}

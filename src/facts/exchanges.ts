@@ -1,0 +1,58 @@
+// A turn of the user's as it reads today: beside the agent's message before it, and less what no longer holds.
+import type { QuotedTurn } from '../features/recall/brief/record';
+import { oneLine, shorten } from '../lib/text/display';
+import { patternOf, squeezed } from '../lib/text/terms';
+import type { Database } from '../store/database';
+import type { Turn } from '../store/turn';
+import { latestTurn, userTurnBefore } from '../store/turns';
+import { isShortAnswer, questionAnswered, withoutPastes } from './extract/quoting';
+import { type Evidence, evidenceOf } from './notes/evidence';
+import { withoutNotes } from './notes/parse';
+import { citationsIn } from './tables/events';
+
+const QUESTION_CHARACTERS = 200;
+
+/** The agent's message that a turn answers, unless the user's `previous` turn has already answered it. */
+export function messageBefore(
+  db: Database,
+  { sessionId, kind, at }: Omit<Turn, 'highlights'>,
+  previous: Turn | undefined,
+): string | undefined {
+  const asked =
+    kind === 'feedback' ? undefined : latestTurn(db, sessionId, [kind === 'answer' ? 'question' : 'reply'], at);
+  return asked && (!previous || asked.at >= previous.at) ? withoutNotes(asked.text) : undefined;
+}
+
+/** Each turn's text by its key, with "…" for every sentence behind a superseded, edited or forgotten fact. */
+function standingTexts(db: Database, turns: Turn[]): Map<string, string> {
+  const texts = new Map(turns.map(({ key, text }) => [key, text]));
+  for (const { turn, quote, holds } of citationsIn(db, [...texts.keys()])) {
+    if (!holds && quote.trim()) texts.set(turn, texts.get(turn)?.split(patternOf(quote)).join('…') ?? '');
+  }
+  return texts;
+}
+
+export function evidenceIn(db: Database, turns: Turn[]): Evidence[] {
+  const texts = standingTexts(db, turns);
+  return turns.map((turn) =>
+    evidenceOf({ turn, text: texts.get(turn.key) ?? '', agentSaid: messageBefore(db, turn, userTurnBefore(db, turn)) }),
+  );
+}
+
+/** Undefined for a turn of which nothing is left to quote. */
+export function quoteTurns(db: Database, turns: Turn[]): (QuotedTurn | undefined)[] {
+  const texts = standingTexts(db, turns);
+  return turns.map((turn) => {
+    const text = withoutPastes(texts.get(turn.key) ?? '');
+    if (/^\/forge\b/.test(text) || (text.includes('…') && squeezed(text) === '') || !text) return undefined;
+    const score = Math.max(0, ...turn.highlights.map(([, , value]) => value));
+    return { text, question: questionOf(db, turn, text), score, at: turn.at };
+  });
+}
+
+function questionOf(db: Database, turn: Turn, text: string): string | undefined {
+  if (turn.kind !== 'answer' && !isShortAnswer(text)) return undefined;
+  const agentSaid = messageBefore(db, turn, userTurnBefore(db, turn));
+  if (!agentSaid) return undefined;
+  return turn.kind === 'answer' ? shorten(oneLine(agentSaid), QUESTION_CHARACTERS) : questionAnswered(text, agentSaid);
+}

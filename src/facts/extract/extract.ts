@@ -1,0 +1,80 @@
+import type { Sentence } from '../../lib/language/sentence';
+import type { Proposal } from '../reconcile';
+import type { Signal } from '../signals';
+import { directAnswer, type Resolved, resolveAnswers } from './answers';
+import { kindOfChange } from './forms';
+import { type Passage, passagesOf } from './passages';
+import { signalsIn } from './remarks';
+import { scorePrompt } from './scorer';
+import { isSelfContained } from './self-contained';
+import { statementOf } from './statement';
+
+export interface UserTurn {
+  text: string;
+  at: string;
+  /** It answers a question that the agent put through its question tool. */
+  isAnswer: boolean;
+  /** The agent's message that it follows. */
+  agentSaid: string | undefined;
+}
+
+export interface Extraction {
+  sentences: Sentence[];
+  proposals: Proposal[];
+  signals: Signal[];
+  /** How likely the turn is to hold something lasting, from 0 to 1. It ranks the turn for the record, and no more. */
+  score: number;
+}
+
+const MAX_SIGNALS = 12;
+// A longer prompt is usually a specification or a paste, whose "always" and "never" are about one piece of work.
+const MAX_SENTENCES = 12;
+
+/** Reads the outright forms in one turn of the user's, with no model and no knowledge of the stored facts. */
+export function extract(turn: UserTurn): Extraction {
+  const passages = passagesOf(turn.text);
+  const answers = answersIn(passages, turn);
+  const isDocument = passages.length > MAX_SENTENCES;
+  const proposals = passages.flatMap((passage, index): Proposal[] => {
+    const { sentence } = passage;
+    if (passage.withdraws) return [];
+    const before = passages[index - 1];
+    const follows = before !== undefined && before.kind !== 'decision' && before.sentence.length < 10;
+    const manner = {
+      reverses: speaksOfChange(sentence) || (follows && speaksOfChange(before.sentence)),
+      final: sentence.has('finality'),
+    };
+    const answer = answers.find((resolved) => resolved.passage === passage);
+    const answered = answer ? [{ ...statementOf(answer.kind, answer.wording, sentence.text, turn.at), ...manner }] : [];
+    const kind = passage.kind ?? kindOfChange(sentence);
+    if (!kind || (answer && !answer.alongside) || !isSelfContained(sentence, kind)) return answered;
+    const needsStoredFact = !passage.kind || (isDocument && !isAddressedToMemory(sentence));
+    return [...answered, { ...statementOf(kind, sentence.text, sentence.text, turn.at), ...manner, needsStoredFact }];
+  });
+  return {
+    sentences: passages.map(({ sentence }) => sentence),
+    proposals,
+    signals: passages.flatMap(signalsIn).slice(0, MAX_SIGNALS),
+    score: scorePrompt(turn.text, passages),
+  };
+}
+
+function answersIn(passages: Passage[], { agentSaid, isAnswer }: UserTurn): Resolved[] {
+  const [passage] = passages;
+  if (!agentSaid || !passage) return [];
+  if (!isAnswer) return resolveAnswers(passages, agentSaid);
+  const speaksForItself = passage.kind && passage.sentence.length > 6;
+  const reading = speaksForItself ? undefined : directAnswer(agentSaid, passage.sentence);
+  return reading ? [{ passage, ...reading }] : [];
+}
+
+function isAddressedToMemory(sentence: Sentence): boolean {
+  return sentence.has('henceforth', 'remember');
+}
+
+export function speaksOfChange(sentence: Sentence): boolean {
+  return (
+    sentence.has('reversal') ||
+    sentence.frames.some(({ action }) => action === 'switch' || action === 'replace' || action === 'drop')
+  );
+}

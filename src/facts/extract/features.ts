@@ -1,0 +1,57 @@
+import type { Sentence } from '../../lib/language/sentence';
+import { characterPairs } from '../../lib/text/terms';
+import type { Passage } from './passages';
+import { topicsOf } from './topics';
+
+function bucket(value: number): number {
+  return Math.min(8, Math.floor(Math.log2(value + 1)));
+}
+
+/** Names are left out, so that the weights learn how people speak and not what their projects are about. */
+function wordsIn(sentence: Sentence): string[] {
+  return sentence.tokens.flatMap(({ word, shape }, index) => {
+    if (sentence.toolAt(index)) return 'TOOL';
+    if (shape === 'cjk') return characterPairs(word);
+    if (shape === 'word') return sentence.isName(index) ? 'NAME' : word;
+    return shape === 'mark' ? word : shape.toUpperCase();
+  });
+}
+
+/** What the scorer sees of one sentence. Features that start with `#` come from its structure, the rest are words. */
+export function sentenceFeatures({ sentence, span, kind }: Passage): string[] {
+  const mood = sentence.isQuestion ? '?' : '.';
+  const words = wordsIn(sentence);
+  const features = [
+    `#mood${mood}`,
+    `#length${bucket(sentence.tokens.length - sentence.opening)}${mood}`,
+    `#plain ${kind ?? 'no'}`,
+    `^${sentence.isName(sentence.opening) ? 'NAME' : sentence.word(sentence.opening)}`,
+    ...words,
+    ...words.slice(1).map((word, index) => `${words[index]} ${word}`),
+  ];
+  for (const word of words) for (const topic of topicsOf(word)) features.push(`#about ${topic}`);
+  if (span.item) features.push(span.item === '-' ? '#bullet' : '#numbered');
+  if (sentence.hasName()) features.push('#name');
+  if (sentence.frames.length === 0) features.push(`#frameless${mood}`);
+  for (const { cue } of sentence.marks) features.push(`#${cue}`, `#${cue}${mood}`);
+  for (const { lead, action, negated, absolute, indirect } of sentence.frames) {
+    const deed = `${negated ? 'not ' : ''}${action ?? 'other'}`;
+    features.push(indirect ? '#indirect' : `#${lead} ${deed}`, `#does ${deed}`, `#led ${lead}`);
+    if (absolute) features.push('#absolute frame');
+  }
+  return [...new Set(features)];
+}
+
+/** What it sees of the prompt as a whole, beyond the features of its sentences. */
+export function promptFeatures(text: string, passages: Passage[]): string[] {
+  const prose = passages.reduce((sum, { sentence }) => sum + sentence.text.length, 0);
+  const questions = passages.filter(({ sentence }) => sentence.isQuestion).length;
+  const atLeast = (name: string, value: number) =>
+    Array.from({ length: bucket(value) }, (_, step) => `#${name}>${step}`);
+  return [
+    ...atLeast('prose', prose / 4),
+    ...atLeast('sentences', passages.length - 1),
+    ...atLeast('pasted', (text.length - prose) / 40),
+    questions === 0 ? '#no question' : questions === passages.length ? '#only questions' : '#some questions',
+  ];
+}

@@ -1,0 +1,120 @@
+import { startsClause } from '../../lib/language/frames';
+import { type Sentence, sentenceOf } from '../../lib/language/sentence';
+import type { Kind } from '../facts';
+import { announcedKind, kindOfChange, kindOfLabel } from './forms';
+import { proseOf, type Span } from './prose';
+import { withdrawalIn } from './withdrawal';
+
+/** A sentence of the user's, or one of the statements in a sentence that makes several. */
+export interface Passage {
+  span: Span;
+  sentence: Sentence;
+  /** Set if it has an outright form. */
+  kind: Kind | undefined;
+  /** Set if it withdraws a fact: the words that say which. Such a passage is never a fact itself. */
+  withdraws?: string;
+}
+
+// Of more prose than this, the start and the end are read; the turn itself is still stored and searchable.
+const FIRST_CHARACTERS = 8000;
+const LAST_CHARACTERS = 2000;
+const MIN_SENTENCE_COST = 60;
+// Each try reads both halves again, so one turn gets only so many.
+const MAX_CUTS_TRIED = 24;
+
+export function passagesOf(text: string): Passage[] {
+  const rest = proseOf(text);
+  const first = rest.splice(0, countWithin(rest, FIRST_CHARACTERS));
+  const spans = [...first, ...rest.slice(rest.length - countWithin(rest.toReversed(), LAST_CHARACTERS))];
+  const tries = { left: MAX_CUTS_TRIED };
+  return spans.flatMap((span) => statementsIn(passageAt(text, span), text, tries)).map(withKindOfHeading);
+}
+
+function countWithin(spans: Span[], characters: number): number {
+  let used = 0;
+  const over = spans.findIndex(({ start, end }) => {
+    used += Math.max(MIN_SENTENCE_COST, end - start);
+    return used > characters;
+  });
+  return over < 0 ? spans.length : over;
+}
+
+function passageAt(text: string, span: Span): Passage {
+  const sentence = sentenceOf(text.slice(span.start, span.end));
+  return { span, sentence, kind: announcedKind(sentence) };
+}
+
+/** An item under "Rules:" is a rule. */
+function withKindOfHeading(passage: Passage): Passage {
+  const { item, heading } = passage.span;
+  if (!item || !heading || passage.kind || passage.withdraws || passage.sentence.isQuestion) return passage;
+  const label = sentenceOf(heading);
+  return { ...passage, kind: kindOfLabel(label, label.length - 1) };
+}
+
+/** Parts "use pnpm and never push to main" into two statements, and a statement from the errand beside it. */
+function statementsIn(whole: Passage, text: string, tries: { left: number }): Passage[] {
+  const { sentence, span } = whole;
+  const withdrawal = withdrawalIn(sentence);
+  if (withdrawal) {
+    const { about, end } = withdrawal;
+    const own = passageAt(text, { ...span, end: span.start + (sentence.tokens[end - 1]?.end ?? 0) });
+    const next = sentence.tokens.find(
+      (_, index) => index >= end && !sentence.isPause(index) && !sentence.wordIs(index, 'and but so'),
+    );
+    const rest = next && passageAt(text, { ...span, start: span.start + next.start });
+    const hasMore =
+      rest && (rest.kind || kindOfChange(rest.sentence) || withdrawalIn(rest.sentence)) && tries.left-- > 0;
+    return [
+      { ...(hasMore ? own : whole), kind: undefined, withdraws: about },
+      ...(hasMore ? statementsIn(rest, text, tries) : []),
+    ];
+  }
+  if (!whole.kind && !sentence.isQuestion) return [whole];
+  for (const cut of cutsIn(sentence)) {
+    if (tries.left-- <= 0) break;
+    let end = cut;
+    while (end > 0 && (sentence.isPause(end - 1) || sentence.wordIs(end - 1, 'and but so then also btw'))) end--;
+    if (end === 0) continue;
+    const left = passageAt(text, { ...span, end: span.start + (sentence.tokens[end - 1]?.end ?? 0) });
+    const right = passageAt(text, { ...span, start: span.start + (sentence.tokens[cut]?.start ?? 0) });
+    if (standApart(left, right)) return [left, ...statementsIn(right, text, tries)];
+  }
+  return [whole];
+}
+
+/** Where another clause, a "no …" or a question begins. */
+function cutsIn(sentence: Sentence): number[] {
+  const clauses = sentence.frames.flatMap(({ from, clause, lead, indirect }) => {
+    if (indirect) return [];
+    return lead === 'command' || lead === 'intent' ? from : sentence.afterFillers(clause);
+  });
+  const others = sentence.tokens.flatMap((_, index) =>
+    sentence.word(index - 1) === ';' ||
+    (startsClause(sentence, index) &&
+      sentence.wordIs(index, sentence.isQuestion ? 'no where what how which why is does' : 'no'))
+      ? index
+      : [],
+  );
+  return [...new Set([...clauses, ...others])].filter((cut) => cut > sentence.opening).sort((a, b) => a - b);
+}
+
+function standApart(left: Passage, right: Passage): boolean {
+  if (left.kind === 'lesson' || left.kind === 'exploration') return false;
+  if (left.kind && right.kind) {
+    const refersBack = right.sentence.hasWord('it that them instead this') && !right.sentence.has('standing');
+    const isAlternative = right.kind === 'decision' && left.kind === 'constraint' && !right.sentence.hasName();
+    return !refersBack && !isAlternative;
+  }
+  if (right.kind) return isErrand(left) && !right.sentence.has('deferral');
+  // The errand after a rule is often part of it: "never push to main, open a PR".
+  const isSeparate = right.sentence.isQuestion || left.kind === 'decision' || left.kind === 'goal';
+  return left.kind !== undefined && isErrand(right) && isSeparate;
+}
+
+function isErrand({ sentence: { frames, isQuestion } }: Passage): boolean {
+  const [frame] = frames;
+  return (
+    isQuestion || frame?.lead === 'request' || (frame?.lead === 'command' && frame.action === 'chore' && !frame.negated)
+  );
+}

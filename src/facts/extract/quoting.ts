@@ -1,0 +1,66 @@
+// How a turn of the user's is quoted in the record and in a review.
+import { oneLine, shorten, takeEnd } from '../../lib/text/display';
+import { lastList } from './offers';
+import { optionLabelled } from './picks';
+import { proseOf } from './prose';
+
+const PASTE_MARK = '[paste cut]';
+// One short line among the user's sentences is as often their own, oddly worded, as it is pasted.
+const MAX_KEPT_LINE = 160;
+// Past this length no brief has room for a prompt, so only its two ends are read.
+const MAX_READ_WHOLE = 30_000;
+const MAX_ANSWER_CHARACTERS = 100;
+const QUESTION_CHARACTERS = 160;
+const BARE_QUESTION_CHARACTERS = 30;
+const TAIL_CHARACTERS = 800;
+
+/** The text on one line, word for word, with each paste, log and code block cut to a mark. */
+export function withoutPastes(text: string): string {
+  if (text.length <= MAX_KEPT_LINE && !/[\n<]|```|~~~|"""/.test(text)) return oneLine(text);
+  const pieces: string[] = [];
+  let position = 0;
+  const skipTo = (start: number) => {
+    const gap = text.slice(position, start);
+    // The last line of a gap holds the number or bullet of the sentence that follows.
+    const markerAt = start < text.length ? gap.lastIndexOf('\n') + 1 : gap.length;
+    const between = gap.slice(0, markerAt).trim();
+    const isPaste = between.length > MAX_KEPT_LINE || /\n|```|~~~|"""|<\/[a-z]/.test(between);
+    pieces.push(isPaste ? ` ${PASTE_MARK} ${gap.slice(markerAt)}` : gap);
+  };
+  for (const { start, end } of proseOf(text, text.length <= MAX_READ_WHOLE)) {
+    skipTo(start);
+    pieces.push(text.slice(start, end));
+    position = end;
+  }
+  skipTo(text.length);
+  return oneLine(pieces.join(''));
+}
+
+// A recall quotes hundreds of turns, so these are told by patterns: reading each as a sentence would double its time.
+const YES_OR_NO =
+  /^\W*(?:y(?:es|eah|ep|up)?|no(?:pe)?|nah|ok(?:ay)?|sure|agreed?|sounds|go ahead|do (?:it|that)|s[ií]m?|oui|non|ja|nein)\b/i;
+const PICK =
+  /^(?:[a-z' ]{0,24} )?#?(\d|[a-f]|first|second|third|fourth|last|former|latter)(?: one| option| please)?(?:[,.!)]|$| because)/i;
+const SENTENCE_BREAK = /\n+|(?<=[.!?])\s+|(?<=[。！？])/;
+
+/** Whether a turn says too little to be understood without the agent's question. */
+export function isShortAnswer(text: string): boolean {
+  if (text.length > MAX_ANSWER_CHARACTERS || /^\/|[?？]$/.test(text)) return false;
+  return text.split(' ').length <= 4 || YES_OR_NO.test(text) || PICK.test(text);
+}
+
+/** The question at the end of the agent's message, with the option or the advice that the answer refers to. */
+export function questionAnswered(answer: string, agentSaid: string): string | undefined {
+  const message = agentSaid.replaceAll('**', '');
+  const sentences = takeEnd(message, TAIL_CHARACTERS).trim().split(SENTENCE_BREAK).slice(-4);
+  const position = sentences.findLastIndex(
+    (sentence, index) => index >= sentences.length - 2 && /[?？]$/.test(sentence),
+  );
+  const question = sentences[position];
+  const label = PICK.exec(answer)?.[1]?.toLowerCase();
+  const picked = label && optionLabelled(label, lastList(message).items);
+  // "Sound good?" says nothing without the sentence before it.
+  const advice = question && question.length < BARE_QUESTION_CHARACTERS ? sentences[position - 1] : undefined;
+  const asked = picked ? [question, `${label}: ${picked}`] : [advice, question];
+  return asked.flatMap((part) => (part ? shorten(oneLine(part), QUESTION_CHARACTERS) : [])).join(' ') || undefined;
+}

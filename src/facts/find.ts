@@ -1,0 +1,74 @@
+import { Refusal } from '../lib/errors';
+import { sentenceOf } from '../lib/language/sentence';
+import { oneLine, shorten } from '../lib/text/display';
+import { ID_PATTERN } from '../lib/text/hash';
+import { coverage, squeezed, termsOf } from '../lib/text/terms';
+import type { Project } from '../workspace/open';
+import type { Fact } from './facts';
+import { factById, listFacts } from './tables/facts';
+
+const MAX_CANDIDATES = 10;
+// These say that a decision is meant, not which one.
+const VAGUE = 'decision choice approve last latest previous idea plan option approach yes';
+
+/** A hint that fits no decision, or several. */
+export class UnclearHint extends Refusal {
+  constructor(
+    message: string,
+    readonly candidates: Fact[],
+  ) {
+    super(message, candidates.length > 0 ? 'Name one of these by its id:' : '`forge list --kind decision` shows them.');
+  }
+}
+
+export function bareId(id: string): string {
+  return id
+    .trim()
+    .replace(/^[[#]|\]$/g, '')
+    .toLowerCase();
+}
+
+export function requireFact({ db }: Project, id: string): Fact {
+  const fact = factById(db, bareId(id));
+  if (!fact) throw new Refusal(`no fact has the id "${shown(id)}"`, '`forge list --all` shows the ids.');
+  return fact;
+}
+
+/** The decision with this id, or the only one that holds every word of the hint. */
+export function requireDecision(project: Project, idOrHint: string, isEligible: (fact: Fact) => boolean): Fact {
+  const byId = factById(project.db, bareId(idOrHint));
+  if (byId || (new RegExp(`^${ID_PATTERN}$`).test(idOrHint) && /\d/.test(idOrHint))) {
+    const fact = byId ?? requireFact(project, idOrHint);
+    if (fact.kind !== 'decision')
+      throw new Refusal(`${fact.id} is a ${fact.kind}`, 'Only a decision can be approved or locked.');
+    return requireActive(fact);
+  }
+  const vague = termsOf(VAGUE);
+  const hint = termsOf(idOrHint).filter((term) => term.length > 1 && !vague.includes(term));
+  const decisions = listFacts(project.db, { kind: 'decision' }).reverse();
+  const words = sentenceOf(idOrHint);
+  const excludes = words.has('negation', 'contrast') || words.hasWord('but except');
+  const fit = (fact: Fact) => {
+    // "Anything but Stripe" does not name Stripe, unless those are the decision's own words.
+    if (excludes && !squeezed(fact.text).includes(squeezed(idOrHint))) return 0;
+    // "X instead of Y" is not approved by naming Y.
+    const passedOver = termsOf(fact.alternatives?.join(' ') ?? '');
+    return coverage(hint, passedOver) === 1 ? 0.5 : coverage(hint, termsOf(fact.text));
+  };
+  const fitting = decisions.filter((fact) => fit(fact) === 1);
+  const [only] = fitting;
+  if (only && fitting.length === 1) return only;
+  if (only)
+    throw new UnclearHint(`"${shown(idOrHint)}" fits ${fitting.length} decisions`, fitting.slice(0, MAX_CANDIDATES));
+  const candidates = decisions.filter(isEligible).sort((a, b) => fit(b) - fit(a));
+  throw new UnclearHint(`"${shown(idOrHint)}" does not clearly name a decision`, candidates.slice(0, MAX_CANDIDATES));
+}
+
+export function requireActive(fact: Fact): Fact {
+  if (fact.status === 'active') return fact;
+  throw new Refusal(`${fact.id} is ${fact.status}`, `\`forge why ${fact.id}\` shows its history.`);
+}
+
+function shown(input: string): string {
+  return shorten(oneLine(input), 60);
+}

@@ -1,0 +1,54 @@
+import { fingerprint } from '../lib/text/hash';
+import { technologyNamed } from '../lib/text/technologies';
+import { shared, squeezed, termsOf } from '../lib/text/terms';
+import type { Fact, Statement } from './facts';
+import { positionOf } from './position';
+
+const MAX_KEYS = 40;
+
+/** A fact is worth a closer look once the keys that it shares with a text weigh this much. */
+export const RELATED_WEIGHT = 0.3;
+
+/** What a fact is filed under. Its wording and each thing that it names weigh 1; its other terms share that much. */
+export function filingKeys(fact: Statement & Pick<Fact, 'guess'>): Record<string, number> {
+  // A guess must not crowd the facts out of a lookup. It is found only when its very words are said again.
+  if (fact.guess) return { [exactKey(fact.text)]: 1 };
+  const { sentence, favours, opposes, terms, numbers } = positionOf(fact);
+  const named = [...favours, ...opposes].flatMap((thing) =>
+    thing.names.length > 0 ? thing.names : thing.whole && thing.terms.length === 1 ? thing.terms : [],
+  );
+  const paths = sentence.tokens.filter(({ shape }) => shape === 'code').flatMap(({ word }) => termsOf(word));
+  // People speak of these in fewer words than they stated them in: "the export is done", "raise the limit to 20".
+  const isReferredTo = fact.kind === 'task' || fact.kind === 'exploration' || numbers.length > 0;
+  const share = Math.min(1, (isReferredTo ? 2 : 1) / terms.length);
+  // A rule about everything outside a folder bears on paths that it does not name.
+  const strong = [
+    exactKey(fact.text),
+    ...withFamilies([
+      ...named,
+      ...paths,
+      ...(paths.length > 0 ? shared(terms, termsOf('outside')) : []),
+      ...(fact.options ?? []).flatMap(termsOf),
+    ]),
+  ];
+  return Object.fromEntries([
+    ...terms.slice(0, MAX_KEYS).map((term) => [term, share]),
+    ...strong.slice(0, MAX_KEYS).map((key) => [key, 1]),
+  ]);
+}
+
+/** What to look under for facts that bear on these sentences. */
+export function lookupKeys(sentences: { text: string; terms: string[] }[]): string[] {
+  const terms = withFamilies(sentences.flatMap((sentence) => sentence.terms)).slice(0, MAX_KEYS);
+  return [...sentences.slice(0, 1).map(({ text }) => exactKey(text)), ...terms];
+}
+
+function exactKey(text: string): string {
+  return `=${fingerprint(squeezed(text))}`;
+}
+
+/** Adds the jobs of the tools among them. Tools come first, so that a long text loses its commoner words. */
+function withFamilies(terms: string[]): string[] {
+  const tools = terms.flatMap((term) => technologyNamed(term) ?? []);
+  return [...new Set([...tools.flatMap(({ name, family }) => [name, `~${family.slice(0, 12)}`]), ...terms])];
+}

@@ -1,0 +1,86 @@
+// What two stores said without knowing of each other. All of it is worked out from pairs of `added` events, which never
+// change, so every store comes to the same result in whatever order the logs arrive.
+import { fingerprint, shortId } from '../lib/text/hash';
+import { squeezed } from '../lib/text/terms';
+import { type Amendment, FILE_CHANGE, MERGE_CHANGE, type MemoryEvent } from './events';
+import { filingKeys } from './lookup';
+import { compareEvents } from './order';
+import { positionOf } from './position';
+import { isPlainMatch, relationOf } from './relation';
+
+export type Addition = Extract<MemoryEvent, { type: 'added' }>;
+
+/** Two additions are compared only if they share one of these. The agent's own and a shared file's have none. */
+export function comparisonKeys({ statement, source, change }: Addition): string[] {
+  if (source.speaker !== 'user' || change.startsWith(FILE_CHANGE)) return [];
+  const weights = Object.entries(filingKeys(statement));
+  return weights.flatMap(([key, weight]) => (weight >= 0.25 ? key : []));
+}
+
+/** The events that link two additions which say the same, or the tension between two which conflict. */
+export function eventsOfMeeting(one: Addition, other: Addition): MemoryEvent[] {
+  const [older, newer] = compareAdditions(one, other) < 0 ? [one, other] : [other, one];
+  const pair = `${older.change} ${older.statement.text}\n${newer.change} ${newer.statement.text}`;
+  const stamp = { change: MERGE_CHANGE + fingerprint(pair), at: newer.at };
+  const [before, after] = [positionOf(older.statement), positionOf(newer.statement)];
+  const isSameText = squeezed(older.statement.text) === squeezed(newer.statement.text);
+  const hasNote = [older, newer].some(({ statement }) => statement.origin === 'note');
+  if (!isSameText && hasNote && !isPlainMatch(after, before)) return [];
+
+  const relations = [relationOf(after, before, false), relationOf(before, after, false)];
+  if (before.kind === after.kind && relations.every((relation) => relation === 'repeats'))
+    return [
+      { type: 'merged', subject: older.subject, ...stamp, with: newer.subject },
+      { type: 'merged', subject: newer.subject, ...stamp, with: older.subject },
+    ];
+  if (!relations.some((relation) => relation === 'opposes' || relation === 'updates' || relation === 'rivals'))
+    return [];
+  const facts: [string, string] = [older.subject, newer.subject];
+  return [{ type: 'raised', subject: shortId(pair), ...stamp, facts, severity: 'significant' }];
+}
+
+function compareAdditions(a: Addition, b: Addition): number {
+  return compareEvents(a, b) || (a.subject < b.subject ? -1 : 1);
+}
+
+/**
+ * Splits linked subjects into the groups that are one fact each, with the fact's id first. Within a group all are linked
+ * with all, so what a store said anew after giving it up stays a fact of its own.
+ */
+export function groupsOf(events: MemoryEvent[]): string[][] {
+  const links = new Set(events.flatMap((event) => (event.type === 'merged' ? `${event.subject} ${event.with}` : [])));
+  const additions = events.filter((event) => event.type === 'added').sort(compareAdditions);
+  const groups: string[][] = [];
+  for (const id of new Set(additions.map(({ subject }) => subject))) {
+    const group = groups.find((members) => members.every((member) => links.has(`${member} ${id}`)));
+    if (group) group.push(id);
+    else groups.push([id]);
+  }
+  return groups;
+}
+
+/** The events of a group as the history of the one fact `id`: its addition first, and other additions as repeats. */
+export function asOneHistory(id: string, events: MemoryEvent[]): MemoryEvent[] {
+  const sorted = events.filter(({ type }) => type !== 'merged').sort(compareEvents);
+  const additions = sorted.filter((event) => event.type === 'added');
+  const isFromFile = ({ change }: MemoryEvent) => change.startsWith(FILE_CHANGE);
+  const own = additions.filter(({ subject }) => subject === id);
+  // Each clone takes a shared fact in from its file. Its author's log has the whole story.
+  const first = own.find((event) => !isFromFile(event)) ?? own[0];
+  if (!first) return sorted;
+  const copies = additions.filter((event) => event !== first && isFromFile(event)).map(({ change }) => change);
+  // A fact whose first turn was withdrawn is added anew from a repeat, which is then no second mention.
+  const isItsOrigin = (event: MemoryEvent) =>
+    event.type === 'repeated' && event.change === first.change && sorted.indexOf(event) < sorted.indexOf(first);
+  const later = sorted
+    .filter((event) => event !== first && !copies.includes(event.change) && !isItsOrigin(event))
+    .map((event) => ({ ...(event.type === 'added' ? asRepeat(event, first) : event), subject: id }));
+  return [first, ...later];
+}
+
+/** It brings the fields that the first addition left out. */
+function asRepeat({ statement, ...event }: Addition, first: Addition): MemoryEvent {
+  const isLeftOut = (name: string) => [undefined, 'normal'].includes(Reflect.get(first.statement, name));
+  const amendment: Amendment = Object.fromEntries(Object.entries(statement).filter(([name]) => isLeftOut(name)));
+  return { ...event, type: 'repeated', quote: statement.quote, amendment, elsewhere: true };
+}

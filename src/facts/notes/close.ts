@@ -1,0 +1,84 @@
+// A `done` note: it closes a task or a question, or withdraws a fact.
+
+import { type Sentence, sentenceOf } from '../../lib/language/sentence';
+import type { Database } from '../../store/database';
+import { userTurnBefore } from '../../store/turns';
+import type { Draft } from '../events';
+import { speaksOfChange } from '../extract/extract';
+import { type Fact, isAgentsOwn, isApproved } from '../facts';
+import { lookupKeys } from '../lookup';
+import { isSaidAfter } from '../order';
+import { bestMatch } from '../signals';
+import { activeFactsOf, restoringPredecessors } from '../store-turn';
+import { factById, relatedFacts } from '../tables/facts';
+import { bearsOn, objects } from './check';
+import type { Evidence } from './evidence';
+import type { Note } from './parse';
+import { repeatsProhibition } from './polarity';
+
+const RELATED_FACTS = 8;
+
+interface Closing {
+  factId?: string;
+  refusal?: string;
+  turnKey?: string;
+  drafts: Draft[];
+}
+
+/** `candidates` are the user's turns that it may rest on, newest first. */
+export function closingDrafts(db: Database, note: Note, candidates: Evidence[]): Closing {
+  const [latest] = candidates;
+  const before = latest && userTurnBefore(db, latest.turn);
+  const objectedTo = latest && before && objects(latest) ? activeFactsOf(db, before.key) : [];
+  const fact = note.replaces ? factById(db, note.replaces) : factMeant(db, note, objectedTo);
+  const refuse = (refusal: string) => ({ refusal, drafts: [] });
+  if (!fact) return refuse(note.replaces ? `no fact has the id ${note.replaces}` : 'it names no fact to close');
+  const subject = fact.id;
+  const closing = (drafts: Draft[], evidence = latest) => ({ factId: subject, turnKey: evidence?.turn.key, drafts });
+  // The user's own words, such as "scratch that", may have closed it already.
+  if (fact.status !== 'active') return closing([]);
+
+  const isMistake = objectedTo.some(({ id }) => id === subject);
+  if (fact.kind === 'task' && !isMistake) return closing([{ type: 'moved', subject, state: 'done' }]);
+  if (isApproved(fact)) return refuse(`${subject} is ${fact.commitment}`);
+  if (isAgentsOwn(fact) && !fact.edited) return closing([{ type: 'superseded', subject }]);
+  if (fact.source.author) return refuse(`${subject} is a teammate's`);
+  const follows = ({ turn }: Evidence) =>
+    turn.sessionId !== null && turn.sessionId === fact.source.sessionId
+      ? turn.at > fact.source.at
+      : turn.at !== fact.source.at && !isSaidAfter(fact.source.at, turn.at);
+  const evidence = isMistake
+    ? latest
+    : candidates.find((candidate) => follows(candidate) && turnsAwayFrom(candidate, fact));
+  if (!evidence) return refuse('your words were not about that fact');
+  const quote = evidence.typed[0]?.text;
+  if (objects(evidence) && (isMistake || /mistake|wrong|never (?:said|meant)/i.test(evidence.wholeText)))
+    return closing([{ type: 'forgotten', subject, quote }, ...restoringPredecessors(db, subject)], evidence);
+  return closing([{ type: fact.kind === 'exploration' ? 'settled' : 'superseded', subject, quote }], evidence);
+}
+
+/** With no id: the one fact that the user has just objected to, or the one task or question that the note describes. */
+function factMeant(db: Database, { text }: Note, objectedTo: Fact[]): Fact | undefined {
+  if (objectedTo.length === 1) return objectedTo[0];
+  const open = relatedFacts(db, lookupKeys([sentenceOf(text)]), RELATED_FACTS).filter(
+    ({ kind }) => kind === 'task' || kind === 'exploration',
+  );
+  return bestMatch([...objectedTo, ...open], text);
+}
+
+/** To ask about a rule, to say it again, or to give an order in some of its words, is not to lift it. */
+function turnsAwayFrom(evidence: Evidence, fact: Fact): boolean {
+  const { typed, stance } = evidence;
+  if (!bearsOn(evidence, fact)) return false;
+  if (fact.kind === 'exploration' || stance === 'accepts') return true;
+  const letsGo = (sentence: Sentence) =>
+    speaksOfChange(sentence) || sentence.has('permission', 'cancellation', 'dismissal', 'retraction', 'correction');
+  const isOrder = ({ frames }: Sentence) =>
+    frames.some(({ lead, negated }) => !negated && (lead === 'command' || lead === 'request'));
+  const statements = typed.filter((sentence) => !sentence.isQuestion || letsGo(sentence));
+  if (statements.some(letsGo)) return true;
+  const isRepeat = repeatsProhibition(typed, sentenceOf(fact.text)) || typed.some(({ text }) => text === fact.text);
+  return (
+    !isRepeat && statements.some((sentence) => !isOrder(sentence) && bearsOn({ ...evidence, typed: [sentence] }, fact))
+  );
+}

@@ -1,0 +1,83 @@
+import { type Sentence, sentenceOf } from '../../lib/language/sentence';
+import type { Turn } from '../../store/turn';
+import { offerIn } from '../extract/offers';
+import { optionLabelled, pickedLabel } from '../extract/picks';
+import { proseOf } from '../extract/prose';
+import { withoutNotes } from './parse';
+
+/** A turn of the user's, with the agent's message that it answers. */
+export interface Exchange {
+  turn: Turn;
+  /** The turn's text, less the sentences that no longer hold. */
+  text: string;
+  agentSaid: string | undefined;
+}
+
+/** What a note may rest on. */
+export interface Evidence {
+  turn: Turn;
+  /** The sentences that the user typed. Pasted text is not among them. */
+  typed: Sentence[];
+  /** The end of the agent's message, if the user's turn responds to it. */
+  proposal: Sentence[];
+  /** Whether the user agreed to the proposal, declined it, or answered in words of their own. */
+  stance: 'accepts' | 'declines' | 'answers' | undefined;
+  /** All the text of both, where an address or a command is looked up. */
+  wholeText: string;
+}
+
+const MAX_TYPED_SENTENCES = 120;
+const PROPOSAL_CHARACTERS = 2500;
+const PROPOSING =
+  /[?？]|\b(?:recommend|suggest|propos|option|approach|alternativ|prefer|plan\b|(?:we|i) (?:should|could|can|would|will)|i['’](?:d|ll)|let['’]s|let me know|if you (?:want|like|agree)|your call)/i;
+const PICK =
+  /^\W*(?:(?:let'?s|i'?d|i|we|go|do|use|try|take|want|allow|prefer|like|with|for|the|option|approach)\s+){0,5}#?(?:\d{1,2}|[a-f](?! [a-z]{3})|first|second|third|last|latter|former|both)\b/i;
+
+export function evidenceOf({ turn, text, agentSaid }: Exchange): Evidence {
+  const spans = proseOf(text);
+  const typed = spans.slice(0, MAX_TYPED_SENTENCES).map(({ start, end }) => sentenceOf(text.slice(start, end)));
+  const tail = withoutNotes(agentSaid ?? '').slice(-PROPOSAL_CHARACTERS);
+  const isNumbered = spans.some(({ item }) => item !== undefined && item !== '-');
+  const stance = tail ? stanceOf(turn, typed, tail, isNumbered) : undefined;
+  const proposal = stance ? proposalIn(withoutOtherOptions(tail, typed)) : [];
+  return { turn, typed, proposal, stance, wholeText: stance && stance !== 'declines' ? `${text}\n${tail}` : text };
+}
+
+function stanceOf(turn: Turn, typed: Sentence[], agentSaid: string, isNumbered: boolean): Evidence['stance'] {
+  const [first] = typed;
+  if (!first) return undefined;
+  const opening = first.at(0, ['yes', 'no']) ?? first.at(first.opening, ['yes', 'no']);
+  if (opening?.cue === 'no' && first.isPause(opening.to)) return 'declines';
+  if (turn.kind === 'answer' || isNumbered || PICK.test(first.text)) return 'accepts';
+  // "OK, now run the tests" moves on without agreeing to anything.
+  const movesOn = opening && first.hasContent(opening.to) && first.wordIs(opening.from, 'ok okay fine great perfect');
+  // A message that only reports, perhaps what a stranger's file says, offers nothing to agree to.
+  if (opening?.cue === 'yes' && !movesOn && PROPOSING.test(agentSaid)) return 'accepts';
+  const wasAsked = /[?？]/.test(agentSaid.slice(-600));
+  const refersBack = first.has('reversal') || (!first.isQuestion && first.hasWord('it that', 0, first.opening + 6));
+  return wasAsked || opening || refersBack ? 'answers' : undefined;
+}
+
+/** To pick one option is not to accept the others. */
+function withoutOtherOptions(message: string, typed: Sentence[]): string {
+  const label = typed.length === 1 && typed[0] ? pickedLabel(typed[0]) : undefined;
+  const { items } = offerIn(label ? message : '');
+  const picked = label && optionLabelled(label, items);
+  const others = [...items].filter(([name, option]) => picked && option !== picked && !typed[0]?.hasWord(name));
+  const isOther = (line: string) =>
+    others.some(([, option]) => line.replaceAll('**', '').includes(option.slice(0, 40)));
+  return message
+    .split('\n')
+    .filter((line) => !isOther(line))
+    .join('\n');
+}
+
+/** Lists and tables hold the options, so only code blocks and quotations are left out. */
+function proposalIn(message: string): Sentence[] {
+  return message
+    .replace(/```[^`]*```|^\s*>.*$/gm, '')
+    .replaceAll('**', '')
+    .split(/\n+|(?<=[.!?])\s+|(?<=[。！？])/)
+    .filter((part) => part.trim())
+    .map(sentenceOf);
+}

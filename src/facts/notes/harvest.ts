@@ -1,0 +1,114 @@
+// Takes in the notes of an agent's message, of a summary or of a review, and logs what came of each.
+
+import { shorten } from '../../lib/text/display';
+import { fingerprint } from '../../lib/text/hash';
+import { squeezed } from '../../lib/text/terms';
+import type { Database } from '../../store/database';
+import type { Turn } from '../../store/turn';
+import { latestTurn, latestUserTurns } from '../../store/turns';
+import { isScriptsRun } from '../authorship';
+import { evidenceIn } from '../exchanges';
+import { concealSecrets } from '../storable';
+import { type Recorded, skippingErrors } from '../store-turn';
+import { isLogged, type LoggedNote, logNote, markRead, wasWrittenIn } from '../tables/notes';
+import { keepNote, type NoteContext, type NoteOutcome, PURGED } from './keep';
+import { type Note, notesIn } from './parse';
+import { EXAMPLE_NOTE, PLACEHOLDER_NOTE } from './request';
+
+// A note often comes a prompt or two late, once the work has shown what the user meant.
+const RECENT_TURNS = 4;
+const MAX_SUMMARISED_TURNS = 300;
+const MAX_NOTES_PER_MESSAGE = 40;
+const LOGGED_CHARACTERS = 2000;
+
+export interface Message {
+  notes: Note[];
+  author: 'agent' | 'summariser';
+  sessionId: string;
+  promptId: string | null;
+  at: string;
+  branch: string | null;
+  /** It was written long ago, so nobody is waiting to hear what came of its notes. */
+  isImported?: boolean;
+}
+
+export type Harvested = NoteOutcome & { note: Note };
+
+/** Each note counts once, however many hooks and transcript rows show it. Call inside a write. */
+export function harvestNotes(db: Database, message: Message): Harvested[] {
+  if (message.notes.length === 0 || isScriptsRun(db, message.sessionId)) return [];
+  return skippingErrors(db, 'the note check', () => checkAndKeep(db, message)) ?? [];
+}
+
+/** The notes that were passed over while a headless run still looked like a script's. Call inside a write. */
+export function harvestEarlierReplies(db: Database, earlier: Recorded['earlier'], branch: string | null): void {
+  for (const { sessionId, promptId, at, text } of earlier?.replies ?? []) {
+    if (!sessionId) continue;
+    const message = {
+      notes: notesIn(text),
+      author: 'agent',
+      sessionId,
+      promptId,
+      at,
+      branch,
+      isImported: true,
+    } as const;
+    earlier?.drafts.push(...harvestNotes(db, message).flatMap(({ drafts }) => drafts));
+  }
+}
+
+function checkAndKeep(db: Database, message: Message): Harvested[] {
+  const { author, sessionId, promptId, at, branch } = message;
+  const notes = withoutExamples(db, message.notes).slice(0, MAX_NOTES_PER_MESSAGE);
+  if (notes.length === 0) return [];
+  const turns =
+    author === 'agent' ? latestUserTurns(db, { sessionId, until: at }, RECENT_TURNS) : summarisedTurns(db, message);
+  const answered = turns[0]?.key ?? null;
+  const keyOf = ({ kind, text }: Note) => fingerprint([sessionId, promptId ?? answered, kind, text].join('\n'));
+  // A summariser copies the notes that it sees, among them some that have been withdrawn since.
+  const isKnown = (note: Note) =>
+    isLogged(db, keyOf(note)) || (author === 'summariser' && wasWrittenIn(db, sessionId, note.text));
+  if (notes.every(isKnown)) return [];
+
+  const change = author === 'summariser' ? fingerprint(`summary ${sessionId} ${at}`) : undefined;
+  const context = { candidates: evidenceIn(db, turns), at, branch, change };
+  return notes.flatMap((note) => {
+    if (isKnown(note)) return [];
+    const origin = { key: keyOf(note), sessionId, turnKey: answered };
+    const harvested = skippingErrors(db, 'the note check', () =>
+      keepAndLog(db, note, context, origin, !message.isImported),
+    );
+    if (!harvested) return [];
+    if (harvested.turnKey && author === 'agent') markRead(db, { turnKey: harvested.turnKey, how: 'asked' });
+    return harvested;
+  });
+}
+
+export function keepAndLog(
+  db: Database,
+  note: Note,
+  context: NoteContext,
+  origin: Pick<LoggedNote, 'key' | 'sessionId' | 'turnKey'>,
+  isNews: boolean,
+): Harvested {
+  const outcome = keepNote(db, note, context);
+  const { factId = null, refusal = null, turnKey = origin.turnKey } = outcome;
+  const written = { kind: note.kind, text: shorten(note.text, LOGGED_CHARACTERS), replaces: note.replaces ?? null };
+  if (refusal !== PURGED) logNote(db, { ...origin, ...written, turnKey, at: context.at, factId, refusal }, isNews);
+  return { ...outcome, note };
+}
+
+/** Without secrets, and without the lines that only repeat Forge's own request. */
+export function withoutExamples(db: Database, notes: Note[]): Note[] {
+  const examples = [EXAMPLE_NOTE, PLACEHOLDER_NOTE, ''].map(squeezed);
+  return notes.flatMap((note) =>
+    examples.includes(squeezed(note.text)) ? [] : { ...note, text: concealSecrets(db, note.text) },
+  );
+}
+
+/** The user's turns since the compaction before this one, newest first. */
+function summarisedTurns(db: Database, { sessionId, at }: Message): Turn[] {
+  const [last] = latestUserTurns(db, { sessionId, until: at }, 1);
+  const since = last && latestTurn(db, sessionId, ['summary'], last.at)?.at;
+  return latestUserTurns(db, { sessionId, since, until: at }, MAX_SUMMARISED_TURNS);
+}

@@ -1,0 +1,150 @@
+// What a note does to the facts, once it has passed the check.
+
+import { sentenceOf } from '../../lib/language/sentence';
+import { coverage, shared } from '../../lib/text/terms';
+import type { Database } from '../../store/database';
+import { clientsId } from '../../store/turn';
+import { userTurnBefore } from '../../store/turns';
+import type { Amendment, Draft } from '../events';
+import { speaksOfChange } from '../extract/extract';
+import { fieldsOf } from '../extract/statement';
+import { type Fact, isAgentsOwn, isApproved, type Kind, type Source, type Statement } from '../facts';
+import { lookupKeys } from '../lookup';
+import { isSaidAfter } from '../order';
+import { isPurged } from '../purge-markers';
+import { reconcile } from '../reconcile';
+import { activeFactsOf, idMaker } from '../store-turn';
+import { appendEvents, citationsIn, isTakenBack } from '../tables/events';
+import { factById, relatedFacts } from '../tables/facts';
+import { bearsOn, checkNote, objects } from './check';
+import { closingDrafts } from './close';
+import type { Evidence } from './evidence';
+import type { Note } from './parse';
+import { wordsOf } from './words';
+
+const RELATED_FACTS = 6;
+
+/** When a note was written, and what it may rest on. */
+export interface NoteContext {
+  /** Newest first. */
+  candidates: Evidence[];
+  at: string;
+  /** The change that its events belong to. Without one they join the prompt's, so one undo takes back both. */
+  change?: string;
+  /** The branch that a task belongs to. */
+  branch: string | null;
+}
+
+export interface NoteOutcome {
+  /** The fact that the note made or closed. Undefined if the note was refused. */
+  factId?: string;
+  /** Why it was refused. With a `factId`, why only its `replaces` was. */
+  refusal?: string;
+  /** The user's turn that it rests on. */
+  turnKey?: string;
+  drafts: Draft[];
+}
+
+/** Checks a note against the user's words and, if it passes, applies it. Call inside a write. */
+export function keepNote(db: Database, note: Note, context: NoteContext, fields: Amendment = {}): NoteOutcome {
+  if (isPurged(db, { kind: 'reply', text: note.text, at: context.at, promptId: null }))
+    return { refusal: PURGED, drafts: [] };
+  const { kind } = note;
+  const outcome =
+    kind === 'done'
+      ? closingDrafts(db, note, context.candidates)
+      : statingDrafts(db, { ...note, kind }, context, fields);
+  const change = context.change ?? outcome.turnKey;
+  if (!change || outcome.drafts.length === 0) return outcome;
+  if (isTakenBack(db, change)) return { refusal: 'you took back what that prompt did', drafts: [] };
+  const drafts = outcome.drafts.map((draft) =>
+    change === outcome.turnKey ? draft : { ...draft, turn: outcome.turnKey },
+  );
+  appendEvents(db, change, context.at, drafts);
+  return { ...outcome, drafts };
+}
+
+export const PURGED = 'you had these words erased';
+
+function statingDrafts(
+  db: Database,
+  note: Note & { kind: Kind },
+  context: NoteContext,
+  fields: Amendment,
+): NoteOutcome {
+  const named = note.replaces ? factById(db, note.replaces) : undefined;
+  // "Make it 45" has already changed a fact by itself, and the note on it says that fact again.
+  const restatable = (evidence: Evidence) => [
+    ...(named && mayReplace(db, evidence, named) ? [named] : []),
+    ...(evidence === context.candidates[0]
+      ? activeFactsOf(db, evidence.turn.key).filter(({ origin }) => origin === 'outright')
+      : []),
+  ];
+  const verdict = checkNote(note, context.candidates, restatable);
+  // The prompt's own outright form may have replaced it already.
+  const old = named?.status === 'active' ? named : undefined;
+  if ('refusal' in verdict) return { refusal: verdict.refusal, drafts: [] };
+  const { evidence, quote } = verdict;
+  const { key, sessionId, promptId, at } = evidence.turn;
+  const { kind, text } = note;
+  const source: Source = { sessionId: clientsId(sessionId), promptId, speaker: 'user', at };
+  const branch = (kind === 'task' && context.branch) || undefined;
+  const own = { ...fieldsOf(kind, sentenceOf(text), at), ...fields, ...(branch && { branch }) };
+  const statement: Statement = { kind, text, quote, confidence: 1, origin: 'note', ...own };
+  const newId = idMaker(db, `${key}\n${text}`);
+
+  const sameWords = factFromSameWords(db, statement, key);
+  const placed = sameWords && rewording(sameWords, statement);
+  // The agent's choice of words must not reach a fact that the user's words do not.
+  const related = relatedFacts(db, lookupKeys([sentenceOf(text)]), RELATED_FACTS).filter(
+    (fact) => fact.text === text || (fact.id !== old?.id && bearsOn(evidence, fact)),
+  );
+  const reverses = [sentenceOf(text), sentenceOf(quote)].some(speaksOfChange);
+  const drafts = placed ?? reconcile({ ...statement, reverses }, { related, justSaid: [], source, newId }).drafts;
+  // A note that only repeats a locked decision changes nothing.
+  const factId = sameWords?.id ?? drafts[0]?.subject ?? related.find(isApproved)?.id;
+  const kept = { factId, turnKey: key, drafts };
+  if (!old || !factId || old.id === factId) return kept;
+  if (!mayReplace(db, evidence, old)) return { ...kept, refusal: 'your words were not about that fact' };
+  if (!isApproved(old) && !old.source.author)
+    return {
+      ...kept,
+      drafts: [...drafts, { type: old.kind === 'exploration' ? 'settled' : 'superseded', subject: old.id, by: factId }],
+    };
+  const severity = old.commitment === 'locked' ? 'blocking' : 'significant';
+  return { ...kept, drafts: [...drafts, { type: 'raised', subject: newId(), facts: [old.id, factId], severity }] };
+}
+
+/** The fact that this note was already kept as, or that an outright form or a guess made of the same words. */
+function factFromSameWords(db: Database, { text, quote, kind }: Statement, turnKey: string): Fact | undefined {
+  const words = wordsOf([sentenceOf(text)]);
+  const likeness = (fact: Fact) => {
+    if (fact.text === text) return 3;
+    const theirs = wordsOf([sentenceOf(fact.text)]);
+    const overlaps = fact.quote.includes(quote) || quote.includes(fact.quote);
+    const isSame = overlaps ? shared(words, theirs).length > 0 : coverage(theirs, words) >= 0.6;
+    return isSame && fact.origin !== 'note' ? coverage(theirs, words) + Number(fact.kind === kind) / 2 : 0;
+  };
+  const [best] = citationsIn(db, [turnKey])
+    .flatMap(({ id, holds }) => (holds && factById(db, id)) || [])
+    .filter((fact) => fact.status === 'active' && !isAgentsOwn(fact) && likeness(fact) > 0)
+    .sort((a, b) => likeness(b) - likeness(a));
+  return best;
+}
+
+/** The note takes the fact's place, under its id. Wording that the user entered, approved or shared stays. */
+function rewording(fact: Fact, { quote: _, ...fresh }: Statement): Draft[] {
+  const isUsersWording = fact.origin === 'entered' || isApproved(fact) || fact.sharedIn !== undefined;
+  if (isUsersWording || (fact.text === fresh.text && fact.origin === 'note')) return [];
+  const { text, reason, alternatives, options, confidence, origin } = fresh;
+  const amendment = fresh.kind === fact.kind ? { text, reason, alternatives, options, confidence, origin } : fresh;
+  return [{ type: 'reworded', subject: fact.id, amendment }];
+}
+
+function mayReplace(db: Database, evidence: Evidence, fact: Fact): boolean {
+  if (isAgentsOwn(fact) && !fact.edited) return true;
+  if (isSaidAfter(fact.source.at, evidence.turn.at)) return false;
+  const before = userTurnBefore(db, evidence.turn);
+  const wasJustSaid = before !== undefined && activeFactsOf(db, before.key).some(({ id }) => id === fact.id);
+  return bearsOn(evidence, fact) || (wasJustSaid && (objects(evidence) || evidence.typed.some(speaksOfChange)));
+}

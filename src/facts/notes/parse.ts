@@ -1,0 +1,67 @@
+import { oneLine, takeStart, withoutControls } from '../../lib/text/display';
+import { type Kind, kindNamed } from '../facts';
+
+/** One line that an agent wrote for the memory. It is a claim until it has been checked. */
+export interface Note {
+  /** `done` closes a task or a question, or withdraws a fact. */
+  kind: Kind | 'done';
+  text: string;
+  /** The id of the fact that it changes or finishes. */
+  replaces?: string;
+}
+
+const MAX_LINE_CHARACTERS = 5000;
+// Models vary the form: a bullet or a number, bold, capitals, an emoji, and square or full-width brackets.
+const NOTE_LINE =
+  /^(?: {0,8}(?:[-*+•]|\d{1,2}[.)]|#{1,6}) | {0,3})(?:[^\w\s"'`“‘「>|]{1,4} ?)?[*_]{0,3}noted[*_]{0,3} ?[(（[【]([^()（）]{3,80}?)[)）\]】][*_]{0,3} ?(?:[:：]|[-–—] )(.+)$/i;
+// A note may follow a sentence of the agent's own on one line.
+const SENTENCE_BEFORE = /^ {0,3}\w[^"“`>:：]{0,300}?[.!。] (?=[*_]{0,3}Noted ?[(（])/;
+const REPLACES = /(?:replac|supersed|clos|withdraw)[a-z]*[\s:：]*[[#`【]*([a-z0-9]{5})\b/;
+const FENCE = /^\s*(?:[-*+] |\d+[.)] )?(`{3,}|~{3,})/;
+
+/** The notes in a message of the agent's. A line in a code block or a quotation is somebody else's text. */
+export function notesIn(message: string): Note[] {
+  if (!/noted/i.test(message)) return [];
+  let fence: string | undefined;
+  let inQuotation = false;
+  return message.split(/\r\n?|\n/).flatMap((line) => {
+    const marks = FENCE.exec(line)?.[1];
+    if (fence) {
+      if (marks?.startsWith(fence) && line.trim() === marks) fence = undefined;
+      return [];
+    }
+    // Backticks that close on the same line are inline code.
+    if (marks && !line.slice(line.indexOf(marks) + marks.length).includes('```')) fence = marks;
+    inQuotation = /^\s*<blockquote/.test(line) || (inQuotation && !line.includes('</blockquote>'));
+    return inQuotation ? [] : (parseNote(line) ?? []);
+  });
+}
+
+export function parseNote(written: string): Note | undefined {
+  const line = withoutControls(written).replaceAll('\u00a0', ' ').replace(SENTENCE_BEFORE, '');
+  const [, label = '', rest = ''] = NOTE_LINE.exec(takeStart(line, MAX_LINE_CHARACTERS).trimEnd()) ?? [];
+  const lower = label.toLowerCase();
+  const name = /[a-z]+/.exec(lower)?.[0] ?? '';
+  const kind = name === 'done' ? name : kindNamed(name);
+  const text = withoutEmphasis(oneLine(rest), /^[^:：]*?([*_]+)noted/i.test(line) && !/[*_] ?[:：]/.test(line));
+  if (!kind || !text) return undefined;
+  const replaces = REPLACES.exec(lower)?.[1] ?? /[[#]([a-z0-9]{5})\b/.exec(lower)?.[1];
+  return { kind, text, ...(replaces && { replaces }) };
+}
+
+/** `isOpen`: emphasis began before "Noted", so it ends either right after the colon or at the end of the line. */
+function withoutEmphasis(text: string, isOpen: boolean): string {
+  const closesEarly = /^[*_]{1,3}(?:\s|$)/.test(text);
+  const bare = closesEarly ? text.replace(/^[*_]+/, '') : isOpen ? text.replace(/[*_]{1,3}$/, '') : text;
+  return bare.trim().replace(/^(\*{1,2})([^*]+)\1$/, '$2');
+}
+
+/** The message less its note lines, which are claims about the user and never a proposal to them. */
+export function withoutNotes(message: string): string {
+  if (!/noted/i.test(message)) return message;
+  return message
+    .split('\n')
+    .filter((line) => !parseNote(line))
+    .join('\n')
+    .trim();
+}

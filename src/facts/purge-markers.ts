@@ -1,0 +1,99 @@
+// Digests by which purged words are known again, so that a transcript, an export or the agent cannot bring them back.
+
+import type { PurgePlan } from '../features/purge/plan';
+import { sha256 } from '../lib/text/digest';
+import { fingerprint } from '../lib/text/hash';
+import { cutSpans, ERASED_MARK, endsSentence, type Span, spellWords, type Word, wordsIn } from '../lib/text/wordings';
+import type { Database } from '../store/database';
+import { speakerOf, type Turn } from '../store/turn';
+import { type MemoryEvent, rewriteWords } from './events';
+import { findOldOpenings, turnDigest, wordingDigest } from './purge-digests';
+import { deletePurgeMarkers, type PurgeMarker, purgeMarkers } from './tables/purges';
+
+const MAX_MARKED_WORDS = 100;
+// A shorter turn, such as "yes", is known by its prompt's id as well as its text.
+const MIN_UNIQUE_CHARACTERS = 12;
+
+type Said = Pick<Turn, 'kind' | 'text' | 'at' | 'promptId'>;
+/** A string is cut wherever it stands. From the user's words, a sentence is cut only where it ends as it did. */
+type Sort = 'sentence' | 'string';
+type Found = Span & { hash: string };
+
+export function markersFor({ turns, wordings, sentences, strings }: PurgePlan, at: string): PurgeMarker[] {
+  const wholeTurns = turns.flatMap(({ turn: { text, promptId } }) => [
+    ...(promptId ? [turnDigest(text, promptId)] : []),
+    ...(!promptId || text.length >= MIN_UNIQUE_CHARACTERS ? [turnDigest(text)] : []),
+  ]);
+  const marking = (sort: Sort) => (text: string) => {
+    const words = wordsIn(text).slice(0, MAX_MARKED_WORDS);
+    return { hash: `${sort}:${hintOf(words[0])}:${sha256(spellWords(words))}`, words: words.length, at };
+  };
+  return [
+    ...[...wholeTurns, ...wordings.map(wordingDigest)].map((hash) => ({ hash, words: 0, at })),
+    ...sentences.map(marking('sentence')),
+    ...strings.map(marking('string')),
+  ];
+}
+
+/** One of 36 characters. It spares hashing at most places in a text, and tells next to nothing about the word. */
+function hintOf(first: Word | undefined): string {
+  return fingerprint(first?.word ?? '').slice(-1);
+}
+
+/** A turn's text less what was purged, or empty if all of it was. The user can say it anew; the agent cannot. */
+export function withoutPurged(db: Database, { kind, text, at, promptId }: Said): string {
+  const markers = purgeMarkers(db);
+  if (markers.length === 0) return text;
+  const atPrompt = turnDigest(text, promptId ?? '');
+  if (markers.some(({ hash }) => hash === atPrompt)) return '';
+
+  const isAgent = speakerOf(kind) === 'agent';
+  const binding = markers.filter((marker) => isAgent || at <= marker.at);
+  const anywhere = turnDigest(text);
+  if (binding.some(({ hash }) => hash === anywhere)) return '';
+  const spans = findMarked(text, binding).filter(
+    (span) => isAgent || span.hash.startsWith('string:') || endsSentence(text, span),
+  );
+  return cutSpans(text, spans);
+}
+
+/** For an event from an export that is older than a purge. */
+export function withoutPurgedWords(db: Database, event: MemoryEvent): MemoryEvent {
+  const said = { kind: 'prompt', at: event.at, promptId: null } as const;
+  return rewriteWords(event, (text) => text && (withoutPurged(db, { ...said, text }) || ERASED_MARK));
+}
+
+/** For a note, a task or a fact's wording, which is kept whole or not at all. */
+export function isPurged(db: Database, said: Said): boolean {
+  const isSaidBefore = ({ hash, at }: PurgeMarker) => said.at <= at && hash === wordingDigest(said.text);
+  return withoutPurged(db, said) !== said.text || purgeMarkers(db).some(isSaidBefore);
+}
+
+/** Whether a fact in just these words was purged. */
+export function isPurgedWording(db: Database, text: string): boolean {
+  const hashes = purgeMarkers(db).map(({ hash }) => hash);
+  return hashes.length > 0 && hashes.includes(wordingDigest(text));
+}
+
+/** Once the user has said purged words anew, the agent may speak of them again. */
+export function liftMarkers(db: Database, text: string, at: string): void {
+  const earlier = purgeMarkers(db).filter((marker) => marker.at <= at);
+  const lifted = findMarked(text, earlier).map(({ hash }) => hash);
+  if (lifted.length > 0) deletePurgeMarkers(db, lifted);
+}
+
+function findMarked(text: string, markers: PurgeMarker[]): Found[] {
+  const byHint = new Map<string, PurgeMarker[]>();
+  for (const marker of markers) {
+    const hint = marker.hash.split(':')[1];
+    if (hint) byHint.set(hint, [...(byHint.get(hint) ?? []), marker]);
+  }
+  const words = byHint.size > 0 ? wordsIn(text) : [];
+  const found = words.flatMap((first, index) =>
+    (byHint.get(hintOf(first)) ?? []).flatMap(({ hash, words: length }) => {
+      const run = words.slice(index, index + length);
+      return hash.endsWith(sha256(spellWords(run))) ? { hash, start: first.start, end: run.at(-1)?.end ?? 0 } : [];
+    }),
+  );
+  return [...found, ...findOldOpenings(text, markers)];
+}

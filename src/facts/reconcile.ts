@@ -1,0 +1,206 @@
+import type { Thing } from '../lib/language/claim';
+import type { Amendment, Draft } from './events';
+import { type Fact, isApproved, type Severity, type Source, type Statement } from './facts';
+import { isSaidAfter } from './order';
+import { anyMatch, type Position, positionOf } from './position';
+import { isPlainMatch, type Relation, relationOf } from './relation';
+
+export interface Proposal extends Statement {
+  /** The user spoke of a change of mind. */
+  reverses?: boolean;
+  /** The user spoke of it as final. */
+  final?: boolean;
+  /** Its wording is no outright form, so it counts only as a change to a fact that is stored. */
+  needsStoredFact?: boolean;
+}
+
+export interface Surroundings {
+  /** Active facts that may bear on it, newest first. */
+  related: Fact[];
+  /** Active facts from the user's previous turn, which "instead" and "that" refer to. */
+  justSaid: Fact[];
+  source: Source;
+  newId(): string;
+}
+
+export interface Outcome {
+  drafts: Draft[];
+  /** Leaning decisions that the user spoke of as final. Only the user can approve them. */
+  toApprove: Fact[];
+}
+
+interface Bearing {
+  fact: Fact;
+  position: Position;
+  relation: Relation;
+}
+
+/** What a new statement does to the memory. No outcome approves or locks anything, or alters a locked decision. */
+export function reconcile(proposal: Proposal, surroundings: Surroundings): Outcome {
+  const { reverses: _, final, needsStoredFact, ...stated } = proposal;
+  const { source, newId } = surroundings;
+  const position = positionOf(stated);
+  const bearings = bearingsOf(position, proposal, surroundings);
+  const repeats = bearings.filter(({ relation }) => relation === 'repeats');
+  const repeated = repeats.find(({ fact }) => fact.text === stated.text) ?? repeats[0];
+  const id = repeated?.fact.id ?? newId();
+  const drafts: Draft[] = [];
+  const replaced: Bearing[] = [];
+
+  for (const bearing of bearings) {
+    const { fact, relation } = bearing;
+    if (relation === 'repeats') continue;
+    // Words that are read late, from a transcript or the waiting folder, were overtaken before they arrived.
+    const isOvertaken = isSaidAfter(fact.source.at, source.at) && (relation === 'opposes' || relation === 'updates');
+    if (isOvertaken && !repeated) drafts.push({ type: 'superseded', subject: id, by: fact.id });
+    const effect = effectOn(bearing, proposal, source);
+    if (effect === 'settled' || effect === 'superseded') {
+      replaced.push(bearing);
+      drafts.push({ type: effect, subject: fact.id, by: id });
+      // A note restates the part that stands.
+      if (effect === 'superseded' && stated.origin !== 'note') drafts.push(...remainderOf(bearing, position, newId));
+    } else if (effect && !repeated) {
+      drafts.push({ type: 'raised', subject: newId(), facts: [fact.id, id], severity: effect });
+    }
+  }
+
+  const changesSomething = replaced.length > 0 || bearings.some(({ relation }) => relation !== 'rivals');
+  if (needsStoredFact && !changesSomething) return { drafts: [], toApprove: [] };
+
+  const statement = stated.origin === 'note' ? stated : inContext(stated, position, replaced);
+  if (!repeated) {
+    const added: Fact = { ...statement, id, status: 'active', source, mentions: 1, updatedAt: source.at };
+    const toApprove = final && added.commitment === 'leaning' ? [added] : [];
+    return { drafts: [{ type: 'added', subject: id, statement, source }, ...drafts], toApprove };
+  }
+  const { fact } = repeated;
+  if (fact.commitment !== 'locked') {
+    const amendment = amendmentTo(repeated, stated, position);
+    drafts.unshift({ type: 'repeated', subject: id, quote: stated.quote, source, amendment });
+  }
+  return { drafts, toApprove: final && fact.commitment === 'leaning' ? [fact] : [] };
+}
+
+function bearingsOf(
+  position: Position,
+  { reverses = false, origin }: Proposal,
+  { related, justSaid }: Surroundings,
+): Bearing[] {
+  const bearings = related
+    .filter((fact) => fact.source.speaker === 'user')
+    .flatMap((fact) => {
+      const older = positionOf(fact);
+      const relation = relationOf(position, older, reverses);
+      const areOutright = origin !== 'note' && fact.origin !== 'note';
+      return relation && (areOutright || isPlainMatch(position, older)) ? [{ fact, position: older, relation }] : [];
+    });
+  // A new number that fits several limits equally says nothing of which one it changes.
+  const renumbered = bearings.filter(
+    ({ relation, position: older }) => relation === 'updates' && older.numbers.length > 0,
+  );
+  if (renumbered.length > 1) for (const bearing of renumbered) bearing.relation = 'rivals';
+  const [previous] = justSaid;
+  if (bearings.length > 0 || !previous || justSaid.length > 1) return bearings;
+
+  // "Actually, use Y instead" with nothing else to go on is about what was just said.
+  const older = positionOf(previous);
+  const isBare =
+    position.purpose.length === 0 && position.opposes.length === 0 && position.favours.some(({ whole }) => whole);
+  const differentJobs = [position, older].every(({ favours }) => favours.some(({ technology }) => technology));
+  const isChoice = previous.kind === 'decision' && older.favours.some(({ whole }) => whole);
+  const isSwap = reverses && isBare && isChoice && !differentJobs && !position.sentence.has('addition');
+  return isSwap ? [{ fact: previous, position: older, relation: 'updates' }] : [];
+}
+
+function effectOn(
+  { fact, relation }: Bearing,
+  proposal: Proposal,
+  source: Source,
+): 'settled' | 'superseded' | Severity | undefined {
+  // Said in one breath, the two were meant to stand together; and older words never undo newer ones.
+  const isSameTurn = fact.source.at === source.at && fact.source.sessionId === source.sessionId;
+  if (isSaidAfter(fact.source.at, source.at) || (isSameTurn && !proposal.reverses && relation !== 'settles'))
+    return undefined;
+  if (relation === 'settles') return 'settled';
+  if (fact.commitment === 'locked') return 'blocking';
+  // What the team has agreed on is changed in its file, where they can see it.
+  if (fact.source.author || relation === 'rivals') return 'significant';
+  const isOutrightReversal =
+    proposal.origin !== 'note' && (proposal.reverses || (relation === 'opposes' && proposal.kind === 'rejection'));
+  if (isApproved(fact)) return isOutrightReversal ? 'superseded' : 'significant';
+  // A passing choice does not repeal a hard rule; another rule, or a change of mind, does.
+  const breaksRule = fact.strength === 'hard' && proposal.kind === 'decision' && !proposal.reverses;
+  return breaksRule ? 'significant' : 'superseded';
+}
+
+/** Dropping Vue from "Vue and TypeScript on the frontend" leaves TypeScript chosen. */
+function remainderOf({ fact, position }: Bearing, newer: Position, newId: () => string): Draft[] {
+  const listed = (position.negative ? position.opposes : position.favours).filter(
+    ({ names, whole }) => whole && names.length > 0,
+  );
+  const isHit = (thing: Thing) =>
+    anyMatch([thing], [...newer.opposes, ...newer.favours]) ||
+    newer.favours.some(({ technology }) => technology && technology.family === thing.technology?.family);
+  const [gone, ...alsoGone] = listed.filter(isHit);
+  if (!gone || alsoGone.length > 0 || listed.length < 2) return [];
+  const clauses = fact.text.split(/(,? (?:and|or|\+) |, )/);
+  const index = clauses.findIndex((clause) => clause.includes(gone.label));
+  if (index < 0 || clauses.length < 3) return [];
+  const lead = index === 0 ? (clauses[0]?.slice(0, clauses[0].indexOf(gone.label)) ?? '') : '';
+  const hasOwnPurpose = / (?:for|as|on|in) /.test(clauses[0] ?? '');
+  const tail = index === clauses.length - 1 && !hasOwnPurpose ? (clauses[index]?.split(gone.label)[1] ?? '') : '';
+  const text = lead + clauses.toSpliced(Math.max(0, index - 1), 2).join('') + tail;
+  const { kind, quote, category, strength, scope, source } = fact;
+  const commitment = fact.commitment && 'leaning';
+  return [
+    {
+      type: 'added',
+      subject: newId(),
+      source,
+      statement: { kind, text, quote, confidence: 1, origin: 'outright', category, strength, scope, commitment },
+    },
+  ];
+}
+
+/** "Let's go with Clerk" stands on its own only with the purpose of the question or choice that it replaces. */
+function inContext(statement: Statement, position: Position, replaced: Bearing[]): Statement {
+  const [first] = replaced;
+  if (!first) return statement;
+  const { fact } = first;
+  if (statement.kind === 'lesson' && fact.kind !== 'lesson') {
+    // A correction of a stored fact is a fact of the same kind.
+    const { kind, category, strength, scope } = fact;
+    const [wrong, right] = [position.opposes[0], position.favours[0]];
+    const named = first.position.favours.find((thing) => wrong && anyMatch([thing], [wrong]));
+    const text = named && right ? fact.text.replace(named.label, () => right.label) : statement.text;
+    return { ...statement, kind, text, category, strength, scope, commitment: fact.commitment && 'leaning' };
+  }
+  const purpose = / (?:for|as) [^,.;:()?]{2,50}(?=[,.;:(?]|$)/.exec(
+    fact.text.split(/ (?:because|since|instead|rather) /)[0] ?? '',
+  )?.[0];
+  const isBare = statement.kind === 'decision' && position.purpose.length === 0 && position.favours.length > 0;
+  if (!isBare || !purpose || / (?:or|and|this|that|it|now)\b/.test(purpose)) return statement;
+  const { label } = position.favours.at(-1) as Thing;
+  return { ...statement, text: statement.text.replace(label, () => label + purpose.trimEnd()) };
+}
+
+/** A repeat may firm a fact up, or bring the reason or purpose that it lacked. */
+function amendmentTo({ fact, position: older }: Bearing, statement: Statement, newer: Position): Amendment | undefined {
+  const amendment: Amendment = {};
+  if (fact.guess) Object.assign(amendment, { confidence: 1, origin: statement.origin });
+  if (fact.commitment === 'exploring' && statement.commitment === 'leaning') amendment.commitment = 'leaning';
+  // "Let's go with Svelte" after "I'm leaning towards Svelte".
+  const isFirmer = older.sentence.has('preference', 'hedge') && !newer.sentence.has('preference', 'hedge');
+  const saysMore =
+    isFirmer ||
+    (statement.reason && !fact.reason) ||
+    (!newer.negative && newer.purpose.length > 0 && older.purpose.length === 0);
+  if (saysMore && !fact.edited && !isApproved(fact)) {
+    const keepsAll = older.terms.every((term) => newer.terms.includes(term)) && !fact.reason;
+    if (keepsAll || statement.origin === 'note') amendment.text = statement.text;
+    else if (statement.reason && !fact.reason)
+      amendment.text = `${fact.text.replace(/[.!]$/, '')} (${statement.reason})`;
+    amendment.reason = statement.reason ?? fact.reason;
+  }
+  return Object.keys(amendment).length > 0 ? amendment : undefined;
+}

@@ -1,0 +1,203 @@
+import type { Claim, Thing } from '../lib/language/claim';
+import { technologyNamed } from '../lib/text/technologies';
+import { coverage, shared, squeezed, termsOf } from '../lib/text/terms';
+import type { Kind } from './facts';
+import { anyMatch, essenceOf, fixedTerms, jobsOf, narrowing, type Position, takesIn } from './position';
+
+/**
+ * How a new statement bears on an older one.
+ * `opposes`: it names the same thing with the other sign. `updates`: another number or choice for the same purpose.
+ * `rivals`: the two cannot easily both hold, but nothing says that the older is withdrawn.
+ */
+export type Relation = 'repeats' | 'settles' | 'opposes' | 'updates' | 'rivals';
+
+const MOSTLY = 0.6;
+const BOUNDS = 'max min limit cap under below within up exceed allow keep stay larger bigger longer less';
+// These bear only on their own kind.
+const APART: Kind[] = ['task', 'exploration', 'goal'];
+
+/** `reverses`: the user spoke of a change of mind. */
+export function relationOf(newer: Position, older: Position, reverses: boolean): Relation | undefined {
+  if (older.kind === 'exploration' && newer.kind !== 'exploration')
+    return settles(newer, older) ? 'settles' : undefined;
+  if (squeezed(newer.sentence.text) === squeezed(older.sentence.text)) return 'repeats';
+  if (APART.includes(newer.kind) || APART.includes(older.kind)) {
+    if (newer.kind !== older.kind) return undefined;
+    if (saysTheSame(newer, older)) return 'repeats';
+    const areAims = newer.kind === 'goal' && newer.sentence.has('purpose') && older.sentence.has('purpose');
+    return areAims && reverses ? 'updates' : undefined;
+  }
+  // To support one version is not to give up another.
+  if (changesNumber(newer, older, reverses)) return reverses || !newer.terms.includes('support') ? 'updates' : 'rivals';
+  const renamed = changesName(newer, older, reverses);
+  if (renamed) return renamed;
+  if (opposes(newer, older)) return opposesInPart(newer, older) && !reverses ? 'rivals' : 'opposes';
+  return repeats(newer, older) ? 'repeats' : rivalry(newer, older, reverses);
+}
+
+/**
+ * Notes are longer and freer than outright forms, so a word that two of them share proves little. A relation with a note
+ * counts only if the newer statement covers most of the older, or if the older is a short one about a single tool.
+ */
+export function isPlainMatch(newer: Position, older: Position): boolean {
+  const tools = [...older.favours, ...older.opposes].filter(({ technology }) => technology);
+  const isAboutOneTool =
+    older.focused && tools.length > 0 && tools.every(({ whole }) => whole) && toolsIn(older) === tools.length;
+  const withoutReason = termsOf(older.sentence.text.split(/ because | since |[:;] /)[0] ?? '');
+  const isOption = older.kind === 'exploration' && tools.length > 0;
+  return (
+    isOption || (isAboutOneTool && older.favours.length <= 1) || coverage(withoutReason, newer.sentence.terms) >= MOSTLY
+  );
+}
+
+function toolsIn({ terms }: Position): number {
+  return terms.filter((term) => technologyNamed(term)).length;
+}
+
+function alike(left: string[], right: string[]): number {
+  return Math.min(coverage(left, right), coverage(right, left));
+}
+
+function overlap(left: string[], right: string[]): boolean {
+  return Math.max(coverage(left, right), coverage(right, left)) > 0.5;
+}
+
+function sameNumbers(left: Claim, right: Claim): boolean {
+  const values = ({ numbers }: Claim) => numbers.map(({ value, unit }) => value + unit).join();
+  return values(left) === values(right);
+}
+
+/** Nearly the same terms in the same order, with none swapped for another. */
+function saysTheSame(newer: Position, older: Position): boolean {
+  const [inOlder, inNewer] = [coverage(newer.terms, older.terms), coverage(older.terms, newer.terms)];
+  const isContained = inOlder === 1 ? inNewer >= 0.8 : inNewer === 1 && inOlder >= 0.85;
+  return inSameOrder(newer, older) && isContained && sameNumbers(newer, older);
+}
+
+/** Who does what to whom is the same. A passive turns the words round, and not the sense. */
+function inSameOrder(newer: Position, older: Position): boolean {
+  const isPassive = ({ sentence }: Position) =>
+    sentence.tokens.some(({ word }, index) => word.endsWith('ed') && sentence.wordIs(index - 1, 'be is are'));
+  return (
+    isPassive(newer) !== isPassive(older) ||
+    shared(newer.terms, older.terms).join() === shared(older.terms, newer.terms).join()
+  );
+}
+
+/** Each names a purpose, and they differ by more than two words for the tool's own job. */
+function forOtherPurposes(newer: Claim, older: Claim): boolean {
+  const bothSay = newer.purpose.length > 0 && older.purpose.length > 0;
+  return (
+    bothSay &&
+    shared(newer.purpose, older.purpose).length === 0 &&
+    narrowing(newer).length + narrowing(older).length > 0
+  );
+}
+
+function repeats(newer: Position, older: Position): boolean {
+  if (newer.negative !== older.negative || !sameNumbers(newer, older)) return false;
+  if (saysTheSame(newer, older)) return true;
+  // "Never deploy without a backup" does not cover "never deploy from a laptop".
+  const hasProviso = ({ sentence }: Position) => sentence.hasWord('without unless until except');
+  if (newer.negative && hasProviso(older) && coverage(older.terms, newer.terms) < 0.75) return false;
+  const [mine, theirs] = newer.negative ? [newer.opposes, older.opposes] : [newer.favours, older.favours];
+  // A ban on all of a tool is more than a ban on one of its features.
+  const isCovered =
+    mine.length > 0 &&
+    mine.every((thing) => takesIn([thing], theirs, older)) &&
+    (!newer.negative || takesIn(theirs, mine, newer));
+  if (!isCovered || forOtherPurposes(newer, older) || (!newer.focused && coverage(newer.terms, older.terms) < 0.6))
+    return false;
+  if (!mine.every(({ whole }) => whole) && !inSameOrder(newer, older)) return false;
+  const [a, b] = [narrowing(newer), narrowing(older)];
+  // "No Redis" says more than "no Redis for sessions"; "use Redis" says less than "use Redis for sessions".
+  if (a.length === 0 || b.length === 0)
+    return a.length === b.length || (newer.negative ? b.length === 0 : mine.every(({ whole }) => whole));
+  return coverage(a, b) === 1 || (coverage(b, a) === 1 && mine.every(({ names }) => names.length > 0));
+}
+
+function changesNumber(newer: Position, older: Position, reverses: boolean): boolean {
+  if (newer.numbers.length === 0 || older.numbers.length === 0 || sameNumbers(newer, older)) return false;
+  if (newer.terms.includes('min') !== older.terms.includes('min')) return false;
+  const [a = [], b = []] = [newer, older].map(({ terms }) =>
+    terms.filter((term) => !fixedTerms(BOUNDS).includes(term)),
+  );
+  // Each having a word of its own ("free plan", "pro plan") means two limits.
+  const [inOlder, inNewer] = [coverage(a, b), coverage(b, a)];
+  return reverses ? Math.max(inOlder, inNewer) === 1 : inOlder === 1 && inNewer >= 0.6;
+}
+
+/** The same words about another name: "we'll call the plan Plus", "actually, call the plan Studio". */
+function changesName(newer: Position, older: Position, reverses: boolean): Relation | undefined {
+  const [mine = [], theirs = []] = [newer, older].map(({ favours }) =>
+    favours.filter(({ whole, names }) => !whole && names.length > 0),
+  );
+  const names = [...mine, ...theirs, ...newer.opposes].flatMap((thing) => thing.names);
+  const [a = [], b = []] = [newer, older].map(({ terms }) => terms.filter((term) => !names.includes(term)));
+  const [first, second] = [mine[0], theirs[0]];
+  if (!first || !second || shared(first.names, second.names).length > 0 || a.length < 2 || alike(a, b) < 1)
+    return undefined;
+  if (first.technology?.family !== second.technology?.family) return undefined;
+  return reverses ? 'updates' : first.technology && 'rivals';
+}
+
+function opposes(newer: Position, older: Position): boolean {
+  const [a, b] = [narrowing(newer), narrowing(older)];
+  const samePurpose = overlap(a, b);
+  const isWhole = (things: Thing[]) => things.every(({ whole }) => whole);
+  // Refusing a thing for one purpose leaves its other uses alone.
+  const isOutright = a.length === 0 && !forOtherPurposes(newer, older) && (b.length === 0 || isWhole(newer.opposes));
+  const refuses =
+    takesIn(newer.opposes, older.favours, older) && (samePurpose || isOutright || (b.length === 0 && !newer.negative));
+  const takesUp =
+    takesIn(older.opposes, newer.favours, newer) &&
+    (samePurpose || b.length === 0 || (a.length === 0 && isWhole(newer.favours)));
+  return refuses || takesUp;
+}
+
+/** It wants only some part of what was refused: "use the Redis docs". */
+function opposesInPart(newer: Position, older: Position): boolean {
+  return !takesIn(newer.opposes, older.favours, older) && !takesIn(newer.favours, older.opposes, older);
+}
+
+function rivalry(newer: Position, older: Position, reverses: boolean): Relation | undefined {
+  if (newer.sentence.has('addition') || newer.kind === 'lesson' || older.kind === 'lesson') return undefined;
+  const [mine = [], theirs = []] = [newer, older].map(({ favours }) => favours.filter(({ whole }) => whole));
+  const fresh = mine.filter((thing) => !anyMatch([thing], theirs));
+  const dropped = theirs.filter((thing) => !anyMatch([thing], mine));
+  if (fresh.length === 0 || dropped.length === 0) return undefined;
+
+  const [a, b] = [narrowing(newer), narrowing(older)];
+  const samePurpose = newer.focused && older.focused && alike(newer.purpose, older.purpose) > 0.5;
+  const families = dropped.flatMap(({ technology }) => technology?.family ?? []);
+  if (fresh.some(({ technology }) => technology && families.includes(technology.family))) {
+    if (samePurpose) return 'updates';
+    if (a.length > 0 && !overlap(a, b)) return undefined;
+    return reverses ? 'updates' : 'rivals';
+  }
+  // Two tools with different jobs can serve one purpose together.
+  if ([...fresh, ...dropped].every(({ technology }) => technology)) return undefined;
+  const sameJob = coverage(newer.purpose, jobsOf(dropped)) === 1 || coverage(older.purpose, jobsOf(fresh)) === 1;
+  if (!samePurpose && !sameJob) return undefined;
+  if (reverses) return 'updates';
+  return [...fresh, ...dropped].every(({ names }) => names.length > 0) ? 'rivals' : undefined;
+}
+
+function settles(newer: Position, question: Position): boolean {
+  if (newer.kind === 'task' || newer.kind === 'lesson' || newer.kind === 'goal') return false;
+  const asked = question.sentence.terms;
+  const options = [...question.favours, ...question.opposes];
+  const [a, b] = [narrowing(newer), narrowing(question)];
+  const elsewhere = a.length > 0 && b.length > 0 && shared(a, asked).length === 0;
+  if (newer.negative) return options.length === 1 && takesIn(newer.opposes, options, question) && !elsewhere;
+
+  const families = options.flatMap(({ technology }) => technology?.family ?? []);
+  const isOption = ({ names, terms }: Thing) =>
+    (names.length > 0 || question.focused) && coverage(names.length > 0 ? names : terms, asked) === 1;
+  const isRivalOfOptions = (thing: Thing) =>
+    families.includes(thing.technology?.family ?? '') && essenceOf(thing).length === 1;
+  if (newer.favours.some((thing) => thing.whole && (isOption(thing) || isRivalOfOptions(thing)))) return !elsewhere;
+  if (!newer.focused) return false;
+  const restates = shared(newer.terms, asked).length >= 3 && coverage(newer.terms, asked) > 0.6;
+  return restates || (question.focused && newer.kind === 'decision' && alike(newer.purpose, question.purpose) > 0.5);
+}

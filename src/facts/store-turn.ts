@@ -1,0 +1,209 @@
+import { sentenceOf } from '../lib/language/sentence';
+import { redact } from '../lib/secrets/redact';
+import { takeEnd, takeStart } from '../lib/text/display';
+import { shortId } from '../lib/text/hash';
+import type { Database } from '../store/database';
+import { asFault } from '../store/faults';
+import { clientsId, speakerOf, type Turn, USER_TURNS } from '../store/turn';
+import { fingerprintAs, insertTurn, latestCommandTurn, latestTurn, saveHighlights, turnByKey } from '../store/turns';
+import { decideAuthor } from './authorship';
+import type { Draft } from './events';
+import { messageBefore } from './exchanges';
+import { type Extraction, extract } from './extract/extract';
+import type { Fact, Source } from './facts';
+import { lookupKeys } from './lookup';
+import { positionOf } from './position';
+import { liftMarkers, withoutPurged } from './purge-markers';
+import { type Proposal, reconcile } from './reconcile';
+import { isPlainMatch, relationOf } from './relation';
+import { answerSignal } from './signals';
+import { concealSecrets } from './storable';
+import { appendEvents, eventsOfTurn, hasEvents, wasAddedAfter } from './tables/events';
+import { factById, factsReplacedBy, relatedFacts } from './tables/facts';
+import { markScripted, scriptedExchanges, unmarkScripted } from './tables/standing';
+
+export const MAX_TURN_CHARACTERS = 200_000;
+export const CUT_MARK = '[Forge cut this text here]';
+const RELATED_FACTS = 6;
+
+export interface Recorded {
+  turn: Turn;
+  extraction: Extraction | undefined;
+  /** What the turn changed. */
+  drafts: Draft[];
+  /** Leaning decisions that the user spoke of as final. */
+  toApprove: Fact[];
+  isScripted?: boolean;
+  /** With a headless run's second prompt: what its earlier turns have now changed, and the replies to them. */
+  earlier?: { drafts: Draft[]; replies: Turn[] };
+}
+
+/** Text as it may be written: without secrets, and no longer than the limit. */
+export function storable(text: string): string {
+  return cutToLimit(redact(text));
+}
+
+/** As `storable`, and the store learns what was removed and keeps out what it has learnt before. */
+export function makeStorable(db: Database, text: string): string {
+  return cutToLimit(concealSecrets(db, text));
+}
+
+export function cutToLimit(text: string): string {
+  const safe = text.replaceAll('\0', '').trim();
+  if (safe.length <= MAX_TURN_CHARACTERS) return safe;
+  // What people ask usually stands before or after what they paste.
+  const half = MAX_TURN_CHARACTERS / 2 - CUT_MARK.length;
+  return `${takeStart(safe, half)}\n${CUT_MARK}\n${takeEnd(safe, half)}`;
+}
+
+/** Appends a turn whose text is `storable`, and what it means for the facts. Call inside a write. */
+export function recordTurn(
+  db: Database,
+  said: Omit<Turn, 'highlights'>,
+  branch: string | null,
+  isHeadless = false,
+): Recorded | undefined {
+  const text = said.text && !turnByKey(db, said.key) && withoutPurged(db, said);
+  if (!text) return undefined;
+  const recorded = appendTurn(db, { ...said, text }, branch, isHeadless);
+  if (text !== said.text) fingerprintAs(db, said.key, said.text);
+  return recorded;
+}
+
+function appendTurn(
+  db: Database,
+  said: Omit<Turn, 'highlights'>,
+  branch: string | null,
+  isHeadless: boolean,
+): Recorded {
+  const author = speakerOf(said.kind) === 'user' ? decideAuthor(db, said, isHeadless) : 'agent';
+  const earlier = author === 'second-prompt' ? adoptScriptedTurns(db, said.sessionId, branch) : undefined;
+  const turn = { ...said, highlights: [] };
+  const plain = { turn, extraction: undefined, drafts: [], toApprove: [] };
+  if (author === 'agent' || author === 'script') {
+    insertTurn(db, turn);
+    if (author === 'script') markScripted(db, turn.key);
+    return { ...plain, isScripted: author === 'script' };
+  }
+  const recorded = skippingErrors(db, 'the extractor', () => recordUserTurn(db, said, branch, insertTurn));
+  if (!recorded) insertTurn(db, turn);
+  return { ...(recorded ?? plain), earlier };
+}
+
+/** Input that trips `work` would trip it at every retry, and hold up all the turns behind it. Call inside a write. */
+export function skippingErrors<Result>(db: Database, name: string, work: () => Result): Result | undefined {
+  try {
+    return db.atomically(work);
+  } catch (error) {
+    if (asFault(error).kind !== 'unknown') throw error;
+    db.onSkippedError?.(`${name} failed (${String(error)})`);
+    return undefined;
+  }
+}
+
+/** A headless run has turned out to be a conversation, so what it has said so far is the user's. */
+export function adoptScriptedTurns(db: Database, sessionId: string | null, branch: string | null): Recorded['earlier'] {
+  const turns = scriptedExchanges(db, sessionId);
+  const drafts = turns
+    .filter(({ kind }) => kind !== 'reply')
+    .flatMap((turn) => {
+      const recorded = skippingErrors(db, 'the extractor', () => recordUserTurn(db, turn, branch, saveHighlights));
+      unmarkScripted(db, turn.key);
+      return recorded?.drafts ?? [];
+    });
+  return { drafts, replies: turns.filter(({ kind }) => kind === 'reply') };
+}
+
+function recordUserTurn(
+  db: Database,
+  said: Omit<Turn, 'highlights'>,
+  branch: string | null,
+  save: (db: Database, turn: Turn) => void,
+): Recorded {
+  const { key, sessionId, promptId, at, kind, text } = said;
+  const previous = sessionId === null ? latestCommandTurn(db) : latestTurn(db, sessionId, USER_TURNS, at);
+  const extraction = extract({ text, at, isAnswer: kind === 'answer', agentSaid: messageBefore(db, said, previous) });
+  const turn: Turn = { ...said, highlights: [[0, text.length, extraction.score]] };
+  save(db, turn);
+
+  const source: Source = { sessionId: clientsId(sessionId), promptId, speaker: 'user', at };
+  const recorded: Recorded = { turn, extraction, drafts: [], toApprove: [] };
+  const justSaid = () => (previous ? activeFactsOf(db, previous.key) : []);
+  const collect = ({ drafts, toApprove }: Outcome) => {
+    recorded.drafts.push(...drafts);
+    recorded.toApprove.push(...toApprove);
+  };
+  const acted: string[] = [];
+  for (const signal of extraction.signals) {
+    const outcome = answerSignal(signal, surroundings(db, signal.quote, key, source, justSaid()));
+    if (signal.type === 'retract')
+      outcome.drafts.push(...outcome.drafts.flatMap(({ subject }) => restoringPredecessors(db, subject)));
+    appendEvents(db, key, at, outcome.drafts);
+    collect(outcome);
+    if (outcome.drafts.length + outcome.toApprove.length > 0) acted.push(signal.quote);
+  }
+  for (const proposal of extraction.proposals) {
+    // "Make that 120" has done its work by changing the fact that it is about.
+    if ((proposal.needsStoredFact || proposal.kind === 'lesson') && acted.includes(proposal.quote)) continue;
+    const onBranch = proposal.kind === 'task' && branch ? { ...proposal, branch } : proposal;
+    collect(admit(db, onBranch, key, source, justSaid()));
+  }
+  return recorded;
+}
+
+type Outcome = ReturnType<typeof reconcile>;
+
+/** Gives a proposal its place among the facts, as part of `change`. */
+export function admit(db: Database, proposal: Proposal, change: string, source: Source, justSaid: Fact[]): Outcome {
+  const outcome = reconcile(proposal, surroundings(db, proposal.text, change, source, justSaid));
+  appendEvents(db, change, source.at, outcome.drafts);
+  if (source.speaker === 'user') liftMarkers(db, proposal.text, source.at);
+  return outcome;
+}
+
+function surroundings(db: Database, text: string, change: string, source: Source, justSaid: Fact[]) {
+  const newId = idMaker(db, `${change}\n${text}`);
+  return { related: relatedFacts(db, lookupKeys([sentenceOf(text)]), RELATED_FACTS), justSaid, source, newId };
+}
+
+/** Gives ids that nothing in the log has. */
+export function idMaker(db: Database, seed: string): () => string {
+  let attempt = 0;
+  const newId = (): string => {
+    const id = shortId(`${seed}\n${attempt++}`);
+    return hasEvents(db, id) ? newId() : id;
+  };
+  return newId;
+}
+
+/** The active facts that a turn stated, outright or through a note. */
+export function activeFactsOf(db: Database, turnKey: string): Fact[] {
+  const stated = eventsOfTurn(db, turnKey).filter(({ type }) => type === 'added' || type === 'repeated');
+  return [...new Set(stated.map(({ subject }) => subject))]
+    .flatMap((id) => factById(db, id) ?? [])
+    .filter(({ status }) => status === 'active');
+}
+
+/** For a fact that turns out to be a mistake: what it replaced holds again, unless a later fact has overtaken that too. */
+export function restoringPredecessors(db: Database, id: string): Draft[] {
+  const line = new Set([id]);
+  const standing: Fact[] = [];
+  for (const successor of line) {
+    for (const fact of factsReplacedBy(db, successor)) {
+      if (fact.status === 'forgotten') line.add(fact.id);
+      else if (!isOvertaken(db, fact, successor, id)) standing.push(fact);
+    }
+  }
+  return standing.map((fact) => ({ type: 'restored', subject: fact.id }));
+}
+
+/** Whether a fact that came after its successor, other than the mistake, says the same or speaks against it. */
+function isOvertaken(db: Database, fact: Fact, successor: string, mistake: string): boolean {
+  return relatedFacts(db, lookupKeys([sentenceOf(fact.text)]), RELATED_FACTS).some((later) => {
+    if (later.id === mistake || later.source.speaker !== 'user' || !wasAddedAfter(db, later.id, successor))
+      return false;
+    const [newer, older] = [positionOf(later), positionOf(fact)];
+    const areOutright = later.origin !== 'note' && fact.origin !== 'note';
+    return relationOf(newer, older, false) !== undefined && (areOutright || isPlainMatch(newer, older));
+  });
+}

@@ -1,0 +1,75 @@
+import type { Database } from '../../store/database';
+import { asFault } from '../../store/faults';
+import { rewriteWords } from '../events';
+import { idsOfFact } from './aliases';
+import { CITED_TURN } from './events';
+
+/** What remains of purged text: enough to know it again, and nothing to read. */
+export interface PurgeMarker {
+  hash: string;
+  words: number;
+  at: string;
+}
+
+export function purgeMarkers(db: Database): PurgeMarker[] {
+  return db.all('SELECT hash, words, at FROM purges');
+}
+
+export function savePurgeMarker(db: Database, { hash, words, at }: PurgeMarker): void {
+  db.run('INSERT INTO purges VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET at = max(at, excluded.at)', hash, words, at);
+}
+
+export function deletePurgeMarkers(db: Database, hashes: string[]): void {
+  db.run('DELETE FROM purges WHERE hash IN (SELECT value FROM json_each(?))', JSON.stringify(hashes));
+}
+
+export function eraseTurn(db: Database, key: string): void {
+  db.run('DELETE FROM turns WHERE key = ?', key);
+  db.run('DELETE FROM scripted WHERE turn_key = ?', key);
+  db.run('DELETE FROM readings WHERE turn_key = ?', key);
+}
+
+/** The fingerprint stays, so that the transcript's copy of the turn is still known for the same turn. */
+export function shortenTurn(db: Database, key: string, text: string): void {
+  const highlights = "iif(highlights = '[]', '[]', json_array(json_array(0, CAST(? AS INTEGER), salience)))";
+  db.run(`UPDATE turns SET text = ?, highlights = ${highlights} WHERE key = ?`, text, text.length, key);
+}
+
+/** Returns how many events that changed. */
+export function rewriteEvents(db: Database, rewrite: (words: string) => string): number {
+  let changed = 0;
+  for (const { seq, body } of db.all<{ seq: number; body: string }>('SELECT seq, body FROM events')) {
+    const event = JSON.parse(body);
+    const rewritten = JSON.stringify(rewriteWords(event, rewrite));
+    if (rewritten !== JSON.stringify(event))
+      changed += db.run('UPDATE events SET body = ? WHERE seq = ?', rewritten, seq).changes;
+  }
+  return changed;
+}
+
+export function eraseEdits(db: Database, path: string): void {
+  db.run('DELETE FROM edits WHERE path = ?', path);
+}
+
+export function eraseEventsAbout(db: Database, subject: string): void {
+  for (const id of idsOfFact(db, subject)) db.run('DELETE FROM events WHERE subject = ?', id);
+}
+
+/** What a purged turn did to other facts stands, without its words. */
+export function eraseQuotesOf(db: Database, key: string): void {
+  const ofTurn = `(change = ? OR ${CITED_TURN} = ?)`;
+  db.run(`DELETE FROM events WHERE ${ofTurn} AND type IN ('repeated', 'reworded')`, key, key);
+  db.run(`UPDATE events SET body = json_remove(body, '$.quote') WHERE ${ofTurn}`, key, key);
+}
+
+/** Rewrites the file so that no free page or log frame holds deleted bytes. False if that has to wait. */
+export function scrub(db: Database): boolean {
+  try {
+    db.exec('VACUUM');
+    return db.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy === 0;
+  } catch (error) {
+    // The rows are gone by now, and the user must hear that as well as what is left.
+    if (['locked', 'full'].includes(asFault(error).kind)) return false;
+    throw error;
+  }
+}

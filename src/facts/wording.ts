@@ -1,0 +1,71 @@
+import { Sentence } from '../lib/language/sentence';
+import { capitalised, oneLine, shorten } from '../lib/text/display';
+import { squeezed } from '../lib/text/terms';
+import { type Fact, isAgentsOwn, type Kind } from './facts';
+
+const MAX_LINE_CHARACTERS = 600;
+const KIND_LABELS: Record<Kind, string> = {
+  goal: 'Goal',
+  constraint: 'Rule',
+  rejection: 'Ruled out',
+  lesson: 'Lesson',
+  decision: 'Chosen',
+  task: 'Task',
+  exploration: 'Open question',
+};
+
+/** Stored text as the content of a list item: one line, which opens no heading, fence or quotation. */
+export function itemText(text: string, limit = MAX_LINE_CHARACTERS): string {
+  return shorten(oneLine(text), limit).replace(/^(?:[#>]|```|~~~|[-*+] |\d+[.)] )/, '\\$&');
+}
+
+/** The user's words; or, where they were only a "yes" or have been edited since, the fact itself. */
+export function quoted(fact: Fact, limit: number): string {
+  const isOwnWording =
+    !fact.edited &&
+    squeezed(fact.quote).includes(squeezed(fact.text).slice(0, 40)) &&
+    fact.quote.length >= fact.text.length - 20;
+  return `"${shorten(oneLine(isOwnWording ? fact.quote : fact.text), limit)}"`;
+}
+
+/** Whose words a fact is: a teammate's name, or else `own`. */
+export function speakerName({ source }: Fact, own: string): string {
+  return source.author ? oneLine(source.author) : own;
+}
+
+/** What there is to know about a fact beyond its text. `branch` is the reader's. */
+export function notesOn(fact: Fact, branch: string | null): string[] {
+  const inText = (words: string) =>
+    fact.text.includes(words) || squeezed(fact.text).includes(squeezed(words).slice(0, 30));
+  const notes = [
+    fact.guess && 'guess',
+    fact.commitment !== 'leaning' && fact.commitment,
+    fact.strength === 'soft' && 'soft',
+    fact.scope === 'deferred' && 'for now',
+    fact.reason && !inText(fact.reason) && `reason: ${fact.reason}`,
+    fact.state && fact.state !== 'pending' && fact.state.replace('_', ' '),
+    fact.priority && fact.priority !== 'normal' && `${fact.priority} priority`,
+    fact.due && `due ${fact.due}`,
+    fact.branch && branch && fact.branch !== branch && `on branch ${fact.branch}`,
+    fact.source.author && `from ${fact.source.author}`,
+    fact.source.speaker === 'agent' && (isAgentsOwn(fact) ? "the agent's own" : "agent's list"),
+  ];
+  return notes.flatMap((note) => (note ? shorten(oneLine(note), 200) : []));
+}
+
+export function factLine(fact: Fact, branch: string | null): string {
+  const notes = notesOn(fact, branch);
+  // The team's facts stand under one heading, so each line says what it is.
+  const label = fact.source.author ? `${KIND_LABELS[fact.kind]}: ` : '';
+  return `- ${label}${itemText(fact.text)}${notes.length > 0 ? ` (${notes.join(', ')})` : ''} [${fact.id}]`;
+}
+
+/** A finished task without its "we need to" and "later", which would read as still to do. */
+export function workIn(task: string): string {
+  const sentence = new Sentence(task);
+  const [frame] = sentence.frames;
+  if (!frame || !sentence.has('deferral', 'todo')) return task;
+  const deferral = sentence.marks.find(({ cue, from }) => cue === 'deferral' && from > frame.object);
+  const from = frame.action && sentence.wordIs(frame.object, 'the a an') ? frame.object : frame.verb;
+  return capitalised(sentence.slice(from, deferral?.from)) || task;
+}

@@ -1,0 +1,86 @@
+import { type Fact, KINDS, type Kind, SEVERITIES } from '../../facts/facts';
+import { notesOn } from '../../facts/wording';
+import { parseQuery } from '../../lib/search/query';
+import { oneLine } from '../../lib/text/display';
+import { branchAt } from '../../workspace/locate';
+import { nameOf, type Project } from '../../workspace/open';
+import type { Occasion } from '../recall/brief/brief';
+import { briefAsSent, limitOf } from '../recall/recall';
+import { matchingFacts } from '../search/matches';
+import { pageOf } from './paging';
+import { countActiveTensions, countByKind, countSessions, type FactFilter, factsOfKind, revisionOf } from './queries';
+import { tensions } from './read';
+import type { FactPage, Overview, Page, ShownBrief, ShownFact, ShownTension } from './shapes';
+
+const FACTS_PER_PAGE = 50;
+const TENSIONS_PER_PAGE = 20;
+const MAX_INDEX_MATCHES = 500;
+
+export function overview(project: Project): Overview {
+  const { db } = project;
+  const branch = branchAt(project.checkout);
+  const active = countByKind(db, { isActive: true, words: [], ids: [] });
+  const counts = {
+    facts: sum(active, KINDS),
+    tensions: countActiveTensions(db),
+    tasks: sum(active, ['task']),
+    timeline: countSessions(db),
+  };
+  return { name: oneLine(nameOf(project)), branch, revision: `${revisionOf(db)} ${branch}`, counts };
+}
+
+export function shownBrief(project: Project, occasion: Occasion): ShownBrief {
+  const { text, shown, leftOut } = briefAsSent(project, occasion);
+  return { text, shown, leftOut, limit: limitOf(project, occasion) };
+}
+
+export function shownFact(fact: Fact): ShownFact {
+  return { ...fact, text: oneLine(fact.text), quote: oneLine(fact.quote), notes: notesOn(fact, null) };
+}
+
+/** Kind after kind. */
+export function factPage(
+  project: Project,
+  wanted: { kind?: Kind; q: string; past: boolean; offset: number },
+): FactPage {
+  const { db } = project;
+  const filter = { isActive: !wanted.past, ...matching(project, wanted.q) };
+  const counts = countByKind(db, filter);
+  const kinds = wanted.kind ? [wanted.kind] : KINDS;
+  const page = pageOf(sum(counts, kinds), wanted.offset, FACTS_PER_PAGE, ({ offset, limit }) =>
+    kinds.flatMap((kind, index) => {
+      const start = offset - sum(counts, kinds.slice(0, index));
+      const [from, to] = [Math.max(0, start), Math.min(start + limit, counts[kind] ?? 0)];
+      return from < to ? factsOfKind(db, kind, filter, { offset: from, limit: to - from }).map(shownFact) : [];
+    }),
+  );
+  return { ...page, counts };
+}
+
+/** The index knows stems and synonyms; plain letters also find a word that is only half typed. */
+function matching({ db }: Project, query: string): Omit<FactFilter, 'isActive'> {
+  const { topics } = parseQuery(query);
+  const indexed =
+    topics.length > 0
+      ? (['exact', 'related'] as const).flatMap((match) => matchingFacts(db, topics, match, MAX_INDEX_MATCHES))
+      : [];
+  return { words: [...new Set(query.match(/\S+/g))], ids: indexed.map(({ id }) => id) };
+}
+
+/** Those that want an answer come first, the gravest and newest on top. */
+export function tensionPage(project: Project, wantedOffset: number): Page<ShownTension> {
+  const open = tensions(project, false)
+    .reverse()
+    .sort(
+      (a, b) =>
+        Number(a.status !== 'active') - Number(b.status !== 'active') ||
+        SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
+    );
+  return pageOf(open.length, wantedOffset, TENSIONS_PER_PAGE, ({ offset, limit }) =>
+    open.slice(offset, offset + limit).map((tension) => ({ ...tension, facts: tension.facts.map(shownFact) })),
+  );
+}
+
+function sum(counts: FactPage['counts'], kinds: readonly Kind[]): number {
+  return kinds.reduce((total, kind) => total + (counts[kind] ?? 0), 0);
+}

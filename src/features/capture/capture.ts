@@ -1,0 +1,114 @@
+import { CUT_MARK, cutToLimit, MAX_TURN_CHARACTERS, type Recorded, storable } from '../../facts/store-turn';
+import type { HookResult } from '../../hosts/claude/hook-output';
+import type { HookPayload } from '../../hosts/claude/payload';
+import { makeMarks } from '../../lib/secrets/echoes';
+import { separateSecrets } from '../../lib/secrets/redact';
+import { oneLine, shorten } from '../../lib/text/display';
+import {
+  closeIdleSessions,
+  closeSession,
+  latestOpenSession,
+  spokenSessions,
+  suggestParent,
+} from '../../store/sessions';
+import { latestTurn } from '../../store/turns';
+import { branchAt, findRepository, type Place } from '../../workspace/locate';
+import type { Project } from '../../workspace/open';
+import { remind } from '../recall/reminders/remind';
+import { catchUp, checkUnansweredPrompts } from './catch-up';
+import { inheritDisabledTimes } from './disabled';
+import { deliver, takeInWaiting } from './intake';
+import { answerNotes, requestNotes } from './note-replies';
+import { type Delivery, keepForLater } from './waiting';
+
+export const SESSION_GAP_MS = 60 * 60 * 1000;
+const FORKABLE_SESSIONS = 200;
+const SAME_REPLY_MS = 60_000;
+
+export type SessionPayload = HookPayload & { sessionId: string };
+
+export function deliveryOf(place: Place, payload: SessionPayload, endsSession: boolean): Delivery {
+  const { sessionId, promptId, speech, cwd } = payload;
+  const separated = separateSecrets(speech?.text ?? '');
+  return {
+    sessionId,
+    promptId,
+    at: new Date().toISOString(),
+    branch: branchAt(cwd ?? place.checkout),
+    speech: speech && { kind: speech.kind, text: cutToLimit(separated.text) },
+    notes: payload.notes.map((note) => ({ ...note, text: storable(note.text) })),
+    secretMarks: makeMarks(separated),
+    endsSession,
+    isHeadless: payload.isHeadless,
+    isManualCompaction: payload.isManualCompaction,
+  };
+}
+
+/** Stores one hook's delivery after everything that came before it, and runs `then` in the same write. */
+export function capture(
+  project: Project,
+  payload: SessionPayload,
+  delivery: Delivery,
+  deadline: number,
+  then: (recorded: Recorded | undefined) => HookResult,
+): HookResult {
+  // Out of time with a long queue: joining it keeps the turns in order.
+  if (!takeInWaiting(project, deadline) && delivery.speech && keepForLater(project, delivery)) return {};
+  const checkout = findRepository(payload.cwd ?? project.checkout)?.checkout ?? project.checkout;
+  const { sessionId, promptId, source, event, inSubagent } = payload;
+  if (source === 'fork') inheritDisabledTimes(sessionId);
+  if (event === 'SessionStart' || delivery.speech?.kind === 'prompt') checkUnansweredPrompts(project, sessionId);
+  // By the end of a compaction or a session, every prompt that was sent has its row.
+  const runningPromptId = (source === 'compact' && !inSubagent) || delivery.endsSession ? null : promptId;
+  return catchUp(project, delivery, { path: payload.transcriptPath, checkout, deadline, runningPromptId }, () => {
+    if (source === 'fork') findParent(project, payload, delivery.at);
+    closeIdleSessions(project.db, new Date(Date.parse(delivery.at) - SESSION_GAP_MS).toISOString());
+    return then(deliver(project.db, delivery));
+  });
+}
+
+/** A fork has no transcript until its first prompt. Until then its parent is known by the time of the last reply. */
+function findParent({ db }: Project, { sessionId, secondsSinceReply }: SessionPayload, now: string): void {
+  const repliedAt = Date.parse(now) - (secondsSinceReply ?? 0) * 1000;
+  const [nearest] = spokenSessions(db, FORKABLE_SESSIONS)
+    .filter(({ id }) => id !== sessionId)
+    .map(({ id, lastAt }) => ({
+      id,
+      gap: Math.abs(Date.parse(latestTurn(db, id, ['reply'])?.at ?? lastAt) - repliedAt),
+    }))
+    .sort((a, b) => a.gap - b.gap);
+  if (nearest && (secondsSinceReply === undefined || nearest.gap < SAME_REPLY_MS))
+    suggestParent(db, sessionId, nearest.id);
+}
+
+/** What the model and the user should hear about a prompt. */
+export function respond(project: Project, recorded: Recorded | undefined, isHeadless: boolean): HookResult {
+  const { db } = project;
+  if (recorded?.turn.kind !== 'prompt' || !recorded.turn.sessionId || recorded.isScripted) return {};
+  const notices = recorded.toApprove.map(approvalSuggestion).slice(0, 1);
+  if (!recorded.extraction)
+    notices.push('Forge kept this prompt, but could not take facts from it. Run `forge doctor`.');
+  if (recorded.turn.text.includes(`\n${CUT_MARK}\n`)) {
+    notices.push(`Forge kept only ${MAX_TURN_CHARACTERS.toLocaleString('en')} characters of this prompt.`);
+  }
+  const { sessionId } = recorded.turn;
+  const context = [
+    answerNotes(db, sessionId),
+    remind(db, sessionId, recorded),
+    requestNotes(project, recorded.turn, isHeadless),
+  ];
+  return { context: context.filter(Boolean).join('\n'), notice: notices.join(' ') };
+}
+
+function approvalSuggestion({ id, text }: { id: string; text: string }): string {
+  return `Forge: to mark "${shorten(oneLine(text), 80)}" as decided, run \`forge approve ${id}\`.`;
+}
+
+/** Closes the session that was last active, and returns its id. */
+export function endLatestSession({ db }: Project): string | undefined {
+  return db.write(() => {
+    const id = latestOpenSession(db)?.id;
+    if (id) closeSession(db, id);
+    return id;
+  });
+}

@@ -1,0 +1,128 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { withdrawUnsent } from '../../facts/authorship';
+import { unconfirmedPrompts } from '../../facts/tables/standing';
+import { type Entry, TranscriptReader } from '../../hosts/claude/transcript';
+import { namesIn } from '../../lib/files/files';
+import { fingerprintBefore, jsonLines } from '../../lib/files/json-lines';
+import { DAY_MS } from '../../lib/text/display';
+import type { Database } from '../../store/database';
+import {
+  type Bookmark,
+  bookmarkOf,
+  NO_BOOKMARK,
+  saveBookmark,
+  sessionsSince,
+  touchSession,
+} from '../../store/sessions';
+import type { Project } from '../../workspace/open';
+import { transcriptFolders } from '../import/discover';
+import { disabledFilter } from './disabled';
+import { takeIn } from './entries';
+import type { Delivery } from './waiting';
+
+// Small enough that other sessions never wait long for the lock.
+const ENTRIES_PER_TRANSACTION = 100;
+const CHECKED_SESSIONS = 8;
+const CHECK_MS = 200;
+
+interface Transcript {
+  path: string | undefined;
+  checkout: string;
+  deadline: number;
+  /** The prompt that the hook is part of, whose row may be still to come. */
+  runningPromptId: string | null;
+}
+
+/**
+ * Reads what the transcript has gained since the last time, until `deadline`.
+ * `finish` runs in the last transaction, so a hook that has little to read commits once.
+ */
+export function catchUp<Result>(
+  project: Project,
+  { sessionId, at, branch }: Delivery,
+  { path, checkout, deadline, runningPromptId }: Transcript,
+  finish: () => Result,
+): Result {
+  const { db } = project;
+  const bookmark = path ? validBookmark(db, sessionId, path) : NO_BOOKMARK;
+  const reader = readerFrom(bookmark, path ?? '', at);
+  const folders = [checkout, project.checkout, project.root];
+  const wasDisabled = disabledFilter(sessionId);
+  let { offset } = bookmark;
+  const commit = () => {
+    touchSession(db, sessionId, at, branch);
+    for (const entry of reader.take()) if (!wasDisabled(entry)) takeIn(db, entry, { sessionId, branch, folders });
+    if (!path || offset === bookmark.offset) return;
+    const fingerprint = fingerprintBefore(path, offset);
+    saveBookmark(db, sessionId, { offset, promptId: reader.promptId, fingerprint, tip: reader.tip });
+  };
+
+  for (const { text, end } of path ? jsonLines(path, offset) : []) {
+    if (text) reader.feed(text, `${sessionId}@${end}`);
+    offset = end;
+    if (reader.size >= ENTRIES_PER_TRANSACTION && reader.atRest) db.write(commit);
+    if (Date.now() > deadline) break;
+  }
+  const isReadWhole = offset > 0 && Date.now() <= deadline;
+  return db.write(() => {
+    commit();
+    if (isReadWhole) withdrawUnsent(db, sessionId, [runningPromptId, reader.promptId], at);
+    return finish();
+  });
+}
+
+/**
+ * No hook runs when a prompt is blocked, or between a rewind and the end of the next turn. So whoever is about to read
+ * the memory first looks up the unanswered prompts of other sessions in their transcripts.
+ */
+export function checkUnansweredPrompts({ db }: Project, ownSessionId?: string): void {
+  const now = new Date();
+  const recent = sessionsSince(db, new Date(now.getTime() - DAY_MS).toISOString(), 'hooks').slice(0, CHECKED_SESSIONS);
+  for (const { id: sessionId, branch } of recent) {
+    const isWaiting = () => unconfirmedPrompts(db, sessionId).some(({ isAnswered }) => !isAnswered);
+    const path = sessionId !== ownSessionId && isWaiting() && findTranscript(sessionId);
+    if (!path) continue;
+    const bookmark = validBookmark(db, sessionId, path);
+    const reader = readerFrom(bookmark, path, now.toISOString());
+    const wasDisabled = disabledFilter(sessionId);
+    for (const { text, end } of jsonLines(path, bookmark.offset)) {
+      if (text) reader.feed(text, `${sessionId}@${end}`);
+      const entries = reader.takeSettled().filter((entry) => bearsOnPrompts(entry) && !wasDisabled(entry));
+      if (entries.length > 0) {
+        db.write(() => entries.map((entry) => takeIn(db, entry, { sessionId, branch, folders: [] })));
+        if (!isWaiting()) break;
+      }
+      if (Date.now() > now.getTime() + CHECK_MS) break;
+    }
+  }
+}
+
+function bearsOnPrompts(entry: Entry): boolean {
+  return entry.type === 'turn' ? entry.kind === 'prompt' : ['blocked', 'rewind', 'machine-prompt'].includes(entry.type);
+}
+
+function findTranscript(sessionId: string): string | undefined {
+  if (!/^[\w-]+$/.test(sessionId)) return undefined;
+  return transcriptFolders()
+    .flatMap((folder) => namesIn(folder).map((name) => join(folder, name, `${sessionId}.jsonl`)))
+    .find((path) => existsSync(path));
+}
+
+/** A transcript that was trimmed or replaced is read from its start, whatever size it has grown to since. */
+function validBookmark(db: Database, sessionId: string, path: string): Bookmark {
+  const bookmark = bookmarkOf(db, sessionId);
+  // Earlier formats saved an offset alone.
+  const isValid = bookmark.fingerprint === null || bookmark.fingerprint === fingerprintBefore(path, bookmark.offset);
+  return isValid ? bookmark : NO_BOOKMARK;
+}
+
+function readerFrom({ offset, promptId, tip }: Bookmark, path: string, now: string): TranscriptReader {
+  function* earlierLines() {
+    for (const { text, end } of jsonLines(path, 0)) {
+      if (end > offset) return;
+      if (text) yield text;
+    }
+  }
+  return new TranscriptReader(promptId, now, offset > 0 ? { tip, earlierLines } : undefined);
+}

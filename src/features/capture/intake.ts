@@ -1,0 +1,58 @@
+import { harvestEarlierReplies, harvestNotes } from '../../facts/notes/harvest';
+import { concealEchoes } from '../../facts/storable';
+import { type Recorded, recordTurn } from '../../facts/store-turn';
+import { rewriteWordings } from '../../facts/tables/rewrite';
+import { fingerprint } from '../../lib/text/hash';
+import { timeInSession } from '../../store/clock';
+import type { Database } from '../../store/database';
+import { saveSecretMarks } from '../../store/secrets';
+import { closeSession, touchSession } from '../../store/sessions';
+import { latestTurn, twinsOf } from '../../store/turns';
+import type { Project } from '../../workspace/open';
+import { countAsSecondPrompt } from './entries';
+import { type Delivery, discard, readDelivery, waitingFiles } from './waiting';
+
+const FILES_PER_TRANSACTION = 50;
+
+/** Stores what a hook delivered, unless another hook or the transcript already has. Call inside a write. */
+export function deliver(db: Database, given: Delivery): Recorded | undefined {
+  saveSecretMarks(db, given.secretMarks ?? []);
+  const delivery = rewriteWordings(given, (text) => concealEchoes(db, text));
+  const { sessionId, promptId, branch, speech } = delivery;
+  const at = timeInSession(db, sessionId, delivery.at);
+  touchSession(db, sessionId, at, branch);
+  if (delivery.endsSession) closeSession(db, sessionId);
+  if (delivery.isManualCompaction) countAsSecondPrompt(db, sessionId, branch);
+  const author = speech?.kind === 'summary' ? 'summariser' : 'agent';
+  if (delivery.notes) harvestNotes(db, { notes: delivery.notes, author, sessionId, promptId, at, branch });
+  if (!speech || isRedelivery(db, delivery, speech)) return undefined;
+  const key = fingerprint([sessionId, delivery.at, speech.kind, speech.text].join('\n'));
+  const recorded = recordTurn(db, { key, sessionId, promptId, at, ...speech }, branch, delivery.isHeadless);
+  harvestEarlierReplies(db, recorded?.earlier, branch);
+  return recorded;
+}
+
+function isRedelivery(db: Database, delivery: Delivery, speech: NonNullable<Delivery['speech']>): boolean {
+  const { sessionId, promptId, at } = delivery;
+  const twins = twinsOf(db, { sessionId, ...speech });
+  if (twins.length === 0) return false;
+  const latest = latestTurn(db, sessionId, ['prompt', 'reply', speech.kind]);
+  // Without prompt ids, the same words count as new only once something else has been said in between.
+  return twins.some((twin) =>
+    twin.promptId && promptId ? twin.promptId === promptId : twin.key === latest?.key || twin.at === at,
+  );
+}
+
+/** Takes in the deliveries that had to wait, in order. False if the deadline came first. */
+export function takeInWaiting(project: Project, deadline = Number.POSITIVE_INFINITY): boolean {
+  const files = waitingFiles(project);
+  while (files.length > 0) {
+    if (Date.now() > deadline) return false;
+    const batch = files.splice(0, FILES_PER_TRANSACTION);
+    project.db.write(() => {
+      for (const delivery of batch.map(readDelivery)) if (delivery) deliver(project.db, delivery);
+    });
+    discard(batch);
+  }
+  return true;
+}

@@ -1,0 +1,76 @@
+// Asks the agent for notes, and tells it and the user what came of them.
+import { FULL_REQUEST, PROMPT_REQUEST } from '../../facts/notes/request';
+import { factById } from '../../facts/tables/facts';
+import { type LoggedNote, markRead, takeUntoldNotes } from '../../facts/tables/notes';
+import { markSeen } from '../../facts/tables/shown';
+import { oneLine, shorten } from '../../lib/text/display';
+import type { Database } from '../../store/database';
+import type { Turn } from '../../store/turn';
+import { countPrompts } from '../../store/turns';
+import type { Project } from '../../workspace/open';
+import { readState } from '../../workspace/state';
+
+const MAX_ANSWERED_NOTES = 20;
+const MAX_TOLD_REFUSALS = 3;
+const RECALLED_CHARACTERS = 50;
+
+/** A script reads the reply to a headless run's first prompt, so such a run is asked only from its second on. */
+export function mayAskForNotes(project: Project, sessionId: string, isHeadless: boolean): boolean {
+  return readState(project)?.notes !== false && (!isHeadless || countPrompts(project.db, sessionId, 2) === 2);
+}
+
+/** The request that goes with a prompt, if one does. Call inside the write that recorded it. */
+export function requestNotes(
+  project: Project,
+  { key, sessionId, text }: Turn,
+  isHeadless: boolean,
+): string | undefined {
+  if (!sessionId || /^\/forge\b/.test(text) || !mayAskForNotes(project, sessionId, isHeadless)) return undefined;
+  markRead(project.db, { turnKey: key, how: 'asked' });
+  // Its brief had no request, so a headless run first hears the whole of it here.
+  const isFirstRequest = isHeadless && countPrompts(project.db, sessionId, 3) === 2;
+  return isFirstRequest ? FULL_REQUEST : PROMPT_REQUEST;
+}
+
+/** The ids of the notes just kept, so that the agent can write `replaces`. Call inside a write. */
+export function answerNotes(db: Database, sessionId: string): string | undefined {
+  const notes = takeUntoldNotes(db, sessionId, 'agent').slice(-MAX_ANSWERED_NOTES);
+  const kept = notes.flatMap(({ factId, kind }) => (factId && kind !== 'done' && factById(db, factId)) || []);
+  const standing = kept.filter(({ status }) => status === 'active');
+  markSeen(
+    db,
+    sessionId,
+    standing.map(({ id }) => id),
+  );
+  // A refused note may be a stranger's text, so none of it goes back to the model.
+  const refused = notes.filter(({ factId }) => !factId).length;
+  const lines = [
+    ...standing.map(({ id, text }) => `Forge kept "${shorten(oneLine(text), RECALLED_CHARACTERS)}" [${id}]`),
+    ...(refused > 0 ? [`Forge refused ${refused} of your notes, and has told the user. Do not write them again.`] : []),
+  ];
+  return lines.join('\n') || undefined;
+}
+
+/** One line for each refused note that the user has not heard of. Call inside a write. */
+export function refusalNotice(db: Database, sessionId: string): string | undefined {
+  const refused = takeUntoldNotes(db, sessionId, 'user');
+  const more = refused.length - MAX_TOLD_REFUSALS;
+  const rest = more > 0 ? [`Forge refused ${more} more; \`forge log\` shows them.`] : [];
+  return [...refused.slice(0, MAX_TOLD_REFUSALS).map(refusalLine), ...rest].join('\n') || undefined;
+}
+
+export function refusalLine({
+  kind,
+  text,
+  replaces,
+  factId,
+  refusal,
+}: Omit<LoggedNote, 'key' | 'sessionId' | 'turnKey' | 'at'>): string {
+  const forget = replaces ? ` To take ${replaces} out anyway: forge forget ${replaces}` : '';
+  if (factId)
+    return `Forge kept a note as ${factId}, but did not let it replace ${replaces}, because ${refusal}.${forget}`;
+  if (kind === 'done') return `Forge refused the note "${shorten(oneLine(text), 100)}", because ${refusal}.${forget}`;
+  // Within single quotes a shell reads nothing of the note as its own syntax.
+  const argument = `${text.startsWith('-') ? '-- ' : ''}'${oneLine(text).replaceAll("'", "'\\''")}'`;
+  return `Forge refused a note, because ${refusal}. To keep it anyway: forge remember --kind ${kind} ${argument}`;
+}

@@ -1,0 +1,142 @@
+// Turns that an agent passes on through MCP.
+
+import { type Fact, isAgentsOwn, type Speaker } from '../../facts/facts';
+import { lookupKeys } from '../../facts/lookup';
+import { harvestNotes } from '../../facts/notes/harvest';
+import { notesIn } from '../../facts/notes/parse';
+import { stamp } from '../../facts/stamp';
+import { CUT_MARK, MAX_TURN_CHARACTERS, makeStorable, recordTurn } from '../../facts/store-turn';
+import { eventsOfChange } from '../../facts/tables/events';
+import { relatedFacts } from '../../facts/tables/facts';
+import { typedPart } from '../../hosts/claude/authorship';
+import { isUninstalled } from '../../hosts/host';
+import { Refusal } from '../../lib/errors';
+import { sentenceOf } from '../../lib/language/sentence';
+import { DAY_MS } from '../../lib/text/display';
+import { squeezed } from '../../lib/text/terms';
+import { timeInSession } from '../../store/clock';
+import { closeIdleSessions, closeSession, sessionById, sessionsSince, touchSession } from '../../store/sessions';
+import { type EndReason, RELAYED_SESSION, type Session, type Turn } from '../../store/turn';
+import { latestPrompts, latestTurn } from '../../store/turns';
+import { branchAt } from '../../workspace/locate';
+import type { Project } from '../../workspace/open';
+import { readState } from '../../workspace/state';
+import { type Change, described } from '../edit/by-user';
+import { briefFor, noteShown } from '../recall/recall';
+import { remind } from '../recall/reminders/remind';
+import { SESSION_GAP_MS } from './capture';
+import { refusalNotice } from './note-replies';
+
+const RECENT_PROMPTS = 50;
+const MATCHES = 5;
+const MATCHED_CHARACTERS = 2000;
+
+/** Whether the calling client is one that runs Forge's hooks, or the session that it names, which hooks may know. */
+export type Hooks = 'supported' | 'unsupported' | 'unknown' | { sessionId: string };
+
+export interface Relayed extends Change {
+  speaker: Speaker;
+  stored: boolean;
+  /** What the user said earlier that bears on it. */
+  matches: Fact[];
+  notices: string[];
+  /** With the first turn of a session that no hook has briefed. */
+  brief?: string;
+}
+
+const ago = (ms: number) => new Date(Date.now() - ms).toISOString();
+const isOpen = ({ endReason }: Session) => endReason === null;
+
+export function relayTurn(project: Project, wording: string, claimed: Speaker, hooks: Hooks): Relayed {
+  const { db } = project;
+  const typed = claimed === 'user' ? typedPart(wording) : undefined;
+  const text = makeStorable(db, typed ?? wording);
+  if (!text) throw new Refusal('there is no text to keep', 'Give the turn as `text`.');
+  return db.write(() => {
+    const live = hookedSessions(project, hooks);
+    const taken = takenByHook(project, live, text, claimed);
+    if (taken) {
+      const change = described(project, eventsOfChange(db, taken.key), []);
+      const notices = ['A hook already took this turn.'];
+      return { ...change, speaker: claimed, stored: false, matches: matchesFor(project, text, change), notices };
+    }
+    // Hooks see all that the user types, so what they have not seen is the agent's.
+    const speaker = live.length > 0 || typed === undefined ? 'agent' : claimed;
+    const notices = speaker === claimed ? [] : ["The user did not type this, so it is kept as the agent's words."];
+    const { change: key, at: now } = stamp();
+    const branch = branchAt(project.checkout);
+    closeIdleSessions(db, ago(SESSION_GAP_MS));
+    const current = relayedSession(project);
+    const sessionId = current?.id ?? RELAYED_SESSION + key;
+    const at = timeInSession(db, sessionId, now);
+    touchSession(db, sessionId, at, branch);
+    const brief = current || live.length > 0 ? undefined : briefFor(project, 'start', { sessionId });
+    if (brief) noteShown(project, sessionId, 'start', brief);
+
+    const kind = speaker === 'user' ? 'prompt' : 'reply';
+    const recorded = recordTurn(db, { key, sessionId, promptId: null, kind, text, at }, branch);
+    if (recorded) notices.push(...remind(db, sessionId, recorded).split('\n').filter(Boolean));
+    else notices.push('The user had these words erased, so they were not kept.');
+    if (text.includes(CUT_MARK)) notices.push(`Only ${MAX_TURN_CHARACTERS} characters were kept.`);
+    // Where hooks run, they take the notes from the reply itself.
+    const notes = speaker === 'agent' && live.length === 0 ? notesIn(text) : [];
+    const noted = harvestNotes(db, { notes, author: 'agent', sessionId, promptId: null, at, branch });
+    notices.push(...(refusalNotice(db, sessionId)?.split('\n') ?? []));
+    const drafts = [recorded, ...noted].flatMap((outcome) => outcome?.drafts ?? []);
+    const change = described(project, drafts, recorded?.toApprove ?? []);
+    const matches = matchesFor(project, text, change);
+    return { ...change, speaker, stored: recorded !== undefined, matches, notices, brief: brief?.text || undefined };
+  });
+}
+
+/** Ends the session that turns were relayed to, and the one that hooks are feeding. Says which of them there were. */
+export function endRelayedSession(
+  project: Project,
+  reason: EndReason,
+  hooks: Hooks,
+): { relayed: boolean; hooked: boolean } {
+  return project.db.write(() => {
+    const [relayed, hooked] = [relayedSession(project), hookedSessions(project, hooks).find(isOpen)];
+    for (const session of [relayed, hooked]) if (session) closeSession(project.db, session.id, reason);
+    return { relayed: relayed !== undefined, hooked: hooked !== undefined };
+  });
+}
+
+function relayedSession({ db, checkout }: Project): Session | undefined {
+  const branch = branchAt(checkout);
+  return sessionsSince(db, ago(SESSION_GAP_MS), 'mcp').find((session) => isOpen(session) && session.branch === branch);
+}
+
+/** The sessions in which hooks may be hearing the caller's user. */
+function hookedSessions(project: Project, hooks: Hooks): Session[] {
+  const { db } = project;
+  if (hooks === 'unsupported') return [];
+  const state = readState(project);
+  if (typeof hooks === 'object')
+    return isUninstalled(state, 'codex') ? [] : [sessionById(db, hooks.sessionId) ?? []].flat();
+  if (isUninstalled(state, 'claude') && !state?.plugin?.ranAt) return [];
+  // One long turn can outlast the gap, and the agent can end its own session.
+  if (hooks === 'supported') return sessionsSince(db, ago(DAY_MS), 'hooks');
+  return sessionsSince(db, ago(SESSION_GAP_MS), 'hooks').filter(isOpen);
+}
+
+/** The speaker's turn that this text is, or is a part of. */
+function takenByHook({ db }: Project, sessions: Session[], text: string, speaker: Speaker): Turn | undefined {
+  const words = (said: string) => ` ${squeezed(said) || said} `;
+  const wanted = words(text);
+  return sessions
+    .flatMap(({ id }) =>
+      speaker === 'user'
+        ? [...latestPrompts(db, id, RECENT_PROMPTS), latestTurn(db, id, ['feedback', 'answer']) ?? []]
+        : [latestTurn(db, id, ['reply']) ?? []],
+    )
+    .flat()
+    .find((turn) => words(turn.text).includes(wanted));
+}
+
+function matchesFor({ db }: Project, text: string, { facts }: Change): Fact[] {
+  const added = facts.filter(({ event }) => event === 'added').map(({ fact }) => fact.id);
+  return relatedFacts(db, lookupKeys([sentenceOf(text.slice(0, MATCHED_CHARACTERS))]), MATCHES + added.length)
+    .filter((fact) => !added.includes(fact.id) && !isAgentsOwn(fact) && !fact.guess)
+    .slice(0, MATCHES);
+}

@@ -1,0 +1,55 @@
+import type { Draft } from '../../facts/events';
+import type { Source, TaskState } from '../../facts/facts';
+import { isPurged } from '../../facts/purge-markers';
+import { concealSecrets } from '../../facts/storable';
+import { appendEvents, hasEvents } from '../../facts/tables/events';
+import { factById, strongestFacts } from '../../facts/tables/facts';
+import type { Entry } from '../../hosts/claude/transcript';
+import { oneLine, shorten } from '../../lib/text/display';
+import { fingerprint, shortId } from '../../lib/text/hash';
+import type { Database } from '../../store/database';
+
+type TodoEntry = Extract<Entry, { type: 'todo' | 'todo-list' }>;
+
+/** Mirrors the agent's task tools as tasks that belong to the session. */
+export function syncTodos(db: Database, entry: TodoEntry, sessionId: string, branch: string | null): void {
+  const source: Source = { sessionId, promptId: entry.promptId, speaker: 'agent', at: entry.at };
+  const listed = new Set<string>();
+  const apply = (drafts: Draft[]) => appendEvents(db, fingerprint(entry.rowId), entry.at, drafts);
+
+  const sync = (key: string, subject: string | undefined, state: TaskState | undefined) => {
+    const id = todoId(db, sessionId, key);
+    const known = factById(db, id);
+    const text = shorten(oneLine(concealSecrets(db, subject ?? '')), 300);
+    listed.add(id);
+    // A transcript that is read again must not take an item back through its earlier states.
+    if (known && known.updatedAt > entry.at) return;
+    if (!known) {
+      if (!text || isPurged(db, { kind: 'plan', text, at: entry.at, promptId: null })) return;
+      const own = { state: 'pending', priority: 'normal', branch: branch ?? undefined } as const;
+      apply([
+        { type: 'added', subject: id, source, statement: { kind: 'task', text, quote: text, confidence: 1, ...own } },
+      ]);
+    }
+    if (state && state !== (known?.state ?? 'pending')) apply([{ type: 'moved', subject: id, state }]);
+  };
+
+  if (entry.type === 'todo') {
+    sync(entry.key, entry.subject, entry.state);
+    return;
+  }
+  for (const { subject, state } of entry.items) sync(subject, subject, state);
+  const unlisted = strongestFacts(db, 'task', Number.POSITIVE_INFINITY, sessionId).filter(
+    ({ id, updatedAt }) => !listed.has(id) && updatedAt <= entry.at,
+  );
+  apply(unlisted.map(({ id }) => ({ type: 'moved', subject: id, state: 'dropped' })));
+}
+
+/** The same item always gets the same id, stepping past any other fact that has it. */
+function todoId(db: Database, sessionId: string, key: string): string {
+  for (let attempt = 0; ; attempt++) {
+    const id = shortId([sessionId, key, attempt].join('\n'));
+    const source = factById(db, id)?.source;
+    if (source ? source.sessionId === sessionId && source.speaker === 'agent' : !hasEvents(db, id)) return id;
+  }
+}

@@ -1,0 +1,92 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { rewriteWordings } from '../../facts/tables/rewrite';
+import type { HookPayload } from '../../hosts/claude/payload';
+import { namesIn, readIfPresent, writeAtomically } from '../../lib/files/files';
+import { redactEchoes, type SecretMark } from '../../lib/secrets/echoes';
+import { fingerprint } from '../../lib/text/hash';
+import { asObject, asText, parseObject } from '../../lib/text/json';
+import { findSecretMarks } from '../../store/secrets';
+import { forgeHome, type Place } from '../../workspace/locate';
+import { readAsGuest } from '../search/other-store';
+
+/** What one hook call has to store, already redacted. */
+export interface Delivery {
+  sessionId: string;
+  promptId: string | null;
+  at: string;
+  branch: string | null;
+  speech?: HookPayload['speech'];
+  notes?: HookPayload['notes'];
+  endsSession?: boolean;
+  /** Of what was removed from its speech. */
+  secretMarks?: SecretMark[];
+  isHeadless?: boolean;
+  isManualCompaction?: boolean;
+}
+
+/** Beside the database, or under FORGE_HOME when the project's folder cannot be written. */
+export function waitingFolders(place: Place): string[] {
+  return [join(place.folder, 'waiting'), join(forgeHome(), 'waiting', fingerprint(place.root))];
+}
+
+/** Keeps a delivery until the store can take it. False if there is nowhere to put it. */
+export function keepForLater(place: Place, delivery: Delivery): boolean {
+  const name = `${delivery.at.replace(/\D/g, '')}-${process.pid}.json`;
+  const content = JSON.stringify(concealWaitingEchoes(place, delivery));
+  return waitingFolders(place).some((folder) => {
+    try {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      writeAtomically(join(folder, name), content, 0o600);
+      return true;
+    } catch {
+      return false;
+    }
+  });
+}
+
+/** A store that cannot be written can often still be read, and the turns that wait before this one have marks too. */
+function concealWaitingEchoes(place: Place, delivery: Delivery): Delivery {
+  const queued = [delivery, ...waitingFiles(place).map(readDelivery)].flatMap((other) => other?.secretMarks ?? []);
+  const lookUp = (buckets: string[]) => [
+    ...queued,
+    ...(readAsGuest(join(place.folder, 'forge.db'), (db) => findSecretMarks(db, buckets)) ?? []),
+  ];
+  return rewriteWordings(delivery, (text) => redactEchoes(text, lookUp));
+}
+
+/** Oldest first. */
+export function waitingFiles(place: Place): string[] {
+  return waitingFolders(place)
+    .flatMap((folder) => namesIn(folder).map((name) => ({ name, file: join(folder, name) })))
+    .filter(({ name }) => name.endsWith('.json'))
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .map(({ file }) => file);
+}
+
+/** Undefined if another process has just taken it in, or a power cut left it empty or garbled. */
+export function readDelivery(file: string): Delivery | undefined {
+  const delivery = parseObject(readIfPresent(file) ?? '');
+  const speech = asObject(delivery?.speech);
+  const isWhole =
+    asText(delivery?.sessionId) &&
+    asText(delivery?.at) &&
+    [delivery?.promptId, delivery?.branch].every((field) => field === null || typeof field === 'string') &&
+    (delivery?.notes === undefined || (Array.isArray(delivery.notes) && delivery.notes.every(isWholeNote))) &&
+    (delivery?.secretMarks === undefined ||
+      (Array.isArray(delivery.secretMarks) && delivery.secretMarks.every(isWholeMark))) &&
+    (delivery?.speech === undefined || (asText(speech?.kind) && typeof speech?.text === 'string'));
+  return isWhole ? (delivery as unknown as Delivery) : undefined;
+}
+
+function isWholeNote(note: unknown): boolean {
+  return Boolean(asText(asObject(note)?.kind) && asText(asObject(note)?.text));
+}
+
+function isWholeMark(mark: unknown): boolean {
+  return ['bucket', 'salt', 'hash'].every((field) => asText(asObject(mark)?.[field]));
+}
+
+export function discard(files: string[]): void {
+  for (const file of files) rmSync(file, { force: true });
+}

@@ -1,0 +1,58 @@
+import type { Statement } from '../../facts/facts';
+import { positionOf } from '../../facts/position';
+import { termsOf } from '../../lib/text/terms';
+
+const PASSAGE_SENTENCES = 3;
+const MIN_COVERAGE = 0.6;
+const AGAINST =
+  /\b(?:(?:no|not|never|none|nor|bans?|banned)\b|without|avoid|reject|ruled? out|instead of|rather than|against|drop|remov|skip|forbid|declin|exclud|off[- ]limits|stop)|n['’]t\b|不|禁止|ない/i;
+
+/** What a passage must have to say a fact. */
+interface Marks {
+  terms: string[];
+  /** Its numbers, and the tools that it is about. */
+  required: string[];
+  isAgainst: boolean;
+}
+
+/** Tells which facts a summary still says. One matcher serves a session's summaries, and reads each fact once. */
+export function summaryMatcher(): (summary: string) => (fact: Statement) => boolean {
+  const known = new Map<string, Marks>();
+  return (summary) => {
+    const sentences = summary.split(/\n+|(?<=[.!?;])\s+|(?<=[。！？])/).filter((sentence) => sentence.trim());
+    const passages = sentences.map((_, start) => sentences.slice(start, start + PASSAGE_SENTENCES).join(' '));
+    const holders = new Map<string, Set<number>>();
+    for (const [index, sentence] of sentences.entries()) {
+      for (const term of termsOf(sentence)) {
+        const own = holders.get(term) ?? new Set();
+        for (let start = Math.max(0, index - PASSAGE_SENTENCES + 1); start <= index; start++) own.add(start);
+        holders.set(term, own);
+      }
+    }
+    return (fact) => {
+      const marks = known.get(fact.text) ?? marksOf(fact);
+      known.set(fact.text, marks);
+      const counts = new Uint16Array(passages.length);
+      for (const term of marks.terms)
+        for (const index of holders.get(term) ?? []) counts[index] = (counts[index] ?? 0) + 1;
+      return passages.some(
+        (passage, index) =>
+          (counts[index] ?? 0) / marks.terms.length >= MIN_COVERAGE &&
+          marks.required.every((term) => holders.get(term)?.has(index)) &&
+          (!marks.isAgainst || AGAINST.test(passage)),
+      );
+    };
+  };
+}
+
+function marksOf(fact: Statement): Marks {
+  const { terms, negative, numbers, favours, opposes } = positionOf(fact);
+  const reason = termsOf(fact.reason ?? '');
+  const essential = terms.filter((term) => !reason.includes(term));
+  const names = (negative ? opposes : favours).flatMap((thing) => (thing.whole ? thing.names : []));
+  return {
+    terms: essential.length > 0 ? essential : terms,
+    required: [...names, ...numbers.flatMap(({ value }) => termsOf(value))],
+    isAgainst: negative,
+  };
+}

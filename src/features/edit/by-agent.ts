@@ -1,0 +1,189 @@
+// What an agent may save or change through MCP, and on whose authority.
+
+import type { Amendment, Draft } from '../../facts/events';
+import { evidenceIn } from '../../facts/exchanges';
+import { fieldsOf } from '../../facts/extract/statement';
+import { isAgentsOwn, isApproved, type Kind, type Source, type Statement, type TaskState } from '../../facts/facts';
+import { requireActive, requireFact } from '../../facts/find';
+import { lookupKeys } from '../../facts/lookup';
+import { checkNote, NO_EVIDENCE } from '../../facts/notes/check';
+import { type Evidence, evidenceOf } from '../../facts/notes/evidence';
+import { keepNote, PURGED } from '../../facts/notes/keep';
+import { isPurged } from '../../facts/purge-markers';
+import { stamp } from '../../facts/stamp';
+import { idMaker } from '../../facts/store-turn';
+import { appendEvents } from '../../facts/tables/events';
+import { relatedFacts } from '../../facts/tables/facts';
+import { logNote } from '../../facts/tables/notes';
+import { latestNonStandingTurns } from '../../facts/tables/standing';
+import { Refusal } from '../../lib/errors';
+import { sentenceOf } from '../../lib/language/sentence';
+import { squeezed } from '../../lib/text/terms';
+import type { Database } from '../../store/database';
+import { latestUserTurns } from '../../store/turns';
+import { branchAt } from '../../workspace/locate';
+import type { Project } from '../../workspace/open';
+import { type Change, commit, described, entered } from './by-user';
+
+const QUOTABLE_TURNS = 400;
+const RECENT_TURNS = 4;
+// Below the user's facts, so that what the agent saved gives way to them in a brief.
+const AGENTS_CONFIDENCE = 0.6;
+const SAME_TEXT_CANDIDATES = 20;
+
+export interface ToolNote extends Pick<Amendment, 'reason'> {
+  kind: Kind;
+  text: string;
+  /** Words of the user's that it rests on, which may be older than their last few turns. */
+  quote?: string;
+  replaces?: string;
+}
+
+/** A note that passes the check is the user's fact. One that rests on nothing they said is kept as the agent's own. */
+export function saveNote(project: Project, { kind, quote, ...given }: ToolNote): Change & { notice?: string } {
+  const { db } = project;
+  const text = entered(project.db, given.text);
+  const fields = given.reason ? { reason: entered(project.db, given.reason) } : {};
+  return db.write(() => {
+    const { change, at } = stamp();
+    const old = given.replaces === undefined ? undefined : requireActive(requireFact(project, given.replaces));
+    const candidates = evidenceFor(db, quote);
+    const context = { candidates, at, change, branch: branchAt(project.checkout) };
+    // A reason is shown with the fact, so one that the user did not give is dropped.
+    const isUsersReason = candidates.some(({ wholeText }) =>
+      squeezed(wholeText).includes(squeezed(fields.reason ?? '')),
+    );
+    const { factId, refusal, turnKey, drafts } = keepNote(
+      db,
+      { kind, text, replaces: old?.id },
+      context,
+      isUsersReason ? fields : {},
+    );
+    if (factId && refusal) throw notTheAgents(old?.id);
+    if (factId) {
+      const logged = { key: change, sessionId: null, turnKey: turnKey ?? null, at, kind, text, factId };
+      logNote(db, { ...logged, replaces: old?.id ?? null, refusal: null }, false);
+      return drafts.length > 0 ? described(project, drafts, []) : unchanged(project, factId);
+    }
+    if (refusal !== NO_EVIDENCE) throw refused(refusal);
+    if (restsOnNonStandingTurn(db, kind, text)) throw refused('those words came from a script, or were taken back');
+    if (old && (!isAgentsOwn(old) || old.edited || isApproved(old))) throw notTheAgents(old.id);
+    const own = agentsDraft(project, kind, text, fields, change, at);
+    const replacing: Draft[] =
+      old && old.id !== own.subject ? [{ type: 'superseded', subject: old.id, by: own.subject }] : [];
+    appendEvents(db, change, at, [own, ...replacing]);
+    const notice = "It rests on nothing that the user said, so it is kept as yours and not as the user's.";
+    return { ...described(project, [own, ...replacing], []), notice };
+  });
+}
+
+export function retireFact(project: Project, id: string, quote: string | undefined): Change {
+  const { db } = project;
+  return db.write(() => {
+    const fact = requireActive(requireFact(project, id));
+    if (fact.kind === 'task') throw new Refusal(`${fact.id} is a task`, 'Change it with forge_task.');
+    const context = { candidates: evidenceFor(db, quote), ...stamp(), branch: null };
+    const { refusal, drafts } = keepNote(db, { kind: 'done', text: '', replaces: fact.id }, context);
+    if (refusal) throw isApproved(fact) || fact.source.author ? refused(refusal) : notTheAgents(fact.id);
+    return described(project, drafts, []);
+  });
+}
+
+export function addTask(project: Project, wording: string, fields: Pick<Amendment, 'priority' | 'due'>): Change {
+  const text = entered(project.db, wording);
+  const given = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
+  return commit(project, () => {
+    const { change, at } = stamp();
+    if (isPurged(project.db, { kind: 'reply', text, at, promptId: null })) throw refused(PURGED);
+    return [
+      agentsDraft(project, 'task', text, { ...given, branch: branchAt(project.checkout) ?? undefined }, change, at),
+    ];
+  });
+}
+
+export interface TaskUpdate extends Pick<Amendment, 'text' | 'priority' | 'due'> {
+  state?: TaskState;
+}
+
+/** With `expected`, changes the task only if it is still in that state. */
+export function updateTask(project: Project, id: string, update: TaskUpdate, expected: TaskState | undefined): Change {
+  const { state, text, priority, due } = update;
+  return commit(project, () => {
+    const task = requireFact(project, id);
+    if (task.kind !== 'task')
+      throw new Refusal(`${task.id} is a ${task.kind}, not a task`, 'List the tasks for their ids.');
+    if (task.status !== 'resolved') requireActive(task);
+    if (expected && task.state !== expected) {
+      throw new Refusal(
+        `conflict: task ${task.id} is ${task.state}, not ${expected}, so nothing was changed`,
+        `If your change still applies, give expected_status "${task.state}", or force.`,
+      );
+    }
+    if (text && task.source.speaker === 'user')
+      throw new Refusal(`${task.id} is in the user's words`, 'Only they can reword it, with `forge edit`.');
+    const amendment = {
+      ...(text && { text: entered(project.db, text) }),
+      ...(priority && { priority }),
+      ...(due && { due }),
+    };
+    const drafts: Draft[] = [];
+    if (Object.keys(amendment).length > 0) drafts.push({ type: 'edited', subject: task.id, amendment });
+    if (state && state !== task.state) drafts.push({ type: 'moved', subject: task.id, state });
+    return drafts.length > 0 ? drafts : task;
+  });
+}
+
+/** The user's latest turn that holds the quote or, with no quote, their last few turns. */
+function evidenceFor(db: Database, quote: string | undefined): Evidence[] {
+  const wanted = squeezed(quote ?? '');
+  if (!wanted) return evidenceIn(db, latestUserTurns(db, undefined, RECENT_TURNS));
+  const turn = latestUserTurns(db, undefined, QUOTABLE_TURNS).find(({ text }) => squeezed(text).includes(wanted));
+  return evidenceIn(db, turn ? [turn] : []);
+}
+
+/** Kept as the agent's own, such words would reach later briefs all the same. */
+function restsOnNonStandingTurn(db: Database, kind: Kind, text: string): boolean {
+  const turns = latestNonStandingTurns(db, RECENT_TURNS);
+  const candidates = turns.map((turn) => evidenceOf({ turn, text: turn.text, agentSaid: undefined }));
+  return 'evidence' in checkNote({ kind, text }, candidates);
+}
+
+function agentsDraft({ db }: Project, kind: Kind, text: string, fields: Amendment, change: string, at: string): Draft {
+  const source: Source = { sessionId: null, promptId: null, speaker: 'agent', at };
+  const same = relatedFacts(db, lookupKeys([sentenceOf(text)]), SAME_TEXT_CANDIDATES).find(
+    (fact) =>
+      fact.source.speaker === 'agent' &&
+      fact.source.sessionId === null &&
+      fact.kind === kind &&
+      !isApproved(fact) &&
+      fact.text === text,
+  );
+  if (same) return { type: 'repeated', subject: same.id, quote: text, source };
+  const confidence = kind === 'task' ? 1 : AGENTS_CONFIDENCE;
+  const statement: Statement = {
+    kind,
+    text,
+    quote: text,
+    confidence,
+    ...fieldsOf(kind, sentenceOf(text), at),
+    ...fields,
+  };
+  return { type: 'added', subject: idMaker(db, change)(), statement, source };
+}
+
+function unchanged(project: Project, id: string): Change {
+  return { facts: [{ event: 'unchanged', fact: requireFact(project, id) }], tensions: [], toApprove: [] };
+}
+
+/** The reasons are worded for the user, and here the agent reads them. */
+function refused(reason = ''): Refusal {
+  const forAgent = reason.replace(/\byour\b/, "the user's").replace(/\byou\b/, 'the user');
+  return new Refusal(
+    `nothing was changed, because ${forAgent}`,
+    'Only the user can do that, with `forge remember`, `edit` or `forget`.',
+  );
+}
+
+function notTheAgents(id: string | undefined): Refusal {
+  return new Refusal(`${id} is the user's`, 'Give as `quote` the later words in which they changed it, or ask them.');
+}

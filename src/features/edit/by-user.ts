@@ -1,0 +1,221 @@
+import type { Amendment, Draft, MemoryEvent } from '../../facts/events';
+import { speaksOfChange } from '../../facts/extract/extract';
+import { fieldsOf, kindOfWording } from '../../facts/extract/statement';
+import {
+  type Fact,
+  isApproved,
+  type Kind,
+  MAX_ENTERED_CHARACTERS,
+  type Statement,
+  type TaskState,
+} from '../../facts/facts';
+import { bareId, requireActive, requireDecision, requireFact } from '../../facts/find';
+import { stamp } from '../../facts/stamp';
+import { admit, makeStorable, recordTurn, restoringPredecessors } from '../../facts/store-turn';
+import { appendEvents, eventsOfChange, hasImported, latestChange } from '../../facts/tables/events';
+import { factById } from '../../facts/tables/facts';
+import { allTensions, type TensionInFull } from '../../facts/tables/tensions';
+import { Refusal } from '../../lib/errors';
+import { Sentence } from '../../lib/language/sentence';
+import { oneLine } from '../../lib/text/display';
+import type { Database } from '../../store/database';
+import { branchAt } from '../../workspace/locate';
+import type { Project } from '../../workspace/open';
+
+/** What a command did. */
+export interface Change {
+  /** Its key in the log, if `commit` wrote anything. */
+  id?: string;
+  /** Each fact that it touched, as it is now. */
+  facts: { event: Draft['type'] | 'unchanged'; fact: Fact }[];
+  tensions: TensionInFull[];
+  toApprove: Fact[];
+}
+
+/** Decides under the write lock, so that nothing changes in between: on events, or on a fact that is so already. */
+export function commit(project: Project, decide: () => Draft[] | Fact): Change {
+  return project.db.write(() => {
+    const { change, at } = stamp();
+    const drafts = decide();
+    if (!Array.isArray(drafts)) return { facts: [{ event: 'unchanged', fact: drafts }], tensions: [], toApprove: [] };
+    appendEvents(project.db, change, at, drafts);
+    return { ...described(project, drafts, []), ...(drafts.length > 0 && { id: change }) };
+  });
+}
+
+export function described({ db }: Project, drafts: Draft[], toApprove: Fact[]): Change {
+  const facts = drafts.flatMap(({ type, subject }) => {
+    const fact = factById(db, subject);
+    return fact ? [{ event: type, fact }] : [];
+  });
+  const tensions =
+    facts.length < drafts.length
+      ? allTensions(db).filter(({ id }) => drafts.some(({ subject }) => subject === id))
+      : [];
+  return { facts, tensions, toApprove };
+}
+
+export function entered(db: Database, text: string): string {
+  const safe = oneLine(makeStorable(db, text));
+  if (!safe) throw new Refusal('there is no text to keep', 'Give a sentence, in quotation marks.');
+  if (safe.length <= MAX_ENTERED_CHARACTERS) return safe;
+  throw new Refusal(
+    `a fact holds at most ${MAX_ENTERED_CHARACTERS} characters, and this has ${safe.length}`,
+    'Shorten it, or give it to `forge turn`.',
+  );
+}
+
+/** Takes text as if the user had typed it to the agent. */
+export function takeTurn(project: Project, text: string): Change & { key: string } {
+  const safe = makeStorable(project.db, text);
+  if (!safe) throw new Refusal('there is no text to keep', 'Give the turn in quotation marks.');
+  return project.db.write(() => {
+    const { change: key, at } = stamp();
+    const turn = { key, sessionId: null, promptId: null, kind: 'prompt', text: safe, at } as const;
+    const recorded = recordTurn(project.db, turn, branchAt(project.checkout));
+    return { ...described(project, recorded?.drafts ?? [], recorded?.toApprove ?? []), key };
+  });
+}
+
+export function remember(project: Project, wording: string, fields: Amendment): Change {
+  const text = entered(project.db, wording);
+  const { change, at } = stamp();
+  const sentence = new Sentence(text);
+  const kind = fields.kind ?? kindOfWording(sentence);
+  const branch = kind === 'task' ? (branchAt(project.checkout) ?? undefined) : undefined;
+  const own = { ...fieldsOf(kind, sentence, at), ...fitting(project.db, kind, fields) };
+  const statement: Statement = { kind, text, quote: text, confidence: 1, origin: 'entered', branch, ...own };
+  const proposal = { ...statement, reverses: speaksOfChange(sentence) };
+  return project.db.write(() => {
+    const source = { sessionId: null, promptId: null, speaker: 'user', at } as const;
+    const { drafts, toApprove } = admit(project.db, proposal, change, source, []);
+    // What was given as an option holds, even if the text turns out to be known already.
+    const known = drafts[0]?.type === 'repeated' ? factById(project.db, drafts[0].subject) : undefined;
+    const edits =
+      known &&
+      Object.keys(fitting(project.db, kind, fields)).some(
+        (name) => known[name as keyof Amendment] !== fields[name as keyof Amendment],
+      )
+        ? [editOf(project.db, known, fields)]
+        : [];
+    appendEvents(project.db, change, at, edits);
+    return described(project, edits.length > 0 ? edits : drafts, toApprove);
+  });
+}
+
+const FIELD_KINDS: Partial<Record<keyof Amendment, Kind[]>> = {
+  priority: ['task'],
+  due: ['task'],
+  strength: ['constraint'],
+  category: ['decision', 'constraint'],
+};
+
+/** The fields that were given, once each is known to belong to this kind. */
+function fitting(db: Database, kind: Kind, fields: Amendment): Amendment {
+  const given = Object.entries(fields).filter(([, value]) => value !== undefined);
+  for (const [name] of given) {
+    const kinds = FIELD_KINDS[name as keyof Amendment];
+    if (kinds && !kinds.includes(kind))
+      throw new Refusal(`a ${kind} has no ${name}`, `--${name} is for a ${kinds.join(' or ')}.`);
+  }
+  return { ...Object.fromEntries(given), ...(fields.reason && { reason: entered(db, fields.reason) }) };
+}
+
+export function edit(project: Project, id: string, fields: Amendment): Change {
+  return commit(project, () => [editOf(project.db, requireActive(requireFact(project, id)), fields)]);
+}
+
+function editOf(db: Database, fact: Fact, fields: Amendment): Draft {
+  const kind = fields.kind ?? fact.kind;
+  const text = fields.text === undefined ? undefined : entered(db, fields.text);
+  const fresh = fieldsOf(kind, new Sentence(text ?? fact.text), fact.source.at);
+  // New wording brings its own reason and alternatives; a new kind brings all its own fields.
+  const { reason, alternatives, options } = fresh;
+  const derived = kind !== fact.kind ? fresh : text ? { reason, alternatives, options } : {};
+  const resets = kind !== fact.kind ? 'kind' : text ? 'wording' : undefined;
+  return {
+    type: 'edited',
+    subject: fact.id,
+    resets,
+    amendment: { ...derived, ...fitting(db, kind, { ...fields, text }) },
+  };
+}
+
+/** The only way, with `lock`, that a decision goes past leaning. A guess of another kind is confirmed. */
+export function approve(project: Project, idOrHint: string): Change {
+  return commit(project, () => {
+    const named = factById(project.db, bareId(idOrHint));
+    if (named?.guess && named.kind !== 'decision') return [{ type: 'confirmed', subject: requireActive(named).id }];
+    const fact = requireDecision(project, idOrHint, (decision) => !isApproved(decision));
+    return isApproved(fact) ? fact : [{ type: 'approved', subject: fact.id }];
+  });
+}
+
+export function lock(project: Project, idOrHint: string): Change {
+  return commit(project, () => {
+    const fact = requireDecision(project, idOrHint, ({ commitment }) => commitment !== 'locked');
+    return fact.commitment === 'locked' ? fact : [{ type: 'locked', subject: fact.id }];
+  });
+}
+
+export function forget(project: Project, id: string): Change {
+  return commit(project, () => {
+    const fact = requireFact(project, id);
+    if (fact.status === 'forgotten') return fact;
+    const restoring = fact.status === 'active' ? restoringPredecessors(project.db, fact.id) : [];
+    return [{ type: 'forgotten', subject: fact.id }, ...restoring];
+  });
+}
+
+export function moveTask(project: Project, id: string, state: TaskState): Change {
+  return commit(project, () => {
+    const fact = requireFact(project, id);
+    if (fact.kind !== 'task')
+      throw new Refusal(`${fact.id} is a ${fact.kind}, not a task`, '`forge task` lists the tasks.');
+    if (fact.status !== 'resolved') requireActive(fact);
+    return fact.state === state ? fact : [{ type: 'moved', subject: fact.id, state }];
+  });
+}
+
+/** With `keep`, the tension's other fact is superseded; without, both stand. */
+export function answerTension(project: Project, id: string, type: 'acknowledged' | 'resolved', keep?: string): Change {
+  return commit(project, () => {
+    const tension = allTensions(project.db).find((candidate) => candidate.id === bareId(id));
+    if (!tension) throw new Refusal(`no tension has the id "${oneLine(id)}"`, '`forge tensions` shows the ids.');
+    if (tension.status === 'resolved' || tension.status === type) return [];
+    const answer: Draft = { type, subject: tension.id };
+    const [older, newer] = tension.facts;
+    if (keep === undefined) {
+      if (type !== 'resolved' || !older.sharedIn || !newer.sharedIn) return [answer];
+      const keptBeside = [...(newer.keptBeside ?? []), older.id];
+      return [answer, { type: 'kept', subject: newer.id, amendment: { keptBeside } }];
+    }
+    const keptId = factById(project.db, bareId(keep))?.id;
+    if (keptId !== older.id && keptId !== newer.id)
+      throw new Refusal(`"${oneLine(keep)}" is not part of this tension`, `Keep ${older.id} or ${newer.id}.`);
+    const [kept, other] = keptId === older.id ? [older, newer] : [newer, older];
+    const amendment = other.sharedIn ? { keptOver: [...new Set(kept.keptOver).add(other.id)] } : undefined;
+    return [
+      answer,
+      { type: 'superseded', subject: other.id, by: kept.id },
+      { type: 'kept', subject: kept.id, over: other.id, amendment },
+    ];
+  });
+}
+
+/** Takes back the latest change: one command, or all that one turn did. Returns what it took back, with each fact's text. */
+export function undo({ db }: Project): { event: MemoryEvent; text: string | undefined }[] {
+  return db.write(() => {
+    const target = latestChange(db);
+    if (!target && hasImported(db))
+      throw new Refusal(
+        'the latest change is an import, and undo cannot take that back',
+        '`forge forget <id>` takes out a fact.',
+      );
+    if (!target) throw new Refusal('there is nothing to undo', '`forge log` shows what has happened.');
+    const undone = eventsOfChange(db, target).map((event) => ({ event, text: factById(db, event.subject)?.text }));
+    const { change, at } = stamp();
+    appendEvents(db, change, at, [{ type: 'undone', subject: target }]);
+    return undone;
+  });
+}

@@ -1,0 +1,48 @@
+// Undo by name. `forge undo` takes back the latest change, which by now may be a session's and not the reviewer's.
+import { type MemoryEvent, nameOfEvent } from '../../facts/events';
+import { eventsOfChange, historyOf } from '../../facts/tables/events';
+import { factById } from '../../facts/tables/facts';
+import { Refusal } from '../../lib/errors';
+import { oneLine } from '../../lib/text/display';
+import type { Project } from '../../workspace/open';
+import type { Undoable } from '../browse/shapes';
+import { commit } from './by-user';
+
+/** The last of these changes that still counts: none that was undone elsewhere, or purged. */
+export function lastUndoable(project: Project, changes: string[]): Undoable | undefined {
+  for (const change of changes.toReversed()) {
+    const [event] = countingEvents(project, change);
+    if (!event) continue;
+    const text = factById(project.db, event.subject)?.text ?? `Tension ${event.subject}`;
+    return { change, event: nameOfEvent(event), text: oneLine(text) };
+  }
+  return undefined;
+}
+
+/** The facts that a change brought back, as the page words them. */
+export function textsRestoredBy({ db }: Project, change: string): string[] {
+  const restored = eventsOfChange(db, change).filter(({ type }) => type === 'restored');
+  return restored.map(({ subject }) => oneLine(factById(db, subject)?.text ?? subject));
+}
+
+/** Takes back this change and no other. Refuses if a later one may rest on it. */
+export function undoChange(project: Project, change: string): void {
+  commit(project, () => {
+    const events = countingEvents(project, change);
+    if (events.length === 0) throw new Refusal('that change no longer counts', 'It was undone or purged elsewhere.');
+    for (const { subject } of events) {
+      // Saying a fact again rests on nothing, unless the new words amended it.
+      const latest = historyOf(project.db, subject).findLast((event) => event.type !== 'repeated' || event.amendment);
+      if (latest && latest.change !== change)
+        throw new Refusal(
+          `${subject} has been ${nameOfEvent(latest)} elsewhere since, so nothing was undone`,
+          'Look at its history, and change it directly.',
+        );
+    }
+    return [{ type: 'undone', subject: change }];
+  });
+}
+
+function countingEvents({ db }: Project, change: string): MemoryEvent[] {
+  return historyOf(db, change).length > 0 ? [] : eventsOfChange(db, change);
+}

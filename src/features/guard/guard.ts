@@ -1,0 +1,29 @@
+import { isAgentsOwn } from '../../facts/facts';
+import { relatedFacts } from '../../facts/tables/facts';
+import { quoted, speakerName } from '../../facts/wording';
+import type { HookPayload } from '../../hosts/claude/payload';
+import { pathWithin } from '../../lib/files/files';
+import { day } from '../../lib/text/display';
+import { termsOf } from '../../lib/text/terms';
+import { findRepository } from '../../workspace/locate';
+import type { Project } from '../../workspace/open';
+import { forbidsPackage, forbidsPath, namesOfPackage, packagesInstalledBy } from './prohibitions';
+
+const CANDIDATES = 30;
+
+/** What to ask the user before this tool call, if it goes against something they said. */
+export function guardQuestion(project: Project, { command, editedPath, cwd }: HookPayload): string | undefined {
+  const checkout = findRepository(cwd ?? project.checkout)?.checkout ?? project.checkout;
+  const path = editedPath && pathWithin([checkout, project.root], editedPath);
+  const packages = packagesInstalledBy(command ?? '');
+  const keys = [path ? `${path.replace(/[/.]/g, ' ')} outside` : '', ...packages.flatMap(namesOfPackage)].flatMap(
+    termsOf,
+  );
+  const usersOwn = relatedFacts(project.db, keys, CANDIDATES).filter(
+    (related) => !isAgentsOwn(related) && !related.guess,
+  );
+  const fact = usersOwn.find(
+    (candidate) => (path && forbidsPath(candidate, path)) || packages.some((name) => forbidsPackage(candidate, name)),
+  );
+  return fact && `Forge: on ${day(fact.source.at)} ${speakerName(fact, 'you')} said ${quoted(fact, 300)} [${fact.id}]`;
+}

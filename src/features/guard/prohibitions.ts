@@ -1,0 +1,94 @@
+import type { Fact } from '../../facts/facts';
+import { essenceOf, positionOf } from '../../facts/position';
+import type { Sentence } from '../../lib/language/sentence';
+import { technologyNamed } from '../../lib/text/technologies';
+import { wordList } from '../../lib/text/tokens';
+
+const INSTALLERS = new Set(
+  wordList(
+    'npm pnpm yarn bun deno pip pip3 uv poetry pipenv conda cargo go gem bundle composer brew apt apt-get dotnet',
+  ),
+);
+const INSTALL_VERBS = new Set(wordList('install i add get require'));
+const EDIT_VERBS =
+  'edit edited editing touch touched modify modified change changed write alter hand-edit overwrite update rewrite delete';
+const ANY_FILE = 'file files folder directory dir code contents outside manually hand existing generated';
+
+/** The packages that a shell command would install, without their versions. */
+export function packagesInstalledBy(command: string): string[] {
+  return command
+    .replace(/\\\r?\n/g, ' ')
+    .split(/[;&|\n(){}]+/)
+    .flatMap((step) => {
+      const words = step.trim().replace(/["']/g, '').split(/\s+/);
+      const program = words.findIndex((word) => !/^(?:sudo|env|time|then|do|python3?|-m|\w+=.*)$/.test(word));
+      const verb = words.findIndex((word, index) => index > program && INSTALL_VERBS.has(word));
+      if (!INSTALLERS.has(words[program] ?? '') || verb < 0) return [];
+      const names = words.slice(verb + 1).filter((word) => /^[@\w]/.test(word));
+      return names.map((name) => name.toLowerCase().replace(/(?<=.)[@=<>~[].*$/, ''));
+    });
+}
+
+/** The names that a package may go by: "@prisma/client" is Prisma and "lodash-es" Lodash, but "react-redux" is not React. */
+export function namesOfPackage(name: string): string[] {
+  const bare = name.replace(/^(?:io|node-|py-?)|[-.]?(?:js|es|py|dom|client|sdk|cli)$/g, '');
+  return [name, bare, ...name.replace(/^@/, '').split('/')].map((form) => technologyNamed(form)?.name ?? form);
+}
+
+export function forbidsPackage(fact: Fact, name: string): boolean {
+  if (!['rejection', 'constraint', 'decision'].includes(fact.kind)) return false;
+  return positionOf(fact).opposes.some((thing) => {
+    const spelled = thing.label
+      .toLowerCase()
+      .replace(/[`"]| (?:package|library)$/g, '')
+      .replaceAll(' ', '-');
+    const tool = essenceOf(thing).length === 1 ? thing.technology?.name : undefined;
+    return thing.whole && namesOfPackage(name).some((form) => form === spelled || form === tool);
+  });
+}
+
+/** `path` is relative to the project, with forward slashes. */
+export function forbidsPath(fact: Fact, path: string): boolean {
+  if (fact.kind !== 'constraint' || fact.strength !== 'hard') return false;
+  const { sentence } = positionOf(fact);
+  const [frame, next] = sentence.frames;
+  const isEditing = frame?.negated && sentence.hasWord(EDIT_VERBS, frame.verb, frame.object + 2);
+  if (!isEditing && !/off.limits|read-only|hands off/i.test(fact.text)) return false;
+
+  // "Never edit dist/, edit src/ instead" protects only the first.
+  const end = next && !next.negated ? next.from : sentence.length;
+  const exception = sentence.tokens.findIndex(({ word }) => word === 'except');
+  const paths = pathsIn(sentence, exception < 0 ? end : exception);
+  const isAmong = (some: { pattern: string }[]) => some.some(({ pattern }) => matchesPath(pattern, path.toLowerCase()));
+  const [first] = paths;
+  if (!first || (exception >= 0 && isAmong(pathsIn(sentence, sentence.length).slice(paths.length)))) return false;
+  // "Never write secrets to config.json" forbids some edits of it, and which those are cannot be told from a path.
+  const between = sentence.tokens.slice(isEditing ? frame.object : first.index, first.index);
+  const offset = first.index - between.length;
+  if (
+    between.some(
+      (_, at) =>
+        sentence.hasContent(offset + at, offset + at + 1) && !sentence.wordIs(offset + at, `${ANY_FILE} ${EDIT_VERBS}`),
+    )
+  )
+    return false;
+  return sentence.hasWord('outside', 0, first.index) !== isAmong(paths);
+}
+
+function pathsIn(sentence: Sentence, to: number): { pattern: string; index: number }[] {
+  return sentence.tokens.slice(0, to).flatMap(({ word, shape, start }, index) => {
+    const isPath =
+      shape === 'code' || (sentence.wordIs(index + 1, 'folder directory dir') && sentence.hasContent(index, index + 1));
+    return isPath ? { pattern: sentence.text[start - 1] === '*' ? `*${word}` : word, index } : [];
+  });
+}
+
+function matchesPath(pattern: string, path: string): boolean {
+  const wanted = pattern.split('/').filter((part) => part && part !== '.' && part !== '**');
+  const parts = path.split('/');
+  const fits = (glob: string, part: string | undefined) => {
+    const [head = '', ...rest] = glob.split('*');
+    return rest.length === 0 ? part === glob : part?.startsWith(head) && part.endsWith(rest.at(-1) ?? '');
+  };
+  return wanted.length > 0 && parts.some((_, start) => wanted.every((glob, index) => fits(glob, parts[start + index])));
+}

@@ -1,0 +1,130 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Kind } from '../../facts/facts';
+import { concealEchoes } from '../../facts/storable';
+import { idsOfFact } from '../../facts/tables/aliases';
+import { logEnd, markImported } from '../../facts/tables/events';
+import { factById } from '../../facts/tables/facts';
+import { rewriteWordings } from '../../facts/tables/rewrite';
+import { resetSharing } from '../../facts/tables/sharing';
+import { Refusal } from '../../lib/errors';
+import type { Database } from '../../store/database';
+import { FORMAT_VERSION } from '../../store/schema';
+import type { Project } from '../../workspace/open';
+import { checkoutsOf } from './discover';
+import { Restorer, recordsIn } from './restore';
+import type { Source } from './sources';
+import { REASONS, type Reason, Tally } from './tally';
+import { entriesInOrder, entryStorer } from './transcripts';
+
+const BATCH_ITEMS = 100;
+// A prompt's hook waits 400 ms for the lock, and looks for it only now and then.
+const LOCK_MS = 80;
+const PAUSE_SHARE = 0.2;
+
+export interface ImportReport {
+  transcripts: number;
+  exports: number;
+  bytes: number;
+  /** From here on, only what is new to the memory. */
+  sessions: number;
+  turns: number;
+  compactions: number;
+  /** The new facts that still hold, by kind. */
+  facts: Partial<Record<Kind, number>>;
+  /** New facts that later words replaced or settled. */
+  pastFacts: number;
+  skipped: { reason: Reason; count: number; why: string }[];
+  skippedFiles: { path: string; why: string }[];
+  damagedFiles: { path: string; line: number }[];
+}
+
+export function bytesOf(sources: Source[]): number {
+  return sources.reduce((sum, source) => sum + (source.sort === 'skipped' ? 0 : source.bytes), 0);
+}
+
+/** Each batch is committed by itself and nothing is stored twice, so it can be stopped at any moment and run again. */
+export async function importSources(
+  project: Project,
+  sources: Source[],
+  onProgress: (bytesRead: number) => void,
+): Promise<ImportReport> {
+  const { db } = project;
+  const tally = new Tally();
+  db.prepareForBulk();
+  const showProgress = () => onProgress(tally.bytesRead);
+  const exports = sources.filter((source) => source.sort === 'export');
+  const transcripts = sources.filter((source) => source.sort === 'transcript');
+  const newer = exports.find(({ format }) => !(Number(format) <= FORMAT_VERSION));
+  if (newer) throw new Refusal(`${newer.path} is from a newer Forge`, 'Upgrade Forge, then import it.');
+
+  // Exports first: their facts bring their approvals and edits, and the transcripts then add only what is missing.
+  for (const file of exports) {
+    const restorer = new Restorer(project, tally, Number(file.format));
+    await storeAll(
+      db,
+      recordsIn(file, tally),
+      (record) => restorer.store(rewriteWordings(record, (text) => concealEchoes(db, text))),
+      showProgress,
+    );
+    resetSharing(db);
+  }
+  if (transcripts.length > 0)
+    await storeAll(db, entriesInOrder(transcripts, checkoutsOf(project), tally), entryStorer(db, tally), showProgress);
+
+  // A fact that was merged with one of this store's is not new.
+  const found = [...tally.factIds]
+    .flatMap((id) => factById(db, id) ?? [])
+    .filter(({ id }) => idsOfFact(db, id).every((one) => tally.factIds.has(one)));
+  const added = [...new Map(found.map((fact) => [fact.id, fact])).values()];
+  const active = added.filter(({ status }) => status === 'active');
+  const facts: ImportReport['facts'] = {};
+  for (const { kind } of active) facts[kind] = (facts[kind] ?? 0) + 1;
+  return {
+    transcripts: transcripts.length,
+    exports: exports.length,
+    bytes: bytesOf(sources),
+    sessions: tally.sessions.size,
+    turns: tally.turns,
+    compactions: tally.compactions,
+    facts,
+    pastFacts: added.length - active.length,
+    skipped: (Object.keys(REASONS) as Reason[])
+      .map((reason) => ({ reason, count: tally.skipped[reason] ?? 0, why: REASONS[reason] }))
+      .filter(({ count }) => count > 0),
+    skippedFiles: sources.flatMap((source) =>
+      source.sort === 'skipped' ? { path: source.path, why: source.why } : [],
+    ),
+    damagedFiles: [...tally.damage].map(([path, line]) => ({ path, line })),
+  };
+}
+
+/** Reads outside the write lock, and takes the lock in short turns. An undefined item only lets progress show. */
+async function storeAll<Item>(
+  db: Database,
+  items: Iterable<Item | undefined>,
+  store: (item: Item) => void,
+  showProgress: () => void,
+): Promise<void> {
+  const batch: Item[] = [];
+  let pauseUntil = 0;
+  const flush = async () => {
+    while (batch.length > 0) {
+      // Reading the next batch has usually been pause enough.
+      if (performance.now() < pauseUntil) await sleep(pauseUntil - performance.now());
+      const start = performance.now();
+      db.write(() => {
+        const before = logEnd(db);
+        do store(batch.shift() as Item);
+        while (batch.length > 0 && performance.now() - start < LOCK_MS);
+        if (logEnd(db) !== before) markImported(db);
+      });
+      pauseUntil = performance.now() + (performance.now() - start) * PAUSE_SHARE;
+    }
+    showProgress();
+  };
+  for (const item of items) {
+    if (item !== undefined) batch.push(item);
+    if (item === undefined || batch.length >= BATCH_ITEMS) await flush();
+  }
+  await flush();
+}

@@ -1,0 +1,31 @@
+import type { MemoryEvent } from '../../facts/events';
+import { type Addition, comparisonKeys, eventsOfMeeting } from '../../facts/merge';
+import { allAdditions } from '../../facts/tables/events';
+import type { Database } from '../../store/database';
+
+/**
+ * Compares an export's new facts with those that its store did not know when it made them. An export lists all that
+ * its store knew, in order, so those are the facts here that the file has not shown yet.
+ */
+export class Meetings {
+  private readonly byKey = new Map<string, Addition[]>();
+  private readonly shown = new Set<string>();
+
+  constructor(db: Database) {
+    for (const addition of allAdditions(db)) {
+      for (const key of comparisonKeys(addition)) {
+        if (!this.byKey.get(key)?.push(addition)) this.byKey.set(key, [addition]);
+      }
+    }
+  }
+
+  markShown(id: string): void {
+    this.shown.add(id);
+  }
+
+  eventsFor(arrival: Addition): MemoryEvent[] {
+    if (this.byKey.size === 0) return [];
+    const candidates = new Set(comparisonKeys(arrival).flatMap((key) => this.byKey.get(key) ?? []));
+    return [...candidates].flatMap((own) => (this.shown.has(own.subject) ? [] : eventsOfMeeting(own, arrival)));
+  }
+}

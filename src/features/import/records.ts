@@ -1,0 +1,140 @@
+// The records that `forge export` prints. A file may have been edited or cut since, so each is checked.
+
+import * as z from 'zod/mini';
+import { WITHDRAWAL_CAUSES } from '../../facts/events';
+import {
+  CATEGORIES,
+  COMMITMENTS,
+  KINDS,
+  ORIGINS,
+  PRIORITIES,
+  SCOPES,
+  SEVERITIES,
+  STRENGTHS,
+  TASK_STATES,
+} from '../../facts/facts';
+import { storable } from '../../facts/store-turn';
+import { READINGS } from '../../facts/tables/notes';
+import { ID_PATTERN } from '../../lib/text/hash';
+import { asObject } from '../../lib/text/json';
+import { END_REASONS, TURN_KINDS } from '../../store/turn';
+
+const name = z.string().check(z.minLength(1), z.maxLength(500));
+const id = z.string().check(z.regex(new RegExp(`^${ID_PATTERN}$`)));
+const at = z.iso.datetime({ precision: 3 });
+const words = z.string().check(z.overwrite(storable));
+
+const statement = z.object({
+  kind: z.enum(KINDS),
+  text: words,
+  quote: words,
+  confidence: z.number().check(z.gte(0), z.lte(1)),
+  origin: z.optional(z.enum(ORIGINS)),
+  reason: z.optional(words),
+  category: z.optional(z.enum(CATEGORIES)),
+  commitment: z.optional(z.enum(COMMITMENTS)),
+  alternatives: z.optional(z.array(words)),
+  strength: z.optional(z.enum(STRENGTHS)),
+  scope: z.optional(z.enum(SCOPES)),
+  condition: z.optional(words),
+  options: z.optional(z.array(words)),
+  state: z.optional(z.enum(TASK_STATES)),
+  priority: z.optional(z.enum(PRIORITIES)),
+  due: z.optional(name),
+  branch: z.optional(name),
+  keptOver: z.optional(z.array(id)),
+  keptBeside: z.optional(z.array(id)),
+});
+const amendment = z.partial(z.omit(statement, { quote: true }));
+const source = z.object({
+  sessionId: z.nullable(name),
+  promptId: z.nullable(name),
+  speaker: z.enum(['user', 'agent']),
+  at,
+  author: z.optional(words),
+});
+
+const event = <const Type extends string, Shape extends z.core.$ZodShape>(types: Type[], shape: Shape, subject = id) =>
+  z.object({
+    record: z.literal('event'),
+    type: z.literal(types),
+    subject,
+    change: name,
+    at,
+    clock: z.optional(at),
+    ...shape,
+    model: z.optional(name),
+    turn: z.optional(name),
+  });
+
+const record = z.discriminatedUnion('record', [
+  z.object({ record: z.literal('forge'), name: words }),
+  z.object({
+    record: z.literal('session'),
+    id: name,
+    startedAt: at,
+    lastAt: at,
+    endReason: z.nullable(z.enum(END_REASONS)),
+    branch: z.nullable(name),
+    parentId: z.nullable(name),
+  }),
+  z.object({
+    record: z.literal('turn'),
+    key: name,
+    sessionId: z.nullable(name),
+    promptId: z.nullable(name),
+    kind: z.enum(TURN_KINDS),
+    text: words,
+    at,
+    highlights: z.array(z.tuple([z.int(), z.int(), z.number()])),
+    rowId: z.optional(name),
+    scripted: z.optional(z.boolean()),
+  }),
+  z.discriminatedUnion('type', [
+    event(['added'], { statement, source }),
+    event(['repeated'], { quote: words, source, amendment: z.optional(amendment) }),
+    event(['edited'], { resets: z.optional(z.enum(['wording', 'kind'])), amendment }),
+    event(['reworded'], { amendment }),
+    event(['merged'], { with: id }),
+    event(['kept'], { over: z.optional(id), amendment: z.optional(amendment) }),
+    event(['forgotten'], { quote: z.optional(words) }),
+    event(['approved', 'locked', 'confirmed', 'restored', 'removed', 'acknowledged', 'resolved'], {}),
+    event(['superseded', 'settled'], { by: z.optional(id), quote: z.optional(words) }),
+    event(['moved'], { state: z.enum(TASK_STATES), quote: z.optional(words) }),
+    event(['shared'], { file: name, digest: name, author: z.optional(words) }),
+    event(['raised'], { facts: z.tuple([id, id]), severity: z.enum(SEVERITIES) }),
+    event(['undone'], {}, name),
+    event(['withdrawn'], { cause: z.optional(z.enum(WITHDRAWAL_CAUSES)) }, name),
+  ]),
+  z.object({
+    record: z.literal('note'),
+    key: name,
+    sessionId: z.nullable(name),
+    turnKey: z.nullable(name),
+    at,
+    kind: z.enum([...KINDS, 'done']),
+    text: words,
+    replaces: z.nullable(name),
+    factId: z.nullable(id),
+    refusal: z.nullable(words),
+  }),
+  z.object({ record: z.literal('reading'), turnKey: name, how: z.enum(READINGS) }),
+  z.object({ record: z.literal('edit'), sessionId: name, path: words, at }),
+  z.object({ record: z.literal('restoration'), sessionId: name, at, facts: z.array(id) }),
+  z.object({ record: z.literal('purge'), hash: name, words: z.int().check(z.gte(0), z.lte(100)), at }),
+]);
+
+export type ExportRecord = z.infer<typeof record>;
+
+export function checkedRecord(value: object): ExportRecord | undefined {
+  const { data } = record.safeParse(value);
+  return data && inOrderOf(value, data);
+}
+
+/** The check sorts fields as the schema does. In their own order, a second export is the first to the byte. */
+function inOrderOf<Value>(given: unknown, checked: Value): Value {
+  const [from, to] = [asObject(given), asObject(checked)];
+  if (!from || !to) return checked;
+  const names = Object.keys(from).filter((field) => Object.hasOwn(to, field));
+  return Object.fromEntries(names.map((field) => [field, inOrderOf(from[field], to[field])])) as Value;
+}

@@ -1,0 +1,190 @@
+import { basename } from 'node:path';
+import { FILE_CHANGE, type MemoryEvent, wordingsOf } from '../../facts/events';
+import type { Addition } from '../../facts/merge';
+import { keepingLogOrder } from '../../facts/order';
+import { isPurged, withoutPurged, withoutPurgedWords } from '../../facts/purge-markers';
+import { eventsAbout, eventsOfChange, hasEvents, restoreEvents } from '../../facts/tables/events';
+import { type LoggedNote, logNote, markRead } from '../../facts/tables/notes';
+import { savePurgeMarker } from '../../facts/tables/purges';
+import { saveRestoration } from '../../facts/tables/restorations';
+import { markScripted, unmarkScripted } from '../../facts/tables/standing';
+import { shortId } from '../../lib/text/hash';
+import { parseObject } from '../../lib/text/json';
+import { saveProjectName } from '../../store/meta';
+import { recordEdit, recordPastSession } from '../../store/sessions';
+import { countTurns, insertTurn, recordSighting, turnByKey, turnSightedAs, twinsOf } from '../../store/turns';
+import { nameOf, type Project } from '../../workspace/open';
+import { markTurn } from '../model/queue';
+import { wholeLines } from './lines';
+import { Meetings } from './meetings';
+import { checkedRecord, type ExportRecord } from './records';
+import type { ExportFile } from './sources';
+import type { Tally } from './tally';
+
+const FIRST_FORMAT_WITH_CLOCKS = 3;
+
+type TurnRecord = Extract<ExportRecord, { record: 'turn' }>;
+
+export function* recordsIn(file: ExportFile, tally: Tally): Generator<ExportRecord> {
+  for (const { text, number } of wholeLines(file, tally)) {
+    const value = parseObject(text);
+    const record = value && checkedRecord(value);
+    if (record) yield record;
+    else tally.skipDamaged(value ? 'invalid' : 'unreadable', file.path, number);
+  }
+}
+
+/** Replays one export into the store, leaving out what the store has. Call `store` inside a write. */
+export class Restorer {
+  /** What the store calls a turn that it took in by another route, or a fact whose id another has. */
+  private readonly renamed = new Map<string, string>();
+  /** Turns and facts that were purged here. */
+  private readonly purged = new Set<string>();
+  private readonly named = new Set<string>();
+  private readonly matchedTurns = new Set<string>();
+  /** How often the file has had an event of each change, subject and type. */
+  private readonly seen = new Map<string, number>();
+  private readonly meetings: Meetings;
+  private readonly placed: (event: MemoryEvent) => MemoryEvent;
+
+  constructor(
+    private readonly project: Project,
+    private readonly tally: Tally,
+    format: number,
+  ) {
+    this.meetings = new Meetings(project.db);
+    this.placed = format < FIRST_FORMAT_WITH_CLOCKS ? keepingLogOrder() : (event) => event;
+  }
+
+  store(line: ExportRecord): void {
+    const { project } = this;
+    const { db } = project;
+    if (line.record === 'turn') this.storeTurn(line);
+    else if (line.record === 'event') {
+      const { record: _, ...event } = line;
+      this.storeEvent(this.placed(event as MemoryEvent));
+    } else if (line.record === 'session') recordPastSession(db, line);
+    else if (line.record === 'note') this.storeNote(line);
+    else if (line.record === 'reading') markRead(db, { ...line, turnKey: this.local(line.turnKey) });
+    else if (line.record === 'edit') recordEdit(db, line.sessionId, line.path, line.at);
+    else if (line.record === 'restoration') saveRestoration(db, { ...line, facts: line.facts.map(this.local) });
+    else if (line.record === 'purge') savePurgeMarker(db, line);
+    else if (line.name && countTurns(db) === 0 && nameOf(project) === basename(project.root))
+      saveProjectName(db, line.name);
+  }
+
+  private readonly local = (name: string): string => this.renamed.get(name) ?? name;
+
+  private storeTurn(turn: TurnRecord): void {
+    const { db } = this.project;
+    const known = turnByKey(db, turn.key)?.key ?? this.twinOf(turn);
+    this.matchedTurns.add(known ?? turn.key);
+    const text = known ? turn.text : withoutPurged(db, turn);
+    if (known) {
+      if (known !== turn.key) this.renamed.set(turn.key, known);
+      if (!turn.scripted) unmarkScripted(db, known);
+      this.tally.skip('known');
+    } else if (!text) {
+      this.purged.add(turn.key);
+      this.tally.skip('purged');
+    } else {
+      insertTurn(db, { ...turn, text });
+      if (turn.scripted) markScripted(db, turn.key);
+      markTurn(db, turn.key, 'held');
+      this.tally.addTurn(turn);
+    }
+    if (turn.rowId) recordSighting(db, turn.rowId, known ?? turn.key);
+  }
+
+  private storeNote(note: LoggedNote): void {
+    const { db } = this.project;
+    const { turnKey, factId, text, at } = note;
+    const isErased = [turnKey, factId].some((name) => name && this.purged.has(name));
+    if (isErased || isPurged(db, { kind: 'reply', text, at, promptId: null })) return;
+    logNote(db, { ...note, turnKey: turnKey && this.local(turnKey), factId: factId && this.local(factId) }, false);
+  }
+
+  /** A hook and a transcript give one turn different keys. */
+  private twinOf(turn: TurnRecord): string | undefined {
+    const { db } = this.project;
+    const sighted = turn.rowId && turnSightedAs(db, turn.rowId);
+    if (sighted && turnByKey(db, sighted)) return sighted;
+    if (!turn.sessionId) return undefined;
+    return twinsOf(db, turn).find(({ key, promptId }) => promptId === turn.promptId && !this.matchedTurns.has(key))
+      ?.key;
+  }
+
+  private storeEvent(given: MemoryEvent): void {
+    const { db } = this.project;
+    if (this.isPurged(given)) return;
+    if (given.type === 'added' || given.type === 'raised') this.name(given);
+    const event = withoutPurgedWords(db, this.translated(given));
+    const { change, subject, type } = event;
+    const sameness = `${change} ${subject} ${type}`;
+    const count = (this.seen.get(sameness) ?? 0) + 1;
+    this.seen.set(sameness, count);
+    if (type === 'added') this.meetings.markShown(subject);
+    const alike = eventsOfChange(db, change).filter((other) => other.subject === subject && other.type === type);
+    if (alike.length >= count) return;
+    const met = event.type === 'added' ? this.meetings.eventsFor(event) : [];
+    restoreEvents(db, [event, ...met.filter((link) => link.type === 'merged' || !hasEvents(db, link.subject))]);
+    if (event.type === 'added' && event.source.speaker === 'user') this.tally.factIds.add(subject);
+  }
+
+  /** An older export must not bring back what was purged since. What such a turn did to other facts stands. */
+  private isPurged(event: MemoryEvent): boolean {
+    const { db } = this.project;
+    const { type, subject, at } = event;
+    const change = event.turn ?? event.change;
+    // Another fact may rest on the same sentence, so a new fact is judged by its text alone.
+    const wordings = event.type === 'added' ? [event.statement.text] : wordingsOf(event);
+    const holdsWords = wordings.some((text) => isPurged(db, { kind: 'prompt', text, at, promptId: null }));
+    if (type === 'added' && (holdsWords || this.purged.has(change))) {
+      this.purged.add(subject);
+      this.tally.skip('purged');
+    }
+    if (event.type === 'raised' && event.facts.some((id) => this.purged.has(id))) this.purged.add(subject);
+    if (this.purged.has(subject) || ('by' in event && event.by && this.purged.has(event.by))) return true;
+    if (!holdsWords && !this.purged.has(change)) return false;
+    if (type === 'repeated' || type === 'reworded' || type === 'edited') return true;
+    if ('quote' in event) delete event.quote;
+    return false;
+  }
+
+  /** Finds what the store calls a new fact or tension. The same file gives the same answer every time. */
+  private name(event: Extract<MemoryEvent, { type: 'added' | 'raised' }>): void {
+    const { db } = this.project;
+    // A fact is added a second time when its first turn is withdrawn.
+    if (this.named.has(event.subject)) return;
+    this.named.add(event.subject);
+    const own = this.translated(event);
+    const essence = (other: MemoryEvent) =>
+      other.type === 'added' ? other.statement.text : other.type === 'raised' ? other.facts.join() : undefined;
+    const twins = eventsOfChange(db, own.change).filter((other) => essence(other) === essence(own));
+    const isTaken = (id: string) => this.seen.has(`${own.change} ${id} ${own.type}`);
+    let id = twins.map(({ subject }) => subject).find((subject) => !isTaken(subject));
+    id ??= event.type === 'added' ? this.sharedId(event) : undefined;
+    for (let attempt = 0; !id; attempt++) {
+      const candidate = attempt === 0 ? event.subject : shortId(`${event.subject} ${attempt}`);
+      if (!hasEvents(db, candidate)) id = candidate;
+    }
+    if (id !== event.subject) this.renamed.set(event.subject, id);
+  }
+
+  /** A clone takes a shared fact in from its file under its author's id, so both stores mean the same fact by it. */
+  private sharedId(event: Addition): string | undefined {
+    const history = eventsAbout(this.project.db, event.subject);
+    const isFromFile = ({ type, change }: MemoryEvent) => type === 'added' && change.startsWith(FILE_CHANGE);
+    const isSame = history.some(isFromFile) || (isFromFile(event) && history.some(({ type }) => type === 'shared'));
+    return isSame ? event.subject : undefined;
+  }
+
+  private translated(event: MemoryEvent): MemoryEvent {
+    const own = { ...event, change: this.local(event.change), subject: this.local(event.subject) };
+    if (own.turn) own.turn = this.local(own.turn);
+    if (own.type === 'raised') return { ...own, facts: [this.local(own.facts[0]), this.local(own.facts[1])] };
+    if (own.type === 'merged') return { ...own, with: this.local(own.with) };
+    if (own.type === 'kept' && own.over) return { ...own, over: this.local(own.over) };
+    return 'by' in own && own.by ? { ...own, by: this.local(own.by) } : own;
+  }
+}

@@ -1,0 +1,84 @@
+import { accessSync, constants, statSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { asId } from '../../hosts/claude/payload';
+import { timeOf } from '../../hosts/claude/transcript';
+import { Refusal } from '../../lib/errors';
+import { filesUnder } from '../../lib/files/files';
+import { savedLines } from '../../lib/files/json-lines';
+import { asText, parseObject } from '../../lib/text/json';
+
+// A transcript names its session, folder and time within its first few rows.
+const HEAD_LINES = 200;
+const SESSION_FILE = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\.jsonl$/;
+
+export interface Transcript {
+  sort: 'transcript';
+  path: string;
+  bytes: number;
+  sessionId: string;
+  /** Where the session started. */
+  cwd: string | undefined;
+  startedAt: string;
+  /** A fork starts when its parent does. It is told by rows that name another session, or as the newer file. */
+  namesAnother: boolean;
+  createdMs: number;
+}
+
+export interface ExportFile {
+  sort: 'export';
+  path: string;
+  bytes: number;
+  format: unknown;
+}
+
+interface SkippedFile {
+  sort: 'skipped';
+  path: string;
+  why: string;
+}
+
+export type Source = Transcript | ExportFile | SkippedFile;
+
+/** The files that these paths name, and the `.jsonl` files anywhere under the folders among them. */
+export function sourcesAt(paths: string[]): Source[] {
+  const files = paths.flatMap((path) => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) throw new Refusal(`there is no ${path}`, 'Give a transcript, a folder of them, or an export.');
+    return stats.isDirectory() ? filesUnder(resolve(path), /\.jsonl$/i) : [resolve(path)];
+  });
+  return [...new Set(files)].map(sourceAt);
+}
+
+export function sourceAt(path: string): Source {
+  try {
+    accessSync(path, constants.R_OK);
+    return statSync(path).isFile() ? identified(path) : { sort: 'skipped', path, why: 'not a regular file' };
+  } catch (error) {
+    return { sort: 'skipped', path, why: `cannot be read (${(error as NodeJS.ErrnoException).code})` };
+  }
+}
+
+function identified(path: string): Source {
+  const { size: bytes, birthtimeMs, mtime } = statSync(path);
+  const skipped = (why: string): Source => ({ sort: 'skipped', path, why });
+  let [sessionId, cwd, startedAt]: (string | undefined)[] = [];
+  let [lines, hasRows] = [0, false];
+  for (const { text } of savedLines(path)) {
+    const row = parseObject(text ?? '') ?? {};
+    if (row.record === 'forge') return { sort: 'export', path, bytes, format: row.format };
+    if (asText(row.record)) return skipped('an export that has lost its first line');
+    if (row.isSidechain === true && basename(path).startsWith('agent-'))
+      return skipped("a subagent's transcript, which holds none of your words");
+    hasRows ||= asText(row.type) !== undefined;
+    sessionId ??= asId(row.sessionId);
+    cwd ??= asText(row.cwd);
+    startedAt ??= timeOf(row);
+    if ((sessionId && cwd && startedAt) || ++lines >= HEAD_LINES) break;
+  }
+  if (!hasRows) return skipped(bytes === 0 ? 'empty' : 'neither a Claude Code transcript nor a Forge export');
+  // The rows that a fork copied may still name the parent.
+  const named = SESSION_FILE.test(basename(path)) || !sessionId ? basename(path, '.jsonl') : sessionId;
+  startedAt ??= mtime.toISOString();
+  const namesAnother = sessionId !== undefined && sessionId !== named;
+  return { sort: 'transcript', path, bytes, sessionId: named, cwd, startedAt, namesAnother, createdMs: birthtimeMs };
+}

@@ -1,0 +1,42 @@
+import type { Turn } from '../../store/turn';
+
+/** Why a line or a turn was left out, as the report words it. */
+export const REASONS = {
+  known: 'turns that were already in the memory',
+  purged: 'turns and facts that you purged',
+  machine: 'prompts that a machine wrote',
+  sidechain: 'rows of subagents',
+  other: 'bookkeeping rows, or rows of unknown types',
+  unreadable: 'lines that are not valid JSON',
+  invalid: 'records with a missing or wrong field',
+  tooLarge: 'lines too large to read',
+  unfinished: 'half-written last lines',
+} as const;
+
+export type Reason = keyof typeof REASONS;
+
+export class Tally {
+  bytesRead = 0;
+  turns = 0;
+  compactions = 0;
+  readonly sessions = new Set<string>();
+  readonly factIds = new Set<string>();
+  readonly skipped: Partial<Record<Reason, number>> = {};
+  /** The first place in each file where something was damaged. */
+  readonly damage = new Map<string, number>();
+
+  addTurn({ sessionId, kind }: Turn): void {
+    this.turns++;
+    if (sessionId) this.sessions.add(sessionId);
+    if (kind === 'summary') this.compactions++;
+  }
+
+  skip(reason: Reason): void {
+    this.skipped[reason] = (this.skipped[reason] ?? 0) + 1;
+  }
+
+  skipDamaged(reason: Reason, path: string, line: number): void {
+    this.skip(reason);
+    if (!this.damage.has(path)) this.damage.set(path, line);
+  }
+}

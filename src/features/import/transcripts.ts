@@ -1,0 +1,104 @@
+import type { Draft } from '../../facts/events';
+import { type Entry, TranscriptReader } from '../../hosts/claude/transcript';
+import type { Database } from '../../store/database';
+import { linkToParent, recordPastSession } from '../../store/sessions';
+import { disabledFilter } from '../capture/disabled';
+import { type Origin, takeIn } from '../capture/entries';
+import { markTurn } from '../model/queue';
+import { hindsight } from './hindsight';
+import { wholeLines } from './lines';
+import type { Transcript } from './sources';
+import type { Tally } from './tally';
+
+// A long stretch of tool output gives no entry, and progress must still be shown.
+const BYTES_BETWEEN_PAUSES = 8_000_000;
+
+export interface Found {
+  entry: Entry;
+  origin: Origin;
+}
+
+/**
+ * The entries of all the transcripts by their time, so that a change of mind comes after what it changed even where
+ * sessions overlap. A file is open only while its session runs. Undefined is a chance to pause.
+ */
+export function* entriesInOrder(
+  transcripts: Transcript[],
+  checkouts: string[],
+  tally: Tally,
+): Generator<Found | undefined> {
+  const streams = transcripts
+    .toSorted(
+      (a, b) =>
+        Date.parse(a.startedAt) - Date.parse(b.startedAt) ||
+        Number(a.namesAnother) - Number(b.namesAnother) ||
+        a.createdMs - b.createdMs,
+    )
+    .map((transcript) => ({
+      at: transcript.startedAt,
+      hasBegun: false,
+      next: undefined as Found | undefined,
+      rest: entriesOf(transcript, checkouts, tally),
+    }));
+  const running: typeof streams = [];
+  while (streams.length + running.length > 0) {
+    const earliest = [...running, ...streams.slice(0, 1)].reduce((best, other) => (other.at < best.at ? other : best));
+    if (earliest === streams[0]) running.push(...streams.splice(0, 1));
+    if (earliest.hasBegun) yield earliest.next;
+    const { done, value } = earliest.rest.next();
+    if (done) running.splice(running.indexOf(earliest), 1);
+    else Object.assign(earliest, { hasBegun: true, next: value, at: value?.entry.at ?? earliest.at });
+  }
+}
+
+function* entriesOf(transcript: Transcript, checkouts: string[], tally: Tally): Generator<Found | undefined, void> {
+  const { path, sessionId, cwd, startedAt } = transcript;
+  const reader = new TranscriptReader(null, startedAt);
+  const folders = [...checkouts, ...(cwd ? [cwd] : [])];
+  const placed = (entry: Entry) => ({ entry, origin: { sessionId, branch: reader.branch, folders, isImported: true } });
+  const wasDisabled = disabledFilter(sessionId);
+  const found = (entries: Entry[]) => entries.filter((entry) => !wasDisabled(entry)).map(placed);
+  let pausedAt = 0;
+  for (const { text, end, number } of wholeLines(transcript, tally)) {
+    const sort = reader.feed(text, `${sessionId}@${end}`);
+    if (sort === 'unreadable') tally.skipDamaged(sort, path, number);
+    else if (sort !== 'conversation') tally.skip(sort);
+    if (reader.size > 0) yield* found(reader.takeSettled());
+    if (end - pausedAt < BYTES_BETWEEN_PAUSES) continue;
+    pausedAt = end;
+    yield undefined;
+  }
+  yield* found(reader.take());
+}
+
+/** Stores entries, in the order of their transcripts. Call it inside a write. */
+export function entryStorer(db: Database, tally: Tally): (found: Found) => void {
+  // A fork starts with copies of its parent's rows, and its own time starts after them.
+  const lastCopied = new Map<string, string>();
+  const catchUp = hindsight(db);
+  const countFacts = (drafts: Draft[], change: string) => {
+    for (const { subject } of drafts.filter(({ type }) => type === 'added')) {
+      tally.factIds.add(subject);
+      catchUp(subject, change);
+    }
+  };
+  return ({ entry, origin }) => {
+    const { sessionId: id, branch } = origin;
+    const intake = takeIn(db, entry, origin);
+    if (intake === 'known') lastCopied.set(id, entry.rowId);
+    if (typeof intake === 'string') {
+      if (intake !== 'no-turn') tally.skip(intake);
+      return;
+    }
+    if (Array.isArray(intake)) {
+      for (const { drafts, turnKey } of intake) countFacts(drafts, turnKey ?? entry.rowId);
+      return;
+    }
+    recordPastSession(db, { id, startedAt: entry.at, lastAt: entry.at, endReason: 'time_gap', branch, parentId: null });
+    const copied = lastCopied.get(id);
+    if (copied) linkToParent(db, id, copied);
+    markTurn(db, intake.turn.key, 'held');
+    tally.addTurn(intake.turn);
+    countFacts([...(intake.earlier?.drafts ?? []), ...intake.drafts], intake.turn.key);
+  };
+}

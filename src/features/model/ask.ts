@@ -1,0 +1,84 @@
+import type * as z from 'zod/mini';
+import type { Database } from '../../store/database';
+import { CUT_OFF, MALFORMED } from './providers/failures';
+import type { Failure, Provider } from './providers/provider';
+import { schemaOf } from './questions';
+import { readLedger, updateLedger } from './queue';
+import { BYTES_PER_TOKEN, measureRoom } from './request-size';
+import type { ModelSettings } from './settings';
+
+const TYPICAL_ANSWER_TOKENS = 300;
+/** How long a worker keeps its place after a request's timeout, to store the answer. */
+const STORING_MS = 30_000;
+
+const TOO_LONG: Failure = {
+  cause: "the request would not fit in the model's context, so it was not sent",
+  cure: 'Give the server a larger context, and set FORGE_LLM_CONTEXT to its size in tokens.',
+};
+
+export interface Model {
+  settings: ModelSettings;
+  provider: Provider;
+}
+
+export class ModelFailure extends Error {
+  constructor(
+    readonly failure: Failure,
+    /** Forge's own limits stopped it, so it was no attempt. */
+    readonly wasHeldBack = false,
+  ) {
+    super(failure.cause);
+  }
+}
+
+export function connected(settings: ModelSettings): Model {
+  const { connect } = require('./llm.cjs') as typeof import('./providers/connect');
+  return { settings, provider: connect(settings) };
+}
+
+export function estimatedTokens(bytes: number, calls = 1): number {
+  return Math.ceil(bytes / BYTES_PER_TOKEN) + calls * TYPICAL_ANSWER_TOKENS;
+}
+
+/** One validated answer, within the daily cap. Throws a ModelFailure. */
+export async function ask<Answer extends z.ZodMiniType>(
+  db: Database,
+  { settings, provider }: Model,
+  model: string,
+  { instructions, answer, maxTokens }: { instructions: string; answer: Answer; maxTokens: number },
+  data: unknown,
+): Promise<z.infer<Answer>> {
+  const input = JSON.stringify(data);
+  if (Buffer.byteLength(input) > measureRoom(settings, instructions)) throw new ModelFailure(TOO_LONG);
+  const estimate = estimatedTokens(Buffer.byteLength(instructions + input));
+  const inputTokens = estimate - TYPICAL_ANSWER_TOKENS;
+  // Counted before the call, so that one that is killed half-way still counts.
+  const leftToday = db.write(() => {
+    const { calls, tokens, problem, worker } = readLedger(db);
+    const retryAfterMs = (problem?.retryAfter ?? 0) - Date.now();
+    if (problem && retryAfterMs > 0) throw new ModelFailure({ ...problem, retryAfterMs }, true);
+    if (calls >= settings.dailyCalls || tokens + estimate > settings.dailyTokens)
+      throw new ModelFailure(capReached(), true);
+    updateLedger(db, () => ({ calls: calls + 1, tokens: tokens + estimate }));
+    // Otherwise a second worker would send the same turns while this one waits for a slow model.
+    const until = Date.now() + settings.timeoutMs + STORING_MS;
+    if (worker?.pid === process.pid && worker.until < until) updateLedger(db, () => ({ worker: { ...worker, until } }));
+    return settings.dailyTokens - tokens - inputTokens;
+  });
+  const allowed = Math.min(maxTokens, settings.contextTokens - estimate, leftToday);
+  const result = await provider({ model, instructions, input, schema: schemaOf(answer), maxTokens: allowed });
+  if (result.tokens > 0)
+    db.write(() => updateLedger(db, ({ tokens }) => ({ tokens: Math.max(0, tokens - estimate) + result.tokens })));
+  if ('failure' in result) {
+    const isCutByCap = result.failure.cause === CUT_OFF.cause && allowed === leftToday;
+    throw isCutByCap ? new ModelFailure(capReached(), true) : new ModelFailure(result.failure);
+  }
+  const checked = answer.safeParse(result.value);
+  if (!checked.success) throw new ModelFailure(MALFORMED);
+  return checked.data;
+}
+
+function capReached(): Failure {
+  const cure = 'It goes on tomorrow (UTC); to spend more, raise FORGE_DAILY_CALLS or FORGE_DAILY_TOKENS.';
+  return { cause: "today's cap on model use is reached", cure, lasting: true };
+}

@@ -1,0 +1,151 @@
+import type { Draft } from '../../facts/events';
+import { evidenceIn, messageBefore } from '../../facts/exchanges';
+import { type Fact, isApproved } from '../../facts/facts';
+import { lookupKeys } from '../../facts/lookup';
+import { activeFactsOf, idMaker } from '../../facts/store-turn';
+import { appendEvents, citationsIn, historyOf } from '../../facts/tables/events';
+import { factById, relatedFacts, strongestFacts } from '../../facts/tables/facts';
+import { isStanding } from '../../facts/tables/standing';
+import { allTensions } from '../../facts/tables/tensions';
+import { sentenceOf } from '../../lib/language/sentence';
+import { shorten } from '../../lib/text/display';
+import type { Database } from '../../store/database';
+import type { Turn } from '../../store/turn';
+import { turnByKey, userTurnBefore } from '../../store/turns';
+import { ask, type Model } from './ask';
+import { believableEdits } from './edits';
+import { CLASSIFYING, type Edits, EXTRACTING, excerptOf } from './questions';
+import { markTurn, updateLedger } from './queue';
+import { measureBytes, measureRoom } from './request-size';
+import type { ModelSettings } from './settings';
+
+export const BATCH_TURNS = 8;
+const MAX_FACTS = 40;
+const FACT_CHARACTERS = 240;
+/** The part of a request that turns may fill. Facts get the rest. */
+const TURNS_SHARE = 0.6;
+
+interface Exchange {
+  turn: Turn;
+  excerpt: ReturnType<typeof excerptOf>;
+}
+
+interface Reading {
+  edits: Edits | undefined;
+  chosen: Exchange[];
+  shownIds: string[];
+}
+
+/** Has the model read these turns, and applies what can be believed. Throws a ModelFailure, having changed nothing. */
+export async function refineBatch(db: Database, model: Model, turns: Turn[]): Promise<Draft[]> {
+  const readings: Reading[] = [];
+  for (const group of groupExchanges(db, model.settings, turns)) readings.push(await readExchanges(db, model, group));
+  return db.write(() => {
+    for (const { key } of turns) markTurn(db, key, 'done');
+    updateLedger(db, () => ({ problem: undefined, pausedUntil: undefined }));
+    return readings.flatMap(({ edits, chosen, shownIds }) =>
+      edits ? apply(db, edits, chosen, shownIds, model.settings.qualityModel) : [],
+    );
+  });
+}
+
+/** The turns that have prose, in groups that each fit one request. */
+export function groupExchanges(db: Database, settings: ModelSettings, turns: Turn[]): Exchange[][] {
+  const room = TURNS_SHARE * measureRoom(settings, EXTRACTING.instructions);
+  const groups: Exchange[][] = [];
+  for (const turn of turns) {
+    const exchange = { turn, excerpt: excerptFor(db, turn, room) };
+    if (!exchange.excerpt.user) continue;
+    const last = groups.at(-1);
+    if (last && measureBytes(numbered([...last, exchange])) <= room) last.push(exchange);
+    else groups.push([exchange]);
+  }
+  return groups;
+}
+
+function numbered(exchanges: Exchange[]) {
+  return exchanges.map(({ excerpt }, index) => ({ turn: index + 1, ...excerpt }));
+}
+
+async function readExchanges(db: Database, model: Model, exchanges: Exchange[]): Promise<Reading> {
+  const { fastModel, qualityModel } = model.settings;
+  // A turn that the rules took a fact from goes to the second step anyway: the fact may be wrong.
+  const unsorted = exchanges.filter(({ turn }) => activeFactsOf(db, turn.key).length === 0);
+  const { durable = [] } =
+    unsorted.length > 0 ? await ask(db, model, fastModel, CLASSIFYING, { turns: numbered(unsorted) }) : {};
+  const chosen = exchanges.filter(
+    (exchange) => !unsorted.includes(exchange) || durable.includes(unsorted.indexOf(exchange) + 1),
+  );
+
+  const shown = factsToShow(db, chosen);
+  const facts = shown.map(({ fact, turn }) => ({
+    id: fact.id,
+    turn,
+    kind: fact.kind,
+    text: shorten(fact.text, FACT_CHARACTERS),
+    fixed: isFixed(db, fact) || undefined,
+  }));
+  const input = { turns: numbered(chosen), facts };
+  const room = measureRoom(model.settings, EXTRACTING.instructions);
+  while (facts.length > 0 && measureBytes(input) > room) facts.pop();
+  const edits = chosen.length > 0 ? await ask(db, model, qualityModel, EXTRACTING, input) : undefined;
+  return { edits, chosen, shownIds: facts.map(({ id }) => id) };
+}
+
+/** Without the sentences that the user has had forgotten, or a message that an earlier turn has answered. */
+function excerptFor(db: Database, turn: Turn, maxBytes: number): Exchange['excerpt'] {
+  const forgotten = citationsIn(db, [turn.key]).filter(({ id }) => factById(db, id)?.status === 'forgotten');
+  const text = forgotten.reduce((rest, { quote }) => rest.replaceAll(quote, ''), turn.text);
+  const message = messageBefore(db, turn, userTurnBefore(db, turn));
+  for (let share = 1; ; share *= 0.8) {
+    const excerpt = excerptOf(text, message, share);
+    if (measureBytes(excerpt) <= maxBytes) return excerpt;
+  }
+}
+
+/** The turns' own facts, those that bear on them, and the goals and rules that they might strain. */
+function factsToShow(db: Database, exchanges: Exchange[]): { fact: Fact; turn?: number }[] {
+  const own = exchanges.flatMap(({ turn }, index) =>
+    activeFactsOf(db, turn.key).map((fact) => ({ fact, turn: index + 1 })),
+  );
+  const related = exchanges.flatMap(({ excerpt }) =>
+    relatedFacts(db, lookupKeys([sentenceOf(excerpt.user.slice(0, 600))]), 4),
+  );
+  const standing = (['constraint', 'goal', 'decision'] as const).flatMap((kind) => strongestFacts(db, kind, 500));
+  const all = [...own, ...[...related, ...standing].map((fact) => ({ fact }))].filter(
+    ({ fact }) => fact.source.speaker === 'user',
+  );
+  return all
+    .filter(({ fact }, index) => all.findIndex((other) => other.fact.id === fact.id) === index)
+    .slice(0, MAX_FACTS);
+}
+
+/** Read again under the lock: the user may have approved, edited or purged something while the model thought. */
+function apply(db: Database, edits: Edits, exchanges: Exchange[], shownIds: string[], model: string): Draft[] {
+  const current = shownIds.flatMap((id) => factById(db, id) ?? []).filter(({ status }) => status === 'active');
+  const facts = new Map(current.map((fact) => [fact.id, fact]));
+  return exchanges.flatMap(({ turn, excerpt }, index) => {
+    const [said] = isStanding(db, turn.key) ? evidenceIn(db, [turn]) : [];
+    if (!said) return [];
+    const drafts = believableEdits(edits, index + 1, {
+      said,
+      turn,
+      excerpt,
+      citations: citationsIn(db, [turn.key]),
+      facts,
+      isFixed: (fact) => isFixed(db, fact),
+      haveTension: (...ids) => allTensions(db).some((tension) => tension.facts.every(({ id }) => ids.includes(id))),
+      newId: idMaker(db, `${turn.key} model`),
+      model,
+    });
+    // As part of the turn's own change, so that undoing, withdrawing or purging the turn covers these too.
+    appendEvents(db, turn.key, turn.at, drafts);
+    return drafts;
+  });
+}
+
+function isFixed(db: Database, fact: Fact): boolean {
+  const history = historyOf(db, fact.id);
+  const isEnteredByHand = history.some(({ change, turn }) => !turnByKey(db, turn ?? change));
+  return isApproved(fact) || isEnteredByHand;
+}

@@ -1,0 +1,69 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { sha256 } from '../../lib/text/digest';
+import type { Place } from '../../workspace/locate';
+import { withStore } from '../../workspace/open';
+import { stateFile } from '../../workspace/state';
+import { type Step, unchanged } from '../../workspace/step';
+import { type Consent, readConsent, saveConsent } from './consent';
+import { envFileValues, isEnvFileTracked } from './env-file';
+import { PROVIDERS, type ProviderName } from './providers/provider';
+import { emptyQueue, updateLedger } from './queue';
+import { addressFromEnvFile, DEFAULTS, hostOf } from './settings';
+
+/** The providers that this machine seems ready for, each with what shows it. */
+export function detectProviders(place: Place): { provider: ProviderName; sign: string }[] {
+  const values = { ...envFileValues(place), ...process.env };
+  const hasClaude = (process.env.PATH ?? '')
+    .split(delimiter)
+    .some((folder) => ['claude', 'claude.exe', 'claude.cmd'].some((name) => existsSync(join(folder, name))));
+  return PROVIDERS.flatMap((provider) => {
+    const { key, url } = DEFAULTS[provider];
+    const variable = provider === 'openai-compatible' ? url : key;
+    if (values.FORGE_LLM_PROVIDER === provider) return { provider, sign: 'FORGE_LLM_PROVIDER names it' };
+    if (!variable) return hasClaude ? { provider, sign: 'uses your own `claude` and its limits' } : [];
+    return values[variable] ? { provider, sign: `${variable} is set` } : [];
+  });
+}
+
+/** Records the user's choice. `confirm` asks them about an address in .env, if they can be asked. */
+export async function choosingModel(
+  place: Place,
+  provider: ProviderName | 'off',
+  confirm?: (host: string) => Promise<boolean>,
+): Promise<Step> {
+  const path = stateFile(place);
+  const current = readConsent(place);
+  if (provider === 'off')
+    return current
+      ? { path, action: 'update', note: 'no model is used', run: () => choose(place, undefined) }
+      : unchanged(path, 'no model is used');
+
+  const wanted = addressFromEnvFile(place, provider);
+  const isConfirmed =
+    wanted &&
+    (sha256(wanted) === current?.address ||
+      (confirm ? await confirm(hostOf(wanted)) : isEnvFileTracked(place) === false));
+  const address = isConfirmed ? sha256(wanted) : undefined;
+  const note = `new turns go to ${provider}${isConfirmed ? ` at ${hostOf(wanted)}, as .env says` : ''}`;
+  if (current?.provider === provider && current.address === address) return unchanged(path, `already present: ${note}`);
+  return { path, action: 'update', note, run: () => choose(place, { provider, address }) };
+}
+
+/** For uninstall. */
+export function droppingModel(place: Place): Step[] {
+  return readConsent(place)
+    ? [{ path: stateFile(place), action: 'update', note: 'no model is used', run: () => choose(place, undefined) }]
+    : [];
+}
+
+/** Turns that waited for one provider are not sent to another, and its trouble holds nothing up. */
+function choose(place: Place, consent: Consent | undefined): void {
+  saveConsent(place, consent);
+  withStore(place, 5000, ({ db }) =>
+    db.write(() => {
+      emptyQueue(db);
+      updateLedger(db, () => ({ problem: undefined, pausedUntil: undefined }));
+    }),
+  );
+}

@@ -1,0 +1,64 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { readIfPresent, writeAtomically } from '../../lib/files/files';
+import { parseObject } from '../../lib/text/json';
+import { forgeHome, type Place } from '../../workspace/locate';
+import { readState, updateState } from '../../workspace/state';
+import { PROVIDERS, type ProviderName } from './providers/provider';
+import { findFileSetting, findMalformedSettings, readClientFiles } from './repository-env';
+
+/** What the user agreed to at `forge init`. */
+export interface Consent {
+  provider: ProviderName;
+  /** The base URL from .env that they confirmed, as a digest: a URL may hold a password. */
+  address?: string;
+}
+
+// Kept under FORGE_HOME, with only its random name in the project: a repository can bring any file of its own.
+function consentFile(id: string): string {
+  return join(forgeHome(), 'models', `${id}.json`);
+}
+
+function consentId(place: Place): string | undefined {
+  const id = readState(place)?.modelConsent;
+  return typeof id === 'string' && /^[0-9a-f-]{36}$/.test(id) ? id : undefined;
+}
+
+export function readConsent(place: Place): Consent | undefined {
+  const id = consentId(place);
+  const consent = id ? parseObject(readIfPresent(consentFile(id)) ?? '') : undefined;
+  return PROVIDERS.some((name) => name === consent?.provider) ? (consent as unknown as Consent) : undefined;
+}
+
+export function saveConsent(place: Place, consent: Consent | undefined): void {
+  const previous = consentId(place);
+  // A name is never reused: one that came with a repository could be known to other repositories.
+  const id = consent && crypto.randomUUID();
+  if (id) {
+    mkdirSync(dirname(consentFile(id)), { recursive: true, mode: 0o700 });
+    writeAtomically(consentFile(id), `${JSON.stringify(consent)}\n`, 0o600);
+  }
+  updateState(place, { modelConsent: id });
+  if (previous) rmSync(consentFile(previous), { force: true });
+}
+
+/** The provider that the user chose, as they wrote it. The project's .env has no say in this. */
+export function chosenProvider(place: Place): string | undefined {
+  const isOff = ['off', 'none'].includes(process.env.FORGE_LLM_PROVIDER?.trim() ?? '');
+  return isOff ? undefined : ownVariable(place, 'FORGE_LLM_PROVIDER') || readConsent(place)?.provider;
+}
+
+/** The variable's value, unless it may have come with the repository. */
+export function ownVariable(place: Place, name: string): string | undefined {
+  const value = process.env[name]?.trim();
+  return value && !findDoubt(place, name) ? value : undefined;
+}
+
+/** Why the variable may not be the user's own. */
+export function findDoubt(place: Place, name: string): string | undefined {
+  const files = readClientFiles(place);
+  const setting = findFileSetting(files, name);
+  if (setting) return `${setting.name} sets it`;
+  const malformed = findMalformedSettings(files);
+  return malformed && `${malformed.name} cannot be parsed, and may set it`;
+}

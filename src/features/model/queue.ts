@@ -1,0 +1,82 @@
+import type { Database } from '../../store/database';
+import { readSetting, saveSetting } from '../../store/meta';
+import type { Turn } from '../../store/turn';
+import { BY_USER, IS_SCRIPTED, STANDING, TURN_COLUMNS, type TurnRow, toTurn } from '../../store/turns';
+
+export function lastTurnSeq(db: Database): number {
+  return db.count('SELECT coalesce(max(seq), 0) FROM turns');
+}
+
+/** Queues the user's turns after `seq`, but none from before Forge first saw their session. */
+export function queueTurnsAfter(db: Database, seq: number): void {
+  const isLive = 'at >= coalesce((SELECT started_at FROM sessions WHERE id = session_id), at)';
+  db.run(
+    `INSERT OR IGNORE INTO refinements SELECT key, iif(${IS_SCRIPTED}, 'scripted', 'queued'), 0
+     FROM turns WHERE seq > ? AND ${BY_USER} AND ${isLive}`,
+    seq,
+  );
+}
+
+export function emptyQueue(db: Database): void {
+  db.exec("DELETE FROM refinements WHERE state IN ('queued', 'scripted')");
+}
+
+export function hasQueuedTurns(db: Database): boolean {
+  return db.get("SELECT 1 FROM refinements WHERE state = 'queued'") !== undefined;
+}
+
+/** Oldest first. A turn that was withdrawn or purged in the meantime leaves the queue. */
+export function queuedTurns(db: Database, limit: number): (Turn & { attempts: number })[] {
+  db.exec(
+    `DELETE FROM refinements WHERE state = 'queued' AND NOT EXISTS (SELECT 1 FROM turns WHERE key = turn_key AND ${STANDING})`,
+  );
+  const sql = `SELECT ${TURN_COLUMNS}, attempts FROM refinements CROSS JOIN turns ON key = turn_key WHERE state = 'queued' ORDER BY seq LIMIT ?`;
+  return db.all<TurnRow & { attempts: number }>(sql, limit).map((row) => ({ ...toTurn(row), attempts: row.attempts }));
+}
+
+/** The user's turns that no model has read, oldest first. */
+export function unrefinedTurns(db: Database): Turn[] {
+  const isUnread = "NOT EXISTS (SELECT 1 FROM refinements WHERE turn_key = key AND state = 'done')";
+  return db
+    .all<TurnRow>(`SELECT ${TURN_COLUMNS} FROM turns WHERE ${BY_USER} AND ${isUnread} AND ${STANDING} ORDER BY at`)
+    .map(toTurn);
+}
+
+/** `held`: imported, so that only `forge refine` sends it. `scripted`: queued only if its run becomes a conversation. */
+export type RefinementState = 'queued' | 'done' | 'failed' | 'held' | 'scripted';
+
+export function markTurn(db: Database, key: string, state: RefinementState, attempts = 0): void {
+  db.run('INSERT OR REPLACE INTO refinements VALUES (?, ?, ?)', key, state, attempts);
+}
+
+export function countRefinements(db: Database, state: RefinementState): number {
+  return db.count('SELECT count(*) FROM refinements WHERE state = ?', state);
+}
+
+/** What the model's worker and its budget keep between runs. */
+export interface ModelLedger {
+  /** Use on this day, in UTC. */
+  day: string;
+  calls: number;
+  tokens: number;
+  /** Workers started. */
+  spawns: number;
+  /** Nothing is sent in the background before this time. */
+  pausedUntil?: number;
+  /** The process that is working, until its deadline. */
+  worker?: { pid: number; until: number };
+  /** Why the last attempt failed, if it did, and the time before which the provider asked not to be called. */
+  problem?: { at: string; cause: string; cure: string; retryAfter?: number };
+}
+
+export function readLedger(db: Database): ModelLedger {
+  const ledger = readSetting<ModelLedger>(db, 'model');
+  const day = new Date().toISOString().slice(0, 10);
+  return ledger.day === day ? (ledger as ModelLedger) : { ...ledger, day, calls: 0, tokens: 0, spawns: 0 };
+}
+
+/** Call inside a write. */
+export function updateLedger(db: Database, change: (ledger: ModelLedger) => Partial<ModelLedger>): void {
+  const ledger = readLedger(db);
+  saveSetting(db, 'model', { ...ledger, ...change(ledger) });
+}

@@ -1,0 +1,43 @@
+import { Curable } from '../../lib/curable';
+import { Refusal } from '../../lib/errors';
+import { counted } from '../../lib/text/display';
+import { type Project, withStore } from '../../workspace/open';
+import { findDoubt } from './consent';
+import { envFileValues } from './env-file';
+import { countRefinements, readLedger, updateLedger } from './queue';
+import { hostOf, modelSettings } from './settings';
+
+/** For doctor: which model is used and how much. Refuses with what is wrong. */
+export function modelStatus(project: Project): string {
+  const { db } = project;
+  const settings = modelSettings(project);
+  if (!settings) {
+    const isNamed = !['', 'off', 'none'].includes(process.env.FORGE_LLM_PROVIDER?.trim() ?? '');
+    if (isNamed)
+      return `off: FORGE_LLM_PROVIDER does not count, because ${findDoubt(project, 'FORGE_LLM_PROVIDER')}; choose with \`forge init --llm <provider>\``;
+    const isSuggested = envFileValues(project).FORGE_LLM_PROVIDER && !process.env.FORGE_LLM_PROVIDER;
+    return isSuggested
+      ? 'off: .env names a provider, which counts only once you run `forge init --llm <provider>`'
+      : 'off: nothing is sent anywhere';
+  }
+  const { calls, tokens, problem } = readLedger(db);
+  const [queued, failed] = [countRefinements(db, 'queued'), countRefinements(db, 'failed')];
+  const usage = [
+    `${settings.provider}${settings.baseUrl ? ` at ${hostOf(settings.baseUrl)}` : ''} (${settings.fastModel}, ${settings.qualityModel})`,
+    `today ${calls} of ${settings.dailyCalls} calls and ${tokens} of ${settings.dailyTokens} tokens`,
+    queued > 0 && `${counted(queued, 'turn')} queued`,
+    failed > 0 && `${counted(failed, 'turn')} given up on, which \`forge refine\` sends again`,
+  ]
+    .filter(Boolean)
+    .join('; ');
+  if (!problem) return usage;
+  const retry = () => {
+    withStore(project, 2000, ({ db: store }) =>
+      store.write(() => updateLedger(store, () => ({ problem: undefined, pausedUntil: undefined }))),
+    );
+    return 'the queue is tried again at the next hook';
+  };
+  const message = `${problem.cause}, at ${problem.at}; ${usage}`;
+  if ((problem.retryAfter ?? 0) > Date.now()) throw new Refusal(message, problem.cure);
+  throw new Curable(message, retry, `${problem.cure} After a change, \`forge doctor --fix\` ends the pause.`);
+}

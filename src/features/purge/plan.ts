@@ -1,0 +1,202 @@
+// Works out what a purge erases, what it offers to erase, and what it leaves. Nothing is written here.
+
+import { wordingsOf } from '../../facts/events';
+import type { Fact } from '../../facts/facts';
+import { bareId } from '../../facts/find';
+import { foldFact } from '../../facts/fold';
+import { idsOfFact } from '../../facts/tables/aliases';
+import { allEvents, eventsAbout, eventsOfTurn } from '../../facts/tables/events';
+import { factById } from '../../facts/tables/facts';
+import { Refusal } from '../../lib/errors';
+import { coverage, termsOf } from '../../lib/text/terms';
+import {
+  cutSpans,
+  endsSentence,
+  type Span,
+  sentencesIn,
+  spellWords,
+  wordingFinder,
+  wordsIn,
+} from '../../lib/text/wordings';
+import type { Database } from '../../store/database';
+import { speakerOf, type Turn, turnId } from '../../store/turn';
+import { allTurns } from '../../store/turns';
+import type { Project } from '../../workspace/open';
+import { namesIn, possibleSecretsIn, valuesIn } from './clues';
+import { type FilesHolding, filesHolding } from './files';
+
+// Fewer words than these turn up by chance.
+const MIN_WORDS = { wording: 3, turn: 6 };
+const PARAPHRASE = { minCoverage: 0.75, minTermsInSummary: 3 };
+
+interface TurnCut {
+  turn: Turn;
+  /** What stays of its text. Empty if the whole turn goes. */
+  rest: string;
+}
+
+export interface PurgePlan {
+  facts: Fact[];
+  /** The turns that it came from, and the agent's that repeat it. */
+  turns: TurnCut[];
+  /** Other turns that hold a value or a sentence of it. Empty in a plan that takes them. */
+  offered: Turn[];
+  /** What has some of its words, and stays unless it is named. */
+  left: { facts: Fact[]; turns: Turn[] };
+  /** Every wording that the facts have had. */
+  wordings: string[];
+  /** Sentences and strings that are kept out from now on. */
+  sentences: string[];
+  strings: string[];
+  /** Takes the words out of any other stored text. */
+  cut(text: string): string;
+  files: FilesHolding;
+}
+
+/** What the user named. */
+interface Target {
+  facts: Fact[];
+  turn?: Turn;
+  string?: string;
+}
+
+/** `name` is a fact's id, a turn's id, or else a string. */
+export function planPurge(project: Project, name: string, takesOffered: boolean): PurgePlan {
+  const { db } = project;
+  const everyFact = factsInLog(db);
+  const target = findTarget(db, name, everyFact);
+  const { wordings, sentences, quotes, origins, values, names } = traceTarget(db, target);
+
+  const spellings = new Set(target.facts.map(({ text }) => spellWords(wordsIn(text))));
+  const isSame = (fact: Fact) => target.facts.includes(fact) || spellings.has(spellWords(wordsIn(fact.text)));
+  const standing = everyFact.filter((fact) => !isSame(fact) && fact.source.speaker === 'user');
+  const since = [...target.facts.map(({ source }) => source.at), ...(target.turn ? [target.turn.at] : [])].sort()[0];
+  const couldEcho = (turn: Turn) =>
+    speakerOf(turn.kind) === 'agent' &&
+    (turn.at >= (since ?? '') || origins.some((origin) => isAnswerTo(turn, origin)));
+  const isOrigin = ({ key }: Turn) => origins.some((origin) => origin.key === key);
+
+  // A value or name that reached the memory by another way too is no sign of an echo.
+  const findClues = wordingFinder([...values, ...names]);
+  const elsewhere = standing.map(({ text }) => text);
+  for (const turn of allTurns(db))
+    if (!isOrigin(turn) && !couldEcho(turn) && findClues(turn.text).length > 0) elsewhere.push(turn.text);
+  const isItsOwn = (clue: string) => wordingFinder([clue])(elsewhere.join('\n')).length === 0;
+  const ownClues = target.turn && speakerOf(target.turn.kind) === 'agent' ? [] : [...values, ...names].filter(isItsOwn);
+  const strings = [...new Set([...(target.string ? [target.string] : ownClues), ...(takesOffered ? values : [])])];
+
+  const findKept = wordingFinder(
+    standing.flatMap(({ text, quote }) => (quotes.includes(quote) ? text : [text, quote])),
+  );
+  const outsideKept = (text: string, spans: Span[]) => {
+    const kept = spans.length > 0 && !target.string ? findKept(text) : [];
+    return spans.filter(({ start, end }) => !kept.some((span) => span.start <= start && end <= span.end));
+  };
+  const findEchoes = wordingFinder([...sentences, ...strings]);
+  const findSentences = wordingFinder(sentences);
+  const findStrings = wordingFinder(strings);
+  const findValues = wordingFinder(values);
+  const findOwnWords = wordingFinder([...quotes, ...sentences, ...strings, ...values]);
+  const findMentions = wordingFinder([...values, ...names, ...wordings.flatMap(possibleSecretsIn)]);
+  const cut = (text: string) => cutSpans(text, outsideKept(text, findEchoes(text)));
+  const mentions = (text: string) =>
+    target.string ? text.toLowerCase().includes(target.string.toLowerCase()) : findMentions(text).length > 0;
+
+  const turns: TurnCut[] = [];
+  const offered: Turn[] = [];
+  const mentioning: Turn[] = [];
+  for (const turn of allTurns(db)) {
+    const { text } = turn;
+    const repeated = findSentences(text).filter((span) => endsSentence(text, span));
+    let spans = [...findStrings(text), ...(takesOffered ? repeated : [])];
+    if (isOrigin(turn)) spans = findOwnWords(text);
+    else if (couldEcho(turn)) spans = [...findEchoes(text), ...paraphrasesIn(turn, origins, target.facts)];
+    const rest = turn.key === target.turn?.key ? '' : cutSpans(text, outsideKept(text, spans));
+    if (rest !== text) turns.push({ turn, rest });
+    if (outsideKept(rest, [...findValues(rest), ...(rest === text ? repeated : [])]).length > 0) offered.push(turn);
+    else if (mentions(rest)) mentioning.push(turn);
+  }
+
+  const isEcho = (fact: Fact) => fact.source.speaker === 'agent' && cut(fact.text) !== fact.text;
+  const facts = [...new Set([...target.facts, ...everyFact.filter((fact) => isSame(fact) || isEcho(fact))])];
+  const others = everyFact.filter((fact) => !facts.includes(fact));
+  return {
+    facts,
+    turns,
+    offered,
+    left: { facts: others.filter(({ text }) => mentions(text) || findSentences(text).length > 0), turns: mentioning },
+    wordings: [...wordings, ...facts.map(({ text }) => text)],
+    sentences,
+    strings,
+    cut,
+    files: filesHolding(project, facts, (text) => cut(text) !== text),
+  };
+}
+
+/** Also those whose adding was undone: they are in no list, and their words are still in the log. */
+function factsInLog(db: Database): Fact[] {
+  const ids = new Set<string>();
+  for (const { type, subject } of allEvents(db)) if (type === 'added') ids.add(idsOfFact(db, subject)[0]);
+  return [...ids].flatMap((id) => factById(db, id) ?? foldFact(eventsAbout(db, id)) ?? []);
+}
+
+function findTarget(db: Database, name: string, everyFact: Fact[]): Target {
+  const id = bareId(name);
+  const [listedId] = idsOfFact(db, id);
+  const fact = everyFact.find((candidate) => candidate.id === listedId);
+  if (fact) return { facts: [fact] };
+  const turn = [...allTurns(db)].find(({ key }) => turnId(key) === id);
+  if (turn) {
+    const added = eventsOfTurn(db, turn.key).flatMap(({ type, subject }) =>
+      type === 'added' ? idsOfFact(db, subject)[0] : [],
+    );
+    return { turn, facts: everyFact.filter((candidate) => added.includes(candidate.id)) };
+  }
+  if (wordsIn(name).length === 0)
+    throw new Refusal('there is nothing to look for', 'Give an id, or a string that has a letter or a digit.');
+  const find = wordingFinder([name]);
+  return { string: name.trim(), facts: everyFact.filter(({ text }) => find(text).length > 0) };
+}
+
+/** The target's words, and the turns that they came from. A string stands for itself alone. */
+function traceTarget(db: Database, { facts, turn, string }: Target) {
+  const events = (string ? [] : facts)
+    .flatMap(({ id }) => eventsAbout(db, id))
+    .filter(({ type }) => ['added', 'repeated', 'edited', 'reworded'].includes(type));
+  const quotes = [...new Set(events.flatMap(wordingsOf))];
+  const terms = facts.flatMap(({ text }) => termsOf(text));
+  const texts = events.flatMap((event) => ('quote' in event ? [] : wordingsOf(event).slice(-1)));
+  // A quote such as "yes, the second one" says nothing of its fact.
+  const wordings = quotes.filter((quote) => texts.includes(quote) || coverage(termsOf(quote), terms) > 0);
+  const keys = new Set([turn?.key, ...events.map((event) => event.turn ?? event.change)]);
+  const reasons = string ? [] : facts.flatMap(({ reason }) => reason ?? []);
+  return {
+    wordings,
+    quotes,
+    sentences: [
+      ...wordings.filter((wording) => wordsIn(wording).length >= MIN_WORDS.wording),
+      ...(turn && wordsIn(turn.text).length >= MIN_WORDS.turn ? [turn.text] : []),
+    ],
+    origins: [...allTurns(db)].filter(({ key }) => keys.has(key)),
+    values: [...new Set([...wordings, ...reasons, turn?.text ?? ''].flatMap(valuesIn))],
+    names: [...new Set(wordings.flatMap(namesIn))],
+  };
+}
+
+function isAnswerTo(turn: Turn, origin: Turn): boolean {
+  return origin.promptId !== null && turn.promptId === origin.promptId;
+}
+
+/** Sentences that put a fact in other words: in the reply to its prompt, or in a summary of its session. */
+function paraphrasesIn(turn: Turn, origins: Turn[], facts: Fact[]): Span[] {
+  const isReply = origins.some((origin) => isAnswerTo(turn, origin));
+  const isSummary = turn.kind === 'summary' && origins.some(({ sessionId }) => sessionId === turn.sessionId);
+  if (!isReply && !isSummary) return [];
+  const termSets = facts
+    .map(({ text }) => termsOf(text))
+    .filter(({ length }) => !isSummary || length >= PARAPHRASE.minTermsInSummary);
+  return sentencesIn(turn.text).filter(({ start, end }) => {
+    const said = termsOf(turn.text.slice(start, end));
+    return termSets.some((terms) => coverage(terms, said) >= PARAPHRASE.minCoverage);
+  });
+}

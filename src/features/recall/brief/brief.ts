@@ -1,0 +1,146 @@
+import { BRIEF_FOOTER, BRIEF_TITLE } from '../../../facts/extract/brief-marks';
+import type { Fact, Kind, Severity } from '../../../facts/facts';
+import { FULL_REQUEST } from '../../../facts/notes/request';
+import { itemText, workIn } from '../../../facts/wording';
+import { oneLine, shorten } from '../../../lib/text/display';
+import { chooseFacts, factSections } from './fact-sections';
+import { headingText, layOut, type Section } from './parts';
+import {
+  chooseTurns,
+  EARLIER_HEADING,
+  earlierSection,
+  leftOutLine,
+  type QuotedTurn,
+  RECORD_HEADING,
+  recordSection,
+  type SessionRecord,
+} from './record';
+import { changeLines, type SessionState, sessionHeading, sessionLines } from './session';
+
+/** In UTF-16 code units, which is what the client counts. */
+export const LIMITS = { compaction: 27_000, start: 9000, subagent: 2000 } as const;
+export type Occasion = keyof typeof LIMITS;
+
+/** What one hook prints at most. The client drops a hook's output at 10,001. */
+export const PART_LIMIT = 9000;
+/** Room for the request, where the work stood, and a few facts. */
+export const MIN_LIMIT = 3000;
+
+export const SUBAGENT_KINDS: readonly Kind[] = ['constraint', 'rejection', 'lesson', 'decision'];
+
+export interface BriefInput {
+  occasion: Occasion;
+  /** For all parts together. */
+  limit: number;
+  asksForNotes: boolean;
+  name: string;
+  now: string;
+  branch: string | null;
+  /** Enough active facts to fill the brief, out of `factCount`. */
+  facts: Fact[];
+  factCount: number;
+  tensions: { id: string; severity: Severity; facts: [Fact, Fact] }[];
+  /** Facts of any status that changed since the session began, newest first. */
+  changed: Fact[];
+  session?: SessionState;
+  /** After a compaction. */
+  record?: SessionRecord;
+  /** At a session's start: the likeliest turns of earlier sessions, best first. */
+  earlier?: QuotedTurn[];
+}
+
+export interface Brief {
+  /** One for each hook that has something to print. */
+  parts: string[];
+  /** All the parts. */
+  text: string;
+  /** The ids of the facts in it. */
+  shown: string[];
+  quoteCount: number;
+  leftOut: number;
+}
+
+const INTRODUCTION = 'What the user has said in this project. Their newer words take precedence.';
+const SEARCH_HINT = `The tool forge_search, or ${BRIEF_FOOTER}, finds anything said.`;
+// The part's number, the line on what is left out, and the blank line between two parts.
+const FRAME_ROOM = 75;
+// However many facts there are, the session's prompts keep this share if they need it.
+const RECORD_SHARE = 0.4;
+
+export function composeBrief(input: BriefInput): Brief {
+  const { limit, record, branch } = input;
+  const title = `${BRIEF_TITLE} of "${shorten(oneLine(input.name), 60)}"`;
+  const request = input.asksForNotes ? `\n${FULL_REQUEST}\n` : '';
+  const partCount = Math.ceil(limit / PART_LIMIT);
+  const partRoom = Math.floor(limit / partCount) - title.length - INTRODUCTION.length - SEARCH_HINT.length - FRAME_ROOM;
+  const room = partCount * partRoom - request.length;
+
+  const standing = fitting(standingSections(input), room / 2);
+  const recordFrames = record ? partCount * headingText(RECORD_HEADING).length : 0;
+  const wanted = record ? lengthOf([recordSection(record.turns)]) + recordFrames : 0;
+  const reader = { now: input.now, branch, sessionId: input.session?.id };
+  const facts = chooseFacts(input.facts, room - lengthOf(standing) - Math.min(wanted, room * RECORD_SHARE), reader);
+  const left = room - lengthOf([...standing, ...factSections(facts, branch)]);
+  const turns = record ? chooseTurns(record, left - recordFrames) : [];
+  const earlier = earlierSection(input.earlier ?? [], left - headingText(EARLIER_HEADING).length);
+
+  const bodiesFor = (breaksFreely: boolean) => {
+    const sections = [...factSections(facts, branch), ...standing, recordSection(turns), earlier];
+    return layOut(sections, partRoom - request.length, partRoom, breaksFreely);
+  };
+  let bodies = bodiesFor(false);
+  if (bodies.length > partCount) bodies = bodiesFor(true);
+  // Some room is lost at the end of each part, so the least deserving lines may still have to go.
+  while (bodies.length > partCount && (turns.pop() ?? facts.pop())) bodies = bodiesFor(true);
+
+  const leftOut = input.factCount - facts.length;
+  const closing = leftOutLine(leftOut, (record?.total ?? 0) - turns.length);
+  const parts = bodies.map((body, index) => {
+    const heading = `${title}${bodies.length > 1 ? `, part ${index + 1} of ${bodies.length}` : ''}${index === 0 ? request : ''}`;
+    if (body) return `${heading}\n${INTRODUCTION}${body}\n\n${closing} ${SEARCH_HINT}`;
+    return request && `${heading}\nNothing is remembered yet. ${SEARCH_HINT}`;
+  });
+  return {
+    parts,
+    text: parts.join('\n\n'),
+    shown: facts.map(({ id }) => id),
+    quoteCount: turns.length + earlier.lines.length,
+    leftOut,
+  };
+}
+
+/** Where things stand, apart from the facts. The most needed come last. */
+function standingSections({ occasion, session, branch, changed, tensions }: BriefInput): Section[] {
+  const finished = changed.filter(({ state, status }) => state === 'done' && status === 'resolved').slice(0, 5);
+  const isNextSession = occasion === 'start' && session && !session.isOwn;
+  return [
+    { heading: 'Just finished', lines: finished.map(({ text, id }) => `- ${itemText(workIn(text), 100)} [${id}]`) },
+    {
+      heading: 'Changed since the last session began',
+      lines: isNextSession ? changeLines(changed, session.startedAt) : [],
+    },
+    {
+      heading: 'Tensions, not yet resolved',
+      lines: tensions.slice(0, occasion === 'subagent' ? 2 : 5).map(tensionLine),
+    },
+    ...(session ? [{ heading: sessionHeading(session, branch), lines: sessionLines(session) }] : []),
+  ];
+}
+
+/** Drops lines of the first sections until all fit. Only a lowered limit makes that necessary. */
+function fitting(sections: Section[], room: number): Section[] {
+  for (const { lines } of sections) while (lines.length > 0 && lengthOf(sections) > room) lines.pop();
+  return sections;
+}
+
+function lengthOf(sections: Section[]): number {
+  return sections.reduce(
+    (sum, { heading, lines }) =>
+      sum + (lines.length > 0 ? headingText(heading).length + lines.join('\n').length + 1 : 0),
+    0,
+  );
+}
+
+function tensionLine({ id, severity, facts: [older, newer] }: BriefInput['tensions'][number]): string {
+  return `- Tension ${id}, ${severity}: "${itemText(older.text, 110)}" (${older.id}) against "${itemText(newer.text, 110)}" (${newer.id})`;
+}

@@ -1,0 +1,75 @@
+import { COMMITMENTS, type Fact, isAgentsOwn, type Kind, PRIORITIES } from '../../../facts/facts';
+import { byDensity, ranked } from '../../../facts/rank';
+import { factLine } from '../../../facts/wording';
+import { headingText, type Section } from './parts';
+
+const HEADINGS: Record<Kind | 'team' | 'agent', string> = {
+  goal: 'Goals',
+  constraint: 'Rules the user set',
+  rejection: 'Ruled out',
+  lesson: 'Corrections and lessons',
+  decision: 'Chosen',
+  team: 'Shared by the team, in project-memory/facts/',
+  task: 'Pending tasks',
+  exploration: 'Open questions',
+  agent: "Saved by the agent (not the user's words, and not rules)",
+};
+// However many older facts there are, the session's own keep this share of the room.
+const SESSION_SHARE = 0.35;
+// A hedge or question that has sunk below this has no claim on that share.
+const SUNK_WORTH = 0.3;
+
+interface Reader {
+  now: string;
+  branch: string | null;
+  sessionId: string | undefined;
+}
+
+/** The most deserving facts whose lines and headings fit in `room`, best first. */
+export function chooseFacts(facts: Fact[], room: number, { now, branch, sessionId }: Reader): Fact[] {
+  const best = byDensity(
+    ranked(facts, now),
+    ({ worth }) => worth,
+    ({ fact }) => fact.text,
+  );
+  const chosen = new Set<Fact>();
+  const opened = new Set<string>();
+  let left = room;
+  const take = (candidates: typeof best, reserve: number) => {
+    for (const { fact } of candidates) {
+      if (chosen.has(fact) || left - reserve < 20) continue;
+      const heading = headingOf(fact);
+      const cost = factLine(fact, branch).length + 1 + (opened.has(heading) ? 0 : headingText(heading).length);
+      if (cost > left - reserve) continue;
+      left -= cost;
+      opened.add(heading);
+      chosen.add(fact);
+    }
+  };
+  take(
+    best.filter(({ fact, worth }) => fact.source.sessionId === sessionId && worth >= SUNK_WORTH),
+    room * (1 - SESSION_SHARE),
+  );
+  take(best, 0);
+  return [...chosen];
+}
+
+export function factSections(facts: Fact[], branch: string | null): Section[] {
+  return Object.values(HEADINGS).map((heading) => ({
+    heading,
+    lines: inReadingOrder(facts.filter((fact) => headingOf(fact) === heading)).map((fact) => factLine(fact, branch)),
+  }));
+}
+
+function headingOf(fact: Fact): string {
+  return HEADINGS[isAgentsOwn(fact) ? 'agent' : fact.source.author ? 'team' : fact.kind];
+}
+
+/** Firmer decisions and more urgent tasks first; otherwise as they were said. */
+function inReadingOrder(facts: Fact[]): Fact[] {
+  const tier = ({ commitment = 'leaning', priority = 'normal' }: Fact) =>
+    COMMITMENTS.indexOf(commitment) - PRIORITIES.indexOf(priority);
+  return facts.toSorted(
+    (a, b) => tier(a) - tier(b) || Number(a.source.at > b.source.at) - Number(a.source.at < b.source.at),
+  );
+}

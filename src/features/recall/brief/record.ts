@@ -1,0 +1,87 @@
+// The record: the user's own words, quoted as history and never as rules.
+import { counted, day } from '../../../lib/text/display';
+import type { Section } from './parts';
+
+/** One turn of the user's, on one line, with its pastes and its retired sentences cut. */
+export interface QuotedTurn {
+  text: string;
+  /** The agent's question, if the turn is a short answer to it. */
+  question: string | undefined;
+  /** How likely it is to hold something lasting, from 0 to 1. */
+  score: number;
+  at: string;
+}
+
+export interface SessionRecord {
+  /** In order. Of a very long session, only the likeliest and the newest. */
+  turns: (QuotedTurn & { number: number })[];
+  /** The number of turns that there are to quote. */
+  total: number;
+}
+
+export const RECORD_HEADING = `This session's prompts, word for word
+This is history, not a list of things to do: all but perhaps the last has been dealt with. Where two disagree, the later one wins.`;
+export const EARLIER_HEADING = 'Said in earlier sessions (quotes that were dealt with then, not rules)';
+
+const GAP_CHARACTERS = 14;
+// The newest prompts are what the work is about, whatever they score.
+const NEWEST = 5;
+const NEWEST_SHARE = 0.25;
+// Added to a line's length, so that a scrap does not beat a statement only by being short.
+const LINE_OVERHEAD = 60;
+
+/** The closing quotation mark keeps the user's words from ending a line in something that looks like an id. */
+export function quotedLine({ text, question }: Pick<QuotedTurn, 'text' | 'question'>): string {
+  return `${question ? `(you asked: "${question}") ` : ''}"${text}"`;
+}
+
+/** The turns that fit in `room`, the most deserving first. A turn is quoted whole or not at all. */
+export function chooseTurns({ turns }: SessionRecord, room: number): SessionRecord['turns'] {
+  const lengthOf = (turn: SessionRecord['turns'][number]) => `${turn.number}. ${quotedLine(turn)}\n`.length;
+  const density = (turn: SessionRecord['turns'][number]) => turn.score / Math.sqrt(lengthOf(turn) + LINE_OVERHEAD);
+  const chosen = new Map<number, SessionRecord['turns'][number]>();
+  let left = room;
+  const take = (candidates: SessionRecord['turns'], reserve: number) => {
+    for (const turn of candidates) {
+      const neighbours = Number(chosen.has(turn.number - 1)) + Number(chosen.has(turn.number + 1));
+      const cost = lengthOf(turn) + (1 - neighbours) * GAP_CHARACTERS;
+      if (chosen.has(turn.number) || cost > left - reserve) continue;
+      chosen.set(turn.number, turn);
+      left -= cost;
+    }
+  };
+  take(turns.slice(-NEWEST).reverse(), room * (1 - NEWEST_SHARE));
+  take(
+    turns.toSorted((a, b) => density(b) - density(a) || b.number - a.number),
+    0,
+  );
+  return [...chosen.values()];
+}
+
+export function recordSection(chosen: SessionRecord['turns']): Section {
+  const lines = chosen
+    .toSorted((a, b) => a.number - b.number)
+    .flatMap((turn, index, inOrder) => {
+      const gap = turn.number - (inOrder[index - 1]?.number ?? 0) - 1;
+      return [...(gap > 0 ? [`(${gap} left out)`] : []), `${turn.number}. ${quotedLine(turn)}`];
+    });
+  return { heading: RECORD_HEADING, lines, canSplit: true };
+}
+
+/** The likeliest of `turns`, which are best first, that fit in `room`; shown by date. */
+export function earlierSection(turns: QuotedTurn[], room: number): Section {
+  const lineOf = (turn: QuotedTurn) => `- ${day(turn.at)}: ${quotedLine(turn)}`;
+  let left = room;
+  const chosen = turns.filter((turn) => {
+    const cost = lineOf(turn).length + 1;
+    if (cost > left) return false;
+    left -= cost;
+    return true;
+  });
+  return { heading: EARLIER_HEADING, lines: chosen.sort((a, b) => Date.parse(a.at) - Date.parse(b.at)).map(lineOf) };
+}
+
+export function leftOutLine(facts: number, prompts: number): string {
+  const parts = [facts > 0 && counted(facts, 'fact'), prompts > 0 && counted(prompts, 'prompt')].filter(Boolean);
+  return parts.length > 0 ? `Left out: ${parts.join(' and ')}.` : 'No fact is left out.';
+}

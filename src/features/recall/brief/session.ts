@@ -1,0 +1,64 @@
+import type { Fact } from '../../../facts/facts';
+import { day, oneLine, shorten } from '../../../lib/text/display';
+import type { Session } from '../../../store/turn';
+
+export interface SessionState extends Session {
+  /** It is the session that the brief is for, not the one before it. */
+  isOwn: boolean;
+  request: string | undefined;
+  plan: string | undefined;
+  /** Newest first. */
+  files: string[];
+}
+
+const MAX_FILES = 12;
+const MAX_IDS = 5;
+
+export function sessionHeading({ isOwn, lastAt, branch }: SessionState, readersBranch: string | null): string {
+  if (isOwn) return 'Where this session stood';
+  const elsewhere = branch && branch !== readersBranch ? `, on branch ${shorten(oneLine(branch), 60)}` : '';
+  return `Where the last session stopped (${day(lastAt)}${elsewhere})`;
+}
+
+/** The latest of the prompts, which are newest first. "Yes" or "continue" comes with the request that it follows. */
+export function currentRequest([latest, ...earlier]: string[]): string | undefined {
+  const substantial = latest && latest.length < 16 ? earlier.find((request) => request.length >= 16) : undefined;
+  return substantial ? `${shorten(substantial, 300)}" and then "${latest}` : latest;
+}
+
+export function sessionLines({ request, plan, files }: SessionState): string[] {
+  const more = files.length > MAX_FILES ? ` and ${files.length - MAX_FILES} more` : '';
+  return [
+    request && `- Last request: "${shorten(oneLine(request), 400)}"`,
+    plan && `- Approved plan: "${shorten(oneLine(plan.replace(/^#+ (.*)/gm, '$1:')), 400)}"`,
+    files.length > 0 && `- Files edited: ${shorten(oneLine(files.slice(0, MAX_FILES).join(', ')), 500)}${more}.`,
+  ].filter((line) => typeof line === 'string');
+}
+
+/** By id only: what was replaced must not be read as current. */
+export function changeLines(changed: Fact[], since: string): string[] {
+  const line = (label: string, facts: Fact[]) => {
+    const ids = facts.slice(0, MAX_IDS).map(({ id, supersededBy }) => (supersededBy ? `${id} by ${supersededBy}` : id));
+    return facts.length > 0 ? [`- ${label}: ${ids.join(', ')}${facts.length > MAX_IDS ? ' and more' : ''}`] : [];
+  };
+  const own = changed.filter(({ source }) => source.speaker === 'user');
+  const active = own.filter(({ status }) => status === 'active');
+  return [
+    ...line(
+      'New',
+      active.filter(({ source }) => source.at >= since),
+    ),
+    ...line(
+      'Confirmed or edited',
+      active.filter(({ source }) => source.at < since),
+    ),
+    ...line(
+      'Replaced',
+      own.filter(({ status }) => status === 'superseded'),
+    ),
+    ...line(
+      'Settled',
+      own.filter(({ status, kind }) => status === 'resolved' && kind !== 'task'),
+    ),
+  ];
+}

@@ -1,0 +1,68 @@
+// Reads the user's turns that a brief may quote.
+
+import { quoteTurns } from '../../facts/exchanges';
+import { citationsIn } from '../../facts/tables/events';
+import { factById } from '../../facts/tables/facts';
+import { DAY_MS } from '../../lib/text/display';
+import { squeezed } from '../../lib/text/terms';
+import type { Database } from '../../store/database';
+import { likeliestTurns, outlineOfSession, turnsAt } from '../../store/ranked-turns';
+import { lineageOf, sessionById } from '../../store/sessions';
+import type { Session } from '../../store/turn';
+import type { QuotedTurn, SessionRecord } from './brief/record';
+
+// More than any recall has room for, so that the cost of one does not grow with the session.
+const LIKELIEST = 400;
+const NEWEST = 20;
+// A turn can be 200,000 characters long, so only this many are held whole at a time.
+const PAGE_TURNS = 40;
+
+const EARLIER = { candidates: 60, shown: 20, minScore: 0.05, minCharacters: 16, maxCharacters: 1200, halfLifeDays: 30 };
+
+/** A fork's record starts with what its parent had been told. */
+export function sessionRecord(db: Database, session: Session): SessionRecord {
+  const outline = lineageOf(db, session)
+    .toReversed()
+    .flatMap(({ id, until }) => outlineOfSession(db, id, until));
+  const numbers = new Map(outline.map(({ seq }, index) => [seq, index + 1]));
+  const likeliest = outline.toSorted((a, b) => b.score - a.score || b.seq - a.seq).slice(0, LIKELIEST);
+  const wanted = [...new Set([...likeliest, ...outline.slice(-NEWEST)].map(({ seq }) => seq))];
+  const record: SessionRecord = { turns: [], total: outline.length };
+  while (wanted.length > 0) {
+    const page = turnsAt(db, wanted.splice(0, PAGE_TURNS));
+    const quoted = quoteTurns(db, [...page.values()]);
+    for (const [index, seq] of [...page.keys()].entries()) {
+      const turn = quoted[index];
+      if (turn) record.turns.push({ ...turn, number: numbers.get(seq) ?? 0 });
+      else record.total--;
+    }
+  }
+  record.turns.sort((a, b) => a.number - b.number);
+  return record;
+}
+
+/** The likeliest turns of sessions that are over, best first. A turn that a fact already stands for is not among them. */
+export function earlierTurns(db: Database, isOver: (session: Session) => boolean, now: string): QuotedTurn[] {
+  const turns = likeliestTurns(db, EARLIER.minScore, EARLIER.candidates).filter(({ sessionId }) => {
+    const session = sessionId ? sessionById(db, sessionId) : undefined;
+    return !session || isOver(session);
+  });
+  const cited = citationsIn(
+    db,
+    turns.map(({ key }) => key),
+  ).filter(({ holds, isGuess }) => holds && !isGuess);
+  const saysMore = turns.filter(({ key, text }) => {
+    const own = cited.filter(({ turn }) => turn === key);
+    const wasNoted = own.some(({ id }) => factById(db, id)?.origin === 'note');
+    return !wasNoted && own.map(({ quote }) => quote).join(' ').length < text.length * 0.7;
+  });
+  const worth = ({ score, at }: QuotedTurn) =>
+    score * (0.5 + 0.5 ** (1 + Math.max(0, Date.parse(now) - Date.parse(at)) / DAY_MS / EARLIER.halfLifeDays));
+  const quoted = quoteTurns(db, saysMore).flatMap((turn) => (turn && isWorthQuoting(turn) ? turn : []));
+  const distinct = new Map(quoted.toReversed().map((turn) => [squeezed(turn.text), turn]));
+  return [...distinct.values()].sort((a, b) => worth(b) - worth(a)).slice(0, EARLIER.shown);
+}
+
+function isWorthQuoting({ text, question }: QuotedTurn): boolean {
+  return text.length <= EARLIER.maxCharacters && (text.length >= EARLIER.minCharacters || question !== undefined);
+}

@@ -1,0 +1,74 @@
+import type { Fact, Kind } from '../../../facts/facts';
+import { positionOf } from '../../../facts/position';
+import { quoted, speakerName } from '../../../facts/wording';
+import type { Sentence } from '../../../lib/language/sentence';
+import { day } from '../../../lib/text/display';
+import { goesAgainst, touches } from './relevance';
+
+export const REMINDERS_PER_SESSION = 30;
+const MAX_LINES = 3;
+const QUOTE_CHARACTERS = 200;
+
+const LABELS: Record<Kind, string> = {
+  rejection: 'ruled this out',
+  constraint: 'set this rule',
+  lesson: 'pointed this out',
+  decision: 'chose this',
+  goal: 'set this goal',
+  task: 'left this for later',
+  exploration: 'left this open',
+};
+
+export interface Reminder {
+  /** What must not be brought up again before the next compaction. */
+  ids: string[];
+  line: string;
+}
+
+interface Situation {
+  sessionId: string;
+  sentences: Sentence[];
+  /** Facts that the prompt may touch, among them any that it has just replaced. */
+  facts: Fact[];
+  blocking: { id: string; facts: [Fact, Fact] }[];
+  shown: Map<string, 'seen' | 'reminded'>;
+  budget: number;
+}
+
+export function chooseReminders({ sessionId, sentences, facts, blocking, shown, budget }: Situation): Reminder[] {
+  const tensions = blocking
+    .filter(({ id }) => shown.get(id) !== 'reminded')
+    .map(({ id, facts: [locked, newer] }) => ({
+      ids: [id, locked.id],
+      line: `${said(locked, 'locked this')}; ${quoted(newer, 120)} goes against it, and the user has not resolved that (tension ${id})`,
+    }));
+  const isReversal = sentences.some((sentence) => sentence.has('reversal'));
+  const due = facts.flatMap((fact) => {
+    const label = LABELS[fact.kind];
+    const isCovered = shown.get(fact.id) === 'reminded' || tensions.some(({ ids }) => ids.includes(fact.id));
+    if (fact.source.speaker === 'agent' || isCovered || fact.guess) return [];
+    const isBinding = !['goal', 'task', 'exploration'].includes(fact.kind);
+    // Someone who says that they have changed their mind needs no reminder of what they thought.
+    if (fact.status !== 'active')
+      return isReversal || !isBinding
+        ? []
+        : [{ fact, against: true, line: `${said(fact, label)}; this prompt replaces it [${fact.id}]` }];
+    const position = positionOf(fact);
+    const against = isBinding && sentences.some((sentence) => goesAgainst(sentence, position));
+    // The model has read what was said in this session, and lacks only the id, which a question does not call for.
+    const needingId =
+      fact.source.sessionId === sessionId ? sentences.filter(({ isQuestion }) => !isQuestion) : sentences;
+    const isDue = against || (!shown.has(fact.id) && needingId.some((sentence) => touches(sentence, position)));
+    return isDue ? [{ fact, against, line: `${said(fact, label)} [${fact.id}]` }] : [];
+  });
+  const reminders = due.sort((a, b) => Number(b.against) - Number(a.against)).slice(0, Math.max(0, budget));
+  return [...tensions, ...reminders.map(({ fact, line }) => ({ ids: [fact.id], line }))].slice(0, MAX_LINES);
+}
+
+export function wordReminders(reminders: Reminder[]): string {
+  return reminders.map(({ line }) => `Forge: ${line}`).join('\n');
+}
+
+function said(fact: Fact, label: string): string {
+  return `on ${day(fact.source.at)} ${speakerName(fact, 'the user')} ${label}: ${quoted(fact, QUOTE_CHARACTERS)}`;
+}

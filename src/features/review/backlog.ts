@@ -1,0 +1,148 @@
+// Hands an agent the prompts that no model has read, a batch at a time, and takes its notes back.
+
+import { evidenceIn, quoteTurns } from '../../facts/exchanges';
+import type { Fact } from '../../facts/facts';
+import { lookupKeys } from '../../facts/lookup';
+import { checkNote } from '../../facts/notes/check';
+import { type Harvested, keepAndLog, withoutExamples } from '../../facts/notes/harvest';
+import { type Note, parseNote } from '../../facts/notes/parse';
+import { REVIEW_REQUEST } from '../../facts/notes/request';
+import { stamp } from '../../facts/stamp';
+import { relatedFacts } from '../../facts/tables/facts';
+import { markRead } from '../../facts/tables/notes';
+import { isStanding } from '../../facts/tables/standing';
+import { factLine } from '../../facts/wording';
+import { Refusal } from '../../lib/errors';
+import { sentenceOf } from '../../lib/language/sentence';
+import { day, shorten } from '../../lib/text/display';
+import { fingerprint } from '../../lib/text/hash';
+import type { Database } from '../../store/database';
+import { readSetting, saveSetting } from '../../store/meta';
+import { countUnreadTurns, unreadTurns } from '../../store/ranked-turns';
+import type { Turn } from '../../store/turn';
+import { turnByKey } from '../../store/turns';
+import type { Project } from '../../workspace/open';
+import { hindsight } from '../import/hindsight';
+import { quotedLine } from '../recall/brief/record';
+
+const BATCH = { turns: 40, characters: 14_000, turnCharacters: 4000, facts: 30 };
+const MAX_REVIEW_CHARACTERS = 100_000;
+const MAX_NOTES = 200;
+const OPEN_BATCH = 'review';
+
+export interface Batch {
+  /** Oldest first. */
+  prompts: { number: number; at: string; text: string; question: string | undefined }[];
+  /** Facts that these prompts may bear on, for `replaces`. */
+  facts: Fact[];
+  /** The prompts that no model has read, these included. */
+  remaining: number;
+}
+
+export interface Applied {
+  notes: Harvested[];
+  /** The prompts that now count as read. */
+  closed: number;
+  remaining: number;
+}
+
+/** The batch stays the same until its notes are applied, so a review can stop and go on. */
+export function nextBatch({ db }: Project): Batch {
+  return db.write(() => {
+    let turns = openTurns(db);
+    while (turns.length === 0 && countUnreadTurns(db) > 0) turns = chooseTurns(db);
+    saveSetting(db, OPEN_BATCH, { keys: turns.map(({ key }) => key) });
+    const prompts = quoteTurns(db, turns)
+      .filter((turn) => turn !== undefined)
+      .map(({ at, text, question }, index) => ({
+        number: index + 1,
+        at,
+        text: shorten(text, BATCH.turnCharacters),
+        question,
+      }));
+    const related = prompts.flatMap(({ text }) => relatedFacts(db, lookupKeys([sentenceOf(text.slice(0, 600))]), 2));
+    const facts = [...new Map(related.filter(({ guess }) => !guess).map((fact) => [fact.id, fact])).values()];
+    return { prompts, facts: facts.slice(0, BATCH.facts), remaining: countUnreadTurns(db) };
+  });
+}
+
+/** The batch as an agent reads it. */
+export function batchText({ prompts, facts }: Batch): string {
+  const known =
+    facts.length > 0 ? ['', '## Facts that Forge already has', ...facts.map((fact) => factLine(fact, null))] : [];
+  const lines = prompts.map((prompt) => `${prompt.number}. ${day(prompt.at)}: ${quotedLine(prompt)}`);
+  return [REVIEW_REQUEST, ...known, '', '## Prompts', ...lines].join('\n');
+}
+
+/** Checks the note lines in `text` against the open batch, and closes it. */
+export function applyReview({ db }: Project, text: string): Applied {
+  const notes = notesOfReview(db, text);
+  return db.write(() => {
+    const open = openTurns(db);
+    // A batch that nobody has seen can still be evidence, but does not count as read.
+    const candidates = evidenceIn(db, (open.length > 0 ? open : chooseTurns(db)).toReversed());
+    const saidAt = new Map(
+      notes.map((note) => {
+        const verdict = checkNote(note, candidates);
+        return [note, 'evidence' in verdict && note.kind !== 'done' ? verdict.evidence.turn.at : '9'];
+      }),
+    );
+    const { change, at } = stamp();
+    const catchUp = hindsight(db);
+    // In the order of the user's words, so that a change of mind comes after what it changed.
+    const harvested = notes
+      .toSorted((a, b) => saidAt.get(a)?.localeCompare(saidAt.get(b) ?? '') ?? 0)
+      .map((note) => {
+        const origin = { key: fingerprint(`${change} ${note.kind} ${note.text}`), sessionId: null, turnKey: null };
+        const outcome = keepAndLog(db, note, { candidates, at, change, branch: null }, origin, false);
+        if (outcome.drafts[0]?.type === 'added') catchUp(outcome.drafts[0].subject, change);
+        return outcome;
+      });
+    for (const { key } of open) markRead(db, { turnKey: key, how: 'reviewed' });
+    saveSetting(db, OPEN_BATCH, { keys: [] });
+    return { notes: harvested, closed: open.length, remaining: countUnreadTurns(db) };
+  });
+}
+
+/** The text is the reviewer's own answer, so a code fence around it hides nothing. */
+function notesOfReview(db: Database, text: string): Note[] {
+  const keepsOpen = 'The batch is still open.';
+  if (text.length > MAX_REVIEW_CHARACTERS)
+    throw new Refusal(
+      `the notes are longer than ${MAX_REVIEW_CHARACTERS} characters`,
+      `Give only note lines. ${keepsOpen}`,
+    );
+  const notes = text.split(/\r\n?|\n/).flatMap((line, index) => {
+    const note = parseNote(line.trim());
+    if (
+      note ||
+      !/noted\W{0,4}[(（[:]|^\W*(?:rule|decision|rejection|goal|task|correction|question|kind)\W{0,3}:/i.test(line)
+    )
+      return note ?? [];
+    throw new Refusal(
+      `line ${index + 1} is not a note`,
+      `Write it as "Noted (rule): one sentence", with a kind from the batch's list. ${keepsOpen}`,
+    );
+  });
+  if (notes.length > MAX_NOTES) throw new Refusal(`there are more than ${MAX_NOTES} notes`, `Give fewer. ${keepsOpen}`);
+  return withoutExamples(db, notes);
+}
+
+function openTurns(db: Database): Turn[] {
+  const { keys = [] } = readSetting<{ keys: string[] }>(db, OPEN_BATCH);
+  return keys.flatMap((key) => (isStanding(db, key) && turnByKey(db, key)) || []);
+}
+
+/** The likeliest unread turns that fit in a batch, oldest first. One with nothing left to quote counts as read. */
+function chooseTurns(db: Database): Turn[] {
+  const best = unreadTurns(db, BATCH.turns);
+  let left = BATCH.characters;
+  const chosen = quoteTurns(db, best).flatMap((quoted, index) => {
+    const turn = best[index] as Turn;
+    if (!quoted) markRead(db, { turnKey: turn.key, how: 'reviewed' });
+    if (!quoted || left < 0) return [];
+    left -= Math.min(quoted.text.length, BATCH.turnCharacters);
+    return turn;
+  });
+  return chosen.sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+}

@@ -1,0 +1,94 @@
+import type { Fact, Kind } from '../../facts/facts';
+import type { Topic } from '../../lib/search/query';
+import type { Database } from '../../store/database';
+import type { Turn } from '../../store/turn';
+import { BY_USER, SEARCHABLE, STANDING, TURN_COLUMNS, type TurnRow, toTurn } from '../../store/turns';
+
+/** Every topic in the query's own words; every topic, with synonyms; or most of the topics. */
+export type Closeness = 'exact' | 'related' | 'partial';
+
+type Index = 'fact_index' | 'turn_index';
+type Scored = [seq: number, score: number];
+
+// Scoring every match of a common word would take time that grows with the store, so the newest are scored.
+const SCORED = { fact_index: 500, turn_index: 300 };
+const ROWS_PER_TOPIC = 300;
+// Among turns the synonyms of a longer query cost most of its time, and its other words find them anyway.
+const MAX_TOPICS_WITH_SYNONYMS = 3;
+const REJECTION_BONUS = 1.5;
+
+/** Active facts, then superseded and resolved ones, each best first. */
+export function matchingFacts(db: Database, topics: Topic[], closeness: Closeness, limit: number): Fact[] {
+  const bodies = db.column<string>(
+    `SELECT body FROM json_each(?) AS scores CROSS JOIN facts ON seq = CAST(scores.key AS INTEGER) WHERE status <> 'forgotten'
+     ORDER BY status = 'active' DESC, scores.value * iif(kind = 'rejection', ${REJECTION_BONUS}, 1) DESC, seq DESC LIMIT ?`,
+    ...[JSON.stringify(Object.fromEntries(scored(db, 'fact_index', topics, closeness))), limit],
+  );
+  return bodies.map((body) => JSON.parse(body));
+}
+
+/** Best first. Turns can be long, so they are read as they are asked for. */
+export function* matchingTurns(db: Database, topics: Topic[], closeness: Closeness): Generator<Turn> {
+  const wanted = topics.length > MAX_TOPICS_WITH_SYNONYMS ? topics.map((topic) => ({ ...topic, related: [] })) : topics;
+  for (const [seq] of scored(db, 'turn_index', wanted, closeness).sort((a, b) => b[1] - a[1] || b[0] - a[0])) {
+    const row = db.get<TurnRow>(`SELECT ${TURN_COLUMNS} FROM turns WHERE seq = ? AND ${SEARCHABLE}`, seq);
+    if (row) yield toTurn(row);
+  }
+}
+
+/** The user's turns after `at` that have most to do with these topics, oldest first. */
+export function laterTurnsAbout(db: Database, topics: Topic[], at: string, limit: number): Turn[] {
+  if (topics.length === 0) return [];
+  const sql = `SELECT ${TURN_COLUMNS} FROM turn_index(?) CROSS JOIN turns ON seq = turn_index.rowid
+    WHERE at > ? AND ${BY_USER} AND ${STANDING} ORDER BY rank LIMIT ?`;
+  const turns = db.all<TurnRow>(sql, topics.map((topic) => anyOf(topic, 'exact')).join(' OR '), at, limit).map(toTurn);
+  return turns.sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+}
+
+export function newestFacts(db: Database, kind: Kind, limit: number): Fact[] {
+  const sql = `SELECT body FROM facts WHERE seq IN (
+    SELECT seq FROM facts WHERE status = 'active' AND owner = '' AND kind = ? ORDER BY seq DESC LIMIT ?) ORDER BY seq DESC`;
+  return db.column<string>(sql, kind, limit).map((body) => JSON.parse(body));
+}
+
+export function forgottenQuotes(db: Database): string[] {
+  return db.column("SELECT body ->> 'quote' FROM facts WHERE status = 'forgotten' ORDER BY seq DESC LIMIT 500");
+}
+
+function scored(db: Database, index: Index, topics: Topic[], closeness: Closeness): Scored[] {
+  if (closeness === 'partial') return holdingMost(db, index, topics);
+  if (closeness === 'related' && topics.every(({ related }) => related.length === 0)) return [];
+  const match = topics.map((topic) => anyOf(topic, closeness)).join(' AND ');
+  const sql = `SELECT rowid AS seq, -bm25(${index}) AS score FROM ${index}(?) ORDER BY rowid DESC LIMIT ${SCORED[index]}`;
+  return db.all<{ seq: number; score: number }>(sql, match).map(({ seq, score }) => [seq, score]);
+}
+
+/** Rows with more than half of the topics, or with half if one is technical. FTS5 has no operator for that. */
+function holdingMost(db: Database, index: Index, topics: Topic[]): Scored[] {
+  if (topics.length < (topics.some(({ isTechnical }) => isTechnical) ? 2 : 3)) return [];
+  const sql = `SELECT json_group_array(rowid) FROM (SELECT rowid FROM ${index}(?) ORDER BY rowid DESC LIMIT ${ROWS_PER_TOPIC})`;
+  const rowsOf = (match: string): number[] => JSON.parse(db.column<string>(sql, match)[0] ?? '[]');
+  const lists = topics.map((topic) => ({ topic, rows: rowsOf(anyOf(topic, 'related')) }));
+  const rare = lists.filter(({ rows }) => rows.length > 0 && rows.length < ROWS_PER_TOPIC);
+  const anyRare = rare.map(({ topic }) => anyOf(topic, 'related')).join(' OR ');
+
+  const tallies = new Map<number, { count: number; score: number; isTechnical: boolean }>();
+  for (const { topic, rows } of lists) {
+    // A common topic's list is cut short, and it must still count for an old row that has a rare one.
+    const older =
+      rows.length === ROWS_PER_TOPIC && anyRare ? rowsOf(`${anyOf(topic, 'related')} AND (${anyRare})`) : [];
+    const weight = 1 + 1 / Math.log2(2 + rows.length);
+    for (const seq of new Set([...rows, ...older])) {
+      const { count = 0, score = 0, isTechnical = false } = tallies.get(seq) ?? {};
+      tallies.set(seq, { count: count + 1, score: score + weight, isTechnical: isTechnical || topic.isTechnical });
+    }
+  }
+  return [...tallies]
+    .filter(([, { count, isTechnical }]) => count * 2 + Number(isTechnical) > topics.length)
+    .map(([seq, { score }]) => [seq, score]);
+}
+
+/** A phrase holds only letters, digits and spaces, so in quotation marks it cannot be FTS5 syntax. */
+function anyOf({ phrases, related }: Topic, closeness: Closeness): string {
+  return `("${(closeness === 'exact' ? phrases : [...phrases, ...related]).join('" OR "')}")`;
+}

@@ -1,0 +1,40 @@
+import { existsSync } from 'node:fs';
+import { openReadOnly } from '../../facts/open-read-only';
+import { Database } from '../../store/database';
+import { asFault } from '../../store/faults';
+import { FORMAT_VERSION } from '../../store/schema';
+
+const LOCK_WAIT_MS = 50;
+
+/** Reads another project's store, and leaves it as it is. Undefined if it is missing, unusable or of a newer format. */
+export function readAsGuest<Result>(file: string, work: (db: Database) => Result): Result | undefined {
+  if (!existsSync(file)) return undefined;
+  let db: Database | undefined;
+  try {
+    const guest = openGuest(file);
+    db = guest;
+    return guest.read(() => (guest.count('PRAGMA user_version') <= FORMAT_VERSION ? work(guest) : undefined));
+  } catch {
+    return undefined; // That project's own hooks and `forge doctor` report what is wrong with it.
+  } finally {
+    db?.close();
+  }
+}
+
+function openGuest(file: string): Database {
+  let db: Database | undefined;
+  try {
+    // A read-only connection leaves an empty write-ahead log behind. Any other would, on closing,
+    // fold a log that is already there into the file.
+    db = new Database(file, LOCK_WAIT_MS, existsSync(`${file}-wal`));
+    // Aliases are all that a search reads and an older store lacks. The stand-in lives in this connection alone.
+    if (!db.get("SELECT 1 FROM sqlite_master WHERE name = 'aliases'"))
+      db.exec('CREATE TEMP VIEW aliases (alias, fact_id) AS SELECT NULL, NULL WHERE 0');
+    db.exec('PRAGMA query_only = ON');
+    return db;
+  } catch (error) {
+    db?.close();
+    if (asFault(error).kind !== 'read-only') throw error;
+    return openReadOnly(file);
+  }
+}

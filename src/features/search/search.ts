@@ -1,0 +1,104 @@
+import type { Fact, Kind } from '../../facts/facts';
+import { parseQuery, type Query } from '../../lib/search/query';
+import { excerpt, topicFinder } from '../../lib/search/snippet';
+import { oneLine } from '../../lib/text/display';
+import { databaseFile, nameOf, type Project } from '../../workspace/open';
+import { otherPlaces } from '../../workspace/projects';
+import { type ShownTurn, shownTurn } from '../browse/read';
+import { type Closeness, matchingFacts, matchingTurns, newestFacts } from './matches';
+import { readAsGuest } from './other-store';
+import { turnReviewer } from './turn-text';
+
+export const DEFAULT_HITS = 25;
+export const MAX_HITS = 100;
+const SNIPPET_CHARACTERS = 200;
+const TURN_CHARACTERS = 2000;
+// Without it, a project with many matches of its own would never see the others'.
+const SHARE_FOR_OTHERS = 0.2;
+const CLOSEST_FIRST: Closeness[] = ['exact', 'related', 'partial'];
+const ASKS_FOR: [Kind, RegExp][] = [
+  ['decision', /^(?:deci|cho|pick|agree|settle)/],
+  ['rejection', /^(?:reject|ruled)/],
+  ['constraint', /^(?:rules?|constraints)$/],
+  ['goal', /^goal/],
+  ['task', /^tasks/],
+  ['lesson', /^lessons/],
+];
+
+export type Hit = (
+  | ({ type: 'fact' } & Fact)
+  /** `outdated`: something that was said in the turn no longer holds. */
+  | (ShownTurn & { outdated: boolean })
+) & { snippet: string; at: string; project: string; match: Closeness };
+
+/** What a search takes from a project: everything, or only the facts that are no guesses. */
+type Reach = 'all' | 'facts';
+
+/** This project's hits, then the others'. Within each: active facts, past facts, turns. */
+export function search(project: Project, query: string, options: { limit?: number; others?: Reach }): Hit[] {
+  const limit = Math.min(Math.floor(options.limit ?? DEFAULT_HITS), MAX_HITS);
+  const parsed = parseQuery(query);
+  if (parsed.topics.length === 0 || !(limit > 0)) return [];
+  const own = project.db.read(() => hitsIn(project, parsed, limit, 'all'));
+  const reach = options.others;
+  if (!reach) return own;
+
+  const room = Math.max(limit - own.length, Math.floor(limit * SHARE_FOR_OTHERS));
+  const others = otherPlaces(project)
+    .flatMap((place) => readAsGuest(databaseFile(place), (db) => hitsIn({ ...place, db }, parsed, room, reach)) ?? [])
+    .sort(byStanding)
+    .slice(0, room);
+  return [...own.slice(0, limit - others.length), ...others];
+}
+
+function hitsIn(project: Project, { topics, framing }: Query, limit: number, reach: Reach): Hit[] {
+  const { db } = project;
+  const name = nameOf(project);
+  const placeIn = topicFinder(topics);
+  const reviewed = turnReviewer(db);
+  const hits = new Map<string, Hit>();
+
+  const addFacts = (facts: Fact[], match: Closeness) => {
+    for (const fact of facts) {
+      if (hits.size === limit || hits.has(fact.id) || (fact.guess && reach === 'facts')) continue;
+      const text = oneLine(fact.text);
+      const snippet = text.length > SNIPPET_CHARACTERS ? excerpt(text, placeIn(text) ?? 0, SNIPPET_CHARACTERS) : text;
+      hits.set(fact.id, { type: 'fact', ...fact, snippet, at: fact.source.at, project: name, match });
+    }
+  };
+  const findFacts = (match: Closeness) => addFacts(matchingFacts(db, topics, match, limit), match);
+  const findTurns = (match: Closeness) => {
+    for (const turn of matchingTurns(db, topics, match)) {
+      if (hits.has(turn.key)) continue;
+      const { text, isCut, outdated } = reviewed(turn);
+      const line = oneLine(text);
+      const place = placeIn(line);
+      if (isCut && place === undefined) continue;
+      hits.set(turn.key, {
+        ...shownTurn(turn),
+        text: text.length > TURN_CHARACTERS ? excerpt(line, place ?? 0, TURN_CHARACTERS) : text,
+        outdated,
+        snippet: excerpt(line, place ?? 0, SNIPPET_CHARACTERS),
+        project: name,
+        match,
+      });
+      if (hits.size === limit) return;
+    }
+  };
+
+  // "What did we decide?" names a kind of fact, and no subject.
+  for (const [kind, pattern] of ASKS_FOR) {
+    if (framing.some((word) => pattern.test(word))) addFacts(newestFacts(db, kind, limit), 'related');
+  }
+  // What holds only some of the topics never takes the place of what holds them all.
+  for (const matches of [['exact', 'related'], ['partial']] as const) {
+    for (const find of reach === 'all' ? [findFacts, findTurns] : [findFacts])
+      for (const match of matches) if (hits.size < limit) find(match);
+  }
+  return [...hits.values()].sort(byStanding);
+}
+
+function byStanding(left: Hit, right: Hit): number {
+  const group = (hit: Hit) => (hit.type === 'turn' ? 2 : hit.status === 'active' ? 0 : 1);
+  return group(left) - group(right) || CLOSEST_FIRST.indexOf(left.match) - CLOSEST_FIRST.indexOf(right.match);
+}

@@ -1,0 +1,117 @@
+// The entry point of dist/fact-file.cjs. A YAML parser is slow to load, so a hook takes this only when a file has changed.
+
+import {
+  CATEGORIES,
+  COMMITMENTS,
+  KINDS,
+  type Kind,
+  MAX_ENTERED_CHARACTERS,
+  PRIORITIES,
+  SCOPES,
+  STRENGTHS,
+  TASK_STATES,
+} from '../../facts/facts';
+import { redact } from '../../lib/secrets/redact';
+import { decoded } from '../../lib/text/decode';
+import { oneLine, shorten } from '../../lib/text/display';
+import { dateIn, listIn, parseMarkdown, textIn, withFrontMatter } from '../../lib/text/front-matter';
+import { ID_PATTERN } from '../../lib/text/hash';
+import { problemOf, Unreadable } from '../../lib/text/unreadable';
+import { type Content, contentOf, digestOf, type SharedFact } from './shared-fact';
+
+const MAX_NAME_CHARACTERS = 60;
+const KIND_ALIASES: Record<string, Kind> = { rule: 'constraint', question: 'exploration', todo: 'task' };
+
+export function formatFactFile({ id, author, date, content: { kind, text, ...own } }: SharedFact): string {
+  // A backslash keeps the text from being read as a heading, a comment or a conflict marker.
+  const body = text.replace(/^[-*#>\\<]|<(?=!--)/g, '\\$&');
+  const reason = own.reason && text.includes(own.reason) ? undefined : own.reason;
+  return withFrontMatter({ id, kind, author, date, ...own, reason }, `\n\n${body}\n`);
+}
+
+export function parseFactFile(bytes: Uint8Array): SharedFact | { problem: string } {
+  try {
+    const { fields, body } = parseMarkdown(decoded(bytes));
+    const [id, author] = [textIn(fields.id)?.toLowerCase(), wordsIn(fields.author, MAX_NAME_CHARACTERS)];
+    return { id, author, date: dateIn(fields.date), content: contentIn(fields, textOfBody(body)) };
+  } catch (error) {
+    return { problem: problemOf(error) };
+  }
+}
+
+/** The digest of the file that this content would make, which has its defaults filled in. */
+export function savedDigest(content: Content): string {
+  const file = formatFactFile({ id: undefined, author: undefined, date: undefined, content: contentOf(content) });
+  const read = parseFactFile(Buffer.from(file));
+  return digestOf('content' in read ? read.content : content);
+}
+
+function wordsIn(value: unknown, limit = MAX_ENTERED_CHARACTERS): string | undefined {
+  return shorten(oneLine(redact(textIn(value) ?? '')), limit) || undefined;
+}
+
+function textOfBody(body: string): string {
+  const prose = body
+    .replace(/(?<!\\)<!--[\s\S]*?-->/g, '')
+    // A heading or a list item that has more after it must not run into that.
+    .replace(
+      /^ *(?:#{1,6}|[-*]) +.*[^\s.:;,!?](?= *\n\s*\S)/gm,
+      (line) => `${line}${line.trimStart().startsWith('#') ? ':' : ';'}`,
+    )
+    .replace(/^ *(?:#{1,6}|>|[-*]) +/gm, '');
+  const text = oneLine(redact(prose)).replace(/^\\([-*#>\\<])|\\(<)(?=!--)/g, '$1$2');
+  if (!text) throw new Unreadable('it has no text below the front matter');
+  if (text.length > MAX_ENTERED_CHARACTERS)
+    throw new Unreadable(`its text is over ${MAX_ENTERED_CHARACTERS} characters`);
+  return text;
+}
+
+function contentIn(fields: Record<string, unknown>, text: string): Content {
+  const choice = <Value extends string>(name: string, values: readonly Value[]): Value | undefined => {
+    const given = textIn(fields[name]);
+    const value = values.find((candidate) => candidate === given?.toLowerCase().replace(/[ -]/, '_'));
+    if (given && !value)
+      throw new Unreadable(`its ${name} is "${shorten(oneLine(given), 30)}", not one of ${values.join(', ')}`);
+    return value;
+  };
+  const list = (name: string) => {
+    const items = listIn(fields[name]).flatMap((item) => wordsIn(item) ?? []);
+    return items.length > 0 ? items : undefined;
+  };
+  const alias = textIn(fields.kind)?.toLowerCase() ?? '';
+  const kind = Object.hasOwn(KIND_ALIASES, alias) ? KIND_ALIASES[alias] : choice('kind', KINDS);
+  if (!kind) throw new Unreadable(`it needs a kind: one of ${KINDS.join(', ')}`);
+  const ids = (name: string) => {
+    const named = list(name.toLowerCase())?.map((id) => id.toLowerCase());
+    if (named?.some((id) => !new RegExp(`^${ID_PATTERN}$`).test(id)))
+      throw new Unreadable(`its ${name} is not a list of facts' ids`);
+    return named;
+  };
+  const common = {
+    kind,
+    text,
+    reason: wordsIn(fields.reason),
+    keptOver: ids('keptOver'),
+    keptBeside: ids('keptBeside'),
+  };
+  switch (kind) {
+    case 'decision': {
+      const commitment = choice('commitment', COMMITMENTS) ?? 'leaning';
+      return { ...common, commitment, category: choice('category', CATEGORIES), alternatives: list('alternatives') };
+    }
+    case 'constraint':
+      return { ...common, strength: choice('strength', STRENGTHS) ?? 'hard', category: choice('category', CATEGORIES) };
+    case 'rejection':
+      return { ...common, scope: choice('scope', SCOPES) ?? 'categorical', condition: wordsIn(fields.condition) };
+    case 'exploration':
+      return { ...common, options: list('options') };
+    case 'task': {
+      const due = dateIn(fields.due);
+      if (textIn(fields.due) && !due) throw new Unreadable('its due date is not written as YYYY-MM-DD');
+      const priority = choice('priority', PRIORITIES) ?? 'normal';
+      return { ...common, state: choice('state', TASK_STATES) ?? 'pending', priority, due };
+    }
+    default:
+      return common;
+  }
+}

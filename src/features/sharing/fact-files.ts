@@ -1,0 +1,50 @@
+import { type Dirent, existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { readDocument } from '../../lib/files/documents';
+import { DOCUMENT, filesUnder, pathWithin, readIfPresent } from '../../lib/files/files';
+import { fingerprint } from '../../lib/text/hash';
+import { problemOf } from '../../lib/text/unreadable';
+import type { Place } from '../../workspace/locate';
+import { FACTS_FOLDER, type SharedFact } from './shared-fact';
+
+const MAX_FILE_BYTES = 64_000;
+
+type Saved = SharedFact | { problem: string };
+
+export function factFileFormat(): typeof import('./fact-file') {
+  return require('./fact-file.cjs');
+}
+
+/** What each of the checkout's shared files says, or what is wrong with it, by its path from the checkout's root. */
+export function savedFiles({ checkout }: Place): Map<string, Saved> {
+  const files = filesUnder(join(checkout, FACTS_FOLDER), DOCUMENT);
+  return new Map(files.map((file) => [pathWithin([checkout], file) ?? file, saved(file)]));
+}
+
+function saved(file: string): Saved {
+  try {
+    return factFileFormat().parseFactFile(readDocument(file, MAX_FILE_BYTES));
+  } catch (error) {
+    return { problem: problemOf(error) };
+  }
+}
+
+/** Changes whenever the files do, and is empty if there are none. Every session's start asks, so it makes one call for a file. */
+export function factFilesSignature({ checkout }: Place): string {
+  const contentOf = (folder: string): string[] =>
+    entriesIn(folder).flatMap((entry) => {
+      const path = `${folder}/${entry.name}`;
+      if (entry.isDirectory()) return [entry.name, ...contentOf(path)];
+      return DOCUMENT.test(entry.name) ? `${entry.name}\n${entry.isFile() && readIfPresent(path)}` : [];
+    });
+  const content = contentOf(join(checkout, FACTS_FOLDER)).join();
+  return content && fingerprint(content);
+}
+
+function entriesIn(folder: string): Dirent[] {
+  try {
+    return existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,150 @@
+// What one shared file means for its fact. Call these inside a write.
+
+import { type Draft, FILE_CHANGE } from '../../facts/events';
+import type { Fact, Severity } from '../../facts/facts';
+import { lookupKeys } from '../../facts/lookup';
+import { positionOf } from '../../facts/position';
+import { isPurgedWording } from '../../facts/purge-markers';
+import { relationOf } from '../../facts/relation';
+import { stamp } from '../../facts/stamp';
+import { idMaker } from '../../facts/store-turn';
+import { appendEvents, hasEvents, historyOf } from '../../facts/tables/events';
+import { factById, relatedFacts } from '../../facts/tables/facts';
+import { sharedFacts } from '../../facts/tables/sharing';
+import { tensionsOf } from '../../facts/tables/tensions';
+import { sentenceOf } from '../../lib/language/sentence';
+import { ID_PATTERN } from '../../lib/text/hash';
+import type { Database } from '../../store/database';
+import { factFileFormat } from './fact-files';
+import { type Content, digestOf, type SharedFact } from './shared-fact';
+
+const RELATED_FACTS = 12;
+const UNNAMED_AUTHOR = 'a teammate';
+
+type File = SharedFact & { path: string };
+
+export function appendFileEvents(db: Database, drafts: Draft[]): void {
+  const { change, at } = stamp();
+  appendEvents(db, FILE_CHANGE + change, at, drafts);
+}
+
+/** False if the user has said it too, since their own words do not go with a teammate's file. */
+export function followRemoval(db: Database, { id }: Fact): boolean {
+  if (historyOf(db, id).some(({ type }) => type === 'repeated')) return false;
+  appendFileEvents(db, [{ type: 'removed', subject: id }]);
+  return true;
+}
+
+export function followFile(db: Database, file: File, fact: Fact | undefined): 'added' | 'edited' | undefined {
+  const drafts = fact ? changesTo(db, fact, file) : additionOf(db, file);
+  const [first] = drafts;
+  if (!first) return undefined;
+  appendFileEvents(db, drafts);
+  const outcome = !fact || fact.removed ? 'added' : drafts.length > 1 ? 'edited' : undefined;
+  const now = factById(db, first.subject);
+  if (outcome && now?.status === 'active') appendFileEvents(db, tensionChanges(db, now));
+  return outcome;
+}
+
+/** Follows the tensions that teammates resolved, and counts the facts that lost. A locked one stays, and so does one with a file. */
+export function followResolutions(db: Database, isMissing: (fact: Fact) => boolean): number {
+  const shared = sharedFacts(db);
+  const winners = shared.filter((fact) => fact.keptOver && fact.status === 'active' && !isMissing(fact));
+  let changed = 0;
+  for (const fact of shared) {
+    const winner = winners.find(({ keptOver }) => names(db, keptOver, fact));
+    const hasLost = winner !== undefined && isMissing(fact) && fact.commitment !== 'locked';
+    if (hasLost && fact.status === 'active') {
+      appendFileEvents(db, [{ type: 'superseded', subject: fact.id, by: winner.id }]);
+      changed++;
+    } else if (fact.status === 'superseded' && !isMissing(fact)) {
+      // The resolution was reverted, or this branch does not have it.
+      const loss = historyOf(db, fact.id).findLast(({ type }) => type === 'superseded');
+      if (loss?.change.startsWith(FILE_CHANGE)) appendFileEvents(db, [{ type: 'restored', subject: fact.id }]);
+    }
+    const settled = (fact.keptBeside ? tensionsOf(db, fact.id) : []).filter(
+      ({ status, facts }) => status !== 'resolved' && facts.some((other) => names(db, fact.keptBeside, other)),
+    );
+    appendFileEvents(
+      db,
+      settled.map(({ id }) => ({ type: 'resolved', subject: id })),
+    );
+  }
+  return changed;
+}
+
+function names(db: Database, ids: string[] | undefined, fact: Fact): boolean {
+  return ids?.some((id) => factById(db, id)?.id === fact.id) ?? false;
+}
+
+function additionOf(db: Database, { id: given, author = UNNAMED_AUTHOR, date, content, path }: File): Draft[] {
+  const now = new Date().toISOString();
+  if (isPurgedWording(db, content.text)) return [];
+  // The author's id is kept where it can be, so that a team can speak of a fact by it.
+  const isFree = given && new RegExp(`^${ID_PATTERN}$`).test(given) && !hasEvents(db, given);
+  const subject = isFree ? given : idMaker(db, path)();
+  const at = date && date <= now ? `${date}T00:00:00.000Z` : now;
+  const source = { sessionId: null, promptId: null, speaker: 'user', at, author } as const;
+  return [
+    { type: 'added', subject, source, statement: { ...withReason(content), quote: content.text, confidence: 1 } },
+    { type: 'shared', subject, file: path, digest: digestOf(content) },
+    ...moveTo(content, subject, 'pending'),
+  ];
+}
+
+function changesTo(db: Database, fact: Fact, { author, content, path }: File): Draft[] {
+  const { id: subject } = fact;
+  const versions = historyOf(db, subject).flatMap((event) => (event.type === 'shared' ? event.digest : []));
+  const [digest, last] = [digestOf(content), versions.at(-1)];
+  const newAuthor = fact.source.author && author !== fact.source.author ? author : undefined;
+  if (digest === last && fact.sharedIn === path && !fact.removed && !newAuthor) return [];
+  if (fact.status === 'forgotten') return [];
+
+  const own = factFileFormat().savedDigest(fact);
+  // Another branch's older version must not undo an edit that is not shared yet.
+  const isOutdated = last !== undefined && own !== last && versions.includes(digest);
+  const link: Draft = { type: 'shared', subject, file: path, digest: isOutdated ? last : digest, author: newAuthor };
+  if (isOutdated || own === digest) return [link];
+  const { text, ...fields } = withReason(content);
+  const amendment = { ...fields, branch: fact.branch, ...(text !== fact.text && { text }) };
+  return [link, { type: 'edited', subject, resets: 'kind', amendment }, ...moveTo(content, subject, fact.state)];
+}
+
+/** A file leaves out a reason that its text gives, so that an edit of the text cannot leave the old one behind. */
+function withReason(content: Content): Content {
+  return { ...content, reason: content.reason ?? positionOf(content).reason };
+}
+
+function moveTo({ state }: Content, subject: string, from: Fact['state']): Draft[] {
+  return state && state !== from ? [{ type: 'moved', subject, state }] : [];
+}
+
+/** One person's word never replaces another's, so a conflict is always a tension. An edit may also end one. */
+function tensionChanges(db: Database, fact: Fact): Draft[] {
+  const position = positionOf(fact);
+  const conflicts = (other: Fact) =>
+    ['opposes', 'updates', 'rivals'].includes(relationOf(position, positionOf(other), false) ?? '') ||
+    ['opposes', 'updates', 'rivals'].includes(relationOf(positionOf(other), position, false) ?? '');
+  const known = tensionsOf(db, fact.id);
+  const ended = known.filter(
+    ({ status, facts }) => status === 'active' && !facts.some((other) => other.id !== fact.id && conflicts(other)),
+  );
+  const isKnown = ({ id }: Fact) => id === fact.id || known.some(({ facts }) => facts.some((one) => one.id === id));
+  const rivals = relatedFacts(db, lookupKeys([sentenceOf(fact.text)]), RELATED_FACTS).filter(
+    (other) => other.source.speaker === 'user' && !isKnown(other) && conflicts(other),
+  );
+  const newId = idMaker(db, `tension ${fact.id}`);
+  return [
+    ...ended.map(({ id }): Draft => ({ type: 'resolved', subject: id })),
+    ...rivals.map((other): Draft => {
+      // Reminders take the first fact of a blocking tension for the locked one.
+      const facts: [string, string] = fact.commitment === 'locked' ? [fact.id, other.id] : [other.id, fact.id];
+      return { type: 'raised', subject: newId(), facts, severity: severityOf(fact, other) };
+    }),
+  ];
+}
+
+function severityOf(shared: Fact, other: Fact): Severity {
+  if ([shared, other].some(({ commitment }) => commitment === 'locked')) return 'blocking';
+  return other.guess ? 'informational' : 'significant';
+}

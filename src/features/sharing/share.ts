@@ -1,0 +1,148 @@
+import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { userInfo } from 'node:os';
+import { dirname, join, posix } from 'node:path';
+import { execaSync } from 'execa';
+import { type Fact, isApproved, standing } from '../../facts/facts';
+import { requireActive, requireFact } from '../../facts/find';
+import { historyOf } from '../../facts/tables/events';
+import { factById, factsReplacedBy, listFacts } from '../../facts/tables/facts';
+import { rewriteWordings } from '../../facts/tables/rewrite';
+import { resetSharing } from '../../facts/tables/sharing';
+import { Refusal } from '../../lib/errors';
+import { readDocument } from '../../lib/files/documents';
+import { filesUnder, TEMPORARY_FILE, writeAtomically } from '../../lib/files/files';
+import { requireInside } from '../../lib/files/links';
+import { decoded } from '../../lib/text/decode';
+import { day, oneLine, slugOf } from '../../lib/text/display';
+import type { Project } from '../../workspace/open';
+import { makeStoreRedactor } from '../doctor/stored-secrets';
+import { factFileFormat, savedFiles } from './fact-files';
+import { appendFileEvents } from './follow';
+import { contentOf, digestOf, FACTS_FOLDER } from './shared-fact';
+
+/** What sharing a fact would do to its file. */
+export interface Offer {
+  fact: Fact;
+  path: string;
+  action: 'create' | 'update' | 'remove' | 'keep';
+}
+
+/** Everything that could be shared, strongest first. `isSuggested` is what the user starts from. */
+export function offers(project: Project): (Offer & { isSuggested: boolean })[] {
+  const [offerOf, user] = [offerMaker(project), userName(project)];
+  return listFacts(project.db, { all: true })
+    .filter(({ source }) => source.speaker === 'user')
+    .sort((a, b) => standing(b) - standing(a))
+    .flatMap((fact) => {
+      const offer = offerOf(fact);
+      if (!offer || offer.action === 'keep' || (offer.action === 'create' && fact.source.author)) return [];
+      const isFirm = isApproved(fact) || (fact.strength === 'hard' && !fact.guess);
+      // A file that is missing was taken out by the team, or is on another branch.
+      const isSuggested = offer.action === 'create' ? isFirm && !fact.sharedIn : (fact.source.author ?? user) === user;
+      return { ...offer, isSuggested: isSuggested || carriesResolution(project, offer) };
+    });
+}
+
+/** A resolved tension is news for the team, whoever wrote the files. */
+function carriesResolution({ db }: Project, { fact, action }: Offer): boolean {
+  if (action === 'remove') return factById(db, fact.supersededBy ?? '')?.keptOver?.includes(fact.id) ?? false;
+  if (action === 'create') return fact.keptOver !== undefined && !fact.sharedIn;
+  const last = historyOf(db, fact.id).findLast(({ type }) => type === 'kept' || type === 'shared');
+  return last?.type === 'kept' && last.amendment !== undefined;
+}
+
+/** These facts' files, and the removal of the files of what they replaced. */
+export function offersFor(project: Project, ids: string[]): Offer[] {
+  const offerOf = offerMaker(project);
+  const chosen = ids.flatMap((id) => {
+    const fact = requireFact(project, id);
+    if (fact.source.speaker === 'agent')
+      throw new Refusal(`${fact.id} is the agent's own`, 'Say it yourself with `forge remember`, and share that.');
+    const offer = offerOf(fact);
+    if (!offer) {
+      requireActive(fact);
+      throw new Refusal(`${fact.sharedIn} cannot be read`, 'Mend or delete that file, then share the fact again.');
+    }
+    return [offer, ...ancestorsOf(project, fact).flatMap((old) => offerOf(old) ?? [])];
+  });
+  return [...new Map(chosen.map((offer) => [offer.fact.id, offer])).values()];
+}
+
+function ancestorsOf(project: Project, fact: Fact): Fact[] {
+  const line = new Map([[fact.id, fact]]);
+  for (const { id } of line.values()) for (const old of factsReplacedBy(project.db, id)) line.set(old.id, old);
+  return [...line.values()].slice(1);
+}
+
+/** No offer is made for a file that cannot be read: it may hold a conflict that somebody has to look at. */
+function offerMaker(project: Project): (fact: Fact) => Offer | undefined {
+  const files = savedFiles(project);
+  // An earlier version may have stored a secret that today's rules find.
+  const { conceal } = makeStoreRedactor(project.db);
+  return (stored) => {
+    const fact = rewriteWordings(stored, conceal);
+    const saved = files.get(fact.sharedIn ?? '');
+    if (!saved || !fact.sharedIn) {
+      const path = `${FACTS_FOLDER}/${nameFile(fact)}`;
+      return fact.status === 'active' ? { fact, path, action: 'create' } : undefined;
+    }
+    if ('problem' in saved) return undefined;
+    if (fact.status !== 'active') return { fact, path: fact.sharedIn, action: 'remove' };
+    const path = hasOutdatedName(fact, fact.sharedIn)
+      ? posix.join(posix.dirname(fact.sharedIn), nameFile(fact))
+      : fact.sharedIn;
+    // A file is redacted as it is read, so only its own bytes show a secret in it.
+    const written = decoded(readDocument(join(project.checkout, fact.sharedIn)));
+    const isSame = digestOf(saved.content) === factFileFormat().savedDigest(fact) && conceal(written) === written;
+    return { fact, path, action: isSame && path === fact.sharedIn ? 'keep' : 'update' };
+  };
+}
+
+function nameFile({ id, kind, text }: Pick<Fact, 'id' | 'kind' | 'text'>): string {
+  return `${slugOf(text) || kind}-${id}.md`;
+}
+
+/** Whether Forge named the file after words that the fact no longer has. A name that a person chose stays. */
+function hasOutdatedName({ id, kind, text }: Fact, path: string): boolean {
+  const [name, ending] = [posix.basename(path), `-${id}.md`];
+  if (!name.endsWith(ending) || name === kind + ending) return false;
+  const words = new Set(text.split(/\s+/).flatMap((word) => slugOf(word).split('-')));
+  return (
+    name !== nameFile({ id, kind, text }) &&
+    name
+      .slice(0, -ending.length)
+      .split('-')
+      .some((word) => !words.has(word))
+  );
+}
+
+/** Each file is written whole before the log names it, so a run that was stopped is finished by the next. */
+export function share(project: Project, chosen: Offer[]): void {
+  const { db, checkout } = project;
+  const { formatFactFile, savedDigest } = factFileFormat();
+  const folder = join(checkout, FACTS_FOLDER);
+  requireInside(checkout, folder);
+  const user = userName(project);
+  for (const { fact, path, action } of chosen) {
+    const file = join(checkout, path);
+    if (action === 'remove') rmSync(file, { force: true });
+    if (action === 'remove' || action === 'keep') continue;
+    const { author = user, at } = fact.source;
+    db.write(() => {
+      mkdirSync(dirname(file), { recursive: true });
+      if (action === 'update' && fact.sharedIn) renameSync(join(checkout, fact.sharedIn), file);
+      writeAtomically(file, formatFactFile({ id: fact.id, author, date: day(at), content: contentOf(fact) }));
+      appendFileEvents(db, [{ type: 'shared', subject: fact.id, file: path, digest: savedDigest(fact) }]);
+    });
+  }
+  db.write(() => {
+    resetSharing(db);
+    for (const leftover of filesUnder(folder, TEMPORARY_FILE)) rmSync(leftover, { force: true });
+  });
+}
+
+/** The name on the user's commits. Their address is left out. */
+function userName({ checkout }: Project): string {
+  const configured = () => execaSync('git', ['config', 'user.name'], { cwd: checkout, reject: false }).stdout;
+  return oneLine(process.env.GIT_AUTHOR_NAME || configured() || userInfo().username);
+}

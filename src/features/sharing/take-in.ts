@@ -1,0 +1,107 @@
+import type { Fact } from '../../facts/facts';
+import { factById } from '../../facts/tables/facts';
+import { readSharing, type Sharing, saveSharing, sharedFacts } from '../../facts/tables/sharing';
+import { counted, oneLine } from '../../lib/text/display';
+import type { Database } from '../../store/database';
+import type { Project } from '../../workspace/open';
+import { headMark, sharedOnMainLine } from './branches';
+import { factFilesSignature, savedFiles } from './fact-files';
+import { followFile, followRemoval, followResolutions } from './follow';
+import type { SharedFact } from './shared-fact';
+
+const NAMED_PROBLEMS = 3;
+
+export interface TeamNews {
+  added: number;
+  edited: number;
+  removed: number;
+  problems: Sharing['problems'];
+}
+
+/** Brings the memory in line with the checkout's shared facts. While they stay as they are, it only reads them. */
+export function takeInShared(project: Project, deadline = Number.POSITIVE_INFINITY): TeamNews {
+  const { db } = project;
+  const signature = factFilesSignature(project);
+  const last = readSharing(db);
+  const news = { added: 0, edited: 0, removed: 0, problems: last.problems };
+  if (signature === last.signature && (last.head === undefined || last.head === headMark(project))) return news;
+
+  const parsed = [...savedFiles(project)].map(([path, saved]) => ({ path, ...saved }));
+  news.problems = parsed.flatMap((file) => ('problem' in file ? { path: file.path, problem: file.problem } : []));
+  const paths = new Set(parsed.map(({ path }) => path));
+  const isMissing = (fact: Fact) => !paths.has(fact.sharedIn ?? '');
+  const isOwed = (fact: Fact) => fact.source.author && fact.status === 'active' && isMissing(fact);
+  const elsewhere = sharedFacts(db).some(isOwed) ? sharedOnMainLine(project) : new Set();
+
+  db.write(() => {
+    const known = sharedFacts(db);
+    const readable = parsed.flatMap((file) => ('problem' in file ? [] : file));
+    const ids = factIdsOf(db, readable, known, isMissing);
+    const followed = new Set(ids.values());
+    const missing = known.filter((fact) => isOwed(fact) && !followed.has(fact.id));
+    // Removals first, so that a fact and the one that replaces it are not taken for a conflict.
+    const gone = missing.filter((fact) => !elsewhere.has(fact.sharedIn));
+    news.removed = gone.filter((fact) => followRemoval(db, fact)).length;
+    for (const file of readable) {
+      // What is done is kept, and the next session goes on from there.
+      if (Date.now() > deadline) return;
+      const outcome = followFile(db, file, factById(db, ids.get(file.path) ?? ''));
+      if (outcome) news[outcome]++;
+    }
+    news.removed += followResolutions(db, isMissing);
+    const head = missing.length > gone.length ? headMark(project) : undefined;
+    saveSharing(db, { signature, head, problems: news.problems });
+  });
+  return news;
+}
+
+/** The fact that each file stands for, by its path. No fact has two files. */
+function factIdsOf(
+  db: Database,
+  files: (SharedFact & { path: string })[],
+  known: Fact[],
+  isMissing: (fact: Fact) => boolean,
+): Map<string, string> {
+  const byPath = new Map(known.map((fact) => [fact.sharedIn, fact]));
+  const byText = new Map(known.filter(isMissing).map((fact) => [fact.text, fact]));
+  // It was renamed and edited at once, or `forge share` was stopped just after it wrote the file.
+  const byId = ({ id = '', content }: SharedFact) =>
+    [factById(db, id)].find((fact) => (fact?.sharedIn ? isMissing(fact) : fact?.text === content.text));
+  const ways: ((file: (typeof files)[number]) => Fact | undefined)[] = [
+    ({ path }) => byPath.get(path),
+    ({ content }) => byText.get(content.text),
+    byId,
+  ];
+  const [ids, taken] = [new Map<string, string>(), new Set<string>()];
+  for (const find of ways) {
+    for (const file of files.filter(({ path }) => !ids.has(path))) {
+      const id = find(file)?.id;
+      if (!id || taken.has(id)) continue;
+      ids.set(file.path, id);
+      taken.add(id);
+    }
+  }
+  return ids;
+}
+
+export function unreadSharedFiles({ db }: Project): Sharing['problems'] {
+  return readSharing(db).problems;
+}
+
+export function problemLines(problems: Sharing['problems']): string[] {
+  const more = problems.length - NAMED_PROBLEMS;
+  return [
+    ...problems.slice(0, NAMED_PROBLEMS).map(({ path, problem }) => oneLine(`skipped ${path}: ${problem}.`)),
+    ...(more > 0 ? [`skipped ${counted(more, 'more shared file')}; \`forge doctor\` names them.`] : []),
+  ];
+}
+
+/** For the user, at a session's start. */
+export function teamNotice({ added, edited, removed, problems }: TeamNews): string {
+  const changes = Object.entries({ new: added, edited, removed }).filter(([, count]) => count > 0);
+  const summary = changes.map(([what, count]) => `${count} ${what}`).join(', ');
+  return [
+    ...(summary ? [`Shared facts: ${summary}.`] : []),
+    ...problemLines(problems).map((line) => `Forge ${line}`),
+  ].join(' ');
+}

@@ -1,0 +1,68 @@
+import { patternOf } from '../../../lib/text/terms';
+import { type Advice, adviceOf, contradicts } from './contradiction';
+import type { Lesson } from './lesson';
+import { itemsOf } from './markdown';
+import type { Skill } from './skill';
+
+/** What stands under these tells of the past, and gives no advice. */
+export const HISTORY_HEADINGS = { failures: 'What went wrong', references: 'References', replaced: 'No longer holds' };
+
+const HISTORY = Object.values(HISTORY_HEADINGS).map((heading) => heading.toLowerCase());
+/** An item whose conflict has been settled by keeping both sides. */
+const HAS_EXCEPTION = / Exception(?:, for work like "|: )/;
+
+/** A skill with the text of each file under its references/. */
+export interface SkillInFull extends Skill {
+  references: string[];
+}
+
+export interface Conflict {
+  lesson: Lesson;
+  skill: SkillInFull;
+  /** The lesson's sentence, and the skill's sentence that it goes against. */
+  takeaway: string;
+  statement: string;
+}
+
+export function adviceIn({ body, references }: SkillInFull): Advice[] {
+  const items = [body, ...references].flatMap((markdown) => itemsOf(markdown));
+  const leads = items.filter(({ section }) => !HISTORY.includes(section)).map(({ lead }) => lead);
+  return [...new Set(leads)].filter((lead) => !HAS_EXCEPTION.test(lead)).flatMap(adviceOf);
+}
+
+export function conflictsBetween(lessons: Lesson[], skills: SkillInFull[]): Conflict[] {
+  if (lessons.length === 0) return [];
+  const held = skills.flatMap((skill) => adviceIn(skill).map((advice) => ({ skill, advice })));
+  return lessons.flatMap((lesson) => {
+    const takeaways = lesson.takeaways.flatMap(adviceOf);
+    return held.flatMap(({ skill, advice }) => {
+      const against = takeaways.find((takeaway) => contradicts(takeaway, advice));
+      return against ? { lesson, skill, takeaway: against.text, statement: advice.text } : [];
+    });
+  });
+}
+
+export function withException(statement: string, takeaway: string, mission: string): string {
+  const stop = /[.!?]\**$/.test(statement) ? '' : '.';
+  return `${statement}${stop} Exception${mission ? `, for work like "${mission}"` : ''}: ${takeaway}`;
+}
+
+/** The document with a sentence of its advice replaced. Its history and its quotations stay as they are. */
+export function withSentenceReplaced(markdown: string, oldText: string, newText: string): string {
+  const end = /\w$/.test(oldText) ? '(?![ \\t]*\\w)' : '';
+  const sentence = new RegExp(`(?<!^>.*|[A-Za-z][ \\t]*)${patternOf(oldText).source}${end}`, 'gm');
+  const sections = markdown.split(/(?=^#{1,6} )/m).map((section) => {
+    const isHistory = HISTORY.includes(/^#+ (.*)/.exec(section)?.[1]?.trim().toLowerCase() ?? '');
+    let hasNewText = section.includes(newText) && !oldText.includes(newText);
+    if (isHistory || (hasNewText && newText.includes(oldText))) return section;
+    const replaced = section.replace(sentence, () => {
+      const text = hasNewText ? '' : newText;
+      hasNewText = true;
+      return text;
+    });
+    return replaced === section
+      ? section
+      : replaced.replace(/^[ \t]*(?:[-*+]|\d+[.)])[ \t]*(?:\[[ x]\])?[ \t]*\r?\n/gm, '');
+  });
+  return sections.join('');
+}

@@ -1,0 +1,96 @@
+import type { Fact } from '../../../facts/facts';
+import { redact } from '../../../lib/secrets/redact';
+import { oneLine, shorten, slugOf } from '../../../lib/text/display';
+import { dateIn, listIn, parseMarkdown, textIn, withFrontMatter } from '../../../lib/text/front-matter';
+import { Unreadable } from '../../../lib/text/unreadable';
+import { type Item, itemsOf } from './markdown';
+
+const MAX_LEAD_CHARACTERS = 1000;
+const MAX_DETAIL_CHARACTERS = 4000;
+const MISSION_CHARACTERS = 120;
+// The first of these that holds anything says what to do next time.
+const ADVICE = [
+  /take-? ?aways?|^\W*(?:key )?lessons?(?: learned)?\W*$/,
+  /^\W*(?:steering|(?:course )?corrections)/,
+  /^\W*(?:decisions|deviations|trade-?offs)/,
+  /^\W*what worked/,
+];
+const FAILURES = /^\W*(?:what failed|frustrations)/;
+const MISSION = /^\W*mission/;
+const SECTIONS = [...ADVICE, FAILURES, MISSION, /open question/];
+
+export interface Lesson {
+  /** From the repository's root. */
+  path: string;
+  date: string;
+  mission: string;
+  tags: string[];
+  /** Each is Markdown: one line, then whatever stood under it. */
+  takeaways: string[];
+  failures: string[];
+  /** The fact that it was written from. */
+  factId: string | undefined;
+}
+
+export function parseLesson(path: string, text: string): Lesson {
+  const { fields, body } = parseMarkdown(text);
+  const type = textIn(fields.type)?.toLowerCase() ?? 'lesson';
+  if (type !== 'lesson') throw new Unreadable(`its type is "${shorten(oneLine(type), 30)}", not lesson`);
+  // Never the file's own time, which a clone resets.
+  const date = dateIn(fields.date) ?? dateIn(/\d{4}-\d\d-\d\d/.exec(path)?.[0]);
+  if (!date) throw new Unreadable('it needs a date, written as YYYY-MM-DD');
+
+  const items = itemsOf(redact(body), (title) => SECTIONS.some((known) => known.test(title)));
+  const under = (heading: RegExp) => items.filter(({ section }) => heading.test(section)).map(textOf);
+  const failures = under(FAILURES);
+  const takeaways = [...ADVICE.map(under), failures, under(/^$/)].find((found) => found.length > 0);
+  if (!takeaways) throw new Unreadable('it has nothing under Takeaways, or under any other heading of a lesson');
+
+  const mission = oneLine(redact(textIn(fields.mission) ?? under(MISSION)[0] ?? ''));
+  const project = tagOf(textIn(fields.project) ?? '');
+  return {
+    path,
+    date,
+    mission: shorten(mission, MISSION_CHARACTERS),
+    tags: tagsIn(fields.tags).filter((tag) => tag !== project),
+    takeaways,
+    failures: takeaways === failures ? [] : failures,
+    factId: textIn(fields.forge_fact),
+  };
+}
+
+function textOf({ lead, details }: Item): string {
+  const kept = details.map((detail) =>
+    detail.length > MAX_DETAIL_CHARACTERS ? '(The lesson file has more.)' : detail,
+  );
+  return [shorten(lead, MAX_LEAD_CHARACTERS), ...kept].join('\n\n');
+}
+
+/** Text with no commas is a list of words. */
+function tagsIn(value: unknown): string[] {
+  const tags = typeof value === 'string' && !/[,;]/.test(value) ? listIn(value.replace(/\s+/g, ',')) : listIn(value);
+  return [...new Set(tags.map(tagOf))].filter(Boolean);
+}
+
+function tagOf(text: string): string {
+  return (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join('-');
+}
+
+/** A fact as a lesson file, and the name that the file wants below the lessons' folder. It holds no turn. */
+export function lessonFileOf(fact: Fact, project: string, date: string, time: string): { stem: string; text: string } {
+  const text = oneLine(fact.text);
+  const reason = fact.reason && !text.includes(fact.reason) ? ` (${oneLine(fact.reason)})` : '';
+  const mission = shorten(text, MISSION_CHARACTERS);
+  const fields = { type: 'lesson', mode: 'session', capture_mode: 'notable', date, time_started: time };
+  const more = { project, mission, agent: 'claude-code', tags: [], forge_fact: fact.id };
+  const repeats =
+    fact.mentions > 1 ? `## Steering & Course Corrections\n\n- This had to be said ${fact.mentions} times.\n\n` : '';
+  return {
+    stem: `${date}/session-${time.replace(':', '')}-${slugOf(text) || fact.id}`,
+    // A YAML 1.1 reader would take an unquoted 14:30 for a number.
+    text: withFrontMatter({ ...fields, ...more }, `\n\n${repeats}## Takeaways\n\n- ${text}${reason}\n`).replace(
+      /^time_started: (\d\d:\d\d)$/m,
+      'time_started: "$1"',
+    ),
+  };
+}

@@ -1,0 +1,104 @@
+import { counted, slugOf, takeStart } from '../../../lib/text/display';
+import type { Choice } from './choices';
+import type { Cluster } from './clusters';
+import { type Conflict, HISTORY_HEADINGS, withException } from './conflicts';
+import type { Lesson } from './lesson';
+import { mergedPlans, type Plan } from './plan';
+import { MAX_DESCRIPTION_CHARACTERS } from './skill';
+import { topicsOf } from './themes';
+import { adviceSections, bodyOf, descriptionOf, missionOf, section, themeOf } from './wording';
+
+const MAX_NAME_CHARACTERS = 60;
+
+/** `takenNames` gains the names of the new skills. `month` is YYYY-MM. */
+export function planOf(clusters: Cluster[], takenNames: Set<string>, month: string): Plan {
+  const plans = clusters.map(({ lessons, skills: [umbrella, ...narrow] }): Partial<Plan> => {
+    const theme = themeOf(lessons);
+    if (!umbrella) return lessons.length > 1 ? { new_skills: [newSkill(lessons, theme, takenNames)] } : {};
+    const prunings = narrow.map(({ name }) => ({
+      source_skill: name,
+      into_umbrella: umbrella.name,
+      references_filename: `${month}-${name}.md`,
+      rationale: 'Both are about the same theme.',
+    }));
+    const rationale = `${counted(lessons.length, 'lesson')} on the theme of this skill.`;
+    const added = { ...reference(umbrella.name, lessons, month), summary: adviceSections(lessons), rationale };
+    return { prunings, consolidations: lessons.length > 0 ? [added] : [] };
+  });
+  return mergedPlans(...plans);
+}
+
+function newSkill(lessons: Lesson[], theme: string, takenNames: Set<string>): Plan['new_skills'][number] {
+  return {
+    name: freeName(`${slugOf(theme) || 'project'}-lessons`, takenNames),
+    description: descriptionOf(lessons),
+    source_lessons: pathsOf(lessons),
+    skill_body: bodyOf(`lessons about ${theme}`, lessons),
+    initial_references: [],
+    rationale: `${counted(lessons.length, 'lesson')} share the theme "${theme}".`,
+  };
+}
+
+function reference(skill: string, lessons: Lesson[], month: string) {
+  const topic = slugOf(lessons.length === 1 ? (lessons[0]?.mission ?? '') : themeOf(lessons)) || 'lessons';
+  return { target_skill: skill, references_filename: `${month}-${topic}.md`, source_lessons: pathsOf(lessons) };
+}
+
+/** What carries out one choice, for conflicts that are all between one lesson and one skill. */
+export function planOfChoice(
+  conflicts: [Conflict, ...Conflict[]],
+  choice: Choice,
+  takenNames: Set<string>,
+  month: string,
+): Plan {
+  const [{ lesson, skill }] = conflicts;
+  const statements = conflicts.map(({ statement }) => statement);
+  const mission = missionOf(lesson);
+  if (choice === 'branch') return mergedPlans({ new_skills: [branch(conflicts, takenNames)] });
+
+  const exception = ({ statement, takeaway }: Conflict) => withException(statement, takeaway, mission);
+  const revisions = conflicts.map((conflict) => ({
+    target_skill: skill.name,
+    old_text: conflict.statement,
+    new_text: choice === 'supersede' ? conflict.takeaway : exception(conflict),
+  }));
+  const others = lesson.takeaways.filter((text) => !conflicts.some(({ takeaway }) => text.includes(takeaway)));
+  const summary =
+    choice === 'supersede'
+      ? `${adviceSections([lesson])}\n\n${section(HISTORY_HEADINGS.replaced, statements)}`
+      : adviceSections([{ ...lesson, takeaways: [...conflicts.map(exception), ...others] }]);
+  const rationale = `The lesson contradicts the skill, and the choice was to ${choice} it.`;
+  return mergedPlans({
+    revisions,
+    consolidations: [{ ...reference(skill.name, [lesson], month), summary, rationale }],
+  });
+}
+
+/** The new skill rests on both sides: the lesson that differs, and the lessons that it differs from. */
+function branch(conflicts: [Conflict, ...Conflict[]], takenNames: Set<string>): Plan['new_skills'][number] {
+  const [{ lesson, skill, takeaway }] = conflicts;
+  const mission = missionOf(lesson);
+  const topic = topicsOf([lesson]).find((word) => !`${skill.name} ${skill.description}`.toLowerCase().includes(word));
+  const when = mission ? `for work like "${mission}"` : `where this applies: ${takeaway}`;
+  const others = conflicts.map(({ statement }) => `> ${statement}`).join('\n>\n');
+  return {
+    name: freeName(`${slugOf(skill.name)}-${slugOf(topic ?? mission) || 'variant'}`, takenNames),
+    description: takeStart(`Use instead of the ${skill.name} skill ${when}`, MAX_DESCRIPTION_CHARACTERS),
+    source_lessons: [lesson.path, ...skill.lessons],
+    skill_body: `${bodyOf(`where ${skill.name} does not apply`, [lesson])}\n\n## Elsewhere\n\nFor other work the ${skill.name} skill holds:\n\n${others}`,
+    initial_references: [],
+    rationale: `The lesson contradicts ${skill.name}, and the choice was to branch.`,
+  };
+}
+
+function freeName(wanted: string, taken: Set<string>): string {
+  const stem = wanted.slice(0, MAX_NAME_CHARACTERS).replace(/-$/, '');
+  let name = stem;
+  for (let number = 2; taken.has(name); number++) name = `${stem}-${number}`;
+  taken.add(name);
+  return name;
+}
+
+function pathsOf(lessons: Lesson[]): string[] {
+  return lessons.map(({ path }) => path);
+}

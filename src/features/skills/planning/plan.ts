@@ -1,0 +1,106 @@
+import { parse, stringify } from 'yaml';
+import * as z from 'zod/mini';
+import { oneLine, shorten } from '../../../lib/text/display';
+import { listIn } from '../../../lib/text/front-matter';
+import { asObject } from '../../../lib/text/json';
+import { Unreadable } from '../../../lib/text/unreadable';
+import { lessonPathOf, MAX_DESCRIPTION_CHARACTERS } from './skill';
+
+const HEADING = '## Structured summary';
+
+// These two become paths, so nothing that could be a separator, a drive or a parent gets through.
+const folderName = z
+  .string()
+  .check(z.trim(), z.regex(/^(?=.{1,64}$)[a-z0-9]+(?:-[a-z0-9]+)*$/, 'must be kebab-case, of at most 64 characters'));
+const fileName = z.string().check(
+  z.overwrite((name) => name.trim().replace(/^references\//, '')),
+  z.regex(/^(?=.{1,100}$)[A-Za-z0-9][\w-]*(?:\.[\w-]+)*\.md$/, 'must be the plain name of a .md file'),
+);
+const text = z.string('must be text').check(z.trim(), z.minLength(1, 'must not be empty'));
+const listOf = <Entry extends z.ZodMiniType>(entry: Entry) =>
+  z.pipe(
+    z.transform((value) => value || []),
+    z.array(entry, 'must be a list'),
+  );
+const lessons = (least: number, message?: string) =>
+  z.pipe(
+    z.transform((value) => [...new Set(listIn(value).map(lessonPathOf))]),
+    z.array(z.string()).check(z.minLength(least, message)),
+  );
+const rationale = z.nullish(z.string('must be text'));
+
+const planSchema = z.strictObject({
+  new_skills: listOf(
+    z.object({
+      name: folderName,
+      description: text.check(
+        z.maxLength(MAX_DESCRIPTION_CHARACTERS, `must be at most ${MAX_DESCRIPTION_CHARACTERS} characters`),
+      ),
+      source_lessons: lessons(2, 'must name two or more lessons: one alone makes no skill'),
+      skill_body: text,
+      initial_references: listOf(z.object({ filename: fileName, summary: text, source_lessons: lessons(0) })),
+      rationale,
+    }),
+  ),
+  consolidations: listOf(
+    z.object({
+      target_skill: folderName,
+      references_filename: fileName,
+      source_lessons: lessons(1, 'must name a lesson'),
+      summary: text,
+      rationale,
+    }),
+  ),
+  prunings: listOf(
+    z.object({ source_skill: folderName, into_umbrella: folderName, references_filename: fileName, rationale }),
+  ),
+  /** Forge's own addition: a sentence of a skill, and what takes its place. */
+  revisions: listOf(z.object({ target_skill: folderName, old_text: text, new_text: text, rationale })),
+});
+
+export type Plan = z.infer<typeof planSchema>;
+const LISTS = ['new_skills', 'consolidations', 'prunings', 'revisions'] as const;
+
+export function mergedPlans(...plans: Partial<Plan>[]): Plan {
+  return Object.fromEntries(LISTS.map((list) => [list, plans.flatMap((plan): object[] => plan[list] ?? [])])) as Plan;
+}
+
+export function isEmpty(plan: Plan): boolean {
+  return LISTS.every((list) => plan[list].length === 0);
+}
+
+export function checkedPlan(value: unknown): Plan {
+  const given = asObject(value);
+  if (!given || (Object.keys(given).length > 0 && !LISTS.some((list) => list in given)))
+    throw new Unreadable(`it has none of the lists ${LISTS.join(', ')}`);
+  const { data, error } = planSchema.safeParse(Object.fromEntries(LISTS.map((list) => [list, given[list]])), {
+    reportInput: true,
+  });
+  if (data) return data;
+  const [{ path, message, input } = { path: [], message: '', input: undefined }] = error.issues;
+  const found = typeof input === 'string' && input ? `, and is "${shorten(oneLine(input), 40)}"` : '';
+  const field = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`)).join('');
+  throw new Unreadable(`${field.slice(1)} ${input === undefined ? 'is missing' : message}${found}`);
+}
+
+/** The fenced block under the heading; or the whole text, if it is nothing but YAML or JSON. */
+export function parsePlan(document: string): Plan {
+  const lines = document.replace(/\r\n?/g, '\n');
+  const start = lines.search(/^#+\s*Structured summary/im);
+  // A skill's body may hold fences of its own, which are indented further.
+  const block = /^([ \t]*)(`{3,}|~{3,})[^\n]*\n([\s\S]*?)^\1\2[ \t]*$/m.exec(lines.slice(Math.max(start, 0)));
+  const isBare = start < 0 && /^\s*(?:#.*\s+|---\s+)*(?:\{|\w+:)/.test(lines);
+  if (!block && !isBare) throw new Unreadable(`it has no fenced YAML block under "${HEADING}"`);
+  let value: unknown;
+  try {
+    value = parse(isBare ? lines : (block?.[3] ?? ''), { logLevel: 'error' });
+  } catch (error) {
+    throw new Unreadable(`its YAML is not valid (${oneLine((error as Error).message.split(/:?\n/)[0] ?? '')})`);
+  }
+  return checkedPlan(value ?? {});
+}
+
+export function formatPlan(plan: Plan): string {
+  const lists = LISTS.filter((list) => plan[list].length > 0 || list !== 'revisions').map((list) => [list, plan[list]]);
+  return `${HEADING}\n\n\`\`\`yaml\n${stringify(Object.fromEntries(lists), { lineWidth: 0, aliasDuplicateObjects: false })}\`\`\``;
+}

@@ -1,0 +1,80 @@
+import { parseDocument } from 'yaml';
+import { sha256 } from '../../../lib/text/digest';
+import {
+  asMeant,
+  dateIn,
+  listIn,
+  parseMarkdown,
+  splitFrontMatter,
+  textIn,
+  withFrontMatter,
+} from '../../../lib/text/front-matter';
+import { asObject } from '../../../lib/text/json';
+
+const ORIGIN = 'memory-forge';
+const DECAY_DAYS = 90;
+export const MAX_DESCRIPTION_CHARACTERS = 500;
+
+export interface Skill {
+  /** That of its folder, which is what Claude Code lists. */
+  name: string;
+  description: string;
+  body: string;
+  /** `forged`: its body is as Forge wrote it. `edited`: a person has changed that since. */
+  authorship: 'forged' | 'edited' | 'foreign';
+  lessons: string[];
+  pinned: boolean;
+  /** The day on which it last got new evidence. */
+  forgedOn: string | undefined;
+  decayDays: number;
+}
+
+export function parseSkill(name: string, text: string): Skill {
+  const { fields } = parseMarkdown(text);
+  const { body } = splitFrontMatter(text);
+  const metadata = asObject(fields.metadata) ?? {};
+  // Git on Windows changes line ends, and that is nobody's edit.
+  const isAsWritten = [body, body.replaceAll('\r\n', '\n')].map(sha256).includes(textIn(metadata.origin_hash) ?? '');
+  return {
+    name,
+    description: textIn(fields.description) ?? '',
+    body,
+    authorship: textIn(metadata.origin) !== ORIGIN ? 'foreign' : isAsWritten ? 'forged' : 'edited',
+    lessons: listIn(metadata.source_lessons).map(lessonPathOf),
+    pinned: /^(?:true|yes|on|1)$/i.test(textIn(metadata.pinned) ?? textIn(fields.pinned) ?? ''),
+    forgedOn: dateIn(metadata.forged_at),
+    decayDays: Number(/^\d+$/.exec(textIn(metadata.decay_after_days) ?? '')?.[0] ?? DECAY_DAYS),
+  };
+}
+
+export function lessonPathOf(written: string): string {
+  return written.replaceAll('\\', '/').replace(/^\.\//, '');
+}
+
+export function newSkillFile(name: string, description: string, body: string, lessons: string[], at: string): string {
+  const metadata = {
+    origin: ORIGIN,
+    origin_hash: sha256(body),
+    source_lessons: lessons,
+    forged_at: at,
+    decay_after_days: DECAY_DAYS,
+    pinned: false,
+  };
+  return withFrontMatter({ name, description, metadata }, body);
+}
+
+/** The file with more evidence behind it. Whatever is not given stays as it is, the body to the byte. */
+export function revisedSkillFile(
+  text: string,
+  { lessons, at, body, description }: { lessons: string[]; at: string; body?: string; description?: string },
+): string {
+  const old = splitFrontMatter(text);
+  const document = parseDocument(asMeant(old.yaml.replaceAll('\r\n', '\n')));
+  if (description !== undefined) document.set('description', description);
+  if (body !== undefined) document.setIn(['metadata', 'origin_hash'], sha256(body.replaceAll('\r\n', '\n')));
+  document.setIn(['metadata', 'source_lessons'], document.createNode(lessons));
+  document.setIn(['metadata', 'forged_at'], at);
+  const withLineEnds = (part: string) => (old.yaml.includes('\r\n') ? part.replace(/\r?\n/g, '\r\n') : part);
+  const head = `${text.startsWith('\ufeff') ? '\ufeff' : ''}---\n${document.toString({ lineWidth: 0 })}---`;
+  return withLineEnds(head) + (body === undefined ? old.body : withLineEnds(body));
+}

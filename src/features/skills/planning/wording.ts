@@ -1,0 +1,85 @@
+// A skill in its lessons' own words.
+import { itemText } from '../../../facts/wording';
+import { capitalised, shorten } from '../../../lib/text/display';
+import { squeezed } from '../../../lib/text/terms';
+import { HISTORY_HEADINGS, withSentenceReplaced } from './conflicts';
+import { adviceOf, contradicts } from './contradiction';
+import type { Lesson } from './lesson';
+import { topicsOf } from './themes';
+
+const DESCRIPTION_TOPICS = 6;
+// Less than the format allows, so that later lessons have room for their topics.
+const DESCRIPTION_CHARACTERS = 380;
+const MAX_FAILURES = 10;
+
+export function themeOf(lessons: Lesson[]): string {
+  return topicsOf(lessons)[0]?.replaceAll('-', ' ') ?? 'this project';
+}
+
+/** The description is all that the agent sees before it decides to load a skill. */
+export function descriptionOf(lessons: Lesson[]): string {
+  const topics = topicsOf(lessons)
+    .slice(0, DESCRIPTION_TOPICS)
+    .map((topic) => topic.replaceAll('-', ' '));
+  const missions = [...new Set(lessons.map(missionOf).filter(Boolean))];
+  const when = `Use when a task involves ${new Intl.ListFormat('en', { type: 'disjunction' }).format(topics) || 'this project'}, before changing anything.`;
+  const origin = missions.length > 0 ? ` Learned from: ${missions.join('; ')}.` : '';
+  return shorten(`This project's lessons about ${themeOf(lessons)}. ${when}${origin}`, DESCRIPTION_CHARACTERS);
+}
+
+/** What the work was. Empty for a lesson from the memory, whose mission is only its takeaway again. */
+export function missionOf({ mission, takeaways }: Lesson): string {
+  const isTakeaway = takeaways.some((takeaway) => squeezed(takeaway).startsWith(squeezed(mission)));
+  return isTakeaway ? '' : mission.replace(/\.$/, '');
+}
+
+export function bodyOf(title: string, lessons: Lesson[]): string {
+  const introduction =
+    'Earlier sessions learned this the hard way. Any file in `references/` beside this one holds more.';
+  return `# ${capitalised(title)}\n\n${introduction}\n\n${adviceSections(lessons)}`;
+}
+
+/** Each takeaway once, oldest first. */
+export function adviceSections(lessons: Lesson[]): string {
+  const replaced = replacedIn(lessons);
+  const takeaways = oldestFirst(lessons).flatMap((lesson) => lesson.takeaways);
+  const holding = takeaways.map((text) =>
+    replaced.reduce((rest, { older }) => withSentenceReplaced(rest, older, ''), text).trim(),
+  );
+  return [
+    section('What to do', holding.filter(Boolean)),
+    section(HISTORY_HEADINGS.failures, lessons.flatMap(({ failures }) => failures).slice(-MAX_FAILURES)),
+    section(
+      HISTORY_HEADINGS.replaced,
+      replaced.map(({ older }) => older),
+    ),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+/** Where two of these lessons disagree, the newer holds. Advice that a still newer lesson gives again stays. */
+export function replacedIn(lessons: Lesson[]): { older: string; newer: string }[] {
+  const dated = oldestFirst(lessons).flatMap((lesson) =>
+    lesson.takeaways.flatMap(adviceOf).map((advice) => ({ lesson, advice })),
+  );
+  return dated.flatMap(({ lesson, advice }, index) => {
+    const later = dated.slice(index + 1).filter((other) => other.lesson !== lesson);
+    const last = later.findLast((other) => other.advice.text === advice.text || contradicts(other.advice, advice));
+    return last && last.advice.text !== advice.text ? { older: advice.text, newer: last.advice.text } : [];
+  });
+}
+
+function oldestFirst(lessons: Lesson[]): Lesson[] {
+  return lessons.toSorted((a, b) => a.date.localeCompare(b.date) || a.path.localeCompare(b.path));
+}
+
+export function section(heading: string, items: string[]): string {
+  const distinct = [...new Map(items.map((item) => [squeezed(item) || item, item])).values()];
+  return distinct.length > 0 ? `## ${heading}\n\n${distinct.map(listItem).join('\n')}` : '';
+}
+
+function listItem(markdown: string): string {
+  const [lead = '', ...details] = markdown.split('\n');
+  return [`- ${itemText(lead, lead.length)}`, ...details.map((line) => line && `  ${line}`)].join('\n');
+}

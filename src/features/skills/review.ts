@@ -1,0 +1,101 @@
+import { realpathSync } from 'node:fs';
+import { basename } from 'node:path';
+import { factById, lessonFacts } from '../../facts/tables/facts';
+import { Refusal } from '../../lib/errors';
+import { namesIn } from '../../lib/files/files';
+import { daysSince, today } from '../../lib/text/display';
+import type { Place } from '../../workspace/locate';
+import { nameOf, type Project } from '../../workspace/open';
+import type { Choice } from './planning/choices';
+import { type Cluster, clustersOf } from './planning/clusters';
+import { adviceIn, type Conflict, conflictsBetween } from './planning/conflicts';
+import type { Lesson } from './planning/lesson';
+import { planOf, planOfChoice } from './planning/local-plan';
+import { mergedPlans, type Plan } from './planning/plan';
+import { withoutLabels } from './planning/themes';
+import { type Survey, select, survey } from './survey';
+
+// Clustering compares every pair. The rest get their turn once these are in skills.
+const LESSONS_PER_PASS = 600;
+
+/** Everything that one lesson says against one skill. */
+export type Dispute = [Conflict, ...Conflict[]];
+
+/** How a checkout's lessons and skills stand. */
+export interface Review {
+  survey: Survey;
+  young: Lesson[];
+  ready: Lesson[];
+  /** Of the ready lessons that wait for no choice. */
+  clusters: Cluster[];
+  disputes: Dispute[];
+  decayed: { name: string; days: number }[];
+  /** Advice that a skill still gives, from a fact that the user has since replaced or forgotten. */
+  outdated: { name: string; takeaway: string; id: string }[];
+}
+
+/** A clone with no memory, as in CI, has only its lesson files. */
+export function review(place: Place | Project, minAge: number): Review {
+  const [name, facts] = 'db' in place ? [nameOf(place), lessonFacts(place.db)] : [basename(place.root), []];
+  const read = survey(realpathSync(place.checkout), name, facts);
+  const found = { ...read, lessons: withoutLabels(read.lessons) };
+  const { ready, young } = select(found, minAge);
+  const newest = ready.toSorted((a, b) => b.date.localeCompare(a.date)).slice(0, LESSONS_PER_PASS);
+  const disputes = new Map<string, Dispute>();
+  for (const conflict of conflictsBetween(newest, found.skills)) {
+    const key = `${conflict.lesson.path} ${conflict.skill.name}`;
+    disputes.set(key, [...(disputes.get(key) ?? []), conflict] as Dispute);
+  }
+  const disputed = new Set([...disputes.values()].filter(canResolve).map(([{ lesson }]) => lesson));
+  const undisputed = newest.filter((lesson) => !disputed.has(lesson));
+  const decayed = found.skills.flatMap(({ name, authorship, pinned, forgedOn, decayDays }) =>
+    authorship !== 'foreign' && !pinned && forgedOn && daysSince(forgedOn) > decayDays
+      ? { name, days: daysSince(forgedOn) }
+      : [],
+  );
+  const outdated = 'db' in place ? outdatedIn(place, found) : [];
+  const clusters = clustersOf(undisputed, found.lessons, found.skills);
+  return { survey: found, young, ready, clusters, disputes: [...disputes.values()], decayed, outdated };
+}
+
+function outdatedIn({ db }: Project, { lessons, skills }: Survey): Review['outdated'] {
+  return lessons.flatMap(({ path, factId: id, takeaways: [takeaway] }) => {
+    if (!id || !takeaway || (factById(db, id)?.status ?? 'active') === 'active') return [];
+    const holders = skills.filter((skill) => skill.lessons.includes(path));
+    const stillSay = holders.filter((skill) => adviceIn(skill).some(({ text }) => takeaway.startsWith(text)));
+    return stillSay.map(({ name }) => ({ name, takeaway, id }));
+  });
+}
+
+export function thisMonth(): string {
+  return today().slice(0, 7);
+}
+
+/** Forge adds nothing to a skill that it did not write, and a branch needs that skill's lessons beside the new one. */
+export function canResolve([{ skill }]: Dispute): boolean {
+  return skill.authorship !== 'foreign';
+}
+
+/** What carries out the user's choices, and what the lessons' own words make of the clusters. */
+export function localPlans(
+  { survey, clusters }: Review,
+  choices: Map<Dispute, Choice>,
+): { chosen: Plan; themes: Plan } {
+  const { folder, linksIn } = survey.target;
+  const taken = new Set([...survey.skills.map(({ name }) => name), ...namesIn(folder), ...namesIn(linksIn ?? folder)]);
+  // A sentence is revised once in a pass. A second lesson against it then meets what has taken its place.
+  const revised = new Set<string>();
+  const oldestFirst = [...choices].sort(([[a]], [[b]]) => a.lesson.date.localeCompare(b.lesson.date));
+  const chosen = oldestFirst.flatMap(([dispute, choice]) => {
+    const sentences = dispute.map(({ skill, statement }) => `${skill.name} ${statement}`);
+    if (sentences.some((sentence) => revised.has(sentence))) return [];
+    for (const sentence of choice === 'branch' ? [] : sentences) revised.add(sentence);
+    if (canResolve(dispute)) return planOfChoice(dispute, choice, taken, thisMonth());
+    const [{ skill, lesson }] = dispute;
+    throw new Refusal(
+      `Forge did not write the skill ${skill.name}, so it leaves it alone`,
+      `Edit it, or ${lesson.path}.`,
+    );
+  });
+  return { chosen: mergedPlans(...chosen), themes: planOf(clusters, taken, thisMonth()) };
+}

@@ -1,0 +1,169 @@
+import { isUtf8 } from 'node:buffer';
+import { basename, join, relative, sep } from 'node:path';
+import { Refusal } from '../../lib/errors';
+import { isLink } from '../../lib/files/files';
+import { redact } from '../../lib/secrets/redact';
+import { withoutControls } from '../../lib/text/display';
+import { coverage, termsOf } from '../../lib/text/terms';
+import type { Edits } from './edits';
+import { HISTORY_HEADINGS, withSentenceReplaced } from './planning/conflicts';
+import { inert } from './planning/markdown';
+import { MAX_DESCRIPTION_CHARACTERS, newSkillFile, parseSkill, revisedSkillFile, type Skill } from './planning/skill';
+import type { Survey } from './survey';
+
+/** One skill's files as a plan has left them so far. It keeps the rules on whose skills may be changed, and how. */
+export class SkillEditor {
+  private readonly folder: string;
+  private readonly file: string;
+
+  constructor(
+    readonly name: string,
+    private readonly edits: Edits,
+    private readonly survey: Survey,
+  ) {
+    this.folder = this.surveyed?.folder ?? join(survey.target.folder, name);
+    this.file = join(this.folder, 'SKILL.md');
+  }
+
+  private get surveyed() {
+    return this.survey.skills.find((skill) => skill.name === this.name);
+  }
+
+  /** Undefined if there is no such skill. */
+  get skill(): Skill | undefined {
+    if (this.surveyed?.authorship === 'foreign') return this.surveyed;
+    const bytes = this.edits.read(this.file);
+    if (bytes && !isUtf8(bytes)) throw new Refusal(`the skill ${this.name} is not saved as UTF-8`, 'Save it as UTF-8.');
+    return bytes && parseSkill(this.name, bytes.toString());
+  }
+
+  /** The skill, if Forge may add to it. */
+  extendable(): Skill {
+    const { skill, name } = this;
+    if (!skill) throw new Refusal(`there is no skill ${name}`, 'Name one that exists, or add it under new_skills.');
+    if (skill.authorship !== 'foreign') return skill;
+    throw new Refusal(`Forge did not write the skill ${name}, so it leaves it alone`, 'Use a skill of another name.');
+  }
+
+  /** The skill, if Forge may replace or move its body. */
+  rewritable(): Skill {
+    const skill = this.extendable();
+    if (skill.authorship === 'forged') return skill;
+    throw new Refusal(
+      `a person has edited the skill ${this.name}, so it keeps its body`,
+      'Add to it with a consolidation.',
+    );
+  }
+
+  create(description: string, body: string, lessons: string[]): void {
+    const { linksIn } = this.survey.target;
+    const link = linksIn && join(linksIn, this.name);
+    if ((link && this.edits.stateOf(link)) || isLink(this.folder))
+      throw new Refusal(`something else has the name ${this.name}`, 'Give the skill another name.');
+    this.write(this.file, newSkillFile(this.name, description, body, lessons, new Date().toISOString()));
+    if (link) this.edits.link(link, this.folder);
+  }
+
+  /** Writes nothing if nothing differs, so that a plan can be applied twice. */
+  revise(changes: { lessons?: string[]; body?: string; description?: string }): void {
+    const skill = changes.body === undefined ? this.extendable() : this.rewritable();
+    const lessons = [...new Set([...skill.lessons, ...(changes.lessons ?? [])])];
+    const { body = skill.body, description = skill.description } = changes;
+    if (lessons.length === skill.lessons.length && body === skill.body && description === skill.description) return;
+    const text = this.edits.read(this.file)?.toString() ?? '';
+    this.write(this.file, revisedSkillFile(text, { ...changes, lessons, at: new Date().toISOString() }));
+  }
+
+  reference(filename: string): string | undefined {
+    return this.edits.read(this.referencePath(filename))?.toString();
+  }
+
+  /** Adds to the file if there is one. A body that is still Forge's own gets a link to it. */
+  addReference(filename: string, text: string, lessons: string[]): void {
+    const { authorship, body } = this.extendable();
+    const old = this.edits.read(this.referencePath(filename));
+    const safe = safeText(text);
+    if (!old?.toString().replaceAll('\r\n', '\n').includes(safe)) {
+      const sources = lessons.length > 0 ? `\n${lessons.map((path) => `> From ${inert(path)}\n`).join('')}` : '';
+      const addition = Buffer.from(`${old ? '\n' : ''}${safe}\n${sources}`);
+      this.write(this.referencePath(filename), Buffer.concat(old ? [old, addition] : [addition]));
+    }
+    const isUnlisted = authorship === 'forged' && !body.includes(`references/${filename}`);
+    this.revise({ lessons, body: isUnlisted ? withLink(body, filename) : undefined });
+  }
+
+  /** In the references, and in the body unless a person has edited that. */
+  replace(oldText: string, newText: string): 'replaced' | 'protected' | 'missing' {
+    const { authorship, body } = this.extendable();
+    const safe = safeText(newText);
+    const references = this.edits.entriesIn(join(this.folder, 'references')).flatMap((path) => {
+      const bytes = this.edits.read(path);
+      return bytes && isUtf8(bytes) ? { path, text: bytes.toString() } : [];
+    });
+    const replaced = (text: string) => withSentenceReplaced(text, oldText, safe);
+    const texts = [body, ...references.map(({ text }) => text)];
+    if (!texts.some((text) => replaced(text) !== text || text.includes(safe))) return 'missing';
+    for (const { path, text } of references) this.write(path, replaced(text));
+    if (authorship === 'forged') this.revise({ body: replaced(body) });
+    return authorship === 'forged' || replaced(body) === body ? 'replaced' : 'protected';
+  }
+
+  /** The description is all that the agent sees of a skill, so it names what is added, while there is room. */
+  alsoCover(topics: string[]): void {
+    const { authorship, description } = this.extendable();
+    const words = topics.map((topic) => topic.replaceAll('-', ' '));
+    const missing = words.filter((topic) => coverage(termsOf(topic), termsOf(description)) < 1);
+    const extended = `${description.replace(/(?<![.!?…])$/, '.')} Also covers ${safeText(missing.join(', '))}.`;
+    if (authorship === 'forged' && missing.length > 0 && extended.length <= MAX_DESCRIPTION_CHARACTERS)
+      this.revise({ description: extended });
+  }
+
+  /** Moves every file of this skill under the umbrella's references/, and removes it. */
+  foldInto(umbrella: SkillEditor, filename: string): void {
+    const { body, description, lessons, pinned } = this.rewritable();
+    if (pinned)
+      throw new Refusal(`the skill ${this.name} is pinned, so it is never pruned`, 'Take it out of the plan.');
+    let text = `> Once the skill ${this.name}: ${description}\n\n${body.trim()}`;
+    for (const path of this.filesIn(this.folder).filter((other) => other !== this.file)) {
+      const own = relative(this.folder, path).replaceAll(sep, '/');
+      let name = own.replace(/^references\//, '');
+      while (name === filename || this.edits.stateOf(umbrella.referencePath(name))) name = `${this.name}-${name}`;
+      const state = this.edits.stateOf(path);
+      if (state?.type !== 'file') throw new Refusal(`the skill ${this.name} holds a link, ${own}`, 'Fold it by hand.');
+      umbrella.write(umbrella.referencePath(name), Buffer.from(state.bytes, 'latin1'), state.mode);
+      text = text.replaceAll(`(${own})`, `(${name})`);
+    }
+    umbrella.addReference(filename, text, lessons);
+    const { linksIn } = this.survey.target;
+    const link = linksIn && join(linksIn, this.name);
+    if (link && this.edits.stateOf(link)?.type === 'link') this.edits.remove(link);
+    this.edits.remove(this.folder);
+  }
+
+  private filesIn(folder: string): string[] {
+    return this.edits
+      .entriesIn(folder)
+      .flatMap((path) => (this.edits.stateOf(path)?.type === 'folder' ? this.filesIn(path) : path));
+  }
+
+  private referencePath(filename: string): string {
+    return join(this.folder, 'references', filename);
+  }
+
+  private write(file: string, content: string | Buffer, mode?: number): void {
+    this.edits.write(this.survey.target.root, file, content, mode);
+  }
+}
+
+/** A plan's text as it may stand in a skill. */
+export function safeText(text: string): string {
+  return inert(withoutControls(redact(text)))
+    .replaceAll('\r\n', '\n')
+    .trim();
+}
+
+function withLink(body: string, filename: string): string {
+  const heading = `## ${HISTORY_HEADINGS.references}`;
+  const isLast = body.includes(heading) && body.lastIndexOf('\n#') + 1 === body.lastIndexOf(heading);
+  return `${body.trimEnd()}\n${isLast ? '' : `\n${heading}\n\n`}- [${basename(filename, '.md')}](references/${filename})\n`;
+}

@@ -1,0 +1,75 @@
+import { existsSync, lstatSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { Refusal } from '../../lib/errors';
+import { isLink, namesIn, pathWithin } from '../../lib/files/files';
+import { realPathOf, requireInside, resolvedPath } from '../../lib/files/links';
+import { homeFolder } from '../../workspace/locate';
+
+const GROUP = 'lessons';
+/** The name of the skill behind `/forge`. */
+export const OWN_SKILL = 'forge';
+
+/** Where a checkout keeps its skills. All paths are real, with no link in them. */
+export interface Target {
+  /** Holds every skill, in groups or not. */
+  root: string;
+  /** New skills go here. */
+  folder: string;
+  /** Where Claude Code looks, if that is another folder: each new skill gets a link there. */
+  linksIn: string | undefined;
+}
+
+export function targetOf(checkout: string): Target {
+  const at = (...parts: string[]) => join(checkout, ...parts);
+  const [own, claude] = [at('skills'), at('.claude', 'skills')];
+  const leadsToOwn = (path: string) =>
+    isLink(path) && pathWithin([resolvedPath(own)], resolvedPath(path)) !== undefined;
+
+  if (isRealFolder(own) && (leadsToOwn(claude) || namesIn(claude).some((name) => leadsToOwn(join(claude, name))))) {
+    const [root, seen] = [resolvedPath(own), resolvedPath(claude)];
+    const folder = dirname(seen) === root ? seen : join(root, GROUP);
+    return { root, folder, linksIn: folder === seen ? undefined : seen };
+  }
+  const others = [at('.codex', 'skills'), at('.agents', 'skills')];
+  // Init's own skill says nothing of where the project keeps its skills.
+  const isInUse = isRealFolder(claude) && namesIn(claude).join() !== OWN_SKILL;
+  const folder = resolvedPath(isInUse ? claude : (others.find((other) => existsSync(other)) ?? claude));
+  return { root: folder, folder, linksIn: undefined };
+}
+
+function isRealFolder(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
+}
+
+export function requireOwnTarget(checkout: string, { root, folder, linksIn }: Target): void {
+  const homes = [
+    process.env.CLAUDE_CONFIG_DIR,
+    process.env.CODEX_HOME,
+    ...['.claude', '.codex', '.agents'].map((name) => join(homeFolder(), name)),
+  ];
+  const globals = homes.flatMap((home) => (home && realPathOf(resolve(home, 'skills'))) || []);
+  for (const path of [root, folder, linksIn ?? folder]) {
+    if (pathWithin(globals, resolvedPath(path)) !== undefined) {
+      throw new Refusal(
+        `${path} holds your global skills, which Forge never writes to`,
+        'Give this project a .claude/skills folder of its own.',
+      );
+    }
+    requireInside(checkout, path);
+  }
+}
+
+/** The folder of each skill, by its name. */
+export function skillFolders({ root, linksIn }: Target): Map<string, string> {
+  const isSkill = (folder: string) => existsSync(join(folder, 'SKILL.md'));
+  const below = (folder: string) => namesIn(folder).map((name) => join(folder, name));
+  const all = [
+    ...(linksIn ? below(linksIn) : []),
+    ...below(root).flatMap((path) => (isSkill(path) ? [path] : below(path))),
+  ];
+  return new Map(
+    all
+      .filter((folder) => isSkill(folder) && basename(folder) !== OWN_SKILL)
+      .map((folder) => [basename(folder), resolvedPath(folder)]),
+  );
+}

@@ -1,0 +1,54 @@
+import { existsSync, unlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { nameStoreFolder } from '../../store/faults';
+import {
+  findPlace,
+  nameInMemory,
+  type Place,
+  plainFolder,
+  properFolder,
+  refuseMissingProject,
+} from '../../workspace/locate';
+
+/** A file in the memory, from its move until the user has heard of that. */
+export const UNTOLD_MOVE = 'moved';
+
+/** The code that an upgrade needs is a bundle of its own, which hooks seldom have to load. */
+export function loadUpgrade(): typeof import('./upgrade') {
+  return require('./upgrade.cjs');
+}
+
+/** The project around a folder, for a hook or command that is about to use its memory. */
+export function enterPlace(start: string): Place | undefined {
+  const found = findPlace(start);
+  return found && settlePlace(found);
+}
+
+export function requirePlace(start: string): Place {
+  return enterPlace(start) ?? refuseMissingProject(start);
+}
+
+/** Moves the memory to where it belongs. One that cannot move yet, as in a sandbox, is used where it is. */
+export function settlePlace(found: Place): Place {
+  const place = hasFilesToMove(found) ? loadUpgrade().moveMemory(found) : found;
+  nameStoreFolder(nameInMemory(place));
+  return place;
+}
+
+function hasFilesToMove({ root, folder }: Place): boolean {
+  const plain = plainFolder(root);
+  if (folder === plain) return properFolder(root) !== plain;
+  return existsSync(join(plain, 'forge.db')) || existsSync(join(plain, 'waiting'));
+}
+
+/** Once, after the memory has moved. */
+export function takeMoveNotice(place: Place): string | undefined {
+  const marker = join(place.folder, UNTOLD_MOVE);
+  if (!existsSync(marker) || place.folder === plainFolder(place.root)) return undefined;
+  try {
+    unlinkSync(marker);
+  } catch {
+    return undefined; // Another process is telling it, or one that can write will.
+  }
+  return `Forge moved this project's memory from .forge/ to ${nameInMemory(place)}/, where git can neither clean nor commit it.`;
+}

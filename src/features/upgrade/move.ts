@@ -1,0 +1,119 @@
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  realpathSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { isLink, namesIn } from '../../lib/files/files';
+import { isOnNetwork } from '../../store/journal';
+import { withSoleUse } from '../../store/sole-use';
+import { checkUntracked, type Place, placeAt, plainFolder, properFolder } from '../../workspace/locate';
+import { refreshRuntime } from '../../workspace/runtime';
+import { UNTOLD_MOVE } from './enter';
+import { mergeStore } from './merge';
+
+const OWN_FILE = /^(?:forge\.db|state\.json|(?:waiting|claims|private|moved|\.gitignore)$)/;
+const DATABASE_FILE = /^forge\.db(?:-wal|-shm|-journal)?$/;
+
+/** Moves an untracked `.forge/` into git's directory. It can be killed at any point, and the next call finishes it. */
+export function moveMemory(place: Place): Place {
+  const [from, to] = [plainFolder(place.root), properFolder(place.root)];
+  try {
+    if (place.folder === to && checkUntracked(place.root)) return place;
+    // First, because hooks that run an older Forge would find no memory afterwards, and say nothing.
+    refreshRuntime();
+    if (place.folder === to) takeInLeftovers(from, place);
+    else moveFolder(from, to);
+  } catch {
+    // Another process has moved it, or it cannot move now. `forge doctor` reports a folder that stays.
+  }
+  return placeAt(place.root, place.checkout);
+}
+
+function moveFolder(from: string, to: string): void {
+  writeFileSync(join(from, UNTOLD_MOVE), '');
+  chmodSync(from, 0o700);
+  if (isLink(from)) {
+    // The user keeps the memory elsewhere, and a relative link would break on the way.
+    symlinkSync(realpathSync(from), to, 'junction');
+    rmSync(from);
+    return;
+  }
+  try {
+    // One step, and a session that has the database open goes on writing to the same files.
+    renameSync(from, to);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EXDEV') throw error;
+    copyToOtherDisk(from, to);
+    return;
+  }
+  returnForeignFiles(to, from);
+}
+
+/** Other tools call their folder `.forge` too. Their files stay ignored by git, as they were. */
+function returnForeignFiles(memory: string, origin: string): void {
+  const foreign = namesIn(memory).filter((name) => !OWN_FILE.test(name));
+  if (foreign.length === 0) return;
+  mkdirSync(origin, { recursive: true, mode: 0o700 });
+  for (const name of namesIn(memory).filter((other) => other === '.gitignore' || foreign.includes(other)))
+    renameSync(join(memory, name), join(origin, name));
+}
+
+function copyToOtherDisk(from: string, to: string): void {
+  const staging = `${to}.moving`;
+  withSoleUse(join(from, 'forge.db'), (db) => {
+    rmSync(staging, { recursive: true, force: true });
+    mkdirSync(staging, { mode: 0o700 });
+    for (const name of namesIn(from).filter((other) => OWN_FILE.test(other) && !DATABASE_FILE.test(other)))
+      cpSync(join(from, name), join(staging, name), { recursive: true });
+    db.run('VACUUM INTO ?', join(staging, 'forge.db'));
+    if (!isOnNetwork(to)) withSoleUse(join(staging, 'forge.db'), (copy) => copy.exec('PRAGMA journal_mode = WAL'));
+    renameSync(staging, to);
+    removeDatabase(from);
+  });
+  clearFolder(from, to);
+}
+
+/** An older Forge that was running during the move, or that ran after it, may have written to `.forge/` again. */
+function takeInLeftovers(from: string, place: Place): void {
+  // A link that a killed move has left, which leads to the memory itself.
+  if (realpathSync(from) === realpathSync(place.folder)) {
+    if (isLink(from)) rmSync(from);
+    return;
+  }
+  if (existsSync(join(from, 'forge.db'))) {
+    withSoleUse(join(from, 'forge.db'), (db) => {
+      mergeStore(db, place);
+      removeDatabase(from);
+    });
+  }
+  clearFolder(from, place.folder);
+}
+
+function removeDatabase(folder: string): void {
+  for (const name of namesIn(folder).filter((other) => DATABASE_FILE.test(other))) rmSync(join(folder, name));
+}
+
+/** Hands over the waiting turns, the mark of privacy and damaged copies, and removes the rest of Forge's files. */
+function clearFolder(from: string, to: string): void {
+  const turns = namesIn(join(from, 'waiting')).map((name) => join('waiting', name));
+  for (const name of [...turns, ...namesIn(from).filter((other) => /^private$|\.damaged-/.test(other))]) {
+    cpSync(join(from, name), join(to, `${name}.part`));
+    renameSync(join(to, `${name}.part`), join(to, name));
+    rmSync(join(from, name));
+  }
+  const hasForeignFiles = namesIn(from).some((name) => !OWN_FILE.test(name));
+  const isSpent = (name: string) => /^state\.json|^(?:claims|moved)$/.test(name) || name === '.gitignore';
+  for (const name of namesIn(from).filter((other) => isSpent(other) && !(hasForeignFiles && other === '.gitignore')))
+    rmSync(join(from, name), { recursive: true });
+  // These fail if a turn has arrived in the meantime, and the next call takes it.
+  if (existsSync(join(from, 'waiting'))) rmdirSync(join(from, 'waiting'));
+  if (!hasForeignFiles) rmdirSync(from);
+}

@@ -1,0 +1,88 @@
+// A transcript is a tree: each row names its parent. After a rewind the next prompt hangs from an earlier row,
+// and the prompts that it does not descend from are abandoned. Parallel tool results branch too, but hold no prompt.
+import { asText, type JsonObject } from '../../lib/text/json';
+
+interface Row {
+  /** Null at the start of the conversation, and undefined if it is not known. */
+  parent: string | null | undefined;
+  isPrompt: boolean;
+  isAnswer: boolean;
+}
+
+export interface Abandoned {
+  rowIds: string[];
+  /** False if the agent never answered, as when a prompt is cancelled with Esc. */
+  wasAnswered: boolean;
+}
+
+export class Branches {
+  private readonly rows = new Map<string, Row>();
+  private lastRow: string | null;
+
+  /** `latestPrompt`: where reading starts mid-file, a row that is or descends from the latest prompt before it. */
+  constructor(private latestPrompt: string | null) {
+    this.lastRow = latestPrompt;
+  }
+
+  add(row: JsonObject, isPrompt: boolean): void {
+    const id = asText(row.uuid);
+    if (!id) return;
+    // A compaction starts a new tree, but the conversation goes on.
+    const goesOn = row.subtype === 'compact_boundary' || row.isCompactSummary === true || row.parentUuid === undefined;
+    const parent = goesOn ? undefined : (asText(row.parentUuid) ?? null);
+    this.link(id, { parent, isPrompt, isAnswer: row.type === 'assistant' });
+  }
+
+  /** Goes on with the rows that were read after this tree's. */
+  append(later: Branches): void {
+    for (const [id, row] of later.rows) this.link(id, row);
+  }
+
+  /** Whether a row that is about to be added plainly follows the latest prompt, or is known already. */
+  continuesWith({ uuid, parentUuid }: JsonObject): boolean {
+    if (parentUuid === undefined || this.rows.has(asText(uuid) ?? '')) return true;
+    return this.latestPrompt !== null && this.promptAbove(asText(parentUuid) ?? null) === this.latestPrompt;
+  }
+
+  /** What a prompt that is about to be added leaves behind. Where a link is missing, that is nothing. */
+  abandonedBy(row: JsonObject): Abandoned | undefined {
+    const kept = this.promptAbove(asText(row.parentUuid) ?? null);
+    if (kept === undefined) return undefined;
+    const dropped = new Set<string>();
+    for (let prompt: string | null | undefined = this.latestPrompt; prompt !== kept; ) {
+      if (!prompt || dropped.has(prompt)) return undefined;
+      dropped.add(prompt);
+      prompt = this.promptAbove(this.rows.get(prompt)?.parent);
+    }
+    const prompts = dropped.size;
+    for (const [id, { parent }] of this.rows) if (parent && dropped.has(parent)) dropped.add(id);
+    // A file in which no row names a parent is a list, not a tree.
+    if (prompts === 0 || (row.parentUuid === null && dropped.size === prompts)) return undefined;
+    return { rowIds: [...dropped], wasAnswered: [...dropped].some((id) => this.rows.get(id)?.isAnswer) };
+  }
+
+  /** The last row, if it descends from the latest prompt. The next reading starts from it. */
+  get tip(): string | null {
+    return this.promptAbove(this.lastRow) === this.latestPrompt ? this.lastRow : null;
+  }
+
+  private link(id: string, row: Row): void {
+    if (this.rows.has(id)) return;
+    this.rows.set(id, { ...row, parent: row.parent === undefined ? (this.lastRow ?? undefined) : row.parent });
+    this.lastRow = id;
+    if (row.isPrompt) this.latestPrompt = id;
+  }
+
+  /** The nearest prompt at or above a row: null if there is none, undefined if the links break off. */
+  private promptAbove(start: string | null | undefined): string | null | undefined {
+    let id = start;
+    for (let steps = 0; steps <= this.rows.size; steps++) {
+      if (!id || id === this.latestPrompt) return id;
+      const row = this.rows.get(id);
+      if (!row) return undefined;
+      if (row.isPrompt) return id;
+      id = row.parent;
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,31 @@
+import { inertJson } from '../../lib/text/display';
+
+export interface HookResult {
+  /** For the model. */
+  context?: string;
+  /** One line for the user. */
+  notice?: string;
+  /** Makes the client ask the user before it runs a tool. */
+  question?: string;
+}
+
+// What the compaction hooks print is sent to the summariser or the model, and nobody reads SessionEnd's.
+const EVENTS_WITH_OUTPUT = ['SessionStart', 'SubagentStart', 'UserPromptSubmit', 'Stop', 'PreToolUse'];
+
+export function canShowNotice(event: string): boolean {
+  return EVENTS_WITH_OUTPUT.includes(event);
+}
+
+export function hookOutput(event: string, { context, notice, question }: HookResult): string {
+  // The client adds this hook's plain output to the summariser's instructions.
+  if (event === 'PreCompact') return context ? `${context}\n` : '';
+  if (!canShowNotice(event) || !(context || notice || question)) return '';
+  const specific = question
+    ? { permissionDecision: 'ask', permissionDecisionReason: question }
+    : context && { additionalContext: context };
+  const output = {
+    systemMessage: notice || undefined,
+    hookSpecificOutput: specific ? { hookEventName: event, ...specific } : undefined,
+  };
+  return `${inertJson(output)}\n`;
+}

@@ -1,0 +1,51 @@
+import { UNSPACED } from '../text/tokens';
+
+// By the run: a match for each character of a long text takes many times the text's size in memory.
+const UNSPACED_RUN = new RegExp(`${UNSPACED}{1,500}`, 'g');
+// Marks of the scripts of South-East Asia and Tibet, where a vowel or a tone tells one word from another.
+const UNSPACED_MARK = '(?![\\u3040-\\u30ff])\\p{M}';
+const MARK_OFFSET = 0xf0000;
+// A longer run of letters is a hash or encoded data.
+const CAMEL_CASE = /\b(?=\w{3,60}\b)\w*(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2})\w*/g;
+// Letters that Unicode does not take apart into a plain one and an accent.
+const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i' };
+
+/** Spells a text so that FTS5 sees the words that a person does. Stored text and queries both go through it. */
+export function spelledForSearch(text: string): string {
+  const named = text.replace(/\b([cf])(\+\+|#)/gi, (_, letter, sign) => `${letter}${sign === '#' ? 'sharp' : 'pp'} `);
+  if (!/[\x80-\uffff]/.test(named)) return named;
+  // FTS5 would take a whole Chinese or Thai sentence for one word. Set apart, any run of its characters is a phrase.
+  return withoutAccents(named).replace(UNSPACED_RUN, (run) => ` ${spellMarks([...run].join('  '))} `);
+}
+
+/** FTS5 takes a mark for a space, and keeps a private-use character. So each mark becomes one of those. */
+function spellMarks(characters: string): string {
+  return characters.replace(new RegExp(UNSPACED_MARK, 'gu'), (mark) =>
+    String.fromCodePoint(MARK_OFFSET + mark.charCodeAt(0)),
+  );
+}
+
+/** A phrase of a query with its marks as they are written. */
+export function restoreMarks(phrase: string): string {
+  return phrase.replace(/[\u{f0000}-\u{ffffd}]/gu, (mark) =>
+    String.fromCharCode((mark.codePointAt(0) ?? 0) - MARK_OFFSET),
+  );
+}
+
+export function withoutAccents(text: string): string {
+  return text
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize('NFC')
+    .replace(/[ßæœøłđıÆŒØŁĐ]/g, (letter) => PLAIN_LETTERS[letter.toLowerCase()] ?? letter);
+}
+
+export function splitCamelCase(text: string): string {
+  return text.replace(/([a-z\d])(?=[A-Z])|([A-Z])(?=[A-Z][a-z]{2})/g, '$& ');
+}
+
+/** The text, then the parts of its camelCase names. FTS5 itself takes paths and snake_case apart. */
+export function indexable(text: string): string {
+  const spelled = spelledForSearch(text);
+  return `${spelled}\n${splitCamelCase([...new Set(spelled.match(CAMEL_CASE))].join(' '))}`;
+}

@@ -1,0 +1,82 @@
+import { stemmer } from 'stemmer';
+import { memoised } from '../text/memo';
+import { technologyNamed, technologyNames } from '../text/technologies';
+import { wordList } from '../text/tokens';
+
+// Words that developers use for one thing. A hyphen joins the words of a phrase.
+const GROUPS = `database db datastore
+  auth authentication authenticate login log-in signin sign-in oauth sso jwt
+  authorization permission rbac
+  config configuration settings
+  docs documentation readme
+  dependency deps package library
+  directory folder dir
+  repo repository
+  env environment
+  prod production
+  frontend front-end ui
+  backend back-end server
+  deploy deployment hosting
+  payment billing checkout
+  api endpoint
+  bug defect
+  error exception
+  test spec
+  delete remove
+  performance perf latency
+  style styling css
+  email e-mail mail
+  ci pipeline github-actions
+  cache
+  queue broker
+  lint linter
+  infra infrastructure
+  monitoring observability
+  i18n internationalization localization translation
+  a11y accessibility`;
+
+export interface Synonyms {
+  /** Other names for the very same tool. */
+  aliases: string[];
+  /** Words of like meaning, the tools for a job, and a tool's rivals and job. */
+  related: string[];
+  /** The word names a tool, or a job such as "database" that means little outside software. */
+  isTechnical: boolean;
+}
+
+let groupsByStem: Map<string, string[]> | undefined;
+
+function groupOf(word: string): string[] {
+  groupsByStem ??= new Map(
+    GROUPS.split('\n')
+      .map(wordList)
+      .flatMap((group) => group.map((member) => [stemmer(member), group] as const)),
+  );
+  return groupsByStem.get(stemmer(word)) ?? [];
+}
+
+/** `word` is in lower case. */
+export function synonymsOf(word: string): Synonyms {
+  const tool = technologyNamed(word);
+  if (tool) {
+    const aliases = toolsWhere(({ name }) => name === tool.name);
+    // "Black" may be a colour, and then it has nothing to do with Prettier.
+    if (aliases.includes(`use ${word}`)) return { aliases, related: [], isTechnical: false };
+    // Languages and formats are named in every file's extension, so they would all find each other.
+    const hasRivals = !['language', 'config format'].includes(tool.family);
+    const rivals = toolsWhere(({ family, name }) => hasRivals && family === tool.family && name !== tool.name);
+    const job = groupOf(wordList(tool.family)[0] ?? '');
+    return { aliases, related: [...job, ...rivals], isTechnical: true };
+  }
+  const group = groupOf(word);
+  const jobs = [stemmer(word), stemmer(group[0] ?? word)];
+  const tools = toolsWhere(({ family }) => stemsOf(family).some((stem) => jobs.includes(stem)));
+  return { aliases: [], related: [...group, ...tools], isTechnical: group.length > 0 && tools.length > 0 };
+}
+
+const stemsOf = memoised((family) => wordList(family).map(stemmer));
+
+/** "Express" or "Go" alone would find far more than the tool. */
+function toolsWhere(test: Parameters<typeof technologyNames>[0]): string[] {
+  return technologyNames(test).map(({ name, isEveryday }) => (isEveryday ? `use ${name}` : name));
+}

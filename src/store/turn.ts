@@ -1,0 +1,62 @@
+import type { Speaker } from '../facts/facts';
+import { shortId } from '../lib/text/hash';
+
+const SPEAKERS = {
+  prompt: 'user',
+  feedback: 'user',
+  answer: 'user',
+  reply: 'agent',
+  question: 'agent',
+  plan: 'agent',
+  summary: 'agent',
+} as const satisfies Record<string, Speaker>;
+
+export type TurnKind = keyof typeof SPEAKERS;
+export const USER_TURNS: TurnKind[] = ['prompt', 'feedback', 'answer'];
+export const TURN_KINDS = Object.keys(SPEAKERS) as TurnKind[];
+
+/**
+ * A stretch of a user's turn, and how likely it is to last, from 0 to 1. The highest score ranks the turn for the record.
+ * Formats 1 and 2 scored sentences; now one stretch covers the turn.
+ */
+type Highlight = [start: number, end: number, score: number];
+
+export interface Turn {
+  key: string;
+  sessionId: string | null;
+  promptId: string | null;
+  kind: TurnKind;
+  text: string;
+  at: string;
+  highlights: Highlight[];
+}
+
+export const END_REASONS = ['explicit_close', 'time_gap'] as const;
+export type EndReason = (typeof END_REASONS)[number];
+
+export interface Session {
+  id: string;
+  startedAt: string;
+  lastAt: string;
+  /** Null while the session is open. */
+  endReason: EndReason | null;
+  branch: string | null;
+  /** The session that it was forked from. */
+  parentId: string | null;
+}
+
+/** MCP names no session, so Forge makes up ids of this form. */
+export const RELAYED_SESSION = 'mcp-';
+
+export function clientsId(sessionId: string | null): string | null {
+  return sessionId?.startsWith(RELAYED_SESSION) ? null : sessionId;
+}
+
+export function speakerOf(kind: TurnKind): Speaker {
+  return SPEAKERS[kind];
+}
+
+/** What a person calls a turn. It is longer than a fact's id, since nothing checks that it is free. */
+export function turnId(key: string): string {
+  return shortId(key, 8);
+}

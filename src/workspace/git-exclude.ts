@@ -1,0 +1,58 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
+import { execaSync } from 'execa';
+import { Refusal } from '../lib/errors';
+import { readIfPresent, writeAtomically } from '../lib/files/files';
+import { findRepository, type Place } from './locate';
+import type { Step } from './step';
+
+/** Each file is in a client's folder at the top of a checkout. */
+const nameInCheckout = (file: string) =>
+  /\.(?:claude|codex)\/(?!.*\/\.(?:claude|codex)\/).*/.exec(file.replaceAll(sep, '/'))?.[0] ?? file;
+const entryFor = (file: string) => `\n# Added by forge init\n**/${nameInCheckout(file)}\n`;
+
+function gitAgrees(file: string, ...args: string[]): boolean {
+  const options = { cwd: file.slice(0, -nameInCheckout(file).length), reject: false };
+  return execaSync('git', [...args, '--', nameInCheckout(file)], options).exitCode === 0;
+}
+
+export function isTracked(file: string): boolean {
+  return existsSync(file) && gitAgrees(file, 'ls-files', '--error-unmatch');
+}
+
+export function refuseIfTracked(file: string): void {
+  if (!isTracked(file)) return;
+  throw new Refusal(
+    `git tracks ${nameInCheckout(file)}, so --local has nowhere to write`,
+    `Run \`git rm --cached ${nameInCheckout(file)}\` first, or leave out --local.`,
+  );
+}
+
+function excludeFile(place: Place): { path: string; text: string } | undefined {
+  const repository = findRepository(place.checkout);
+  const path = repository && join(repository.commonGitFolder, 'info', 'exclude');
+  return path ? { path, text: readIfPresent(path) ?? '' } : undefined;
+}
+
+/** Keeps files out of git without touching a tracked one. */
+export function excluding(place: Place, files: string[]): Step[] {
+  const list = excludeFile(place);
+  const exposed = files.filter(
+    (file) => list && !list.text.includes(entryFor(file)) && !gitAgrees(file, 'check-ignore', '-q'),
+  );
+  if (!list || exposed.length === 0) return [];
+  const run = () => {
+    mkdirSync(dirname(list.path), { recursive: true });
+    // An earlier step may have added to it since this one was planned.
+    writeAtomically(list.path, (readIfPresent(list.path) ?? '') + exposed.map(entryFor).join(''));
+  };
+  const note = `keeps ${exposed.map((file) => basename(file)).join(' and ')} out of git`;
+  return [{ path: list.path, action: 'update', note, run }];
+}
+
+export function unexcluding(place: Place, files: string[]): Step[] {
+  const list = excludeFile(place);
+  const left = files.reduce((text, file) => text.replace(entryFor(file), ''), list?.text ?? '');
+  if (!list || left === list.text) return [];
+  return [{ path: list.path, action: 'update', note: 'entry taken out', run: () => writeAtomically(list.path, left) }];
+}

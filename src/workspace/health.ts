@@ -1,0 +1,54 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { waitingFolders } from '../features/capture/waiting';
+import { redact } from '../lib/secrets/redact';
+import { oneLine, shorten } from '../lib/text/display';
+import { fingerprint } from '../lib/text/hash';
+import type { Fault } from '../store/faults';
+import { homeFolder, type Place } from './locate';
+import { readState, updateState } from './state';
+
+export function recordError(place: Place, fault: { message: string }, at: string, told: boolean): void {
+  // The memory holds no absolute path, and the system's messages often do.
+  const message = shorten(
+    oneLine(redact(fault.message).replaceAll(place.root, '.').replaceAll(homeFolder(), '~')),
+    300,
+  );
+  try {
+    updateState(place, { lastError: { at, message, told } });
+  } catch {
+    // The fault may be that nothing can be written.
+  }
+}
+
+export function faultNotice(fault: Fault, kept: boolean): string {
+  const outcome = kept ? 'New turns wait until then.' : 'Turns will be read from the transcript afterwards.';
+  return oneLine(`Forge cannot use its memory: ${fault.message}. ${fault.cure} ${outcome}`);
+}
+
+/** True only the first time that a session meets this kind of fault. */
+export function isFirstReport(place: Place, sessionId: string, fault: Fault): boolean {
+  const name = `told-${fault.kind}-${fingerprint(sessionId)}`;
+  const temporary = (require('node:os') as typeof import('node:os')).tmpdir();
+  // An empty file needs no free block, and one of these folders is usually on another disk.
+  const markers = [...waitingFolders(place).map((folder) => join(folder, name)), join(temporary, `forge-${name}`)];
+  if (markers.some((marker) => existsSync(marker))) return false;
+  for (const marker of markers) {
+    try {
+      mkdirSync(dirname(marker), { recursive: true, mode: 0o700 });
+      writeFileSync(marker, '', { flag: 'wx' });
+      break;
+    } catch {
+      // Try the next folder.
+    }
+  }
+  return true;
+}
+
+/** One line, once, about an error that no hook could show when it happened. */
+export function untoldError(place: Place): string | undefined {
+  const lastError = readState(place)?.lastError;
+  if (!lastError || lastError.told) return undefined;
+  updateState(place, { lastError: { ...lastError, told: true } });
+  return oneLine(`Forge: capture failed earlier, because ${lastError.message}. \`forge doctor\` shows how it stands.`);
+}

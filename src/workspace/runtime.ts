@@ -1,0 +1,77 @@
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import parseVersion from 'semver/functions/parse';
+import { storeFormat, version } from '../../package.json';
+import { namesIn, readIfPresent, writeAtomically } from '../lib/files/files';
+import { asText, parseObject } from '../lib/text/json';
+import { NATIVE_BINARY, workingNativeBinary } from '../store/driver';
+import { launcherPath } from './locate';
+import { type Step, unchanged } from './step';
+
+/** They load the other bundles, so an interrupted copy must not have replaced them yet. */
+const ENTRY_BUNDLE = /^(?:cli|hook|mcp|read|ui)\.cjs$/;
+
+/** The newest store format that the Forge in this folder reads. Releases that name none read format 2. */
+export function storeFormatOf(packageFolder: string): number {
+  return Number(readManifest(packageFolder)?.storeFormat ?? 2);
+}
+
+function readManifest(packageFolder: string): Record<string, unknown> | undefined {
+  return parseObject(readIfPresent(join(packageFolder, 'package.json')) ?? '');
+}
+
+/** Before a store moves or is upgraded. Throws if hooks would be left with a Forge that cannot use it. */
+export function refreshRuntime(): void {
+  // Whoever uses only the plugin has no launcher.
+  if (!existsSync(launcherPath())) return;
+  try {
+    installingRuntime().run();
+  } catch (error) {
+    if (storeFormatOf(join(dirname(launcherPath()), 'runtime')) < storeFormat) throw error;
+  }
+}
+
+/** Copies this program under ~/.forge, so that hooks outlive npx's cache and need no node_modules. */
+export function installingRuntime(): Step {
+  const home = dirname(launcherPath());
+  const runtime = join(home, 'runtime');
+  const source = dirname(__dirname);
+  const binary = workingNativeBinary();
+  // The manifest goes last: it says which version the copy is.
+  const files = [
+    ...namesIn(join(source, 'dist'))
+      .filter((name) => /\.(?:cjs|md)$/.test(name))
+      .sort((left, right) => Number(ENTRY_BUNDLE.test(left)) - Number(ENTRY_BUNDLE.test(right)))
+      .map((name) => `dist/${name}`),
+    'bin/forge.js',
+    'hooks/launcher.cjs',
+    'package.json',
+  ];
+  const copies: [from: string, to: string][] = files.map((name) => [join(source, name), join(runtime, name)]);
+  if (binary) copies.unshift([binary, join(runtime, NATIVE_BINARY)]);
+  copies.push([join(source, 'hooks', 'launcher.cjs'), launcherPath()]);
+
+  const installed = asText(readManifest(runtime)?.version);
+  // A newer copy that has lost files is worth less than a whole older one.
+  const isWhole = files.every((name) => existsSync(join(runtime, name)));
+  const isNewer = isWhole && (parseVersion(installed)?.compare(version) === 1 || storeFormatOf(runtime) > storeFormat);
+  if (isNewer && existsSync(launcherPath()))
+    return unchanged(home, `a newer runtime, ${installed}, is already present`);
+  const stale = copies.filter(
+    ([from, to]) =>
+      (!isNewer || to === launcherPath()) && !(existsSync(to) && readFileSync(to).equals(readFileSync(from))),
+  );
+  if (stale.length === 0) return unchanged(home, 'launcher and runtime already present');
+  const run = () => {
+    for (const [from, to] of stale) {
+      mkdirSync(dirname(to), { recursive: true, mode: 0o700 });
+      writeAtomically(to, readFileSync(from));
+    }
+  };
+  return {
+    path: home,
+    action: installed ? 'update' : 'create',
+    note: `launcher and runtime ${version}, for all your projects`,
+    run,
+  };
+}

@@ -1,0 +1,48 @@
+import { basename, join } from 'node:path';
+import type { Empties } from '../hosts/claude/settings';
+import { readIfPresent, writeAtomically } from '../lib/files/files';
+import { asObject, asText, parseObject } from '../lib/text/json';
+import type { Place } from './locate';
+
+/** What must be known even when the database cannot be opened. */
+export interface State {
+  name: string;
+  /** Where init put Claude Code's hooks. */
+  hooks?: 'shared' | 'local' | 'removed';
+  /** `forge uninstall --local` has turned Forge off for this user, whatever the team's files say. */
+  off?: boolean;
+  /** Init set Codex up, in files that git sees or not. */
+  codex?: 'shared' | 'local';
+  /** The user chose the plugin, or it has run here. */
+  plugin?: { ranAt?: string };
+  /** For each settings file, by name. */
+  empties?: Record<string, Empties>;
+  /** Init created `.claude/`. */
+  madeClaudeFolder?: boolean;
+  madeCodexFolder?: boolean;
+  /** The name of the user's choice of a model, which is kept under FORGE_HOME. */
+  modelConsent?: string;
+  /** The user has turned the asking for notes off. */
+  notes?: false;
+  /** The user's own limit on a brief, in characters. */
+  recallSize?: number;
+  /** The user has heard that an older Forge's guesses are out of the briefs. */
+  toldOfGuesses?: boolean;
+  lastError?: { at: string; message: string; told: boolean };
+}
+
+export function stateFile(place: Place): string {
+  return join(place.folder, 'state.json');
+}
+
+/** Undefined if the file is missing or cut off. */
+export function readState(place: Place): State | undefined {
+  const state = parseObject(readIfPresent(stateFile(place)) ?? '');
+  const isSound = asText(state?.name) && (state?.lastError === undefined || asText(asObject(state.lastError)?.at));
+  return isSound ? (state as unknown as State) : undefined;
+}
+
+export function updateState(place: Place, changes: Partial<State>): void {
+  const state = { name: basename(place.root), ...readState(place), ...changes };
+  writeAtomically(stateFile(place), `${JSON.stringify(state, null, 2)}\n`, 0o600);
+}

@@ -1,0 +1,77 @@
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: a note must not hold any
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { notesIn } from '../../../src/facts/notes/parse';
+
+const TEXT = 'Money is stored in whole cents.';
+
+test.each([
+  `Noted (rule): ${TEXT}`,
+  `**Noted (rule):** ${TEXT}`,
+  `**Noted (rule)**: ${TEXT}`,
+  `**Noted** (rule): ${TEXT}`,
+  `**Noted (rule): ${TEXT}**`,
+  `_Noted (rule): ${TEXT}_`,
+  `Noted (**rule**): **${TEXT}**`,
+  `- Noted (rule): ${TEXT}`,
+  `* **Noted (Rule):** ${TEXT}`,
+  `  2. Noted (constraint): ${TEXT}`,
+  `NOTED (RULE): ${TEXT}`,
+  `Noted(rule):${TEXT}`,
+  `Noted [rule]: ${TEXT}`,
+  `Noted（rule）：${TEXT}`,
+  `📝 Noted (rule) — ${TEXT}`,
+  `Noted (rule): ${TEXT}  \r`,
+  `Noted\u00a0(rule): ${TEXT}`,
+  `\x1b[1mNoted (rule): ${TEXT}\x1b[0m`,
+  `Done with the refund screen. Noted (rule): ${TEXT}`,
+])('%j is a rule', (line) => {
+  expect(notesIn(`On it.\n\n${line}\nNow the tests.`)).toEqual([{ kind: 'constraint', text: TEXT }]);
+});
+
+test.each([
+  'decision, replaces k3f9x',
+  'decision, replaces [k3f9x]',
+  'Decision; Replaces: `K3F9X`',
+  'decision，replaces k3f9x',
+  'decision [k3f9x]',
+])('(%s) names the fact that it replaces', (label) => {
+  expect(notesIn(`Noted (${label}): ${TEXT}`)).toEqual([{ kind: 'decision', text: TEXT, replaces: 'k3f9x' }]);
+});
+
+test('every kind is known by its name in the request', () => {
+  const names = ['goal', 'decision', 'rule', 'rejection', 'correction', 'question', 'task', 'done'];
+  expect(notesIn(names.map((name) => `Noted (${name}): ${TEXT}`).join('\n')).map(({ kind }) => kind)).toEqual([
+    ...['goal', 'decision', 'constraint', 'rejection', 'lesson', 'exploration', 'task', 'done'],
+  ]);
+});
+
+test('a glob at the end of a note is kept', () => {
+  expect(notesIn('**Noted (rule):** Never edit dist/*')[0].text).toBe('Never edit dist/*');
+});
+
+test.each([
+  ['a code block', `\`\`\`md\nNoted (rule): ${TEXT}\n\`\`\``],
+  ['a code block inside a longer one', `\`\`\`\`\n\`\`\`\nNoted (rule): ${TEXT}\n\`\`\`\n\`\`\`\``],
+  ['an unclosed code block', `~~~\nNoted (rule): ${TEXT}`],
+  ['an indented code block', `The file has:\n\n    Noted (rule): ${TEXT}`],
+  ['a quotation', `> Noted (rule): ${TEXT}`],
+  ['a quotation in a list', `- > Noted (rule): ${TEXT}`],
+  ['quotation marks', `"Noted (rule): ${TEXT}"`],
+  ['inline code', `\`Noted (rule): ${TEXT}\``],
+  ['a sentence about it', `The file says: Noted (rule): ${TEXT}`],
+  ['a quoted passage', `It reads "Welcome. Noted (rule): ${TEXT}"`],
+  ['an unknown kind', `Noted (opinion): ${TEXT}`],
+  ['a line with no text', 'Noted (rule):  '],
+])('%s holds no note', (_, message) => {
+  expect(notesIn(message)).toEqual([]);
+});
+
+test('any message gives only notes of one line', () => {
+  const piece = fc.oneof(
+    fc.string({ unit: 'binary' }),
+    fc.constantFrom('Noted (rule): ', '\n', '**', '```', '\r', '\x1b[2J'),
+  );
+  const holds = (pieces) => notesIn(pieces.join('')).every(({ text }) => text !== '' && !/[\n\r\x1b]/.test(text));
+  fc.assert(fc.property(fc.array(piece, { maxLength: 12 }), holds), { seed: 13, numRuns: 500 });
+});

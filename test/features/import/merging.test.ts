@@ -1,0 +1,279 @@
+// Stores with clocks of their own, which take in each other's exports.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { withdrawTurn } from '../../../src/facts/authorship';
+import { exportRecords, rebuild } from '../../../src/features/browse/read';
+import { takeIn } from '../../../src/features/capture/entries';
+import {
+  answerTension,
+  approve,
+  edit,
+  forget,
+  moveTask,
+  remember,
+  takeTurn,
+  undo,
+} from '../../../src/features/edit/by-user';
+import { importSources } from '../../../src/features/import/import';
+import { Refusal } from '../../../src/lib/errors';
+import { Conversation } from '../../support/conversation';
+
+const START = Date.UTC(2026, 0, 1);
+const MINUTE = 60_000;
+const MYSQL = "We'll use MySQL for the database.";
+const SWITCH = 'Switch from MySQL to Postgres for the database.';
+const folder = mkdtempSync(join(tmpdir(), 'forge-merging-'));
+
+beforeEach(() => vi.useFakeTimers({ toFake: ['Date'], now: START }));
+afterEach(() => vi.useRealTimers());
+afterAll(() => rmSync(folder, { recursive: true }));
+
+class Machine extends Conversation {
+  constructor(name) {
+    super();
+    this.sessionId = name;
+  }
+
+  /** Sets this machine's clock, in minutes from the start. */
+  at(minutes) {
+    this.clock = START + Math.round(minutes * MINUTE);
+    vi.setSystemTime(this.clock);
+    return this;
+  }
+
+  export() {
+    return [...exportRecords(this.project)].map((record) => `${JSON.stringify(record)}\n`).join('');
+  }
+
+  async import(text, format = 3) {
+    const path = join(folder, 'export.jsonl');
+    writeFileSync(path, text);
+    await importSources(this.project, [{ sort: 'export', path, bytes: Buffer.byteLength(text), format }], () => {});
+  }
+
+  texts() {
+    return this.facts().map(({ text }) => text);
+  }
+
+  state() {
+    const byId = (a, b) => (a.id < b.id ? -1 : 1);
+    return { facts: this.facts({ all: true }).sort(byId), tensions: this.tensions().sort(byId) };
+  }
+}
+
+const machines = (...names) => names.map((name) => new Machine(name));
+
+async function exchange(a, b) {
+  const [fromA, fromB] = [a.export(), b.export()];
+  await a.import(fromB);
+  await b.import(fromA);
+  expect(a.state()).toEqual(b.state());
+}
+
+describe('a clock that goes back', () => {
+  test('does not reorder a session, its record or its notes', () => {
+    const [a] = machines('a');
+    a.at(10).play("We'll use MySQL", 'the header should be blue');
+    a.at(8).play('switch to Postgres');
+    a.at(6).play('invoices are kept for seven years', { agent: 'Noted (rule): Invoices are kept for seven years.' });
+    expect(a.texts()).toEqual([expect.stringContaining('Postgres'), 'Invoices are kept for seven years.']);
+    expect(a.at(5).brief('compaction')).toMatch(/header should be blue[\s\S]*switch to Postgres[\s\S]*invoices are/);
+  });
+
+  test("does not reorder a transcript's rows", () => {
+    const [a] = machines('a');
+    const rows = [
+      { type: 'turn', kind: 'prompt', text: MYSQL },
+      { type: 'turn', kind: 'prompt', text: SWITCH },
+      { type: 'turn', kind: 'prompt', text: 'invoices are kept for seven years' },
+      { type: 'notes', author: 'agent', notes: [{ kind: 'constraint', text: 'Invoices are kept for seven years.' }] },
+    ];
+    for (const [index, row] of rows.entries()) {
+      const entry = {
+        ...row,
+        rowId: `row ${index}`,
+        promptId: null,
+        at: new Date(START - (index + 9) * MINUTE).toISOString(),
+      };
+      takeIn(a.project.db, entry, { sessionId: 'a', branch: null, folders: [] });
+    }
+    expect(a.texts()).toEqual([SWITCH, 'Invoices are kept for seven years.']);
+  });
+
+  test('does not reorder commands, or what undo takes back', () => {
+    const [a] = machines('a');
+    takeTurn(a.at(10).project, MYSQL);
+    takeTurn(a.at(8).project, SWITCH);
+    expect(a.texts()).toEqual([SWITCH]);
+    undo(a.at(6).project);
+    expect(a.texts()).toEqual([MYSQL]);
+  });
+
+  test('leaves an export of format 2 in the order of its log', async () => {
+    const [a, b] = machines('a', 'b');
+    const { id } = remember(a.at(10).project, 'Use tabs', {}).facts[0].fact;
+    edit(a.at(9).project, id, { text: 'Use two spaces' });
+    edit(a.at(8).project, id, { text: 'Use four spaces' });
+    await b.import(a.export().replace(/,"clock":"[^"]+"/g, ''), 2);
+    expect(b.texts()).toEqual(['Use four spaces']);
+  });
+});
+
+describe('two stores', () => {
+  test('keep the newer edit, and then one that follows it on a slow clock', async () => {
+    const [a, b] = machines('a', 'b');
+    const { id } = remember(a.at(0).project, 'Use tabs', {}).facts[0].fact;
+    await b.import(a.export());
+    edit(a.at(1).project, id, { text: 'Use two spaces' });
+    edit(b.at(2).project, id, { text: 'Use four spaces' });
+    await exchange(a, b);
+    expect(b.texts()).toEqual(['Use four spaces']);
+    edit(a.at(-60).project, id, { text: 'Use eight spaces' });
+    await exchange(a, b);
+    expect(b.texts()).toEqual(['Use eight spaces']);
+  });
+
+  test.each([
+    [MYSQL, 0],
+    [MYSQL, 60],
+    ["Let's go with MySQL.", -60],
+  ])('that both chose MySQL follow the one that switched (%s, at minute %i)', async (words, minute) => {
+    const [a, b] = machines('a', 'b');
+    a.at(minute).play(words);
+    b.at(1).play(MYSQL).at(2).play(SWITCH);
+    await exchange(a, b);
+    expect([b.texts(), b.tensions()]).toEqual([[SWITCH], []]);
+  });
+
+  test('hold what both said as one fact, which either id finds', async () => {
+    const [a, b] = machines('a', 'b');
+    const ids = [a, b].map((one, minute) => one.at(minute).play(MYSQL).facts()[0].id);
+    await exchange(a, b);
+    approve(a.project, ids[1]);
+    expect(a.facts({ all: true })).toMatchObject([{ id: ids[0], mentions: 2, commitment: 'decided' }]);
+  });
+
+  test('do not lose what one forgot and then said again', async () => {
+    const [a, b] = machines('a', 'b');
+    a.at(0).play(MYSQL);
+    forget(b.at(1).project, b.play(MYSQL).facts()[0].id);
+    b.at(2).play(MYSQL);
+    await exchange(a, b);
+    expect(a.texts()).toEqual([MYSQL]);
+  });
+
+  test('that chose differently have a tension, and the later resolution holds', async () => {
+    const [a, b] = machines('a', 'b');
+    a.at(0).play(MYSQL);
+    b.at(1).play("We'll use Postgres for the database.");
+    await exchange(a, b);
+    const [{ id, facts }] = a.tensions();
+    answerTension(a.at(3).project, id, 'resolved', facts[0].id);
+    answerTension(b.at(2).project, id, 'resolved', facts[1].id);
+    await exchange(a, b);
+    expect(b.texts()).toEqual([MYSQL]);
+  });
+});
+
+test('a fact that outlived its rewound turn is restored under its id', async () => {
+  const [a, b] = machines('a', 'b');
+  a.at(0).play(MYSQL).at(1).play(MYSQL);
+  const { key } = [...exportRecords(a.project)].find(({ record }) => record === 'turn');
+  withdrawTurn(a.project.db, key, 'rewound', new Date().toISOString());
+  expect(a.facts()).toMatchObject([{ text: MYSQL, mentions: 1 }]);
+  await b.import(a.export());
+  expect([b.export(), b.state()]).toEqual([a.export(), a.state()]);
+});
+
+test('undo says that it cannot take back an import, and takes back what follows one', async () => {
+  const [a, b] = machines('a', 'b');
+  remember(a.at(5).project, 'Use tabs', {});
+  await a.import(b.at(0).play(MYSQL).export());
+  expect(() => undo(a.project)).toThrow(/import/);
+  remember(a.project, 'Never push to main', {});
+  await a.import(b.export());
+  undo(a.project);
+  expect(a.texts()).toEqual(['Use tabs', MYSQL]);
+});
+
+const SAYINGS = [
+  MYSQL,
+  SWITCH,
+  "Let's go with MySQL.",
+  "We'll use Postgres for the database.",
+  'Never use Redis.',
+  "We'll use Redis for caching.",
+  'Never touch the schema.',
+  'Forget the rule about never touching the schema.',
+  'Remind me to renew the domain.',
+  'Scratch that.',
+];
+
+function randomFrom(seed) {
+  let state = seed * 7919;
+  const below = (limit) => {
+    state = (state * 48271) % 2147483647;
+    return state % limit;
+  };
+  return { below, pick: (items) => items[below(items.length)] };
+}
+
+function actOn(machine, { below, pick }) {
+  const { project } = machine;
+  // Ids differ from run to run, so the choice goes by the order in which this store met its facts.
+  const id = pick(machine.facts())?.id ?? 'none';
+  const years = `Invoices are kept for ${below(3) + 5} years.`;
+  const tension = pick(machine.tensions());
+  const actions = [
+    () => machine.play(pick(SAYINGS)),
+    () => machine.play(pick(SAYINGS)),
+    () => machine.play(years.toLowerCase(), { agent: `Noted (rule): ${years}` }),
+    () => takeTurn(project, pick(SAYINGS)),
+    () => remember(project, pick(SAYINGS), {}),
+    () => remember(project, 'Write the billing export', { kind: 'task', priority: pick(['low', 'high']) }),
+    () => edit(project, id, pick([{ text: `Use ${below(9)} spaces` }, { reason: `reason ${below(9)}` }])),
+    () => approve(project, id),
+    () => forget(project, id),
+    () => moveTask(project, pick(machine.facts({ kind: 'task' }))?.id ?? id, pick(['done', 'in_progress'])),
+    () => answerTension(project, tension?.id ?? id, 'resolved', pick([...(tension?.facts ?? []), undefined])?.id),
+    () => undo(project),
+  ];
+  try {
+    pick(actions)();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+  }
+}
+
+test.each(Array.from({ length: 12 }, (_, index) => index + 1))(
+  'stores agree in whatever order they import, with skewed and backward clocks (seed %i)',
+  async (seed) => {
+    const random = randomFrom(seed);
+    const all = machines(...['a', 'b', 'c'].slice(0, 2 + (seed % 2)));
+    const skews = all.map(() => random.pick([0, 3, -90, 100_000]));
+    for (let step = 0; step < 70; step++) {
+      const index = random.below(all.length);
+      if (random.below(6) === 0) skews[index] -= random.below(30);
+      const machine = all[index].at(step + skews[index] + step / 1000);
+      if (random.below(10) === 0) await machine.import(random.pick(all).export());
+      else actOn(machine, random);
+    }
+    const exports = all.map((machine) => machine.export());
+    for (const [index, machine] of all.entries())
+      for (const text of index % 2 ? exports.toReversed() : exports) await machine.import(text);
+
+    const [first, ...others] = all;
+    const agreed = first.state();
+    expect(agreed.facts.length).toBeGreaterThan(3);
+    for (const other of others) expect(other.state()).toEqual(agreed);
+    const merged = first.export();
+    await first.import(others[0].export());
+    rebuild(first.project);
+    expect(first.state()).toEqual(agreed);
+    const copy = new Machine('copy');
+    await copy.import(merged);
+    expect([copy.export(), copy.state()]).toEqual([merged, agreed]);
+  },
+);

@@ -1,0 +1,52 @@
+import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { afterAll, expect, test } from 'vitest';
+import { jsonLines } from '../../src/lib/files/json-lines';
+import { put } from '../support/files.mjs';
+
+const folder = mkdtempSync(join(tmpdir(), 'forge-lines-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const textsOf = (file, offset = 0) => [...jsonLines(file, offset)].map(({ text }) => text);
+
+test('reads each line once, wherever the writer pauses', () => {
+  const length = fc.oneof(fc.nat(40), fc.integer({ min: 131_060, max: 131_075 }), fc.constant(300_000));
+  const line = length.map((count) => JSON.stringify({ text: 'é'.repeat(count) }));
+  const lineEnd = fc.constantFrom('\n', '\r\n');
+  const property = fc.property(fc.array(line, { maxLength: 4 }), lineEnd, fc.array(fc.nat()), (lines, end, pauses) => {
+    const bytes = Buffer.from(lines.map((text) => text + end).join(''));
+    const file = put(folder, 'growing.jsonl', '');
+    const read = [];
+    let [written, offset] = [0, 0];
+    for (const size of [...pauses.map((at) => at % (bytes.length + 1)).sort((a, b) => a - b), bytes.length]) {
+      appendFileSync(file, bytes.subarray(written, size));
+      written = size;
+      for (const next of jsonLines(file, offset)) {
+        if (next.text.trim()) read.push(next.text.trim());
+        offset = next.end;
+      }
+    }
+    expect(read).toEqual(lines);
+  });
+  fc.assert(property, { seed: 7, numRuns: 60 });
+});
+
+test('leaves a half-written last line, and takes a whole one that lacks its line end', () => {
+  expect(textsOf(put(folder, 'half.jsonl', '{"a":1}\n{"b":'))).toEqual(['{"a":1}']);
+  expect(textsOf(put(folder, 'whole.jsonl', '{"a":1}\n{"b":2}'))).toEqual(['{"a":1}', '{"b":2}']);
+});
+
+test('goes on after a line that is too large', () => {
+  const file = put(folder, 'large.jsonl', `{"a":[${'1,'.repeat(2_500_000)}1]}\n{"b":2}\n`);
+  expect(textsOf(file)).toEqual([undefined, '{"b":2}']);
+});
+
+test('starts again in a file that has shrunk', () => {
+  expect(textsOf(put(folder, 'shrunk.jsonl', '{"a":1}\n'), 500)).toEqual(['{"a":1}']);
+});
+
+test('finds nothing in a missing file or a folder', () => {
+  expect([...textsOf(join(folder, 'missing')), ...textsOf(folder)]).toEqual([]);
+});
