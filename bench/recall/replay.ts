@@ -1,5 +1,6 @@
 import type { Fact } from '../../src/facts/facts';
 import { notesIn } from '../../src/facts/notes/parse';
+import { openDatabase } from '../../src/facts/open-database';
 import { storable } from '../../src/facts/store-turn';
 import { listFacts } from '../../src/facts/tables/facts';
 import { respond } from '../../src/features/capture/capture';
@@ -9,7 +10,6 @@ import { BATCH_TURNS, refineBatch } from '../../src/features/model/batch';
 import { unrefinedTurns } from '../../src/features/model/queue';
 import { briefFor, noteShown } from '../../src/features/recall/recall';
 import { typedPart } from '../../src/hosts/claude/authorship';
-import { openDatabase } from '../../src/store/schema';
 import { placeAt } from '../../src/workspace/locate';
 import type { LabelledPrompt } from './corpus';
 

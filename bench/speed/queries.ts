@@ -1,7 +1,7 @@
 // Times searches in one process, and prints their medians as JSON. Argument: the project's folder.
 
+import { withProject } from '../../src/entry/project';
 import { search } from '../../src/features/search/search';
-import { withProject } from '../../src/workspace/open';
 
 const ROUNDS = 21;
 const QUERIES = [

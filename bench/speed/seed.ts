@@ -1,9 +1,9 @@
 // Fills a store through the code that the hooks run. Arguments: the database file and the number of turns.
 import { readFileSync } from 'node:fs';
 import { notesIn } from '../../src/facts/notes/parse';
+import { openDatabase } from '../../src/facts/open-database';
 import { storable } from '../../src/facts/store-turn';
 import { deliver } from '../../src/features/capture/intake';
-import { openDatabase } from '../../src/store/schema';
 import { recordEdit } from '../../src/store/sessions';
 import { recordSighting } from '../../src/store/turns';
 

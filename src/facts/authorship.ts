@@ -1,7 +1,5 @@
 // Decides whether a turn is the user's standing word, and takes back one that turns out not to be.
 // Hooks, import and MCP all store turns through `recordTurn` and `takeIn`, which ask here. Call these inside a write.
-import { castsAgent } from '../hosts/claude/authorship';
-import type { Abandoned } from '../hosts/claude/branches';
 import { fingerprint } from '../lib/text/hash';
 import type { Database } from '../store/database';
 import type { Turn } from '../store/turn';
@@ -93,4 +91,20 @@ export function withdrawAbandoned(db: Database, sessionId: string, branch: Aband
       if (!isAnswered) withdrawTurn(db, key, 'reread', at);
   }
   for (const key of keys) withdrawTurn(db, key, branch.wasAnswered ? 'rewound' : 'cancelled', at);
+}
+
+export interface Abandoned {
+  rowIds: string[];
+  /** False if the agent never answered, as when a prompt is cancelled with Esc. */
+  wasAnswered: boolean;
+}
+
+const CASTING =
+  /^(?:#.{0,80}\n)?\W{0,20}(?:\w{1,20}[>:]\W{0,10})?(?:you(?: are|['’]re| will be)(?: now)? (?:an?|the|my|our|acting|tasked|responsible)\b|(?:you (?:will |should )?)?act as\b|your role\b|(?:imagine|pretend)(?: that)? you\b)/i;
+
+const CASTING_BY_NAME = /^You(?: are|['’]re) \p{Lu}/u;
+
+/** "You are a code reviewer": how a program opens a run, however many prompts it goes on to send. */
+export function castsAgent(prompt: string): boolean {
+  return CASTING.test(prompt) || CASTING_BY_NAME.test(prompt);
 }

@@ -1,5 +1,4 @@
 // A turn of the user's as it reads today: beside the agent's message before it, and less what no longer holds.
-import type { QuotedTurn } from '../features/recall/brief/record';
 import { oneLine, shorten } from '../lib/text/display';
 import { patternOf, squeezed } from '../lib/text/terms';
 import type { Database } from '../store/database';
@@ -55,4 +54,14 @@ function questionOf(db: Database, turn: Turn, text: string): string | undefined 
   const agentSaid = messageBefore(db, turn, userTurnBefore(db, turn));
   if (!agentSaid) return undefined;
   return turn.kind === 'answer' ? shorten(oneLine(agentSaid), QUESTION_CHARACTERS) : questionAnswered(text, agentSaid);
+}
+
+/** One turn of the user's, on one line, with its pastes and its retired sentences cut. */
+export interface QuotedTurn {
+  text: string;
+  /** The agent's question, if the turn is a short answer to it. */
+  question: string | undefined;
+  /** How likely it is to hold something lasting, from 0 to 1. */
+  score: number;
+  at: string;
 }

@@ -1,3 +1,5 @@
+import type { Speaker } from '../store/turn';
+
 export const KINDS = ['goal', 'constraint', 'rejection', 'lesson', 'decision', 'task', 'exploration'] as const;
 export const CATEGORIES = ['technical', 'product', 'business', 'market', 'operational', 'brand'] as const;
 export const PRIORITIES = ['low', 'normal', 'high'] as const;
@@ -16,8 +18,6 @@ export type Kind = (typeof KINDS)[number];
 export type Category = (typeof CATEGORIES)[number];
 type Priority = (typeof PRIORITIES)[number];
 export type TaskState = (typeof TASK_STATES)[number];
-export type Speaker = 'user' | 'agent';
-
 export interface Source {
   sessionId: string | null;
   promptId: string | null;

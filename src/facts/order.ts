@@ -1,17 +1,9 @@
 // What came first, where a clock may be wrong.
+import { justAfter } from '../store/clock';
 import type { MemoryEvent } from './events';
 
 // Words that are older than this were read afterwards, from a transcript or the waiting folder.
 const JUST_NOW_MS = 60_000;
-
-/** The time `at`, or just after `floor` if the clock has gone back since then. */
-export function notBefore(at: string, floor: string | undefined): string {
-  return floor !== undefined && at < floor ? justAfter(floor) : at;
-}
-
-function justAfter(at: string): string {
-  return new Date(Date.parse(at) + 1).toISOString();
-}
 
 /** Whether stored words are newer than those said `at`. A wrong clock's future is not newer than what is said now. */
 export function isSaidAfter(storedAt: string, at: string): boolean {

@@ -1,6 +1,5 @@
 // Digests by which purged words are known again, so that a transcript, an export or the agent cannot bring them back.
 
-import type { PurgePlan } from '../features/purge/plan';
 import { sha256 } from '../lib/text/digest';
 import { fingerprint } from '../lib/text/hash';
 import { cutSpans, ERASED_MARK, endsSentence, type Span, spellWords, type Word, wordsIn } from '../lib/text/wordings';
@@ -19,7 +18,15 @@ type Said = Pick<Turn, 'kind' | 'text' | 'at' | 'promptId'>;
 type Sort = 'sentence' | 'string';
 type Found = Span & { hash: string };
 
-export function markersFor({ turns, wordings, sentences, strings }: PurgePlan, at: string): PurgeMarker[] {
+/** What a purge erases. */
+interface Erased {
+  turns: { turn: Turn }[];
+  wordings: string[];
+  sentences: string[];
+  strings: string[];
+}
+
+export function markersFor({ turns, wordings, sentences, strings }: Erased, at: string): PurgeMarker[] {
   const wholeTurns = turns.flatMap(({ turn: { text, promptId } }) => [
     ...(promptId ? [turnDigest(text, promptId)] : []),
     ...(!promptId || text.length >= MIN_UNIQUE_CHARACTERS ? [turnDigest(text)] : []),

@@ -1,5 +1,4 @@
 // Within a session, order decides: a turn is never dated before the one that it follows, whatever the clock does.
-import { notBefore } from '../facts/order';
 import type { Database } from './database';
 import { TURN_KINDS } from './turn';
 
@@ -23,4 +22,13 @@ export function timeOfRow(db: Database, sessionId: string, row: { rowId: string;
   const at = notBefore(row.at, previous);
   if (row.type === 'turn') db.run('INSERT OR REPLACE INTO last_rows VALUES (?, ?, ?)', sessionId, row.rowId, at);
   return at;
+}
+
+/** The time `at`, or just after `floor` if the clock has gone back since then. */
+export function notBefore(at: string, floor: string | undefined): string {
+  return floor !== undefined && at < floor ? justAfter(floor) : at;
+}
+
+export function justAfter(at: string): string {
+  return new Date(Date.parse(at) + 1).toISOString();
 }

@@ -1,3 +1,5 @@
+import { Refusal } from '../lib/errors';
+
 export type FaultKind = 'locked' | 'damaged' | 'full' | 'io' | 'read-only' | 'newer' | 'no-driver' | 'unknown';
 
 let storeFolder = 'the memory';
@@ -87,4 +89,15 @@ function explainIoError({ code, errcode }: { code?: string; errcode?: number }, 
   // SQLite reports a quota or a limit on a file's size in this way, and a full disk too if it is the shared memory.
   if (known?.growsFile) return new Fault('full');
   return new Fault('io', known ? `${known.action} failed` : message);
+}
+
+/** Any error, as a cause and a cure. */
+export function explained(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  const { path, code } = error as NodeJS.ErrnoException;
+  if (!path) return asFault(error);
+  return new Refusal(
+    `cannot write ${path.replace(/\.\d+\.tmp$/, '')} (${code})`,
+    'Check its permissions and the free space, then try again.',
+  );
 }

@@ -1,8 +1,5 @@
-import { rebuildViews, recordLogOrder } from '../facts/tables/events';
-import { Database } from './database';
+import type { Database } from './database';
 import { Fault } from './faults';
-import { isOnNetwork, useRollbackJournal } from './journal';
-import { reindexUnspacedTurns } from './search-index';
 
 // One entry for each format version. A released entry never changes: add the next one.
 const MIGRATIONS = [
@@ -135,42 +132,17 @@ const MIGRATIONS = [
 export const FORMAT_VERSION = MIGRATIONS.length;
 const MAX_PLAUSIBLE_VERSION = 100_000;
 
-/** Opens the store, creating or migrating it if need be. If `beforeUpgrade` throws, an older store stays as it is. */
-export function openDatabase(file: string, lockWaitMs: number, beforeUpgrade?: () => void): Database {
-  const db = new Database(file, lockWaitMs);
-  try {
-    const isRemote = isOnNetwork(file);
-    if (isRemote) useRollbackJournal(db);
-    const version = formatVersion(db);
-    if (version > 0 && version < FORMAT_VERSION) beforeUpgrade?.();
-    if (version === 0 && !isRemote) db.exec('PRAGMA journal_mode = WAL');
-    if (version < FORMAT_VERSION) upgradeFormat(db);
-    // With a write-ahead log this loses nothing when a process dies, and never corrupts.
-    if (!isRemote) db.exec('PRAGMA synchronous = NORMAL');
-    return db;
-  } catch (error) {
-    db.close();
-    throw error;
-  }
-}
-
-function formatVersion(db: Database): number {
+export function formatVersion(db: Database): number {
   const version = db.count('PRAGMA user_version');
   if (version < 0 || version > MAX_PLAUSIBLE_VERSION) throw new Fault('damaged');
   if (version > FORMAT_VERSION) throw new Fault('newer', `format ${version}; this Forge reads ${FORMAT_VERSION}`);
   return version;
 }
 
-export function upgradeFormat(db: Database): void {
-  db.write(() => {
-    // Read again under the lock: another process may have migrated in the meantime.
-    const pending = MIGRATIONS.slice(formatVersion(db));
-    if (pending.length === 0) return;
-    for (const migration of pending) db.exec(migration);
-    recordLogOrder(db);
-    // Facts are a view of the log, and a new format may see more in it.
-    rebuildViews(db);
-    reindexUnspacedTurns(db);
-    db.exec(`PRAGMA user_version = ${FORMAT_VERSION}`);
-  });
+/** Applies the migrations that the store lacks, and says whether there were any. Call inside a write. */
+export function migrateSchema(db: Database): boolean {
+  const pending = MIGRATIONS.slice(formatVersion(db));
+  for (const migration of pending) db.exec(migration);
+  if (pending.length > 0) db.exec(`PRAGMA user_version = ${FORMAT_VERSION}`);
+  return pending.length > 0;
 }

@@ -1,4 +1,3 @@
-import type { Fact } from '../facts/facts';
 import { indexable } from '../lib/search/searchable';
 import type { Database } from './database';
 
@@ -21,15 +20,4 @@ export function reindexUnspacedTurns(db: Database): void {
   // The index holds no text, so one row cannot be taken out of it: it is rebuilt whole, or not at all.
   const sql = "SELECT seq FROM turns WHERE text GLOB '*[\u0e00-\u109f\u1780-\u1b7f\ua000-\uaadf]*' LIMIT 1";
   if (db.get(sql)) reindexTurns(db);
-}
-
-/** A fact that was undone keeps its entry until a rebuild, and is never found: a search joins `facts`. */
-export function indexFact(db: Database, seq: number, fact: Fact): void {
-  const { text, reason, condition, alternatives = [], options = [] } = fact;
-  const wordings = [text, fact.edited ? '' : fact.quote, reason, condition, ...alternatives, ...options];
-  db.run('INSERT OR REPLACE INTO fact_index (rowid, text) VALUES (?, ?)', seq, indexable(wordings.join('\n')));
-}
-
-export function clearFactIndex(db: Database): void {
-  db.exec("INSERT INTO fact_index (fact_index) VALUES ('delete-all')");
 }

@@ -117,3 +117,5 @@ export function editedPaths(db: Database, sessionId: string): string[] {
 export function allEdits(db: Database): { sessionId: string; path: string; at: string }[] {
   return db.all('SELECT session_id AS sessionId, path, at FROM edits');
 }
+
+export const SESSION_GAP_MS = 60 * 60 * 1000;

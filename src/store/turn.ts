@@ -1,4 +1,3 @@
-import type { Speaker } from '../facts/facts';
 import { shortId } from '../lib/text/hash';
 
 const SPEAKERS = {
@@ -60,3 +59,5 @@ export function speakerOf(kind: TurnKind): Speaker {
 export function turnId(key: string): string {
   return shortId(key, 8);
 }
+
+export type Speaker = 'user' | 'agent';

@@ -1,11 +1,10 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { waitingFolders } from '../features/capture/waiting';
 import { redact } from '../lib/secrets/redact';
 import { oneLine, shorten } from '../lib/text/display';
 import { fingerprint } from '../lib/text/hash';
 import type { Fault } from '../store/faults';
-import { homeFolder, type Place } from './locate';
+import { homeFolder, type Place, waitingFolders } from './locate';
 import { readState, updateState } from './state';
 
 export function recordError(place: Place, fault: { message: string }, at: string, told: boolean): void {

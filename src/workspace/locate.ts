@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { Refusal } from '../lib/errors';
+import { fingerprint } from '../lib/text/hash';
 import { ancestors, askGit, findRepository, isGitFolder, isSubmodule, repositoryAt } from './git';
 
 export { branchAt, findRepository } from './git';
@@ -114,3 +115,11 @@ function findMemory(root: string): string | undefined {
   if (proper !== plain && holdsMemory(proper)) return proper;
   return hasPlain && !checkUntracked(root) ? plain : undefined;
 }
+
+/** Beside the database, or under FORGE_HOME when the project's folder cannot be written. */
+export function waitingFolders(place: Place): string[] {
+  return [join(place.folder, 'waiting'), join(forgeHome(), 'waiting', fingerprint(place.root))];
+}
+
+/** A file in the memory, from its move until the user has heard of that. */
+export const UNTOLD_MOVE = 'moved';

@@ -1,5 +1,4 @@
 import { basename, join } from 'node:path';
-import type { Empties } from '../hosts/claude/settings';
 import { readIfPresent, writeAtomically } from '../lib/files/files';
 import { asObject, asText, parseObject } from '../lib/text/json';
 import type { Place } from './locate';
@@ -46,3 +45,6 @@ export function updateState(place: Place, changes: Partial<State>): void {
   const state = { name: basename(place.root), ...readState(place), ...changes };
   writeAtomically(stateFile(place), `${JSON.stringify(state, null, 2)}\n`, 0o600);
 }
+
+/** The text of the containers that were there but empty, by path, so that removal can put them back. */
+export type Empties = Record<string, string>;

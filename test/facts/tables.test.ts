@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { openDatabase } from '../../src/facts/open-database';
 import { appendEvents } from '../../src/facts/tables/events';
 import { briefCandidates, listFacts } from '../../src/facts/tables/facts';
-import { openDatabase } from '../../src/store/schema';
 
 const at = '2030-01-01T00:00:00.000Z';
 const source = { sessionId: null, promptId: null, speaker: 'user', at };

@@ -1,13 +1,13 @@
 // Plays a conversation through the code that the hooks run, in memory: hundreds of them take a few seconds.
 
 import { notesIn } from '../../src/facts/notes/parse';
+import { openDatabase } from '../../src/facts/open-database';
 import { storable } from '../../src/facts/store-turn';
 import { exportRecords, facts, tensions } from '../../src/features/browse/read';
 import { deliver } from '../../src/features/capture/intake';
 import { briefFor, noteShown } from '../../src/features/recall/recall';
 import { remind } from '../../src/features/recall/reminders/remind';
 import { typedPart } from '../../src/hosts/claude/authorship';
-import { openDatabase } from '../../src/store/schema';
 import { placeAt } from '../../src/workspace/locate';
 
 export class Conversation {

@@ -4,8 +4,9 @@ import { pastTranscripts, transcriptFolders } from '../../features/import/discov
 import { bytesOf, type ImportReport, importSources } from '../../features/import/import';
 import { type Source, sourcesAt } from '../../features/import/sources';
 import { backlogSize } from '../../features/review/status';
-import { explained, Refusal } from '../../lib/errors';
+import { Refusal } from '../../lib/errors';
 import { capitalised, counted, oneLine } from '../../lib/text/display';
+import { explained } from '../../store/faults';
 import type { Place } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
 import { inProject } from './options';

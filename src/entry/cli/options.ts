@@ -3,7 +3,8 @@ import { isDate } from '../../facts/extract/due-date';
 import { CATEGORIES, KIND_NAMES, kindNamed, PRIORITIES, STRENGTHS } from '../../facts/facts';
 import { problemLines, unreadSharedFiles } from '../../features/sharing/take-in';
 import { takeMoveNotice } from '../../features/upgrade/enter';
-import { type Project, withProject } from '../../workspace/open';
+import type { Project } from '../../workspace/open';
+import { withProject } from '../project';
 import { warn } from './output';
 
 /** A subcommand with the options that all of them take. */

@@ -1,8 +1,8 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { UnclearHint } from '../../facts/find';
-import { explained } from '../../lib/errors';
 import { oneLine } from '../../lib/text/display';
+import { explained } from '../../store/faults';
 import { factRow, warn } from './output';
 
 const EXIT = { failed: 1, wrongUsage: 2 };

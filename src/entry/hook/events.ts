@@ -1,4 +1,5 @@
 import { PROMPT_REQUEST, SUMMARY_REQUEST } from '../../facts/notes/request';
+import { withStore } from '../../facts/open';
 import { countGuesses } from '../../facts/tables/facts';
 import { capture, deliveryOf, respond, type SessionPayload } from '../../features/capture/capture';
 import { mayAskForNotes, refusalNotice } from '../../features/capture/note-replies';
@@ -17,7 +18,7 @@ import { counted } from '../../lib/text/display';
 import { asFault } from '../../store/faults';
 import { faultNotice, isFirstReport, recordError, untoldError } from '../../workspace/health';
 import type { Place } from '../../workspace/locate';
-import { nameOf, type Project, withStore } from '../../workspace/open';
+import { nameOf, type Project } from '../../workspace/open';
 import { keepListed } from '../../workspace/projects';
 import { readState, updateState } from '../../workspace/state';
 

@@ -8,12 +8,14 @@ import { canShowNotice, type HookResult, hookOutput } from '../../hosts/claude/h
 import { type HookPayload, parsePayload } from '../../hosts/claude/payload';
 import { parseCodexPayload } from '../../hosts/codex/payload';
 import { currentHost, isUninstalled } from '../../hosts/host';
-import { asFault, Refusal } from '../../lib/errors';
+import { Refusal } from '../../lib/errors';
 import { MAX_STRING_BYTES } from '../../lib/files/clipper';
+import { asFault } from '../../store/faults';
 import { recordError } from '../../workspace/health';
 import { findRefusedMemory } from '../../workspace/locate';
-import { atOneMoment, withProject } from '../../workspace/open';
+import { atOneMoment } from '../../workspace/open';
 import { readState } from '../../workspace/state';
+import { withProject } from '../project';
 import { onCapture, onGuard, onRecall, withNotice } from './events';
 import { type Input, readInput } from './input';
 

@@ -2,8 +2,9 @@ import type { TaskState } from '../../facts/facts';
 import type { Hooks } from '../../features/capture/relay';
 import { Refusal } from '../../lib/errors';
 import { findPlace, findRefusedMemory } from '../../workspace/locate';
-import { type Project, withProject } from '../../workspace/open';
+import type { Project } from '../../workspace/open';
 import { readState } from '../../workspace/state';
+import { withProject } from '../project';
 
 /** What one connection knows. The memory itself is opened for each call. */
 export interface Context {

@@ -9,9 +9,10 @@ import { answerTension, approve, edit, forget, moveTask } from '../../features/e
 import { lastUndoable, textsRestoredBy, undoChange } from '../../features/edit/undo';
 import { LIMITS, type Occasion } from '../../features/recall/brief/brief';
 import { Refusal } from '../../lib/errors';
-import { atOneMoment, type Project, withProject } from '../../workspace/open';
+import { atOneMoment, type Project } from '../../workspace/open';
 import { HttpError, readJson } from '../http/guards';
 import { type Routes, targetOf } from '../http/server';
+import { withProject } from '../project';
 import { type Action, action } from './actions';
 
 export type Handler = (request: IncomingMessage) => unknown;

@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import { explained, Refusal } from '../../lib/errors';
+import { Refusal } from '../../lib/errors';
 import { oneLine } from '../../lib/text/display';
+import { explained } from '../../store/faults';
 import { HttpError, requireOwnHost, requireToken } from '../http/guards';
 import { bind, handlerFor, PortInUse, type Routes, sendJson, targetOf } from '../http/server';
 import { apiRoutes, type Handler } from './api';

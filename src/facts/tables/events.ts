@@ -1,13 +1,12 @@
 import type { Database } from '../../store/database';
 import type { Value } from '../../store/driver';
-import { clearFactIndex } from '../../store/search-index';
 import { type Draft, FILE_CHANGE, type MemoryEvent } from '../events';
 import { isGuess } from '../extract/old-guesses';
 import { foldFact, foldTension } from '../fold';
 import { type Addition, asOneHistory, groupsOf } from '../merge';
 import { compareEvents, keepingLogOrder, placedAfter } from '../order';
 import { idsOfFact, listedId, saveAliases } from './aliases';
-import { deleteFact, GUESSES, saveFact } from './facts';
+import { clearFactIndex, deleteFact, GUESSES, saveFact } from './facts';
 import { deleteTension, saveTension } from './tensions';
 
 interface EventRow {

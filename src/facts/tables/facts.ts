@@ -1,6 +1,6 @@
+import { indexable } from '../../lib/search/searchable';
 import type { Database } from '../../store/database';
 import type { Value } from '../../store/driver';
-import { indexFact } from '../../store/search-index';
 import { type Fact, type Kind, standing } from '../facts';
 import { filingKeys, RELATED_WEIGHT } from '../lookup';
 import { idsOfFact } from './aliases';
@@ -119,4 +119,15 @@ export function countActiveFacts(db: Database, kind: Kind): number {
 
 export function countGuesses(db: Database): number {
   return db.count("SELECT count(*) FROM facts WHERE status = 'active' AND owner = ?", GUESSES);
+}
+
+/** A fact that was undone keeps its entry until a rebuild, and is never found: a search joins `facts`. */
+function indexFact(db: Database, seq: number, fact: Fact): void {
+  const { text, reason, condition, alternatives = [], options = [] } = fact;
+  const wordings = [text, fact.edited ? '' : fact.quote, reason, condition, ...alternatives, ...options];
+  db.run('INSERT OR REPLACE INTO fact_index (rowid, text) VALUES (?, ?)', seq, indexable(wordings.join('\n')));
+}
+
+export function clearFactIndex(db: Database): void {
+  db.exec("INSERT INTO fact_index (fact_index) VALUES ('delete-all')");
 }

@@ -1,5 +1,5 @@
 import type { MemoryEvent } from '../../facts/events';
-import type { Fact, Kind, Speaker } from '../../facts/facts';
+import type { Fact, Kind } from '../../facts/facts';
 import { requireFact } from '../../facts/find';
 import { allEvents, historyOf, rebuildViews, recentEvents } from '../../facts/tables/events';
 import { factById, factsReplacedBy, listFacts } from '../../facts/tables/facts';
@@ -11,6 +11,7 @@ import { allTensions, type TensionInFull } from '../../facts/tables/tensions';
 import { FORMAT_VERSION } from '../../store/schema';
 import { reindexTurns } from '../../store/search-index';
 import { allEdits, allSessions } from '../../store/sessions';
+import type { Speaker } from '../../store/turn';
 import { speakerOf, type Turn, turnId } from '../../store/turn';
 import { allSightings, allTurns, recentTurns } from '../../store/turns';
 import { nameOf, type Project } from '../../workspace/open';

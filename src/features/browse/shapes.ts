@@ -1,6 +1,6 @@
 // What a review of the memory shows. The browser's code imports these too, so nothing here may need Node.
-import type { Fact, Kind, Speaker, Tension } from '../../facts/facts';
-import type { Session, TurnKind } from '../../store/turn';
+import type { Fact, Kind, Tension } from '../../facts/facts';
+import type { Session, Speaker, TurnKind } from '../../store/turn';
 
 export interface Page<Item> {
   items: Item[];

@@ -8,6 +8,7 @@ import {
   closeIdleSessions,
   closeSession,
   latestOpenSession,
+  SESSION_GAP_MS,
   spokenSessions,
   suggestParent,
 } from '../../store/sessions';
@@ -21,7 +22,6 @@ import { deliver, takeInWaiting } from './intake';
 import { answerNotes, requestNotes } from './note-replies';
 import { type Delivery, keepForLater } from './waiting';
 
-export const SESSION_GAP_MS = 60 * 60 * 1000;
 const FORKABLE_SESSIONS = 200;
 const SAME_REPLY_MS = 60_000;
 

@@ -1,6 +1,6 @@
 // Turns that an agent passes on through MCP.
 
-import { type Fact, isAgentsOwn, type Speaker } from '../../facts/facts';
+import { type Fact, isAgentsOwn } from '../../facts/facts';
 import { lookupKeys } from '../../facts/lookup';
 import { harvestNotes } from '../../facts/notes/harvest';
 import { notesIn } from '../../facts/notes/parse';
@@ -15,8 +15,15 @@ import { sentenceOf } from '../../lib/language/sentence';
 import { DAY_MS } from '../../lib/text/display';
 import { squeezed } from '../../lib/text/terms';
 import { timeInSession } from '../../store/clock';
-import { closeIdleSessions, closeSession, sessionById, sessionsSince, touchSession } from '../../store/sessions';
-import { type EndReason, RELAYED_SESSION, type Session, type Turn } from '../../store/turn';
+import {
+  closeIdleSessions,
+  closeSession,
+  SESSION_GAP_MS,
+  sessionById,
+  sessionsSince,
+  touchSession,
+} from '../../store/sessions';
+import { type EndReason, RELAYED_SESSION, type Session, type Speaker, type Turn } from '../../store/turn';
 import { latestPrompts, latestTurn } from '../../store/turns';
 import { branchAt } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
@@ -24,7 +31,6 @@ import { readState } from '../../workspace/state';
 import { type Change, described } from '../edit/by-user';
 import { briefFor, noteShown } from '../recall/recall';
 import { remind } from '../recall/reminders/remind';
-import { SESSION_GAP_MS } from './capture';
 import { refusalNotice } from './note-replies';
 
 const RECENT_PROMPTS = 50;

@@ -4,10 +4,9 @@ import { rewriteWordings } from '../../facts/tables/rewrite';
 import type { HookPayload } from '../../hosts/claude/payload';
 import { namesIn, readIfPresent, writeAtomically } from '../../lib/files/files';
 import { redactEchoes, type SecretMark } from '../../lib/secrets/echoes';
-import { fingerprint } from '../../lib/text/hash';
 import { asObject, asText, parseObject } from '../../lib/text/json';
 import { findSecretMarks } from '../../store/secrets';
-import { forgeHome, type Place } from '../../workspace/locate';
+import { type Place, waitingFolders } from '../../workspace/locate';
 import { readAsGuest } from '../search/other-store';
 
 /** What one hook call has to store, already redacted. */
@@ -23,11 +22,6 @@ export interface Delivery {
   secretMarks?: SecretMark[];
   isHeadless?: boolean;
   isManualCompaction?: boolean;
-}
-
-/** Beside the database, or under FORGE_HOME when the project's folder cannot be written. */
-export function waitingFolders(place: Place): string[] {
-  return [join(place.folder, 'waiting'), join(forgeHome(), 'waiting', fingerprint(place.root))];
 }
 
 /** Keeps a delivery until the store can take it. False if there is nowhere to put it. */

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
+import { withStore } from '../../facts/open';
 import { checkHooks, checkPlugin } from '../../hosts/claude/hooks-check';
 import { checkServer } from '../../hosts/claude/server-check';
 import { localSettingsPath, namesLauncher, sharedSettingsPath } from '../../hosts/claude/settings-file';
@@ -9,9 +10,10 @@ import { CODEX_CHECKS } from '../../hosts/codex/checks';
 import { codexHooksPath } from '../../hosts/codex/install';
 import { HOSTS, type Host } from '../../hosts/host';
 import { Curable, Improvable } from '../../lib/curable';
-import { asFault, Fault, Refusal } from '../../lib/errors';
+import { Refusal } from '../../lib/errors';
 import { counted } from '../../lib/text/display';
 import { loadDriver } from '../../store/driver';
+import { asFault, Fault } from '../../store/faults';
 import { FORMAT_VERSION } from '../../store/schema';
 import { countTurns, recentTurns } from '../../store/turns';
 import {
@@ -22,7 +24,7 @@ import {
   plainFolder,
   properFolder,
 } from '../../workspace/locate';
-import { nameOf, type Project, withStore } from '../../workspace/open';
+import { nameOf, type Project } from '../../workspace/open';
 import { installingRuntime, storeFormatOf } from '../../workspace/runtime';
 import { readState, updateState } from '../../workspace/state';
 import { takeInWaiting } from '../capture/intake';

@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { openDatabase } from '../../facts/open-database';
 import { projectName, saveProjectName } from '../../store/meta';
-import { openDatabase } from '../../store/schema';
 import { countTurns } from '../../store/turns';
 import { nameInMemory, type Place } from '../../workspace/locate';
 import { databaseFile, repairFile } from '../../workspace/open';

@@ -1,9 +1,9 @@
 import { closeSync, openSync, readFileSync, rmSync, writeSync } from 'node:fs';
+import { openDatabase } from '../../facts/open-database';
 import { rebuildViews } from '../../facts/tables/events';
 import { resetSharing } from '../../facts/tables/sharing';
 import { Database } from '../../store/database';
 import type { Value } from '../../store/driver';
-import { openDatabase } from '../../store/schema';
 import { reindexTurns } from '../../store/search-index';
 
 type Row = Record<string, Value>;

@@ -1,8 +1,9 @@
+import { withStore } from '../../facts/open';
 import { Improvable } from '../../lib/curable';
 import { Refusal } from '../../lib/errors';
 import { counted } from '../../lib/text/display';
 import type { Place } from '../../workspace/locate';
-import { type Project, withStore } from '../../workspace/open';
+import type { Project } from '../../workspace/open';
 import { countStoredSecrets, redactStore } from './stored-secrets';
 
 const LOCK_WAIT_MS = 5000;

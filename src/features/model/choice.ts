@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { withStore } from '../../facts/open';
 import { sha256 } from '../../lib/text/digest';
 import type { Place } from '../../workspace/locate';
-import { withStore } from '../../workspace/open';
 import { stateFile } from '../../workspace/state';
 import { type Step, unchanged } from '../../workspace/step';
 import { type Consent, readConsent, saveConsent } from './consent';

@@ -1,7 +1,8 @@
+import { withStore } from '../../facts/open';
 import { Curable } from '../../lib/curable';
 import { Refusal } from '../../lib/errors';
 import { counted } from '../../lib/text/display';
-import { type Project, withStore } from '../../workspace/open';
+import type { Project } from '../../workspace/open';
 import { findDoubt } from './consent';
 import { envFileValues } from './env-file';
 import { countRefinements, readLedger, updateLedger } from './queue';

@@ -1,5 +1,6 @@
 // Reads the user's turns that a brief may quote.
 
+import type { QuotedTurn } from '../../facts/exchanges';
 import { quoteTurns } from '../../facts/exchanges';
 import { citationsIn } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
@@ -9,7 +10,7 @@ import type { Database } from '../../store/database';
 import { likeliestTurns, outlineOfSession, turnsAt } from '../../store/ranked-turns';
 import { lineageOf, sessionById } from '../../store/sessions';
 import type { Session } from '../../store/turn';
-import type { QuotedTurn, SessionRecord } from './brief/record';
+import type { SessionRecord } from './brief/record';
 
 // More than any recall has room for, so that the cost of one does not grow with the session.
 const LIKELIEST = 400;

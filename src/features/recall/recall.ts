@@ -6,13 +6,12 @@ import { clearShown, markSeen } from '../../facts/tables/shown';
 import { activeTensions } from '../../facts/tables/tensions';
 import { timeInSession } from '../../store/clock';
 import type { Database } from '../../store/database';
-import { editedPaths, lineageOf, sessionById, spokenSessions } from '../../store/sessions';
+import { editedPaths, lineageOf, SESSION_GAP_MS, sessionById, spokenSessions } from '../../store/sessions';
 import type { Session, Turn } from '../../store/turn';
 import { latestPrompts, latestTurn } from '../../store/turns';
 import { branchAt } from '../../workspace/locate';
 import { nameOf, type Project } from '../../workspace/open';
 import { readState } from '../../workspace/state';
-import { SESSION_GAP_MS } from '../capture/capture';
 import {
   type Brief,
   type BriefInput,

@@ -1,15 +1,17 @@
 import { chmodSync, existsSync, mkdirSync, realpathSync, rmdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
+import { withStore } from '../../facts/open';
 import { registering, serverSettings, unregistering } from '../../hosts/claude/server';
 import { wantedHooks } from '../../hosts/claude/settings';
 import { localSettingsPath, SettingsFile, sharedSettingsPath } from '../../hosts/claude/settings-file';
 import { addingSkill, removingSkill, skillPath } from '../../hosts/claude/skill';
 import { codexPaths, codexRemovalSteps, codexSteps } from '../../hosts/codex/install';
 import type { Host } from '../../hosts/host';
-import { asFault, type Fault, Refusal } from '../../lib/errors';
+import { Refusal } from '../../lib/errors';
 import { namesIn } from '../../lib/files/files';
 import { redact } from '../../lib/secrets/redact';
 import { oneLine, shorten } from '../../lib/text/display';
+import { asFault, type Fault } from '../../store/faults';
 import { saveProjectName } from '../../store/meta';
 import { askGit } from '../../workspace/git';
 import { excluding, refuseIfTracked, unexcluding } from '../../workspace/git-exclude';
@@ -25,7 +27,7 @@ import {
   plainFolder,
   properFolder,
 } from '../../workspace/locate';
-import { databaseFile, nameOf, withStore } from '../../workspace/open';
+import { databaseFile, nameOf } from '../../workspace/open';
 import { installingRuntime } from '../../workspace/runtime';
 import { readState, type State, stateFile, updateState } from '../../workspace/state';
 import { type Step, unchanged } from '../../workspace/step';

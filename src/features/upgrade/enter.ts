@@ -8,13 +8,11 @@ import {
   plainFolder,
   properFolder,
   refuseMissingProject,
+  UNTOLD_MOVE,
 } from '../../workspace/locate';
 
-/** A file in the memory, from its move until the user has heard of that. */
-export const UNTOLD_MOVE = 'moved';
-
 /** The code that an upgrade needs is a bundle of its own, which hooks seldom have to load. */
-export function loadUpgrade(): typeof import('./upgrade') {
+function loadUpgrade(): typeof import('./upgrade') {
   return require('./upgrade.cjs');
 }
 

@@ -1,9 +1,10 @@
+import { withStore } from '../../facts/open';
+import { upgradeFormat } from '../../facts/open-database';
 import { resetSharing } from '../../facts/tables/sharing';
 import { parseObject } from '../../lib/text/json';
 import type { Database } from '../../store/database';
-import { FORMAT_VERSION, upgradeFormat } from '../../store/schema';
+import { FORMAT_VERSION } from '../../store/schema';
 import type { Place } from '../../workspace/locate';
-import { withStore } from '../../workspace/open';
 import { exportRecords } from '../browse/read';
 import { checkedRecord } from '../import/records';
 import { Restorer } from '../import/restore';

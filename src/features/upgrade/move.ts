@@ -14,9 +14,8 @@ import { join } from 'node:path';
 import { isLink, namesIn } from '../../lib/files/files';
 import { isOnNetwork } from '../../store/journal';
 import { withSoleUse } from '../../store/sole-use';
-import { checkUntracked, type Place, placeAt, plainFolder, properFolder } from '../../workspace/locate';
+import { checkUntracked, type Place, placeAt, plainFolder, properFolder, UNTOLD_MOVE } from '../../workspace/locate';
 import { refreshRuntime } from '../../workspace/runtime';
-import { UNTOLD_MOVE } from './enter';
 import { mergeStore } from './merge';
 
 const OWN_FILE = /^(?:forge\.db|state\.json|(?:waiting|claims|private|moved|\.gitignore)$)/;

@@ -43,10 +43,6 @@ const WRAPPER_TAG = new RegExp(`<(${WRAPPER_NAMES.join('|')})(\\s[^<>]{0,2000})?
 // An editor puts its open files and selection above this line.
 const REQUEST_HEADING = /^## My request(?: for Codex)?:/m;
 
-const CASTING =
-  /^(?:#.{0,80}\n)?\W{0,20}(?:\w{1,20}[>:]\W{0,10})?(?:you(?: are|['’]re| will be)(?: now)? (?:an?|the|my|our|acting|tasked|responsible)\b|(?:you (?:will |should )?)?act as\b|your role\b|(?:imagine|pretend)(?: that)? you\b)/i;
-const CASTING_BY_NAME = /^You(?: are|['’]re) \p{Lu}/u;
-
 /** What the person typed, if a prompt holds any of that. */
 export function typedPart(prompt: string): string | undefined {
   if (opensAsMachine(prompt.trimStart())) return undefined;
@@ -64,11 +60,6 @@ export function withoutEditorContext(prompt: string): string {
 export function isHeadlessClient(entrypoint: string | undefined, promptSource: unknown): boolean {
   if (entrypoint && entrypoint !== 'cli') return /^sdk|^mcp$|github-action/.test(entrypoint);
   return promptSource === 'sdk';
-}
-
-/** "You are a code reviewer": how a program opens a run, however many prompts it goes on to send. */
-export function castsAgent(prompt: string): boolean {
-  return CASTING.test(prompt) || CASTING_BY_NAME.test(prompt);
 }
 
 function opensAsMachine(text: string): boolean {

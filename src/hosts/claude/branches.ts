@@ -1,5 +1,6 @@
 // A transcript is a tree: each row names its parent. After a rewind the next prompt hangs from an earlier row,
 // and the prompts that it does not descend from are abandoned. Parallel tool results branch too, but hold no prompt.
+import type { Abandoned } from '../../facts/authorship';
 import { asText, type JsonObject } from '../../lib/text/json';
 
 interface Row {
@@ -7,12 +8,6 @@ interface Row {
   parent: string | null | undefined;
   isPrompt: boolean;
   isAnswer: boolean;
-}
-
-export interface Abandoned {
-  rowIds: string[];
-  /** False if the agent never answered, as when a prompt is cancelled with Esc. */
-  wasAnswered: boolean;
 }
 
 export class Branches {

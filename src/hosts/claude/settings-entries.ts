@@ -1,6 +1,7 @@
 import { asObject } from '../../lib/text/json';
 import { JsonDocument } from '../../lib/text/json-document';
-import { type Empties, startEditing, WHOLE_FILE } from './settings';
+import type { Empties } from '../../workspace/state';
+import { startEditing, WHOLE_FILE } from './settings';
 
 /** An element of the array at `path`, or with `key` a property of the object there. */
 export interface Entry {

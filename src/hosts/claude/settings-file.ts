@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Place } from '../../workspace/locate';
-import { readState } from '../../workspace/state';
+import { type Empties, readState } from '../../workspace/state';
 import type { Step } from '../../workspace/step';
 import { CLAUDE_IGNORES, ConfigFile, peek } from '../settings/config-file';
-import { addHooks, type Empties, type Hook, hasOwnHooks, removeHooks } from './settings';
+import { addHooks, type Hook, hasOwnHooks, removeHooks } from './settings';
 import { settingsProblem } from './settings-check';
 import { addEntries, alreadyPresent, type Entry, removeEntries } from './settings-entries';
 import { ALLOWED, ALLOWED_ACROSS_PROJECTS, SERVER_SETTINGS } from './settings-server';

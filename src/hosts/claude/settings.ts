@@ -1,6 +1,7 @@
 import hookList from '../../../hooks/hooks.json';
 import { asObject, asText } from '../../lib/text/json';
 import { JsonDocument, type JsonPath } from '../../lib/text/json-document';
+import type { Empties } from '../../workspace/state';
 import { EDIT_TOOLS } from './payload';
 
 export const LAUNCHER = '$HOME/.forge/launcher.cjs';
@@ -12,8 +13,6 @@ export interface Hook {
   handler: { type: 'command'; command: string; timeout: number };
 }
 
-/** The text of the containers that were there but empty, by path, so that removal can put them back. */
-export type Empties = Record<string, string>;
 export const WHOLE_FILE = '';
 
 export function wantedHooks(guard: boolean): Hook[] {

@@ -1,9 +1,10 @@
+import type { Abandoned } from '../../facts/authorship';
 import type { TaskState } from '../../facts/facts';
 import { type Note, notesIn } from '../../facts/notes/parse';
 import { asObject, asText, type JsonObject, objectsIn, parseObject } from '../../lib/text/json';
 import type { TurnKind } from '../../store/turn';
 import { BLOCKED_OPENING, isHeadlessClient, typedPart } from './authorship';
-import { type Abandoned, Branches } from './branches';
+import { Branches } from './branches';
 import { MessageQueue } from './message-queue';
 import { asId, editedPathOf } from './payload';
 import { summaryIn } from './summary';

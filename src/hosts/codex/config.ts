@@ -1,7 +1,8 @@
 // Codex's config.toml. Edits add or cut whole statements, so every other byte stays.
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from 'toml-eslint-parser';
 import { asObject } from '../../lib/text/json';
-import { type Empties, WHOLE_FILE } from '../claude/settings';
+import type { Empties } from '../../workspace/state';
+import { WHOLE_FILE } from '../claude/settings';
 import type { SettingsProblem } from '../claude/settings-check';
 import { SERVER_SCRIPT } from '../claude/settings-server';
 

@@ -2,9 +2,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
+import { openDatabase } from '../../../src/facts/open-database';
 import { exportRecords } from '../../../src/features/browse/read';
 import { takeIn } from '../../../src/features/capture/entries';
-import { openDatabase } from '../../../src/store/schema';
 import { allTurns } from '../../../src/store/turns';
 import {
   databaseFile,

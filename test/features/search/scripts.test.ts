@@ -2,9 +2,9 @@ import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { openDatabase } from '../../../src/facts/open-database';
 import { search } from '../../../src/features/search/search';
 import { Database } from '../../../src/store/database';
-import { openDatabase } from '../../../src/store/schema';
 import { placeAt } from '../../../src/workspace/locate';
 import { Conversation } from '../../support/conversation';
 

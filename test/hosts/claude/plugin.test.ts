@@ -2,9 +2,9 @@ import { cpSync, existsSync, readdirSync, readFileSync, utimesSync } from 'node:
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
+import { withStore } from '../../../src/facts/open';
 import { touchSession } from '../../../src/store/sessions';
 import { placeAt } from '../../../src/workspace/locate';
-import { withStore } from '../../../src/workspace/open';
 import { updateState } from '../../../src/workspace/state';
 import { git, put } from '../../support/files.mjs';
 import { CHECKOUT, Session } from '../../support/host.mjs';

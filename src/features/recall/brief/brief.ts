@@ -1,3 +1,4 @@
+import type { QuotedTurn } from '../../../facts/exchanges';
 import { BRIEF_FOOTER, BRIEF_TITLE } from '../../../facts/extract/brief-marks';
 import type { Fact, Kind, Severity } from '../../../facts/facts';
 import { FULL_REQUEST } from '../../../facts/notes/request';
@@ -10,7 +11,6 @@ import {
   EARLIER_HEADING,
   earlierSection,
   leftOutLine,
-  type QuotedTurn,
   RECORD_HEADING,
   recordSection,
   type SessionRecord,

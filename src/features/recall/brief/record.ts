@@ -1,16 +1,7 @@
 // The record: the user's own words, quoted as history and never as rules.
+import type { QuotedTurn } from '../../../facts/exchanges';
 import { counted, day } from '../../../lib/text/display';
 import type { Section } from './parts';
-
-/** One turn of the user's, on one line, with its pastes and its retired sentences cut. */
-export interface QuotedTurn {
-  text: string;
-  /** The agent's question, if the turn is a short answer to it. */
-  question: string | undefined;
-  /** How likely it is to hold something lasting, from 0 to 1. */
-  score: number;
-  at: string;
-}
 
 export interface SessionRecord {
   /** In order. Of a very long session, only the likeliest and the newest. */

@@ -1,0 +1,43 @@
+import { openStore } from '../facts/open';
+import { checkUnansweredPrompts } from '../features/capture/catch-up';
+import { takeInWaiting } from '../features/capture/intake';
+import { takeInShared } from '../features/sharing/take-in';
+import { requirePlace } from '../features/upgrade/enter';
+import { asFault, type Fault } from '../store/faults';
+import type { Project } from '../workspace/open';
+
+const COMMAND_LOCK_WAIT_MS = 5000;
+
+/** For a command: the project around `cwd`, with every earlier capture and shared file taken in, until `work` is done. */
+export function withProject<Result>(
+  cwd: string,
+  onStillWaiting: (fault: Fault) => void,
+  work: (project: Project) => Result,
+): Result {
+  const place = requirePlace(cwd);
+  const project = { ...place, db: openStore(place, COMMAND_LOCK_WAIT_MS) };
+  const close = () => project.db.close();
+  let result: Result | undefined;
+  try {
+    bringUpToDate(project, onStillWaiting);
+    result = work(project);
+    return result instanceof Promise ? (result.finally(close) as Result) : result;
+  } finally {
+    if (!(result instanceof Promise)) close();
+  }
+}
+
+function bringUpToDate(project: Project, onStillWaiting: (fault: Fault) => void): void {
+  try {
+    takeInWaiting(project);
+  } catch (error) {
+    onStillWaiting(asFault(error));
+  }
+  try {
+    takeInShared(project);
+    checkUnansweredPrompts(project);
+  } catch (error) {
+    // A store that cannot be written can often still be read.
+    if (asFault(error).kind === 'unknown') throw error;
+  }
+}

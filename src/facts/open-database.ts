@@ -1,0 +1,36 @@
+// Opening belongs here and not to the store, because a migration also rebuilds the facts.
+import { Database } from '../store/database';
+import { isOnNetwork, useRollbackJournal } from '../store/journal';
+import { FORMAT_VERSION, formatVersion, migrateSchema } from '../store/schema';
+import { reindexUnspacedTurns } from '../store/search-index';
+import { rebuildViews, recordLogOrder } from './tables/events';
+
+/** Opens the store, creating or migrating it if need be. If `beforeUpgrade` throws, an older store stays as it is. */
+export function openDatabase(file: string, lockWaitMs: number, beforeUpgrade?: () => void): Database {
+  const db = new Database(file, lockWaitMs);
+  try {
+    const isRemote = isOnNetwork(file);
+    if (isRemote) useRollbackJournal(db);
+    const version = formatVersion(db);
+    if (version > 0 && version < FORMAT_VERSION) beforeUpgrade?.();
+    if (version === 0 && !isRemote) db.exec('PRAGMA journal_mode = WAL');
+    if (version < FORMAT_VERSION) upgradeFormat(db);
+    // With a write-ahead log this loses nothing when a process dies, and never corrupts.
+    if (!isRemote) db.exec('PRAGMA synchronous = NORMAL');
+    return db;
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+}
+
+export function upgradeFormat(db: Database): void {
+  db.write(() => {
+    // Another process may have migrated it while this one waited for the lock.
+    if (!migrateSchema(db)) return;
+    recordLogOrder(db);
+    // Facts are a view of the log, and a new format may see more in it.
+    rebuildViews(db);
+    reindexUnspacedTurns(db);
+  });
+}

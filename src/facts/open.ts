@@ -1,0 +1,44 @@
+import { existsSync, statSync } from 'node:fs';
+import type { Database } from '../store/database';
+import { asFault, Fault } from '../store/faults';
+import { recordError } from '../workspace/health';
+import { nameInMemory, type Place } from '../workspace/locate';
+import { databaseFile, type Project, repairFile } from '../workspace/open';
+import { openDatabase } from './open-database';
+import { openReadOnly } from './open-read-only';
+
+export function openStore(place: Place, lockWaitMs: number): Database {
+  if (existsSync(repairFile(place))) throw new Fault('damaged');
+  // SQLite takes an empty file for a new database, which would hide the loss.
+  if (statSync(databaseFile(place), { throwIfNoEntry: false })?.size === 0) {
+    recordError(
+      place,
+      { message: `${nameInMemory(place, 'forge.db')} was empty, and was started afresh` },
+      new Date().toISOString(),
+      false,
+    );
+  }
+  try {
+    // Hooks that run an older Forge could not read the store afterwards.
+    const db = openDatabase(databaseFile(place), lockWaitMs, refreshHooksRuntime);
+    db.onSkippedError = (message) => recordError(place, { message }, new Date().toISOString(), false);
+    return db;
+  } catch (error) {
+    if (asFault(error).kind !== 'read-only' || !existsSync(databaseFile(place))) throw error;
+    return openReadOnly(databaseFile(place));
+  }
+}
+
+export function withStore<Result>(place: Place, lockWaitMs: number, work: (project: Project) => Result): Result {
+  const db = openStore(place, lockWaitMs);
+  try {
+    return work({ ...place, db });
+  } finally {
+    db.close();
+  }
+}
+
+/** The code is in a bundle of its own, which hooks seldom have to load. */
+function refreshHooksRuntime(): void {
+  (require('./upgrade.cjs') as Pick<typeof import('../workspace/runtime'), 'refreshRuntime'>).refreshRuntime();
+}
