@@ -1,13 +1,14 @@
 import { refusalLine } from '../../features/capture/note-replies';
 import { applyReview, batchText, nextBatch } from '../../features/review/backlog';
-import { decoded } from '../../lib/text/decode';
+import { Refusal } from '../../lib/errors';
+import { decodeText } from '../../lib/text/decode';
 import { counted, oneLine } from '../../lib/text/display';
 import { inProject } from './options';
 import { colours, type JsonOption, report } from './output';
 import { readArgument } from './terminal';
 
 export async function reviewCommand(options: JsonOption & { apply?: string }): Promise<void> {
-  const notes = options.apply === undefined ? undefined : decoded(await readArgument(options.apply, 'the notes'));
+  const notes = options.apply === undefined ? undefined : await readNotes(options.apply);
   await inProject((project) => {
     if (notes === undefined) {
       const batch = nextBatch(project);
@@ -31,4 +32,13 @@ export async function reviewCommand(options: JsonOption & { apply?: string }): P
       `${closed > 0 ? `Closed a batch of ${counted(closed, 'prompt')}` : 'No batch was open'}; ${remaining} left.`,
     ]);
   });
+}
+
+async function readNotes(argument: string): Promise<string> {
+  const bytes = await readArgument(argument, 'the notes');
+  try {
+    return decodeText(bytes);
+  } catch {
+    throw new Refusal('the notes are not valid UTF-8, so none was applied', 'Save them as UTF-8.');
+  }
 }

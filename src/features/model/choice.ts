@@ -6,14 +6,14 @@ import type { Place } from '../../workspace/locate';
 import { stateFile } from '../../workspace/state';
 import { type Step, unchanged } from '../../workspace/step';
 import { type Consent, readConsent, saveConsent } from './consent';
-import { envFileValues, isEnvFileTracked } from './env-file';
+import { envFileHints, isEnvFileTracked } from './env-file';
 import { PROVIDERS, type ProviderName } from './providers/provider';
 import { emptyQueue, updateLedger } from './queue';
 import { addressFromEnvFile, DEFAULTS, hostOf } from './settings';
 
 /** The providers that this machine seems ready for, each with what shows it. */
 export function detectProviders(place: Place): { provider: ProviderName; sign: string }[] {
-  const values = { ...envFileValues(place), ...process.env };
+  const values = { ...envFileHints(place), ...process.env };
   const hasClaude = (process.env.PATH ?? '')
     .split(delimiter)
     .some((folder) => ['claude', 'claude.exe', 'claude.cmd'].some((name) => existsSync(join(folder, name))));

@@ -2,14 +2,26 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'dotenv';
 import { execaSync } from 'execa';
+import { Refusal } from '../../lib/errors';
 import { isLink } from '../../lib/files/files';
-import { decoded } from '../../lib/text/decode';
+import { decodeText } from '../../lib/text/decode';
+import { Unreadable } from '../../lib/text/unreadable';
 import type { Place } from '../../workspace/locate';
 
 /** The values in the project's .env. They never enter the environment, so no child process inherits them. */
 export function envFileValues(place: Place): Record<string, string | undefined> {
   try {
-    return parse(decoded(readFileSync(join(place.root, '.env'))));
+    return parse(decodeText(readFileSync(join(place.root, '.env'))));
+  } catch (error) {
+    if (error instanceof Unreadable) throw new Refusal('.env is not valid UTF-8', 'Save it as UTF-8.');
+    return {};
+  }
+}
+
+/** For suggesting a provider. A .env that does not decode suggests none, and is reported once a model is chosen. */
+export function envFileHints(place: Place): Record<string, string | undefined> {
+  try {
+    return envFileValues(place);
   } catch {
     return {};
   }

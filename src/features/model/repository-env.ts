@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathWithin } from '../../lib/files/files';
-import { decoded } from '../../lib/text/decode';
+import { decodeLossily } from '../../lib/text/decode';
 import { parseObject } from '../../lib/text/json';
 import type { Place } from '../../workspace/locate';
 
@@ -57,7 +57,7 @@ function readClientFile(folder: string, name: string): ClientFile | undefined {
   } catch {
     return undefined;
   }
-  const source = decoded(bytes);
+  const source = decodeLossily(bytes);
   const text = source
     .replace(/\\(?:(?:u00|U000000|x)([\da-fA-F]{2})|u[\da-fA-F]{4}|U[\da-fA-F]{8}|[\\btnfre])/g, (_, code?: string) =>
       code ? String.fromCharCode(Number.parseInt(code, 16)) : ' ',

@@ -4,7 +4,7 @@ import { Refusal } from '../../lib/errors';
 import { counted } from '../../lib/text/display';
 import type { Project } from '../../workspace/open';
 import { findDoubt } from './consent';
-import { envFileValues } from './env-file';
+import { envFileHints } from './env-file';
 import { countRefinements, readLedger, updateLedger } from './queue';
 import { hostOf, modelSettings } from './settings';
 
@@ -16,7 +16,7 @@ export function modelStatus(project: Project): string {
     const isNamed = !['', 'off', 'none'].includes(process.env.FORGE_LLM_PROVIDER?.trim() ?? '');
     if (isNamed)
       return `off: FORGE_LLM_PROVIDER does not count, because ${findDoubt(project, 'FORGE_LLM_PROVIDER')}; choose with \`forge init --llm <provider>\``;
-    const isSuggested = envFileValues(project).FORGE_LLM_PROVIDER && !process.env.FORGE_LLM_PROVIDER;
+    const isSuggested = envFileHints(project).FORGE_LLM_PROVIDER && !process.env.FORGE_LLM_PROVIDER;
     return isSuggested
       ? 'off: .env names a provider, which counts only once you run `forge init --llm <provider>`'
       : 'off: nothing is sent anywhere';

@@ -4,7 +4,7 @@ import type { Fact } from '../../facts/facts';
 import { readDocument } from '../../lib/files/documents';
 import { filesUnder, pathWithin, TEMPORARY_FILE } from '../../lib/files/files';
 import { realPathOf, resolvedPath } from '../../lib/files/links';
-import { decoded } from '../../lib/text/decode';
+import { decodeLossily } from '../../lib/text/decode';
 import type { Place } from '../../workspace/locate';
 import { LESSONS_FOLDER } from '../skills/lesson-files';
 import { skillFolders, targetOf } from '../skills/target';
@@ -36,7 +36,7 @@ export function filesHolding(place: Place, facts: Fact[], repeats: (text: string
 
 function textOf(file: string): string | undefined {
   try {
-    return decoded(readDocument(file));
+    return decodeLossily(readDocument(file));
   } catch {
     return undefined;
   }

@@ -12,7 +12,7 @@ import {
   TASK_STATES,
 } from '../../facts/facts';
 import { redact } from '../../lib/secrets/redact';
-import { decoded } from '../../lib/text/decode';
+import { decodeText } from '../../lib/text/decode';
 import { oneLine, shorten } from '../../lib/text/display';
 import { dateIn, listIn, parseMarkdown, textIn, withFrontMatter } from '../../lib/text/front-matter';
 import { ID_PATTERN } from '../../lib/text/hash';
@@ -31,7 +31,7 @@ export function formatFactFile({ id, author, date, content: { kind, text, ...own
 
 export function parseFactFile(bytes: Uint8Array): SharedFact | { problem: string } {
   try {
-    const { fields, body } = parseMarkdown(decoded(bytes));
+    const { fields, body } = parseMarkdown(decodeText(bytes));
     const [id, author] = [textIn(fields.id)?.toLowerCase(), wordsIn(fields.author, MAX_NAME_CHARACTERS)];
     return { id, author, date: dateIn(fields.date), content: contentIn(fields, textOfBody(body)) };
   } catch (error) {

@@ -12,7 +12,7 @@ import { Refusal } from '../../lib/errors';
 import { readDocument } from '../../lib/files/documents';
 import { filesUnder, TEMPORARY_FILE, writeAtomically } from '../../lib/files/files';
 import { requireInside } from '../../lib/files/links';
-import { decoded } from '../../lib/text/decode';
+import { decodeText } from '../../lib/text/decode';
 import { day, oneLine, slugOf } from '../../lib/text/display';
 import type { Project } from '../../workspace/open';
 import { makeStoreRedactor } from '../doctor/stored-secrets';
@@ -92,7 +92,7 @@ function offerMaker(project: Project): (fact: Fact) => Offer | undefined {
       ? posix.join(posix.dirname(fact.sharedIn), nameFile(fact))
       : fact.sharedIn;
     // A file is redacted as it is read, so only its own bytes show a secret in it.
-    const written = decoded(readDocument(join(project.checkout, fact.sharedIn)));
+    const written = decodeText(readDocument(join(project.checkout, fact.sharedIn)));
     const isSame = digestOf(saved.content) === factFileFormat().savedDigest(fact) && conceal(written) === written;
     return { fact, path, action: isSame && path === fact.sharedIn ? 'keep' : 'update' };
   };

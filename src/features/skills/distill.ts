@@ -1,5 +1,5 @@
 import { Refusal } from '../../lib/errors';
-import { decoded } from '../../lib/text/decode';
+import { decodeText } from '../../lib/text/decode';
 import { Unreadable } from '../../lib/text/unreadable';
 import type { Place } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
@@ -40,7 +40,7 @@ export async function propose(
 /** A plan that an agent or a person wrote. */
 export function proposalIn(bytes: Uint8Array, { survey }: Review): Proposal {
   try {
-    const plan = parsePlan(decoded(bytes));
+    const plan = parsePlan(decodeText(bytes));
     return { ...outcomeOf(plan, survey), plan };
   } catch (error) {
     if (error instanceof Refusal) throw new Refusal(`nothing was applied: ${error.message}`, error.cure);

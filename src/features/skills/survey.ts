@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Fact } from '../../facts/facts';
 import { readDocument } from '../../lib/files/documents';
 import { filesUnder, pathWithin } from '../../lib/files/files';
-import { decoded } from '../../lib/text/decode';
+import { decodeText } from '../../lib/text/decode';
 import { daysSince, localTime } from '../../lib/text/display';
 import { problemOf } from '../../lib/text/unreadable';
 import { LESSONS_FOLDER, lessonFilesIn } from './lesson-files';
@@ -54,7 +54,7 @@ export function surveyOfFiles(checkout: string, paths: string[]): Survey {
   const attempt = <Result>(file: string, parse: (path: string, text: string) => Result): Result | undefined => {
     const path = pathWithin([checkout], file) ?? file;
     try {
-      return parse(path, decoded(readDocument(file)));
+      return parse(path, decodeText(readDocument(file)));
     } catch (error) {
       unreadable.push({ path, problem: problemOf(error) });
       return undefined;

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decoded } from '../../lib/text/decode';
+import { decodeLossily } from '../../lib/text/decode';
 import type { Place } from '../../workspace/locate';
 import { currentHost } from '../host';
 
@@ -20,7 +20,7 @@ export function hasAllRecallHooks(place: Place): boolean {
 
 function textOf(file: string): string {
   try {
-    return decoded(readFileSync(file));
+    return decodeLossily(readFileSync(file));
   } catch {
     return '';
   }

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, relative } from 'node:path';
 import { Refusal } from '../../lib/errors';
 import { isLink, writeAtomically } from '../../lib/files/files';
-import { decoded, encodingOf } from '../../lib/text/decode';
+import { decodeLossily, encodingOf } from '../../lib/text/decode';
 import { type Step, unchanged } from '../../workspace/step';
 import type { SettingsProblem } from '../claude/settings-check';
 
@@ -76,7 +76,7 @@ export class ConfigFile {
 /** For a look into a file that need not be sound. Empty if it cannot be read. */
 export function peek(path: string): string {
   try {
-    return decoded(readFileSync(path));
+    return decodeLossily(readFileSync(path));
   } catch {
     return '';
   }

@@ -1,5 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
-import { decoded, encodingOf } from '../text/decode';
+import { decodeLossily, encodingOf } from '../text/decode';
 import { fingerprint } from '../text/hash';
 import { JsonClipper } from './clipper';
 
@@ -78,7 +78,7 @@ export function fingerprintBefore(file: string, offset: number): string {
 /** An editor may have saved the file in Windows' own encoding. */
 function textOf(line: Buffer): string {
   const text = line.toString();
-  return text.includes('\ufffd') ? decoded(line) : text;
+  return text.includes('\ufffd') ? decodeLossily(line) : text;
 }
 
 /** The lines of a file that may have been saved in UTF-16, with a half-written last one marked as such. */

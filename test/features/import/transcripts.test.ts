@@ -201,7 +201,6 @@ test('reads past sidechains, unknown rows, damage and huge lines, and says what 
 test.each([
   ['a BOM and CRLF', (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`],
   ['no last line end', (text) => text.trimEnd()],
-  ['Windows-1252', (text) => Buffer.from(text, 'latin1')],
   ['UTF-16', (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'utf16le')],
   ['big-endian UTF-16', (text) => Buffer.from(`\ufeff${text.trimEnd()}`, 'utf16le').swap16()],
 ])('reads a transcript saved with %s', (_, save) => {

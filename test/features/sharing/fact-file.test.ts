@@ -36,7 +36,6 @@ test.each([
   ['a BOM and CRLF', `\ufeff${FILE.replaceAll('\n', '\r\n')}`],
   ['CR alone', FILE.replaceAll('\n', '\r')],
   ['UTF-16', Buffer.from(`\ufeff${FILE}`, 'utf16le')],
-  ['Windows-1252', Buffer.from(FILE.replace('’', '\x92'), 'latin1')],
   ['blank lines first, and spaces last', `\n\n${FILE.replaceAll('\n', '  \n')}`],
   ['tabs', FILE.replaceAll('  - ', '\t- ').replaceAll(': ', ':\t')],
   ['odd spacing and case', FILE.replace('kind: decision', 'Kind :Decision').replace('decided', '"Decided"')],

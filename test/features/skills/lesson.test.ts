@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseLesson } from '../../../src/features/skills/planning/lesson';
-import { decoded } from '../../../src/lib/text/decode';
+import { decodeText } from '../../../src/lib/text/decode';
 
 const PATH = 'project-memory/lesson-learned/2025-03-01/session-1000-café.md';
 const FILE = `---
@@ -31,13 +31,12 @@ tags: [testing, Vitest, invoicer]
 
 - None
 `;
-const lessonIn = (content) => parseLesson(PATH, decoded(Buffer.from(content)));
+const lessonIn = (content) => parseLesson(PATH, decodeText(Buffer.from(content)));
 
 test.each([
   ['as written', FILE],
   ['a BOM and CRLF', `\ufeff${FILE.replaceAll('\n', '\r\n')}`],
   ['UTF-16', Buffer.from(`\ufeff${FILE}`, 'utf16le')],
-  ['Windows-1252', Buffer.from(FILE.replace('’', '\x92'), 'latin1')],
   ['tags as a string', FILE.replace(/\[testing.*/, 'testing, vitest')],
   ['tags as words', FILE.replace(/\[testing.*/, '"#testing #vitest"')],
   ['tags as bare hashtags', FILE.replace(/\[testing.*/, '#testing #vitest')],
