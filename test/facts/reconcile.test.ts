@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { provenance, rebuild } from '../../src/features/browse/read';
+import { provenance } from '../../src/features/browse/read';
 import { approve, lock, remember } from '../../src/features/edit/by-user';
+import { rebuild } from '../../src/features/rebuild/rebuild';
 import { Conversation } from '../support/conversation';
 
 const after = (...turns) => new Conversation().play(...turns);

@@ -3,8 +3,9 @@
 import { notesIn } from '../../src/facts/notes/parse';
 import { openDatabase } from '../../src/facts/open-database';
 import { storable } from '../../src/facts/store-turn';
-import { exportRecords, facts, tensions } from '../../src/features/browse/read';
+import { facts, tensions } from '../../src/features/browse/read';
 import { deliver } from '../../src/features/capture/intake';
+import { exportRecords } from '../../src/features/export/export';
 import { briefFor, noteShown } from '../../src/features/recall/recall';
 import { remind } from '../../src/features/recall/reminders/remind';
 import { typedPart } from '../../src/hosts/claude/authorship';

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
-import { exportRecords, rebuild } from '../../features/browse/read';
+import { exportRecords } from '../../features/export/export';
+import { rebuild } from '../../features/rebuild/rebuild';
 import { counted, inertJson } from '../../lib/text/display';
 import { inProject, subcommand } from './options';
 import { type JsonOption, report } from './output';

@@ -5,7 +5,7 @@ import { parseObject } from '../../lib/text/json';
 import type { Database } from '../../store/database';
 import { FORMAT_VERSION } from '../../store/schema';
 import type { Place } from '../../workspace/locate';
-import { exportRecords } from '../browse/read';
+import { exportRecords } from '../export/export';
 import { checkedRecord } from '../import/records';
 import { Restorer } from '../import/restore';
 import { Tally } from '../import/tally';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { loggedNotes } from '../../../src/facts/tables/notes';
-import { rebuild } from '../../../src/features/browse/read';
 import { approve, edit, forget, lock, remember, undo } from '../../../src/features/edit/by-user';
+import { rebuild } from '../../../src/features/rebuild/rebuild';
 import { Conversation } from '../../support/conversation';
 
 const WISH = 'the float thing bit us again, could we keep amounts as whole cents';

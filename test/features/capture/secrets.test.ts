@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
 import { openDatabase } from '../../../src/facts/open-database';
-import { exportRecords } from '../../../src/features/browse/read';
 import { takeIn } from '../../../src/features/capture/entries';
+import { exportRecords } from '../../../src/features/export/export';
 import { allTurns } from '../../../src/store/turns';
 import {
   databaseFile,

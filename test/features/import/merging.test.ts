@@ -4,7 +4,6 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { withdrawTurn } from '../../../src/facts/authorship';
-import { exportRecords, rebuild } from '../../../src/features/browse/read';
 import { takeIn } from '../../../src/features/capture/entries';
 import {
   answerTension,
@@ -16,7 +15,9 @@ import {
   takeTurn,
   undo,
 } from '../../../src/features/edit/by-user';
+import { exportRecords } from '../../../src/features/export/export';
 import { importSources } from '../../../src/features/import/import';
+import { rebuild } from '../../../src/features/rebuild/rebuild';
 import { Refusal } from '../../../src/lib/errors';
 import { Conversation } from '../../support/conversation';
 

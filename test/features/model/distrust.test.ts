@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { exportRecords } from '../../../src/features/browse/read';
 import { approve, edit, forget, lock, remember, undo } from '../../../src/features/edit/by-user';
+import { exportRecords } from '../../../src/features/export/export';
 import { refineBatch } from '../../../src/features/model/batch';
 import { connect } from '../../../src/features/model/providers/connect';
 import { purge } from '../../../src/features/purge/purge';

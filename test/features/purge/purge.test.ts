@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { turnDigest, wordingDigest } from '../../../src/facts/purge-digests';
 import { savePurgeMarker } from '../../../src/facts/tables/purges';
-import { exportRecords, log } from '../../../src/features/browse/read';
+import { log } from '../../../src/features/browse/read';
+import { exportRecords } from '../../../src/features/export/export';
 import { checkedRecord } from '../../../src/features/import/records';
 import { Restorer } from '../../../src/features/import/restore';
 import { Tally } from '../../../src/features/import/tally';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { appendEvents } from '../../../src/facts/tables/events';
-import { rebuild } from '../../../src/features/browse/read';
+import { rebuild } from '../../../src/features/rebuild/rebuild';
 import { search } from '../../../src/features/search/search';
 import { Conversation } from '../../support/conversation';
 

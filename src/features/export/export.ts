@@ -1,0 +1,37 @@
+import { allEvents } from '../../facts/tables/events';
+import { allReadings, loggedNotes } from '../../facts/tables/notes';
+import { purgeMarkers } from '../../facts/tables/purges';
+import { restorationsOf } from '../../facts/tables/restorations';
+import { scriptedKeys } from '../../facts/tables/standing';
+import { FORMAT_VERSION } from '../../store/schema';
+import { allEdits, allSessions } from '../../store/sessions';
+import { speakerOf } from '../../store/turn';
+import { allSightings, allTurns } from '../../store/turns';
+import { nameOf, type Project } from '../../workspace/open';
+
+/** The lines of `forge export`: the whole log, read in one transaction. */
+export function* exportRecords(project: Project): Generator<object> {
+  const { db } = project;
+  db.exec('BEGIN');
+  try {
+    yield { record: 'forge', format: FORMAT_VERSION, name: nameOf(project) };
+    for (const session of allSessions(db)) yield { record: 'session', ...session };
+    const [rowIds, scripted] = [allSightings(db), scriptedKeys(db)];
+    for (const turn of allTurns(db))
+      yield {
+        record: 'turn',
+        speaker: speakerOf(turn.kind),
+        ...turn,
+        rowId: rowIds.get(turn.key),
+        ...(scripted.has(turn.key) && { scripted: true }),
+      };
+    for (const event of allEvents(db)) yield { record: 'event', ...event };
+    for (const note of loggedNotes(db)) yield { record: 'note', ...note };
+    for (const reading of allReadings(db)) yield { record: 'reading', ...reading };
+    for (const edit of allEdits(db)) yield { record: 'edit', ...edit };
+    for (const restoration of restorationsOf(db)) yield { record: 'restoration', ...restoration };
+    for (const marker of purgeMarkers(db)) yield { record: 'purge', ...marker };
+  } finally {
+    db.exec('COMMIT');
+  }
+}
