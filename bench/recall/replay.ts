@@ -9,7 +9,7 @@ import type { Model } from '../../src/features/model/ask';
 import { BATCH_TURNS, refineBatch } from '../../src/features/model/batch';
 import { unrefinedTurns } from '../../src/features/model/queue';
 import { briefFor, noteShown } from '../../src/features/recall/recall';
-import { typedPart } from '../../src/hosts/claude/authorship';
+import { typedPart } from '../../src/hosts/authorship';
 import { placeAt } from '../../src/workspace/locate';
 import type { LabelledPrompt } from './corpus';
 

@@ -2,7 +2,7 @@ import { openStore } from '../facts/open';
 import { checkUnansweredPrompts } from '../features/capture/catch-up';
 import { takeInWaiting } from '../features/capture/intake';
 import { takeInShared } from '../features/sharing/take-in';
-import { requirePlace } from '../features/upgrade/enter';
+import { requirePlace } from '../features/upgrade/place';
 import { asFault, type Fault } from '../store/faults';
 import type { Project } from '../workspace/open';
 

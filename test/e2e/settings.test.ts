@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { settingsProblem } from '../../src/hosts/claude/settings-check';
+import { settingsProblem } from '../../src/hosts/claude/settings-schema';
 import { put } from '../support/files.mjs';
 import { scratchProject } from '../support/scratch.mjs';
 import { talk } from './client.mjs';

@@ -8,7 +8,7 @@ import { deliver } from '../../src/features/capture/intake';
 import { exportRecords } from '../../src/features/export/export';
 import { briefFor, noteShown } from '../../src/features/recall/recall';
 import { remind } from '../../src/features/recall/reminders/remind';
-import { typedPart } from '../../src/hosts/claude/authorship';
+import { typedPart } from '../../src/hosts/authorship';
 import { placeAt } from '../../src/workspace/locate';
 
 export class Conversation {

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { isDate } from '../../facts/extract/due-date';
 import { CATEGORIES, KIND_NAMES, kindNamed, PRIORITIES, STRENGTHS } from '../../facts/facts';
 import { problemLines, unreadSharedFiles } from '../../features/sharing/take-in';
-import { takeMoveNotice } from '../../features/upgrade/enter';
+import { takeMoveNotice } from '../../features/upgrade/place';
 import type { Project } from '../../workspace/open';
 import { withProject } from '../project';
 import { warn } from './output';

@@ -1,6 +1,6 @@
 import { CUT_MARK, cutToLimit, MAX_TURN_CHARACTERS, type Recorded, storable } from '../../facts/store-turn';
-import type { HookResult } from '../../hosts/claude/hook-output';
-import type { HookPayload } from '../../hosts/claude/payload';
+import type { HookResult } from '../../hosts/hook-output';
+import type { HookPayload } from '../../hosts/payload';
 import { makeMarks } from '../../lib/secrets/echoes';
 import { separateSecrets } from '../../lib/secrets/redact';
 import { oneLine, shorten } from '../../lib/text/display';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { withdrawUnsent } from '../../facts/authorship';
 import { unconfirmedPrompts } from '../../facts/tables/standing';
-import { type Entry, TranscriptReader } from '../../hosts/claude/transcript';
+import { type Entry, TranscriptReader } from '../../hosts/claude/transcript-reader';
 import { namesIn } from '../../lib/files/files';
 import { fingerprintBefore, jsonLines } from '../../lib/files/json-lines';
 import { DAY_MS } from '../../lib/text/display';

@@ -3,7 +3,7 @@ import { type Harvested, harvestEarlierReplies, harvestNotes } from '../../facts
 import { concealSecrets, markSecrets } from '../../facts/storable';
 import { adoptScriptedTurns, makeStorable, type Recorded, recordTurn } from '../../facts/store-turn';
 import { isWithdrawn } from '../../facts/tables/standing';
-import type { Entry } from '../../hosts/claude/transcript';
+import type { Entry } from '../../hosts/claude/transcript-reader';
 import { pathWithin } from '../../lib/files/files';
 import { fingerprint } from '../../lib/text/hash';
 import { squeezed } from '../../lib/text/terms';

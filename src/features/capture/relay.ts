@@ -8,7 +8,7 @@ import { stamp } from '../../facts/stamp';
 import { CUT_MARK, MAX_TURN_CHARACTERS, makeStorable, recordTurn } from '../../facts/store-turn';
 import { eventsOfChange } from '../../facts/tables/events';
 import { relatedFacts } from '../../facts/tables/facts';
-import { typedPart } from '../../hosts/claude/authorship';
+import { typedPart } from '../../hosts/authorship';
 import { isUninstalled } from '../../hosts/host';
 import { Refusal } from '../../lib/errors';
 import { sentenceOf } from '../../lib/language/sentence';

@@ -4,7 +4,7 @@ import { isPurged } from '../../facts/purge-markers';
 import { concealSecrets } from '../../facts/storable';
 import { appendEvents, hasEvents } from '../../facts/tables/events';
 import { factById, strongestFacts } from '../../facts/tables/facts';
-import type { Entry } from '../../hosts/claude/transcript';
+import type { Entry } from '../../hosts/claude/transcript-reader';
 import { oneLine, shorten } from '../../lib/text/display';
 import { fingerprint, shortId } from '../../lib/text/hash';
 import type { Database } from '../../store/database';

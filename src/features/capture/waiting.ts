@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { rewriteWordings } from '../../facts/tables/rewrite';
-import type { HookPayload } from '../../hosts/claude/payload';
+import type { HookPayload } from '../../hosts/payload';
 import { namesIn, readIfPresent, writeAtomically } from '../../lib/files/files';
 import { redactEchoes, type SecretMark } from '../../lib/secrets/echoes';
 import { asObject, asText, parseObject } from '../../lib/text/json';

@@ -1,7 +1,7 @@
 import { isAgentsOwn } from '../../facts/facts';
 import { relatedFacts } from '../../facts/tables/facts';
 import { quoted, speakerName } from '../../facts/wording';
-import type { HookPayload } from '../../hosts/claude/payload';
+import type { HookPayload } from '../../hosts/payload';
 import { pathWithin } from '../../lib/files/files';
 import { day } from '../../lib/text/display';
 import { termsOf } from '../../lib/text/terms';

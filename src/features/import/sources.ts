@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { asId } from '../../hosts/claude/payload';
-import { timeOf } from '../../hosts/claude/transcript';
+import { timeOf } from '../../hosts/claude/transcript-reader';
+import { asId } from '../../hosts/payload';
 import { Refusal } from '../../lib/errors';
 import { filesUnder } from '../../lib/files/files';
 import { savedLines } from '../../lib/files/json-lines';

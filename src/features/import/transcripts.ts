@@ -1,5 +1,5 @@
 import type { Draft } from '../../facts/events';
-import { type Entry, TranscriptReader } from '../../hosts/claude/transcript';
+import { type Entry, TranscriptReader } from '../../hosts/claude/transcript-reader';
 import type { Database } from '../../store/database';
 import { linkToParent, recordPastSession } from '../../store/sessions';
 import { disabledFilter } from '../capture/disabled';

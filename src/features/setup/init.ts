@@ -2,11 +2,11 @@ import { chmodSync, existsSync, mkdirSync, realpathSync, rmdirSync, writeFileSyn
 import { basename, dirname, join, relative } from 'node:path';
 import { withStore } from '../../facts/open';
 import { registering, serverSettings, unregistering } from '../../hosts/claude/server';
-import { wantedHooks } from '../../hosts/claude/settings';
 import { localSettingsPath, SettingsFile, sharedSettingsPath } from '../../hosts/claude/settings-file';
 import { addingSkill, removingSkill, skillPath } from '../../hosts/claude/skill';
 import { codexPaths, codexRemovalSteps, codexSteps } from '../../hosts/codex/install';
 import type { Host } from '../../hosts/host';
+import { wantedHooks } from '../../hosts/settings/hooks';
 import { Refusal } from '../../lib/errors';
 import { namesIn } from '../../lib/files/files';
 import { redact } from '../../lib/secrets/redact';
@@ -32,8 +32,8 @@ import { installingRuntime } from '../../workspace/runtime';
 import { readState, type State, stateFile, updateState } from '../../workspace/state';
 import { type Step, unchanged } from '../../workspace/step';
 import { droppingModel } from '../model/choice';
-import { settlePlace, takeMoveNotice } from '../upgrade/enter';
-import { listingSteps } from './listing';
+import { settlePlace, takeMoveNotice } from '../upgrade/place';
+import { listingSteps } from './project-list';
 
 export interface InitOptions {
   name?: string;

@@ -8,8 +8,8 @@ import { sessionById } from '../../store/sessions';
 import { launcherPath, type Place } from '../../workspace/locate';
 import type { State } from '../../workspace/state';
 import { type Host, notePluginRun } from '../host';
+import type { HookPayload } from '../payload';
 import { claimEvent, isClaimedBy } from './event-locks';
-import type { HookPayload } from './payload';
 import { hasAllRecallHooks } from './recall-hooks';
 
 const PLUGIN_FORGOTTEN_MS = 7 * DAY_MS;

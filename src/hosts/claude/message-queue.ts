@@ -1,6 +1,6 @@
 import { asText, type JsonObject } from '../../lib/text/json';
-import { typedPart } from './authorship';
-import type { Finding } from './transcript';
+import { typedPart } from '../authorship';
+import type { Finding } from './transcript-reader';
 
 // Rows may be lost or never written, so the copy must not grow with the transcript.
 const MAX_WAITING = 20;

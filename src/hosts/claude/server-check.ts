@@ -4,10 +4,10 @@ import { Curable } from '../../lib/curable';
 import type { Place } from '../../workspace/locate';
 import { readState } from '../../workspace/state';
 import { peek } from '../settings/config-file';
+import { hasEntry } from '../settings/entries';
 import { holderIn, isListed, NAME_TAKEN, registering, serverScope, takenIn } from './server';
-import { hasEntry } from './settings-entries';
+import { ALLOWED_ACROSS_PROJECTS, DISABLED, ENABLED } from './server-entries';
 import { isLocalOnly, localSettingsPath, SettingsFile, sharedSettingsPath } from './settings-file';
-import { ALLOWED_ACROSS_PROJECTS, DISABLED, ENABLED } from './settings-server';
 
 /** Doctor's check of the server's registration. What the user chose is reported, and is no fault. */
 export function checkServer(place: Place): string {

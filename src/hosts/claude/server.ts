@@ -4,10 +4,10 @@ import { findRepository, homeFolder, launcherPath, type Place, placeAt } from '.
 import { readState, updateState } from '../../workspace/state';
 import { type Step, unchanged } from '../../workspace/step';
 import { CLAUDE_IGNORES, ConfigFile, type Format, peek } from '../settings/config-file';
-import { serversProblem } from './settings-check';
-import { addEntries, type Entry, hasEntry, removeEntries } from './settings-entries';
+import { addEntries, type Entry, hasEntry, removeEntries } from '../settings/entries';
+import { ALLOWED, DISABLED, holderOf, localServer, SERVER_SETTINGS, SHARED_SERVER } from './server-entries';
 import { localSettingsPath, namesLauncher, sharedSettingsPath } from './settings-file';
-import { ALLOWED, DISABLED, holderOf, localServer, SERVER_SETTINGS, SHARED_SERVER } from './settings-server';
+import { serversProblem } from './settings-schema';
 
 export const NAME_TAKEN = 'another server is named forge, so Forge registered none';
 

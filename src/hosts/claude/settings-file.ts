@@ -4,10 +4,10 @@ import type { Place } from '../../workspace/locate';
 import { type Empties, readState } from '../../workspace/state';
 import type { Step } from '../../workspace/step';
 import { CLAUDE_IGNORES, ConfigFile, peek } from '../settings/config-file';
-import { addHooks, type Hook, hasOwnHooks, removeHooks } from './settings';
-import { settingsProblem } from './settings-check';
-import { addEntries, alreadyPresent, type Entry, removeEntries } from './settings-entries';
-import { ALLOWED, ALLOWED_ACROSS_PROJECTS, SERVER_SETTINGS } from './settings-server';
+import { addEntries, alreadyPresent, type Entry, removeEntries } from '../settings/entries';
+import { addHooks, type Hook, hasOwnHooks, removeHooks } from '../settings/hooks';
+import { ALLOWED, ALLOWED_ACROSS_PROJECTS, SERVER_SETTINGS } from './server-entries';
+import { settingsProblem } from './settings-schema';
 
 export class SettingsFile extends ConfigFile {
   constructor(path: string) {

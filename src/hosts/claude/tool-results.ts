@@ -1,6 +1,6 @@
 import type { TaskState } from '../../facts/facts';
 import { asObject, asText, type JsonObject, objectsIn } from '../../lib/text/json';
-import type { Finding } from './transcript';
+import type { Finding } from './transcript-reader';
 
 const REFUSAL = "The user doesn't want to proceed";
 const FEEDBACK_MARK = 'the user said:\n';

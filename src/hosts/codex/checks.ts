@@ -6,10 +6,10 @@ import { Refusal } from '../../lib/errors';
 import type { Place } from '../../workspace/locate';
 import { readState } from '../../workspace/state';
 import { NAME_TAKEN } from '../claude/server';
-import { missingHooks, positionOf } from '../claude/settings';
 import { mainCheckout } from '../claude/settings-file';
 import { ConfigFile, peek } from '../settings/config-file';
-import { SERVER_PATH } from './config';
+import { missingHooks, positionOf } from '../settings/hooks';
+import { SERVER_PATH } from './config-toml';
 import { codexHooks } from './hooks';
 import {
   codexConfigPath,

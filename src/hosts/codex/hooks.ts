@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { type Hook, printsLaterPart, wantedHooks } from '../claude/settings';
-import { problemIn, type SettingsProblem } from '../claude/settings-check';
+import { problemIn, type SettingsProblem } from '../claude/settings-schema';
+import { type Hook, printsLaterPart, wantedHooks } from '../settings/hooks';
 
 // Codex warns in every session about a longer one.
 const SESSION_END_TIMEOUT_S = 3;

@@ -7,11 +7,11 @@ import { homeFolder, type Place } from '../../workspace/locate';
 import { type Empties, readState, updateState } from '../../workspace/state';
 import { type Step, unchanged } from '../../workspace/step';
 import { NAME_TAKEN } from '../claude/server';
-import { addHooks, hasOwnHooks, removeHooks } from '../claude/settings';
+import { holderOfServer } from '../claude/server-entries';
 import { mainCheckout, namesLauncher } from '../claude/settings-file';
-import { holderOfServer } from '../claude/settings-server';
 import { ConfigFile, type Format } from '../settings/config-file';
-import { addServer, configProblem, configReader, removeServer, SERVER_PATH } from './config';
+import { addHooks, hasOwnHooks, removeHooks } from '../settings/hooks';
+import { addServer, configProblem, configReader, removeServer, SERVER_PATH } from './config-toml';
 import { codexHooks, hooksProblem } from './hooks';
 
 export const HOOKS_FORMAT: Format = { outcome: 'Codex ignores such a file', accepts: [], problemIn: hooksProblem };

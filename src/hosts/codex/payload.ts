@@ -1,7 +1,7 @@
 import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { asObject, asText, type JsonObject, parseObject } from '../../lib/text/json';
-import { withoutEditorContext } from '../claude/authorship';
-import { asId, type HookPayload, payloadOf } from '../claude/payload';
+import { withoutEditorContext } from '../authorship';
+import { asId, type HookPayload, payloadOf } from '../payload';
 
 // A transcript opens with the session's particulars, and then some 20 KB of instructions on the same line.
 const PARTICULARS_BYTES = 8192;

@@ -5,7 +5,7 @@ import { Refusal } from '../../lib/errors';
 import { isLink, writeAtomically } from '../../lib/files/files';
 import { decodeLossily, encodingOf } from '../../lib/text/decode';
 import { type Step, unchanged } from '../../workspace/step';
-import type { SettingsProblem } from '../claude/settings-check';
+import type { SettingsProblem } from '../claude/settings-schema';
 
 /** A kind of file, and what its client makes of it. */
 export interface Format {

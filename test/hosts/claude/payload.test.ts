@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { parsePayload } from '../../../src/hosts/claude/payload';
+import { parsePayload } from '../../../src/hosts/payload';
 
 const FOLDER = new URL('../fixtures/payloads/', import.meta.url);
 const fixture = (name) => readFileSync(new URL(name, FOLDER), 'utf8');

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { addHooks, missingHooks, removeHooks, wantedHooks } from '../../../src/hosts/claude/settings';
-import { settingsProblem } from '../../../src/hosts/claude/settings-check';
+import { settingsProblem } from '../../../src/hosts/claude/settings-schema';
+import { addHooks, missingHooks, removeHooks, wantedHooks } from '../../../src/hosts/settings/hooks';
 
 const HOOKS = wantedHooks(true);
 const SEEDED = { seed: 7, numRuns: 150 };

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { TranscriptReader } from '../../../src/hosts/claude/transcript';
+import { TranscriptReader } from '../../../src/hosts/claude/transcript-reader';
 
 const NOW = '2030-01-01T00:00:00.000Z';
 const SAMPLE = readFileSync(new URL('../fixtures/transcript-sample.jsonl', import.meta.url), 'utf8')

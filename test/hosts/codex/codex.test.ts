@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { describe, expect, test } from 'vitest';
-import { configReader } from '../../../src/hosts/codex/config';
+import { configReader } from '../../../src/hosts/codex/config-toml';
 import { addWorktree, commitAll, git, put, snapshot } from '../../support/files.mjs';
 import { scratchProject, startedSession, storedTurns } from '../../support/scratch.mjs';
 

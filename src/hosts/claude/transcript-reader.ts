@@ -3,10 +3,10 @@ import type { TaskState } from '../../facts/facts';
 import { type Note, notesIn } from '../../facts/notes/parse';
 import { asObject, asText, type JsonObject, objectsIn, parseObject } from '../../lib/text/json';
 import type { TurnKind } from '../../store/turn';
-import { BLOCKED_OPENING, isHeadlessClient, typedPart } from './authorship';
-import { Branches } from './branches';
+import { BLOCKED_OPENING, isHeadlessClient, typedPart } from '../authorship';
+import { asId, editedPathOf } from '../payload';
+import { Branches } from './conversation-tree';
 import { MessageQueue } from './message-queue';
-import { asId, editedPathOf } from './payload';
 import { summaryIn } from './summary';
 import { outcomesOf } from './tool-results';
 

@@ -7,7 +7,7 @@ import { parseObject } from '../../lib/text/json';
 import { homeFolder, type Place } from '../../workspace/locate';
 import { readState } from '../../workspace/state';
 import { peek } from '../settings/config-file';
-import { missingHooks, printsLaterPart, wantedHooks } from './settings';
+import { missingHooks, printsLaterPart, wantedHooks } from '../settings/hooks';
 import { isLocalOnly, localSettingsPath, SettingsFile, sharedSettingsPath } from './settings-file';
 
 export function checkHooks(place: Place): string {

@@ -1,7 +1,7 @@
 import { asObject } from '../../lib/text/json';
 import { JsonDocument } from '../../lib/text/json-document';
 import type { Empties } from '../../workspace/state';
-import { startEditing, WHOLE_FILE } from './settings';
+import { startEditing, WHOLE_FILE } from './hooks';
 
 /** An element of the array at `path`, or with `key` a property of the object there. */
 export interface Entry {

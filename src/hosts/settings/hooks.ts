@@ -2,7 +2,7 @@ import hookList from '../../../hooks/hooks.json';
 import { asObject, asText } from '../../lib/text/json';
 import { JsonDocument, type JsonPath } from '../../lib/text/json-document';
 import type { Empties } from '../../workspace/state';
-import { EDIT_TOOLS } from './payload';
+import { EDIT_TOOLS } from '../payload';
 
 export const LAUNCHER = '$HOME/.forge/launcher.cjs';
 

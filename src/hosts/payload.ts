@@ -1,5 +1,5 @@
-import { type Note, notesIn } from '../../facts/notes/parse';
-import { asObject, asText, type JsonObject, parseObject } from '../../lib/text/json';
+import { type Note, notesIn } from '../facts/notes/parse';
+import { asObject, asText, type JsonObject, parseObject } from '../lib/text/json';
 import { contentOf, isHeadlessClient, typedPart } from './authorship';
 
 const MAX_ID_LENGTH = 200;

@@ -2,9 +2,9 @@
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from 'toml-eslint-parser';
 import { asObject } from '../../lib/text/json';
 import type { Empties } from '../../workspace/state';
-import { WHOLE_FILE } from '../claude/settings';
-import type { SettingsProblem } from '../claude/settings-check';
-import { SERVER_SCRIPT } from '../claude/settings-server';
+import { SERVER_SCRIPT } from '../claude/server-entries';
+import type { SettingsProblem } from '../claude/settings-schema';
+import { WHOLE_FILE } from '../settings/hooks';
 
 export const SERVER_PATH = ['mcp_servers', 'forge'];
 

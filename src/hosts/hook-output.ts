@@ -1,4 +1,4 @@
-import { inertJson } from '../../lib/text/display';
+import { inertJson } from '../lib/text/display';
 
 export interface HookResult {
   /** For the model. */

@@ -1,6 +1,6 @@
 import { JsonDocument } from '../../lib/text/json-document';
-import { LAUNCHER } from './settings';
-import type { Entry } from './settings-entries';
+import type { Entry } from '../settings/entries';
+import { LAUNCHER } from '../settings/hooks';
 
 const SERVER_NAME = 'forge';
 
