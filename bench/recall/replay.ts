@@ -9,7 +9,7 @@ import type { Model } from '../../src/features/model/ask';
 import { BATCH_TURNS, refineBatch } from '../../src/features/model/batch';
 import { unrefinedTurns } from '../../src/features/model/queue';
 import { briefFor, noteShown } from '../../src/features/recall/recall';
-import { typedPart } from '../../src/hosts/authorship';
+import { extractTypedText } from '../../src/hosts/authorship';
 import { placeAt } from '../../src/workspace/locate';
 import type { LabelledPrompt } from './corpus';
 
@@ -56,7 +56,7 @@ export async function replay(prompts: LabelledPrompt[], { notesAfter, model }: A
 
   for (const [index, { text }] of prompts.entries()) {
     if ((index + 1) % PROMPTS_BETWEEN_COMPACTIONS === 0) context = await compact();
-    const speech = { kind: 'prompt', text: storable(typedPart(text) ?? '') } as const;
+    const speech = { kind: 'prompt', text: storable(extractTypedText(text) ?? '') } as const;
     const added = respond(project, deliver(db, { ...delivery(index), speech }), false).context ?? '';
     context += added;
     asked.push(added.includes('Noted ('));

@@ -44,7 +44,7 @@ const WRAPPER_TAG = new RegExp(`<(${WRAPPER_NAMES.join('|')})(\\s[^<>]{0,2000})?
 const REQUEST_HEADING = /^## My request(?: for Codex)?:/m;
 
 /** What the person typed, if a prompt holds any of that. */
-export function typedPart(prompt: string): string | undefined {
+export function extractTypedText(prompt: string): string | undefined {
   if (opensAsMachine(prompt.trimStart())) return undefined;
   const text = withoutWrappers(prompt).trim();
   if (text.startsWith('<command-message>')) return customCommand(text);

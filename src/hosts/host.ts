@@ -18,7 +18,7 @@ export function isUninstalled(state: State | undefined, host: Host): boolean {
 }
 
 /** Never throws. */
-export function notePluginRun(place: Place): void {
+export function savePluginRun(place: Place): void {
   try {
     updateState(place, { plugin: { ranAt: new Date().toISOString() } });
   } catch {

@@ -1,6 +1,6 @@
 import { type Note, notesIn } from '../facts/notes/parse';
 import { asObject, asText, type JsonObject, parseObject } from '../lib/text/json';
-import { contentOf, isHeadlessClient, typedPart } from './authorship';
+import { contentOf, extractTypedText, isHeadlessClient } from './authorship';
 
 const MAX_ID_LENGTH = 200;
 
@@ -77,7 +77,7 @@ function speechOf(fields: Record<string, unknown>): HookPayload['speech'] {
   const prompt = asText(fields.prompt);
   if (prompt) {
     const byPerson = ['user', 'sdk'].includes(asText(fields.source) ?? 'user');
-    const text = byPerson ? typedPart(prompt) : undefined;
+    const text = byPerson ? extractTypedText(prompt) : undefined;
     return text ? { kind: 'prompt', text } : undefined;
   }
   const summary = asText(fields.compact_summary);

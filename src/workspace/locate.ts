@@ -45,7 +45,7 @@ export function placeAt(root: string, checkout = root): Place {
   return { root, checkout, folder: findMemory(root) ?? properFolder(root) };
 }
 
-/** The project around a folder. Changes nothing; `enterPlace` also moves a memory to where it belongs. */
+/** The project around a folder. Changes nothing; `findAndUpgradePlace` also moves a memory to where it belongs. */
 export function findPlace(start: string): Place | undefined {
   for (const checkout of ancestors(start)) {
     const repository = repositoryAt(checkout);

@@ -8,7 +8,7 @@ import { deliver } from '../../src/features/capture/intake';
 import { exportRecords } from '../../src/features/export/export';
 import { briefFor, noteShown } from '../../src/features/recall/recall';
 import { remind } from '../../src/features/recall/reminders/remind';
-import { typedPart } from '../../src/hosts/authorship';
+import { extractTypedText } from '../../src/hosts/authorship';
 import { placeAt } from '../../src/workspace/locate';
 
 export class Conversation {
@@ -33,7 +33,7 @@ export class Conversation {
 
   say(prompt) {
     this.promptId = `prompt ${this.clock}`;
-    const recorded = this.deliver({ speech: { kind: 'prompt', text: storable(typedPart(prompt) ?? '') } });
+    const recorded = this.deliver({ speech: { kind: 'prompt', text: storable(extractTypedText(prompt) ?? '') } });
     if (recorded && !recorded.extraction)
       throw new Error(`the extractor failed on ${JSON.stringify(prompt.slice(0, 200))}`);
     const reminder = recorded ? remind(this.project.db, this.sessionId, recorded) : '';

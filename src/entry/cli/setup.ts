@@ -76,7 +76,7 @@ export function addSetupCommands(program: Command): void {
       const steps = (await setUp()).planInit(process.cwd(), settings, ({ message, cure }) =>
         warn(`forge: turns will wait, because ${message}. ${cure}`),
       );
-      const place = (await setUp()).placeForInit(process.cwd());
+      const place = (await setUp()).choosePlaceForInit(process.cwd());
       const isFirstRun = steps[0]?.action === 'create';
       steps.push(...(await modelSteps(place, isFirstRun, options)));
       carryOut(steps, options);
@@ -112,12 +112,12 @@ export function addSetupCommands(program: Command): void {
 }
 
 async function runDoctor(options: DoctorOptions): Promise<Check[]> {
-  const { diagnose } = await doctor();
-  const checks = diagnose(process.cwd(), options.fix === true, options.yes);
+  const { runChecks } = await doctor();
+  const checks = runChecks(process.cwd(), options.fix === true, options.yes);
   const secrets = checks.find(({ name, ok, cure }) => name === 'secrets' && ok && cure);
   if (!secrets || !options.fix || !canAsk(options)) return checks;
   if (!(await confirmed(`Forge found ${secrets.detail}. Redact now? This cannot be undone.`))) return checks;
-  return diagnose(process.cwd(), true, true).map((check, at) => (checks[at]?.fixed ? checks[at] : check));
+  return runChecks(process.cwd(), true, true).map((check, at) => (checks[at]?.fixed ? checks[at] : check));
 }
 
 async function confirmTeamChange(files: string[]): Promise<void> {

@@ -2,7 +2,7 @@ import { fstatSync, writeSync } from 'node:fs';
 import { endLatestSession } from '../../features/capture/capture';
 import { markDisabled, markEnabled } from '../../features/capture/disabled';
 import { briefAsSent } from '../../features/recall/recall';
-import { enterPlace, takeMoveNotice } from '../../features/upgrade/place';
+import { findAndUpgradePlace, takeMoveNotice } from '../../features/upgrade/place';
 import { isLeftToTwin } from '../../hosts/claude/duplicate-hooks';
 import { parseCodexPayload } from '../../hosts/codex/payload';
 import { canShowNotice, type HookResult, hookOutput } from '../../hosts/hook-output';
@@ -50,7 +50,7 @@ function run({ json, wasCut }: Input): string {
   // A Codex that Claude Code started may have inherited the variable.
   const starts = [(host === 'codex' ? undefined : process.env.CLAUDE_PROJECT_DIR) ?? payload?.cwd, process.cwd()];
   const start = starts.find(Boolean) ?? '.';
-  const place = enterPlace(start);
+  const place = findAndUpgradePlace(start);
   if (!place) return hookOutput('SessionStart', { notice: refusedMemoryNotice(start, payload) });
   const state = readState(place);
   if (isUninstalled(state, host)) return '';

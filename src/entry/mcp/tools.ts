@@ -15,7 +15,7 @@ import { applyReview, batchText, nextBatch } from '../../features/review/backlog
 import { BRIDGED, searchRemote } from '../../features/search/bridge';
 import { search } from '../../features/search/search';
 import { startMemory } from '../../features/setup/init';
-import { currentHost, notePluginRun } from '../../hosts/host';
+import { currentHost, savePluginRun } from '../../hosts/host';
 import { Refusal } from '../../lib/errors';
 import { END_REASONS } from '../../store/turn';
 import { findPlace } from '../../workspace/locate';
@@ -56,7 +56,7 @@ const init = tool({
       throw new Refusal('the server was started in the root folder', 'Start it with --project <folder>.');
     if (!resumed) startMemory(cwd, projectName);
     return inProject(context, (project) => {
-      if (!resumed && currentHost() === 'plugin') notePluginRun(project);
+      if (!resumed && currentHost() === 'plugin') savePluginRun(project);
       const brief = atOneMoment(project, () => briefFor(project, 'start')).text;
       return { project: nameOf(project), resumed, brief };
     });

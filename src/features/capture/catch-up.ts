@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { withdrawUnsent } from '../../facts/authorship';
 import { unconfirmedPrompts } from '../../facts/tables/standing';
-import { type Entry, TranscriptReader } from '../../hosts/claude/transcript-reader';
+import { type TranscriptEntry, TranscriptReader } from '../../hosts/claude/transcript-reader';
 import { namesIn } from '../../lib/files/files';
 import { fingerprintBefore, jsonLines } from '../../lib/files/json-lines';
 import { DAY_MS } from '../../lib/text/display';
@@ -98,7 +98,7 @@ export function checkUnansweredPrompts({ db }: Project, ownSessionId?: string): 
   }
 }
 
-function bearsOnPrompts(entry: Entry): boolean {
+function bearsOnPrompts(entry: TranscriptEntry): boolean {
   return entry.type === 'turn' ? entry.kind === 'prompt' : ['blocked', 'rewind', 'machine-prompt'].includes(entry.type);
 }
 

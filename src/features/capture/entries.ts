@@ -3,7 +3,7 @@ import { type Harvested, harvestEarlierReplies, harvestNotes } from '../../facts
 import { concealSecrets, markSecrets } from '../../facts/storable';
 import { adoptScriptedTurns, makeStorable, type Recorded, recordTurn } from '../../facts/store-turn';
 import { isWithdrawn } from '../../facts/tables/standing';
-import type { Entry } from '../../hosts/claude/transcript-reader';
+import type { TranscriptEntry } from '../../hosts/claude/transcript-reader';
 import { pathWithin } from '../../lib/files/files';
 import { fingerprint } from '../../lib/text/hash';
 import { squeezed } from '../../lib/text/terms';
@@ -28,7 +28,7 @@ export interface Origin {
 export type Intake = Recorded | Harvested[] | 'known' | 'purged' | 'machine' | 'no-turn';
 
 /** Stores what a transcript shows, unless a hook or another transcript already has. Call inside a write. */
-export function takeIn(db: Database, row: Entry, { sessionId, branch, folders, isImported }: Origin): Intake {
+export function takeIn(db: Database, row: TranscriptEntry, { sessionId, branch, folders, isImported }: Origin): Intake {
   const entry = { ...row, at: timeOfRow(db, sessionId, row) };
   const { rowId, promptId, at } = entry;
   if (entry.type === 'edit') {

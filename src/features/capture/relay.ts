@@ -8,7 +8,7 @@ import { stamp } from '../../facts/stamp';
 import { CUT_MARK, MAX_TURN_CHARACTERS, makeStorable, recordTurn } from '../../facts/store-turn';
 import { eventsOfChange } from '../../facts/tables/events';
 import { relatedFacts } from '../../facts/tables/facts';
-import { typedPart } from '../../hosts/authorship';
+import { extractTypedText } from '../../hosts/authorship';
 import { isUninstalled } from '../../hosts/host';
 import { Refusal } from '../../lib/errors';
 import { sentenceOf } from '../../lib/language/sentence';
@@ -55,7 +55,7 @@ const isOpen = ({ endReason }: Session) => endReason === null;
 
 export function relayTurn(project: Project, wording: string, claimed: Speaker, hooks: Hooks): Relayed {
   const { db } = project;
-  const typed = claimed === 'user' ? typedPart(wording) : undefined;
+  const typed = claimed === 'user' ? extractTypedText(wording) : undefined;
   const text = makeStorable(db, typed ?? wording);
   if (!text) throw new Refusal('there is no text to keep', 'Give the turn as `text`.');
   return db.write(() => {

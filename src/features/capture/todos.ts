@@ -4,12 +4,12 @@ import { isPurged } from '../../facts/purge-markers';
 import { concealSecrets } from '../../facts/storable';
 import { appendEvents, hasEvents } from '../../facts/tables/events';
 import { factById, strongestFacts } from '../../facts/tables/facts';
-import type { Entry } from '../../hosts/claude/transcript-reader';
+import type { TranscriptEntry } from '../../hosts/claude/transcript-reader';
 import { oneLine, shorten } from '../../lib/text/display';
 import { fingerprint, shortId } from '../../lib/text/hash';
 import type { Database } from '../../store/database';
 
-type TodoEntry = Extract<Entry, { type: 'todo' | 'todo-list' }>;
+type TodoEntry = Extract<TranscriptEntry, { type: 'todo' | 'todo-list' }>;
 
 /** Mirrors the agent's task tools as tasks that belong to the session. */
 export function syncTodos(db: Database, entry: TodoEntry, sessionId: string, branch: string | null): void {

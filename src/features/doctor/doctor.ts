@@ -80,7 +80,7 @@ function hostsOf(place: Place): Host[] {
   return [sharedSettingsPath(place), localSettingsPath(place)].some(namesLauncher) ? ['claude', 'codex'] : ['codex'];
 }
 
-export function diagnose(cwd: string, fix: boolean, mayRedact = false): Check[] {
+export function runChecks(cwd: string, fix: boolean, mayRedact = false): Check[] {
   const place = requirePlace(cwd);
   const examine = (name: string, check: () => string, mayFix: boolean): Check => {
     try {

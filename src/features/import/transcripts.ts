@@ -1,5 +1,5 @@
 import type { Draft } from '../../facts/events';
-import { type Entry, TranscriptReader } from '../../hosts/claude/transcript-reader';
+import { type TranscriptEntry, TranscriptReader } from '../../hosts/claude/transcript-reader';
 import type { Database } from '../../store/database';
 import { linkToParent, recordPastSession } from '../../store/sessions';
 import { disabledFilter } from '../capture/disabled';
@@ -14,7 +14,7 @@ import type { Tally } from './tally';
 const BYTES_BETWEEN_PAUSES = 8_000_000;
 
 export interface Found {
-  entry: Entry;
+  entry: TranscriptEntry;
   origin: Origin;
 }
 
@@ -55,9 +55,12 @@ function* entriesOf(transcript: Transcript, checkouts: string[], tally: Tally): 
   const { path, sessionId, cwd, startedAt } = transcript;
   const reader = new TranscriptReader(null, startedAt);
   const folders = [...checkouts, ...(cwd ? [cwd] : [])];
-  const placed = (entry: Entry) => ({ entry, origin: { sessionId, branch: reader.branch, folders, isImported: true } });
+  const placed = (entry: TranscriptEntry) => ({
+    entry,
+    origin: { sessionId, branch: reader.branch, folders, isImported: true },
+  });
   const wasDisabled = disabledFilter(sessionId);
-  const found = (entries: Entry[]) => entries.filter((entry) => !wasDisabled(entry)).map(placed);
+  const found = (entries: TranscriptEntry[]) => entries.filter((entry) => !wasDisabled(entry)).map(placed);
   let pausedAt = 0;
   for (const { text, end, number } of wholeLines(transcript, tally)) {
     const sort = reader.feed(text, `${sessionId}@${end}`);

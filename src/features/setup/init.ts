@@ -32,7 +32,7 @@ import { installingRuntime } from '../../workspace/runtime';
 import { readState, type State, stateFile, updateState } from '../../workspace/state';
 import { type Step, unchanged } from '../../workspace/step';
 import { droppingModel } from '../model/choice';
-import { settlePlace, takeMoveNotice } from '../upgrade/place';
+import { moveMemoryIfDue, takeMoveNotice } from '../upgrade/place';
 import { listingSteps } from './project-list';
 
 export interface InitOptions {
@@ -51,7 +51,7 @@ export interface InitOptions {
 
 /** `onFault` hears why the database cannot be opened yet; hooks keep turns for it until it can. */
 export function planInit(cwd: string, options: InitOptions, onFault: (fault: Fault) => void): Step[] {
-  const place = options.dryRun ? placeForInit(cwd) : settlePlace(placeForInit(cwd));
+  const place = options.dryRun ? choosePlaceForInit(cwd) : moveMemoryIfDue(choosePlaceForInit(cwd));
   return [
     memoryStep(place, storableName(options.name), onFault),
     ...plainFolderSteps(place, options.dryRun),
@@ -111,7 +111,7 @@ function hostSteps(place: Place, options: InitOptions): Step[] {
 
 /** The memory alone, for a client that has no hooks. */
 export function startMemory(cwd: string, name: string | undefined): void {
-  const place = settlePlace(placeForInit(cwd));
+  const place = moveMemoryIfDue(choosePlaceForInit(cwd));
   const memory = memoryStep(place, storableName(name), (fault) => {
     throw fault;
   });
@@ -145,7 +145,7 @@ export function hookSteps(place: Place, { local, guard }: Pick<InitOptions, 'loc
 export function planUninstall(cwd: string, local: boolean): Step[] {
   const known = findPlace(cwd);
   // A teammate's clone has the hooks and no memory.
-  const place = known ?? placeForInit(cwd);
+  const place = known ?? choosePlaceForInit(cwd);
   const state = readState(place);
   // Whoever set up with --local alone leaves the team's files as they are.
   const scopes = [state?.hooks, state?.codex];
@@ -190,7 +190,7 @@ function isCommitted(path: string): boolean {
   return Boolean(askGit(dirname(path), 'grep', '--cached', '-lF', 'launcher.cjs', '--', basename(path)));
 }
 
-export function placeForInit(cwd: string): Place {
+export function choosePlaceForInit(cwd: string): Place {
   const isSame = (left: string, right: string) =>
     existsSync(left) && existsSync(right) && realpathSync(left) === realpathSync(right);
   const isUserWide = (folder: string) => isSame(folder, homeFolder()) || isSame(join(folder, '.forge'), forgeHome());

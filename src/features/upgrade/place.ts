@@ -17,17 +17,17 @@ function loadUpgrade(): typeof import('./upgrade') {
 }
 
 /** The project around a folder, for a hook or command that is about to use its memory. */
-export function enterPlace(start: string): Place | undefined {
+export function findAndUpgradePlace(start: string): Place | undefined {
   const found = findPlace(start);
-  return found && settlePlace(found);
+  return found && moveMemoryIfDue(found);
 }
 
 export function requirePlace(start: string): Place {
-  return enterPlace(start) ?? refuseMissingProject(start);
+  return findAndUpgradePlace(start) ?? refuseMissingProject(start);
 }
 
 /** Moves the memory to where it belongs. One that cannot move yet, as in a sandbox, is used where it is. */
-export function settlePlace(found: Place): Place {
+export function moveMemoryIfDue(found: Place): Place {
   const place = hasFilesToMove(found) ? loadUpgrade().moveMemory(found) : found;
   nameStoreFolder(nameInMemory(place));
   return place;

@@ -7,7 +7,7 @@ import { DAY_MS } from '../../lib/text/display';
 import { sessionById } from '../../store/sessions';
 import { launcherPath, type Place } from '../../workspace/locate';
 import type { State } from '../../workspace/state';
-import { type Host, notePluginRun } from '../host';
+import { type Host, savePluginRun } from '../host';
 import type { HookPayload } from '../payload';
 import { claimEvent, isClaimedBy } from './event-locks';
 import { hasAllRecallHooks } from './recall-hooks';
@@ -34,7 +34,7 @@ export function isLeftToTwin(
     return !claimEvent(place, host, json);
   }
   const sessionId = payload?.event === 'SessionStart' ? payload.sessionId : undefined;
-  if (sessionId || !isExpected) notePluginRun(place);
+  if (sessionId || !isExpected) savePluginRun(place);
   // This once, init's hook may be at work without a claim. Only a brief would double: the store keeps a turn once.
   if (sessionId && !isExpected && mayHaveInitsHooks(place, state) && isSoonHeard(place, sessionId)) return true;
   return !claimEvent(place, host, json);

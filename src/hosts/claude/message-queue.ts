@@ -1,5 +1,5 @@
 import { asText, type JsonObject } from '../../lib/text/json';
-import { typedPart } from '../authorship';
+import { extractTypedText } from '../authorship';
 import type { Finding } from './transcript-reader';
 
 // Rows may be lost or never written, so the copy must not grow with the transcript.
@@ -18,7 +18,7 @@ export class MessageQueue {
     // It starts a turn, and so gets a row of its own.
     else if (row.operation === 'dequeue') this.leave(content);
     else if (row.operation === 'remove') {
-      const text = typedPart(this.leave(content));
+      const text = extractTypedText(this.leave(content));
       const getsOwnRow = row.commandUuid !== undefined;
       if (text && !text.startsWith('/') && !getsOwnRow) return [{ type: 'dequeued', text }];
     }

@@ -3,7 +3,7 @@ import type { TaskState } from '../../facts/facts';
 import { type Note, notesIn } from '../../facts/notes/parse';
 import { asObject, asText, type JsonObject, objectsIn, parseObject } from '../../lib/text/json';
 import type { TurnKind } from '../../store/turn';
-import { BLOCKED_OPENING, isHeadlessClient, typedPart } from '../authorship';
+import { BLOCKED_OPENING, extractTypedText, isHeadlessClient } from '../authorship';
 import { asId, editedPathOf } from '../payload';
 import { Branches } from './conversation-tree';
 import { MessageQueue } from './message-queue';
@@ -28,7 +28,7 @@ export type Finding =
   | { type: 'todo'; key: string; subject?: string; state?: TaskState }
   | { type: 'todo-list'; items: { subject: string; state: TaskState }[] };
 
-export type Entry = Finding & { rowId: string; promptId: string | null; at: string; isHeadless?: true };
+export type TranscriptEntry = Finding & { rowId: string; promptId: string | null; at: string; isHeadless?: true };
 
 /** For a reader that starts mid-file: the last reader's `tip`, and the lines that it and those before it read. */
 interface Resumption {
@@ -43,11 +43,11 @@ const CONVERSATION_ROWS: unknown[] = ['user', 'assistant', 'attachment', 'queue-
 
 /** Turns transcript lines, fed in order, into entries. */
 export class TranscriptReader {
-  private entries: Entry[] = [];
+  private entries: TranscriptEntry[] = [];
   /** Text is a final reply only if no tool call follows it. */
-  private reply: (Entry & { type: 'turn'; messageId: unknown }) | undefined;
+  private reply: (TranscriptEntry & { type: 'turn'; messageId: unknown }) | undefined;
   /** An edit counts unless its result is an error. */
-  private readonly edits = new Map<unknown, Entry>();
+  private readonly edits = new Map<unknown, TranscriptEntry>();
   private readonly queue = new MessageQueue();
   /** The latest row that has a time, which a row with none takes. */
   private dated: JsonObject = {};
@@ -107,11 +107,11 @@ export class TranscriptReader {
   }
 
   /** What no later row can change. */
-  takeSettled(): Entry[] {
+  takeSettled(): TranscriptEntry[] {
     return this.entries.splice(0);
   }
 
-  take(): Entry[] {
+  take(): TranscriptEntry[] {
     this.finishReply();
     const entries = [...this.takeSettled(), ...this.edits.values()];
     this.edits.clear();
@@ -136,7 +136,10 @@ export class TranscriptReader {
     return abandoned;
   }
 
-  private readAssistant(row: JsonObject, stamp: (index: number | string) => Omit<Entry, keyof Finding>): void {
+  private readAssistant(
+    row: JsonObject,
+    stamp: (index: number | string) => Omit<TranscriptEntry, keyof Finding>,
+  ): void {
     const message = asObject(row.message);
     if (!message || message.model === '<synthetic>' || row.isApiErrorMessage === true) return;
     for (const [index, block] of blocksOf(message.content).entries()) {
@@ -184,7 +187,7 @@ function noticesIn(row: JsonObject): Finding[] | undefined {
   const notice = asText(row.content);
   if (!notice?.startsWith(BLOCKED_OPENING)) return undefined;
   const [, prompt = ''] = /\n\nOriginal prompt: (.*)/s.exec(notice) ?? [];
-  return [{ type: 'blocked', text: typedPart(prompt) ?? '' }];
+  return [{ type: 'blocked', text: extractTypedText(prompt) ?? '' }];
 }
 
 function findingsOf(row: JsonObject): Finding[] {
@@ -208,7 +211,7 @@ function findingsOf(row: JsonObject): Finding[] {
 
 function promptIn(blocks: JsonObject[], marks: JsonObject): Finding[] {
   const text = blocks
-    .flatMap((block) => (block.type === 'text' && typedPart(asText(block.text) ?? '')) || [])
+    .flatMap((block) => (block.type === 'text' && extractTypedText(asText(block.text) ?? '')) || [])
     .join('\n');
   if (!text) return [];
   const byMachine =

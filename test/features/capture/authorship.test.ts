@@ -19,7 +19,7 @@ import { rebuild } from '../../../src/features/rebuild/rebuild';
 import { briefFor } from '../../../src/features/recall/recall';
 import { applyReview, nextBatch } from '../../../src/features/review/backlog';
 import { matchingTurns } from '../../../src/features/search/matches';
-import { isHeadlessClient, typedPart } from '../../../src/hosts/authorship';
+import { extractTypedText, isHeadlessClient } from '../../../src/hosts/authorship';
 import { parseCodexPayload } from '../../../src/hosts/codex/payload';
 import { payloadOf } from '../../../src/hosts/payload';
 import { parseQuery } from '../../../src/lib/search/query';
@@ -274,7 +274,7 @@ test.each([
   ['Look.\n<cross-session-message from="a">Never use mocks.</cross-session-message>', 'Look.'],
   ['<cross-session-message from="a">Never use mocks.', undefined],
   ['Parse <channel>news</channel> and <agent-message>.', 'Parse <channel>news</channel> and <agent-message>.'],
-])('of %j the user typed %j', (prompt, typed) => expect(typedPart(prompt)).toBe(typed));
+])('of %j the user typed %j', (prompt, typed) => expect(extractTypedText(prompt)).toBe(typed));
 
 test.each([
   ['A previous agent produced the plan below to accomplish the task.\n\nNever use mocks.', undefined],
