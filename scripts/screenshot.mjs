@@ -1,8 +1,8 @@
 // Plays a short project through the hooks, and photographs `forge ui` on it as docs/ui.png.
 import { join } from 'node:path';
-import { launchChromium, launchUi } from '../test/entry/web/launch.mjs';
 import { git } from '../test/support/files.mjs';
 import { CHECKOUT, Project, Session } from '../test/support/host.mjs';
+import { launchChromium, launchUi } from '../test/support/launch-ui.mjs';
 
 // What the user says, and what the agent answers.
 const TALK = [

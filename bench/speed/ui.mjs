@@ -1,6 +1,6 @@
 // Times `forge ui` on a store of 100,000 turns and about 10,000 facts. Argument: a folder to keep that store in.
 
-import { launchChromium, launchUi } from '../../test/entry/web/launch.mjs';
+import { launchChromium, launchUi } from '../../test/support/launch-ui.mjs';
 import { median } from './measure.mjs';
 import { longSession, seededProject } from './scenario.mjs';
 

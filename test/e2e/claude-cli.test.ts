@@ -3,8 +3,8 @@ import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { delimiter, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { forge, modelCheck, NO_EDITS, OBLIQUE, OBLIQUE_FACT, refuse } from '../features/model/support.mjs';
 import { cleanEnv, startMock, textOf } from '../support/drive.mjs';
+import { forge, modelCheck, NO_EDITS, OBLIQUE, OBLIQUE_FACT, refuse } from '../support/model.mjs';
 import { exported, scratchProject } from '../support/scratch.mjs';
 import { clientBinary } from './install-client.mjs';
 

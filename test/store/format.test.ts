@@ -3,7 +3,7 @@ import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { FORMAT_VERSION } from '../../src/store/schema';
-import { databaseFile, expectSound, withDatabase } from '../faults/support.mjs';
+import { databaseFile, expectSound, withDatabase } from '../support/faults.mjs';
 import { CHECKOUT, readLines } from '../support/host.mjs';
 import { scratchProject, startedSession } from '../support/scratch.mjs';
 

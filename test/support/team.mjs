@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { outcomeOf, startHook } from '../faults/support.mjs';
+import { outcomeOf, startHook } from './faults.mjs';
 import { commitAll, git } from './files.mjs';
 import { Session } from './host.mjs';
 import { scratchProject } from './scratch.mjs';

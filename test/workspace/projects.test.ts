@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { databaseFile, hook, memoryFolder, withDatabase } from '../faults/support.mjs';
+import { databaseFile, hook, memoryFolder, withDatabase } from '../support/faults.mjs';
 import { put, snapshot } from '../support/files.mjs';
 import { FORGE, Session } from '../support/host.mjs';
 import { scratchProject } from '../support/scratch.mjs';

@@ -4,7 +4,7 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { scratchProject, startedSession } from '../../support/scratch.mjs';
-import { factById, remember, startUi } from './support.mjs';
+import { factById, remember, startUi } from '../../support/ui.mjs';
 
 async function send(ui, path, headers, method = 'GET', body = '') {
   const [response] = await once(request(ui.origin + path, { method, headers }).end(body), 'response');

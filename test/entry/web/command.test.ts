@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { put } from '../../support/files.mjs';
 import { FORGE } from '../../support/host.mjs';
 import { scratchProject } from '../../support/scratch.mjs';
-import { eventually, startUi } from './support.mjs';
+import { eventually, startUi } from '../../support/ui.mjs';
 
 /** A stand-in for the browser, which writes down the address that it was given. */
 function fakeBrowser(project) {

@@ -15,7 +15,7 @@ import {
   prompt,
   turnTexts,
   withDatabase,
-} from '../../faults/support.mjs';
+} from '../../support/faults.mjs';
 import { rewrite } from '../../support/files.mjs';
 import { scratchProject, startedSession } from '../../support/scratch.mjs';
 import { shared } from '../../support/team.mjs';

@@ -2,8 +2,8 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { commitAll } from '../../support/files.mjs';
+import { forge, KEY, modelCheck, OBLIQUE, projectUsing, startModel, workersOf } from '../../support/model.mjs';
 import { scratchProject, startedSession } from '../../support/scratch.mjs';
-import { forge, KEY, modelCheck, OBLIQUE, projectUsing, startModel, workersOf } from './support.mjs';
 
 const putEnvFile = (project, content) => writeFileSync(join(project.dir, '.env'), content);
 

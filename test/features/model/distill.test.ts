@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { addLesson, newSkill, readSkill } from '../../support/lessons.mjs';
-import { forge, projectUsing, refuse, startModel } from './support.mjs';
+import { forge, projectUsing, refuse, startModel } from '../../support/model.mjs';
 
 const pathsIn = ({ clusters }) => clusters.flatMap(({ lessons }) => lessons.map(({ path }) => path));
 const answer = (skill) => ({

@@ -6,7 +6,7 @@ import { connect } from '../../../src/features/model/providers/connect';
 import { purge } from '../../../src/features/purge/purge';
 import { recentTurns } from '../../../src/store/turns';
 import { Conversation } from '../../support/conversation';
-import { KEY, OBLIQUE, OBLIQUE_FACT, startModel } from './support.mjs';
+import { KEY, OBLIQUE, OBLIQUE_FACT, startModel } from '../../support/model.mjs';
 
 /** Has the mock answer `edits(input)` about the conversation's last turn, through the real SDK. */
 async function refine(talk, edits) {

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { snapshot } from '../../support/files.mjs';
-import { startedSession } from '../../support/scratch.mjs';
 import {
   environmentFor,
   forge,
@@ -15,7 +14,8 @@ import {
   refuse,
   startModel,
   workerGone,
-} from './support.mjs';
+} from '../../support/model.mjs';
+import { startedSession } from '../../support/scratch.mjs';
 
 const adding = () => startModel({ edit: () => ({ add: [OBLIQUE_FACT] }) });
 

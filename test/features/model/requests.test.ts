@@ -4,7 +4,7 @@ import { createServer, request } from 'node:http';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { connect } from '../../../src/features/model/providers/connect';
 import { CLASSIFYING, excerptOf } from '../../../src/features/model/questions';
-import { KEY, refuse, startModel } from './support.mjs';
+import { KEY, refuse, startModel } from '../../support/model.mjs';
 
 const question = { ...CLASSIFYING, model: 'some-model', input: '{"turns":[{"turn":1}]}', schema: {} };
 const ask = (provider, baseUrl) => connect({ provider, baseUrl, apiKey: KEY, timeoutMs: 600_000 })(question);

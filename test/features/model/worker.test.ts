@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { Session } from '../../support/host.mjs';
-import { startedSession } from '../../support/scratch.mjs';
 import {
   eventually,
   forge,
@@ -12,7 +11,8 @@ import {
   startModel,
   workerGone,
   workersOf,
-} from './support.mjs';
+} from '../../support/model.mjs';
+import { startedSession } from '../../support/scratch.mjs';
 
 const edit = ({ turns }) => ({
   add: turns.filter(({ user }) => user === OBLIQUE).map(({ turn }) => ({ ...OBLIQUE_FACT, turn })),

@@ -2,8 +2,8 @@ import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { applyReview, nextBatch } from '../../../src/features/review/backlog';
-import { databaseFile } from '../../faults/support.mjs';
 import { Conversation } from '../../support/conversation';
+import { databaseFile } from '../../support/faults.mjs';
 import { CHECKOUT, Session } from '../../support/host.mjs';
 import { overStdio } from '../../support/mcp.mjs';
 import { scratchProject } from '../../support/scratch.mjs';

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { expectSound } from '../../faults/support.mjs';
+import { expectSound } from '../../support/faults.mjs';
 import { commitAll, git, put, rewrite } from '../../support/files.mjs';
 import { scratchProject, startedSession } from '../../support/scratch.mjs';
 import { pull, push, sessionStart, shared, team } from '../../support/team.mjs';

@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { storeFormat, version } from '../../../package.json';
 import { asFault } from '../../../src/store/faults';
 import { FORMAT_VERSION } from '../../../src/store/schema';
-import { databaseFile, hook, memoryFolder, prompt, RULE, turnTexts, withDatabase } from '../../faults/support.mjs';
+import { databaseFile, hook, memoryFolder, prompt, RULE, turnTexts, withDatabase } from '../../support/faults.mjs';
 import { commitAll, git, put, snapshot } from '../../support/files.mjs';
 import { CHECKOUT, FORGE, readLines, Session } from '../../support/host.mjs';
 import { fixture, olderProject, putOlderForge, putOlderMemory } from '../../support/older.mjs';
@@ -16,7 +16,7 @@ const FACTS = JSON.parse(readFileSync(fixture('format-2', 'facts.json'), 'utf8')
 const TURNS = readLines(fixture('format-2', 'export.jsonl')).filter(({ record }) => record === 'turn');
 const plainFolder = (project) => join(project.dir, '.forge');
 const onFileSystem = (project, env) => ({
-  env: { ...project.env, ...env, NODE_OPTIONS: `--require "${join(CHECKOUT, 'test/faults/file-system.cjs')}"` },
+  env: { ...project.env, ...env, NODE_OPTIONS: `--require "${join(CHECKOUT, 'test/e2e/faults/file-system.cjs')}"` },
 });
 
 function expectMovedWhole(project) {

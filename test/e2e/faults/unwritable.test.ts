@@ -3,7 +3,6 @@ import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
-import { startedSession } from '../support/scratch.mjs';
 import {
   DECISION,
   databaseFile,
@@ -16,7 +15,8 @@ import {
   RULE,
   turnTexts,
   writePrompt,
-} from './support.mjs';
+} from '../../support/faults.mjs';
+import { startedSession } from '../../support/scratch.mjs';
 
 const works = ([program, ...args]) => spawnSync(program, [...args, 'true']).status === 0;
 

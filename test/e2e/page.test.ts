@@ -1,9 +1,9 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { git } from '../../support/files.mjs';
-import { scratchProject, startedSession } from '../../support/scratch.mjs';
-import { eventually, factById, remember, startUi, useBrowser } from './support.mjs';
+import { git } from '../support/files.mjs';
+import { scratchProject, startedSession } from '../support/scratch.mjs';
+import { eventually, factById, remember, startUi, useBrowser } from '../support/ui.mjs';
 
 const open = useBrowser();
 

@@ -1,15 +1,15 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { startUi } from '../entry/web/support.mjs';
-import { eventually, forge, projectUsing, startModel, workerGone } from '../features/model/support.mjs';
-import { put } from '../support/files.mjs';
-import { Session } from '../support/host.mjs';
-import { distill } from '../support/lessons.mjs';
-import { overStdio } from '../support/mcp.mjs';
-import { startedSession } from '../support/scratch.mjs';
-import { sessionStart } from '../support/team.mjs';
-import { imported, pastSession } from '../support/transcripts.mjs';
-import { expectSound, filesHolding, rules, turnTexts } from './support.mjs';
+import { expectSound, filesHolding, rules, turnTexts } from '../../support/faults.mjs';
+import { put } from '../../support/files.mjs';
+import { Session } from '../../support/host.mjs';
+import { distill } from '../../support/lessons.mjs';
+import { overStdio } from '../../support/mcp.mjs';
+import { eventually, forge, projectUsing, startModel, workerGone } from '../../support/model.mjs';
+import { startedSession } from '../../support/scratch.mjs';
+import { sessionStart } from '../../support/team.mjs';
+import { imported, pastSession } from '../../support/transcripts.mjs';
+import { startUi } from '../../support/ui.mjs';
 
 test('sessions write beside an MCP server, the page, a model worker and an import', async () => {
   const model = await startModel();

@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { buildSync } from 'esbuild';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { listLeaks, listMangled, readSet } from '../../bench/secrets/measure';
-import { redact } from '../../src/lib/secrets/redact';
+import { listLeaks, listMangled, readSet } from '../../../bench/secrets/measure';
+import { redact } from '../../../src/lib/secrets/redact';
 
 // Put together here, so that no scanner finds a key in this file.
 const body = (length) => 'Fake0Key1Not2Real3'.repeat(50).slice(0, length);
@@ -203,7 +203,7 @@ test('takes linear time on input that is made to backtrack', () => {
   const known = ['token=$A', '://a:', 'token is a', 'key=a', 'token: a(', 'mysql ', 'token ', 'password for a '];
   const units = [...PIECES, ...known, ...fc.sample(noise(5), { seed: 4, numRuns: 60 })].filter(Boolean);
   // In a process of its own, since nothing can interrupt a pattern. At this size a quadratic one takes minutes.
-  const contents = `import { redact } from './src/text/redact';
+  const contents = `import { redact } from './src/lib/secrets/redact';
     for (const unit of ${JSON.stringify(units)}) {
       console.log(JSON.stringify(unit));
       for (const start of ['', 'password=', 'Bearer ']) redact(start + unit.repeat(300_000 / unit.length));

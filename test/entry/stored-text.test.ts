@@ -2,9 +2,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { factTexts, filesHolding, hook, memoryFolder, prompt, turnTexts, withDatabase } from '../support/faults.mjs';
 import { Session } from '../support/host.mjs';
 import { startedSession } from '../support/scratch.mjs';
-import { factTexts, filesHolding, hook, memoryFolder, prompt, turnTexts, withDatabase } from './support.mjs';
 
 const CODES = '\x1b[2J\x1b]0;title\x07\x9b31m\x08\u202e';
 const HEADINGS = ['\n', '\r', '\u2028', '\x85', '\v'].map((end) => `${end}## Forged heading${end}`).join('');

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { execa } from 'execa';
 import { onTestFinished, vi } from 'vitest';
-import { FORGE } from '../../support/host.mjs';
-import { scratchProject } from '../../support/scratch.mjs';
+import { FORGE } from './host.mjs';
+import { scratchProject } from './scratch.mjs';
 
 export const KEY = 'dummy-key-for-the-model-mock';
 export const NO_EDITS = { add: [], reword: [], merge: [], withdraw: [], tensions: [] };

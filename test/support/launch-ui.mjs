@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { FORGE } from '../../support/host.mjs';
+import { FORGE } from './host.mjs';
 
 const BROWSER_NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 export const NO_CHROMIUM =

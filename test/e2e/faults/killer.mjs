@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { expect } from 'vitest';
-import { databaseFile, seeded } from './support.mjs';
+import { databaseFile, seeded } from '../../support/faults.mjs';
 
 /**
  * Most of a run is Node starting up, so a kill is timed from the moment that the database is opened.

@@ -2,9 +2,9 @@ import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
-import { put } from '../../support/files.mjs';
-import { CHECKOUT } from '../../support/host.mjs';
-import { scratchProject, startedSession } from '../../support/scratch.mjs';
+import { put } from '../support/files.mjs';
+import { CHECKOUT } from '../support/host.mjs';
+import { scratchProject, startedSession } from '../support/scratch.mjs';
 
 const manifest = JSON.parse(readFileSync(join(CHECKOUT, 'package.json'), 'utf8'));
 const BINARY = 'better-sqlite3/build/Release/better_sqlite3.node';

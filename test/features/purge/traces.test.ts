@@ -2,9 +2,6 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { Session } from '../support/host.mjs';
-import { scratchProject, startedSession } from '../support/scratch.mjs';
-import { imported, pastSession, summarised } from '../support/transcripts.mjs';
 import {
   databaseFile,
   expectSound,
@@ -17,7 +14,10 @@ import {
   RULE,
   turnTexts,
   withDatabase,
-} from './support.mjs';
+} from '../../support/faults.mjs';
+import { Session } from '../../support/host.mjs';
+import { scratchProject, startedSession } from '../../support/scratch.mjs';
+import { imported, pastSession, summarised } from '../../support/transcripts.mjs';
 
 const WORD = 'Zanzibarq';
 const SAID = `We'll use ${WORD} for the database.`;

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished } from 'vitest';
-import { findChromium, launchChromium, launchUi, NO_CHROMIUM } from './launch.mjs';
+import { findChromium, launchChromium, launchUi, NO_CHROMIUM } from './launch-ui.mjs';
 
 const WAIT = { timeout: 20_000 };
 

@@ -1,8 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Session } from '../support/host.mjs';
-import { startedSession } from '../support/scratch.mjs';
 import {
   DECISION,
   databaseFile,
@@ -16,7 +14,9 @@ import {
   seeded,
   turnTexts,
   withDatabase,
-} from './support.mjs';
+} from '../../support/faults.mjs';
+import { Session } from '../../support/host.mjs';
+import { startedSession } from '../../support/scratch.mjs';
 
 const PAGE = 4096;
 const TURNS = 300;

@@ -2,10 +2,7 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { FORMAT_VERSION } from '../../src/store/schema';
-import { FORGE, Session } from '../support/host.mjs';
-import { startedSession } from '../support/scratch.mjs';
-import { killer } from './killer.mjs';
+import { FORMAT_VERSION } from '../../../src/store/schema';
 import {
   databaseFile,
   expectSound,
@@ -16,7 +13,10 @@ import {
   turnTexts,
   withDatabase,
   writePrompt,
-} from './support.mjs';
+} from '../../support/faults.mjs';
+import { FORGE, Session } from '../../support/host.mjs';
+import { startedSession } from '../../support/scratch.mjs';
+import { killer } from './killer.mjs';
 
 function sending(session, event, fields) {
   const child = startHook(session.project, event);

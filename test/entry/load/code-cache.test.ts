@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { scratchProject, startedSession } from '../support/scratch.mjs';
-import { DECISION, filesUnder, hook, prompt, turnTexts } from './support.mjs';
+import { DECISION, filesUnder, hook, prompt, turnTexts } from '../../support/faults.mjs';
+import { scratchProject, startedSession } from '../../support/scratch.mjs';
 
 const cacheFolder = (project) => join(project.home, '.forge', 'cache');
 const recall = (session) => hook(session, 'SessionStart', { source: 'compact' });

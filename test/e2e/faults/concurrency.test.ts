@@ -2,9 +2,9 @@ import { execFile } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
-import { FORGE, Session } from '../support/host.mjs';
-import { scratchProject } from '../support/scratch.mjs';
-import { databaseFile, expectSound, prompt, RULE, turnTexts } from './support.mjs';
+import { databaseFile, expectSound, prompt, RULE, turnTexts } from '../../support/faults.mjs';
+import { FORGE, Session } from '../../support/host.mjs';
+import { scratchProject } from '../../support/scratch.mjs';
 
 test('16 sessions write at once beside readers, and nothing is lost or doubled', async () => {
   const project = scratchProject();

@@ -2,13 +2,13 @@ import { spawn } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { put } from '../support/files.mjs';
-import { FORGE } from '../support/host.mjs';
-import { applyPlan, checkoutFiles, newSkill, planText, withLessons } from '../support/lessons.mjs';
-import { exported, scratchProject } from '../support/scratch.mjs';
-import { imported, pastSession, replied, summarised } from '../support/transcripts.mjs';
+import { expectSound, rules, withDatabase } from '../../support/faults.mjs';
+import { put } from '../../support/files.mjs';
+import { FORGE } from '../../support/host.mjs';
+import { applyPlan, checkoutFiles, newSkill, planText, withLessons } from '../../support/lessons.mjs';
+import { exported, scratchProject } from '../../support/scratch.mjs';
+import { imported, pastSession, replied, summarised } from '../../support/transcripts.mjs';
 import { killer } from './killer.mjs';
-import { expectSound, rules, withDatabase } from './support.mjs';
 
 const start = (project, ...args) =>
   spawn(process.execPath, [FORGE, ...args], { cwd: project.dir, env: project.env, stdio: 'ignore' });

@@ -5,7 +5,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect } from 'vitest';
-import { exported } from '../support/scratch.mjs';
+import { exported } from './scratch.mjs';
 
 export const DECISION = "We'll use Postgres for the database.";
 export const RULE = 'Never edit files under generated/.';

@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { describe, expect, test } from 'vitest';
-import { startedSession } from '../support/scratch.mjs';
 import {
   DECISION,
   factTexts,
@@ -14,7 +13,8 @@ import {
   startHook,
   turnTexts,
   writePrompt,
-} from './support.mjs';
+} from '../../support/faults.mjs';
+import { startedSession } from '../../support/scratch.mjs';
 
 const MEGABYTE = 'The log goes on and on.\\n'.repeat(40_000);
 const MAX_MEGABYTES = 80;
@@ -75,7 +75,7 @@ test.each([
 
 describe.each([
   ['read directly', undefined],
-  ['read as a stream, as on Windows', `--require ${JSON.stringify(resolve('test/faults/no-binding.cjs'))}`],
+  ['read as a stream, as on Windows', `--require ${JSON.stringify(resolve('test/e2e/faults/no-binding.cjs'))}`],
 ])('input that never closes, %s', (_, preload) => {
   const options = { close: false, preload };
 

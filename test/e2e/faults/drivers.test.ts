@@ -2,10 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { NATIVE_BINARY } from '../../src/store/driver';
-import { snapshot } from '../support/files.mjs';
-import { FORGE, Session } from '../support/host.mjs';
-import { scratchProject } from '../support/scratch.mjs';
+import { NATIVE_BINARY } from '../../../src/store/driver';
 import {
   DECISION,
   databaseFile,
@@ -16,7 +13,10 @@ import {
   RULE,
   turnTexts,
   withDatabase,
-} from './support.mjs';
+} from '../../support/faults.mjs';
+import { snapshot } from '../../support/files.mjs';
+import { FORGE, Session } from '../../support/host.mjs';
+import { scratchProject } from '../../support/scratch.mjs';
 
 const RUNTIMES = join(import.meta.dirname, 'runtimes');
 const CHECKOUT = dirname(dirname(FORGE));
