@@ -4,8 +4,8 @@ import { notesIn } from '../../src/facts/notes/parse';
 import { openDatabase } from '../../src/facts/open-database';
 import { storable } from '../../src/facts/store-turn';
 import { deliver } from '../../src/features/capture/intake';
-import { recordEdit } from '../../src/store/sessions';
-import { recordSighting } from '../../src/store/turns';
+import { saveEdit } from '../../src/store/sessions';
+import { saveSighting } from '../../src/store/turns';
 
 const PROMPTS_PER_NOTE = 5;
 const NOTE_KINDS = ['rule', 'rule', 'decision', 'decision', 'correction', 'goal', 'task'];
@@ -56,8 +56,8 @@ function say(sessionId: string, index: number, kind: 'prompt' | 'reply', text: s
     notes,
     endsSession,
   });
-  recordSighting(db, `${random()}-${random()}`, recorded?.turn.key ?? null);
-  if (kind === 'reply') recordEdit(db, sessionId, `src/${pick(words)}/${pick(words)}.ts`, at);
+  saveSighting(db, `${random()}-${random()}`, recorded?.turn.key ?? null);
+  if (kind === 'reply') saveEdit(db, sessionId, `src/${pick(words)}/${pick(words)}.ts`, at);
 }
 
 for (let first = 0; first < prompts; first += PROMPTS_PER_SESSION) {

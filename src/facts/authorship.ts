@@ -3,7 +3,7 @@
 import { fingerprint } from '../lib/text/hash';
 import type { Database } from '../store/database';
 import type { Turn } from '../store/turn';
-import { twinsOf } from '../store/turns';
+import { findTurnsWithSameText } from '../store/turns';
 import type { Draft, WithdrawalCause } from './events';
 import { appendEvents, eventsOfTurn, historyOf } from './tables/events';
 import {
@@ -63,7 +63,7 @@ export function withdrawTurn(db: Database, key: string, cause: WithdrawalCause, 
 /** The transcript says that a hook refused a prompt. It may leave the prompt's text out. */
 export function withdrawBlocked(db: Database, sessionId: string, text: string, at: string): void {
   const prompts = unconfirmedPrompts(db, sessionId);
-  const twins = twinsOf(db, { sessionId, kind: 'prompt', text }).map(({ key }) => key);
+  const twins = findTurnsWithSameText(db, { sessionId, kind: 'prompt', text }).map(({ key }) => key);
   const blocked =
     prompts.findLast(({ key }) => twins.includes(key)) ??
     (twins.length === 0 ? prompts.find((prompt) => prompt.at <= at) : undefined);

@@ -1,6 +1,6 @@
 // A turn of the user's as it reads today: beside the agent's message before it, and less what no longer holds.
-import { oneLine, shorten } from '../lib/text/display';
-import { patternOf, squeezed } from '../lib/text/terms';
+import { shorten, toOneLine } from '../lib/text/display';
+import { keepLettersAndDigits, makePhrasePattern } from '../lib/text/terms';
 import type { Database } from '../store/database';
 import type { Turn } from '../store/turn';
 import { latestTurn, userTurnBefore } from '../store/turns';
@@ -26,7 +26,7 @@ export function messageBefore(
 function standingTexts(db: Database, turns: Turn[]): Map<string, string> {
   const texts = new Map(turns.map(({ key, text }) => [key, text]));
   for (const { turn, quote, holds } of citationsIn(db, [...texts.keys()])) {
-    if (!holds && quote.trim()) texts.set(turn, texts.get(turn)?.split(patternOf(quote)).join('…') ?? '');
+    if (!holds && quote.trim()) texts.set(turn, texts.get(turn)?.split(makePhrasePattern(quote)).join('…') ?? '');
   }
   return texts;
 }
@@ -43,7 +43,7 @@ export function quoteTurns(db: Database, turns: Turn[]): (QuotedTurn | undefined
   const texts = standingTexts(db, turns);
   return turns.map((turn) => {
     const text = withoutPastes(texts.get(turn.key) ?? '');
-    if (/^\/forge\b/.test(text) || (text.includes('…') && squeezed(text) === '') || !text) return undefined;
+    if (/^\/forge\b/.test(text) || (text.includes('…') && keepLettersAndDigits(text) === '') || !text) return undefined;
     const score = Math.max(0, ...turn.highlights.map(([, , value]) => value));
     return { text, question: questionOf(db, turn, text), score, at: turn.at };
   });
@@ -53,7 +53,9 @@ function questionOf(db: Database, turn: Turn, text: string): string | undefined 
   if (turn.kind !== 'answer' && !isShortAnswer(text)) return undefined;
   const agentSaid = messageBefore(db, turn, userTurnBefore(db, turn));
   if (!agentSaid) return undefined;
-  return turn.kind === 'answer' ? shorten(oneLine(agentSaid), QUESTION_CHARACTERS) : questionAnswered(text, agentSaid);
+  return turn.kind === 'answer'
+    ? shorten(toOneLine(agentSaid), QUESTION_CHARACTERS)
+    : questionAnswered(text, agentSaid);
 }
 
 /** One turn of the user's, on one line, with its pastes and its retired sentences cut. */

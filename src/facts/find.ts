@@ -1,8 +1,8 @@
 import { Refusal } from '../lib/errors';
 import { sentenceOf } from '../lib/language/sentence';
-import { oneLine, shorten } from '../lib/text/display';
+import { shorten, toOneLine } from '../lib/text/display';
 import { ID_PATTERN } from '../lib/text/hash';
-import { coverage, squeezed, termsOf } from '../lib/text/terms';
+import { extractTerms, keepLettersAndDigits, measureCoverage } from '../lib/text/terms';
 import type { Project } from '../workspace/open';
 import type { Fact } from './facts';
 import { factById, listFacts } from './tables/facts';
@@ -43,17 +43,17 @@ export function requireDecision(project: Project, idOrHint: string, isEligible: 
       throw new Refusal(`${fact.id} is a ${fact.kind}`, 'Only a decision can be approved or locked.');
     return requireActive(fact);
   }
-  const vague = termsOf(VAGUE);
-  const hint = termsOf(idOrHint).filter((term) => term.length > 1 && !vague.includes(term));
+  const vague = extractTerms(VAGUE);
+  const hint = extractTerms(idOrHint).filter((term) => term.length > 1 && !vague.includes(term));
   const decisions = listFacts(project.db, { kind: 'decision' }).reverse();
   const words = sentenceOf(idOrHint);
   const excludes = words.has('negation', 'contrast') || words.hasWord('but except');
   const fit = (fact: Fact) => {
     // "Anything but Stripe" does not name Stripe, unless those are the decision's own words.
-    if (excludes && !squeezed(fact.text).includes(squeezed(idOrHint))) return 0;
+    if (excludes && !keepLettersAndDigits(fact.text).includes(keepLettersAndDigits(idOrHint))) return 0;
     // "X instead of Y" is not approved by naming Y.
-    const passedOver = termsOf(fact.alternatives?.join(' ') ?? '');
-    return coverage(hint, passedOver) === 1 ? 0.5 : coverage(hint, termsOf(fact.text));
+    const passedOver = extractTerms(fact.alternatives?.join(' ') ?? '');
+    return measureCoverage(hint, passedOver) === 1 ? 0.5 : measureCoverage(hint, extractTerms(fact.text));
   };
   const fitting = decisions.filter((fact) => fit(fact) === 1);
   const [only] = fitting;
@@ -70,5 +70,5 @@ export function requireActive(fact: Fact): Fact {
 }
 
 function shown(input: string): string {
-  return shorten(oneLine(input), 60);
+  return shorten(toOneLine(input), 60);
 }

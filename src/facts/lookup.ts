@@ -1,6 +1,6 @@
 import { fingerprint } from '../lib/text/hash';
 import { technologyNamed } from '../lib/text/technologies';
-import { shared, squeezed, termsOf } from '../lib/text/terms';
+import { extractTerms, findCommonTerms, keepLettersAndDigits } from '../lib/text/terms';
 import type { Fact, Statement } from './facts';
 import { positionOf } from './position';
 
@@ -17,7 +17,7 @@ export function filingKeys(fact: Statement & Pick<Fact, 'guess'>): Record<string
   const named = [...favours, ...opposes].flatMap((thing) =>
     thing.names.length > 0 ? thing.names : thing.whole && thing.terms.length === 1 ? thing.terms : [],
   );
-  const paths = sentence.tokens.filter(({ shape }) => shape === 'code').flatMap(({ word }) => termsOf(word));
+  const paths = sentence.tokens.filter(({ shape }) => shape === 'code').flatMap(({ word }) => extractTerms(word));
   // People speak of these in fewer words than they stated them in: "the export is done", "raise the limit to 20".
   const isReferredTo = fact.kind === 'task' || fact.kind === 'exploration' || numbers.length > 0;
   const share = Math.min(1, (isReferredTo ? 2 : 1) / terms.length);
@@ -27,8 +27,8 @@ export function filingKeys(fact: Statement & Pick<Fact, 'guess'>): Record<string
     ...withFamilies([
       ...named,
       ...paths,
-      ...(paths.length > 0 ? shared(terms, termsOf('outside')) : []),
-      ...(fact.options ?? []).flatMap(termsOf),
+      ...(paths.length > 0 ? findCommonTerms(terms, extractTerms('outside')) : []),
+      ...(fact.options ?? []).flatMap(extractTerms),
     ]),
   ];
   return Object.fromEntries([
@@ -44,7 +44,7 @@ export function lookupKeys(sentences: { text: string; terms: string[] }[]): stri
 }
 
 function exactKey(text: string): string {
-  return `=${fingerprint(squeezed(text))}`;
+  return `=${fingerprint(keepLettersAndDigits(text))}`;
 }
 
 /** Adds the jobs of the tools among them. Tools come first, so that a long text loses its commoner words. */

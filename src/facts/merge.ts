@@ -1,7 +1,7 @@
 // What two stores said without knowing of each other. All of it is worked out from pairs of `added` events, which never
 // change, so every store comes to the same result in whatever order the logs arrive.
 import { fingerprint, shortId } from '../lib/text/hash';
-import { squeezed } from '../lib/text/terms';
+import { keepLettersAndDigits } from '../lib/text/terms';
 import { type Amendment, FILE_CHANGE, MERGE_CHANGE, type MemoryEvent } from './events';
 import { filingKeys } from './lookup';
 import { compareEvents } from './order';
@@ -23,7 +23,7 @@ export function eventsOfMeeting(one: Addition, other: Addition): MemoryEvent[] {
   const pair = `${older.change} ${older.statement.text}\n${newer.change} ${newer.statement.text}`;
   const stamp = { change: MERGE_CHANGE + fingerprint(pair), at: newer.at };
   const [before, after] = [positionOf(older.statement), positionOf(newer.statement)];
-  const isSameText = squeezed(older.statement.text) === squeezed(newer.statement.text);
+  const isSameText = keepLettersAndDigits(older.statement.text) === keepLettersAndDigits(newer.statement.text);
   const hasNote = [older, newer].some(({ statement }) => statement.origin === 'note');
   if (!isSameText && hasNote && !isPlainMatch(after, before)) return [];
 

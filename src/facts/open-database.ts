@@ -1,7 +1,7 @@
 // Opening belongs here and not to the store, because a migration also rebuilds the facts.
 import { Database } from '../store/database';
 import { isOnNetwork, useRollbackJournal } from '../store/journal';
-import { FORMAT_VERSION, formatVersion, migrateSchema } from '../store/schema';
+import { FORMAT_VERSION, migrateSchema, readFormatVersion } from '../store/schema';
 import { reindexUnspacedTurns } from '../store/search-index';
 import { rebuildViews, recordLogOrder } from './tables/events';
 
@@ -11,7 +11,7 @@ export function openDatabase(file: string, lockWaitMs: number, beforeUpgrade?: (
   try {
     const isRemote = isOnNetwork(file);
     if (isRemote) useRollbackJournal(db);
-    const version = formatVersion(db);
+    const version = readFormatVersion(db);
     if (version > 0 && version < FORMAT_VERSION) beforeUpgrade?.();
     if (version === 0 && !isRemote) db.exec('PRAGMA journal_mode = WAL');
     if (version < FORMAT_VERSION) upgradeFormat(db);

@@ -1,5 +1,5 @@
 // What came first, where a clock may be wrong.
-import { justAfter } from '../store/clock';
+import { addMillisecond } from '../store/clock';
 import type { MemoryEvent } from './events';
 
 // Words that are older than this were read afterwards, from a transcript or the waiting folder.
@@ -27,7 +27,7 @@ function placeOf({ clock, at, change }: Timed): string {
 /** Gives an event a `clock` if its own time would sort it before `last`, the latest one known of its subject. */
 export function placedAfter<Event extends Timed>(event: Event, last: Timed | undefined): Event {
   if (!last || compareEvents(event, last) >= 0) return event;
-  return { ...event, clock: justAfter(last.clock ?? last.at) };
+  return { ...event, clock: addMillisecond(last.clock ?? last.at) };
 }
 
 /** Formats 1 and 2 went by the order of the log alone. Give it such a log's events in turn, and that order is kept. */

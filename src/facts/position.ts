@@ -1,7 +1,7 @@
 import { type Claim, claimOf, sameThing, type Thing } from '../lib/language/claim';
 import { type Sentence, sentenceOf } from '../lib/language/sentence';
-import { memoised } from '../lib/text/memo';
-import { termsOf } from '../lib/text/terms';
+import { memoise } from '../lib/text/memo';
+import { extractTerms } from '../lib/text/terms';
 import type { Kind, Statement } from './facts';
 
 /** A statement as it is compared with others. */
@@ -13,10 +13,10 @@ export interface Position extends Claim {
 // "The Redis client" is still Redis.
 const MERE_NOUNS = 'library lib package framework module client sdk tool service plugin api dependency code stuff';
 
-const claimIn = memoised((text) => claimOf(sentenceOf(text)));
+const claimIn = memoise((text) => claimOf(sentenceOf(text)));
 
 /** The terms of a list that the program itself holds. */
-export const fixedTerms = memoised(termsOf);
+export const fixedTerms = memoise(extractTerms);
 
 export function positionOf({ kind, text }: Pick<Statement, 'kind' | 'text'>): Position {
   return { kind, sentence: sentenceOf(text), ...claimIn(text) };

@@ -1,7 +1,7 @@
 // The digests that every store format has written. What goes into them must never change.
 
 import { sha256 } from '../lib/text/digest';
-import { squeezed, termsOfToken } from '../lib/text/terms';
+import { extractTokenTerms, keepLettersAndDigits } from '../lib/text/terms';
 import { tokenise } from '../lib/text/tokens';
 import type { Span } from '../lib/text/wordings';
 import type { PurgeMarker } from './tables/purges';
@@ -18,7 +18,7 @@ export function turnDigest(text: string, promptId?: string): string {
 }
 
 export function wordingDigest(text: string): string {
-  return sha256(`wording ${squeezed(text)}`);
+  return sha256(`wording ${keepLettersAndDigits(text)}`);
 }
 
 /**
@@ -30,7 +30,7 @@ export function findOldOpenings(text: string, markers: PurgeMarker[]): (Span & {
   if (openings.length === 0) return [];
   const hashes = new Set(markers.map(({ hash }) => hash));
   const tokens = tokenise(text).filter(({ shape }) => shape !== 'mark');
-  const terms = tokens.flatMap((token, place) => termsOfToken(token).map((term) => ({ ...token, term, place })));
+  const terms = tokens.flatMap((token, place) => extractTokenTerms(token).map((term) => ({ ...token, term, place })));
   const clauses = Array.from(text.matchAll(CLAUSE), ({ 0: raw, index }) => ({ start: index, end: index + raw.length }));
 
   const confirmedAround = (first: number, last: number): Span | undefined => {

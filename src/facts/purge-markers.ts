@@ -2,7 +2,7 @@
 
 import { sha256 } from '../lib/text/digest';
 import { fingerprint } from '../lib/text/hash';
-import { cutSpans, ERASED_MARK, endsSentence, type Span, spellWords, type Word, wordsIn } from '../lib/text/wordings';
+import { cutSpans, ERASED_MARK, endsSentence, findWords, joinWords, type Span, type Word } from '../lib/text/wordings';
 import type { Database } from '../store/database';
 import { speakerOf, type Turn } from '../store/turn';
 import { type MemoryEvent, rewriteWords } from './events';
@@ -32,8 +32,8 @@ export function markersFor({ turns, wordings, sentences, strings }: Erased, at: 
     ...(!promptId || text.length >= MIN_UNIQUE_CHARACTERS ? [turnDigest(text)] : []),
   ]);
   const marking = (sort: Sort) => (text: string) => {
-    const words = wordsIn(text).slice(0, MAX_MARKED_WORDS);
-    return { hash: `${sort}:${hintOf(words[0])}:${sha256(spellWords(words))}`, words: words.length, at };
+    const words = findWords(text).slice(0, MAX_MARKED_WORDS);
+    return { hash: `${sort}:${hintOf(words[0])}:${sha256(joinWords(words))}`, words: words.length, at };
   };
   return [
     ...[...wholeTurns, ...wordings.map(wordingDigest)].map((hash) => ({ hash, words: 0, at })),
@@ -95,11 +95,11 @@ function findMarked(text: string, markers: PurgeMarker[]): Found[] {
     const hint = marker.hash.split(':')[1];
     if (hint) byHint.set(hint, [...(byHint.get(hint) ?? []), marker]);
   }
-  const words = byHint.size > 0 ? wordsIn(text) : [];
+  const words = byHint.size > 0 ? findWords(text) : [];
   const found = words.flatMap((first, index) =>
     (byHint.get(hintOf(first)) ?? []).flatMap(({ hash, words: length }) => {
       const run = words.slice(index, index + length);
-      return hash.endsWith(sha256(spellWords(run))) ? { hash, start: first.start, end: run.at(-1)?.end ?? 0 } : [];
+      return hash.endsWith(sha256(joinWords(run))) ? { hash, start: first.start, end: run.at(-1)?.end ?? 0 } : [];
     }),
   );
   return [...found, ...findOldOpenings(text, markers)];

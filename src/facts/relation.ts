@@ -1,6 +1,6 @@
 import type { Claim, Thing } from '../lib/language/claim';
 import { technologyNamed } from '../lib/text/technologies';
-import { coverage, shared, squeezed, termsOf } from '../lib/text/terms';
+import { extractTerms, findCommonTerms, keepLettersAndDigits, measureCoverage } from '../lib/text/terms';
 import type { Kind } from './facts';
 import { anyMatch, essenceOf, fixedTerms, jobsOf, narrowing, type Position, takesIn } from './position';
 
@@ -20,7 +20,7 @@ const APART: Kind[] = ['task', 'exploration', 'goal'];
 export function relationOf(newer: Position, older: Position, reverses: boolean): Relation | undefined {
   if (older.kind === 'exploration' && newer.kind !== 'exploration')
     return settles(newer, older) ? 'settles' : undefined;
-  if (squeezed(newer.sentence.text) === squeezed(older.sentence.text)) return 'repeats';
+  if (keepLettersAndDigits(newer.sentence.text) === keepLettersAndDigits(older.sentence.text)) return 'repeats';
   if (APART.includes(newer.kind) || APART.includes(older.kind)) {
     if (newer.kind !== older.kind) return undefined;
     if (saysTheSame(newer, older)) return 'repeats';
@@ -43,10 +43,12 @@ export function isPlainMatch(newer: Position, older: Position): boolean {
   const tools = [...older.favours, ...older.opposes].filter(({ technology }) => technology);
   const isAboutOneTool =
     older.focused && tools.length > 0 && tools.every(({ whole }) => whole) && toolsIn(older) === tools.length;
-  const withoutReason = termsOf(older.sentence.text.split(/ because | since |[:;] /)[0] ?? '');
+  const withoutReason = extractTerms(older.sentence.text.split(/ because | since |[:;] /)[0] ?? '');
   const isOption = older.kind === 'exploration' && tools.length > 0;
   return (
-    isOption || (isAboutOneTool && older.favours.length <= 1) || coverage(withoutReason, newer.sentence.terms) >= MOSTLY
+    isOption ||
+    (isAboutOneTool && older.favours.length <= 1) ||
+    measureCoverage(withoutReason, newer.sentence.terms) >= MOSTLY
   );
 }
 
@@ -55,11 +57,11 @@ function toolsIn({ terms }: Position): number {
 }
 
 function alike(left: string[], right: string[]): number {
-  return Math.min(coverage(left, right), coverage(right, left));
+  return Math.min(measureCoverage(left, right), measureCoverage(right, left));
 }
 
 function overlap(left: string[], right: string[]): boolean {
-  return Math.max(coverage(left, right), coverage(right, left)) > 0.5;
+  return Math.max(measureCoverage(left, right), measureCoverage(right, left)) > 0.5;
 }
 
 function sameNumbers(left: Claim, right: Claim): boolean {
@@ -69,7 +71,7 @@ function sameNumbers(left: Claim, right: Claim): boolean {
 
 /** Nearly the same terms in the same order, with none swapped for another. */
 function saysTheSame(newer: Position, older: Position): boolean {
-  const [inOlder, inNewer] = [coverage(newer.terms, older.terms), coverage(older.terms, newer.terms)];
+  const [inOlder, inNewer] = [measureCoverage(newer.terms, older.terms), measureCoverage(older.terms, newer.terms)];
   const isContained = inOlder === 1 ? inNewer >= 0.8 : inNewer === 1 && inOlder >= 0.85;
   return inSameOrder(newer, older) && isContained && sameNumbers(newer, older);
 }
@@ -80,7 +82,7 @@ function inSameOrder(newer: Position, older: Position): boolean {
     sentence.tokens.some(({ word }, index) => word.endsWith('ed') && sentence.wordIs(index - 1, 'be is are'));
   return (
     isPassive(newer) !== isPassive(older) ||
-    shared(newer.terms, older.terms).join() === shared(older.terms, newer.terms).join()
+    findCommonTerms(newer.terms, older.terms).join() === findCommonTerms(older.terms, newer.terms).join()
   );
 }
 
@@ -89,7 +91,7 @@ function forOtherPurposes(newer: Claim, older: Claim): boolean {
   const bothSay = newer.purpose.length > 0 && older.purpose.length > 0;
   return (
     bothSay &&
-    shared(newer.purpose, older.purpose).length === 0 &&
+    findCommonTerms(newer.purpose, older.purpose).length === 0 &&
     narrowing(newer).length + narrowing(older).length > 0
   );
 }
@@ -99,21 +101,25 @@ function repeats(newer: Position, older: Position): boolean {
   if (saysTheSame(newer, older)) return true;
   // "Never deploy without a backup" does not cover "never deploy from a laptop".
   const hasProviso = ({ sentence }: Position) => sentence.hasWord('without unless until except');
-  if (newer.negative && hasProviso(older) && coverage(older.terms, newer.terms) < 0.75) return false;
+  if (newer.negative && hasProviso(older) && measureCoverage(older.terms, newer.terms) < 0.75) return false;
   const [mine, theirs] = newer.negative ? [newer.opposes, older.opposes] : [newer.favours, older.favours];
   // A ban on all of a tool is more than a ban on one of its features.
   const isCovered =
     mine.length > 0 &&
     mine.every((thing) => takesIn([thing], theirs, older)) &&
     (!newer.negative || takesIn(theirs, mine, newer));
-  if (!isCovered || forOtherPurposes(newer, older) || (!newer.focused && coverage(newer.terms, older.terms) < 0.6))
+  if (
+    !isCovered ||
+    forOtherPurposes(newer, older) ||
+    (!newer.focused && measureCoverage(newer.terms, older.terms) < 0.6)
+  )
     return false;
   if (!mine.every(({ whole }) => whole) && !inSameOrder(newer, older)) return false;
   const [a, b] = [narrowing(newer), narrowing(older)];
   // "No Redis" says more than "no Redis for sessions"; "use Redis" says less than "use Redis for sessions".
   if (a.length === 0 || b.length === 0)
     return a.length === b.length || (newer.negative ? b.length === 0 : mine.every(({ whole }) => whole));
-  return coverage(a, b) === 1 || (coverage(b, a) === 1 && mine.every(({ names }) => names.length > 0));
+  return measureCoverage(a, b) === 1 || (measureCoverage(b, a) === 1 && mine.every(({ names }) => names.length > 0));
 }
 
 function changesNumber(newer: Position, older: Position, reverses: boolean): boolean {
@@ -123,7 +129,7 @@ function changesNumber(newer: Position, older: Position, reverses: boolean): boo
     terms.filter((term) => !fixedTerms(BOUNDS).includes(term)),
   );
   // Each having a word of its own ("free plan", "pro plan") means two limits.
-  const [inOlder, inNewer] = [coverage(a, b), coverage(b, a)];
+  const [inOlder, inNewer] = [measureCoverage(a, b), measureCoverage(b, a)];
   return reverses ? Math.max(inOlder, inNewer) === 1 : inOlder === 1 && inNewer >= 0.6;
 }
 
@@ -135,7 +141,7 @@ function changesName(newer: Position, older: Position, reverses: boolean): Relat
   const names = [...mine, ...theirs, ...newer.opposes].flatMap((thing) => thing.names);
   const [a = [], b = []] = [newer, older].map(({ terms }) => terms.filter((term) => !names.includes(term)));
   const [first, second] = [mine[0], theirs[0]];
-  if (!first || !second || shared(first.names, second.names).length > 0 || a.length < 2 || alike(a, b) < 1)
+  if (!first || !second || findCommonTerms(first.names, second.names).length > 0 || a.length < 2 || alike(a, b) < 1)
     return undefined;
   if (first.technology?.family !== second.technology?.family) return undefined;
   return reverses ? 'updates' : first.technology && 'rivals';
@@ -177,7 +183,8 @@ function rivalry(newer: Position, older: Position, reverses: boolean): Relation 
   }
   // Two tools with different jobs can serve one purpose together.
   if ([...fresh, ...dropped].every(({ technology }) => technology)) return undefined;
-  const sameJob = coverage(newer.purpose, jobsOf(dropped)) === 1 || coverage(older.purpose, jobsOf(fresh)) === 1;
+  const sameJob =
+    measureCoverage(newer.purpose, jobsOf(dropped)) === 1 || measureCoverage(older.purpose, jobsOf(fresh)) === 1;
   if (!samePurpose && !sameJob) return undefined;
   if (reverses) return 'updates';
   return [...fresh, ...dropped].every(({ names }) => names.length > 0) ? 'rivals' : undefined;
@@ -188,16 +195,16 @@ function settles(newer: Position, question: Position): boolean {
   const asked = question.sentence.terms;
   const options = [...question.favours, ...question.opposes];
   const [a, b] = [narrowing(newer), narrowing(question)];
-  const elsewhere = a.length > 0 && b.length > 0 && shared(a, asked).length === 0;
+  const elsewhere = a.length > 0 && b.length > 0 && findCommonTerms(a, asked).length === 0;
   if (newer.negative) return options.length === 1 && takesIn(newer.opposes, options, question) && !elsewhere;
 
   const families = options.flatMap(({ technology }) => technology?.family ?? []);
   const isOption = ({ names, terms }: Thing) =>
-    (names.length > 0 || question.focused) && coverage(names.length > 0 ? names : terms, asked) === 1;
+    (names.length > 0 || question.focused) && measureCoverage(names.length > 0 ? names : terms, asked) === 1;
   const isRivalOfOptions = (thing: Thing) =>
     families.includes(thing.technology?.family ?? '') && essenceOf(thing).length === 1;
   if (newer.favours.some((thing) => thing.whole && (isOption(thing) || isRivalOfOptions(thing)))) return !elsewhere;
   if (!newer.focused) return false;
-  const restates = shared(newer.terms, asked).length >= 3 && coverage(newer.terms, asked) > 0.6;
+  const restates = findCommonTerms(newer.terms, asked).length >= 3 && measureCoverage(newer.terms, asked) > 0.6;
   return restates || (question.focused && newer.kind === 'decision' && alike(newer.purpose, question.purpose) > 0.5);
 }

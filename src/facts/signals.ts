@@ -1,4 +1,4 @@
-import { coverage, shared, termsOf } from '../lib/text/terms';
+import { extractTerms, findCommonTerms, measureCoverage } from '../lib/text/terms';
 import type { Draft } from './events';
 import { type Fact, isAgentsOwn, isApproved } from './facts';
 import { isSaidAfter } from './order';
@@ -53,7 +53,7 @@ export function answerSignal({ type, quote, about = quote }: Signal, surrounding
       return { ...NOTHING, drafts: renumber(remark, [...justSaid, ...earlier], surroundings) };
     case 'commit': {
       const named = earlier.filter((fact) =>
-        positionOf(fact).favours.some((thing) => coverage(thing.names, termsOf(quote)) === 1),
+        positionOf(fact).favours.some((thing) => measureCoverage(thing.names, extractTerms(quote)) === 1),
       );
       const candidates = named.length > 0 || remark.sentence.hasName() ? named : justSaid;
       return { ...NOTHING, toApprove: candidates.filter(({ commitment }) => commitment === 'leaning').slice(0, 1) };
@@ -66,7 +66,7 @@ const NAMING_WORDING = `rule ban constraint restriction requirement policy conve
 
 /** The one fact that "the rule about X" names. If two fit equally, neither is. "That rule" is the one just said. */
 function factsNamedBy(about: string, related: Fact[], justSaid: Fact[]): Fact[] {
-  const topic = termsOf(about).filter((term) => !fixedTerms(NAMING_WORDING).includes(term));
+  const topic = extractTerms(about).filter((term) => !fixedTerms(NAMING_WORDING).includes(term));
   if (topic.length === 0) return justSaid.length === 1 ? justSaid : [];
   const isChoice = /\b(?:decision|choice|decided)\b/i.test(about);
   const isBan = /\b(?:ban|veto|rejection|prohibition|against|no|not|never)\b/i.test(about);
@@ -74,10 +74,10 @@ function factsNamedBy(about: string, related: Fact[], justSaid: Fact[]): Fact[] 
     const { terms, negative, sentence } = positionOf(fact);
     const isOtherSort =
       fact.kind === 'task' || fact.kind === 'exploration' || (isBan && fact.kind === 'decision' && !negative);
-    const named = coverage(topic, [...terms, ...sentence.terms]);
-    const isNamed = named >= 0.75 || (named >= 0.5 && coverage(terms, topic) === 1);
+    const named = measureCoverage(topic, [...terms, ...sentence.terms]);
+    const isNamed = named >= 0.75 || (named >= 0.5 && measureCoverage(terms, topic) === 1);
     return isNamed && !isOtherSort
-      ? named + coverage(terms, topic) + Number(isChoice === (fact.kind === 'decision'))
+      ? named + measureCoverage(terms, topic) + Number(isChoice === (fact.kind === 'decision'))
       : 0;
   };
   const [best, second] = related.map((fact) => ({ fact, fit: fitOf(fact) })).sort((a, b) => b.fit - a.fit);
@@ -93,14 +93,16 @@ const CLOSING_WORDING = `done finished completed complete shipped merged landed 
 export function bestMatch(tasks: Fact[], remark: string): Fact | undefined {
   const framing = fixedTerms(`${TASK_WORDING} ${CLOSING_WORDING}`);
   const topicOf = (terms: string[]) => terms.filter((term) => !framing.includes(term));
-  const clauses = remark.split(/[,;:]| - | and | because /).map((clause) => topicOf(termsOf(clause)));
+  const clauses = remark.split(/[,;:]| - | and | because /).map((clause) => topicOf(extractTerms(clause)));
   const fitOf = (task: Fact, said: string[]) => {
     const position = positionOf(task);
     const [whole, head] = [topicOf(position.terms), topicOf(position.favours[0]?.terms ?? [])];
-    const [covered, extra] = [coverage(whole, said), said.length - shared(said, whole).length];
+    const [covered, extra] = [measureCoverage(whole, said), said.length - findCommonTerms(said, whole).length];
     // A word that the task lacks points at other work: "the tests for the signup page".
     const isAbout =
-      covered === 1 ? extra <= 1 : extra === 0 && (covered > 0.5 || (head.length > 1 && coverage(head, said) === 1));
+      covered === 1
+        ? extra <= 1
+        : extra === 0 && (covered > 0.5 || (head.length > 1 && measureCoverage(head, said) === 1));
     return isAbout ? covered : 0;
   };
   const [best, second] = tasks
@@ -123,13 +125,16 @@ function isDispensedWith({ sentence }: Position, { favours }: Position): boolean
 }
 
 function isAbout(remark: Position, rule: Position): boolean {
-  const said = termsOf(remark.sentence.text);
-  if (rule.opposes.some((thing) => thing.whole && thing.names.length > 0 && coverage(essenceOf(thing), said) === 1))
+  const said = extractTerms(remark.sentence.text);
+  if (
+    rule.opposes.some((thing) => thing.whole && thing.names.length > 0 && measureCoverage(essenceOf(thing), said) === 1)
+  )
     return true;
-  const framing = termsOf('forget drop ignore lift rule ban fine allowed applies longer scrap remove');
+  const framing = extractTerms('forget drop ignore lift rule ban fine allowed applies longer scrap remove');
   const topic = said.filter((term) => !framing.includes(term));
   return (
-    coverage(rule.terms, said) > 0.6 || (remark.sentence.text.includes(' rule') && coverage(topic, rule.terms) === 1)
+    measureCoverage(rule.terms, said) > 0.6 ||
+    (remark.sentence.text.includes(' rule') && measureCoverage(topic, rule.terms) === 1)
   );
 }
 
@@ -138,13 +143,13 @@ const NUMBER_WORDING =
 
 /** "Make that 45 minutes" becomes the old fact with the new number. */
 function renumber(remark: Position, candidates: Fact[], { justSaid, source, newId }: Surroundings): Draft[] {
-  const framing = termsOf(NUMBER_WORDING);
+  const framing = extractTerms(NUMBER_WORDING);
   const topic = remark.terms.filter((term) => !framing.includes(term));
   for (const fact of candidates) {
     const { numbers, terms } = positionOf(fact);
     const wanted = remark.numbers.findLast(({ value }) => !numbers.some((old) => old.value === value));
     const old = numbers.length === 1 ? numbers[0] : numbers.find(({ unit }) => unit === wanted?.unit);
-    const isMeant = topic.length === 0 ? justSaid.includes(fact) : coverage(topic, terms) >= 0.75;
+    const isMeant = topic.length === 0 ? justSaid.includes(fact) : measureCoverage(topic, terms) >= 0.75;
     if (!wanted || !old || !isMeant || fact.kind === 'task') continue;
     const label = wanted.unit
       ? wanted.label

@@ -4,8 +4,15 @@ import { takeEnd, takeStart } from '../lib/text/display';
 import { shortId } from '../lib/text/hash';
 import type { Database } from '../store/database';
 import { asFault } from '../store/faults';
-import { clientsId, speakerOf, type Turn, USER_TURNS } from '../store/turn';
-import { fingerprintAs, insertTurn, latestCommandTurn, latestTurn, saveHighlights, turnByKey } from '../store/turns';
+import { hostSessionId, speakerOf, type Turn, USER_TURNS } from '../store/turn';
+import {
+  insertTurn,
+  latestCommandTurn,
+  latestTurn,
+  saveHighlights,
+  setTurnFingerprint,
+  turnByKey,
+} from '../store/turns';
 import { decideAuthor } from './authorship';
 import type { Draft } from './events';
 import { messageBefore } from './exchanges';
@@ -66,7 +73,7 @@ export function recordTurn(
   const text = said.text && !turnByKey(db, said.key) && withoutPurged(db, said);
   if (!text) return undefined;
   const recorded = appendTurn(db, { ...said, text }, branch, isHeadless);
-  if (text !== said.text) fingerprintAs(db, said.key, said.text);
+  if (text !== said.text) setTurnFingerprint(db, said.key, said.text);
   return recorded;
 }
 
@@ -126,7 +133,7 @@ function recordUserTurn(
   const turn: Turn = { ...said, highlights: [[0, text.length, extraction.score]] };
   save(db, turn);
 
-  const source: Source = { sessionId: clientsId(sessionId), promptId, speaker: 'user', at };
+  const source: Source = { sessionId: hostSessionId(sessionId), promptId, speaker: 'user', at };
   const recorded: Recorded = { turn, extraction, drafts: [], toApprove: [] };
   const justSaid = () => (previous ? activeFactsOf(db, previous.key) : []);
   const collect = ({ drafts, toApprove }: Outcome) => {

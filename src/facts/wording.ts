@@ -1,6 +1,6 @@
 import { Sentence } from '../lib/language/sentence';
-import { capitalised, oneLine, shorten } from '../lib/text/display';
-import { squeezed } from '../lib/text/terms';
+import { capitalise, shorten, toOneLine } from '../lib/text/display';
+import { keepLettersAndDigits } from '../lib/text/terms';
 import { type Fact, isAgentsOwn, type Kind } from './facts';
 
 const MAX_LINE_CHARACTERS = 600;
@@ -16,27 +16,27 @@ const KIND_LABELS: Record<Kind, string> = {
 
 /** Stored text as the content of a list item: one line, which opens no heading, fence or quotation. */
 export function itemText(text: string, limit = MAX_LINE_CHARACTERS): string {
-  return shorten(oneLine(text), limit).replace(/^(?:[#>]|```|~~~|[-*+] |\d+[.)] )/, '\\$&');
+  return shorten(toOneLine(text), limit).replace(/^(?:[#>]|```|~~~|[-*+] |\d+[.)] )/, '\\$&');
 }
 
 /** The user's words; or, where they were only a "yes" or have been edited since, the fact itself. */
 export function quoted(fact: Fact, limit: number): string {
   const isOwnWording =
     !fact.edited &&
-    squeezed(fact.quote).includes(squeezed(fact.text).slice(0, 40)) &&
+    keepLettersAndDigits(fact.quote).includes(keepLettersAndDigits(fact.text).slice(0, 40)) &&
     fact.quote.length >= fact.text.length - 20;
-  return `"${shorten(oneLine(isOwnWording ? fact.quote : fact.text), limit)}"`;
+  return `"${shorten(toOneLine(isOwnWording ? fact.quote : fact.text), limit)}"`;
 }
 
 /** Whose words a fact is: a teammate's name, or else `own`. */
 export function speakerName({ source }: Fact, own: string): string {
-  return source.author ? oneLine(source.author) : own;
+  return source.author ? toOneLine(source.author) : own;
 }
 
 /** What there is to know about a fact beyond its text. `branch` is the reader's. */
 export function notesOn(fact: Fact, branch: string | null): string[] {
   const inText = (words: string) =>
-    fact.text.includes(words) || squeezed(fact.text).includes(squeezed(words).slice(0, 30));
+    fact.text.includes(words) || keepLettersAndDigits(fact.text).includes(keepLettersAndDigits(words).slice(0, 30));
   const notes = [
     fact.guess && 'guess',
     fact.commitment !== 'leaning' && fact.commitment,
@@ -50,7 +50,7 @@ export function notesOn(fact: Fact, branch: string | null): string[] {
     fact.source.author && `from ${fact.source.author}`,
     fact.source.speaker === 'agent' && (isAgentsOwn(fact) ? "the agent's own" : "agent's list"),
   ];
-  return notes.flatMap((note) => (note ? shorten(oneLine(note), 200) : []));
+  return notes.flatMap((note) => (note ? shorten(toOneLine(note), 200) : []));
 }
 
 export function factLine(fact: Fact, branch: string | null): string {
@@ -67,5 +67,5 @@ export function workIn(task: string): string {
   if (!frame || !sentence.has('deferral', 'todo')) return task;
   const deferral = sentence.marks.find(({ cue, from }) => cue === 'deferral' && from > frame.object);
   const from = frame.action && sentence.wordIs(frame.object, 'the a an') ? frame.object : frame.verb;
-  return capitalised(sentence.slice(from, deferral?.from)) || task;
+  return capitalise(sentence.slice(from, deferral?.from)) || task;
 }

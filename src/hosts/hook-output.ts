@@ -1,4 +1,4 @@
-import { inertJson } from '../lib/text/display';
+import { toTerminalSafeJson } from '../lib/text/display';
 
 export interface HookResult {
   /** For the model. */
@@ -27,5 +27,5 @@ export function hookOutput(event: string, { context, notice, question }: HookRes
     systemMessage: notice || undefined,
     hookSpecificOutput: specific ? { hookEventName: event, ...specific } : undefined,
   };
-  return `${inertJson(output)}\n`;
+  return `${toTerminalSafeJson(output)}\n`;
 }

@@ -3,32 +3,36 @@ import type { Database } from './database';
 import { TURN_KINDS } from './turn';
 
 /** The time for what is said now, at `at` by the clock. */
-export function timeInSession(db: Database, sessionId: string, at: string): string {
+export function dateNewTurn(db: Database, sessionId: string, at: string): string {
   const latestOfKind = 'SELECT max(at) FROM turns WHERE session_id = ? AND kind = kinds.value';
   const [latest] = db.column<string | null>(
     `SELECT max((${latestOfKind})) FROM json_each(?) AS kinds`,
     ...[sessionId, JSON.stringify(TURN_KINDS)],
   );
-  return notBefore(at, latest ?? undefined);
+  return clampTime(at, latest ?? undefined);
 }
 
 /** The time for the next row of a session's transcript. It follows the last turn read there, not one that a hook has since stored. */
-export function timeOfRow(db: Database, sessionId: string, row: { rowId: string; at: string; type: string }): string {
+export function dateTranscriptRow(
+  db: Database,
+  sessionId: string,
+  row: { rowId: string; at: string; type: string },
+): string {
   const [previous] = db.column<string>(
     `SELECT coalesce(turns.at, last_rows.at) FROM last_rows LEFT JOIN sightings USING (row_id)
      LEFT JOIN turns ON key = turn_key WHERE last_rows.session_id = ?`,
     sessionId,
   );
-  const at = notBefore(row.at, previous);
+  const at = clampTime(row.at, previous);
   if (row.type === 'turn') db.run('INSERT OR REPLACE INTO last_rows VALUES (?, ?, ?)', sessionId, row.rowId, at);
   return at;
 }
 
 /** The time `at`, or just after `floor` if the clock has gone back since then. */
-export function notBefore(at: string, floor: string | undefined): string {
-  return floor !== undefined && at < floor ? justAfter(floor) : at;
+export function clampTime(at: string, floor: string | undefined): string {
+  return floor !== undefined && at < floor ? addMillisecond(floor) : at;
 }
 
-export function justAfter(at: string): string {
+export function addMillisecond(at: string): string {
   return new Date(Date.parse(at) + 1).toISOString();
 }

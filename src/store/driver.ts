@@ -40,7 +40,7 @@ export function loadDriver(): Driver {
 export const NATIVE_BINARY = join('node_modules', 'better-sqlite3', 'build', 'Release', 'better_sqlite3.node');
 
 /** better-sqlite3's binary, from a node_modules folder at or above this program, if this Node can load it. */
-export function workingNativeBinary(): string | undefined {
+export function findNativeBinary(): string | undefined {
   let folder = __dirname;
   while (!existsSync(join(folder, NATIVE_BINARY)) && dirname(folder) !== folder) folder = dirname(folder);
   try {
@@ -52,7 +52,7 @@ export function workingNativeBinary(): string | undefined {
 }
 
 function nativeDriver(): Driver | undefined {
-  const nativeBinding = workingNativeBinary();
+  const nativeBinding = findNativeBinary();
   if (!nativeBinding) return undefined;
   return {
     name: 'better-sqlite3',

@@ -92,7 +92,7 @@ function explainIoError({ code, errcode }: { code?: string; errcode?: number }, 
 }
 
 /** Any error, as a cause and a cure. */
-export function explained(error: unknown): Refusal {
+export function explainError(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
   const { path, code } = error as NodeJS.ErrnoException;
   if (!path) return asFault(error);

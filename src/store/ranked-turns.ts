@@ -2,16 +2,16 @@
 
 import type { Database } from './database';
 import type { Turn } from './turn';
-import { BY_USER, STANDING, TURN_COLUMNS, type TurnRow, toTurn } from './turns';
+import { BY_USER, IS_QUOTABLE, TURN_COLUMNS, type TurnRow, toTurn } from './turns';
 
 /** A turn by its place in the store, without its text. */
-export interface TurnOutline {
+export interface TurnScore {
   seq: number;
   score: number;
 }
 
 /** Every turn of the user's in a session up to `until`, in order. It is read from an index alone. */
-export function outlineOfSession(db: Database, sessionId: string, until = '9'): TurnOutline[] {
+export function listTurnScores(db: Database, sessionId: string, until = '9'): TurnScore[] {
   const leftOut = new Set(
     db.column<number>(
       `SELECT turns.seq FROM events INDEXED BY events_withdrawn CROSS JOIN turns ON key = subject WHERE type = 'withdrawn'
@@ -30,25 +30,25 @@ export function outlineOfSession(db: Database, sessionId: string, until = '9'): 
   return pairs.flatMap(([seq, score]) => (leftOut.has(seq) ? [] : { seq, score }));
 }
 
-export function turnsAt(db: Database, seqs: number[]): Map<number, Turn> {
+export function turnsBySeq(db: Database, seqs: number[]): Map<number, Turn> {
   const sql = `SELECT seq, ${TURN_COLUMNS} FROM turns WHERE seq IN (SELECT value FROM json_each(?))`;
   const rows = db.all<TurnRow & { seq: number }>(sql, JSON.stringify(seqs));
   return new Map(rows.map(({ seq, ...row }) => [seq, toTurn(row)]));
 }
 
 /** The turns of all sessions that are likeliest to last, best first. */
-export function likeliestTurns(db: Database, minScore: number, limit: number): Turn[] {
-  const sql = `SELECT ${TURN_COLUMNS} FROM turns WHERE salience > 0 AND salience >= ? AND ${STANDING}
+export function listHighestScoredTurns(db: Database, minScore: number, limit: number): Turn[] {
+  const sql = `SELECT ${TURN_COLUMNS} FROM turns WHERE salience > 0 AND salience >= ? AND ${IS_QUOTABLE}
     ORDER BY salience DESC, seq DESC LIMIT ?`;
   return db.all<TurnRow>(sql, minScore, limit).map(toTurn);
 }
 
-const UNREAD = `${BY_USER} AND ${STANDING} AND text NOT GLOB '/forge*'
+const UNREAD = `${BY_USER} AND ${IS_QUOTABLE} AND text NOT GLOB '/forge*'
   AND NOT EXISTS (SELECT 1 FROM readings WHERE turn_key = key)
   AND NOT EXISTS (SELECT 1 FROM refinements WHERE turn_key = key AND state = 'done')`;
 
 /** The user's turns that no model has read, the likeliest to last first. */
-export function unreadTurns(db: Database, limit: number): Turn[] {
+export function listUnreadTurns(db: Database, limit: number): Turn[] {
   const sql = `SELECT ${TURN_COLUMNS} FROM turns WHERE ${UNREAD} ORDER BY salience DESC, seq DESC LIMIT ?`;
   return db.all<TurnRow>(sql, limit).map(toTurn);
 }

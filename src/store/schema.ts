@@ -132,7 +132,7 @@ const MIGRATIONS = [
 export const FORMAT_VERSION = MIGRATIONS.length;
 const MAX_PLAUSIBLE_VERSION = 100_000;
 
-export function formatVersion(db: Database): number {
+export function readFormatVersion(db: Database): number {
   const version = db.count('PRAGMA user_version');
   if (version < 0 || version > MAX_PLAUSIBLE_VERSION) throw new Fault('damaged');
   if (version > FORMAT_VERSION) throw new Fault('newer', `format ${version}; this Forge reads ${FORMAT_VERSION}`);
@@ -141,7 +141,7 @@ export function formatVersion(db: Database): number {
 
 /** Applies the migrations that the store lacks, and says whether there were any. Call inside a write. */
 export function migrateSchema(db: Database): boolean {
-  const pending = MIGRATIONS.slice(formatVersion(db));
+  const pending = MIGRATIONS.slice(readFormatVersion(db));
   for (const migration of pending) db.exec(migration);
   if (pending.length > 0) db.exec(`PRAGMA user_version = ${FORMAT_VERSION}`);
   return pending.length > 0;

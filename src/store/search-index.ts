@@ -1,8 +1,8 @@
-import { indexable } from '../lib/search/searchable';
+import { toIndexText } from '../lib/search/searchable';
 import type { Database } from './database';
 
 export function indexTurn(db: Database, seq: number, text: string): void {
-  db.run('INSERT INTO turn_index (rowid, text) VALUES (?, ?)', seq, indexable(text));
+  db.run('INSERT INTO turn_index (rowid, text) VALUES (?, ?)', seq, toIndexText(text));
 }
 
 export function reindexTurns(db: Database): void {

@@ -1,10 +1,10 @@
 import type { Database } from './database';
-import { type EndReason, RELAYED_SESSION, type Session } from './turn';
-import { STANDING } from './turns';
+import { type EndReason, MCP_SESSION_PREFIX, type Session } from './turn';
+import { IS_QUOTABLE } from './turns';
 
 const COLUMNS =
   'id, started_at AS startedAt, last_at AS lastAt, end_reason AS endReason, branch, parent_id AS parentId';
-const HAS_PROMPT = `EXISTS (SELECT 1 FROM turns WHERE session_id = sessions.id AND kind = 'prompt' AND ${STANDING})`;
+const HAS_PROMPT = `EXISTS (SELECT 1 FROM turns WHERE session_id = sessions.id AND kind = 'prompt' AND ${IS_QUOTABLE})`;
 
 /** Records activity, which also reopens a session that was closed before `at`. */
 export function touchSession(db: Database, id: string, at: string, branch: string | null): void {
@@ -16,7 +16,7 @@ export function touchSession(db: Database, id: string, at: string, branch: strin
 }
 
 /** For a session that is read afterwards. If hooks have seen it, it stays as open or closed as they left it. */
-export function recordPastSession(db: Database, session: Session): void {
+export function savePastSession(db: Database, session: Session): void {
   const { id, startedAt, lastAt, endReason, branch, parentId } = session;
   db.run(
     `INSERT INTO sessions (id, started_at, last_at, end_reason, branch, parent_id) VALUES (?, ?, ?, ?, ?, ?)
@@ -31,7 +31,7 @@ export function linkToParent(db: Database, id: string, copiedRowId: string): voi
   db.run(`UPDATE sessions SET parent_id = coalesce((${parent}), parent_id) WHERE id = ?`, copiedRowId, id, id);
 }
 
-export function suggestParent(db: Database, id: string, parentId: string): void {
+export function setParentIfUnknown(db: Database, id: string, parentId: string): void {
   db.run('UPDATE sessions SET parent_id = coalesce(parent_id, ?) WHERE id = ?', parentId, id);
 }
 
@@ -48,7 +48,7 @@ export function sessionById(db: Database, id: string): Session | undefined {
 }
 
 /** A session, then the one that it was forked from, and so on, each up to the time of the fork. */
-export function lineageOf(db: Database, session: Session): { id: string; until: string }[] {
+export function listLineage(db: Database, session: Session): { id: string; until: string }[] {
   const lineage = [{ id: session.id, until: '9' }];
   for (let fork: Session | undefined = session; fork?.parentId; fork = sessionById(db, fork.parentId)) {
     const { parentId, startedAt } = fork;
@@ -63,13 +63,13 @@ export function latestOpenSession(db: Database): Session | undefined {
 }
 
 /** The sessions that came by one route and were active at or after `since`, newest first. */
-export function sessionsSince(db: Database, since: string, route: 'hooks' | 'mcp'): Session[] {
+export function listSessionsSince(db: Database, since: string, route: 'hooks' | 'mcp'): Session[] {
   const clauses = 'WHERE last_at >= ? AND (id GLOB ?) = ? ORDER BY last_at DESC';
-  return db.all(`SELECT ${COLUMNS} FROM sessions ${clauses}`, since, `${RELAYED_SESSION}*`, route === 'mcp' ? 1 : 0);
+  return db.all(`SELECT ${COLUMNS} FROM sessions ${clauses}`, since, `${MCP_SESSION_PREFIX}*`, route === 'mcp' ? 1 : 0);
 }
 
 /** The latest sessions in which the user said anything, newest first. */
-export function spokenSessions(db: Database, limit: number): Session[] {
+export function listSessionsWithPrompts(db: Database, limit: number): Session[] {
   return db.all(`SELECT ${COLUMNS} FROM sessions WHERE ${HAS_PROMPT} ORDER BY last_at DESC LIMIT ?`, limit);
 }
 
@@ -105,7 +105,7 @@ export function saveBookmark(db: Database, id: string, { offset, promptId, finge
   );
 }
 
-export function recordEdit(db: Database, sessionId: string, path: string, at: string): void {
+export function saveEdit(db: Database, sessionId: string, path: string, at: string): void {
   db.run('INSERT INTO edits VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET at = max(at, excluded.at)', sessionId, path, at);
 }
 

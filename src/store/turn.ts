@@ -45,10 +45,10 @@ export interface Session {
 }
 
 /** MCP names no session, so Forge makes up ids of this form. */
-export const RELAYED_SESSION = 'mcp-';
+export const MCP_SESSION_PREFIX = 'mcp-';
 
-export function clientsId(sessionId: string | null): string | null {
-  return sessionId?.startsWith(RELAYED_SESSION) ? null : sessionId;
+export function hostSessionId(sessionId: string | null): string | null {
+  return sessionId?.startsWith(MCP_SESSION_PREFIX) ? null : sessionId;
 }
 
 export function speakerOf(kind: TurnKind): Speaker {

@@ -11,7 +11,7 @@ export const BY_USER = "kind IN ('prompt', 'feedback', 'answer')";
 export const NOT_WITHDRAWN = "NOT EXISTS (SELECT 1 FROM events WHERE subject = turns.key AND type = 'withdrawn')";
 export const IS_SCRIPTED = 'EXISTS (SELECT 1 FROM scripted WHERE scripted.turn_key = turns.key)';
 /** What may make a fact or be quoted to an agent. */
-export const STANDING = `${NOT_WITHDRAWN} AND NOT ${IS_SCRIPTED}`;
+export const IS_QUOTABLE = `${NOT_WITHDRAWN} AND NOT ${IS_SCRIPTED}`;
 /** A script's run can still be found, and so can a prompt that was cancelled before any answer. */
 export const SEARCHABLE = `NOT EXISTS (SELECT 1 FROM events WHERE subject = turns.key AND type = 'withdrawn'
   AND iif(json_valid(body), body ->> 'cause', NULL) IS NOT 'cancelled')`;
@@ -40,7 +40,7 @@ export function insertTurn(db: Database, turn: Turn): void {
 }
 
 /** For a turn that is stored with words cut out: a hook or a transcript that shows it whole still finds its twin. */
-export function fingerprintAs(db: Database, key: string, wholeText: string): void {
+export function setTurnFingerprint(db: Database, key: string, wholeText: string): void {
   db.run('UPDATE turns SET fingerprint = ? WHERE key = ?', textFingerprint(wholeText), key);
 }
 
@@ -62,7 +62,7 @@ export function turnByKey(db: Database, key: string): Turn | undefined {
   return select(db, 'WHERE key = ?', key)[0];
 }
 
-export interface Twin {
+export interface SameTextTurn {
   key: string;
   promptId: string | null;
   at: string;
@@ -71,8 +71,11 @@ export interface Twin {
 }
 
 /** The session's latest turns with this kind and text, oldest first. */
-export function twinsOf(db: Database, { sessionId, kind, text }: Pick<Turn, 'sessionId' | 'kind' | 'text'>): Twin[] {
-  const twins = db.all<Twin>(
+export function findTurnsWithSameText(
+  db: Database,
+  { sessionId, kind, text }: Pick<Turn, 'sessionId' | 'kind' | 'text'>,
+): SameTextTurn[] {
+  const twins = db.all<SameTextTurn>(
     `SELECT key, prompt_id AS promptId, at, EXISTS (SELECT 1 FROM sightings WHERE turn_key = key) AS sighted
      FROM turns INDEXED BY turns_by_text WHERE fingerprint = ? AND session_id IS ? AND kind = ?
      ORDER BY seq DESC LIMIT 200`,
@@ -82,13 +85,13 @@ export function twinsOf(db: Database, { sessionId, kind, text }: Pick<Turn, 'ses
 }
 
 /** The session's summaries that a hook stored and no transcript row has been matched to, oldest first. */
-export function unsightedSummaries(db: Database, sessionId: string): Turn[] {
+export function listUnsightedSummaries(db: Database, sessionId: string): Turn[] {
   const isUnsighted = 'NOT EXISTS (SELECT 1 FROM sightings WHERE turn_key = key)';
   return select(db, `WHERE session_id = ? AND kind = 'summary' AND ${isUnsighted} ORDER BY at`, sessionId);
 }
 
 /** The key of the turn that a transcript row showed. */
-export function turnSightedAs(db: Database, rowId: string): string | undefined {
+export function turnKeyByRowId(db: Database, rowId: string): string | undefined {
   return db.column<string | null>('SELECT turn_key FROM sightings WHERE row_id = ?', rowId)[0] ?? undefined;
 }
 
@@ -96,13 +99,13 @@ export function isSighted(db: Database, rowId: string): boolean {
   return db.get('SELECT 1 FROM sightings WHERE row_id = ?', rowId) !== undefined;
 }
 
-export function recordSighting(db: Database, rowId: string, turnKey: string | null): void {
+export function saveSighting(db: Database, rowId: string, turnKey: string | null): void {
   db.run('INSERT OR IGNORE INTO sightings VALUES (?, ?)', rowId, turnKey);
 }
 
 /** The session's latest turn of one of these kinds, no later than `until`. */
 export function latestTurn(db: Database, sessionId: string | null, kinds: TurnKind[], until = '9'): Turn | undefined {
-  const latest = `WHERE session_id IS ? AND kind = ? AND at <= ? AND ${STANDING} ORDER BY at DESC, seq DESC LIMIT 1`;
+  const latest = `WHERE session_id IS ? AND kind = ? AND at <= ? AND ${IS_QUOTABLE} ORDER BY at DESC, seq DESC LIMIT 1`;
   return kinds
     .flatMap((kind) => select(db, latest, sessionId, kind, until))
     .reduce<Turn | undefined>((best, turn) => (best && best.at >= turn.at ? best : turn), undefined);
@@ -114,7 +117,7 @@ export function latestCommandTurn(db: Database): Turn | undefined {
 }
 
 export function latestPrompts(db: Database, sessionId: string, limit: number): Turn[] {
-  const clauses = `WHERE session_id = ? AND kind = 'prompt' AND ${STANDING} ORDER BY at DESC, seq DESC LIMIT ?`;
+  const clauses = `WHERE session_id = ? AND kind = 'prompt' AND ${IS_QUOTABLE} ORDER BY at DESC, seq DESC LIMIT ?`;
   return select(db, clauses, sessionId, limit);
 }
 
@@ -124,7 +127,7 @@ export function latestUserTurns(
   within: { sessionId: string | null; since?: string; until?: string } | undefined,
   limit: number,
 ): Turn[] {
-  const spoken = `${BY_USER} AND ${STANDING}`;
+  const spoken = `${BY_USER} AND ${IS_QUOTABLE}`;
   if (!within) return select(db, `WHERE ${spoken} ORDER BY seq DESC LIMIT ?`, limit);
   const clauses = `WHERE session_id IS ? AND at BETWEEN ? AND ? AND ${spoken} ORDER BY at DESC, seq DESC LIMIT ?`;
   return select(db, clauses, within.sessionId, within.since ?? '', within.until ?? '9', limit);
@@ -133,14 +136,14 @@ export function latestUserTurns(
 /** The user's last turn before this one in its session. */
 export function userTurnBefore(db: Database, { sessionId, key }: Turn): Turn | undefined {
   const isEarlier = '(at, seq) < (SELECT at, seq FROM turns WHERE key = ?)';
-  const clauses = `WHERE session_id IS ? AND ${BY_USER} AND ${isEarlier} AND ${STANDING} ORDER BY at DESC, seq DESC LIMIT 1`;
+  const clauses = `WHERE session_id IS ? AND ${BY_USER} AND ${isEarlier} AND ${IS_QUOTABLE} ORDER BY at DESC, seq DESC LIMIT 1`;
   return select(db, clauses, sessionId, key)[0];
 }
 
 /** Counts no further than `most`. */
 export function countPrompts(db: Database, sessionId: string, most: number): number {
   return db.count(
-    `SELECT count(*) FROM (SELECT 1 FROM turns WHERE session_id = ? AND kind = 'prompt' AND ${STANDING} LIMIT ?)`,
+    `SELECT count(*) FROM (SELECT 1 FROM turns WHERE session_id = ? AND kind = 'prompt' AND ${IS_QUOTABLE} LIMIT ?)`,
     sessionId,
     most,
   );
@@ -156,7 +159,7 @@ export function* allTurns(db: Database): Generator<Turn> {
 }
 
 /** When the user last said anything; empty if never. */
-export function lastSpokenAt(db: Database): string {
+export function latestUserTurnTime(db: Database): string {
   return db.column<string>(`SELECT coalesce(max(at), '') FROM turns WHERE ${BY_USER}`)[0] ?? '';
 }
 

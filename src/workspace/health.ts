@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { redact } from '../lib/secrets/redact';
-import { oneLine, shorten } from '../lib/text/display';
+import { shorten, toOneLine } from '../lib/text/display';
 import { fingerprint } from '../lib/text/hash';
 import type { Fault } from '../store/faults';
 import { homeFolder, type Place, waitingFolders } from './locate';
@@ -10,7 +10,7 @@ import { readState, updateState } from './state';
 export function recordError(place: Place, fault: { message: string }, at: string, told: boolean): void {
   // The memory holds no absolute path, and the system's messages often do.
   const message = shorten(
-    oneLine(redact(fault.message).replaceAll(place.root, '.').replaceAll(homeFolder(), '~')),
+    toOneLine(redact(fault.message).replaceAll(place.root, '.').replaceAll(homeFolder(), '~')),
     300,
   );
   try {
@@ -22,7 +22,7 @@ export function recordError(place: Place, fault: { message: string }, at: string
 
 export function faultNotice(fault: Fault, kept: boolean): string {
   const outcome = kept ? 'New turns wait until then.' : 'Turns will be read from the transcript afterwards.';
-  return oneLine(`Forge cannot use its memory: ${fault.message}. ${fault.cure} ${outcome}`);
+  return toOneLine(`Forge cannot use its memory: ${fault.message}. ${fault.cure} ${outcome}`);
 }
 
 /** True only the first time that a session meets this kind of fault. */
@@ -49,5 +49,7 @@ export function untoldError(place: Place): string | undefined {
   const lastError = readState(place)?.lastError;
   if (!lastError || lastError.told) return undefined;
   updateState(place, { lastError: { ...lastError, told: true } });
-  return oneLine(`Forge: capture failed earlier, because ${lastError.message}. \`forge doctor\` shows how it stands.`);
+  return toOneLine(
+    `Forge: capture failed earlier, because ${lastError.message}. \`forge doctor\` shows how it stands.`,
+  );
 }

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import { namesIn, readIfPresent, writeAtomically } from '../lib/files/files';
+import { listFileNames, readIfPresent, writeAtomically } from '../lib/files/files';
 import { fingerprint } from '../lib/text/hash';
 import { forgeHome, type Place, placeAt } from './locate';
 
@@ -38,7 +38,7 @@ export function keepListed(place: Place): void {
 
 /** The other listed projects that still exist and are not private, each once. */
 export function otherPlaces(own: Place): Place[] {
-  const places = namesIn(listFolder())
+  const places = listFileNames(listFolder())
     .map((name) => readIfPresent(join(listFolder(), name)) ?? '')
     .filter(isAbsolute)
     .map((root) => placeAt(root))

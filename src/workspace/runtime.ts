@@ -2,9 +2,9 @@ import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import parseVersion from 'semver/functions/parse';
 import { storeFormat, version } from '../../package.json';
-import { namesIn, readIfPresent, writeAtomically } from '../lib/files/files';
+import { listFileNames, readIfPresent, writeAtomically } from '../lib/files/files';
 import { asText, parseObject } from '../lib/text/json';
-import { NATIVE_BINARY, workingNativeBinary } from '../store/driver';
+import { findNativeBinary, NATIVE_BINARY } from '../store/driver';
 import { launcherPath } from './locate';
 import { type Step, unchanged } from './step';
 
@@ -36,10 +36,10 @@ export function installingRuntime(): Step {
   const home = dirname(launcherPath());
   const runtime = join(home, 'runtime');
   const source = dirname(__dirname);
-  const binary = workingNativeBinary();
+  const binary = findNativeBinary();
   // The manifest goes last: it says which version the copy is.
   const files = [
-    ...namesIn(join(source, 'dist'))
+    ...listFileNames(join(source, 'dist'))
       .filter((name) => /\.(?:cjs|md)$/.test(name))
       .sort((left, right) => Number(ENTRY_BUNDLE.test(left)) - Number(ENTRY_BUNDLE.test(right)))
       .map((name) => `dist/${name}`),

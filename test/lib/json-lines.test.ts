@@ -3,13 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
-import { jsonLines } from '../../src/lib/files/json-lines';
+import { readNewLines } from '../../src/lib/files/json-lines';
 import { put } from '../support/files.mjs';
 
 const folder = mkdtempSync(join(tmpdir(), 'forge-lines-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-const textsOf = (file, offset = 0) => [...jsonLines(file, offset)].map(({ text }) => text);
+const textsOf = (file, offset = 0) => [...readNewLines(file, offset)].map(({ text }) => text);
 
 test('reads each line once, wherever the writer pauses', () => {
   const length = fc.oneof(fc.nat(40), fc.integer({ min: 131_060, max: 131_075 }), fc.constant(300_000));
@@ -23,7 +23,7 @@ test('reads each line once, wherever the writer pauses', () => {
     for (const size of [...pauses.map((at) => at % (bytes.length + 1)).sort((a, b) => a - b), bytes.length]) {
       appendFileSync(file, bytes.subarray(written, size));
       written = size;
-      for (const next of jsonLines(file, offset)) {
+      for (const next of readNewLines(file, offset)) {
         if (next.text.trim()) read.push(next.text.trim());
         offset = next.end;
       }

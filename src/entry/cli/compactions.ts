@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { type Compaction, compactions, type NamedFact } from '../../features/compactions/compactions';
-import { counted, localTime, oneLine, shorten } from '../../lib/text/display';
+import { formatCount, formatLocalTime, shorten, toOneLine } from '../../lib/text/display';
 import { atOneMoment } from '../../workspace/open';
 import { inProject, limitOption, subcommand } from './options';
 import { colours, type JsonOption, orElse, report } from './output';
@@ -19,11 +19,11 @@ export function addCompactionsCommand(program: Command): void {
 function compactionLines({ sessionId, at, live, summarised, kept, dropped, restored }: Compaction): string[] {
   const restoredIds = new Set(restored.map(({ id }) => id));
   const row = (label: string, { id, text }: NamedFact) =>
-    `  ${label}  ${colours.cyan(id)}  ${shorten(oneLine(text), 110)}`;
+    `  ${label}  ${colours.cyan(id)}  ${shorten(toOneLine(text), 110)}`;
   const droppedRow = (fact: NamedFact) =>
     row(restoredIds.has(fact.id) ? colours.yellow('dropped, restored') : colours.red('dropped'.padEnd(17)), fact);
   const stated = kept.length + dropped.length;
-  const verdict = `The summary kept ${kept.length} of ${counted(stated, 'fact')} and dropped ${dropped.length}.`;
+  const verdict = `The summary kept ${kept.length} of ${formatCount(stated, 'fact')} and dropped ${dropped.length}.`;
   const summary = !summarised
     ? 'Its summary has not been seen.'
     : stated > 0
@@ -31,11 +31,11 @@ function compactionLines({ sessionId, at, live, summarised, kept, dropped, resto
       : 'No fact had been stated in the session.';
   const mended = dropped.filter(({ id }) => restoredIds.has(id)).length;
   const answer = live
-    ? `Forge restored ${counted(restored.length, 'fact')}${dropped.length > 0 ? `, ${mended} of the dropped among them` : ''}.`
+    ? `Forge restored ${formatCount(restored.length, 'fact')}${dropped.length > 0 ? `, ${mended} of the dropped among them` : ''}.`
     : 'No brief is on record.';
   return [
     '',
-    `${colours.bold(localTime(at))}  ${colours.dim(`session ${oneLine(sessionId).slice(0, 8)}`)}  ${summary} ${answer}`,
+    `${colours.bold(formatLocalTime(at))}  ${colours.dim(`session ${toOneLine(sessionId).slice(0, 8)}`)}  ${summary} ${answer}`,
     ...dropped.map(droppedRow),
     ...kept.map((fact) => row(colours.green('kept'.padEnd(17)), fact)),
   ];

@@ -1,7 +1,7 @@
 import type { Proposal } from '../../features/skills/distill';
 import { LESSONS_FOLDER } from '../../features/skills/lesson-files';
 import { canResolve, type Dispute, type Review } from '../../features/skills/review';
-import { capitalised, counted, oneLine, shorten } from '../../lib/text/display';
+import { capitalise, formatCount, shorten, toOneLine } from '../../lib/text/display';
 import { colours, DONE } from './output';
 
 const QUOTE_CHARACTERS = 200;
@@ -60,7 +60,7 @@ export function fileRows(changes: Proposal['changes']) {
 }
 
 export function fileLine({ path, action }: PassReport['files'][number]): string {
-  return `${colours.green(DONE[action])}  ${oneLine(path)}`;
+  return `${colours.green(DONE[action])}  ${toOneLine(path)}`;
 }
 
 /** `minAge` is undefined for a plan that was given, which chose its own lessons. */
@@ -68,11 +68,11 @@ export function passLines(report: PassReport, minAge: number | undefined): strin
   const { applied, due, model, young, alone, conflicts } = report;
   const reasons = minAge === undefined ? 'the files are as the plan has them already' : reasonsOf(report, minAge);
   if (!applied && !due) return [`Nothing to do: ${reasons}.`, ...noteLines(report)];
-  const plan = model ? `the plan that ${oneLine(model)} wrote` : 'the plan';
+  const plan = model ? `the plan that ${toOneLine(model)} wrote` : 'the plan';
   const hasLeftSome = minAge !== undefined && young.length + alone.length + conflicts.length > 0;
   return [
     applied ? `Applied ${plan}:` : `A pass is due. By ${plan}, \`forge distill\` would:`,
-    ...report.actions.map((action) => `- ${capitalised(action)}`),
+    ...report.actions.map((action) => `- ${capitalise(action)}`),
     ...(applied ? report.files.map(fileLine) : []),
     ...(hasLeftSome ? [`Left as they are: ${reasons}.`] : []),
     ...noteLines(report),
@@ -83,9 +83,9 @@ export function passLines(report: PassReport, minAge: number | undefined): strin
 /** As in "4 lessons are under 7 days old; 2 clusters are too small". */
 function reasonsOf({ young, alone, conflicts, held, unreadable }: PassReport, minAge: number): string {
   const are = (count: number, noun: string, state: string) =>
-    count > 0 && `${counted(count, noun)} ${count === 1 ? 'is' : 'are'} ${state}`;
+    count > 0 && `${formatCount(count, noun)} ${count === 1 ? 'is' : 'are'} ${state}`;
   const reasons = [
-    are(young.length, 'lesson', `under ${counted(minAge, 'day')} old`),
+    are(young.length, 'lesson', `under ${formatCount(minAge, 'day')} old`),
     are(alone.length, 'cluster', 'too small, since one lesson alone makes no skill'),
     are(conflicts.length, 'conflict', 'open'),
     are(held, 'lesson', 'in a skill already'),
@@ -108,7 +108,7 @@ function noteLines({ warnings, unreadable, decayed, outdated, conflicts }: PassR
     ),
   ];
   return [
-    ...notes.map(oneLine),
+    ...notes.map(toOneLine),
     ...conflicts.flatMap(conflictLines),
     ...(conflicts.some(({ resolvable }) => resolvable) ? CHOICE_LINES : []),
   ];
@@ -122,7 +122,7 @@ export function conflictLines({
   resolvable,
 }: PassReport['conflicts'][number]): string[] {
   return [
-    oneLine(`Conflict: ${lesson} contradicts the skill ${skill}.`),
+    toOneLine(`Conflict: ${lesson} contradicts the skill ${skill}.`),
     `  The skill:  ${quoted(statement)}`,
     `  The lesson: ${quoted(takeaway)}`,
     ...(resolvable
@@ -132,5 +132,5 @@ export function conflictLines({
 }
 
 function quoted(text: string): string {
-  return `"${shorten(oneLine(text), QUOTE_CHARACTERS)}"`;
+  return `"${shorten(toOneLine(text), QUOTE_CHARACTERS)}"`;
 }

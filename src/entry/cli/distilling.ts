@@ -4,7 +4,7 @@ import { CHOICES, type Choice } from '../../features/skills/planning/choices';
 import { formatPlan } from '../../features/skills/planning/plan';
 import { canResolve, type Dispute, review } from '../../features/skills/review';
 import { Refusal } from '../../lib/errors';
-import { withoutControls } from '../../lib/text/display';
+import { stripControls } from '../../lib/text/display';
 import { findPlace, findRepository, type Place, placeAt } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
 import { conflictLines, conflictRows, fileLine, fileRows, passLines, passReport } from './distill-report';
@@ -35,7 +35,7 @@ async function pass(place: Place | Project, options: DistillOptions): Promise<vo
   const result = passReport(state, proposal, project !== undefined);
   report(options, result, () => [
     ...passLines(result, given ? undefined : minAge),
-    ...(dryRun ? ['', withoutControls(formatPlan(proposal.plan))] : []),
+    ...(dryRun ? ['', stripControls(formatPlan(proposal.plan))] : []),
   ]);
   if (check && result.due) process.exitCode = 1;
 }

@@ -5,8 +5,8 @@ import { bytesOf, type ImportReport, importSources } from '../../features/import
 import { type Source, sourcesAt } from '../../features/import/sources';
 import { backlogSize } from '../../features/review/status';
 import { Refusal } from '../../lib/errors';
-import { capitalised, counted, oneLine } from '../../lib/text/display';
-import { explained } from '../../store/faults';
+import { capitalise, formatCount, toOneLine } from '../../lib/text/display';
+import { explainError } from '../../store/faults';
 import type { Place } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
 import { inProject } from './options';
@@ -23,7 +23,7 @@ export async function importCommand(project: Project, paths: string[], options: 
       ? 'Found no .jsonl file there.'
       : `Found no transcript of this project in ${transcriptFolders().join(' or ')}. Claude Code deletes them after 30 days; \`forge import <path>\` reads any that you kept.`;
   report(options, result, () =>
-    sources.length > 0 ? [...reportLines(result), ...reviewAdvice(project)] : [oneLine(none)],
+    sources.length > 0 ? [...reportLines(result), ...reviewAdvice(project)] : [toOneLine(none)],
   );
   if (paths.length > 0 && result.transcripts + result.exports === 0)
     throw new Refusal('nothing could be imported', 'Give Claude Code transcripts, or a file from `forge export`.');
@@ -34,7 +34,7 @@ export async function offerImport(place: Place, options: JsonOption & { yes?: bo
   const sources = pastTranscripts(place).filter(({ sort }) => sort === 'transcript');
   if (sources.length === 0) return;
   const say = options.json ? warn : print;
-  const found = `${counted(sources.length, 'past session')} of this project (${megabytes(bytesOf(sources))} MB)`;
+  const found = `${formatCount(sources.length, 'past session')} of this project (${megabytes(bytesOf(sources))} MB)`;
   say('', `Claude Code has ${found}.`);
   const question = 'Import what you said there? Nothing leaves this machine. [Y/n] ';
   const later = '`forge import` takes in what you said there.';
@@ -45,7 +45,7 @@ export async function offerImport(place: Place, options: JsonOption & { yes?: bo
     );
   } catch (error) {
     // The set-up itself has worked.
-    warn(oneLine(`forge: the import stopped, because ${explained(error).message}. Later, ${later}`));
+    warn(toOneLine(`forge: the import stopped, because ${explainError(error).message}. Later, ${later}`));
   }
 }
 
@@ -53,7 +53,7 @@ function reviewAdvice(project: Project): string[] {
   const unread = backlogSize(project);
   if (unread === 0) return [];
   return [
-    `The next step is /forge review, in Claude Code: the agent reads ${counted(unread, 'past prompt')}, and notes what should last.`,
+    `The next step is /forge review, in Claude Code: the agent reads ${formatCount(unread, 'past prompt')}, and notes what should last.`,
   ];
 }
 
@@ -73,11 +73,14 @@ function importWithProgress(project: Project, sources: Source[]): Promise<Import
 
 function reportLines(result: ImportReport): string[] {
   const { transcripts, exports, bytes, sessions, turns, compactions, facts, pastFacts } = result;
-  const files = [transcripts > 0 && counted(transcripts, 'transcript'), exports > 0 && counted(exports, 'export')];
-  const kinds = KINDS.flatMap((kind) => (facts[kind] ? counted(facts[kind], kind) : []));
+  const files = [
+    transcripts > 0 && formatCount(transcripts, 'transcript'),
+    exports > 0 && formatCount(exports, 'export'),
+  ];
+  const kinds = KINDS.flatMap((kind) => (facts[kind] ? formatCount(facts[kind], kind) : []));
   const count = Object.values(facts).reduce((sum, some) => sum + some, 0);
   const skipped = [
-    ...result.skipped.map(({ count, why }) => `  ${capitalised(why)}: ${count}`),
+    ...result.skipped.map(({ count, why }) => `  ${capitalise(why)}: ${count}`),
     ...firstFew(result.skippedFiles.map(({ path, why }) => `${path}: ${why}`)),
     ...firstFew(result.damagedFiles.map(({ path, line }) => `${path}: the first such line is ${line}`)),
   ];
@@ -85,9 +88,9 @@ function reportLines(result: ImportReport): string[] {
     ...(transcripts + exports > 0 ? [`Read ${files.filter(Boolean).join(' and ')} (${megabytes(bytes)} MB).`] : []),
     turns + count + pastFacts === 0
       ? 'Nothing was new.'
-      : `Added ${counted(turns, 'turn')}${sessions > 0 ? ` of ${counted(sessions, 'session')}` : ''}${compactions > 0 ? `, with ${counted(compactions, 'compaction')}` : ''}.`,
-    ...(count > 0 ? [`Found ${counted(count, 'fact')}: ${kinds.join(', ')}. \`forge list\` shows them.`] : []),
-    ...(pastFacts > 0 ? [`Found ${counted(pastFacts, 'fact')} that later words replaced or settled.`] : []),
+      : `Added ${formatCount(turns, 'turn')}${sessions > 0 ? ` of ${formatCount(sessions, 'session')}` : ''}${compactions > 0 ? `, with ${formatCount(compactions, 'compaction')}` : ''}.`,
+    ...(count > 0 ? [`Found ${formatCount(count, 'fact')}: ${kinds.join(', ')}. \`forge list\` shows them.`] : []),
+    ...(pastFacts > 0 ? [`Found ${formatCount(pastFacts, 'fact')} that later words replaced or settled.`] : []),
     ...(skipped.length > 0 ? [`Skipped${transcripts > 0 ? ', besides tool calls and their output' : ''}:`] : []),
     ...skipped,
   ];
@@ -96,7 +99,7 @@ function reportLines(result: ImportReport): string[] {
 function firstFew(lines: string[]): string[] {
   const more = lines.length - MAX_NAMED_FILES;
   const shown = [...lines.slice(0, MAX_NAMED_FILES), ...(more > 0 ? [`and ${more} more; --json names them`] : [])];
-  return shown.map((line) => `  ${oneLine(line)}`);
+  return shown.map((line) => `  ${toOneLine(line)}`);
 }
 
 function megabytes(bytes: number): string {

@@ -6,7 +6,7 @@ import type { ProviderName } from '../../features/model/providers/provider';
 import { MIN_AGE_DAYS } from '../../features/skills/lesson-files';
 import { CHOICES, type Choice } from '../../features/skills/planning/choices';
 import { Refusal } from '../../lib/errors';
-import { counted } from '../../lib/text/display';
+import { formatCount } from '../../lib/text/display';
 import type { Place } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
 import type { Step } from '../../workspace/step';
@@ -77,7 +77,7 @@ export function addLearningCommands(program: Command): void {
         const plan = planRefine(project);
         const { settings, calls, tokens } = plan;
         const turns = plan.turns.length;
-        const estimate = `${counted(turns, 'turn')} for ${settings.provider}: about ${counted(calls, 'call')} and ${tokens} tokens at most. The daily cap is ${settings.dailyCalls} calls and ${settings.dailyTokens} tokens.`;
+        const estimate = `${formatCount(turns, 'turn')} for ${settings.provider}: about ${formatCount(calls, 'call')} and ${tokens} tokens at most. The daily cap is ${settings.dailyCalls} calls and ${settings.dailyTokens} tokens.`;
         if (turns === 0 || options.dryRun)
           return report(options, { turns, calls, tokens }, () => [
             turns > 0 ? estimate : 'The model has read every turn.',
@@ -88,7 +88,7 @@ export function addLearningCommands(program: Command): void {
         showProgress(0, turns);
         const changes = (await refine(project, plan, (done) => showProgress(done, turns))).length;
         report(options, { turns, changes }, () => [
-          `The model read ${counted(turns, 'turn')} and made ${counted(changes, 'change')}. \`forge log\` shows them.`,
+          `The model read ${formatCount(turns, 'turn')} and made ${formatCount(changes, 'change')}. \`forge log\` shows them.`,
         ]);
       }),
     );

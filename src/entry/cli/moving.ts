@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { Command } from 'commander';
 import { exportRecords } from '../../features/export/export';
 import { rebuild } from '../../features/rebuild/rebuild';
-import { counted, inertJson } from '../../lib/text/display';
+import { formatCount, toTerminalSafeJson } from '../../lib/text/display';
 import { inProject, subcommand } from './options';
 import { type JsonOption, report } from './output';
 
@@ -15,7 +15,7 @@ export function addMovingCommands(program: Command): void {
   subcommand(program, 'export', 'print the whole log as JSON Lines').action(() =>
     inProject(async (project) => {
       for (const record of exportRecords(project)) {
-        if (!process.stdout.write(`${inertJson(record)}\n`)) await once(process.stdout, 'drain');
+        if (!process.stdout.write(`${toTerminalSafeJson(record)}\n`)) await once(process.stdout, 'drain');
       }
     }),
   );
@@ -29,7 +29,7 @@ export function addMovingCommands(program: Command): void {
   subcommand(program, 'rebuild', 'work the facts out again from the log').action((options: JsonOption) =>
     inProject((project) => {
       const facts = rebuild(project);
-      report(options, { facts }, () => [`Rebuilt ${counted(facts, 'fact')} from the log.`]);
+      report(options, { facts }, () => [`Rebuilt ${formatCount(facts, 'fact')} from the log.`]);
     }),
   );
 }

@@ -2,7 +2,7 @@ import { createColors } from 'picocolors';
 import type { Fact } from '../../facts/facts';
 import { notesOn } from '../../facts/wording';
 import type { Change } from '../../features/edit/by-user';
-import { inertJson, oneLine } from '../../lib/text/display';
+import { toOneLine, toTerminalSafeJson } from '../../lib/text/display';
 
 export const colours = createColors(
   process.stdout.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== 'dumb',
@@ -25,7 +25,7 @@ export function warn(...lines: string[]): void {
 
 /** Prints `value` for `--json`, else the lines. */
 export function report({ json }: JsonOption, value: unknown, lines: () => string[]): void {
-  print(json ? inertJson(value, 2) : lines().join('\n'));
+  print(json ? toTerminalSafeJson(value, 2) : lines().join('\n'));
 }
 
 export function orElse(lines: string[], empty: string): string[] {
@@ -41,7 +41,7 @@ export function factRow(fact: Fact): string {
   if (fact.sharedIn && !fact.source.author) notes.push('shared');
   if (fact.state && fact.status === 'forgotten') notes.push('forgotten');
   const detail = notes.length > 0 ? colours.dim(` (${notes.join(', ')})`) : '';
-  return `${colours.cyan(fact.id)}  ${colours.bold(fact.kind.padEnd(11))}  ${oneLine(fact.text)}${detail}`;
+  return `${colours.cyan(fact.id)}  ${colours.bold(fact.kind.padEnd(11))}  ${toOneLine(fact.text)}${detail}`;
 }
 
 export function tensionRows({ id, severity, status, facts }: Change['tensions'][number]): string[] {

@@ -1,8 +1,8 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { UnclearHint } from '../../facts/find';
-import { oneLine } from '../../lib/text/display';
-import { explained } from '../../store/faults';
+import { toOneLine } from '../../lib/text/display';
+import { explainError } from '../../store/faults';
 import { factRow, warn } from './output';
 
 const EXIT = { failed: 1, wrongUsage: 2 };
@@ -27,8 +27,11 @@ export function run(program: Command): void {
       process.exitCode = error.exitCode === 0 ? 0 : EXIT.wrongUsage;
       return;
     }
-    const { message, cure } = explained(error);
-    warn(oneLine(`forge: ${message}. ${cure}`), ...(error instanceof UnclearHint ? error.candidates.map(factRow) : []));
+    const { message, cure } = explainError(error);
+    warn(
+      toOneLine(`forge: ${message}. ${cure}`),
+      ...(error instanceof UnclearHint ? error.candidates.map(factRow) : []),
+    );
     process.exitCode = EXIT.failed;
   });
 }

@@ -1,7 +1,7 @@
 import { type PurgePlan, planPurge } from '../../features/purge/plan';
 import { type PurgeResult, purge } from '../../features/purge/purge';
 import { Refusal } from '../../lib/errors';
-import { localTime, oneLine, shorten } from '../../lib/text/display';
+import { formatLocalTime, shorten, toOneLine } from '../../lib/text/display';
 import { type Turn, turnId } from '../../store/turn';
 import { nameInMemory } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
@@ -68,7 +68,7 @@ async function askToPurge(plan: PurgePlan, options: Options): Promise<boolean> {
 function listUnreached(project: Project, { facts, files, damagedFiles, scrubbed }: PurgeResult): string[] {
   return [
     "Claude Code's own transcripts, under ~/.claude/projects/",
-    ...files.others.map((path) => `${oneLine(path)}, which is not yours alone: edit it`),
+    ...files.others.map((path) => `${toOneLine(path)}, which is not yours alone: edit it`),
     ...(facts.some(({ sharedIn }) => sharedIn) || files.own.length > 0
       ? ["git's history and other checkouts, if its files were ever committed"]
       : []),
@@ -85,7 +85,7 @@ function erasedLines({ facts, turns, files }: PurgePlan): string[] {
   return [
     ...facts.map(factRow),
     ...turns.map(({ turn, rest }) => (rest ? turnRow({ ...turn, text: `in part, leaving: ${rest}` }) : turnRow(turn))),
-    ...files.own.map((path) => `${'file'.padEnd(8)}  ${oneLine(path)}`),
+    ...files.own.map((path) => `${'file'.padEnd(8)}  ${toOneLine(path)}`),
   ].map((line) => `  ${line}`);
 }
 
@@ -94,7 +94,7 @@ function section(heading: string, lines: string[]): string[] {
 }
 
 function turnRow({ key, kind, at, text }: Turn): string {
-  return `${colours.cyan(turnId(key))}  ${kind.padEnd(8)}  ${localTime(at)}  ${shorten(oneLine(text), 70)}`;
+  return `${colours.cyan(turnId(key))}  ${kind.padEnd(8)}  ${formatLocalTime(at)}  ${shorten(toOneLine(text), 70)}`;
 }
 
 function turnView({ key, kind, at, sessionId }: Turn) {

@@ -5,7 +5,7 @@ import { facts, type LogEntry, log, type Provenance, provenance } from '../../fe
 import { LIMITS, type Occasion } from '../../features/recall/brief/brief';
 import { briefAsSent, limitOf } from '../../features/recall/recall';
 import { notesStatus } from '../../features/review/status';
-import { day, localTime, oneLine, shorten } from '../../lib/text/display';
+import { formatDay, formatLocalTime, shorten, toOneLine } from '../../lib/text/display';
 import { atOneMoment } from '../../workspace/open';
 import { addCompactionsCommand } from './compactions';
 import { inProject, kindOption, limitOption, subcommand } from './options';
@@ -67,35 +67,38 @@ function logRow(entry: LogEntry): string {
       ? `${colours.green('noted'.padEnd(10))}  ${colours.cyan(entry.id)}`
       : colours.red('refused'.padEnd(10));
     const reason = entry.refusal
-      ? colours.dim(` (${entry.id ? `does not replace ${entry.replaces}: ` : ''}${oneLine(entry.refusal)})`)
+      ? colours.dim(` (${entry.id ? `does not replace ${entry.replaces}: ` : ''}${toOneLine(entry.refusal)})`)
       : '';
-    return `${colours.dim(localTime(entry.at))}  ${outcome}  ${shorten(oneLine(entry.text), 160)}${reason}`;
+    return `${colours.dim(formatLocalTime(entry.at))}  ${outcome}  ${shorten(toOneLine(entry.text), 160)}${reason}`;
   }
-  const excerpt = shorten(oneLine(entry.text ?? ''), 160);
+  const excerpt = shorten(toOneLine(entry.text ?? ''), 160);
   const label = entry.type === 'turn' ? colours.bold(entry.kind.padEnd(10)) : colours.green(entry.type.padEnd(10));
   const id = entry.text ? `${colours.cyan(entry.id)}  ` : '';
-  return `${colours.dim(localTime(entry.at))}  ${label}  ${id}${excerpt}`.trimEnd();
+  return `${colours.dim(formatLocalTime(entry.at))}  ${label}  ${id}${excerpt}`.trimEnd();
 }
 
 function whyLines({ fact, history, replaces, replacedBy }: Provenance): string[] {
   const { speaker, at, sessionId, author } = fact.source;
-  const where = sessionId ? `in session ${oneLine(sessionId)}` : 'in a terminal or through MCP';
+  const where = sessionId ? `in session ${toOneLine(sessionId)}` : 'in a terminal or through MCP';
   const field = (name: string, value: string) => `  ${colours.dim(name.padEnd(14))}${value}`;
   return [
     factRow(fact),
-    field('Quote', `"${oneLine(fact.quote)}"`),
-    field('Said', author ? `by ${oneLine(author)}, ${day(at)}` : `by the ${speaker}, ${localTime(at)}, ${where}`),
-    ...(fact.sharedIn ? [field(fact.removed ? 'Was shared in' : 'Shared in', oneLine(fact.sharedIn))] : []),
+    field('Quote', `"${toOneLine(fact.quote)}"`),
+    field(
+      'Said',
+      author ? `by ${toOneLine(author)}, ${formatDay(at)}` : `by the ${speaker}, ${formatLocalTime(at)}, ${where}`,
+    ),
+    ...(fact.sharedIn ? [field(fact.removed ? 'Was shared in' : 'Shared in', toOneLine(fact.sharedIn))] : []),
     ...replaces.map((old) => field(old.status === 'resolved' ? 'Settles' : 'Supersedes', factRow(old))),
     ...(replacedBy ? [field(fact.status === 'resolved' ? 'Settled by' : 'Superseded by', factRow(replacedBy))] : []),
     ...history.map((event, index) =>
-      field(index === 0 ? 'History' : '', `${localTime(event.at)}  ${described(event)}`),
+      field(index === 0 ? 'History' : '', `${formatLocalTime(event.at)}  ${described(event)}`),
     ),
   ];
 }
 
 function described(event: MemoryEvent): string {
   const words = event.type === 'edited' || event.type === 'reworded' ? event.amendment.text : quoteOf(event);
-  const what = nameOfEvent(event) + (event.model ? ` (${oneLine(event.model)})` : '');
-  return `${what}${'by' in event && event.by ? ` by ${event.by}` : ''}${words ? `: "${shorten(oneLine(words), 160)}"` : ''}`;
+  const what = nameOfEvent(event) + (event.model ? ` (${toOneLine(event.model)})` : '');
+  return `${what}${'by' in event && event.by ? ` by ${event.by}` : ''}${words ? `: "${shorten(toOneLine(words), 160)}"` : ''}`;
 }

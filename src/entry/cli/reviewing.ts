@@ -2,7 +2,7 @@ import { refusalLine } from '../../features/capture/note-replies';
 import { applyReview, batchText, nextBatch } from '../../features/review/backlog';
 import { Refusal } from '../../lib/errors';
 import { decodeText } from '../../lib/text/decode';
-import { counted, oneLine } from '../../lib/text/display';
+import { formatCount, toOneLine } from '../../lib/text/display';
 import { inProject } from './options';
 import { colours, type JsonOption, report } from './output';
 import { readArgument } from './terminal';
@@ -12,7 +12,7 @@ export async function reviewCommand(options: JsonOption & { apply?: string }): P
   await inProject((project) => {
     if (notes === undefined) {
       const batch = nextBatch(project);
-      const closing = `${counted(batch.remaining, 'prompt')} left, these included. \`forge review --apply <file or ->\` takes the notes.`;
+      const closing = `${formatCount(batch.remaining, 'prompt')} left, these included. \`forge review --apply <file or ->\` takes the notes.`;
       const lines = batch.prompts.length > 0 ? [batchText(batch), '', closing] : ['There is nothing to review.'];
       return report(options, batch.prompts, () => lines);
     }
@@ -26,10 +26,10 @@ export async function reviewCommand(options: JsonOption & { apply?: string }): P
     }));
     report(options, { notes: rows, closed, remaining }, () => [
       ...rows.flatMap((row) => [
-        ...(row.factId ? [`${colours.green('kept')}  ${colours.cyan(row.factId)}  ${oneLine(row.text)}`] : []),
+        ...(row.factId ? [`${colours.green('kept')}  ${colours.cyan(row.factId)}  ${toOneLine(row.text)}`] : []),
         ...(row.refusal ? [refusalLine(row)] : []),
       ]),
-      `${closed > 0 ? `Closed a batch of ${counted(closed, 'prompt')}` : 'No batch was open'}; ${remaining} left.`,
+      `${closed > 0 ? `Closed a batch of ${formatCount(closed, 'prompt')}` : 'No batch was open'}; ${remaining} left.`,
     ]);
   });
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type RemoteHit, searchRemote } from '../../features/search/bridge';
 import { DEFAULT_HITS, type Hit, MAX_HITS, search } from '../../features/search/search';
-import { localTime, oneLine } from '../../lib/text/display';
+import { formatLocalTime, toOneLine } from '../../lib/text/display';
 import { inProject, limitOption, subcommand } from './options';
 import { colours, factRow, type JsonOption, orElse, report, warn } from './output';
 
@@ -27,12 +27,12 @@ export function addSearchCommand(program: Command): void {
 
 function remoteRow({ at, project, kind, snippet, status, outdated, speaker }: RemoteHit): string {
   const notes = ['remote', status !== 'active' && status, outdated && 'outdated', speaker === 'agent' && "agent's"];
-  const origin = colours.dim(`${localTime(at).slice(0, 10)}  ${project}`);
+  const origin = colours.dim(`${formatLocalTime(at).slice(0, 10)}  ${project}`);
   return `${origin}  ${NO_ID}  ${colours.bold(kind.padEnd(11))}  ${snippet} ${colours.dim(`(${notes.filter(Boolean).join(', ')})`)}`;
 }
 
 function hitRow(hit: Hit): string {
-  const origin = colours.dim(`${localTime(hit.at).slice(0, 10)}  ${oneLine(hit.project)}`);
+  const origin = colours.dim(`${formatLocalTime(hit.at).slice(0, 10)}  ${toOneLine(hit.project)}`);
   if (hit.type === 'fact') return `${origin}  ${factRow({ ...hit, text: hit.snippet })}`;
   const note = hit.outdated ? colours.dim(' (outdated)') : '';
   return `${origin}  ${colours.cyan(hit.id)}  ${colours.bold(hit.kind.padEnd(11))}  ${hit.snippet}${note}`;

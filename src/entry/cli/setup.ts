@@ -5,7 +5,7 @@ import { PROVIDERS, type ProviderName } from '../../features/model/providers/pro
 import { LIMITS, MIN_LIMIT } from '../../features/recall/brief/brief';
 import { HOSTS, type Host } from '../../hosts/host';
 import { Refusal } from '../../lib/errors';
-import { oneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/display';
 import { homeFolder } from '../../workspace/locate';
 import type { Step } from '../../workspace/step';
 import { modelSteps, warnOfModelSettings } from './learning';
@@ -157,11 +157,11 @@ function carryOut(steps: Step[], options: JsonOption & { dryRun?: boolean }): vo
 
 function shownPath(path: string): string {
   const [here, fromHome] = [relative('.', path), relative(homeFolder(), path)];
-  return oneLine(/^\.forge(?:[\\/]projects)?$/.test(fromHome) ? `~/${fromHome}` : isAbsolute(here) ? path : here);
+  return toOneLine(/^\.forge(?:[\\/]projects)?$/.test(fromHome) ? `~/${fromHome}` : isAbsolute(here) ? path : here);
 }
 
 function checkLines({ name, ok, detail, cure, fixed }: Check): string[] {
   const verdict = ok ? colours.green(fixed ? 'fixed' : 'ok   ') : colours.red('FAULT');
-  const extra = [fixed, cure].flatMap((line) => (line ? `${' '.repeat(22)}${oneLine(line)}` : []));
-  return [`${verdict}  ${name.padEnd(13)}  ${oneLine(detail)}`, ...extra];
+  const extra = [fixed, cure].flatMap((line) => (line ? `${' '.repeat(22)}${toOneLine(line)}` : []));
+  return [`${verdict}  ${name.padEnd(13)}  ${toOneLine(detail)}`, ...extra];
 }

@@ -1,6 +1,6 @@
 import { type Offer, offers, offersFor, share } from '../../features/sharing/share';
 import { Refusal } from '../../lib/errors';
-import { counted, oneLine } from '../../lib/text/display';
+import { formatCount, toOneLine } from '../../lib/text/display';
 import type { Project } from '../../workspace/open';
 import { colours, DONE, factRow, type JsonOption, orElse, report, warn } from './output';
 import { answerTo, canAsk } from './terminal';
@@ -18,7 +18,7 @@ export async function shareCommand(project: Project, ids: string[], options: Opt
   const isNews = !options.dryRun && rows.some(({ action }) => action !== 'keep');
   report(options, rows, () => [
     ...orElse(
-      rows.map(({ path, action }) => `${colours.green(verb(action).padEnd(7))}  ${oneLine(path)}`),
+      rows.map(({ path, action }) => `${colours.green(verb(action).padEnd(7))}  ${toOneLine(path)}`),
       'Nothing new to share: no decided decision or hard rule is waiting. `forge share <id>` shares any fact.',
     ),
     ...(isNews ? ['Read the files, then commit them. Teammates get them when they next start a session.'] : []),
@@ -45,7 +45,7 @@ async function ticked(listed: Offer[], suggested: Offer[]): Promise<Offer[]> {
       ),
     );
     const answer = await answerTo(
-      `Enter shares ${counted(ticks.size, 'fact')}; 2, 4-6 or all ticks or unticks; q quits: `,
+      `Enter shares ${formatCount(ticks.size, 'fact')}; 2, 4-6 or all ticks or unticks; q quits: `,
     );
     if (answer === undefined || /^(?:q|quit|n|no)$/i.test(answer) || (answer === '' && ticks.size === 0))
       throw new Refusal('nothing was shared', 'Tick some facts, or give their ids.');
@@ -53,7 +53,7 @@ async function ticked(listed: Offer[], suggested: Offer[]): Promise<Offer[]> {
     for (const word of answer.split(/[\s,]+/).filter(Boolean)) {
       const [from = 0, to = from] = word.split('-').map(Number);
       const named = listed.filter(({ fact }, at) => word === 'all' || word === fact.id || (at + 1 >= from && at < to));
-      if (named.length === 0) warn(`"${oneLine(word)}" is not in the list.`);
+      if (named.length === 0) warn(`"${toOneLine(word)}" is not in the list.`);
       const wereTicked = named.every((offer) => ticks.has(offer));
       for (const offer of named) ticks[wereTicked ? 'delete' : 'add'](offer);
     }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Amendment } from '../../facts/events';
 import { approve, edit, forget, lock, remember, takeTurn, undo } from '../../features/edit/by-user';
 import { chosenProvider } from '../../features/model/consent';
-import { oneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/display';
 import { refined } from './learning';
 import { inProject, kindOption, subcommand, withFactFields } from './options';
 import { changeLines, colours, type JsonOption, report, reportChange } from './output';
@@ -69,7 +69,7 @@ export function addWritingCommands(program: Command): void {
         const undone = undo(project);
         const rows = () =>
           undone.map(({ event, text }) =>
-            `Undid: ${event.type} ${colours.cyan(event.subject)}  ${oneLine(text ?? '')}`.trimEnd(),
+            `Undid: ${event.type} ${colours.cyan(event.subject)}  ${toOneLine(text ?? '')}`.trimEnd(),
           );
         report(
           options,

@@ -14,7 +14,7 @@ import { hasAllRecallHooks } from '../../hosts/claude/recall-hooks';
 import { canShowNotice, type HookResult } from '../../hosts/hook-output';
 import { currentHost } from '../../hosts/host';
 import type { HookPayload } from '../../hosts/payload';
-import { counted } from '../../lib/text/display';
+import { formatCount } from '../../lib/text/display';
 import { asFault } from '../../store/faults';
 import { faultNotice, isFirstReport, recordError, untoldError } from '../../workspace/health';
 import type { Place } from '../../workspace/locate';
@@ -108,7 +108,7 @@ function guessesNotice(project: Project): string | undefined {
   const count = readState(project)?.toldOfGuesses ? 0 : countGuesses(project.db);
   if (count === 0) return undefined;
   updateState(project, { toldOfGuesses: true });
-  return `Forge no longer gives the agent ${counted(count, 'fact')} that an earlier version only guessed. \`forge list\` marks each guess, \`forge approve <id>\` confirms one, and after \`forge init\`, /forge review goes through them all.`;
+  return `Forge no longer gives the agent ${formatCount(count, 'fact')} that an earlier version only guessed. \`forge list\` marks each guess, \`forge approve <id>\` confirms one, and after \`forge init\`, /forge review goes through them all.`;
 }
 
 /** Asks the user about a tool call that goes against their own words. Never throws. */
@@ -144,7 +144,7 @@ export function withNotice(result: HookResult, ...notices: (string | undefined)[
 
 function restoredNotice({ text, shown, quoteCount, leftOut }: Brief): string {
   if (!/^## /m.test(text)) return '';
-  const parts = [shown.length && counted(shown.length, 'fact'), quoteCount && counted(quoteCount, 'prompt')];
+  const parts = [shown.length && formatCount(shown.length, 'fact'), quoteCount && formatCount(quoteCount, 'prompt')];
   const restored = parts.filter(Boolean).join(' and ') || 'where the work stood';
   return `Forge restored ${restored}${leftOut ? ` (${leftOut} more did not fit)` : ''}.`;
 }

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { namesIn } from '../../lib/files/files';
+import { listFileNames } from '../../lib/files/files';
 import { homeFolder } from '../../workspace/locate';
 
 // V8 checks only the length of the source, and may crash on damaged data. So a file holds the data twice and
@@ -39,7 +39,7 @@ export function writeCache(name: string, source: Buffer, compile: () => Buffer):
     } finally {
       rmSync(temporary, { force: true });
     }
-    for (const other of namesIn(folder).map((entry) => join(folder, entry))) {
+    for (const other of listFileNames(folder).map((entry) => join(folder, entry))) {
       if (Date.now() - statSync(other).mtimeMs > KEEP_MS) rmSync(other);
     }
   } catch {

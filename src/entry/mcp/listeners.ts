@@ -6,7 +6,7 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { Refusal } from '../../lib/errors';
-import { namesIn, readIfPresent, writeAtomically } from '../../lib/files/files';
+import { listFileNames, readIfPresent, writeAtomically } from '../../lib/files/files';
 import { fingerprint } from '../../lib/text/hash';
 import { parseObject } from '../../lib/text/json';
 import { findPlace, forgeHome } from '../../workspace/locate';
@@ -54,7 +54,7 @@ export function announce(own: Listener): void {
 }
 
 export async function liveListeners(): Promise<Listener[]> {
-  const listed = namesIn(folder())
+  const listed = listFileNames(folder())
     .filter((name) => name.endsWith('.json'))
     .flatMap((name) => listener.safeParse(parseObject(readIfPresent(join(folder(), name)) ?? '')).data ?? []);
   const live = await Promise.all(listed.map(isLive));

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { Refusal } from '../../lib/errors';
-import { inertJson, oneLine } from '../../lib/text/display';
+import { toOneLine, toTerminalSafeJson } from '../../lib/text/display';
 import { findPlace } from '../../workspace/locate';
 import { portNumber, runUntilSignalled } from '../http/command';
 import { parseHost } from '../http/guards';
@@ -82,11 +82,11 @@ function projectFolder(): string {
 }
 
 function report(value: unknown, text: string): void {
-  console.log(mcp.opts<Options>().json ? inertJson(value, 2) : text);
+  console.log(mcp.opts<Options>().json ? toTerminalSafeJson(value, 2) : text);
 }
 
 function listenerLine({ url, transport, pid, project, token_path }: Listener): string {
-  return oneLine(
+  return toOneLine(
     `${url} (${transport}, pid ${pid}) serves ${project}; its token is in ${token_path ?? 'FORGE_MCP_API_KEY'}`,
   );
 }

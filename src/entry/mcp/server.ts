@@ -5,8 +5,8 @@ import { runsInitsServer } from '../../hosts/claude/server';
 import { codexSessionOf } from '../../hosts/codex/payload';
 import { currentHost } from '../../hosts/host';
 import { redact } from '../../lib/secrets/redact';
-import { oneLine } from '../../lib/text/display';
-import { explained } from '../../store/faults';
+import { toOneLine } from '../../lib/text/display';
+import { explainError } from '../../store/faults';
 import { atOneMoment } from '../../workspace/open';
 import { type Context, inProject, NoProject } from './context';
 import { RESOURCES, type Resource } from './resources';
@@ -65,8 +65,8 @@ function contentOf({ mimeType, read }: Resource, context: Context): string {
 }
 
 export function complaint(error: unknown): string {
-  const { message, cure } = explained(error);
-  return oneLine(redact(`forge: ${message}. ${cure}`));
+  const { message, cure } = explainError(error);
+  return toOneLine(redact(`forge: ${message}. ${cure}`));
 }
 
 /** By the name that a client gives itself, in the handshake or in a header. Claude Desktop's is claude-ai. */

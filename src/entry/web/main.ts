@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { oneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/display';
 import { nameOf } from '../../workspace/open';
 import { portNumber, runUntilSignalled } from '../http/command';
 import { inProject } from './api';
@@ -20,7 +20,7 @@ const ui = new Command('forge ui')
   .option('-y, --yes', 'never ask for confirmation')
   .action(async ({ port, open, json }: { port?: number; open: boolean; json?: boolean }) => {
     const cwd = process.cwd();
-    const name = oneLine(inProject(cwd, nameOf));
+    const name = toOneLine(inProject(cwd, nameOf));
     const served = await servePage(cwd, port);
     if (json) console.log(JSON.stringify({ ...served, pid: process.pid }));
     else console.log(`The memory of ${name} is at ${served.url}\nPress Ctrl+C to stop.`);

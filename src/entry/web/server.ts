@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { Refusal } from '../../lib/errors';
-import { oneLine } from '../../lib/text/display';
-import { explained } from '../../store/faults';
+import { toOneLine } from '../../lib/text/display';
+import { explainError } from '../../store/faults';
 import { HttpError, requireOwnHost, requireToken } from '../http/guards';
 import { bind, handlerFor, PortInUse, type Routes, sendJson, targetOf } from '../http/server';
 import { apiRoutes, type Handler } from './api';
@@ -74,6 +74,6 @@ function asHttpError(error: unknown): HttpError {
 }
 
 export function causeAndCure(error: unknown): string {
-  const { message, cure } = explained(error);
-  return oneLine(`${message}. ${cure}`);
+  const { message, cure } = explainError(error);
+  return toOneLine(`${message}. ${cure}`);
 }

@@ -1,5 +1,5 @@
 import type { Sentence } from '../../lib/language/sentence';
-import { characterPairs } from '../../lib/text/terms';
+import { listCharacterPairs } from '../../lib/text/terms';
 import type { Passage } from './passages';
 import { topicsOf } from './topics';
 
@@ -11,7 +11,7 @@ function bucket(value: number): number {
 function wordsIn(sentence: Sentence): string[] {
   return sentence.tokens.flatMap(({ word, shape }, index) => {
     if (sentence.toolAt(index)) return 'TOOL';
-    if (shape === 'cjk') return characterPairs(word);
+    if (shape === 'cjk') return listCharacterPairs(word);
     if (shape === 'word') return sentence.isName(index) ? 'NAME' : word;
     return shape === 'mark' ? word : shape.toUpperCase();
   });

@@ -1,5 +1,5 @@
 import { Sentence } from '../../lib/language/sentence';
-import { capitalised, oneLine, shorten, takeEnd, takeStart } from '../../lib/text/display';
+import { capitalise, shorten, takeEnd, takeStart, toOneLine } from '../../lib/text/display';
 import { proseOf } from './prose';
 
 /** What the end of the agent's message puts to the user. */
@@ -54,7 +54,7 @@ const GERUNDS = new Map(
 
 export function offerIn(reply: string): Offer {
   const tail = takeEnd(reply, TAIL_CHARACTERS).replace(/\*\*|__/g, '');
-  const sentences = proseOf(tail).map(({ start, end }) => oneLine(tail.slice(start, end)));
+  const sentences = proseOf(tail).map(({ start, end }) => toOneLine(tail.slice(start, end)));
   const question = sentences.slice(-2).findLast((sentence) => /[?？]$/.test(sentence));
   // "Sound good?" and "Shall I go ahead?" point back at the advice before them.
   const pointsBack = !question || (question.length < 45 && GO_AHEAD.test(question));
@@ -70,7 +70,7 @@ export function choiceIn(text: string, opening = ASKING): string | undefined {
   const sentence = new Sentence(rest.replace(/^\w+/, (word) => GERUNDS.get(word) ?? word));
   if (sentence.hasWord('or') || sentence.has('passing')) return undefined;
   if (sentence.frames[0]?.from === 0)
-    return isDesign(sentence, /\bwe\b/i.test(lead[0])) ? capitalised(sentence.text) : undefined;
+    return isDesign(sentence, /\bwe\b/i.test(lead[0])) ? capitalise(sentence.text) : undefined;
   return sentence.hasTool(0, 3) || /^[A-Z]\w/.test(rest) ? `Use ${rest}` : undefined;
 }
 
@@ -107,8 +107,8 @@ export function lastList(text: string): Pick<Offer, 'items' | 'topic'> {
     if (label ? /^[1a]$/i.test(label) : bullet && previous !== undefined) list = { items: new Map(), topic: previous };
     if (label) isBulleted = false;
     if (item || bullet)
-      list.items.set(label?.toLowerCase() ?? String(list.items.size + 1), oneLine(item ?? bullet ?? ''));
-    if (line) previous = item || bullet || line.startsWith('|') ? undefined : oneLine(line);
+      list.items.set(label?.toLowerCase() ?? String(list.items.size + 1), toOneLine(item ?? bullet ?? ''));
+    if (line) previous = item || bullet || line.startsWith('|') ? undefined : toOneLine(line);
   }
   return list;
 }

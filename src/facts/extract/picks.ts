@@ -1,6 +1,6 @@
 import { Sentence } from '../../lib/language/sentence';
 import { shorten, takeEnd } from '../../lib/text/display';
-import { coverage, termsOf } from '../../lib/text/terms';
+import { extractTerms, measureCoverage } from '../../lib/text/terms';
 import { choiceIn, type Offer } from './offers';
 
 const MAX_OPTION_TOKENS = 8;
@@ -31,7 +31,8 @@ export function pickFrom(
   const options = either ? either.slice(1).map((option) => option.trim()) : [...items.values()];
   const { label, remark } = labelIn(answer) ?? {};
   const named = options.filter(
-    (option) => byName && question && answer.terms.length <= 3 && coverage(answer.terms, termsOf(option)) === 1,
+    (option) =>
+      byName && question && answer.terms.length <= 3 && measureCoverage(answer.terms, extractTerms(option)) === 1,
   );
   const picked = label ? optionLabelled(label, items, options) : named.length === 1 ? named[0] : undefined;
   if (!picked || picked.endsWith('?')) return undefined;

@@ -1,5 +1,5 @@
 // How a turn of the user's is quoted in the record and in a review.
-import { oneLine, shorten, takeEnd } from '../../lib/text/display';
+import { shorten, takeEnd, toOneLine } from '../../lib/text/display';
 import { lastList } from './offers';
 import { optionLabelled } from './picks';
 import { proseOf } from './prose';
@@ -16,7 +16,7 @@ const TAIL_CHARACTERS = 800;
 
 /** The text on one line, word for word, with each paste, log and code block cut to a mark. */
 export function withoutPastes(text: string): string {
-  if (text.length <= MAX_KEPT_LINE && !/[\n<]|```|~~~|"""/.test(text)) return oneLine(text);
+  if (text.length <= MAX_KEPT_LINE && !/[\n<]|```|~~~|"""/.test(text)) return toOneLine(text);
   const pieces: string[] = [];
   let position = 0;
   const skipTo = (start: number) => {
@@ -33,7 +33,7 @@ export function withoutPastes(text: string): string {
     position = end;
   }
   skipTo(text.length);
-  return oneLine(pieces.join(''));
+  return toOneLine(pieces.join(''));
 }
 
 // A recall quotes hundreds of turns, so these are told by patterns: reading each as a sentence would double its time.
@@ -62,5 +62,5 @@ export function questionAnswered(answer: string, agentSaid: string): string | un
   // "Sound good?" says nothing without the sentence before it.
   const advice = question && question.length < BARE_QUESTION_CHARACTERS ? sentences[position - 1] : undefined;
   const asked = picked ? [question, `${label}: ${picked}`] : [advice, question];
-  return asked.flatMap((part) => (part ? shorten(oneLine(part), QUESTION_CHARACTERS) : [])).join(' ') || undefined;
+  return asked.flatMap((part) => (part ? shorten(toOneLine(part), QUESTION_CHARACTERS) : [])).join(' ') || undefined;
 }

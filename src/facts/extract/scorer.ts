@@ -1,4 +1,4 @@
-import { memoised } from '../../lib/text/memo';
+import { memoise } from '../../lib/text/memo';
 import { promptFeatures, sentenceFeatures } from './features';
 import type { Passage } from './passages';
 import shipped from './weights.tsv?raw';
@@ -33,7 +33,7 @@ export function scorePrompt(text: string, passages: Passage[]): number {
 }
 
 function lookUpIn(table: string): (feature: string) => number {
-  return memoised((feature) => weightIn(table, feature), REMEMBERED_FEATURES);
+  return memoise((feature) => weightIn(table, feature), REMEMBERED_FEATURES);
 }
 
 function weightIn(table: string, feature: string): number {

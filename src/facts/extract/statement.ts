@@ -1,7 +1,7 @@
 import { claimOf } from '../../lib/language/claim';
 import { type Sentence, sentenceOf } from '../../lib/language/sentence';
-import { capitalised, oneLine, shorten } from '../../lib/text/display';
-import { wordList } from '../../lib/text/tokens';
+import { capitalise, shorten, toOneLine } from '../../lib/text/display';
+import { splitWordList } from '../../lib/text/tokens';
 import type { Category, Kind, Statement } from '../facts';
 import { dueDate } from './due-date';
 import { announcedKind } from './forms';
@@ -29,7 +29,7 @@ export function statementOf(kind: Kind, wording: string, quote: string, at: stri
 }
 
 function tidied(wording: string): string {
-  const sentence = sentenceOf(oneLine(wording).replace(/\*\*|\[Image #\d+\]/g, ''));
+  const sentence = sentenceOf(toOneLine(wording).replace(/\*\*|\[Image #\d+\]/g, ''));
   let from = sentence.word(1) === ':' && sentence.wordIs(0, 'todo decision rule note fyi') ? 2 : 0;
   for (;;) {
     const skipped = sentence.at(from, ['filler', 'no', 'reversal', 'correction', 'retraction']);
@@ -46,7 +46,7 @@ function tidied(wording: string): string {
   let text = sentence.text.slice(from === 0 ? 0 : sentence.tokens[from]?.start).replace(/[,;:] ?$/, '');
   if (!text.includes('(')) text = text.replace(/\)([.!]?)$/, '$1');
   return shorten(
-    sentence.tokens[from]?.shape === 'word' && !sentence.isName(from) ? capitalised(text) : text,
+    sentence.tokens[from]?.shape === 'word' && !sentence.isName(from) ? capitalise(text) : text,
     MAX_FACT_CHARACTERS,
   );
 }
@@ -107,5 +107,7 @@ function optionsIn(sentence: Sentence): string[] {
 
 function categoryOf(sentence: Sentence): Category {
   const words = sentence.tokens.map(({ word }) => word);
-  return CATEGORY_WORDS.find(([, list]) => wordList(list).some((word) => words.includes(word)))?.[0] ?? 'technical';
+  return (
+    CATEGORY_WORDS.find(([, list]) => splitWordList(list).some((word) => words.includes(word)))?.[0] ?? 'technical'
+  );
 }

@@ -1,4 +1,4 @@
-import { wordList } from '../../lib/text/tokens';
+import { splitWordList } from '../../lib/text/tokens';
 
 // Classes of words for the scorer. A word that it has never seen in training still counts through its class.
 const TOPICS = {
@@ -39,7 +39,7 @@ export function topicsOf(word: string): string[] {
   if (!byWord) {
     byWord = new Map();
     for (const [topic, words] of Object.entries(TOPICS)) {
-      for (const member of wordList(words)) byWord.set(member, byWord.get(member)?.concat(topic) ?? [topic]);
+      for (const member of splitWordList(words)) byWord.set(member, byWord.get(member)?.concat(topic) ?? [topic]);
     }
   }
   return byWord.get(word) ?? [];

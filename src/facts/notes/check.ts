@@ -2,7 +2,7 @@
 
 import { type Sentence, sentenceOf } from '../../lib/language/sentence';
 import { shorten } from '../../lib/text/display';
-import { coverage, shared } from '../../lib/text/terms';
+import { findCommonTerms, measureCoverage } from '../../lib/text/terms';
 import { speaksOfChange } from '../extract/extract';
 import type { Fact } from '../facts';
 import type { Evidence } from './evidence';
@@ -65,8 +65,8 @@ export function checkNote(
 function supportedShare(words: string[], { typed, proposal, stance }: Evidence): number {
   // A word or two may stand in any remark, so "don't restart Postgres yet" must not carry "No Postgres".
   const own = wordsOf(words.length > 2 ? typed : typed.filter((sentence) => !isFleeting(sentence)));
-  const common = shared(words, own).length;
-  const withProposal = coverage(words, [...own, ...wordsOf(proposal)]);
+  const common = findCommonTerms(words, own).length;
+  const withProposal = measureCoverage(words, [...own, ...wordsOf(proposal)]);
   // One word in common is chance, unless the note or the prompt has hardly any other.
   const isMoreThanChance = common > 1 || (common === 1 && (words.length <= 2 || own.length <= 2));
   const isBacked =
@@ -84,17 +84,18 @@ function isFleeting(sentence: Sentence): boolean {
 function contradicts(note: Sentence, isRejection: boolean, { typed, proposal, stance }: Evidence): boolean {
   const words = wordsOf([note]);
   const bearing = (sentences: Sentence[]) =>
-    sentences.filter((sentence) => shared(wordsOf([sentence]), words).length > 0);
-  if (coverage(words, wordsOf(typed)) >= MIN_SHARE || !stance) return turnsRound(note, isRejection, bearing(typed));
+    sentences.filter((sentence) => findCommonTerms(wordsOf([sentence]), words).length > 0);
+  if (measureCoverage(words, wordsOf(typed)) >= MIN_SHARE || !stance)
+    return turnsRound(note, isRejection, bearing(typed));
   const isAgainst = isRejection || note.has('negation', 'contrast', 'drop');
-  if (stance === 'declines') return !isAgainst && shared(words, wordsOf(typed)).length === 0;
+  if (stance === 'declines') return !isAgainst && findCommonTerms(words, wordsOf(typed)).length === 0;
   const closest = closestSentence(words, proposal);
   const accepted = closest ? [sentenceOf(closest.text.replace(/^(?:shall|should) (?:we|i) |\?$/gi, ''))] : [];
   return stance === 'accepts' && turnsRound(note, isRejection, [...bearing(typed), ...accepted]);
 }
 
 function closestSentence(words: string[], sentences: Sentence[]): Sentence | undefined {
-  const counts = sentences.map((sentence) => shared(wordsOf([sentence]), words).length);
+  const counts = sentences.map((sentence) => findCommonTerms(wordsOf([sentence]), words).length);
   const most = Math.max(0, ...counts);
   return most > 0 ? sentences[counts.indexOf(most)] : undefined;
 }
@@ -104,11 +105,11 @@ export function bearsOn({ typed, proposal, stance }: Evidence, fact: Fact): bool
   // An answer in the user's own words is about the question at the end, and not about all that came before it.
   const isReply =
     stance === 'answers' &&
-    (typed.some(speaksOfChange) || shared(wordsOf(typed), wordsOf(proposal.slice(-2))).length > 0);
+    (typed.some(speaksOfChange) || findCommonTerms(wordsOf(typed), wordsOf(proposal.slice(-2))).length > 0);
   const said = [...typed, ...(stance === 'accepts' ? proposal : isReply ? proposal.slice(-2) : [])];
   const stated = sentenceOf(fact.text);
   const [words, heard] = [wordsOf([stated]), wordsOf(said)];
-  const common = shared(words, heard);
+  const common = findCommonTerms(words, heard);
   const names = stated.tokens.flatMap((token, index) => (stated.isName(index) ? wordsOfToken(token) : []));
   const jobsIn = (sentences: Sentence[]) =>
     sentences.flatMap((sentence) => sentence.tokens.flatMap((_, index) => sentence.toolAt(index)?.family ?? []));
@@ -117,8 +118,8 @@ export function bearsOn({ typed, proposal, stance }: Evidence, fact: Fact): bool
   );
   return (
     common.length >= (isChange ? 1 : Math.min(2, words.length / 3)) ||
-    shared(names, heard).length > 0 ||
-    shared(jobsIn([stated]), jobsIn(said)).length > 0
+    findCommonTerms(names, heard).length > 0 ||
+    findCommonTerms(jobsIn([stated]), jobsIn(said)).length > 0
   );
 }
 

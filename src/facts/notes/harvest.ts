@@ -2,7 +2,7 @@
 
 import { shorten } from '../../lib/text/display';
 import { fingerprint } from '../../lib/text/hash';
-import { squeezed } from '../../lib/text/terms';
+import { keepLettersAndDigits } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
 import type { Turn } from '../../store/turn';
 import { latestTurn, latestUserTurns } from '../../store/turns';
@@ -100,9 +100,9 @@ export function keepAndLog(
 
 /** Without secrets, and without the lines that only repeat Forge's own request. */
 export function withoutExamples(db: Database, notes: Note[]): Note[] {
-  const examples = [EXAMPLE_NOTE, PLACEHOLDER_NOTE, ''].map(squeezed);
+  const examples = [EXAMPLE_NOTE, PLACEHOLDER_NOTE, ''].map(keepLettersAndDigits);
   return notes.flatMap((note) =>
-    examples.includes(squeezed(note.text)) ? [] : { ...note, text: concealSecrets(db, note.text) },
+    examples.includes(keepLettersAndDigits(note.text)) ? [] : { ...note, text: concealSecrets(db, note.text) },
   );
 }
 

@@ -1,9 +1,9 @@
 // What a note does to the facts, once it has passed the check.
 
 import { sentenceOf } from '../../lib/language/sentence';
-import { coverage, shared } from '../../lib/text/terms';
+import { findCommonTerms, measureCoverage } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
-import { clientsId } from '../../store/turn';
+import { hostSessionId } from '../../store/turn';
 import { userTurnBefore } from '../../store/turns';
 import type { Amendment, Draft } from '../events';
 import { speaksOfChange } from '../extract/extract';
@@ -87,7 +87,7 @@ function statingDrafts(
   const { evidence, quote } = verdict;
   const { key, sessionId, promptId, at } = evidence.turn;
   const { kind, text } = note;
-  const source: Source = { sessionId: clientsId(sessionId), promptId, speaker: 'user', at };
+  const source: Source = { sessionId: hostSessionId(sessionId), promptId, speaker: 'user', at };
   const branch = (kind === 'task' && context.branch) || undefined;
   const own = { ...fieldsOf(kind, sentenceOf(text), at), ...fields, ...(branch && { branch }) };
   const statement: Statement = { kind, text, quote, confidence: 1, origin: 'note', ...own };
@@ -122,8 +122,8 @@ function factFromSameWords(db: Database, { text, quote, kind }: Statement, turnK
     if (fact.text === text) return 3;
     const theirs = wordsOf([sentenceOf(fact.text)]);
     const overlaps = fact.quote.includes(quote) || quote.includes(fact.quote);
-    const isSame = overlaps ? shared(words, theirs).length > 0 : coverage(theirs, words) >= 0.6;
-    return isSame && fact.origin !== 'note' ? coverage(theirs, words) + Number(fact.kind === kind) / 2 : 0;
+    const isSame = overlaps ? findCommonTerms(words, theirs).length > 0 : measureCoverage(theirs, words) >= 0.6;
+    return isSame && fact.origin !== 'note' ? measureCoverage(theirs, words) + Number(fact.kind === kind) / 2 : 0;
   };
   const [best] = citationsIn(db, [turnKey])
     .flatMap(({ id, holds }) => (holds && factById(db, id)) || [])

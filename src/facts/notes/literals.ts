@@ -1,7 +1,7 @@
 // Addresses, commands, numbers and tools are what a planted or mistaken note gets wrong, so the evidence must hold them.
 import type { Sentence } from '../../lib/language/sentence';
 import { technologyNamed } from '../../lib/text/technologies';
-import { termsOf } from '../../lib/text/terms';
+import { extractTerms } from '../../lib/text/terms';
 
 const HOST = '(?<![\\w./-])(?:[a-z0-9-]{1,63}\\.){1,6}';
 const PATH = '/[^\\s`"\'<>)]*';
@@ -66,6 +66,6 @@ export function swappedTool(note: Sentence, typed: Sentence[], evidence: string)
   const toolsIn = (sentence: Sentence) => sentence.tokens.flatMap((_, index) => sentence.toolAt(index) ?? []);
   const [claimed, said] = [toolsIn(note), typed.flatMap(toolsIn)];
   const rivals = claimed.filter((tool) => !said.includes(tool) && said.some(({ family }) => family === tool.family));
-  const given = rivals.length > 0 ? termsOf(evidence) : [];
+  const given = rivals.length > 0 ? extractTerms(evidence) : [];
   return rivals.find(({ name }) => !given.includes(name))?.name;
 }

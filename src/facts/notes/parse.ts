@@ -1,4 +1,4 @@
-import { oneLine, takeStart, withoutControls } from '../../lib/text/display';
+import { stripControls, takeStart, toOneLine } from '../../lib/text/display';
 import { type Kind, kindNamed } from '../facts';
 
 /** One line that an agent wrote for the memory. It is a claim until it has been checked. */
@@ -38,12 +38,12 @@ export function notesIn(message: string): Note[] {
 }
 
 export function parseNote(written: string): Note | undefined {
-  const line = withoutControls(written).replaceAll('\u00a0', ' ').replace(SENTENCE_BEFORE, '');
+  const line = stripControls(written).replaceAll('\u00a0', ' ').replace(SENTENCE_BEFORE, '');
   const [, label = '', rest = ''] = NOTE_LINE.exec(takeStart(line, MAX_LINE_CHARACTERS).trimEnd()) ?? [];
   const lower = label.toLowerCase();
   const name = /[a-z]+/.exec(lower)?.[0] ?? '';
   const kind = name === 'done' ? name : kindNamed(name);
-  const text = withoutEmphasis(oneLine(rest), /^[^:：]*?([*_]+)noted/i.test(line) && !/[*_] ?[:：]/.test(line));
+  const text = withoutEmphasis(toOneLine(rest), /^[^:：]*?([*_]+)noted/i.test(line) && !/[*_] ?[:：]/.test(line));
   if (!kind || !text) return undefined;
   const replaces = REPLACES.exec(lower)?.[1] ?? /[[#]([a-z0-9]{5})\b/.exec(lower)?.[1];
   return { kind, text, ...(replaces && { replaces }) };

@@ -1,17 +1,17 @@
 import type { Sentence } from '../../lib/language/sentence';
-import { termsOf, termsOfToken } from '../../lib/text/terms';
+import { extractTerms, extractTokenTerms } from '../../lib/text/terms';
 import type { Token } from '../../lib/text/tokens';
 
 // Comparing only the start of a word lets inflected forms match in languages that have no stemmer here.
 const COMPARED_CHARACTERS = { latin: 6, cyrillic: 4 };
 // A note speaks about the two parties, who seldom name themselves.
-const PARTIES = termsOf('user agent claude assistant prefer');
+const PARTIES = extractTerms('user agent claude assistant prefer');
 // Japanese writes its grammar in this script, and its content in the others.
 const HIRAGANA = /[\u3041-\u309f]/;
 
 /** The content words of a token, in the form in which a note and its evidence are compared. */
 export function wordsOfToken(token: Token): string[] {
-  return termsOfToken(token).flatMap((term) =>
+  return extractTokenTerms(token).flatMap((term) =>
     PARTIES.includes(term) || HIRAGANA.test(term) ? [] : term.slice(0, comparedLength(term)),
   );
 }

@@ -1,4 +1,4 @@
-import { indexable } from '../../lib/search/searchable';
+import { toIndexText } from '../../lib/search/searchable';
 import type { Database } from '../../store/database';
 import type { Value } from '../../store/driver';
 import { type Fact, type Kind, standing } from '../facts';
@@ -125,7 +125,7 @@ export function countGuesses(db: Database): number {
 function indexFact(db: Database, seq: number, fact: Fact): void {
   const { text, reason, condition, alternatives = [], options = [] } = fact;
   const wordings = [text, fact.edited ? '' : fact.quote, reason, condition, ...alternatives, ...options];
-  db.run('INSERT OR REPLACE INTO fact_index (rowid, text) VALUES (?, ?)', seq, indexable(wordings.join('\n')));
+  db.run('INSERT OR REPLACE INTO fact_index (rowid, text) VALUES (?, ?)', seq, toIndexText(wordings.join('\n')));
 }
 
 export function clearFactIndex(db: Database): void {

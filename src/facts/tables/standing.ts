@@ -2,12 +2,20 @@
 
 import type { Database } from '../../store/database';
 import type { Turn } from '../../store/turn';
-import { BY_USER, IS_SCRIPTED, NOT_WITHDRAWN, STANDING, TURN_COLUMNS, type TurnRow, toTurn } from '../../store/turns';
+import {
+  BY_USER,
+  IS_QUOTABLE,
+  IS_SCRIPTED,
+  NOT_WITHDRAWN,
+  TURN_COLUMNS,
+  type TurnRow,
+  toTurn,
+} from '../../store/turns';
 
 const RECENT_PROMPTS = 20;
 
 export function isStanding(db: Database, key: string): boolean {
-  return db.get(`SELECT 1 FROM turns WHERE key = ? AND ${STANDING}`, key) !== undefined;
+  return db.get(`SELECT 1 FROM turns WHERE key = ? AND ${IS_QUOTABLE}`, key) !== undefined;
 }
 
 export function isWithdrawn(db: Database, key: string): boolean {
@@ -51,7 +59,7 @@ export function scriptedExchanges(db: Database, sessionId: string | null): Turn[
 /** Those of the latest `limit` turns on the user's side that are not their standing word, newest first. */
 export function latestNonStandingTurns(db: Database, limit: number): Turn[] {
   const latest = `SELECT seq FROM turns WHERE ${BY_USER} ORDER BY seq DESC LIMIT ?`;
-  const sql = `SELECT ${TURN_COLUMNS} FROM turns WHERE seq IN (${latest}) AND NOT (${STANDING}) ORDER BY seq DESC`;
+  const sql = `SELECT ${TURN_COLUMNS} FROM turns WHERE seq IN (${latest}) AND NOT (${IS_QUOTABLE}) ORDER BY seq DESC`;
   return db.all<TurnRow>(sql, limit).map(toTurn);
 }
 

@@ -1,7 +1,7 @@
 import { type Fact, KINDS, type Kind, SEVERITIES } from '../../facts/facts';
 import { notesOn } from '../../facts/wording';
 import { parseQuery } from '../../lib/search/query';
-import { oneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/display';
 import { branchAt } from '../../workspace/locate';
 import { nameOf, type Project } from '../../workspace/open';
 import type { Occasion } from '../recall/brief/brief';
@@ -26,7 +26,7 @@ export function overview(project: Project): Overview {
     tasks: sum(active, ['task']),
     timeline: countSessions(db),
   };
-  return { name: oneLine(nameOf(project)), branch, revision: `${revisionOf(db)} ${branch}`, counts };
+  return { name: toOneLine(nameOf(project)), branch, revision: `${revisionOf(db)} ${branch}`, counts };
 }
 
 export function shownBrief(project: Project, occasion: Occasion): ShownBrief {
@@ -35,7 +35,7 @@ export function shownBrief(project: Project, occasion: Occasion): ShownBrief {
 }
 
 export function shownFact(fact: Fact): ShownFact {
-  return { ...fact, text: oneLine(fact.text), quote: oneLine(fact.quote), notes: notesOn(fact, null) };
+  return { ...fact, text: toOneLine(fact.text), quote: toOneLine(fact.quote), notes: notesOn(fact, null) };
 }
 
 /** Kind after kind. */

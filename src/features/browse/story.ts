@@ -1,6 +1,6 @@
 import { type MemoryEvent, nameOfEvent, quoteOf } from '../../facts/events';
-import { oneLine, shorten, takeEnd, withoutControls } from '../../lib/text/display';
-import { patternOf } from '../../lib/text/terms';
+import { shorten, stripControls, takeEnd, toOneLine } from '../../lib/text/display';
+import { makePhrasePattern } from '../../lib/text/terms';
 import { speakerOf, type Turn } from '../../store/turn';
 import { latestTurn, turnByKey } from '../../store/turns';
 import type { Project } from '../../workspace/open';
@@ -26,8 +26,8 @@ export function storyOf(project: Project, id: string): Story {
 
 function step(event: MemoryEvent): Story['history'][number] {
   const words = 'amendment' in event && event.type !== 'repeated' ? event.amendment?.text : quoteOf(event);
-  const what = nameOfEvent(event) + (event.model ? ` by ${oneLine(event.model)}` : '');
-  return { what, at: event.at, words: words && shorten(oneLine(words), CONTEXT_CHARACTERS) };
+  const what = nameOfEvent(event) + (event.model ? ` by ${toOneLine(event.model)}` : '');
+  return { what, at: event.at, words: words && shorten(toOneLine(words), CONTEXT_CHARACTERS) };
 }
 
 function conversationAround({ db }: Project, { fact, history }: Provenance): Passage[] {
@@ -44,13 +44,13 @@ function conversationAround({ db }: Project, { fact, history }: Provenance): Pas
 }
 
 function passage({ kind, at, text }: Turn, cut: (text: string) => string): Passage {
-  return { speaker: speakerOf(kind), kind, at, text: cut(withoutControls(text).replace(/\n\s*\n/g, '\n')) };
+  return { speaker: speakerOf(kind), kind, at, text: cut(stripControls(text).replace(/\n\s*\n/g, '\n')) };
 }
 
 function withQuote(turn: Turn, quote: string): Passage {
   const whole = passage(turn, (text) => text);
   // A quote may be spaced differently from its turn.
-  const match = patternOf(oneLine(quote)).exec(whole.text);
+  const match = makePhrasePattern(toOneLine(quote)).exec(whole.text);
   if (!match) return passage(turn, startOf);
   const before = endOf(whole.text.slice(0, match.index));
   const after = startOf(whole.text.slice(match.index + match[0].length));

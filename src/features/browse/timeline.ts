@@ -1,4 +1,4 @@
-import { oneLine, shorten } from '../../lib/text/display';
+import { shorten, toOneLine } from '../../lib/text/display';
 import type { Project } from '../../workspace/open';
 import { type Compaction, compactions } from '../compactions/compactions';
 import { pageOf } from './paging';
@@ -36,5 +36,5 @@ function shownCompaction({ at, live, summarised, kept, dropped, restored }: Comp
 }
 
 function line(text: string): string {
-  return shorten(oneLine(text), LINE_CHARACTERS);
+  return shorten(toOneLine(text), LINE_CHARACTERS);
 }

@@ -3,14 +3,14 @@ import type { HookResult } from '../../hosts/hook-output';
 import type { HookPayload } from '../../hosts/payload';
 import { makeMarks } from '../../lib/secrets/echoes';
 import { separateSecrets } from '../../lib/secrets/redact';
-import { oneLine, shorten } from '../../lib/text/display';
+import { shorten, toOneLine } from '../../lib/text/display';
 import {
   closeIdleSessions,
   closeSession,
   latestOpenSession,
+  listSessionsWithPrompts,
   SESSION_GAP_MS,
-  spokenSessions,
-  suggestParent,
+  setParentIfUnknown,
 } from '../../store/sessions';
 import { latestTurn } from '../../store/turns';
 import { branchAt, findRepository, type Place } from '../../workspace/locate';
@@ -70,7 +70,7 @@ export function capture(
 /** A fork has no transcript until its first prompt. Until then its parent is known by the time of the last reply. */
 function findParent({ db }: Project, { sessionId, secondsSinceReply }: SessionPayload, now: string): void {
   const repliedAt = Date.parse(now) - (secondsSinceReply ?? 0) * 1000;
-  const [nearest] = spokenSessions(db, FORKABLE_SESSIONS)
+  const [nearest] = listSessionsWithPrompts(db, FORKABLE_SESSIONS)
     .filter(({ id }) => id !== sessionId)
     .map(({ id, lastAt }) => ({
       id,
@@ -78,7 +78,7 @@ function findParent({ db }: Project, { sessionId, secondsSinceReply }: SessionPa
     }))
     .sort((a, b) => a.gap - b.gap);
   if (nearest && (secondsSinceReply === undefined || nearest.gap < SAME_REPLY_MS))
-    suggestParent(db, sessionId, nearest.id);
+    setParentIfUnknown(db, sessionId, nearest.id);
 }
 
 /** What the model and the user should hear about a prompt. */
@@ -101,7 +101,7 @@ export function respond(project: Project, recorded: Recorded | undefined, isHead
 }
 
 function approvalSuggestion({ id, text }: { id: string; text: string }): string {
-  return `Forge: to mark "${shorten(oneLine(text), 80)}" as decided, run \`forge approve ${id}\`.`;
+  return `Forge: to mark "${shorten(toOneLine(text), 80)}" as decided, run \`forge approve ${id}\`.`;
 }
 
 /** Closes the session that was last active, and returns its id. */

@@ -3,16 +3,16 @@ import { join } from 'node:path';
 import { withdrawUnsent } from '../../facts/authorship';
 import { unconfirmedPrompts } from '../../facts/tables/standing';
 import { type TranscriptEntry, TranscriptReader } from '../../hosts/claude/transcript-reader';
-import { namesIn } from '../../lib/files/files';
-import { fingerprintBefore, jsonLines } from '../../lib/files/json-lines';
+import { listFileNames } from '../../lib/files/files';
+import { fingerprintBytesBefore, readNewLines } from '../../lib/files/json-lines';
 import { DAY_MS } from '../../lib/text/display';
 import type { Database } from '../../store/database';
 import {
   type Bookmark,
   bookmarkOf,
+  listSessionsSince,
   NO_BOOKMARK,
   saveBookmark,
-  sessionsSince,
   touchSession,
 } from '../../store/sessions';
 import type { Project } from '../../workspace/open';
@@ -54,11 +54,11 @@ export function catchUp<Result>(
     touchSession(db, sessionId, at, branch);
     for (const entry of reader.take()) if (!wasDisabled(entry)) takeIn(db, entry, { sessionId, branch, folders });
     if (!path || offset === bookmark.offset) return;
-    const fingerprint = fingerprintBefore(path, offset);
+    const fingerprint = fingerprintBytesBefore(path, offset);
     saveBookmark(db, sessionId, { offset, promptId: reader.promptId, fingerprint, tip: reader.tip });
   };
 
-  for (const { text, end } of path ? jsonLines(path, offset) : []) {
+  for (const { text, end } of path ? readNewLines(path, offset) : []) {
     if (text) reader.feed(text, `${sessionId}@${end}`);
     offset = end;
     if (reader.size >= ENTRIES_PER_TRANSACTION && reader.atRest) db.write(commit);
@@ -78,7 +78,10 @@ export function catchUp<Result>(
  */
 export function checkUnansweredPrompts({ db }: Project, ownSessionId?: string): void {
   const now = new Date();
-  const recent = sessionsSince(db, new Date(now.getTime() - DAY_MS).toISOString(), 'hooks').slice(0, CHECKED_SESSIONS);
+  const recent = listSessionsSince(db, new Date(now.getTime() - DAY_MS).toISOString(), 'hooks').slice(
+    0,
+    CHECKED_SESSIONS,
+  );
   for (const { id: sessionId, branch } of recent) {
     const isWaiting = () => unconfirmedPrompts(db, sessionId).some(({ isAnswered }) => !isAnswered);
     const path = sessionId !== ownSessionId && isWaiting() && findTranscript(sessionId);
@@ -86,7 +89,7 @@ export function checkUnansweredPrompts({ db }: Project, ownSessionId?: string): 
     const bookmark = validBookmark(db, sessionId, path);
     const reader = readerFrom(bookmark, path, now.toISOString());
     const wasDisabled = disabledFilter(sessionId);
-    for (const { text, end } of jsonLines(path, bookmark.offset)) {
+    for (const { text, end } of readNewLines(path, bookmark.offset)) {
       if (text) reader.feed(text, `${sessionId}@${end}`);
       const entries = reader.takeSettled().filter((entry) => bearsOnPrompts(entry) && !wasDisabled(entry));
       if (entries.length > 0) {
@@ -105,7 +108,7 @@ function bearsOnPrompts(entry: TranscriptEntry): boolean {
 function findTranscript(sessionId: string): string | undefined {
   if (!/^[\w-]+$/.test(sessionId)) return undefined;
   return transcriptFolders()
-    .flatMap((folder) => namesIn(folder).map((name) => join(folder, name, `${sessionId}.jsonl`)))
+    .flatMap((folder) => listFileNames(folder).map((name) => join(folder, name, `${sessionId}.jsonl`)))
     .find((path) => existsSync(path));
 }
 
@@ -113,13 +116,14 @@ function findTranscript(sessionId: string): string | undefined {
 function validBookmark(db: Database, sessionId: string, path: string): Bookmark {
   const bookmark = bookmarkOf(db, sessionId);
   // Earlier formats saved an offset alone.
-  const isValid = bookmark.fingerprint === null || bookmark.fingerprint === fingerprintBefore(path, bookmark.offset);
+  const isValid =
+    bookmark.fingerprint === null || bookmark.fingerprint === fingerprintBytesBefore(path, bookmark.offset);
   return isValid ? bookmark : NO_BOOKMARK;
 }
 
 function readerFrom({ offset, promptId, tip }: Bookmark, path: string, now: string): TranscriptReader {
   function* earlierLines() {
-    for (const { text, end } of jsonLines(path, 0)) {
+    for (const { text, end } of readNewLines(path, 0)) {
       if (end > offset) return;
       if (text) yield text;
     }

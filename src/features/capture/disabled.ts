@@ -2,7 +2,7 @@
 // writes down its time and prompt id, and no word of the conversation.
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { namesIn, readIfPresent } from '../../lib/files/files';
+import { listFileNames, readIfPresent } from '../../lib/files/files';
 import { fingerprint } from '../../lib/text/hash';
 import { asText, parseObject } from '../../lib/text/json';
 import { forgeHome } from '../../workspace/locate';
@@ -29,7 +29,7 @@ export function markEnabled(sessionId: string): void {
 
 /** A fork copies rows with their times and does not say from where, so it takes on every session's disabled times. */
 export function inheritDisabledTimes(forkId: string): void {
-  const spans = namesIn(marksFolder()).flatMap((name) => {
+  const spans = listFileNames(marksFolder()).flatMap((name) => {
     const marks = readMarks(join(marksFolder(), name));
     return marks.flatMap(({ at, isOff }, index) => {
       const next = marks[index + 1];

@@ -6,12 +6,12 @@ import { isWithdrawn } from '../../facts/tables/standing';
 import type { TranscriptEntry } from '../../hosts/claude/transcript-reader';
 import { pathWithin } from '../../lib/files/files';
 import { fingerprint } from '../../lib/text/hash';
-import { squeezed } from '../../lib/text/terms';
-import { timeOfRow } from '../../store/clock';
+import { keepLettersAndDigits } from '../../lib/text/terms';
+import { dateTranscriptRow } from '../../store/clock';
 import type { Database } from '../../store/database';
-import { linkToParent, recordEdit } from '../../store/sessions';
+import { linkToParent, saveEdit } from '../../store/sessions';
 import type { Turn } from '../../store/turn';
-import { isSighted, recordSighting, twinsOf, unsightedSummaries } from '../../store/turns';
+import { findTurnsWithSameText, isSighted, listUnsightedSummaries, saveSighting } from '../../store/turns';
 import { syncTodos } from './todos';
 
 const SAME_COMPACTION_MS = 60_000;
@@ -29,11 +29,11 @@ export type Intake = Recorded | Harvested[] | 'known' | 'purged' | 'machine' | '
 
 /** Stores what a transcript shows, unless a hook or another transcript already has. Call inside a write. */
 export function takeIn(db: Database, row: TranscriptEntry, { sessionId, branch, folders, isImported }: Origin): Intake {
-  const entry = { ...row, at: timeOfRow(db, sessionId, row) };
+  const entry = { ...row, at: dateTranscriptRow(db, sessionId, row) };
   const { rowId, promptId, at } = entry;
   if (entry.type === 'edit') {
     const path = pathWithin(folders, entry.path);
-    if (path) recordEdit(db, sessionId, concealSecrets(db, path), at);
+    if (path) saveEdit(db, sessionId, concealSecrets(db, path), at);
     return 'no-turn';
   }
   if (isSighted(db, rowId)) {
@@ -45,7 +45,7 @@ export function takeIn(db: Database, row: TranscriptEntry, { sessionId, branch, 
   if (entry.type === 'blocked' || entry.type === 'rewind') {
     if (entry.type === 'blocked') withdrawBlocked(db, sessionId, makeStorable(db, entry.text), at);
     else withdrawAbandoned(db, sessionId, entry, at);
-    recordSighting(db, rowId, null);
+    saveSighting(db, rowId, null);
     return 'no-turn';
   }
   if (entry.type === 'manual-compaction') {
@@ -53,12 +53,12 @@ export function takeIn(db: Database, row: TranscriptEntry, { sessionId, branch, 
     return 'no-turn';
   }
   if (entry.type === 'notes') {
-    recordSighting(db, rowId, null);
+    saveSighting(db, rowId, null);
     return harvestNotes(db, { ...entry, sessionId, branch, isImported });
   }
   if (entry.type === 'todo' || entry.type === 'todo-list') {
     syncTodos(db, entry, sessionId, branch);
-    recordSighting(db, rowId, null);
+    saveSighting(db, rowId, null);
     return 'no-turn';
   }
   const kind = entry.type === 'turn' ? entry.kind : 'prompt';
@@ -69,18 +69,18 @@ export function takeIn(db: Database, row: TranscriptEntry, { sessionId, branch, 
     return recorded ?? (turn.text ? 'purged' : 'no-turn');
   };
   // No sighting: a newer client also shows this message in a row of its own, which must find it.
-  if (entry.type === 'dequeued') return twinsOf(db, turn).length > 0 ? 'known' : record();
+  if (entry.type === 'dequeued') return findTurnsWithSameText(db, turn).length > 0 ? 'known' : record();
 
   const twin = unsightedTwin(db, turn);
   if (entry.type === 'machine-prompt') {
     if (twin) {
       withdrawTurn(db, twin, 'machine', at);
-      recordSighting(db, rowId, twin);
+      saveSighting(db, rowId, twin);
     }
     return 'machine';
   }
   const intake = twin ? 'known' : record();
-  recordSighting(db, rowId, twin ?? turn.key);
+  saveSighting(db, rowId, twin ?? turn.key);
   return intake;
 }
 
@@ -91,13 +91,13 @@ export function countAsSecondPrompt(db: Database, sessionId: string, branch: str
 
 /** The key of the turn that a hook stored for this row. A message typed mid-turn may have had the running turn's prompt id. */
 function unsightedTwin(db: Database, turn: Omit<Turn, 'highlights'> & { sessionId: string }): string | undefined {
-  const free = twinsOf(db, turn).filter((twin) => !twin.sighted && !isWithdrawn(db, twin.key));
+  const free = findTurnsWithSameText(db, turn).filter((twin) => !twin.sighted && !isWithdrawn(db, twin.key));
   const twin = free.find(({ promptId }) => promptId === turn.promptId) ?? free[0];
   if (twin || turn.kind !== 'summary') return twin?.key;
   // The client rewords what stands around a summary, and each version does it differently.
-  return unsightedSummaries(db, turn.sessionId).find(
+  return listUnsightedSummaries(db, turn.sessionId).find(
     ({ text, at }) =>
-      squeezed(turn.text).includes(squeezed(text)) ||
+      keepLettersAndDigits(turn.text).includes(keepLettersAndDigits(text)) ||
       Math.abs(Date.parse(at) - Date.parse(turn.at)) < SAME_COMPACTION_MS,
   )?.key;
 }

@@ -3,11 +3,11 @@ import { concealEchoes } from '../../facts/storable';
 import { type Recorded, recordTurn } from '../../facts/store-turn';
 import { rewriteWordings } from '../../facts/tables/rewrite';
 import { fingerprint } from '../../lib/text/hash';
-import { timeInSession } from '../../store/clock';
+import { dateNewTurn } from '../../store/clock';
 import type { Database } from '../../store/database';
 import { saveSecretMarks } from '../../store/secrets';
 import { closeSession, touchSession } from '../../store/sessions';
-import { latestTurn, twinsOf } from '../../store/turns';
+import { findTurnsWithSameText, latestTurn } from '../../store/turns';
 import type { Project } from '../../workspace/open';
 import { countAsSecondPrompt } from './entries';
 import { type Delivery, discard, readDelivery, waitingFiles } from './waiting';
@@ -19,7 +19,7 @@ export function deliver(db: Database, given: Delivery): Recorded | undefined {
   saveSecretMarks(db, given.secretMarks ?? []);
   const delivery = rewriteWordings(given, (text) => concealEchoes(db, text));
   const { sessionId, promptId, branch, speech } = delivery;
-  const at = timeInSession(db, sessionId, delivery.at);
+  const at = dateNewTurn(db, sessionId, delivery.at);
   touchSession(db, sessionId, at, branch);
   if (delivery.endsSession) closeSession(db, sessionId);
   if (delivery.isManualCompaction) countAsSecondPrompt(db, sessionId, branch);
@@ -34,7 +34,7 @@ export function deliver(db: Database, given: Delivery): Recorded | undefined {
 
 function isRedelivery(db: Database, delivery: Delivery, speech: NonNullable<Delivery['speech']>): boolean {
   const { sessionId, promptId, at } = delivery;
-  const twins = twinsOf(db, { sessionId, ...speech });
+  const twins = findTurnsWithSameText(db, { sessionId, ...speech });
   if (twins.length === 0) return false;
   const latest = latestTurn(db, sessionId, ['prompt', 'reply', speech.kind]);
   // Without prompt ids, the same words count as new only once something else has been said in between.

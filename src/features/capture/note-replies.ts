@@ -3,7 +3,7 @@ import { FULL_REQUEST, PROMPT_REQUEST } from '../../facts/notes/request';
 import { factById } from '../../facts/tables/facts';
 import { type LoggedNote, markRead, takeUntoldNotes } from '../../facts/tables/notes';
 import { markSeen } from '../../facts/tables/shown';
-import { oneLine, shorten } from '../../lib/text/display';
+import { shorten, toOneLine } from '../../lib/text/display';
 import type { Database } from '../../store/database';
 import type { Turn } from '../../store/turn';
 import { countPrompts } from '../../store/turns';
@@ -45,7 +45,7 @@ export function answerNotes(db: Database, sessionId: string): string | undefined
   // A refused note may be a stranger's text, so none of it goes back to the model.
   const refused = notes.filter(({ factId }) => !factId).length;
   const lines = [
-    ...standing.map(({ id, text }) => `Forge kept "${shorten(oneLine(text), RECALLED_CHARACTERS)}" [${id}]`),
+    ...standing.map(({ id, text }) => `Forge kept "${shorten(toOneLine(text), RECALLED_CHARACTERS)}" [${id}]`),
     ...(refused > 0 ? [`Forge refused ${refused} of your notes, and has told the user. Do not write them again.`] : []),
   ];
   return lines.join('\n') || undefined;
@@ -69,8 +69,8 @@ export function refusalLine({
   const forget = replaces ? ` To take ${replaces} out anyway: forge forget ${replaces}` : '';
   if (factId)
     return `Forge kept a note as ${factId}, but did not let it replace ${replaces}, because ${refusal}.${forget}`;
-  if (kind === 'done') return `Forge refused the note "${shorten(oneLine(text), 100)}", because ${refusal}.${forget}`;
+  if (kind === 'done') return `Forge refused the note "${shorten(toOneLine(text), 100)}", because ${refusal}.${forget}`;
   // Within single quotes a shell reads nothing of the note as its own syntax.
-  const argument = `${text.startsWith('-') ? '-- ' : ''}'${oneLine(text).replaceAll("'", "'\\''")}'`;
+  const argument = `${text.startsWith('-') ? '-- ' : ''}'${toOneLine(text).replaceAll("'", "'\\''")}'`;
   return `Forge refused a note, because ${refusal}. To keep it anyway: forge remember --kind ${kind} ${argument}`;
 }

@@ -13,17 +13,17 @@ import { isUninstalled } from '../../hosts/host';
 import { Refusal } from '../../lib/errors';
 import { sentenceOf } from '../../lib/language/sentence';
 import { DAY_MS } from '../../lib/text/display';
-import { squeezed } from '../../lib/text/terms';
-import { timeInSession } from '../../store/clock';
+import { keepLettersAndDigits } from '../../lib/text/terms';
+import { dateNewTurn } from '../../store/clock';
 import {
   closeIdleSessions,
   closeSession,
+  listSessionsSince,
   SESSION_GAP_MS,
   sessionById,
-  sessionsSince,
   touchSession,
 } from '../../store/sessions';
-import { type EndReason, RELAYED_SESSION, type Session, type Speaker, type Turn } from '../../store/turn';
+import { type EndReason, MCP_SESSION_PREFIX, type Session, type Speaker, type Turn } from '../../store/turn';
 import { latestPrompts, latestTurn } from '../../store/turns';
 import { branchAt } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
@@ -73,8 +73,8 @@ export function relayTurn(project: Project, wording: string, claimed: Speaker, h
     const branch = branchAt(project.checkout);
     closeIdleSessions(db, ago(SESSION_GAP_MS));
     const current = relayedSession(project);
-    const sessionId = current?.id ?? RELAYED_SESSION + key;
-    const at = timeInSession(db, sessionId, now);
+    const sessionId = current?.id ?? MCP_SESSION_PREFIX + key;
+    const at = dateNewTurn(db, sessionId, now);
     touchSession(db, sessionId, at, branch);
     const brief = current || live.length > 0 ? undefined : briefFor(project, 'start', { sessionId });
     if (brief) noteShown(project, sessionId, 'start', brief);
@@ -110,7 +110,9 @@ export function endRelayedSession(
 
 function relayedSession({ db, checkout }: Project): Session | undefined {
   const branch = branchAt(checkout);
-  return sessionsSince(db, ago(SESSION_GAP_MS), 'mcp').find((session) => isOpen(session) && session.branch === branch);
+  return listSessionsSince(db, ago(SESSION_GAP_MS), 'mcp').find(
+    (session) => isOpen(session) && session.branch === branch,
+  );
 }
 
 /** The sessions in which hooks may be hearing the caller's user. */
@@ -122,13 +124,13 @@ function hookedSessions(project: Project, hooks: Hooks): Session[] {
     return isUninstalled(state, 'codex') ? [] : [sessionById(db, hooks.sessionId) ?? []].flat();
   if (isUninstalled(state, 'claude') && !state?.plugin?.ranAt) return [];
   // One long turn can outlast the gap, and the agent can end its own session.
-  if (hooks === 'supported') return sessionsSince(db, ago(DAY_MS), 'hooks');
-  return sessionsSince(db, ago(SESSION_GAP_MS), 'hooks').filter(isOpen);
+  if (hooks === 'supported') return listSessionsSince(db, ago(DAY_MS), 'hooks');
+  return listSessionsSince(db, ago(SESSION_GAP_MS), 'hooks').filter(isOpen);
 }
 
 /** The speaker's turn that this text is, or is a part of. */
 function takenByHook({ db }: Project, sessions: Session[], text: string, speaker: Speaker): Turn | undefined {
-  const words = (said: string) => ` ${squeezed(said) || said} `;
+  const words = (said: string) => ` ${keepLettersAndDigits(said) || said} `;
   const wanted = words(text);
   return sessions
     .flatMap(({ id }) =>

@@ -5,7 +5,7 @@ import { concealSecrets } from '../../facts/storable';
 import { appendEvents, hasEvents } from '../../facts/tables/events';
 import { factById, strongestFacts } from '../../facts/tables/facts';
 import type { TranscriptEntry } from '../../hosts/claude/transcript-reader';
-import { oneLine, shorten } from '../../lib/text/display';
+import { shorten, toOneLine } from '../../lib/text/display';
 import { fingerprint, shortId } from '../../lib/text/hash';
 import type { Database } from '../../store/database';
 
@@ -20,7 +20,7 @@ export function syncTodos(db: Database, entry: TodoEntry, sessionId: string, bra
   const sync = (key: string, subject: string | undefined, state: TaskState | undefined) => {
     const id = todoId(db, sessionId, key);
     const known = factById(db, id);
-    const text = shorten(oneLine(concealSecrets(db, subject ?? '')), 300);
+    const text = shorten(toOneLine(concealSecrets(db, subject ?? '')), 300);
     listed.add(id);
     // A transcript that is read again must not take an item back through its earlier states.
     if (known && known.updatedAt > entry.at) return;

@@ -2,7 +2,7 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { rewriteWordings } from '../../facts/tables/rewrite';
 import type { HookPayload } from '../../hosts/payload';
-import { namesIn, readIfPresent, writeAtomically } from '../../lib/files/files';
+import { listFileNames, readIfPresent, writeAtomically } from '../../lib/files/files';
 import { redactEchoes, type SecretMark } from '../../lib/secrets/echoes';
 import { asObject, asText, parseObject } from '../../lib/text/json';
 import { findSecretMarks } from '../../store/secrets';
@@ -52,7 +52,7 @@ function concealWaitingEchoes(place: Place, delivery: Delivery): Delivery {
 /** Oldest first. */
 export function waitingFiles(place: Place): string[] {
   return waitingFolders(place)
-    .flatMap((folder) => namesIn(folder).map((name) => ({ name, file: join(folder, name) })))
+    .flatMap((folder) => listFileNames(folder).map((name) => ({ name, file: join(folder, name) })))
     .filter(({ name }) => name.endsWith('.json'))
     .sort((a, b) => (a.name < b.name ? -1 : 1))
     .map(({ file }) => file);

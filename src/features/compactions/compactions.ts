@@ -8,7 +8,7 @@ import {
   restorationsOf,
   summariesOf,
 } from '../../facts/tables/restorations';
-import { memoised } from '../../lib/text/memo';
+import { memoise } from '../../lib/text/memo';
 import type { Database } from '../../store/database';
 import { sessionById } from '../../store/sessions';
 import type { Turn } from '../../store/turn';
@@ -45,7 +45,7 @@ function compactionsIn(db: Database, sessionId: string): Compaction[] {
   const pairs = paired(restorationsOf(db, sessionId), summariesOf(db, sessionId));
   if (pairs.length === 0) return [];
   const stated = statedIn(db, sessionId);
-  const history = memoised((id) => historyOf(db, id), Number.POSITIVE_INFINITY);
+  const history = memoise((id) => historyOf(db, id), Number.POSITIVE_INFINITY);
   const keptBy = summaryMatcher();
   const asOf = (at: string) => (id: string) => {
     const isForgotten = history(id).some(({ type }) => type === 'forgotten');

@@ -1,6 +1,6 @@
 import type { Statement } from '../../facts/facts';
 import { positionOf } from '../../facts/position';
-import { termsOf } from '../../lib/text/terms';
+import { extractTerms } from '../../lib/text/terms';
 
 const PASSAGE_SENTENCES = 3;
 const MIN_COVERAGE = 0.6;
@@ -23,7 +23,7 @@ export function summaryMatcher(): (summary: string) => (fact: Statement) => bool
     const passages = sentences.map((_, start) => sentences.slice(start, start + PASSAGE_SENTENCES).join(' '));
     const holders = new Map<string, Set<number>>();
     for (const [index, sentence] of sentences.entries()) {
-      for (const term of termsOf(sentence)) {
+      for (const term of extractTerms(sentence)) {
         const own = holders.get(term) ?? new Set();
         for (let start = Math.max(0, index - PASSAGE_SENTENCES + 1); start <= index; start++) own.add(start);
         holders.set(term, own);
@@ -47,12 +47,12 @@ export function summaryMatcher(): (summary: string) => (fact: Statement) => bool
 
 function marksOf(fact: Statement): Marks {
   const { terms, negative, numbers, favours, opposes } = positionOf(fact);
-  const reason = termsOf(fact.reason ?? '');
+  const reason = extractTerms(fact.reason ?? '');
   const essential = terms.filter((term) => !reason.includes(term));
   const names = (negative ? opposes : favours).flatMap((thing) => (thing.whole ? thing.names : []));
   return {
     terms: essential.length > 0 ? essential : terms,
-    required: [...names, ...numbers.flatMap(({ value }) => termsOf(value))],
+    required: [...names, ...numbers.flatMap(({ value }) => extractTerms(value))],
     isAgainst: negative,
   };
 }

@@ -11,7 +11,7 @@ import { codexHooksPath } from '../../hosts/codex/install';
 import { HOSTS, type Host } from '../../hosts/host';
 import { Curable, Improvable } from '../../lib/curable';
 import { Refusal } from '../../lib/errors';
-import { counted } from '../../lib/text/display';
+import { formatCount } from '../../lib/text/display';
 import { loadDriver } from '../../store/driver';
 import { asFault, Fault } from '../../store/faults';
 import { FORMAT_VERSION } from '../../store/schema';
@@ -155,7 +155,7 @@ function checkDatabase(place: Place): string {
       // A write that changes nothing shows a lock or a read-only file.
       return db.write(() => {
         db.exec('DELETE FROM meta WHERE 0');
-        return `sound, with ${counted(countTurns(db), 'turn')}`;
+        return `sound, with ${formatCount(countTurns(db), 'turn')}`;
       });
     });
   } catch (error) {
@@ -163,7 +163,7 @@ function checkDatabase(place: Place): string {
     if (fault.kind !== 'damaged') throw fault;
     const salvage = () => {
       const { keptAs, turns } = replaceDamagedDatabase(place);
-      return `salvaged ${counted(turns, 'turn')}; the damaged file is kept as ${keptAs}`;
+      return `salvaged ${formatCount(turns, 'turn')}; the damaged file is kept as ${keptAs}`;
     };
     throw new Curable(fault.message, salvage, fault.cure);
   }
@@ -192,7 +192,7 @@ function checkSharedFacts(place: Place): string {
   const files = [...savedFiles(place)];
   const problems = files.flatMap(([path, file]) => ('problem' in file ? `${path}: ${file.problem}` : []));
   if (problems.length > 0) throw new Refusal(problems.join('; '), 'Mend or delete each. Until then it is skipped.');
-  return files.length > 0 ? counted(files.length, 'file') : 'none';
+  return files.length > 0 ? formatCount(files.length, 'file') : 'none';
 }
 
 function whenReadable(place: Place, describe: (project: Project) => string): string {

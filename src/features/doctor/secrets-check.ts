@@ -1,7 +1,7 @@
 import { withStore } from '../../facts/open';
 import { Improvable } from '../../lib/curable';
 import { Refusal } from '../../lib/errors';
-import { counted } from '../../lib/text/display';
+import { formatCount } from '../../lib/text/display';
 import type { Place } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
 import { countStoredSecrets, redactStore } from './stored-secrets';
@@ -12,7 +12,7 @@ const LOCK_WAIT_MS = 5000;
 export class StoredSecrets extends Improvable {
   constructor(place: Place, count: number) {
     super(
-      `${counted(count, 'stored record')} with a secret to redact`,
+      `${formatCount(count, 'stored record')} with a secret to redact`,
       () => redactStoredSecrets(place),
       'Run `forge doctor --fix`, which asks first, or `forge doctor --fix --yes`.',
     );
@@ -27,7 +27,7 @@ export function checkSecrets({ db, ...place }: Project): string {
 
 function redactStoredSecrets(place: Place): string {
   const { count, isScrubbed } = withStore(place, LOCK_WAIT_MS, ({ db }) => redactStore(db));
-  const done = `redacted ${counted(count, 'record')}`;
+  const done = `redacted ${formatCount(count, 'record')}`;
   if (isScrubbed) return `${done}; if any was shared, run \`forge share\` and then this again`;
   throw new Refusal(
     `${done}, but the old bytes are still in the database's files`,

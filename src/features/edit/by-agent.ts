@@ -18,7 +18,7 @@ import { logNote } from '../../facts/tables/notes';
 import { latestNonStandingTurns } from '../../facts/tables/standing';
 import { Refusal } from '../../lib/errors';
 import { sentenceOf } from '../../lib/language/sentence';
-import { squeezed } from '../../lib/text/terms';
+import { keepLettersAndDigits } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
 import { latestUserTurns } from '../../store/turns';
 import { branchAt } from '../../workspace/locate';
@@ -51,7 +51,7 @@ export function saveNote(project: Project, { kind, quote, ...given }: ToolNote):
     const context = { candidates, at, change, branch: branchAt(project.checkout) };
     // A reason is shown with the fact, so one that the user did not give is dropped.
     const isUsersReason = candidates.some(({ wholeText }) =>
-      squeezed(wholeText).includes(squeezed(fields.reason ?? '')),
+      keepLettersAndDigits(wholeText).includes(keepLettersAndDigits(fields.reason ?? '')),
     );
     const { factId, refusal, turnKey, drafts } = keepNote(
       db,
@@ -135,9 +135,11 @@ export function updateTask(project: Project, id: string, update: TaskUpdate, exp
 
 /** The user's latest turn that holds the quote or, with no quote, their last few turns. */
 function evidenceFor(db: Database, quote: string | undefined): Evidence[] {
-  const wanted = squeezed(quote ?? '');
+  const wanted = keepLettersAndDigits(quote ?? '');
   if (!wanted) return evidenceIn(db, latestUserTurns(db, undefined, RECENT_TURNS));
-  const turn = latestUserTurns(db, undefined, QUOTABLE_TURNS).find(({ text }) => squeezed(text).includes(wanted));
+  const turn = latestUserTurns(db, undefined, QUOTABLE_TURNS).find(({ text }) =>
+    keepLettersAndDigits(text).includes(wanted),
+  );
   return evidenceIn(db, turn ? [turn] : []);
 }
 

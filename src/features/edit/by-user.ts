@@ -17,7 +17,7 @@ import { factById } from '../../facts/tables/facts';
 import { allTensions, type TensionInFull } from '../../facts/tables/tensions';
 import { Refusal } from '../../lib/errors';
 import { Sentence } from '../../lib/language/sentence';
-import { oneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/display';
 import type { Database } from '../../store/database';
 import { branchAt } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
@@ -56,7 +56,7 @@ export function described({ db }: Project, drafts: Draft[], toApprove: Fact[]): 
 }
 
 export function entered(db: Database, text: string): string {
-  const safe = oneLine(makeStorable(db, text));
+  const safe = toOneLine(makeStorable(db, text));
   if (!safe) throw new Refusal('there is no text to keep', 'Give a sentence, in quotation marks.');
   if (safe.length <= MAX_ENTERED_CHARACTERS) return safe;
   throw new Refusal(
@@ -181,7 +181,7 @@ export function moveTask(project: Project, id: string, state: TaskState): Change
 export function answerTension(project: Project, id: string, type: 'acknowledged' | 'resolved', keep?: string): Change {
   return commit(project, () => {
     const tension = allTensions(project.db).find((candidate) => candidate.id === bareId(id));
-    if (!tension) throw new Refusal(`no tension has the id "${oneLine(id)}"`, '`forge tensions` shows the ids.');
+    if (!tension) throw new Refusal(`no tension has the id "${toOneLine(id)}"`, '`forge tensions` shows the ids.');
     if (tension.status === 'resolved' || tension.status === type) return [];
     const answer: Draft = { type, subject: tension.id };
     const [older, newer] = tension.facts;
@@ -192,7 +192,7 @@ export function answerTension(project: Project, id: string, type: 'acknowledged'
     }
     const keptId = factById(project.db, bareId(keep))?.id;
     if (keptId !== older.id && keptId !== newer.id)
-      throw new Refusal(`"${oneLine(keep)}" is not part of this tension`, `Keep ${older.id} or ${newer.id}.`);
+      throw new Refusal(`"${toOneLine(keep)}" is not part of this tension`, `Keep ${older.id} or ${newer.id}.`);
     const [kept, other] = keptId === older.id ? [older, newer] : [newer, older];
     const amendment = other.sharedIn ? { keptOver: [...new Set(kept.keptOver).add(other.id)] } : undefined;
     return [

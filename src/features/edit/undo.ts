@@ -3,7 +3,7 @@ import { type MemoryEvent, nameOfEvent } from '../../facts/events';
 import { eventsOfChange, historyOf } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
 import { Refusal } from '../../lib/errors';
-import { oneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/display';
 import type { Project } from '../../workspace/open';
 import type { Undoable } from '../browse/shapes';
 import { commit } from './by-user';
@@ -14,7 +14,7 @@ export function lastUndoable(project: Project, changes: string[]): Undoable | un
     const [event] = countingEvents(project, change);
     if (!event) continue;
     const text = factById(project.db, event.subject)?.text ?? `Tension ${event.subject}`;
-    return { change, event: nameOfEvent(event), text: oneLine(text) };
+    return { change, event: nameOfEvent(event), text: toOneLine(text) };
   }
   return undefined;
 }
@@ -22,7 +22,7 @@ export function lastUndoable(project: Project, changes: string[]): Undoable | un
 /** The facts that a change brought back, as the page words them. */
 export function textsRestoredBy({ db }: Project, change: string): string[] {
   const restored = eventsOfChange(db, change).filter(({ type }) => type === 'restored');
-  return restored.map(({ subject }) => oneLine(factById(db, subject)?.text ?? subject));
+  return restored.map(({ subject }) => toOneLine(factById(db, subject)?.text ?? subject));
 }
 
 /** Takes back this change and no other. Refuses if a later one may rest on it. */

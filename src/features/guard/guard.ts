@@ -3,8 +3,8 @@ import { relatedFacts } from '../../facts/tables/facts';
 import { quoted, speakerName } from '../../facts/wording';
 import type { HookPayload } from '../../hosts/payload';
 import { pathWithin } from '../../lib/files/files';
-import { day } from '../../lib/text/display';
-import { termsOf } from '../../lib/text/terms';
+import { formatDay } from '../../lib/text/display';
+import { extractTerms } from '../../lib/text/terms';
 import { findRepository } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
 import { forbidsPackage, forbidsPath, namesOfPackage, packagesInstalledBy } from './prohibitions';
@@ -17,7 +17,7 @@ export function guardQuestion(project: Project, { command, editedPath, cwd }: Ho
   const path = editedPath && pathWithin([checkout, project.root], editedPath);
   const packages = packagesInstalledBy(command ?? '');
   const keys = [path ? `${path.replace(/[/.]/g, ' ')} outside` : '', ...packages.flatMap(namesOfPackage)].flatMap(
-    termsOf,
+    extractTerms,
   );
   const usersOwn = relatedFacts(project.db, keys, CANDIDATES).filter(
     (related) => !isAgentsOwn(related) && !related.guess,
@@ -25,5 +25,7 @@ export function guardQuestion(project: Project, { command, editedPath, cwd }: Ho
   const fact = usersOwn.find(
     (candidate) => (path && forbidsPath(candidate, path)) || packages.some((name) => forbidsPackage(candidate, name)),
   );
-  return fact && `Forge: on ${day(fact.source.at)} ${speakerName(fact, 'you')} said ${quoted(fact, 300)} [${fact.id}]`;
+  return (
+    fact && `Forge: on ${formatDay(fact.source.at)} ${speakerName(fact, 'you')} said ${quoted(fact, 300)} [${fact.id}]`
+  );
 }

@@ -2,14 +2,14 @@ import type { Fact } from '../../facts/facts';
 import { essenceOf, positionOf } from '../../facts/position';
 import type { Sentence } from '../../lib/language/sentence';
 import { technologyNamed } from '../../lib/text/technologies';
-import { wordList } from '../../lib/text/tokens';
+import { splitWordList } from '../../lib/text/tokens';
 
 const INSTALLERS = new Set(
-  wordList(
+  splitWordList(
     'npm pnpm yarn bun deno pip pip3 uv poetry pipenv conda cargo go gem bundle composer brew apt apt-get dotnet',
   ),
 );
-const INSTALL_VERBS = new Set(wordList('install i add get require'));
+const INSTALL_VERBS = new Set(splitWordList('install i add get require'));
 const EDIT_VERBS =
   'edit edited editing touch touched modify modified change changed write alter hand-edit overwrite update rewrite delete';
 const ANY_FILE = 'file files folder directory dir code contents outside manually hand existing generated';

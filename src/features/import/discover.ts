@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { namesIn, pathWithin, readIfPresent } from '../../lib/files/files';
+import { listFileNames, pathWithin, readIfPresent } from '../../lib/files/files';
 import { findPlace, findRepository, homeFolder, type Place } from '../../workspace/locate';
 import { type Source, sourceAt } from './sources';
 
@@ -19,12 +19,12 @@ export function pastTranscripts(place: Place): Source[] {
   const checkouts = checkoutsOf(place);
   const slugs = checkouts.map(slugOf);
   return transcriptFolders()
-    .flatMap((folder) => namesIn(folder).map((name) => join(folder, name)))
+    .flatMap((folder) => listFileNames(folder).map((name) => join(folder, name)))
     .filter((folder) => slugs.some((slug) => `${basename(folder)}-`.startsWith(`${slug}-`)))
     .flatMap((folder) => {
       const name = basename(folder);
       const isCheckouts = slugs.includes(name);
-      const sources = namesIn(folder)
+      const sources = listFileNames(folder)
         .filter((file) => file.endsWith('.jsonl'))
         .map((file) => sourceAt(join(folder, file)));
       // One name stands for many folders (my-app, my_app, my/app), so the rows have the last word.
@@ -38,7 +38,7 @@ export function pastTranscripts(place: Place): Source[] {
 
 export function checkoutsOf({ root, checkout }: Place): string[] {
   const git = findRepository(checkout)?.commonGitFolder;
-  const worktrees = (git ? namesIn(join(git, 'worktrees')) : []).flatMap((name) => {
+  const worktrees = (git ? listFileNames(join(git, 'worktrees')) : []).flatMap((name) => {
     const folder = join(git ?? '', 'worktrees', name);
     const marker = readIfPresent(join(folder, 'gitdir'))?.trim();
     return marker ? [dirname(resolve(folder, marker))] : [];

@@ -5,10 +5,10 @@ import { idMaker } from '../../facts/store-turn';
 import { appendEvents } from '../../facts/tables/events';
 import { factById, listFacts } from '../../facts/tables/facts';
 import { parseQuery } from '../../lib/search/query';
-import { squeezed } from '../../lib/text/terms';
+import { keepLettersAndDigits } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
-import { clientsId } from '../../store/turn';
-import { lastSpokenAt } from '../../store/turns';
+import { hostSessionId } from '../../store/turn';
+import { latestUserTurnTime } from '../../store/turns';
 import { laterTurnsAbout } from '../search/matches';
 
 const LATER_TURNS = 30;
@@ -20,12 +20,12 @@ const QUERY_CHARACTERS = 300;
  */
 export function hindsight(db: Database): (id: string, change: string) => void {
   const retired = listFacts(db, { all: true }).filter(({ status, removed }) => status !== 'active' && !removed);
-  const fates = new Map(retired.map((fact) => [squeezed(fact.text), fact]));
-  const lastSpoken = lastSpokenAt(db);
+  const fates = new Map(retired.map((fact) => [keepLettersAndDigits(fact.text), fact]));
+  const lastSpoken = latestUserTurnTime(db);
   return (id, change) => {
     const fact = factById(db, id);
     if (fact?.status !== 'active') return;
-    const twin = fates.get(squeezed(fact.text));
+    const twin = fates.get(keepLettersAndDigits(fact.text));
     if (twin && twin.updatedAt > fact.source.at) shareFate(db, fact, twin, change);
     else if (fact.source.at < lastSpoken) hearLaterTurns(db, fact);
   };
@@ -41,7 +41,7 @@ function shareFate(db: Database, { id: subject }: Fact, twin: Fact, change: stri
 function hearLaterTurns(db: Database, fact: Fact): void {
   const { topics } = parseQuery(fact.text.replace(/["`]/g, '').slice(0, QUERY_CHARACTERS));
   for (const { key, sessionId, promptId, kind, text, at } of laterTurnsAbout(db, topics, fact.source.at, LATER_TURNS)) {
-    const source = { sessionId: clientsId(sessionId), promptId, speaker: 'user', at } as const;
+    const source = { sessionId: hostSessionId(sessionId), promptId, speaker: 'user', at } as const;
     const surroundings = { related: [fact], justSaid: [], source, newId: idMaker(db, `${key}\n${fact.id}`) };
     const { signals } = extract({ text, at, isAnswer: kind === 'answer', agentSaid: undefined });
     const drafts = signals.map((signal) => answerSignal(signal, surroundings).drafts).find(({ length }) => length > 0);

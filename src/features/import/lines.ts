@@ -1,4 +1,4 @@
-import { savedLines } from '../../lib/files/json-lines';
+import { readAllLines } from '../../lib/files/json-lines';
 import type { Tally } from './tally';
 
 /** A file's lines that are whole and not blank. The others are counted. */
@@ -11,7 +11,7 @@ export function* wholeLines(
     tally.bytesRead += to - counted;
     counted = to;
   };
-  for (const { text, end, isUnfinished } of savedLines(path)) {
+  for (const { text, end, isUnfinished } of readAllLines(path)) {
     number++;
     advance(Math.min(end, bytes));
     if (text === undefined) tally.skipDamaged(isUnfinished ? 'unfinished' : 'tooLarge', path, number);

@@ -11,8 +11,15 @@ import { markScripted, unmarkScripted } from '../../facts/tables/standing';
 import { shortId } from '../../lib/text/hash';
 import { parseObject } from '../../lib/text/json';
 import { saveProjectName } from '../../store/meta';
-import { recordEdit, recordPastSession } from '../../store/sessions';
-import { countTurns, insertTurn, recordSighting, turnByKey, turnSightedAs, twinsOf } from '../../store/turns';
+import { saveEdit, savePastSession } from '../../store/sessions';
+import {
+  countTurns,
+  findTurnsWithSameText,
+  insertTurn,
+  saveSighting,
+  turnByKey,
+  turnKeyByRowId,
+} from '../../store/turns';
 import { nameOf, type Project } from '../../workspace/open';
 import { markTurn } from '../model/queue';
 import { wholeLines } from './lines';
@@ -63,10 +70,10 @@ export class Restorer {
     else if (line.record === 'event') {
       const { record: _, ...event } = line;
       this.storeEvent(this.placed(event as MemoryEvent));
-    } else if (line.record === 'session') recordPastSession(db, line);
+    } else if (line.record === 'session') savePastSession(db, line);
     else if (line.record === 'note') this.storeNote(line);
     else if (line.record === 'reading') markRead(db, { ...line, turnKey: this.local(line.turnKey) });
-    else if (line.record === 'edit') recordEdit(db, line.sessionId, line.path, line.at);
+    else if (line.record === 'edit') saveEdit(db, line.sessionId, line.path, line.at);
     else if (line.record === 'restoration') saveRestoration(db, { ...line, facts: line.facts.map(this.local) });
     else if (line.record === 'purge') savePurgeMarker(db, line);
     else if (line.name && countTurns(db) === 0 && nameOf(project) === basename(project.root))
@@ -93,7 +100,7 @@ export class Restorer {
       markTurn(db, turn.key, 'held');
       this.tally.addTurn(turn);
     }
-    if (turn.rowId) recordSighting(db, turn.rowId, known ?? turn.key);
+    if (turn.rowId) saveSighting(db, turn.rowId, known ?? turn.key);
   }
 
   private storeNote(note: LoggedNote): void {
@@ -107,11 +114,12 @@ export class Restorer {
   /** A hook and a transcript give one turn different keys. */
   private twinOf(turn: TurnRecord): string | undefined {
     const { db } = this.project;
-    const sighted = turn.rowId && turnSightedAs(db, turn.rowId);
+    const sighted = turn.rowId && turnKeyByRowId(db, turn.rowId);
     if (sighted && turnByKey(db, sighted)) return sighted;
     if (!turn.sessionId) return undefined;
-    return twinsOf(db, turn).find(({ key, promptId }) => promptId === turn.promptId && !this.matchedTurns.has(key))
-      ?.key;
+    return findTurnsWithSameText(db, turn).find(
+      ({ key, promptId }) => promptId === turn.promptId && !this.matchedTurns.has(key),
+    )?.key;
   }
 
   private storeEvent(given: MemoryEvent): void {

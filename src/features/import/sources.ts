@@ -3,8 +3,8 @@ import { basename, resolve } from 'node:path';
 import { timeOf } from '../../hosts/claude/transcript-reader';
 import { asId } from '../../hosts/payload';
 import { Refusal } from '../../lib/errors';
-import { filesUnder } from '../../lib/files/files';
-import { savedLines } from '../../lib/files/json-lines';
+import { findFiles } from '../../lib/files/files';
+import { readAllLines } from '../../lib/files/json-lines';
 import { asText, parseObject } from '../../lib/text/json';
 
 // A transcript names its session, folder and time within its first few rows.
@@ -44,7 +44,7 @@ export function sourcesAt(paths: string[]): Source[] {
   const files = paths.flatMap((path) => {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) throw new Refusal(`there is no ${path}`, 'Give a transcript, a folder of them, or an export.');
-    return stats.isDirectory() ? filesUnder(resolve(path), /\.jsonl$/i) : [resolve(path)];
+    return stats.isDirectory() ? findFiles(resolve(path), /\.jsonl$/i) : [resolve(path)];
   });
   return [...new Set(files)].map(sourceAt);
 }
@@ -63,7 +63,7 @@ function identified(path: string): Source {
   const skipped = (why: string): Source => ({ sort: 'skipped', path, why });
   let [sessionId, cwd, startedAt]: (string | undefined)[] = [];
   let [lines, hasRows] = [0, false];
-  for (const { text } of savedLines(path)) {
+  for (const { text } of readAllLines(path)) {
     const row = parseObject(text ?? '') ?? {};
     if (row.record === 'forge') return { sort: 'export', path, bytes, format: row.format };
     if (asText(row.record)) return skipped('an export that has lost its first line');

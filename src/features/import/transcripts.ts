@@ -1,7 +1,7 @@
 import type { Draft } from '../../facts/events';
 import { type TranscriptEntry, TranscriptReader } from '../../hosts/claude/transcript-reader';
 import type { Database } from '../../store/database';
-import { linkToParent, recordPastSession } from '../../store/sessions';
+import { linkToParent, savePastSession } from '../../store/sessions';
 import { disabledFilter } from '../capture/disabled';
 import { type Origin, takeIn } from '../capture/entries';
 import { markTurn } from '../model/queue';
@@ -97,7 +97,7 @@ export function entryStorer(db: Database, tally: Tally): (found: Found) => void 
       for (const { drafts, turnKey } of intake) countFacts(drafts, turnKey ?? entry.rowId);
       return;
     }
-    recordPastSession(db, { id, startedAt: entry.at, lastAt: entry.at, endReason: 'time_gap', branch, parentId: null });
+    savePastSession(db, { id, startedAt: entry.at, lastAt: entry.at, endReason: 'time_gap', branch, parentId: null });
     const copied = lastCopied.get(id);
     if (copied) linkToParent(db, id, copied);
     markTurn(db, intake.turn.key, 'held');

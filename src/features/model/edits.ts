@@ -6,8 +6,8 @@ import type { Evidence } from '../../facts/notes/evidence';
 import { positionOf } from '../../facts/position';
 import { relationOf } from '../../facts/relation';
 import { redact } from '../../lib/secrets/redact';
-import { oneLine, takeStart } from '../../lib/text/display';
-import { clientsId, type Turn } from '../../store/turn';
+import { takeStart, toOneLine } from '../../lib/text/display';
+import { hostSessionId, type Turn } from '../../store/turn';
 import type { Edits } from './questions';
 
 const MAX_EDITS_OF_A_SORT = 12;
@@ -71,7 +71,7 @@ class Judge {
 
   add({ kind, text, quote, replaces }: Edits['add'][number]): void {
     const { turn, excerpt, citations, facts, newId, model } = this.situation;
-    const isTyped = [turn.text, excerpt.user].every((said) => oneLine(said).includes(oneLine(quote)));
+    const isTyped = [turn.text, excerpt.user].every((said) => toOneLine(said).includes(toOneLine(quote)));
     const isWholeAnswer = excerpt.user
       .split(/[\n.,!]/)
       .some((part) => part.trim() && part.trim() === quote.replace(/[.,!]$/, ''));
@@ -98,7 +98,7 @@ class Judge {
     this.idsByText.set(text, id);
     if (!known) {
       const source = {
-        sessionId: clientsId(turn.sessionId),
+        sessionId: hostSessionId(turn.sessionId),
         promptId: turn.promptId,
         speaker: 'user',
         at: turn.at,

@@ -1,7 +1,7 @@
 import type { Database } from '../../store/database';
 import { readSetting, saveSetting } from '../../store/meta';
 import type { Turn } from '../../store/turn';
-import { BY_USER, IS_SCRIPTED, STANDING, TURN_COLUMNS, type TurnRow, toTurn } from '../../store/turns';
+import { BY_USER, IS_QUOTABLE, IS_SCRIPTED, TURN_COLUMNS, type TurnRow, toTurn } from '../../store/turns';
 
 export function lastTurnSeq(db: Database): number {
   return db.count('SELECT coalesce(max(seq), 0) FROM turns');
@@ -28,7 +28,7 @@ export function hasQueuedTurns(db: Database): boolean {
 /** Oldest first. A turn that was withdrawn or purged in the meantime leaves the queue. */
 export function queuedTurns(db: Database, limit: number): (Turn & { attempts: number })[] {
   db.exec(
-    `DELETE FROM refinements WHERE state = 'queued' AND NOT EXISTS (SELECT 1 FROM turns WHERE key = turn_key AND ${STANDING})`,
+    `DELETE FROM refinements WHERE state = 'queued' AND NOT EXISTS (SELECT 1 FROM turns WHERE key = turn_key AND ${IS_QUOTABLE})`,
   );
   const sql = `SELECT ${TURN_COLUMNS}, attempts FROM refinements CROSS JOIN turns ON key = turn_key WHERE state = 'queued' ORDER BY seq LIMIT ?`;
   return db.all<TurnRow & { attempts: number }>(sql, limit).map((row) => ({ ...toTurn(row), attempts: row.attempts }));
@@ -38,7 +38,7 @@ export function queuedTurns(db: Database, limit: number): (Turn & { attempts: nu
 export function unrefinedTurns(db: Database): Turn[] {
   const isUnread = "NOT EXISTS (SELECT 1 FROM refinements WHERE turn_key = key AND state = 'done')";
   return db
-    .all<TurnRow>(`SELECT ${TURN_COLUMNS} FROM turns WHERE ${BY_USER} AND ${isUnread} AND ${STANDING} ORDER BY at`)
+    .all<TurnRow>(`SELECT ${TURN_COLUMNS} FROM turns WHERE ${BY_USER} AND ${isUnread} AND ${IS_QUOTABLE} ORDER BY at`)
     .map(toTurn);
 }
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Refusal } from '../../lib/errors';
 import { sha256 } from '../../lib/text/digest';
-import { oneLine, shorten } from '../../lib/text/display';
+import { shorten, toOneLine } from '../../lib/text/display';
 import { forgeHome, type Place } from '../../workspace/locate';
 import { chosenProvider, ownVariable, readConsent } from './consent';
 import { envFileValues, isEnvFileTracked } from './env-file';
@@ -60,7 +60,7 @@ export function modelSettings(place: Place): ModelSettings | undefined {
   const provider = PROVIDERS.find((name) => name === chosen);
   if (!provider)
     throw new Refusal(
-      `FORGE_LLM_PROVIDER is "${shorten(oneLine(chosen), 20)}"`,
+      `FORGE_LLM_PROVIDER is "${shorten(toOneLine(chosen), 20)}"`,
       `Set it to one of ${PROVIDERS.join(', ')} or off.`,
     );
 

@@ -1,7 +1,7 @@
 import { withStore } from '../../facts/open';
 import { Curable } from '../../lib/curable';
 import { Refusal } from '../../lib/errors';
-import { counted } from '../../lib/text/display';
+import { formatCount } from '../../lib/text/display';
 import type { Project } from '../../workspace/open';
 import { findDoubt } from './consent';
 import { envFileHints } from './env-file';
@@ -26,8 +26,8 @@ export function modelStatus(project: Project): string {
   const usage = [
     `${settings.provider}${settings.baseUrl ? ` at ${hostOf(settings.baseUrl)}` : ''} (${settings.fastModel}, ${settings.qualityModel})`,
     `today ${calls} of ${settings.dailyCalls} calls and ${tokens} of ${settings.dailyTokens} tokens`,
-    queued > 0 && `${counted(queued, 'turn')} queued`,
-    failed > 0 && `${counted(failed, 'turn')} given up on, which \`forge refine\` sends again`,
+    queued > 0 && `${formatCount(queued, 'turn')} queued`,
+    failed > 0 && `${formatCount(failed, 'turn')} given up on, which \`forge refine\` sends again`,
   ]
     .filter(Boolean)
     .join('; ');

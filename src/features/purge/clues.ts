@@ -1,7 +1,7 @@
 // The words of a purged text that would give it away by themselves.
 import { technologyNamed } from '../../lib/text/technologies';
-import { termsOf } from '../../lib/text/terms';
-import { wordList } from '../../lib/text/tokens';
+import { extractTerms } from '../../lib/text/terms';
+import { splitWordList } from '../../lib/text/tokens';
 
 const MIN_CHARACTERS = 6;
 const STANDARD_NAME =
@@ -9,7 +9,7 @@ const STANDARD_NAME =
 const FILE_NAME = /\.[a-z]{1,4}$/;
 const CAPITALISED_RUN = /(?<=[\p{Ll},] )\p{Lu}\p{L}+(?: \p{Lu}\p{L}+)*/gu;
 const WELL_KNOWN = new Set(
-  wordList(`monday tuesday wednesday thursday friday saturday sunday january february august september october november
+  splitWordList(`monday tuesday wednesday thursday friday saturday sunday january february august september october november
     december english british american spanish french german italian portuguese russian chinese japanese korean europe
     european github gitlab bitbucket google microsoft amazon windows ubuntu debian android iphone chrome firefox safari
     claude openai anthropic markdown unicode dockerfile makefile readme changelog internet promise discord notion`),
@@ -36,7 +36,7 @@ export function namesIn(text: string): string[] {
   // German gives every noun a capital.
   if (/\b(?:der|das|und|nicht|wir|immer|nie|niemals|keine?)\b/i.test(text)) return [];
   const isKnown = (word: string) =>
-    technologyNamed(word) || WELL_KNOWN.has(word.replace(/days$/, 'day')) || termsOf(word).length === 0;
+    technologyNamed(word) || WELL_KNOWN.has(word.replace(/days$/, 'day')) || extractTerms(word).length === 0;
   return (text.match(CAPITALISED_RUN) ?? []).filter(
     (name) => name.length >= MIN_CHARACTERS && /\p{Ll}/u.test(name) && !name.toLowerCase().split(' ').some(isKnown),
   );

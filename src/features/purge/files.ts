@@ -2,8 +2,8 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Fact } from '../../facts/facts';
 import { readDocument } from '../../lib/files/documents';
-import { filesUnder, pathWithin, TEMPORARY_FILE } from '../../lib/files/files';
-import { realPathOf, resolvedPath } from '../../lib/files/links';
+import { findFiles, pathWithin, TEMPORARY_FILE } from '../../lib/files/files';
+import { findRealPath, resolveLinks } from '../../lib/files/links';
 import { decodeLossily } from '../../lib/text/decode';
 import type { Place } from '../../workspace/locate';
 import { LESSONS_FOLDER } from '../skills/lesson-files';
@@ -18,12 +18,12 @@ export interface FilesHolding {
 
 /** The checkout's shared facts, lessons and skills that hold these facts. Paths are from its root. */
 export function filesHolding(place: Place, facts: Fact[], repeats: (text: string) => boolean): FilesHolding {
-  const checkout = resolvedPath(place.checkout);
+  const checkout = resolveLinks(place.checkout);
   const own = facts.filter(({ source }) => !source.author);
   const folders = [join(checkout, 'project-memory'), ...skillFolders(targetOf(checkout)).values()];
   const found: FilesHolding = { own: [], others: [] };
-  for (const file of folders.flatMap((folder) => filesUnder(folder, /\.(?:md|tmp)$/i))) {
-    const path = pathWithin([checkout], realPathOf(file) ?? '/');
+  for (const file of folders.flatMap((folder) => findFiles(folder, /\.(?:md|tmp)$/i))) {
+    const path = pathWithin([checkout], findRealPath(file) ?? '/');
     const text = path && textOf(file);
     if (!path || !text) continue;
     const isLessonOf = ({ id }: Fact) =>

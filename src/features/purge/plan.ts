@@ -8,15 +8,15 @@ import { idsOfFact } from '../../facts/tables/aliases';
 import { allEvents, eventsAbout, eventsOfTurn } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
 import { Refusal } from '../../lib/errors';
-import { coverage, termsOf } from '../../lib/text/terms';
+import { extractTerms, measureCoverage } from '../../lib/text/terms';
 import {
   cutSpans,
   endsSentence,
+  findSentenceSpans,
+  findWords,
+  joinWords,
+  makeWordingFinder,
   type Span,
-  sentencesIn,
-  spellWords,
-  wordingFinder,
-  wordsIn,
 } from '../../lib/text/wordings';
 import type { Database } from '../../store/database';
 import { speakerOf, type Turn, turnId } from '../../store/turn';
@@ -67,8 +67,8 @@ export function planPurge(project: Project, name: string, takesOffered: boolean)
   const target = findTarget(db, name, everyFact);
   const { wordings, sentences, quotes, origins, values, names } = traceTarget(db, target);
 
-  const spellings = new Set(target.facts.map(({ text }) => spellWords(wordsIn(text))));
-  const isSame = (fact: Fact) => target.facts.includes(fact) || spellings.has(spellWords(wordsIn(fact.text)));
+  const spellings = new Set(target.facts.map(({ text }) => joinWords(findWords(text))));
+  const isSame = (fact: Fact) => target.facts.includes(fact) || spellings.has(joinWords(findWords(fact.text)));
   const standing = everyFact.filter((fact) => !isSame(fact) && fact.source.speaker === 'user');
   const since = [...target.facts.map(({ source }) => source.at), ...(target.turn ? [target.turn.at] : [])].sort()[0];
   const couldEcho = (turn: Turn) =>
@@ -77,27 +77,27 @@ export function planPurge(project: Project, name: string, takesOffered: boolean)
   const isOrigin = ({ key }: Turn) => origins.some((origin) => origin.key === key);
 
   // A value or name that reached the memory by another way too is no sign of an echo.
-  const findClues = wordingFinder([...values, ...names]);
+  const findClues = makeWordingFinder([...values, ...names]);
   const elsewhere = standing.map(({ text }) => text);
   for (const turn of allTurns(db))
     if (!isOrigin(turn) && !couldEcho(turn) && findClues(turn.text).length > 0) elsewhere.push(turn.text);
-  const isItsOwn = (clue: string) => wordingFinder([clue])(elsewhere.join('\n')).length === 0;
+  const isItsOwn = (clue: string) => makeWordingFinder([clue])(elsewhere.join('\n')).length === 0;
   const ownClues = target.turn && speakerOf(target.turn.kind) === 'agent' ? [] : [...values, ...names].filter(isItsOwn);
   const strings = [...new Set([...(target.string ? [target.string] : ownClues), ...(takesOffered ? values : [])])];
 
-  const findKept = wordingFinder(
+  const findKept = makeWordingFinder(
     standing.flatMap(({ text, quote }) => (quotes.includes(quote) ? text : [text, quote])),
   );
   const outsideKept = (text: string, spans: Span[]) => {
     const kept = spans.length > 0 && !target.string ? findKept(text) : [];
     return spans.filter(({ start, end }) => !kept.some((span) => span.start <= start && end <= span.end));
   };
-  const findEchoes = wordingFinder([...sentences, ...strings]);
-  const findSentences = wordingFinder(sentences);
-  const findStrings = wordingFinder(strings);
-  const findValues = wordingFinder(values);
-  const findOwnWords = wordingFinder([...quotes, ...sentences, ...strings, ...values]);
-  const findMentions = wordingFinder([...values, ...names, ...wordings.flatMap(possibleSecretsIn)]);
+  const findEchoes = makeWordingFinder([...sentences, ...strings]);
+  const findSentences = makeWordingFinder(sentences);
+  const findStrings = makeWordingFinder(strings);
+  const findValues = makeWordingFinder(values);
+  const findOwnWords = makeWordingFinder([...quotes, ...sentences, ...strings, ...values]);
+  const findMentions = makeWordingFinder([...values, ...names, ...wordings.flatMap(possibleSecretsIn)]);
   const cut = (text: string) => cutSpans(text, outsideKept(text, findEchoes(text)));
   const mentions = (text: string) =>
     target.string ? text.toLowerCase().includes(target.string.toLowerCase()) : findMentions(text).length > 0;
@@ -152,9 +152,9 @@ function findTarget(db: Database, name: string, everyFact: Fact[]): Target {
     );
     return { turn, facts: everyFact.filter((candidate) => added.includes(candidate.id)) };
   }
-  if (wordsIn(name).length === 0)
+  if (findWords(name).length === 0)
     throw new Refusal('there is nothing to look for', 'Give an id, or a string that has a letter or a digit.');
-  const find = wordingFinder([name]);
+  const find = makeWordingFinder([name]);
   return { string: name.trim(), facts: everyFact.filter(({ text }) => find(text).length > 0) };
 }
 
@@ -164,18 +164,18 @@ function traceTarget(db: Database, { facts, turn, string }: Target) {
     .flatMap(({ id }) => eventsAbout(db, id))
     .filter(({ type }) => ['added', 'repeated', 'edited', 'reworded'].includes(type));
   const quotes = [...new Set(events.flatMap(wordingsOf))];
-  const terms = facts.flatMap(({ text }) => termsOf(text));
+  const terms = facts.flatMap(({ text }) => extractTerms(text));
   const texts = events.flatMap((event) => ('quote' in event ? [] : wordingsOf(event).slice(-1)));
   // A quote such as "yes, the second one" says nothing of its fact.
-  const wordings = quotes.filter((quote) => texts.includes(quote) || coverage(termsOf(quote), terms) > 0);
+  const wordings = quotes.filter((quote) => texts.includes(quote) || measureCoverage(extractTerms(quote), terms) > 0);
   const keys = new Set([turn?.key, ...events.map((event) => event.turn ?? event.change)]);
   const reasons = string ? [] : facts.flatMap(({ reason }) => reason ?? []);
   return {
     wordings,
     quotes,
     sentences: [
-      ...wordings.filter((wording) => wordsIn(wording).length >= MIN_WORDS.wording),
-      ...(turn && wordsIn(turn.text).length >= MIN_WORDS.turn ? [turn.text] : []),
+      ...wordings.filter((wording) => findWords(wording).length >= MIN_WORDS.wording),
+      ...(turn && findWords(turn.text).length >= MIN_WORDS.turn ? [turn.text] : []),
     ],
     origins: [...allTurns(db)].filter(({ key }) => keys.has(key)),
     values: [...new Set([...wordings, ...reasons, turn?.text ?? ''].flatMap(valuesIn))],
@@ -193,10 +193,10 @@ function paraphrasesIn(turn: Turn, origins: Turn[], facts: Fact[]): Span[] {
   const isSummary = turn.kind === 'summary' && origins.some(({ sessionId }) => sessionId === turn.sessionId);
   if (!isReply && !isSummary) return [];
   const termSets = facts
-    .map(({ text }) => termsOf(text))
+    .map(({ text }) => extractTerms(text))
     .filter(({ length }) => !isSummary || length >= PARAPHRASE.minTermsInSummary);
-  return sentencesIn(turn.text).filter(({ start, end }) => {
-    const said = termsOf(turn.text.slice(start, end));
-    return termSets.some((terms) => coverage(terms, said) >= PARAPHRASE.minCoverage);
+  return findSentenceSpans(turn.text).filter(({ start, end }) => {
+    const said = extractTerms(turn.text.slice(start, end));
+    return termSets.some((terms) => measureCoverage(terms, said) >= PARAPHRASE.minCoverage);
   });
 }

@@ -19,8 +19,8 @@ import {
 } from '../../facts/tables/purges';
 import { resetSharing } from '../../facts/tables/sharing';
 import { Refusal } from '../../lib/errors';
-import { namesIn } from '../../lib/files/files';
-import { coverage, termsOf } from '../../lib/text/terms';
+import { listFileNames } from '../../lib/files/files';
+import { extractTerms, measureCoverage } from '../../lib/text/terms';
 import { ERASED_MARK } from '../../lib/text/wordings';
 import type { Database } from '../../store/database';
 import { reindexTurns } from '../../store/search-index';
@@ -68,9 +68,9 @@ export function purge(project: Project, name: string, takesOffered = false): Pur
   });
   // A hook that was killed while writing leaves such a file.
   for (const folder of waitingFolders(project)) {
-    for (const name of namesIn(folder)) if (name.endsWith('.tmp')) rmSync(join(folder, name), { force: true });
+    for (const name of listFileNames(folder)) if (name.endsWith('.tmp')) rmSync(join(folder, name), { force: true });
   }
-  const damagedFiles = namesIn(project.folder).filter((name) => name.startsWith(DAMAGED_PREFIX));
+  const damagedFiles = listFileNames(project.folder).filter((name) => name.startsWith(DAMAGED_PREFIX));
   return { ...erased, damagedFiles: damagedFiles.map((name) => nameInMemory(project, name)), scrubbed: scrub(db) };
 }
 
@@ -116,7 +116,7 @@ function eraseFromLog(db: Database, { facts, turns, cut }: PurgePlan): number {
 function eraseNotes(db: Database, { facts, turns, cut }: PurgePlan): number {
   const erased = loggedNotes(db).filter(({ turnKey, factId, text, refusal }) => {
     const onTurn = turns.find(({ turn }) => turn.key === turnKey);
-    const isParaphrase = facts.some((fact) => coverage(termsOf(fact.text), termsOf(text)) >= 0.5);
+    const isParaphrase = facts.some((fact) => measureCoverage(extractTerms(fact.text), extractTerms(text)) >= 0.5);
     const isRefusedEcho = onTurn && !factId && (!onTurn.rest || isParaphrase);
     const words = `${text}\n${refusal ?? ''}`;
     return isRefusedEcho || facts.some(({ id }) => id === factId) || cut(words) !== words;

@@ -5,10 +5,10 @@ import { quoteTurns } from '../../facts/exchanges';
 import { citationsIn } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
 import { DAY_MS } from '../../lib/text/display';
-import { squeezed } from '../../lib/text/terms';
+import { keepLettersAndDigits } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
-import { likeliestTurns, outlineOfSession, turnsAt } from '../../store/ranked-turns';
-import { lineageOf, sessionById } from '../../store/sessions';
+import { listHighestScoredTurns, listTurnScores, turnsBySeq } from '../../store/ranked-turns';
+import { listLineage, sessionById } from '../../store/sessions';
 import type { Session } from '../../store/turn';
 import type { SessionRecord } from './brief/record';
 
@@ -22,15 +22,15 @@ const EARLIER = { candidates: 60, shown: 20, minScore: 0.05, minCharacters: 16, 
 
 /** A fork's record starts with what its parent had been told. */
 export function sessionRecord(db: Database, session: Session): SessionRecord {
-  const outline = lineageOf(db, session)
+  const outline = listLineage(db, session)
     .toReversed()
-    .flatMap(({ id, until }) => outlineOfSession(db, id, until));
+    .flatMap(({ id, until }) => listTurnScores(db, id, until));
   const numbers = new Map(outline.map(({ seq }, index) => [seq, index + 1]));
   const likeliest = outline.toSorted((a, b) => b.score - a.score || b.seq - a.seq).slice(0, LIKELIEST);
   const wanted = [...new Set([...likeliest, ...outline.slice(-NEWEST)].map(({ seq }) => seq))];
   const record: SessionRecord = { turns: [], total: outline.length };
   while (wanted.length > 0) {
-    const page = turnsAt(db, wanted.splice(0, PAGE_TURNS));
+    const page = turnsBySeq(db, wanted.splice(0, PAGE_TURNS));
     const quoted = quoteTurns(db, [...page.values()]);
     for (const [index, seq] of [...page.keys()].entries()) {
       const turn = quoted[index];
@@ -44,7 +44,7 @@ export function sessionRecord(db: Database, session: Session): SessionRecord {
 
 /** The likeliest turns of sessions that are over, best first. A turn that a fact already stands for is not among them. */
 export function earlierTurns(db: Database, isOver: (session: Session) => boolean, now: string): QuotedTurn[] {
-  const turns = likeliestTurns(db, EARLIER.minScore, EARLIER.candidates).filter(({ sessionId }) => {
+  const turns = listHighestScoredTurns(db, EARLIER.minScore, EARLIER.candidates).filter(({ sessionId }) => {
     const session = sessionId ? sessionById(db, sessionId) : undefined;
     return !session || isOver(session);
   });
@@ -60,7 +60,7 @@ export function earlierTurns(db: Database, isOver: (session: Session) => boolean
   const worth = ({ score, at }: QuotedTurn) =>
     score * (0.5 + 0.5 ** (1 + Math.max(0, Date.parse(now) - Date.parse(at)) / DAY_MS / EARLIER.halfLifeDays));
   const quoted = quoteTurns(db, saysMore).flatMap((turn) => (turn && isWorthQuoting(turn) ? turn : []));
-  const distinct = new Map(quoted.toReversed().map((turn) => [squeezed(turn.text), turn]));
+  const distinct = new Map(quoted.toReversed().map((turn) => [keepLettersAndDigits(turn.text), turn]));
   return [...distinct.values()].sort((a, b) => worth(b) - worth(a)).slice(0, EARLIER.shown);
 }
 

@@ -4,9 +4,9 @@ import { briefCandidates, countActiveFacts, factsChangedSince, strongestFacts } 
 import { saveRestoration } from '../../facts/tables/restorations';
 import { clearShown, markSeen } from '../../facts/tables/shown';
 import { activeTensions } from '../../facts/tables/tensions';
-import { timeInSession } from '../../store/clock';
+import { dateNewTurn } from '../../store/clock';
 import type { Database } from '../../store/database';
-import { editedPaths, lineageOf, SESSION_GAP_MS, sessionById, spokenSessions } from '../../store/sessions';
+import { editedPaths, listLineage, listSessionsWithPrompts, SESSION_GAP_MS, sessionById } from '../../store/sessions';
 import type { Session, Turn } from '../../store/turn';
 import { latestPrompts, latestTurn } from '../../store/turns';
 import { branchAt } from '../../workspace/locate';
@@ -72,7 +72,11 @@ export function briefFor(project: Project, occasion: Occasion, reader: Reader = 
   if (occasion === 'subagent' || isFork) return composeBrief(withSharedMerged(input));
 
   const session =
-    occasion === 'compaction' ? (sessionId ? own : spokenSessions(db, 1)[0]) : lastSession(db, sessionId, branch, now);
+    occasion === 'compaction'
+      ? sessionId
+        ? own
+        : listSessionsWithPrompts(db, 1)[0]
+      : lastSession(db, sessionId, branch, now);
   const since = session?.startedAt ?? new Date(Date.parse(now) - SESSION_GAP_MS).toISOString();
   input.changed = factsChangedSince(db, since, session?.id ?? '', RECENT_CHANGES);
   if (session) {
@@ -99,7 +103,7 @@ export function briefFor(project: Project, occasion: Occasion, reader: Reader = 
 export function noteShown({ db }: Project, sessionId: string, occasion: Occasion, brief: Brief): void {
   if (occasion === 'compaction') {
     clearShown(db, sessionId);
-    saveRestoration(db, { sessionId, at: timeInSession(db, sessionId, new Date().toISOString()), facts: brief.shown });
+    saveRestoration(db, { sessionId, at: dateNewTurn(db, sessionId, new Date().toISOString()), facts: brief.shown });
   }
   markSeen(db, sessionId, brief.shown);
 }
@@ -107,7 +111,7 @@ export function noteShown({ db }: Project, sessionId: string, occasion: Occasion
 /** A resumed session itself, else the latest that has stopped. One that is still open is parallel work. */
 function lastSession(db: Database, ownId: string | undefined, branch: string | null, now: string): Session | undefined {
   if (ownId && latestPrompts(db, ownId, 1).length > 0) return sessionById(db, ownId);
-  const stopped = spokenSessions(db, 40).filter((session) => hasStopped(session, now));
+  const stopped = listSessionsWithPrompts(db, 40).filter((session) => hasStopped(session, now));
   return stopped.find((session) => session.branch === branch) ?? stopped[0];
 }
 
@@ -123,7 +127,7 @@ function isParallelWork(db: Database, fact: Fact, shown: Session | undefined, ow
 }
 
 function whereItStood(db: Database, session: Session, isOwn: boolean): BriefInput['session'] {
-  const lineage = lineageOf(db, session);
+  const lineage = listLineage(db, session);
   const inherited = (read: (id: string) => Turn[]) =>
     lineage.flatMap(({ id, until }) => read(id).filter(({ at }) => at <= until));
   const prompts = inherited((id) => latestPrompts(db, id, id === session.id ? 4 : 50)).slice(0, 4);

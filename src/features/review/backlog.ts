@@ -14,11 +14,11 @@ import { isStanding } from '../../facts/tables/standing';
 import { factLine } from '../../facts/wording';
 import { Refusal } from '../../lib/errors';
 import { sentenceOf } from '../../lib/language/sentence';
-import { day, shorten } from '../../lib/text/display';
+import { formatDay, shorten } from '../../lib/text/display';
 import { fingerprint } from '../../lib/text/hash';
 import type { Database } from '../../store/database';
 import { readSetting, saveSetting } from '../../store/meta';
-import { countUnreadTurns, unreadTurns } from '../../store/ranked-turns';
+import { countUnreadTurns, listUnreadTurns } from '../../store/ranked-turns';
 import type { Turn } from '../../store/turn';
 import { turnByKey } from '../../store/turns';
 import type { Project } from '../../workspace/open';
@@ -70,7 +70,7 @@ export function nextBatch({ db }: Project): Batch {
 export function batchText({ prompts, facts }: Batch): string {
   const known =
     facts.length > 0 ? ['', '## Facts that Forge already has', ...facts.map((fact) => factLine(fact, null))] : [];
-  const lines = prompts.map((prompt) => `${prompt.number}. ${day(prompt.at)}: ${quotedLine(prompt)}`);
+  const lines = prompts.map((prompt) => `${prompt.number}. ${formatDay(prompt.at)}: ${quotedLine(prompt)}`);
   return [REVIEW_REQUEST, ...known, '', '## Prompts', ...lines].join('\n');
 }
 
@@ -135,7 +135,7 @@ function openTurns(db: Database): Turn[] {
 
 /** The likeliest unread turns that fit in a batch, oldest first. One with nothing left to quote counts as read. */
 function chooseTurns(db: Database): Turn[] {
-  const best = unreadTurns(db, BATCH.turns);
+  const best = listUnreadTurns(db, BATCH.turns);
   let left = BATCH.characters;
   const chosen = quoteTurns(db, best).flatMap((quoted, index) => {
     const turn = best[index] as Turn;

@@ -1,6 +1,6 @@
 import { countGuesses } from '../../facts/tables/facts';
 import { countNotes } from '../../facts/tables/notes';
-import { counted } from '../../lib/text/display';
+import { formatCount } from '../../lib/text/display';
 import { countUnreadTurns } from '../../store/ranked-turns';
 import type { Project } from '../../workspace/open';
 import { readState } from '../../workspace/state';
@@ -14,11 +14,11 @@ export function notesStatus(project: Project): string {
   const [unread, guesses] = [backlogSize(project), countGuesses(project.db)];
   const isOff = readState(project)?.notes === false;
   return [
-    `${counted(asked, 'prompt')} asked, ${counted(kept, 'note')} kept, ${refused} refused`,
+    `${formatCount(asked, 'prompt')} asked, ${formatCount(kept, 'note')} kept, ${refused} refused`,
     isOff && 'asking is off, and `forge init --notes` turns it on',
     !isOff && askedSinceLastNote >= LONG_SILENCE && `the agent has written none for ${askedSinceLastNote} prompts`,
     guesses > 0 && `${guesses} of the facts ${guesses === 1 ? 'is a guess' : 'are guesses'}`,
-    unread > 0 && `/forge review has ${counted(unread, 'prompt')} to read`,
+    unread > 0 && `/forge review has ${formatCount(unread, 'prompt')} to read`,
   ]
     .filter(Boolean)
     .join('; ');

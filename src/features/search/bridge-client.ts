@@ -5,14 +5,14 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import * as z from 'zod';
 import { version } from '../../../package.json';
-import { oneLine, shorten } from '../../lib/text/display';
+import { shorten, toOneLine } from '../../lib/text/display';
 import { parseObject } from '../../lib/text/json';
 import { BRIDGED, type Bridge, type RemoteHit } from './bridge';
 
 const TIMEOUT_MS = 5000;
 const MAX_HITS = 25;
 
-const line = (limit: number) => z.string().transform((text) => shorten(oneLine(text), limit));
+const line = (limit: number) => z.string().transform((text) => shorten(toOneLine(text), limit));
 const answer = z.object({
   results: z.array(
     z.object({

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Refusal } from '../../lib/errors';
 import { redact } from '../../lib/secrets/redact';
-import { oneLine, shorten } from '../../lib/text/display';
+import { shorten, toOneLine } from '../../lib/text/display';
 
 /** In the `_meta` of a query from another Forge. Such a query stays in the project that it reaches, so bridges cannot loop. */
 export const BRIDGED = 'forge/bridged';
@@ -48,7 +48,7 @@ export async function searchRemote(query: string): Promise<{ hits: RemoteHit[]; 
   } catch (error) {
     const key = process.env.FORGE_MCP_CLIENT_KEY?.trim();
     const said = (error as Error).message;
-    const cause = shorten(oneLine(redact(key ? said.replaceAll(key, '…') : said)), 200);
+    const cause = shorten(toOneLine(redact(key ? said.replaceAll(key, '…') : said)), 200);
     const failure = `the other Forge is unavailable (${cause})`;
     if (process.env.FORGE_REQUIRE_MCP === 'true')
       throw new Refusal(failure, 'Check the FORGE_MCP_ variables, or unset FORGE_REQUIRE_MCP to search locally.');

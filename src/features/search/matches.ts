@@ -2,7 +2,7 @@ import type { Fact, Kind } from '../../facts/facts';
 import type { Topic } from '../../lib/search/query';
 import type { Database } from '../../store/database';
 import type { Turn } from '../../store/turn';
-import { BY_USER, SEARCHABLE, STANDING, TURN_COLUMNS, type TurnRow, toTurn } from '../../store/turns';
+import { BY_USER, IS_QUOTABLE, SEARCHABLE, TURN_COLUMNS, type TurnRow, toTurn } from '../../store/turns';
 
 /** Every topic in the query's own words; every topic, with synonyms; or most of the topics. */
 export type Closeness = 'exact' | 'related' | 'partial';
@@ -40,7 +40,7 @@ export function* matchingTurns(db: Database, topics: Topic[], closeness: Closene
 export function laterTurnsAbout(db: Database, topics: Topic[], at: string, limit: number): Turn[] {
   if (topics.length === 0) return [];
   const sql = `SELECT ${TURN_COLUMNS} FROM turn_index(?) CROSS JOIN turns ON seq = turn_index.rowid
-    WHERE at > ? AND ${BY_USER} AND ${STANDING} ORDER BY rank LIMIT ?`;
+    WHERE at > ? AND ${BY_USER} AND ${IS_QUOTABLE} ORDER BY rank LIMIT ?`;
   const turns = db.all<TurnRow>(sql, topics.map((topic) => anyOf(topic, 'exact')).join(' OR '), at, limit).map(toTurn);
   return turns.sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }

@@ -1,7 +1,7 @@
 import type { Fact, Kind } from '../../facts/facts';
 import { parseQuery, type Query } from '../../lib/search/query';
-import { excerpt, topicFinder } from '../../lib/search/snippet';
-import { oneLine } from '../../lib/text/display';
+import { cutExcerpt, makeTopicFinder } from '../../lib/search/snippet';
+import { toOneLine } from '../../lib/text/display';
 import { databaseFile, nameOf, type Project } from '../../workspace/open';
 import { otherPlaces } from '../../workspace/projects';
 import { type ShownTurn, shownTurn } from '../browse/read';
@@ -54,15 +54,16 @@ export function search(project: Project, query: string, options: { limit?: numbe
 function hitsIn(project: Project, { topics, framing }: Query, limit: number, reach: Reach): Hit[] {
   const { db } = project;
   const name = nameOf(project);
-  const placeIn = topicFinder(topics);
+  const placeIn = makeTopicFinder(topics);
   const reviewed = turnReviewer(db);
   const hits = new Map<string, Hit>();
 
   const addFacts = (facts: Fact[], match: Closeness) => {
     for (const fact of facts) {
       if (hits.size === limit || hits.has(fact.id) || (fact.guess && reach === 'facts')) continue;
-      const text = oneLine(fact.text);
-      const snippet = text.length > SNIPPET_CHARACTERS ? excerpt(text, placeIn(text) ?? 0, SNIPPET_CHARACTERS) : text;
+      const text = toOneLine(fact.text);
+      const snippet =
+        text.length > SNIPPET_CHARACTERS ? cutExcerpt(text, placeIn(text) ?? 0, SNIPPET_CHARACTERS) : text;
       hits.set(fact.id, { type: 'fact', ...fact, snippet, at: fact.source.at, project: name, match });
     }
   };
@@ -71,14 +72,14 @@ function hitsIn(project: Project, { topics, framing }: Query, limit: number, rea
     for (const turn of matchingTurns(db, topics, match)) {
       if (hits.has(turn.key)) continue;
       const { text, isCut, outdated } = reviewed(turn);
-      const line = oneLine(text);
+      const line = toOneLine(text);
       const place = placeIn(line);
       if (isCut && place === undefined) continue;
       hits.set(turn.key, {
         ...shownTurn(turn),
-        text: text.length > TURN_CHARACTERS ? excerpt(line, place ?? 0, TURN_CHARACTERS) : text,
+        text: text.length > TURN_CHARACTERS ? cutExcerpt(line, place ?? 0, TURN_CHARACTERS) : text,
         outdated,
-        snippet: excerpt(line, place ?? 0, SNIPPET_CHARACTERS),
+        snippet: cutExcerpt(line, place ?? 0, SNIPPET_CHARACTERS),
         project: name,
         match,
       });

@@ -8,9 +8,9 @@ import { codexPaths, codexRemovalSteps, codexSteps } from '../../hosts/codex/ins
 import type { Host } from '../../hosts/host';
 import { wantedHooks } from '../../hosts/settings/hooks';
 import { Refusal } from '../../lib/errors';
-import { namesIn } from '../../lib/files/files';
+import { listFileNames } from '../../lib/files/files';
 import { redact } from '../../lib/secrets/redact';
-import { oneLine, shorten } from '../../lib/text/display';
+import { shorten, toOneLine } from '../../lib/text/display';
 import { asFault, type Fault } from '../../store/faults';
 import { saveProjectName } from '../../store/meta';
 import { askGit } from '../../workspace/git';
@@ -119,7 +119,7 @@ export function startMemory(cwd: string, name: string | undefined): void {
 }
 
 function storableName(name: string | undefined): string | undefined {
-  return shorten(oneLine(redact(name ?? '')), 100) || undefined;
+  return shorten(toOneLine(redact(name ?? '')), 100) || undefined;
 }
 
 export function hookSteps(place: Place, { local, guard }: Pick<InitOptions, 'local' | 'guard'>): Step[] {
@@ -159,7 +159,7 @@ export function planUninstall(cwd: string, local: boolean): Step[] {
     .map((file) => file.removing(state?.empties?.[file.name] ?? {}));
   const finish = () => {
     for (const folder of new Set(paths.map((path) => dirname(path)))) {
-      if (state?.madeClaudeFolder && namesIn(folder).length === 0) rmdirSync(folder);
+      if (state?.madeClaudeFolder && listFileNames(folder).length === 0) rmdirSync(folder);
     }
     const cleared = { codex: undefined, empties: undefined, madeClaudeFolder: undefined, madeCodexFolder: undefined };
     updateState(place, { hooks: 'removed', off: local || state?.off, ...cleared });

@@ -13,10 +13,16 @@ import {
 } from '../../facts/facts';
 import { redact } from '../../lib/secrets/redact';
 import { decodeText } from '../../lib/text/decode';
-import { oneLine, shorten } from '../../lib/text/display';
-import { dateIn, listIn, parseMarkdown, textIn, withFrontMatter } from '../../lib/text/front-matter';
+import { shorten, toOneLine } from '../../lib/text/display';
+import {
+  formatMarkdown,
+  parseMarkdown,
+  readDateField,
+  readListField,
+  readTextField,
+} from '../../lib/text/front-matter';
 import { ID_PATTERN } from '../../lib/text/hash';
-import { problemOf, Unreadable } from '../../lib/text/unreadable';
+import { describeReadError, Unreadable } from '../../lib/text/unreadable';
 import { type Content, contentOf, digestOf, type SharedFact } from './shared-fact';
 
 const MAX_NAME_CHARACTERS = 60;
@@ -26,16 +32,16 @@ export function formatFactFile({ id, author, date, content: { kind, text, ...own
   // A backslash keeps the text from being read as a heading, a comment or a conflict marker.
   const body = text.replace(/^[-*#>\\<]|<(?=!--)/g, '\\$&');
   const reason = own.reason && text.includes(own.reason) ? undefined : own.reason;
-  return withFrontMatter({ id, kind, author, date, ...own, reason }, `\n\n${body}\n`);
+  return formatMarkdown({ id, kind, author, date, ...own, reason }, `\n\n${body}\n`);
 }
 
 export function parseFactFile(bytes: Uint8Array): SharedFact | { problem: string } {
   try {
     const { fields, body } = parseMarkdown(decodeText(bytes));
-    const [id, author] = [textIn(fields.id)?.toLowerCase(), wordsIn(fields.author, MAX_NAME_CHARACTERS)];
-    return { id, author, date: dateIn(fields.date), content: contentIn(fields, textOfBody(body)) };
+    const [id, author] = [readTextField(fields.id)?.toLowerCase(), wordsIn(fields.author, MAX_NAME_CHARACTERS)];
+    return { id, author, date: readDateField(fields.date), content: contentIn(fields, textOfBody(body)) };
   } catch (error) {
-    return { problem: problemOf(error) };
+    return { problem: describeReadError(error) };
   }
 }
 
@@ -47,7 +53,7 @@ export function savedDigest(content: Content): string {
 }
 
 function wordsIn(value: unknown, limit = MAX_ENTERED_CHARACTERS): string | undefined {
-  return shorten(oneLine(redact(textIn(value) ?? '')), limit) || undefined;
+  return shorten(toOneLine(redact(readTextField(value) ?? '')), limit) || undefined;
 }
 
 function textOfBody(body: string): string {
@@ -59,7 +65,7 @@ function textOfBody(body: string): string {
       (line) => `${line}${line.trimStart().startsWith('#') ? ':' : ';'}`,
     )
     .replace(/^ *(?:#{1,6}|>|[-*]) +/gm, '');
-  const text = oneLine(redact(prose)).replace(/^\\([-*#>\\<])|\\(<)(?=!--)/g, '$1$2');
+  const text = toOneLine(redact(prose)).replace(/^\\([-*#>\\<])|\\(<)(?=!--)/g, '$1$2');
   if (!text) throw new Unreadable('it has no text below the front matter');
   if (text.length > MAX_ENTERED_CHARACTERS)
     throw new Unreadable(`its text is over ${MAX_ENTERED_CHARACTERS} characters`);
@@ -68,17 +74,17 @@ function textOfBody(body: string): string {
 
 function contentIn(fields: Record<string, unknown>, text: string): Content {
   const choice = <Value extends string>(name: string, values: readonly Value[]): Value | undefined => {
-    const given = textIn(fields[name]);
+    const given = readTextField(fields[name]);
     const value = values.find((candidate) => candidate === given?.toLowerCase().replace(/[ -]/, '_'));
     if (given && !value)
-      throw new Unreadable(`its ${name} is "${shorten(oneLine(given), 30)}", not one of ${values.join(', ')}`);
+      throw new Unreadable(`its ${name} is "${shorten(toOneLine(given), 30)}", not one of ${values.join(', ')}`);
     return value;
   };
   const list = (name: string) => {
-    const items = listIn(fields[name]).flatMap((item) => wordsIn(item) ?? []);
+    const items = readListField(fields[name]).flatMap((item) => wordsIn(item) ?? []);
     return items.length > 0 ? items : undefined;
   };
-  const alias = textIn(fields.kind)?.toLowerCase() ?? '';
+  const alias = readTextField(fields.kind)?.toLowerCase() ?? '';
   const kind = Object.hasOwn(KIND_ALIASES, alias) ? KIND_ALIASES[alias] : choice('kind', KINDS);
   if (!kind) throw new Unreadable(`it needs a kind: one of ${KINDS.join(', ')}`);
   const ids = (name: string) => {
@@ -106,8 +112,8 @@ function contentIn(fields: Record<string, unknown>, text: string): Content {
     case 'exploration':
       return { ...common, options: list('options') };
     case 'task': {
-      const due = dateIn(fields.due);
-      if (textIn(fields.due) && !due) throw new Unreadable('its due date is not written as YYYY-MM-DD');
+      const due = readDateField(fields.due);
+      if (readTextField(fields.due) && !due) throw new Unreadable('its due date is not written as YYYY-MM-DD');
       const priority = choice('priority', PRIORITIES) ?? 'normal';
       return { ...common, state: choice('state', TASK_STATES) ?? 'pending', priority, due };
     }

@@ -1,9 +1,9 @@
 import { type Dirent, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readDocument } from '../../lib/files/documents';
-import { DOCUMENT, filesUnder, pathWithin, readIfPresent } from '../../lib/files/files';
+import { findFiles, MARKDOWN_DOCUMENT_NAME, pathWithin, readIfPresent } from '../../lib/files/files';
 import { fingerprint } from '../../lib/text/hash';
-import { problemOf } from '../../lib/text/unreadable';
+import { describeReadError } from '../../lib/text/unreadable';
 import type { Place } from '../../workspace/locate';
 import { FACTS_FOLDER, type SharedFact } from './shared-fact';
 
@@ -17,7 +17,7 @@ export function factFileFormat(): typeof import('./fact-file') {
 
 /** What each of the checkout's shared files says, or what is wrong with it, by its path from the checkout's root. */
 export function savedFiles({ checkout }: Place): Map<string, Saved> {
-  const files = filesUnder(join(checkout, FACTS_FOLDER), DOCUMENT);
+  const files = findFiles(join(checkout, FACTS_FOLDER), MARKDOWN_DOCUMENT_NAME);
   return new Map(files.map((file) => [pathWithin([checkout], file) ?? file, saved(file)]));
 }
 
@@ -25,7 +25,7 @@ function saved(file: string): Saved {
   try {
     return factFileFormat().parseFactFile(readDocument(file, MAX_FILE_BYTES));
   } catch (error) {
-    return { problem: problemOf(error) };
+    return { problem: describeReadError(error) };
   }
 }
 
@@ -35,7 +35,7 @@ export function factFilesSignature({ checkout }: Place): string {
     entriesIn(folder).flatMap((entry) => {
       const path = `${folder}/${entry.name}`;
       if (entry.isDirectory()) return [entry.name, ...contentOf(path)];
-      return DOCUMENT.test(entry.name) ? `${entry.name}\n${entry.isFile() && readIfPresent(path)}` : [];
+      return MARKDOWN_DOCUMENT_NAME.test(entry.name) ? `${entry.name}\n${entry.isFile() && readIfPresent(path)}` : [];
     });
   const content = contentOf(join(checkout, FACTS_FOLDER)).join();
   return content && fingerprint(content);

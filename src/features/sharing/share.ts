@@ -10,10 +10,10 @@ import { rewriteWordings } from '../../facts/tables/rewrite';
 import { resetSharing } from '../../facts/tables/sharing';
 import { Refusal } from '../../lib/errors';
 import { readDocument } from '../../lib/files/documents';
-import { filesUnder, TEMPORARY_FILE, writeAtomically } from '../../lib/files/files';
+import { findFiles, TEMPORARY_FILE, writeAtomically } from '../../lib/files/files';
 import { requireInside } from '../../lib/files/links';
 import { decodeText } from '../../lib/text/decode';
-import { day, oneLine, slugOf } from '../../lib/text/display';
+import { formatDay, slugify, toOneLine } from '../../lib/text/display';
 import type { Project } from '../../workspace/open';
 import { makeStoreRedactor } from '../doctor/stored-secrets';
 import { factFileFormat, savedFiles } from './fact-files';
@@ -99,14 +99,14 @@ function offerMaker(project: Project): (fact: Fact) => Offer | undefined {
 }
 
 function nameFile({ id, kind, text }: Pick<Fact, 'id' | 'kind' | 'text'>): string {
-  return `${slugOf(text) || kind}-${id}.md`;
+  return `${slugify(text) || kind}-${id}.md`;
 }
 
 /** Whether Forge named the file after words that the fact no longer has. A name that a person chose stays. */
 function hasOutdatedName({ id, kind, text }: Fact, path: string): boolean {
   const [name, ending] = [posix.basename(path), `-${id}.md`];
   if (!name.endsWith(ending) || name === kind + ending) return false;
-  const words = new Set(text.split(/\s+/).flatMap((word) => slugOf(word).split('-')));
+  const words = new Set(text.split(/\s+/).flatMap((word) => slugify(word).split('-')));
   return (
     name !== nameFile({ id, kind, text }) &&
     name
@@ -131,18 +131,18 @@ export function share(project: Project, chosen: Offer[]): void {
     db.write(() => {
       mkdirSync(dirname(file), { recursive: true });
       if (action === 'update' && fact.sharedIn) renameSync(join(checkout, fact.sharedIn), file);
-      writeAtomically(file, formatFactFile({ id: fact.id, author, date: day(at), content: contentOf(fact) }));
+      writeAtomically(file, formatFactFile({ id: fact.id, author, date: formatDay(at), content: contentOf(fact) }));
       appendFileEvents(db, [{ type: 'shared', subject: fact.id, file: path, digest: savedDigest(fact) }]);
     });
   }
   db.write(() => {
     resetSharing(db);
-    for (const leftover of filesUnder(folder, TEMPORARY_FILE)) rmSync(leftover, { force: true });
+    for (const leftover of findFiles(folder, TEMPORARY_FILE)) rmSync(leftover, { force: true });
   });
 }
 
 /** The name on the user's commits. Their address is left out. */
 function userName({ checkout }: Project): string {
   const configured = () => execaSync('git', ['config', 'user.name'], { cwd: checkout, reject: false }).stdout;
-  return oneLine(process.env.GIT_AUTHOR_NAME || configured() || userInfo().username);
+  return toOneLine(process.env.GIT_AUTHOR_NAME || configured() || userInfo().username);
 }

@@ -1,7 +1,7 @@
 import type { Fact } from '../../facts/facts';
 import { factById } from '../../facts/tables/facts';
 import { readSharing, type Sharing, saveSharing, sharedFacts } from '../../facts/tables/sharing';
-import { counted, oneLine } from '../../lib/text/display';
+import { formatCount, toOneLine } from '../../lib/text/display';
 import type { Database } from '../../store/database';
 import type { Project } from '../../workspace/open';
 import { headMark, sharedOnMainLine } from './branches';
@@ -91,8 +91,8 @@ export function unreadSharedFiles({ db }: Project): Sharing['problems'] {
 export function problemLines(problems: Sharing['problems']): string[] {
   const more = problems.length - NAMED_PROBLEMS;
   return [
-    ...problems.slice(0, NAMED_PROBLEMS).map(({ path, problem }) => oneLine(`skipped ${path}: ${problem}.`)),
-    ...(more > 0 ? [`skipped ${counted(more, 'more shared file')}; \`forge doctor\` names them.`] : []),
+    ...problems.slice(0, NAMED_PROBLEMS).map(({ path, problem }) => toOneLine(`skipped ${path}: ${problem}.`)),
+    ...(more > 0 ? [`skipped ${formatCount(more, 'more shared file')}; \`forge doctor\` names them.`] : []),
   ];
 }
 

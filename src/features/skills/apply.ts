@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Refusal } from '../../lib/errors';
-import { counted, oneLine, shorten, today } from '../../lib/text/display';
+import { formatCount, shorten, today, toOneLine } from '../../lib/text/display';
 import { Edits } from './edits';
 import { LESSONS_FOLDER } from './lesson-files';
 import type { FileChange } from './pass-table';
@@ -61,13 +61,13 @@ class Rehearsal {
     const editor = this.editor(name);
     const lessons = this.sources(source_lessons);
     if (lessons.length < 2) throw new Refusal(`${name} rests on one lesson`, 'Give it two or more.');
-    const wanted = { description: oneLine(safeText(description)), body: `\n\n${safeText(skill_body)}\n`, lessons };
+    const wanted = { description: toOneLine(safeText(description)), body: `\n\n${safeText(skill_body)}\n`, lessons };
     const isNew = !editor.skill;
     if (isNew) editor.create(wanted.description, wanted.body, lessons);
     else this.rewrite(editor, wanted);
     for (const reference of initial_references)
       editor.addReference(reference.filename, reference.summary, this.sources(reference.source_lessons));
-    return `${isNew ? 'create' : 'rewrite'} ${name}, from ${counted(lessons.length, 'lesson')}`;
+    return `${isNew ? 'create' : 'rewrite'} ${name}, from ${formatCount(lessons.length, 'lesson')}`;
   }
 
   /** For a skill that is there already: nothing if this very plan made it. Its old body is kept as a reference. */
@@ -83,7 +83,7 @@ class Rehearsal {
   }
 
   private revise({ target_skill: name, old_text, new_text }: Entry<'revisions'>): string {
-    const line = `"${shorten(oneLine(old_text), 120)}"`;
+    const line = `"${shorten(toOneLine(old_text), 120)}"`;
     const result = this.editor(name).replace(old_text, new_text);
     if (result === 'missing')
       throw new Refusal(`${name} does not say ${line}`, 'Give one of its sentences as old_text.');
@@ -104,7 +104,7 @@ class Rehearsal {
     editor.addReference(references_filename, summary, paths);
     const added = this.survey.lessons.filter(({ path }) => paths.includes(path) && !held.includes(path));
     editor.alsoCover(topicsOf(added).slice(0, NEW_TOPICS));
-    return `add ${counted(paths.length, 'lesson')} to ${name}, in references/${references_filename}`;
+    return `add ${formatCount(paths.length, 'lesson')} to ${name}, in references/${references_filename}`;
   }
 
   private isFolded({ source_skill, into_umbrella, references_filename }: Entry<'prunings'>): boolean {
@@ -135,7 +135,7 @@ class Rehearsal {
       const path = [written, `${LESSONS_FOLDER}/${written}`].find(isKnown);
       if (!path)
         throw new Refusal(
-          `"${shorten(oneLine(written), 120)}" is no lesson that can be read`,
+          `"${shorten(toOneLine(written), 120)}" is no lesson that can be read`,
           `Name a file under ${LESSONS_FOLDER}/.`,
         );
       const text = unwritten.get(path);

@@ -1,7 +1,7 @@
 import { chmodSync, lstatSync, mkdirSync, readFileSync, readlinkSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { namesIn, TEMPORARY_FILE, writeAtomically } from '../../lib/files/files';
-import { requireInside, resolvedPath } from '../../lib/files/links';
+import { listFileNames, TEMPORARY_FILE, writeAtomically } from '../../lib/files/files';
+import { requireInside, resolveLinks } from '../../lib/files/links';
 import type { FileChange, FileState } from './pass-table';
 
 /** Changes to a checkout's files, collected so that all are checked before the first is made. */
@@ -32,7 +32,7 @@ export class Edits {
   /** Refuses a file that a link would put outside `within`. */
   write(within: string, file: string, content: string | Buffer, newMode?: number): void {
     requireInside(within, file);
-    const real = resolvedPath(file);
+    const real = resolveLinks(file);
     const old = this.stateOf(real);
     this.makeFolder(dirname(real));
     this.set(real, {
@@ -55,7 +55,7 @@ export class Edits {
   entriesIn(folder: string): string[] {
     if (this.stateOf(folder)?.type !== 'folder') return [];
     const planned = [...this.planned.keys()].filter((path) => dirname(path) === folder);
-    return [...new Set([...namesIn(folder).map((name) => join(folder, name)), ...planned])].filter((path) =>
+    return [...new Set([...listFileNames(folder).map((name) => join(folder, name)), ...planned])].filter((path) =>
       this.stateOf(path),
     );
   }
@@ -99,7 +99,7 @@ export function isSame(one: FileState, other: FileState): boolean {
 /** A folder that has gained files of somebody else's stays. */
 export function putOnDisk(path: string, state: FileState): void {
   const [folder, now] = [dirname(path), stateOnDisk(path)];
-  for (const name of namesIn(folder)) {
+  for (const name of listFileNames(folder)) {
     if (name !== basename(path) && name.replace(TEMPORARY_FILE, '') === basename(path)) rmSync(join(folder, name));
   }
   if (isSame(now, state)) return;
@@ -110,5 +110,5 @@ export function putOnDisk(path: string, state: FileState): void {
   // Windows lets anybody make a junction, and only some users a link.
   else if (state?.type === 'link') symlinkSync(state.to, path, 'junction');
   else if (now?.type !== 'folder') rmSync(path);
-  else if (namesIn(path).length === 0) rmdirSync(path);
+  else if (listFileNames(path).length === 0) rmdirSync(path);
 }

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { countActiveFacts, lessonFacts } from '../../facts/tables/facts';
-import { day, daysSince, localTime, today } from '../../lib/text/display';
+import { daysSince, formatDay, formatLocalTime, today } from '../../lib/text/display';
 import { fingerprint } from '../../lib/text/hash';
 import { readSetting, saveSetting } from '../../store/meta';
 import type { Project } from '../../workspace/open';
@@ -30,7 +30,7 @@ export function distillNotice(project: Project): string | undefined {
   const passedOver = new Set(watch.passedOver);
   const paths = files.filter((path) => !passedOver.has(fingerprint(path)));
   const facts = lessonFacts(db).filter(
-    ({ id, source }) => !passedOver.has(id) && daysSince(day(localTime(source.at))) >= MIN_AGE_DAYS,
+    ({ id, source }) => !passedOver.has(id) && daysSince(formatDay(formatLocalTime(source.at))) >= MIN_AGE_DAYS,
   );
   const fresh = new Set(facts.map(({ id }) => id));
   if (paths.length > 0 && paths.length + fresh.size >= ENOUGH_LESSONS) {

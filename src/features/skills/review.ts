@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { factById, lessonFacts } from '../../facts/tables/facts';
 import { Refusal } from '../../lib/errors';
-import { namesIn } from '../../lib/files/files';
+import { listFileNames } from '../../lib/files/files';
 import { daysSince, today } from '../../lib/text/display';
 import type { Place } from '../../workspace/locate';
 import { nameOf, type Project } from '../../workspace/open';
@@ -82,7 +82,11 @@ export function localPlans(
   choices: Map<Dispute, Choice>,
 ): { chosen: Plan; themes: Plan } {
   const { folder, linksIn } = survey.target;
-  const taken = new Set([...survey.skills.map(({ name }) => name), ...namesIn(folder), ...namesIn(linksIn ?? folder)]);
+  const taken = new Set([
+    ...survey.skills.map(({ name }) => name),
+    ...listFileNames(folder),
+    ...listFileNames(linksIn ?? folder),
+  ]);
   // A sentence is revised once in a pass. A second lesson against it then meets what has taken its place.
   const revised = new Set<string>();
   const oldestFirst = [...choices].sort(([[a]], [[b]]) => a.lesson.date.localeCompare(b.lesson.date));

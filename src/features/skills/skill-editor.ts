@@ -3,8 +3,8 @@ import { basename, join, relative, sep } from 'node:path';
 import { Refusal } from '../../lib/errors';
 import { isLink } from '../../lib/files/files';
 import { redact } from '../../lib/secrets/redact';
-import { withoutControls } from '../../lib/text/display';
-import { coverage, termsOf } from '../../lib/text/terms';
+import { stripControls } from '../../lib/text/display';
+import { extractTerms, measureCoverage } from '../../lib/text/terms';
 import type { Edits } from './edits';
 import { HISTORY_HEADINGS, withSentenceReplaced } from './planning/conflicts';
 import { inert } from './planning/markdown';
@@ -112,7 +112,7 @@ export class SkillEditor {
   alsoCover(topics: string[]): void {
     const { authorship, description } = this.extendable();
     const words = topics.map((topic) => topic.replaceAll('-', ' '));
-    const missing = words.filter((topic) => coverage(termsOf(topic), termsOf(description)) < 1);
+    const missing = words.filter((topic) => measureCoverage(extractTerms(topic), extractTerms(description)) < 1);
     const extended = `${description.replace(/(?<![.!?…])$/, '.')} Also covers ${safeText(missing.join(', '))}.`;
     if (authorship === 'forged' && missing.length > 0 && extended.length <= MAX_DESCRIPTION_CHARACTERS)
       this.revise({ description: extended });
@@ -157,7 +157,7 @@ export class SkillEditor {
 
 /** A plan's text as it may stand in a skill. */
 export function safeText(text: string): string {
-  return inert(withoutControls(redact(text)))
+  return inert(stripControls(redact(text)))
     .replaceAll('\r\n', '\n')
     .trim();
 }

@@ -3,10 +3,10 @@
 import { join } from 'node:path';
 import type { Fact } from '../../facts/facts';
 import { readDocument } from '../../lib/files/documents';
-import { filesUnder, pathWithin } from '../../lib/files/files';
+import { findFiles, pathWithin } from '../../lib/files/files';
 import { decodeText } from '../../lib/text/decode';
-import { daysSince, localTime } from '../../lib/text/display';
-import { problemOf } from '../../lib/text/unreadable';
+import { daysSince, formatLocalTime } from '../../lib/text/display';
+import { describeReadError } from '../../lib/text/unreadable';
 import { LESSONS_FOLDER, lessonFilesIn } from './lesson-files';
 import type { SkillInFull } from './planning/conflicts';
 import { type Lesson, lessonFileOf, parseLesson } from './planning/lesson';
@@ -32,7 +32,7 @@ export function survey(checkout: string, projectName: string, facts: Fact[]): Su
   const written = new Set(lessons.map(({ factId }) => factId));
   const taken = new Set(paths);
   for (const fact of facts.filter(({ id }) => !written.has(id))) {
-    const [date = '', time = ''] = localTime(fact.source.at).split(' ');
+    const [date = '', time = ''] = formatLocalTime(fact.source.at).split(' ');
     const { stem, text } = lessonFileOf(fact, projectName, date, time);
     let path = `${LESSONS_FOLDER}/${stem}.md`;
     for (let number = 2; taken.has(path); number++) path = `${LESSONS_FOLDER}/${stem}-${number}.md`;
@@ -56,7 +56,7 @@ export function surveyOfFiles(checkout: string, paths: string[]): Survey {
     try {
       return parse(path, decodeText(readDocument(file)));
     } catch (error) {
-      unreadable.push({ path, problem: problemOf(error) });
+      unreadable.push({ path, problem: describeReadError(error) });
       return undefined;
     }
   };
@@ -65,7 +65,7 @@ export function surveyOfFiles(checkout: string, paths: string[]): Survey {
   const target = targetOf(checkout);
   const skills = [...skillFolders(target)].map(([name, folder]) => {
     const read = attempt(join(folder, 'SKILL.md'), (_, text) => parseSkill(name, text));
-    const references = filesUnder(join(folder, 'references'), /\.md$/).map(
+    const references = findFiles(join(folder, 'references'), /\.md$/).map(
       (file) => attempt(file, (_, text) => text) ?? '',
     );
     // What cannot be read, or lies elsewhere, is left alone like anybody else's skill.

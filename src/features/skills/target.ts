@@ -1,8 +1,8 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { Refusal } from '../../lib/errors';
-import { isLink, namesIn, pathWithin } from '../../lib/files/files';
-import { realPathOf, requireInside, resolvedPath } from '../../lib/files/links';
+import { isLink, listFileNames, pathWithin } from '../../lib/files/files';
+import { findRealPath, requireInside, resolveLinks } from '../../lib/files/links';
 import { homeFolder } from '../../workspace/locate';
 
 const GROUP = 'lessons';
@@ -23,17 +23,20 @@ export function targetOf(checkout: string): Target {
   const at = (...parts: string[]) => join(checkout, ...parts);
   const [own, claude] = [at('skills'), at('.claude', 'skills')];
   const leadsToOwn = (path: string) =>
-    isLink(path) && pathWithin([resolvedPath(own)], resolvedPath(path)) !== undefined;
+    isLink(path) && pathWithin([resolveLinks(own)], resolveLinks(path)) !== undefined;
 
-  if (isRealFolder(own) && (leadsToOwn(claude) || namesIn(claude).some((name) => leadsToOwn(join(claude, name))))) {
-    const [root, seen] = [resolvedPath(own), resolvedPath(claude)];
+  if (
+    isRealFolder(own) &&
+    (leadsToOwn(claude) || listFileNames(claude).some((name) => leadsToOwn(join(claude, name))))
+  ) {
+    const [root, seen] = [resolveLinks(own), resolveLinks(claude)];
     const folder = dirname(seen) === root ? seen : join(root, GROUP);
     return { root, folder, linksIn: folder === seen ? undefined : seen };
   }
   const others = [at('.codex', 'skills'), at('.agents', 'skills')];
   // Init's own skill says nothing of where the project keeps its skills.
-  const isInUse = isRealFolder(claude) && namesIn(claude).join() !== OWN_SKILL;
-  const folder = resolvedPath(isInUse ? claude : (others.find((other) => existsSync(other)) ?? claude));
+  const isInUse = isRealFolder(claude) && listFileNames(claude).join() !== OWN_SKILL;
+  const folder = resolveLinks(isInUse ? claude : (others.find((other) => existsSync(other)) ?? claude));
   return { root: folder, folder, linksIn: undefined };
 }
 
@@ -47,9 +50,9 @@ export function requireOwnTarget(checkout: string, { root, folder, linksIn }: Ta
     process.env.CODEX_HOME,
     ...['.claude', '.codex', '.agents'].map((name) => join(homeFolder(), name)),
   ];
-  const globals = homes.flatMap((home) => (home && realPathOf(resolve(home, 'skills'))) || []);
+  const globals = homes.flatMap((home) => (home && findRealPath(resolve(home, 'skills'))) || []);
   for (const path of [root, folder, linksIn ?? folder]) {
-    if (pathWithin(globals, resolvedPath(path)) !== undefined) {
+    if (pathWithin(globals, resolveLinks(path)) !== undefined) {
       throw new Refusal(
         `${path} holds your global skills, which Forge never writes to`,
         'Give this project a .claude/skills folder of its own.',
@@ -62,7 +65,7 @@ export function requireOwnTarget(checkout: string, { root, folder, linksIn }: Ta
 /** The folder of each skill, by its name. */
 export function skillFolders({ root, linksIn }: Target): Map<string, string> {
   const isSkill = (folder: string) => existsSync(join(folder, 'SKILL.md'));
-  const below = (folder: string) => namesIn(folder).map((name) => join(folder, name));
+  const below = (folder: string) => listFileNames(folder).map((name) => join(folder, name));
   const all = [
     ...(linksIn ? below(linksIn) : []),
     ...below(root).flatMap((path) => (isSkill(path) ? [path] : below(path))),
@@ -70,6 +73,6 @@ export function skillFolders({ root, linksIn }: Target): Map<string, string> {
   return new Map(
     all
       .filter((folder) => isSkill(folder) && basename(folder) !== OWN_SKILL)
-      .map((folder) => [basename(folder), resolvedPath(folder)]),
+      .map((folder) => [basename(folder), resolveLinks(folder)]),
   );
 }

@@ -11,9 +11,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { isLink, namesIn } from '../../lib/files/files';
+import { isLink, listFileNames } from '../../lib/files/files';
 import { isOnNetwork } from '../../store/journal';
-import { withSoleUse } from '../../store/sole-use';
+import { withExclusiveLock } from '../../store/sole-use';
 import { checkUntracked, type Place, placeAt, plainFolder, properFolder, UNTOLD_MOVE } from '../../workspace/locate';
 import { refreshRuntime } from '../../workspace/runtime';
 import { mergeStore } from './merge';
@@ -58,22 +58,23 @@ function moveFolder(from: string, to: string): void {
 
 /** Other tools call their folder `.forge` too. Their files stay ignored by git, as they were. */
 function returnForeignFiles(memory: string, origin: string): void {
-  const foreign = namesIn(memory).filter((name) => !OWN_FILE.test(name));
+  const foreign = listFileNames(memory).filter((name) => !OWN_FILE.test(name));
   if (foreign.length === 0) return;
   mkdirSync(origin, { recursive: true, mode: 0o700 });
-  for (const name of namesIn(memory).filter((other) => other === '.gitignore' || foreign.includes(other)))
+  for (const name of listFileNames(memory).filter((other) => other === '.gitignore' || foreign.includes(other)))
     renameSync(join(memory, name), join(origin, name));
 }
 
 function copyToOtherDisk(from: string, to: string): void {
   const staging = `${to}.moving`;
-  withSoleUse(join(from, 'forge.db'), (db) => {
+  withExclusiveLock(join(from, 'forge.db'), (db) => {
     rmSync(staging, { recursive: true, force: true });
     mkdirSync(staging, { mode: 0o700 });
-    for (const name of namesIn(from).filter((other) => OWN_FILE.test(other) && !DATABASE_FILE.test(other)))
+    for (const name of listFileNames(from).filter((other) => OWN_FILE.test(other) && !DATABASE_FILE.test(other)))
       cpSync(join(from, name), join(staging, name), { recursive: true });
     db.run('VACUUM INTO ?', join(staging, 'forge.db'));
-    if (!isOnNetwork(to)) withSoleUse(join(staging, 'forge.db'), (copy) => copy.exec('PRAGMA journal_mode = WAL'));
+    if (!isOnNetwork(to))
+      withExclusiveLock(join(staging, 'forge.db'), (copy) => copy.exec('PRAGMA journal_mode = WAL'));
     renameSync(staging, to);
     removeDatabase(from);
   });
@@ -88,7 +89,7 @@ function takeInLeftovers(from: string, place: Place): void {
     return;
   }
   if (existsSync(join(from, 'forge.db'))) {
-    withSoleUse(join(from, 'forge.db'), (db) => {
+    withExclusiveLock(join(from, 'forge.db'), (db) => {
       mergeStore(db, place);
       removeDatabase(from);
     });
@@ -97,20 +98,22 @@ function takeInLeftovers(from: string, place: Place): void {
 }
 
 function removeDatabase(folder: string): void {
-  for (const name of namesIn(folder).filter((other) => DATABASE_FILE.test(other))) rmSync(join(folder, name));
+  for (const name of listFileNames(folder).filter((other) => DATABASE_FILE.test(other))) rmSync(join(folder, name));
 }
 
 /** Hands over the waiting turns, the mark of privacy and damaged copies, and removes the rest of Forge's files. */
 function clearFolder(from: string, to: string): void {
-  const turns = namesIn(join(from, 'waiting')).map((name) => join('waiting', name));
-  for (const name of [...turns, ...namesIn(from).filter((other) => /^private$|\.damaged-/.test(other))]) {
+  const turns = listFileNames(join(from, 'waiting')).map((name) => join('waiting', name));
+  for (const name of [...turns, ...listFileNames(from).filter((other) => /^private$|\.damaged-/.test(other))]) {
     cpSync(join(from, name), join(to, `${name}.part`));
     renameSync(join(to, `${name}.part`), join(to, name));
     rmSync(join(from, name));
   }
-  const hasForeignFiles = namesIn(from).some((name) => !OWN_FILE.test(name));
+  const hasForeignFiles = listFileNames(from).some((name) => !OWN_FILE.test(name));
   const isSpent = (name: string) => /^state\.json|^(?:claims|moved)$/.test(name) || name === '.gitignore';
-  for (const name of namesIn(from).filter((other) => isSpent(other) && !(hasForeignFiles && other === '.gitignore')))
+  for (const name of listFileNames(from).filter(
+    (other) => isSpent(other) && !(hasForeignFiles && other === '.gitignore'),
+  ))
     rmSync(join(from, name), { recursive: true });
   // These fail if a turn has arrived in the meantime, and the next call takes it.
   if (existsSync(join(from, 'waiting'))) rmdirSync(join(from, 'waiting'));

@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path';
 import SKILL from '../../../skills/forge/SKILL.md?raw';
 import { OWN_SKILL } from '../../features/skills/target';
 import { Improvable } from '../../lib/curable';
-import { isLink, namesIn, pathWithin, writeAtomically } from '../../lib/files/files';
-import { realPathOf, resolvedPath } from '../../lib/files/links';
+import { isLink, listFileNames, pathWithin, writeAtomically } from '../../lib/files/files';
+import { findRealPath, resolveLinks } from '../../lib/files/links';
 import { excluding, isTracked } from '../../workspace/git-exclude';
 import type { Place } from '../../workspace/locate';
 import { readState } from '../../workspace/state';
@@ -40,15 +40,15 @@ function isCurrent(path: string): boolean {
 
 function obstacleTo(place: Place, local: boolean): string | undefined {
   const path = skillPath(place);
-  const real = realPathOf(path);
+  const real = findRealPath(path);
   // A link may lead to the user's global skills, or to a folder that git tracks under another name.
   if (
     !real ||
-    pathWithin([resolvedPath(place.checkout)], real) === undefined ||
+    pathWithin([resolveLinks(place.checkout)], real) === undefined ||
     (local && isLink(dirname(dirname(path))))
   )
     return `.claude/skills is a link that Forge does not write through, so there is no /forge; \`forge review\` does the same`;
-  if (existsSync(dirname(path)) && namesIn(dirname(path)).length > 0 && !peek(path).includes(MARK))
+  if (existsSync(dirname(path)) && listFileNames(dirname(path)).length > 0 && !peek(path).includes(MARK))
     return 'another skill is named forge, so Forge added none';
   return local && isTracked(path) && !isCurrent(path) ? 'git tracks it, so --local leaves it as it is' : undefined;
 }
@@ -60,7 +60,7 @@ export function removingSkill(place: Place, keepsShared: boolean): Step[] {
   const run = () => {
     rmSync(path);
     for (const folder of [dirname(path), dirname(dirname(path))]) {
-      if (!isLink(folder) && namesIn(folder).length === 0) rmdirSync(folder);
+      if (!isLink(folder) && listFileNames(folder).length === 0) rmdirSync(folder);
     }
   };
   return [{ path, action: 'remove', note: WHAT, run }];

@@ -1,5 +1,5 @@
 import type { TaskState } from '../../facts/facts';
-import { asObject, asText, type JsonObject, objectsIn } from '../../lib/text/json';
+import { asObject, asObjects, asText, type JsonObject } from '../../lib/text/json';
 import type { Finding } from './transcript-reader';
 
 const REFUSAL = "The user doesn't want to proceed";
@@ -29,7 +29,7 @@ export function outcomesOf(row: JsonObject, results: JsonObject[]): Finding[] {
 
 /** Only the terminal of a newer client has a field for it. A real refusal counts, not output that quotes one. */
 function feedbackIn(block: JsonObject, row: JsonObject): string | undefined {
-  const text = asText(block.content) ?? asText(objectsIn(block.content)[0]?.text);
+  const text = asText(block.content) ?? asText(asObjects(block.content)[0]?.text);
   if (block.is_error !== true || !text) return undefined;
   if (!text.startsWith(REFUSAL)) {
     // A program built on the Agent SDK passes the user's reason on bare, and the client marks it as theirs.
@@ -62,7 +62,7 @@ function todosIn(result: JsonObject): Finding[] {
   const state = TASK_STATES.get(asObject(result.statusChange)?.to);
   if (state) return [{ type: 'todo', key: `#${asText(result.taskId)}`, state }];
   if (!Array.isArray(result.newTodos)) return [];
-  const items = objectsIn(result.newTodos).flatMap(({ content, status }) =>
+  const items = asObjects(result.newTodos).flatMap(({ content, status }) =>
     typeof content === 'string' ? [{ subject: content, state: TASK_STATES.get(status) ?? 'pending' }] : [],
   );
   return [{ type: 'todo-list', items }];

@@ -1,7 +1,7 @@
 import type { Abandoned } from '../../facts/authorship';
 import type { TaskState } from '../../facts/facts';
 import { type Note, notesIn } from '../../facts/notes/parse';
-import { asObject, asText, type JsonObject, objectsIn, parseObject } from '../../lib/text/json';
+import { asObject, asObjects, asText, type JsonObject, parseObject } from '../../lib/text/json';
 import type { TurnKind } from '../../store/turn';
 import { BLOCKED_OPENING, extractTypedText, isHeadlessClient } from '../authorship';
 import { asId, editedPathOf } from '../payload';
@@ -223,7 +223,7 @@ function promptIn(blocks: JsonObject[], marks: JsonObject): Finding[] {
 }
 
 function blocksOf(content: unknown): JsonObject[] {
-  return typeof content === 'string' ? [{ type: 'text', text: content }] : objectsIn(content);
+  return typeof content === 'string' ? [{ type: 'text', text: content }] : asObjects(content);
 }
 
 export function timeOf(row: JsonObject): string | undefined {

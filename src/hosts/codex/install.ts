@@ -1,7 +1,7 @@
 import { existsSync, rmdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { Refusal } from '../../lib/errors';
-import { namesIn } from '../../lib/files/files';
+import { listFileNames } from '../../lib/files/files';
 import { excluding, refuseIfTracked, unexcluding } from '../../workspace/git-exclude';
 import { homeFolder, type Place } from '../../workspace/locate';
 import { type Empties, readState, updateState } from '../../workspace/state';
@@ -105,7 +105,7 @@ export function codexRemovalSteps(place: Place): Step[] {
   return steps.map((step) => {
     const run = () => {
       step.run();
-      if (madeCodexFolder && namesIn(dirname(step.path)).length === 0) rmdirSync(dirname(step.path));
+      if (madeCodexFolder && listFileNames(dirname(step.path)).length === 0) rmdirSync(dirname(step.path));
     };
     return { ...step, run };
   });

@@ -22,7 +22,7 @@ export function readIfPresent(file: string): string | undefined {
   }
 }
 
-export function namesIn(folder: string): string[] {
+export function listFileNames(folder: string): string[] {
   try {
     return existsSync(folder) ? readdirSync(folder).sort() : [];
   } catch {
@@ -31,16 +31,16 @@ export function namesIn(folder: string): string[] {
 }
 
 /** The files at any depth whose names fit, in order. Links to folders are not followed, since they may form a loop. */
-export function filesUnder(folder: string, name: RegExp): string[] {
-  return namesIn(folder).flatMap((entry) => {
+export function findFiles(folder: string, name: RegExp): string[] {
+  return listFileNames(folder).flatMap((entry) => {
     const path = join(folder, entry);
-    if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) return filesUnder(path, name);
+    if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) return findFiles(path, name);
     return name.test(entry) ? [path] : [];
   });
 }
 
 /** A Markdown file that is no README, index or hidden file. */
-export const DOCUMENT = /^(?!readme\.|[_.]).*\.md$/i;
+export const MARKDOWN_DOCUMENT_NAME = /^(?!readme\.|[_.]).*\.md$/i;
 
 /** What `writeAtomically` leaves if its process is killed. */
 export const TEMPORARY_FILE = /\.\d+\.tmp$/;

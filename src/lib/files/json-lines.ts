@@ -16,7 +16,7 @@ export interface Line {
 }
 
 /** The JSON lines from `offset` on, in bounded memory. A half-written last line is left for the next time. */
-export function* jsonLines(file: string, offset: number): Generator<Line> {
+export function* readNewLines(file: string, offset: number): Generator<Line> {
   const descriptor = openRegularFile(file);
   if (descriptor === undefined) return;
   try {
@@ -63,7 +63,7 @@ function* lineEndsIn(chunk: Buffer): Generator<number> {
 }
 
 /** Of the bytes just before `offset`. It changes when anything up to there is cut out. */
-export function fingerprintBefore(file: string, offset: number): string {
+export function fingerprintBytesBefore(file: string, offset: number): string {
   const descriptor = openRegularFile(file);
   if (descriptor === undefined) return '';
   try {
@@ -82,7 +82,7 @@ function textOf(line: Buffer): string {
 }
 
 /** The lines of a file that may have been saved in UTF-16, with a half-written last one marked as such. */
-export function* savedLines(file: string): Generator<Line & { isUnfinished?: true }> {
+export function* readAllLines(file: string): Generator<Line & { isUnfinished?: true }> {
   const descriptor = openSync(file, 'r');
   try {
     const mark = Buffer.alloc(2);
@@ -90,7 +90,7 @@ export function* savedLines(file: string): Generator<Line & { isUnfinished?: tru
     if (encodingOf(mark) !== 'utf-8') return yield* wideLines(descriptor, new TextDecoder(encodingOf(mark)));
     const { size } = fstatSync(descriptor);
     let end = 0;
-    for (const line of jsonLines(file, 0)) {
+    for (const line of readNewLines(file, 0)) {
       end = line.end;
       yield line;
     }

@@ -4,20 +4,20 @@ import { Refusal } from '../errors';
 import { isLink, pathWithin } from './files';
 
 /** Where a path really leads, though its last parts may not exist yet. Undefined behind a broken link. */
-export function realPathOf(path: string): string | undefined {
+export function findRealPath(path: string): string | undefined {
   if (existsSync(path)) return realpathSync(path);
-  const parent = isLink(path) ? undefined : realPathOf(dirname(path));
+  const parent = isLink(path) ? undefined : findRealPath(dirname(path));
   return parent && parent + path.slice(dirname(path).length);
 }
 
 /** Where a path really leads; behind a broken link, the path as it is. */
-export function resolvedPath(path: string): string {
-  return realPathOf(path) ?? path;
+export function resolveLinks(path: string): string {
+  return findRealPath(path) ?? path;
 }
 
 /** A repository can bring links of its own, and nothing is written through one that leads out of it. */
 export function requireInside(folder: string, path: string): void {
-  const [within, real] = [realPathOf(folder), realPathOf(path)];
+  const [within, real] = [findRealPath(folder), findRealPath(path)];
   if (within && real && pathWithin([within], real) !== undefined) return;
   throw new Refusal(
     `${relative('.', path)} is behind a link that leads out of ${relative('.', folder) || 'the project'}, or nowhere`,

@@ -1,5 +1,5 @@
 import type { Technology } from '../text/technologies';
-import { coverage, termsOfToken } from '../text/terms';
+import { extractTokenTerms, measureCoverage } from '../text/terms';
 import { FRAMING, type Phrase, PhraseReader, type Quantity } from './phrases';
 import type { Sentence } from './sentence';
 
@@ -70,11 +70,12 @@ export function claimOf(sentence: Sentence): Claim {
 }
 
 export function sameThing(left: Thing, right: Thing): boolean {
-  const [a, b] = [coverage(left.terms, right.terms), coverage(right.terms, left.terms)];
+  const [a, b] = [measureCoverage(left.terms, right.terms), measureCoverage(right.terms, left.terms)];
   if (a === 1 && b === 1) return left.whole === right.whole || left.terms.length > 1 || left.names.length > 0;
   if (!left.whole || !right.whole) return false;
   if (left.names.length + right.names.length === 0) return Math.max(a, b) === 1 && Math.min(a, b) >= 0.5;
-  const namesMatch = (one: Thing, other: Thing) => one.names.length === 0 || coverage(one.names, other.terms) === 1;
+  const namesMatch = (one: Thing, other: Thing) =>
+    one.names.length === 0 || measureCoverage(one.names, other.terms) === 1;
   return namesMatch(left, right) && namesMatch(right, left);
 }
 
@@ -132,5 +133,5 @@ function thingOf(sentence: Sentence, { indexes, whole }: Phrase): Thing {
 }
 
 function termsAt({ tokens }: Sentence, indexes: number[]): string[] {
-  return [...new Set(indexes.flatMap((index) => tokens.slice(index, index + 1).flatMap(termsOfToken)))];
+  return [...new Set(indexes.flatMap((index) => tokens.slice(index, index + 1).flatMap(extractTokenTerms)))];
 }

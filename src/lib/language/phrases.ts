@@ -1,4 +1,4 @@
-import { wordList } from '../text/tokens';
+import { splitWordList } from '../text/tokens';
 import type { Cue } from './cues';
 import type { Frame } from './frames';
 import type { Sentence } from './sentence';
@@ -44,7 +44,7 @@ const PREPOSITIONS = 'for as in on to with via under inside into at from through
 // The word after which the new thing is named.
 const CROSSINGS = { switch: 'to onto', replace: 'with by for', drop: 'onto favor favour' };
 const UNIT = /^(?:[kmgt]i?b|bytes?|ms|(?:millisecond|sec|second|min|minute|hour|day|week|month|year)s?|px|percent)$/;
-const NUMBER_WORDS = wordList('zero one two three four five six seven eight nine ten eleven twelve');
+const NUMBER_WORDS = splitWordList('zero one two three four five six seven eight nine ten eleven twelve');
 
 /** Walks a sentence, noting for each noun phrase whether it is wanted or unwanted, and its role. */
 export class PhraseReader {

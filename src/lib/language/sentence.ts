@@ -1,7 +1,7 @@
-import { memoised } from '../text/memo';
+import { memoise } from '../text/memo';
 import { type Technology, technologyAt } from '../text/technologies';
-import { isWeightless, termsOfToken } from '../text/terms';
-import { type Token, tokenise, wordList } from '../text/tokens';
+import { extractTokenTerms, isStopWord } from '../text/terms';
+import { splitWordList, type Token, tokenise } from '../text/tokens';
 import { type Cue, type Mark, marksIn, splitAtCues } from './cues';
 import { type Frame, framesOf } from './frames';
 
@@ -13,10 +13,10 @@ const SUBJECTS = 'i we you it this that there they the these those my our';
 const COMMON_CAPITALS =
   'i api apis ui ux ci cd pr prs url urls id ids db cli sdk mvp ok todo orm cms qa kb mb gb ai llm';
 
-const wordSet = memoised((list) => new Set(wordList(list)));
+const wordSet = memoise((list) => new Set(splitWordList(list)));
 
 /** One turn meets the same text several times over: as a passage, a statement, a fact and a reminder. */
-export const sentenceOf = memoised((text) => new Sentence(text));
+export const sentenceOf = memoise((text) => new Sentence(text));
 
 /**
  * One sentence, with the phrases and clauses found in it.
@@ -50,7 +50,7 @@ export class Sentence {
   }
 
   get terms(): string[] {
-    this.ownTerms ??= [...new Set(this.tokens.flatMap(termsOfToken))];
+    this.ownTerms ??= [...new Set(this.tokens.flatMap(extractTokenTerms))];
     return this.ownTerms;
   }
 
@@ -122,7 +122,7 @@ export class Sentence {
 
   /** Whether the range has a word that is about something. */
   hasContent(from = 0, to = this.length): boolean {
-    return this.tokens.slice(from, to).some((token) => !isWeightless(token));
+    return this.tokens.slice(from, to).some((token) => !isStopWord(token));
   }
 
   /** "It", or a "that" with no noun after it. */
@@ -172,7 +172,7 @@ export class Sentence {
     // Chinese and Japanese borrow Latin letters for little else than names.
     if (previous?.shape === 'cjk' || next?.shape === 'cjk') return true;
     const isKnownWord =
-      isWeightless(token) ||
+      isStopWord(token) ||
       ((this.isPause(index - 1) || !/[a-z]/.test(token.raw)) && this.marksByStart[index] !== undefined);
     const isShouted = this.text === this.text.toUpperCase();
     if (isKnownWord || isShouted || token.raw === token.raw.toLowerCase()) return false;

@@ -1,8 +1,8 @@
 import { takeStart } from '../text/display';
-import { isWeightless } from '../text/terms';
-import { tokenise, UNSPACED, wordList } from '../text/tokens';
-import { spelledForSearch, splitCamelCase } from './searchable';
-import { synonymsOf } from './synonyms';
+import { isStopWord } from '../text/terms';
+import { splitWordList, tokenise, UNSPACED } from '../text/tokens';
+import { normaliseForSearch, splitCamelCase } from './searchable';
+import { findSynonyms } from './synonyms';
 
 /** One thing that a query asks about. Each phrase is lower-case words with single spaces, and nothing else. */
 export interface Topic {
@@ -25,12 +25,12 @@ const UNSPACED_RUN = new RegExp(`^${UNSPACED}+$`);
 const IS_QUESTION = /[?？]\s*$|^\s*(?:what|which|why|how|when|where|who|did|do|does|have|is|are|was|tell|show)\b/i;
 // Part of the subject in "rejected payments", and not in "why was Redis rejected?".
 const FRAMING = new Set(
-  wordList(`decide decided decision decisions choose chose chosen choice pick picked agree agreed settle settled reject
+  splitWordList(`decide decided decision decisions choose chose chosen choice pick picked agree agreed settle settled reject
     rejected rejections rule rules ruled constraints goal goals tasks lessons say tell talk talked discuss discussed
     mention mentioned know show find regarding earlier previously before after today yesterday last currently current approach handle handled`),
 );
 const CJK_FILLERS = new Set(
-  wordList(`我 我们 你 的 了 是 在 吗 呢 用 使用 什么 哪个 为什么 怎么 如何 关于 决定 选择 我们的 用的 是什么
+  splitWordList(`我 我们 你 的 了 是 在 吗 呢 用 使用 什么 哪个 为什么 怎么 如何 关于 决定 选择 我们的 用的 是什么
     は が を に の で と か も 何 です ます 使う について`),
 );
 
@@ -55,7 +55,7 @@ function isFiller(piece: string): boolean {
   const tokens = tokenise(piece);
   // "Go" and "IT" may be names.
   if (/^(?:Go|[A-Z]{2})$/.test(piece) && piece !== 'OR') return false;
-  return CJK_FILLERS.has(piece) || (tokens.length > 0 && tokens.every(isWeightless));
+  return CJK_FILLERS.has(piece) || (tokens.length > 0 && tokens.every(isStopWord));
 }
 
 /** A lone character is taken for part of the word before it, which the dictionary did not know. */
@@ -74,7 +74,7 @@ function splitUnspaced(run: string): string[] {
 function topicOf(piece: string): Topic {
   const typed = phraseOf(piece);
   if (/^["“`]/.test(piece)) return { phrases: [typed], related: [], isTechnical: false };
-  const { aliases, related, isTechnical } = synonymsOf(piece.toLowerCase());
+  const { aliases, related, isTechnical } = findSynonyms(piece.toLowerCase());
   // user_id, userId and user-id are one name.
   const joined = /^[a-z\d]+(?:[_-][a-z\d]+)+$/i.test(piece) ? [typed.replaceAll(' ', '')] : [];
   const phrases = new Set([typed, phraseOf(splitCamelCase(piece)), ...joined, ...aliases.map(phraseOf)]);
@@ -82,7 +82,7 @@ function topicOf(piece: string): Topic {
 }
 
 function phraseOf(text: string): string {
-  const spelled = spelledForSearch(text).toLowerCase();
+  const spelled = normaliseForSearch(text).toLowerCase();
   // Unicode classes take a millisecond to compile, and most queries do not need them.
   return spelled.replace(/[^ -~]/.test(spelled) ? /[^\p{L}\p{N}\p{M}\p{Co}]+/gu : /[^a-z\d]+/g, ' ').trim();
 }

@@ -11,11 +11,11 @@ const CAMEL_CASE = /\b(?=\w{3,60}\b)\w*(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2})\w*/g;
 const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i' };
 
 /** Spells a text so that FTS5 sees the words that a person does. Stored text and queries both go through it. */
-export function spelledForSearch(text: string): string {
+export function normaliseForSearch(text: string): string {
   const named = text.replace(/\b([cf])(\+\+|#)/gi, (_, letter, sign) => `${letter}${sign === '#' ? 'sharp' : 'pp'} `);
   if (!/[\x80-\uffff]/.test(named)) return named;
   // FTS5 would take a whole Chinese or Thai sentence for one word. Set apart, any run of its characters is a phrase.
-  return withoutAccents(named).replace(UNSPACED_RUN, (run) => ` ${spellMarks([...run].join('  '))} `);
+  return stripAccents(named).replace(UNSPACED_RUN, (run) => ` ${spellMarks([...run].join('  '))} `);
 }
 
 /** FTS5 takes a mark for a space, and keeps a private-use character. So each mark becomes one of those. */
@@ -32,7 +32,7 @@ export function restoreMarks(phrase: string): string {
   );
 }
 
-export function withoutAccents(text: string): string {
+export function stripAccents(text: string): string {
   return text
     .normalize('NFKD')
     .replace(/[\u0300-\u036f]/g, '')
@@ -45,7 +45,7 @@ export function splitCamelCase(text: string): string {
 }
 
 /** The text, then the parts of its camelCase names. FTS5 itself takes paths and snake_case apart. */
-export function indexable(text: string): string {
-  const spelled = spelledForSearch(text);
+export function toIndexText(text: string): string {
+  const spelled = normaliseForSearch(text);
   return `${spelled}\n${splitCamelCase([...new Set(spelled.match(CAMEL_CASE))].join(' '))}`;
 }

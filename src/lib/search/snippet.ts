@@ -1,7 +1,7 @@
 import { stemmer } from 'stemmer';
 import { shorten, takeEnd } from '../text/display';
 import type { Topic } from './query';
-import { restoreMarks, withoutAccents } from './searchable';
+import { restoreMarks, stripAccents } from './searchable';
 
 const MAX_PLACES = 50;
 const LEAD = 50;
@@ -10,13 +10,13 @@ const WINDOW = 140;
 const joinAm = (phrase: string) => phrase.replace(/\u0e4d \u0e32/g, '\u0e33').replace(/\u0ecd \u0eb2/g, '\u0eb3');
 
 /** Makes a function that tells where in a text the most topics stand together, if any is there. */
-export function topicFinder(topics: Topic[]): (text: string) => number | undefined {
+export function makeTopicFinder(topics: Topic[]): (text: string) => number | undefined {
   const own = topics.map(({ phrases }) => patternOf(phrases));
   const related = topics.map((topic) => patternOf([...topic.phrases, ...topic.related]));
   return (text) => {
     const plain = text.replace(
       /[\u00c0-\u04ff\u1e00-\u1fff\uff01-\uff5e]/g,
-      (letter) => withoutAccents(letter)[0] ?? ' ',
+      (letter) => stripAccents(letter)[0] ?? ' ',
     );
     const places = own.map((pattern, index) => {
       const found = placesOf(pattern, plain);
@@ -30,7 +30,7 @@ export function topicFinder(topics: Topic[]): (text: string) => number | undefin
 }
 
 /** At most `limit` characters, from a little before `place`. */
-export function excerpt(text: string, place: number, limit: number): string {
+export function cutExcerpt(text: string, place: number, limit: number): string {
   const from = Math.min(place - LEAD, text.length - limit + 1);
   if (from <= 0 || text.length <= limit) return shorten(text, limit);
   const space = text.indexOf(' ', from);

@@ -1,7 +1,7 @@
 import { stemmer } from 'stemmer';
-import { memoised } from '../text/memo';
+import { memoise } from '../text/memo';
 import { technologyNamed, technologyNames } from '../text/technologies';
-import { wordList } from '../text/tokens';
+import { splitWordList } from '../text/tokens';
 
 // Words that developers use for one thing. A hyphen joins the words of a phrase.
 const GROUPS = `database db datastore
@@ -49,14 +49,14 @@ let groupsByStem: Map<string, string[]> | undefined;
 function groupOf(word: string): string[] {
   groupsByStem ??= new Map(
     GROUPS.split('\n')
-      .map(wordList)
+      .map(splitWordList)
       .flatMap((group) => group.map((member) => [stemmer(member), group] as const)),
   );
   return groupsByStem.get(stemmer(word)) ?? [];
 }
 
 /** `word` is in lower case. */
-export function synonymsOf(word: string): Synonyms {
+export function findSynonyms(word: string): Synonyms {
   const tool = technologyNamed(word);
   if (tool) {
     const aliases = toolsWhere(({ name }) => name === tool.name);
@@ -65,7 +65,7 @@ export function synonymsOf(word: string): Synonyms {
     // Languages and formats are named in every file's extension, so they would all find each other.
     const hasRivals = !['language', 'config format'].includes(tool.family);
     const rivals = toolsWhere(({ family, name }) => hasRivals && family === tool.family && name !== tool.name);
-    const job = groupOf(wordList(tool.family)[0] ?? '');
+    const job = groupOf(splitWordList(tool.family)[0] ?? '');
     return { aliases, related: [...job, ...rivals], isTechnical: true };
   }
   const group = groupOf(word);
@@ -74,7 +74,7 @@ export function synonymsOf(word: string): Synonyms {
   return { aliases: [], related: [...group, ...tools], isTechnical: group.length > 0 && tools.length > 0 };
 }
 
-const stemsOf = memoised((family) => wordList(family).map(stemmer));
+const stemsOf = memoise((family) => splitWordList(family).map(stemmer));
 
 /** "Express" or "Go" alone would find far more than the tool. */
 function toolsWhere(test: Parameters<typeof technologyNames>[0]): string[] {

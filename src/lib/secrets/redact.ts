@@ -1,5 +1,5 @@
 // Every pattern under secrets/ is bounded or reads a bounded stretch, so redaction takes linear time.
-import { hasControls, withoutControls } from '../text/display';
+import { hasControls, stripControls } from '../text/display';
 import { findAssignedValue } from './assigned';
 import { findPrivateKeys, findProviderTokens } from './formats';
 import { findSecretNames } from './names';
@@ -19,8 +19,8 @@ export function separateSecrets(text: string): Removed & { text: string } {
   const safe = cutOutSecrets(text);
   if (!hasControls(text)) return safe;
   // Colour codes in pasted output can hide a secret from the patterns, and are dropped when it is shown.
-  const plain = cutOutSecrets(withoutControls(text));
-  return plain.text === withoutControls(safe.text) ? { ...plain, text: safe.text } : plain;
+  const plain = cutOutSecrets(stripControls(text));
+  return plain.text === stripControls(safe.text) ? { ...plain, text: safe.text } : plain;
 }
 
 function cutOutSecrets(whole: string): Removed & { text: string } {

@@ -3,7 +3,7 @@ const ESCAPE_SEQUENCE = /\x1b(?:\[[0-9;?]{0,32}[@-~]|\][^\x07\x1b]{0,512}(?:\x07
 const CONTROL = /[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
 /** What a terminal would show of the text, without acting on any of it. */
-export function withoutControls(text: string): string {
+export function stripControls(text: string): string {
   return text.replace(ESCAPE_SEQUENCE, '').replace(CONTROL, '');
 }
 
@@ -12,16 +12,16 @@ export function hasControls(text: string): boolean {
 }
 
 /** Stored text as one inert line: it cannot start a heading, move a cursor or reorder what is around it. */
-export function oneLine(text: string): string {
+export function toOneLine(text: string): string {
   // Most text needs nothing done, and a brief asks about hundreds of lines.
   if (!/[^ -~]| {2}/.test(text)) return text.trim();
-  return withoutControls(text)
+  return stripControls(text)
     .replace(/[\s\x85]+/g, ' ')
     .trim();
 }
 
 /** JSON that is safe in a terminal: `JSON.stringify` leaves C1 controls and direction marks as they are. */
-export function inertJson(value: unknown, indent?: number): string {
+export function toTerminalSafeJson(value: unknown, indent?: number): string {
   return JSON.stringify(value, null, indent).replace(
     /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
@@ -57,24 +57,24 @@ function characterAround(text: string, place: number): { start: number; end: num
   return index === place ? between : { start: index, end: index + segment.length };
 }
 
-export function counted(count: number, noun: string): string {
+export function formatCount(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-export function day(isoTime: string): string {
+export function formatDay(isoTime: string): string {
   return isoTime.slice(0, 10);
 }
 
 export const DAY_MS = 86_400_000;
 
 /** In this machine's time zone, as YYYY-MM-DD HH:MM. */
-export function localTime(isoTime: string): string {
+export function formatLocalTime(isoTime: string): string {
   const time = new Date(isoTime);
   return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
 }
 
 export function today(): string {
-  return day(localTime(new Date().toISOString()));
+  return formatDay(formatLocalTime(new Date().toISOString()));
 }
 
 /** Whole days from a date to today, in this machine's time zone. */
@@ -82,14 +82,14 @@ export function daysSince(date: string): number {
   return Math.max(0, (Date.parse(today()) - Date.parse(date)) / DAY_MS);
 }
 
-export function capitalised(text: string): string {
+export function capitalise(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 const SLUG_CHARACTERS = 40;
 
 /** Part of a file's name: whole words of plain letters and digits. Empty for text in another script. */
-export function slugOf(text: string): string {
+export function slugify(text: string): string {
   const plain = text.normalize('NFKD').replace(/['’]|[\u0300-\u036f]/g, '');
   const slug = (plain.toLowerCase().match(/[a-z0-9]+/g) ?? []).join('-');
   return slug.length > SLUG_CHARACTERS ? slug.slice(0, SLUG_CHARACTERS + 1).replace(/-[^-]*$|.$/, '') : slug;

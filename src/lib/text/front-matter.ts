@@ -51,24 +51,24 @@ export function asMeant(yaml: string): string {
     });
 }
 
-export function withFrontMatter(fields: object, body: string): string {
+export function formatMarkdown(fields: object, body: string): string {
   return `---\n${stringify(fields, { lineWidth: 0 })}---${body}`;
 }
 
 /** A field's text. An empty value counts as unset. */
-export function textIn(value: unknown): string | undefined {
+export function readTextField(value: unknown): string | undefined {
   return (typeof value === 'string' && !/^(?:~|null)$/.test(value) && value.trim()) || undefined;
 }
 
 /** A list, whether it was written as one or as text with commas. */
-export function listIn(value: unknown): string[] {
-  const items = Array.isArray(value) ? value : (textIn(value)?.split(/[,;]/) ?? []);
-  return items.flatMap((item) => textIn(item) ?? []);
+export function readListField(value: unknown): string[] {
+  const items = Array.isArray(value) ? value : (readTextField(value)?.split(/[,;]/) ?? []);
+  return items.flatMap((item) => readTextField(item) ?? []);
 }
 
 /** YYYY-MM-DD from a date that starts with its year, or names its month. 01/02/2030 could be either of two days. */
-export function dateIn(value: unknown): string | undefined {
-  const text = textIn(value) ?? '';
+export function readDateField(value: unknown): string | undefined {
+  const text = readTextField(value) ?? '';
   const [, year, month = '', day = ''] = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)/.exec(text) ?? [];
   const numeric = year && `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`;
   const isWorded = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i.test(text) && /\b\d{4}\b/.test(text);

@@ -1,7 +1,7 @@
 const MAX_REMEMBERED = 500;
 
 /** `compute`, remembering its latest results. They are shared, so callers must not change them. */
-export function memoised<Result>(compute: (key: string) => Result, most = MAX_REMEMBERED): (key: string) => Result {
+export function memoise<Result>(compute: (key: string) => Result, most = MAX_REMEMBERED): (key: string) => Result {
   const results = new Map<string, Result>();
   return (key) => {
     const known = results.get(key);

@@ -1,4 +1,4 @@
-import { type Token, wordList } from './tokens';
+import { splitWordList, type Token } from './tokens';
 
 // Tools that do the same job, so that choosing one bears on having chosen another.
 // The key names the job in the words people use for it; `a=b` makes b another name for a.
@@ -66,10 +66,10 @@ const FAMILIES: Record<string, string> = {
 
 // Also everyday words: they name a tool only with a capital letter, or right after a word such as "use".
 const EVERYDAY = new Set(
-  wordList(`go rest express solid spring render fly black moment resend swift unity bootstrap emotion parcel ember spark
+  splitWordList(`go rest express solid spring render fly black moment resend swift unity bootstrap emotion parcel ember spark
     oracle temporal remix sanity plausible tabs spaces swarm underscore mit gin`),
 );
-const INTRODUCES = new Set(wordList('use using with to not no never over of drop prefer choose pick and or than'));
+const INTRODUCES = new Set(splitWordList('use using with to not no never over of drop prefer choose pick and or than'));
 
 export interface Technology {
   name: string;
@@ -108,7 +108,7 @@ export function technologyNames(test: (technology: Technology) => boolean): { na
 function index(): Map<string, Technology> {
   const technologies = new Map<string, Technology>();
   for (const [family, members] of Object.entries(FAMILIES)) {
-    for (const member of wordList(members)) {
+    for (const member of splitWordList(members)) {
       const names = member.split('=');
       const technology = { name: names[0] ?? member, family };
       for (const name of names) technologies.set(name, technology);

@@ -1,11 +1,11 @@
 import { stemmer } from 'stemmer';
-import { memoised } from './memo';
+import { memoise } from './memo';
 import { technologyNamed } from './technologies';
-import { type Token, tokenise, wordList } from './tokens';
+import { splitWordList, type Token, tokenise } from './tokens';
 
 // Words that say how something was put, not what it is about.
 const WEIGHTLESS = new Set(
-  wordList(`a an the this that these those it its they them their there here i me my we us our ours you your he she
+  splitWordList(`a an the this that these those it its they them their there here i me my we us our ours you your he she
     is are was were be been being am do does did doing have has had having will would shall should must can could may
     might need needs want wants like lets let going go get got gets please to of for in on at by with from as into onto
     about over under up out off than then so and or but if when while because since not no nor never always ever only
@@ -50,14 +50,14 @@ const SAME_MEANING = new Map(
 );
 
 /** The distinct things that a text is about, in a form that two wordings of it share. */
-export function termsOf(text: string): string[] {
-  return [...new Set(tokenise(text).flatMap(termsOfToken))];
+export function extractTerms(text: string): string[] {
+  return [...new Set(tokenise(text).flatMap(extractTokenTerms))];
 }
 
-export function termsOfToken(token: Token): string[] {
+export function extractTokenTerms(token: Token): string[] {
   const { word, shape } = token;
   if (shape === 'mark') return [];
-  if (shape === 'cjk' || UNSPACED.test(word)) return characterPairs(word);
+  if (shape === 'cjk' || UNSPACED.test(word)) return listCharacterPairs(word);
   if (shape === 'number') return [word];
   const technology = technologyNamed(word);
   if (technology) return [technology.name];
@@ -66,31 +66,31 @@ export function termsOfToken(token: Token): string[] {
   return SAME_MEANING.has(word) ? termsOfWord(word) : parts.flatMap(termsOfWord);
 }
 
-export function isWeightless(token: Token): boolean {
+export function isStopWord(token: Token): boolean {
   return token.shape === 'mark' || (token.shape === 'word' && WEIGHTLESS.has(token.word));
 }
 
-const termsOfWord = memoised((word): string[] => {
+const termsOfWord = memoise((word): string[] => {
   if (WEIGHTLESS.has(word) || word.length > 60) return [];
   return [technologyNamed(word)?.name ?? stemmer(SAME_MEANING.get(word) ?? word)];
 });
 
 /** Chinese and Japanese have no spaces, so overlapping pairs stand in for words. */
-export function characterPairs(run: string): string[] {
+export function listCharacterPairs(run: string): string[] {
   return run.length < 2 ? [run] : Array.from({ length: run.length - 1 }, (_, index) => run.slice(index, index + 2));
 }
 
-export function shared(left: readonly string[], right: readonly string[]): string[] {
+export function findCommonTerms(left: readonly string[], right: readonly string[]): string[] {
   return left.filter((term) => right.includes(term));
 }
 
 /** The share of `part` that stands in `whole`; 0 when `part` is empty. */
-export function coverage(part: readonly string[], whole: readonly string[]): number {
-  return shared(part, whole).length / (part.length || 1);
+export function measureCoverage(part: readonly string[], whole: readonly string[]): number {
+  return findCommonTerms(part, whole).length / (part.length || 1);
 }
 
 /** Only the letters and digits, for telling whether one text repeats another. */
-export function squeezed(text: string): string {
+export function keepLettersAndDigits(text: string): string {
   return text
     .toLowerCase()
     .replace(/[^a-z0-9\u00c0-\u1fff\u3040-\ufdff]+/g, ' ')
@@ -98,7 +98,7 @@ export function squeezed(text: string): string {
 }
 
 /** Finds these words however they are spaced or wrapped. */
-export function patternOf(words: string): RegExp {
+export function makePhrasePattern(words: string): RegExp {
   return new RegExp(
     words
       .trim()

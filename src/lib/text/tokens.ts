@@ -118,6 +118,6 @@ function folded(text: string): string {
 }
 
 /** Splits a list that is written as one string, which is cheaper to load and easier to read than an array. */
-export function wordList(list: string): string[] {
+export function splitWordList(list: string): string[] {
   return list.trim().split(/\s+/);
 }

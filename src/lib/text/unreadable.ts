@@ -2,7 +2,7 @@
 export class Unreadable extends Error {}
 
 /** One file must not stop the reading of the others, whatever is wrong with it. */
-export function problemOf(error: unknown): string {
+export function describeReadError(error: unknown): string {
   if (error instanceof Unreadable) return error.message;
   return `it cannot be read (${(error as NodeJS.ErrnoException).code ?? (error as Error).name})`;
 }

@@ -17,7 +17,7 @@ const WORD = new RegExp(
 );
 const SENTENCE = /\S(?:[^\n.!?。！？]|[.!?](?=[^\s.!?]))*[.!?。！？]*/g;
 
-export function wordsIn(text: string): Word[] {
+export function findWords(text: string): Word[] {
   return Array.from(text.matchAll(WORD), ({ 0: raw, index }) => ({
     word: raw.toLowerCase().normalize('NFC'),
     start: index,
@@ -26,21 +26,21 @@ export function wordsIn(text: string): Word[] {
 }
 
 /** The same for two texts that have the same words. */
-export function spellWords(words: Word[]): string {
+export function joinWords(words: Word[]): string {
   return words.map(({ word }) => word).join(' ');
 }
 
-export function sentencesIn(text: string): Span[] {
+export function findSentenceSpans(text: string): Span[] {
   return Array.from(text.matchAll(SENTENCE), ({ 0: raw, index }) => ({ start: index, end: index + raw.length }));
 }
 
 /** Makes a function that finds every place where one of these wordings stands. */
-export function wordingFinder(wordings: string[]): (text: string) => Span[] {
+export function makeWordingFinder(wordings: string[]): (text: string) => Span[] {
   const byFirstWord = new Map<string | undefined, Word[][]>();
-  for (const words of [...new Set(wordings)].map(wordsIn))
+  for (const words of [...new Set(wordings)].map(findWords))
     byFirstWord.set(words[0]?.word, [...(byFirstWord.get(words[0]?.word) ?? []), words]);
   return (text) => {
-    const words = wordings.length > 0 ? wordsIn(text) : [];
+    const words = wordings.length > 0 ? findWords(text) : [];
     return words.flatMap(({ word, start }, index) =>
       (byFirstWord.get(word) ?? [])
         .filter((wanted) => wanted.every((next, offset) => words[index + offset]?.word === next.word))
@@ -67,5 +67,5 @@ export function cutSpans(text: string, spans: Span[]): string {
   }
   kept.push(text.slice(from));
   const rest = kept.join(ERASED_MARK);
-  return wordsIn(rest.replaceAll(ERASED_MARK, '')).length > 0 ? rest : '';
+  return findWords(rest.replaceAll(ERASED_MARK, '')).length > 0 ? rest : '';
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { formatFactFile, parseFactFile } from '../../../src/features/sharing/fact-file';
-import { oneLine } from '../../../src/lib/text/display';
+import { toOneLine } from '../../../src/lib/text/display';
 
 const FILE = `---
 id: 7kq2m
@@ -78,7 +78,7 @@ test('any wording comes back from its file as it was', () => {
   const pieces = fc.constantFrom(...'--- - # > \\ <!-- --> <<<<<<< : " \' * [ { null 12 é 数 a'.split(' '), ' ');
   const wording = fc
     .array(pieces, { minLength: 1, maxLength: 8 })
-    .map((parts) => oneLine(parts.join('')))
+    .map((parts) => toOneLine(parts.join('')))
     .filter((text) => text !== '' && text !== 'null');
   const property = fc.property(wording, wording, (text, reason) => {
     const fact = { id: '23456', author: reason, date: '2025-03-01', content: { kind: 'lesson', text, reason } };

@@ -1,23 +1,26 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: the tests look for control characters
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { inertJson, oneLine, shorten, takeEnd, takeStart } from '../../../src/lib/text/display';
+import { shorten, takeEnd, takeStart, toOneLine, toTerminalSafeJson } from '../../../src/lib/text/display';
 
 const ACTIVE = /[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/;
 const hostile = fc.string({ unit: fc.constantFrom(...'\x1b[]0;m\x07\x9b\x85\r\n\v\f\t\0\x7f\u2028\u202e\u2066 #a😀') });
 const SEEDED = { seed: 4, numRuns: 1000 };
 
-test('oneLine keeps the words and drops the codes', () => {
-  expect(oneLine(' a\x1b[31m red\x1b[0m\n\n## b\x1b]0;title\x07  c ')).toBe('a red ## b c');
+test('toOneLine keeps the words and drops the codes', () => {
+  expect(toOneLine(' a\x1b[31m red\x1b[0m\n\n## b\x1b]0;title\x07  c ')).toBe('a red ## b c');
   fc.assert(
-    fc.property(hostile, (text) => !ACTIVE.test(oneLine(text))),
+    fc.property(hostile, (text) => !ACTIVE.test(toOneLine(text))),
     SEEDED,
   );
 });
 
-test('inertJson holds no active character, and parses back to the same value', () => {
+test('toTerminalSafeJson holds no active character, and parses back to the same value', () => {
   fc.assert(
-    fc.property(hostile, (text) => !ACTIVE.test(inertJson(text)) && JSON.parse(inertJson(text)) === text),
+    fc.property(
+      hostile,
+      (text) => !ACTIVE.test(toTerminalSafeJson(text)) && JSON.parse(toTerminalSafeJson(text)) === text,
+    ),
     SEEDED,
   );
 });

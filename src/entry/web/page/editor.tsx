@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { KINDS, PRIORITIES, STRENGTHS } from '../../../facts/facts';
 import type { ShownFact } from '../../../features/browse/shapes';
-import { capitalised } from '../../../lib/text/display';
+import { capitalise } from '../../../lib/text/display';
 import { useAct } from './memory';
 import { KIND_NAMES } from './words';
 
@@ -70,11 +70,11 @@ function Select({ name, options, initial }: { name: string; options: readonly st
   const [value, setValue] = useState(initial);
   return (
     <label>
-      {capitalised(name)}
+      {capitalise(name)}
       <select name={name} value={value} onChange={({ currentTarget }) => setValue(currentTarget.value)}>
         {options.map((option) => (
           <option key={option} value={option}>
-            {capitalised(option)}
+            {capitalise(option)}
           </option>
         ))}
       </select>

@@ -2,7 +2,7 @@
 import type { ComponentChildren } from 'preact';
 import type { Kind } from '../../../facts/facts';
 import type { Page } from '../../../features/browse/shapes';
-import { capitalised } from '../../../lib/text/display';
+import { capitalise } from '../../../lib/text/display';
 import type { Action } from '../actions';
 import { useAct } from './memory';
 import { currentRoute, linkTo } from './route';
@@ -110,7 +110,7 @@ export function Failure({ message }: { message: string | undefined }) {
   if (!message) return null;
   return (
     <p class="failure" role="alert">
-      <Sentence text={/^[a-z]+ /.test(message) ? capitalised(message) : message} />
+      <Sentence text={/^[a-z]+ /.test(message) ? capitalise(message) : message} />
     </p>
   );
 }

@@ -1,7 +1,7 @@
 // The panel that shows one fact: its quote in its conversation, and its history.
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Passage, ShownFact, Story } from '../../../features/browse/shapes';
-import { capitalised } from '../../../lib/text/display';
+import { capitalise } from '../../../lib/text/display';
 import { EditableFact } from './fact';
 import { useAnswer } from './memory';
 import { FactLink, Failure, KindLabel, Time } from './parts';
@@ -70,7 +70,7 @@ function Details({ story: { fact, conversation, history, replaces, replacedBy } 
       <ol class="history">
         {history.map(({ what, at, words }) => (
           <li key={at + what}>
-            <strong>{capitalised(what)}</strong> <Time at={at} parts="both" />
+            <strong>{capitalise(what)}</strong> <Time at={at} parts="both" />
             {words && <p dir="auto">“{words}”</p>}
           </li>
         ))}

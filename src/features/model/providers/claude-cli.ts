@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { asObject, type JsonObject, objectsIn, parseObject } from '../../../lib/text/json';
+import { asObject, asObjects, type JsonObject, parseObject } from '../../../lib/text/json';
 import {
   CUT_OFF,
   MALFORMED,
@@ -111,7 +111,7 @@ export function claudeCli({ timeoutMs, privateFolder, withheldVariables }: Conne
 /** Reads the model's own reply where there is one, since the client's result then only says that its budget is spent. */
 function readAnswer(messages: JsonObject[], model: string): Answer {
   const result = messages.findLast(({ type }) => type === 'result');
-  const events = objectsIn(messages.map(({ event }) => event));
+  const events = asObjects(messages.map(({ event }) => event));
   const usages = events.map((event) => (asObject(event.message) ?? event).usage);
   const usage: JsonObject = Object.assign({}, result?.usage, ...usages);
   const tokens = USAGE_FIELDS.reduce((sum, field) => sum + (Number(usage[field]) || 0), 0);
@@ -121,7 +121,7 @@ function readAnswer(messages: JsonObject[], model: string): Answer {
   if (result?.structured_output) return { value: result.structured_output, tokens };
   const blocks = messages
     .filter(({ type }) => type === 'assistant')
-    .flatMap(({ message }) => objectsIn(asObject(message)?.content));
+    .flatMap(({ message }) => asObjects(asObject(message)?.content));
   if (blocks.length === 0) return { failure: result && result.subtype !== 'success' ? MALFORMED : FAILED, tokens };
   const value = asObject(blocks.find(({ type }) => type === 'tool_use')?.input);
   // The client gives no stop reason with a tool call. It wraps one whose JSON breaks off.

@@ -1,4 +1,4 @@
-import { oneLine, shorten } from '../../../lib/text/display';
+import { shorten, toOneLine } from '../../../lib/text/display';
 import type { Answer, Failure } from './provider';
 
 const RETRIED = 'It is tried again by itself.';
@@ -70,7 +70,7 @@ export function statusFailure(status: number, model: string, retryAfterMs: numbe
 
 function missingModel(model: string, status: number): Failure {
   return {
-    cause: `the model ${shorten(oneLine(model), 80)} is retired, or the provider does not have it (HTTP ${status})`,
+    cause: `the model ${shorten(toOneLine(model), 80)} is retired, or the provider does not have it (HTTP ${status})`,
     cure: 'Set FORGE_FAST_MODEL and FORGE_QUALITY_MODEL to models that it has, or upgrade Forge. Check the base URL too.',
     needsUser: true,
   };

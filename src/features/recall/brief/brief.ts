@@ -3,7 +3,7 @@ import { BRIEF_FOOTER, BRIEF_TITLE } from '../../../facts/extract/brief-marks';
 import type { Fact, Kind, Severity } from '../../../facts/facts';
 import { FULL_REQUEST } from '../../../facts/notes/request';
 import { itemText, workIn } from '../../../facts/wording';
-import { oneLine, shorten } from '../../../lib/text/display';
+import { shorten, toOneLine } from '../../../lib/text/display';
 import { chooseFacts, factSections } from './fact-sections';
 import { headingText, layOut, type Section } from './parts';
 import {
@@ -69,7 +69,7 @@ const RECORD_SHARE = 0.4;
 
 export function composeBrief(input: BriefInput): Brief {
   const { limit, record, branch } = input;
-  const title = `${BRIEF_TITLE} of "${shorten(oneLine(input.name), 60)}"`;
+  const title = `${BRIEF_TITLE} of "${shorten(toOneLine(input.name), 60)}"`;
   const request = input.asksForNotes ? `\n${FULL_REQUEST}\n` : '';
   const partCount = Math.ceil(limit / PART_LIMIT);
   const partRoom = Math.floor(limit / partCount) - title.length - INTRODUCTION.length - SEARCH_HINT.length - FRAME_ROOM;

@@ -1,7 +1,7 @@
 import type { Fact } from '../../../facts/facts';
 import { positionOf } from '../../../facts/position';
 import { takeStart } from '../../../lib/text/display';
-import { coverage, termsOf } from '../../../lib/text/terms';
+import { extractTerms, measureCoverage } from '../../../lib/text/terms';
 
 const MAX_PLAN_CHARACTERS = 1000;
 
@@ -11,7 +11,7 @@ export function currentPlan(plan: string, changedSince: Fact[]): string {
     .filter(({ status }) => status === 'superseded' || status === 'forgotten')
     .map(positionOf);
   const marks = retired.flatMap(({ terms, favours }) => [terms, ...favours.map(({ names }) => names)]);
-  const isStale = (line: string) => marks.some((terms) => coverage(terms, termsOf(line)) > 0.75);
+  const isStale = (line: string) => marks.some((terms) => measureCoverage(terms, extractTerms(line)) > 0.75);
   return takeStart(plan, MAX_PLAN_CHARACTERS)
     .split('\n')
     .map((line) => (isStale(line) ? '…' : line))

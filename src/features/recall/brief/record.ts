@@ -1,6 +1,6 @@
 // The record: the user's own words, quoted as history and never as rules.
 import type { QuotedTurn } from '../../../facts/exchanges';
-import { counted, day } from '../../../lib/text/display';
+import { formatCount, formatDay } from '../../../lib/text/display';
 import type { Section } from './parts';
 
 export interface SessionRecord {
@@ -61,7 +61,7 @@ export function recordSection(chosen: SessionRecord['turns']): Section {
 
 /** The likeliest of `turns`, which are best first, that fit in `room`; shown by date. */
 export function earlierSection(turns: QuotedTurn[], room: number): Section {
-  const lineOf = (turn: QuotedTurn) => `- ${day(turn.at)}: ${quotedLine(turn)}`;
+  const lineOf = (turn: QuotedTurn) => `- ${formatDay(turn.at)}: ${quotedLine(turn)}`;
   let left = room;
   const chosen = turns.filter((turn) => {
     const cost = lineOf(turn).length + 1;
@@ -73,6 +73,8 @@ export function earlierSection(turns: QuotedTurn[], room: number): Section {
 }
 
 export function leftOutLine(facts: number, prompts: number): string {
-  const parts = [facts > 0 && counted(facts, 'fact'), prompts > 0 && counted(prompts, 'prompt')].filter(Boolean);
+  const parts = [facts > 0 && formatCount(facts, 'fact'), prompts > 0 && formatCount(prompts, 'prompt')].filter(
+    Boolean,
+  );
   return parts.length > 0 ? `Left out: ${parts.join(' and ')}.` : 'No fact is left out.';
 }

@@ -1,5 +1,5 @@
 import type { Fact } from '../../../facts/facts';
-import { day, oneLine, shorten } from '../../../lib/text/display';
+import { formatDay, shorten, toOneLine } from '../../../lib/text/display';
 import type { Session } from '../../../store/turn';
 
 export interface SessionState extends Session {
@@ -16,8 +16,8 @@ const MAX_IDS = 5;
 
 export function sessionHeading({ isOwn, lastAt, branch }: SessionState, readersBranch: string | null): string {
   if (isOwn) return 'Where this session stood';
-  const elsewhere = branch && branch !== readersBranch ? `, on branch ${shorten(oneLine(branch), 60)}` : '';
-  return `Where the last session stopped (${day(lastAt)}${elsewhere})`;
+  const elsewhere = branch && branch !== readersBranch ? `, on branch ${shorten(toOneLine(branch), 60)}` : '';
+  return `Where the last session stopped (${formatDay(lastAt)}${elsewhere})`;
 }
 
 /** The latest of the prompts, which are newest first. "Yes" or "continue" comes with the request that it follows. */
@@ -29,9 +29,9 @@ export function currentRequest([latest, ...earlier]: string[]): string | undefin
 export function sessionLines({ request, plan, files }: SessionState): string[] {
   const more = files.length > MAX_FILES ? ` and ${files.length - MAX_FILES} more` : '';
   return [
-    request && `- Last request: "${shorten(oneLine(request), 400)}"`,
-    plan && `- Approved plan: "${shorten(oneLine(plan.replace(/^#+ (.*)/gm, '$1:')), 400)}"`,
-    files.length > 0 && `- Files edited: ${shorten(oneLine(files.slice(0, MAX_FILES).join(', ')), 500)}${more}.`,
+    request && `- Last request: "${shorten(toOneLine(request), 400)}"`,
+    plan && `- Approved plan: "${shorten(toOneLine(plan.replace(/^#+ (.*)/gm, '$1:')), 400)}"`,
+    files.length > 0 && `- Files edited: ${shorten(toOneLine(files.slice(0, MAX_FILES).join(', ')), 500)}${more}.`,
   ].filter((line) => typeof line === 'string');
 }
 

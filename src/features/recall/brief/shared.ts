@@ -1,12 +1,13 @@
 import type { Fact } from '../../../facts/facts';
-import { squeezed } from '../../../lib/text/terms';
+import { keepLettersAndDigits } from '../../../lib/text/terms';
 import type { BriefInput } from './brief';
 
 /** Where several people have said the same, it takes one line, which names them all. */
 export function withSharedMerged(input: BriefInput): BriefInput {
   if (!input.facts.some(({ source }) => source.author)) return input;
   const alike = new Map<string, Fact[]>();
-  for (const fact of input.facts) alike.set(squeezed(fact.text), [...(alike.get(squeezed(fact.text)) ?? []), fact]);
+  for (const fact of input.facts)
+    alike.set(keepLettersAndDigits(fact.text), [...(alike.get(keepLettersAndDigits(fact.text)) ?? []), fact]);
   const merged = [...alike.values()].flatMap((facts) => {
     const kept = facts.find(({ source }) => !source.author) ?? facts[0];
     const others = new Set(

@@ -2,7 +2,7 @@ import type { Fact, Kind } from '../../../facts/facts';
 import { positionOf } from '../../../facts/position';
 import { quoted, speakerName } from '../../../facts/wording';
 import type { Sentence } from '../../../lib/language/sentence';
-import { day } from '../../../lib/text/display';
+import { formatDay } from '../../../lib/text/display';
 import { goesAgainst, touches } from './relevance';
 
 export const REMINDERS_PER_SESSION = 30;
@@ -70,5 +70,5 @@ export function wordReminders(reminders: Reminder[]): string {
 }
 
 function said(fact: Fact, label: string): string {
-  return `on ${day(fact.source.at)} ${speakerName(fact, 'the user')} ${label}: ${quoted(fact, QUOTE_CHARACTERS)}`;
+  return `on ${formatDay(fact.source.at)} ${speakerName(fact, 'the user')} ${label}: ${quoted(fact, QUOTE_CHARACTERS)}`;
 }

@@ -1,13 +1,13 @@
 // Tells a tool from the everyday word that it is named after: "add moment" from "hold on a moment".
 import type { Sentence } from '../../../lib/language/sentence';
 import { isEverydayName } from '../../../lib/text/technologies';
-import { termsOfToken } from '../../../lib/text/terms';
-import { wordList } from '../../../lib/text/tokens';
+import { extractTokenTerms } from '../../../lib/text/terms';
+import { splitWordList } from '../../../lib/text/tokens';
 
 // Their names are also verbs, so "to react" is no sign of a tool.
 const VERBS = 'go react render resend fly express bootstrap remix rest spark swarm underscore paddle zoom';
 const MORE_WORDS = new Set(
-  wordList(`react angular flask rails phoenix electron unreal expo rust ruby dart python elixir yarn bun poetry celery
+  splitWordList(`react angular flask rails phoenix electron unreal expo rust ruby dart python elixir yarn bun poetry celery
     drizzle prisma diesel mongoose hibernate stripe paddle clerk railway convex nomad sentry honeycomb amplitude soap
     leaflet pandas airflow snowflake chroma jest mocha jasmine cypress playwright puppeteer rollup prettier biome recoil
     bloc ionic capacitor phaser caddy pulsar maven ruff slack notion linear zoom sketch sharp chalk commander request
@@ -43,7 +43,7 @@ export function isUsedAsName(sentence: Sentence, index: number): boolean {
 export function termsMeant(sentence: Sentence, names: string[]): string[] {
   const isMeant = (name: string) =>
     sentence.tokens.some((token, index) => {
-      if (!termsOfToken(token).includes(name)) return false;
+      if (!extractTokenTerms(token).includes(name)) return false;
       const isInflected = token.shape === 'word' && /^(?:s|es|d|ed|ing|ly|ion|-.*)$/.test(token.word.replace(name, ''));
       return isInflected ? !isEverydayName(name) && !MORE_WORDS.has(name) : isUsedAsName(sentence, index);
     });

@@ -1,19 +1,19 @@
 import { essenceOf, narrowing, type Position, positionOf } from '../../../facts/position';
 import type { Thing } from '../../../lib/language/claim';
 import type { Sentence } from '../../../lib/language/sentence';
-import { coverage, shared, termsOf } from '../../../lib/text/terms';
+import { extractTerms, findCommonTerms, measureCoverage } from '../../../lib/text/terms';
 import { isUsedAsName, termsMeant } from './everyday-names';
 
 const ONLY_LOOKS = 'read look show explain open see check search grep find list review tell describe';
 
 /** It asks for what the fact refuses, or for a rival of what the fact chooses. */
 export function goesAgainst(sentence: Sentence, fact: Position): boolean {
-  if (shared(sentence.terms, fact.terms).length === 0 && !sentence.hasTool()) return false;
+  if (findCommonTerms(sentence.terms, fact.terms).length === 0 && !sentence.hasTool()) return false;
   const refused = positionOf({ kind: 'lesson', text: sentence.text }).opposes.flatMap(({ terms }) => terms);
   if (!asksForSomething(sentence)) return fact.favours.some((thing) => turnsOn(sentence, thing, refused));
   const purpose = narrowing(fact);
-  const isSamePurpose = purpose.length === 0 || coverage(purpose, sentence.terms) >= 0.5;
-  const wanted = fact.opposes.filter((thing) => shared(essenceOf(thing), refused).length === 0);
+  const isSamePurpose = purpose.length === 0 || measureCoverage(purpose, sentence.terms) >= 0.5;
+  const wanted = fact.opposes.filter((thing) => findCommonTerms(essenceOf(thing), refused).length === 0);
   return (
     wanted.some((thing) =>
       thing.whole ? wantsThing(sentence, thing, fact, isSamePurpose) : wantsDeed(sentence, fact),
@@ -31,10 +31,10 @@ export function touches(sentence: Sentence, fact: Position): boolean {
     [...fact.favours, ...fact.opposes].flatMap(({ names }) => names),
   );
   const isNamed = [...fact.favours, ...fact.opposes].some(
-    (thing) => thing.whole && thing.names.length > 0 && coverage(essenceOf(thing), terms) === 1,
+    (thing) => thing.whole && thing.names.length > 0 && measureCoverage(essenceOf(thing), terms) === 1,
   );
   if (isNamed || touchesPath(terms, fact)) return true;
-  const common = shared(fact.terms, terms).length;
+  const common = findCommonTerms(fact.terms, terms).length;
   return common >= 2 && common >= fact.terms.length * 0.5;
 }
 
@@ -50,23 +50,25 @@ function wantsThing(sentence: Sentence, thing: Thing, fact: Position, isSamePurp
   const removes = sentence.tokens.some(({ word }) => /^(?:remov|uninstall|delet|replac|rip)/.test(word));
   const isOutright = thing.names.length > 0 && fact.kind === 'rejection' && !fact.sentence.hasWord('for');
   return (
-    coverage(essenceOf(thing), termsMeant(sentence, thing.names)) === 1 && !removes && (isSamePurpose || isOutright)
+    measureCoverage(essenceOf(thing), termsMeant(sentence, thing.names)) === 1 &&
+    !removes &&
+    (isSamePurpose || isOutright)
   );
 }
 
 function wantsDeed(sentence: Sentence, fact: Position): boolean {
   if (touchesPath(sentence.terms, fact)) return !sentence.wordIs(sentence.frames[0]?.verb ?? 0, ONLY_LOOKS);
-  return fact.terms.length > 1 && coverage(fact.terms, sentence.terms) > 0.65;
+  return fact.terms.length > 1 && measureCoverage(fact.terms, sentence.terms) > 0.65;
 }
 
 /** It would drop or replace the chosen thing. */
 function turnsOn(sentence: Sentence, { whole, names }: Thing, refused: string[]): boolean {
-  if (!whole || coverage(names, termsMeant(sentence, names)) < 1 || sentence.has('fault')) return false;
-  return coverage(names, refused) === 1 || sentence.hasWord('replace replacing');
+  if (!whole || measureCoverage(names, termsMeant(sentence, names)) < 1 || sentence.has('fault')) return false;
+  return measureCoverage(names, refused) === 1 || sentence.hasWord('replace replacing');
 }
 
 function wantsRival(sentence: Sentence, { whole, names, technology }: Thing, refused: string[]): boolean {
-  if (!whole || !technology || coverage(names, sentence.terms) === 1) return false;
+  if (!whole || !technology || measureCoverage(names, sentence.terms) === 1) return false;
   return sentence.tokens.some((_, index) => {
     const tool = sentence.toolAt(index);
     return tool?.family === technology.family && !refused.includes(tool.name) && isUsedAsName(sentence, index);
@@ -74,6 +76,6 @@ function wantsRival(sentence: Sentence, { whole, names, technology }: Thing, ref
 }
 
 function touchesPath(terms: string[], { sentence, terms: own }: Position): boolean {
-  const paths = sentence.tokens.filter(({ shape }) => shape === 'code').map(({ word }) => termsOf(word));
-  return paths.some((path) => coverage(path, own) === 1 && coverage(path, terms) === 1);
+  const paths = sentence.tokens.filter(({ shape }) => shape === 'code').map(({ word }) => extractTerms(word));
+  return paths.some((path) => measureCoverage(path, own) === 1 && measureCoverage(path, terms) === 1);
 }

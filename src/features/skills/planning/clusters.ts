@@ -1,4 +1,4 @@
-import { termsOf } from '../../../lib/text/terms';
+import { extractTerms } from '../../../lib/text/terms';
 import { adviceIn, type SkillInFull } from './conflicts';
 import { contradicts } from './contradiction';
 import type { Lesson } from './lesson';
@@ -62,7 +62,7 @@ export function clustersOf(ready: Lesson[], all: Lesson[], skills: SkillInFull[]
 function joinNamesakes(groups: Set<Group>): void {
   const named = new Map<string, Group>();
   for (const group of [...groups].filter(({ members, skills }) => members.length > 1 || skills.length > 0)) {
-    const [topic] = topicsOf(group.members).map((word) => termsOf(word).join());
+    const [topic] = topicsOf(group.members).map((word) => extractTerms(word).join());
     const namesake = topic ? named.get(topic) : undefined;
     if (namesake && group.skills.length === 0) {
       namesake.lessons.push(...group.lessons);

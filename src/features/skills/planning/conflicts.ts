@@ -1,4 +1,4 @@
-import { patternOf } from '../../../lib/text/terms';
+import { makePhrasePattern } from '../../../lib/text/terms';
 import { type Advice, adviceOf, contradicts } from './contradiction';
 import type { Lesson } from './lesson';
 import { itemsOf } from './markdown';
@@ -50,7 +50,7 @@ export function withException(statement: string, takeaway: string, mission: stri
 /** The document with a sentence of its advice replaced. Its history and its quotations stay as they are. */
 export function withSentenceReplaced(markdown: string, oldText: string, newText: string): string {
   const end = /\w$/.test(oldText) ? '(?![ \\t]*\\w)' : '';
-  const sentence = new RegExp(`(?<!^>.*|[A-Za-z][ \\t]*)${patternOf(oldText).source}${end}`, 'gm');
+  const sentence = new RegExp(`(?<!^>.*|[A-Za-z][ \\t]*)${makePhrasePattern(oldText).source}${end}`, 'gm');
   const sections = markdown.split(/(?=^#{1,6} )/m).map((section) => {
     const isHistory = HISTORY.includes(/^#+ (.*)/.exec(section)?.[1]?.trim().toLowerCase() ?? '');
     let hasNewText = section.includes(newText) && !oldText.includes(newText);

@@ -1,6 +1,6 @@
 import { fixedTerms, type Position, positionOf } from '../../../facts/position';
 import { relationOf } from '../../../facts/relation';
-import { coverage, shared, termsOf } from '../../../lib/text/terms';
+import { extractTerms, findCommonTerms, measureCoverage } from '../../../lib/text/terms';
 
 /** These turn advice round, and "never skip" turns it back. */
 const REVERSING = /^(?:(?:never|do not|don['’]t)\s+)?(?:stop|disable|skip|omit|forget|ignore|turn off)\b(?: to\b)?/i;
@@ -41,8 +41,8 @@ function stanceOf(clause: string): Stance {
   const telling = (terms: string[]) => terms.filter((term) => !fixedTerms(LIGHT_VERBS).includes(term));
   const [reversing] = REVERSING.exec(clause) ?? [];
   const [, alternative = ''] = clause.split(/ instead of | rather than |, not /);
-  const passedOver = shared(telling(termsOf(alternative)), position.terms);
-  const dropped = [...termsOf(reversing ?? ''), ...passedOver];
+  const passedOver = findCommonTerms(telling(extractTerms(alternative)), position.terms);
+  const dropped = [...extractTerms(reversing ?? ''), ...passedOver];
   const terms = telling(position.terms).filter((term) => !dropped.includes(term));
   return { position, terms, passedOver, isBan: reversing ? !NEGATION.test(reversing) : position.negative };
 }
@@ -52,7 +52,7 @@ export function contradicts(newer: Advice, older: Advice): boolean {
 }
 
 function areOpposed(newer: Stance, older: Stance): boolean {
-  if (shared(newer.position.terms, older.position.terms).length === 0) return false;
+  if (findCommonTerms(newer.position.terms, older.position.terms).length === 0) return false;
   // "Never deploy without a backup" forbids only some deploys.
   if ([newer, older].some(({ position }) => position.sentence.hasWord(PROVISOS))) return false;
   if (newer.isBan !== older.isBan) return newer.isBan ? forbids(newer, older) : forbids(older, newer);
@@ -63,9 +63,9 @@ function forbids(ban: Stance, advice: Stance): boolean {
   const isAboutTool = ban.position.opposes.some(({ whole, technology }) => whole && technology);
   if (isAboutTool) return relationOf(ban.position, advice.position, false) === 'opposes';
   // Another deed ("force push", "push") or a word on each side ("unit tests", "integration tests") makes two cases.
-  const own = (one: Stance, other: Stance) => one.terms.length - shared(one.terms, other.terms).length;
+  const own = (one: Stance, other: Stance) => one.terms.length - findCommonTerms(one.terms, other.terms).length;
   const isSameDeed = ban.terms[0] === advice.terms[0] && ban.terms.length > 1;
-  const isBroader = own(ban, advice) === 0 && coverage(advice.terms, ban.terms) >= SAME_SUBJECT;
+  const isBroader = own(ban, advice) === 0 && measureCoverage(advice.terms, ban.terms) >= SAME_SUBJECT;
   // A ban on a special case contradicts advice that is just as exact, or that allows no exception.
   const isExact = own(ban, advice) === 1 && advice.terms.length > 2;
   const isException = own(advice, ban) === 0 && (isExact || advice.position.sentence.hasWord('always'));
@@ -81,5 +81,7 @@ function isOtherChoice(newer: Stance, older: Stance): boolean {
 /** "Run tests serially, not in parallel" against "run tests in parallel". */
 function passesOver({ terms, passedOver }: Stance, other: Stance): boolean {
   const context = other.terms.filter((term) => !passedOver.includes(term));
-  return coverage(passedOver, other.terms) === 1 && (context.length === 0 || coverage(context, terms) > 0.6);
+  return (
+    measureCoverage(passedOver, other.terms) === 1 && (context.length === 0 || measureCoverage(context, terms) > 0.6)
+  );
 }

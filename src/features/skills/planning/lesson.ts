@@ -1,7 +1,13 @@
 import type { Fact } from '../../../facts/facts';
 import { redact } from '../../../lib/secrets/redact';
-import { oneLine, shorten, slugOf } from '../../../lib/text/display';
-import { dateIn, listIn, parseMarkdown, textIn, withFrontMatter } from '../../../lib/text/front-matter';
+import { shorten, slugify, toOneLine } from '../../../lib/text/display';
+import {
+  formatMarkdown,
+  parseMarkdown,
+  readDateField,
+  readListField,
+  readTextField,
+} from '../../../lib/text/front-matter';
 import { Unreadable } from '../../../lib/text/unreadable';
 import { type Item, itemsOf } from './markdown';
 
@@ -34,10 +40,10 @@ export interface Lesson {
 
 export function parseLesson(path: string, text: string): Lesson {
   const { fields, body } = parseMarkdown(text);
-  const type = textIn(fields.type)?.toLowerCase() ?? 'lesson';
-  if (type !== 'lesson') throw new Unreadable(`its type is "${shorten(oneLine(type), 30)}", not lesson`);
+  const type = readTextField(fields.type)?.toLowerCase() ?? 'lesson';
+  if (type !== 'lesson') throw new Unreadable(`its type is "${shorten(toOneLine(type), 30)}", not lesson`);
   // Never the file's own time, which a clone resets.
-  const date = dateIn(fields.date) ?? dateIn(/\d{4}-\d\d-\d\d/.exec(path)?.[0]);
+  const date = readDateField(fields.date) ?? readDateField(/\d{4}-\d\d-\d\d/.exec(path)?.[0]);
   if (!date) throw new Unreadable('it needs a date, written as YYYY-MM-DD');
 
   const items = itemsOf(redact(body), (title) => SECTIONS.some((known) => known.test(title)));
@@ -46,8 +52,8 @@ export function parseLesson(path: string, text: string): Lesson {
   const takeaways = [...ADVICE.map(under), failures, under(/^$/)].find((found) => found.length > 0);
   if (!takeaways) throw new Unreadable('it has nothing under Takeaways, or under any other heading of a lesson');
 
-  const mission = oneLine(redact(textIn(fields.mission) ?? under(MISSION)[0] ?? ''));
-  const project = tagOf(textIn(fields.project) ?? '');
+  const mission = toOneLine(redact(readTextField(fields.mission) ?? under(MISSION)[0] ?? ''));
+  const project = tagOf(readTextField(fields.project) ?? '');
   return {
     path,
     date,
@@ -55,7 +61,7 @@ export function parseLesson(path: string, text: string): Lesson {
     tags: tagsIn(fields.tags).filter((tag) => tag !== project),
     takeaways,
     failures: takeaways === failures ? [] : failures,
-    factId: textIn(fields.forge_fact),
+    factId: readTextField(fields.forge_fact),
   };
 }
 
@@ -68,7 +74,8 @@ function textOf({ lead, details }: Item): string {
 
 /** Text with no commas is a list of words. */
 function tagsIn(value: unknown): string[] {
-  const tags = typeof value === 'string' && !/[,;]/.test(value) ? listIn(value.replace(/\s+/g, ',')) : listIn(value);
+  const tags =
+    typeof value === 'string' && !/[,;]/.test(value) ? readListField(value.replace(/\s+/g, ',')) : readListField(value);
   return [...new Set(tags.map(tagOf))].filter(Boolean);
 }
 
@@ -78,17 +85,17 @@ function tagOf(text: string): string {
 
 /** A fact as a lesson file, and the name that the file wants below the lessons' folder. It holds no turn. */
 export function lessonFileOf(fact: Fact, project: string, date: string, time: string): { stem: string; text: string } {
-  const text = oneLine(fact.text);
-  const reason = fact.reason && !text.includes(fact.reason) ? ` (${oneLine(fact.reason)})` : '';
+  const text = toOneLine(fact.text);
+  const reason = fact.reason && !text.includes(fact.reason) ? ` (${toOneLine(fact.reason)})` : '';
   const mission = shorten(text, MISSION_CHARACTERS);
   const fields = { type: 'lesson', mode: 'session', capture_mode: 'notable', date, time_started: time };
   const more = { project, mission, agent: 'claude-code', tags: [], forge_fact: fact.id };
   const repeats =
     fact.mentions > 1 ? `## Steering & Course Corrections\n\n- This had to be said ${fact.mentions} times.\n\n` : '';
   return {
-    stem: `${date}/session-${time.replace(':', '')}-${slugOf(text) || fact.id}`,
+    stem: `${date}/session-${time.replace(':', '')}-${slugify(text) || fact.id}`,
     // A YAML 1.1 reader would take an unquoted 14:30 for a number.
-    text: withFrontMatter({ ...fields, ...more }, `\n\n${repeats}## Takeaways\n\n- ${text}${reason}\n`).replace(
+    text: formatMarkdown({ ...fields, ...more }, `\n\n${repeats}## Takeaways\n\n- ${text}${reason}\n`).replace(
       /^time_started: (\d\d:\d\d)$/m,
       'time_started: "$1"',
     ),

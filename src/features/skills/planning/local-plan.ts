@@ -1,4 +1,4 @@
-import { counted, slugOf, takeStart } from '../../../lib/text/display';
+import { formatCount, slugify, takeStart } from '../../../lib/text/display';
 import type { Choice } from './choices';
 import type { Cluster } from './clusters';
 import { type Conflict, HISTORY_HEADINGS, withException } from './conflicts';
@@ -21,7 +21,7 @@ export function planOf(clusters: Cluster[], takenNames: Set<string>, month: stri
       references_filename: `${month}-${name}.md`,
       rationale: 'Both are about the same theme.',
     }));
-    const rationale = `${counted(lessons.length, 'lesson')} on the theme of this skill.`;
+    const rationale = `${formatCount(lessons.length, 'lesson')} on the theme of this skill.`;
     const added = { ...reference(umbrella.name, lessons, month), summary: adviceSections(lessons), rationale };
     return { prunings, consolidations: lessons.length > 0 ? [added] : [] };
   });
@@ -30,17 +30,17 @@ export function planOf(clusters: Cluster[], takenNames: Set<string>, month: stri
 
 function newSkill(lessons: Lesson[], theme: string, takenNames: Set<string>): Plan['new_skills'][number] {
   return {
-    name: freeName(`${slugOf(theme) || 'project'}-lessons`, takenNames),
+    name: freeName(`${slugify(theme) || 'project'}-lessons`, takenNames),
     description: descriptionOf(lessons),
     source_lessons: pathsOf(lessons),
     skill_body: bodyOf(`lessons about ${theme}`, lessons),
     initial_references: [],
-    rationale: `${counted(lessons.length, 'lesson')} share the theme "${theme}".`,
+    rationale: `${formatCount(lessons.length, 'lesson')} share the theme "${theme}".`,
   };
 }
 
 function reference(skill: string, lessons: Lesson[], month: string) {
-  const topic = slugOf(lessons.length === 1 ? (lessons[0]?.mission ?? '') : themeOf(lessons)) || 'lessons';
+  const topic = slugify(lessons.length === 1 ? (lessons[0]?.mission ?? '') : themeOf(lessons)) || 'lessons';
   return { target_skill: skill, references_filename: `${month}-${topic}.md`, source_lessons: pathsOf(lessons) };
 }
 
@@ -82,7 +82,7 @@ function branch(conflicts: [Conflict, ...Conflict[]], takenNames: Set<string>): 
   const when = mission ? `for work like "${mission}"` : `where this applies: ${takeaway}`;
   const others = conflicts.map(({ statement }) => `> ${statement}`).join('\n>\n');
   return {
-    name: freeName(`${slugOf(skill.name)}-${slugOf(topic ?? mission) || 'variant'}`, takenNames),
+    name: freeName(`${slugify(skill.name)}-${slugify(topic ?? mission) || 'variant'}`, takenNames),
     description: takeStart(`Use instead of the ${skill.name} skill ${when}`, MAX_DESCRIPTION_CHARACTERS),
     source_lessons: [lesson.path, ...skill.lessons],
     skill_body: `${bodyOf(`where ${skill.name} does not apply`, [lesson])}\n\n## Elsewhere\n\nFor other work the ${skill.name} skill holds:\n\n${others}`,

@@ -1,5 +1,5 @@
 import { lexer, type Token, type Tokens } from 'marked';
-import { oneLine } from '../../../lib/text/display';
+import { toOneLine } from '../../../lib/text/display';
 
 const PLACEHOLDER = /^[\W_]*(?:none(?: yet)?|n\/?a|nothing|tbd|todo)[\W_]*$|^[\s\p{P}]*$/iu;
 // "Ports" only labels what follows it. "Never share ports" and "Don't" say something.
@@ -23,7 +23,7 @@ export function itemsOf(markdown: string, isSection: (title: string) => boolean 
   /** The item that the next block may belong to. A heading takes every block, up to the next heading. */
   let open: { item: Item; takesAll: boolean } | undefined;
   const add = (lead: string, details: string[], takesAll = false) => {
-    open = { item: { section: section.title, lead: oneLine(lead), details }, takesAll };
+    open = { item: { section: section.title, lead: toOneLine(lead), details }, takesAll };
     items.push(open.item);
   };
   for (const token of lexer(markdown.replace(/<!--[\s\S]*?-->/g, '').replace(/^([ \t]*)[•–] /gm, '$1- '))) {

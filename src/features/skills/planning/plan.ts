@@ -1,7 +1,7 @@
 import { parse, stringify } from 'yaml';
 import * as z from 'zod/mini';
-import { oneLine, shorten } from '../../../lib/text/display';
-import { listIn } from '../../../lib/text/front-matter';
+import { shorten, toOneLine } from '../../../lib/text/display';
+import { readListField } from '../../../lib/text/front-matter';
 import { asObject } from '../../../lib/text/json';
 import { Unreadable } from '../../../lib/text/unreadable';
 import { lessonPathOf, MAX_DESCRIPTION_CHARACTERS } from './skill';
@@ -24,7 +24,7 @@ const listOf = <Entry extends z.ZodMiniType>(entry: Entry) =>
   );
 const lessons = (least: number, message?: string) =>
   z.pipe(
-    z.transform((value) => [...new Set(listIn(value).map(lessonPathOf))]),
+    z.transform((value) => [...new Set(readListField(value).map(lessonPathOf))]),
     z.array(z.string()).check(z.minLength(least, message)),
   );
 const rationale = z.nullish(z.string('must be text'));
@@ -78,7 +78,7 @@ export function checkedPlan(value: unknown): Plan {
   });
   if (data) return data;
   const [{ path, message, input } = { path: [], message: '', input: undefined }] = error.issues;
-  const found = typeof input === 'string' && input ? `, and is "${shorten(oneLine(input), 40)}"` : '';
+  const found = typeof input === 'string' && input ? `, and is "${shorten(toOneLine(input), 40)}"` : '';
   const field = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`)).join('');
   throw new Unreadable(`${field.slice(1)} ${input === undefined ? 'is missing' : message}${found}`);
 }
@@ -95,7 +95,7 @@ export function parsePlan(document: string): Plan {
   try {
     value = parse(isBare ? lines : (block?.[3] ?? ''), { logLevel: 'error' });
   } catch (error) {
-    throw new Unreadable(`its YAML is not valid (${oneLine((error as Error).message.split(/:?\n/)[0] ?? '')})`);
+    throw new Unreadable(`its YAML is not valid (${toOneLine((error as Error).message.split(/:?\n/)[0] ?? '')})`);
   }
   return checkedPlan(value ?? {});
 }

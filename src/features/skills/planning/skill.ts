@@ -2,12 +2,12 @@ import { parseDocument } from 'yaml';
 import { sha256 } from '../../../lib/text/digest';
 import {
   asMeant,
-  dateIn,
-  listIn,
+  formatMarkdown,
   parseMarkdown,
+  readDateField,
+  readListField,
+  readTextField,
   splitFrontMatter,
-  textIn,
-  withFrontMatter,
 } from '../../../lib/text/front-matter';
 import { asObject } from '../../../lib/text/json';
 
@@ -34,16 +34,18 @@ export function parseSkill(name: string, text: string): Skill {
   const { body } = splitFrontMatter(text);
   const metadata = asObject(fields.metadata) ?? {};
   // Git on Windows changes line ends, and that is nobody's edit.
-  const isAsWritten = [body, body.replaceAll('\r\n', '\n')].map(sha256).includes(textIn(metadata.origin_hash) ?? '');
+  const isAsWritten = [body, body.replaceAll('\r\n', '\n')]
+    .map(sha256)
+    .includes(readTextField(metadata.origin_hash) ?? '');
   return {
     name,
-    description: textIn(fields.description) ?? '',
+    description: readTextField(fields.description) ?? '',
     body,
-    authorship: textIn(metadata.origin) !== ORIGIN ? 'foreign' : isAsWritten ? 'forged' : 'edited',
-    lessons: listIn(metadata.source_lessons).map(lessonPathOf),
-    pinned: /^(?:true|yes|on|1)$/i.test(textIn(metadata.pinned) ?? textIn(fields.pinned) ?? ''),
-    forgedOn: dateIn(metadata.forged_at),
-    decayDays: Number(/^\d+$/.exec(textIn(metadata.decay_after_days) ?? '')?.[0] ?? DECAY_DAYS),
+    authorship: readTextField(metadata.origin) !== ORIGIN ? 'foreign' : isAsWritten ? 'forged' : 'edited',
+    lessons: readListField(metadata.source_lessons).map(lessonPathOf),
+    pinned: /^(?:true|yes|on|1)$/i.test(readTextField(metadata.pinned) ?? readTextField(fields.pinned) ?? ''),
+    forgedOn: readDateField(metadata.forged_at),
+    decayDays: Number(/^\d+$/.exec(readTextField(metadata.decay_after_days) ?? '')?.[0] ?? DECAY_DAYS),
   };
 }
 
@@ -60,7 +62,7 @@ export function newSkillFile(name: string, description: string, body: string, le
     decay_after_days: DECAY_DAYS,
     pinned: false,
   };
-  return withFrontMatter({ name, description, metadata }, body);
+  return formatMarkdown({ name, description, metadata }, body);
 }
 
 /** The file with more evidence behind it. Whatever is not given stays as it is, the body to the byte. */

@@ -1,11 +1,11 @@
 import { technologyNamed } from '../../../lib/text/technologies';
-import { termsOf, termsOfToken } from '../../../lib/text/terms';
+import { extractTerms, extractTokenTerms } from '../../../lib/text/terms';
 import { tokenise } from '../../../lib/text/tokens';
 import type { Lesson } from './lesson';
 
 // Words that any lesson might have, whatever it is about.
 const GENERIC = new Set(
-  termsOf(`lesson learned session misc general note gotcha tip claude code codex agent bug bugfix fix fixed issue problem
+  extractTerms(`lesson learned session misc general note gotcha tip claude code codex agent bug bugfix fix fixed issue problem
     error wrong fail failure work run add remove change update check get set put keep take give go come need want try call
     start end first last next new old before after always never every time only same instead without avoid prefer good bad
     right file line value way make ensure verify look see read write create implement feature support handle break broke
@@ -71,7 +71,7 @@ export function withoutLabels<Item extends Themed>(lessons: Item[]): Item[] {
 }
 
 function telling(text: string): string[] {
-  return termsOf(text).filter((term) => !GENERIC.has(term) && !/^\d+$/.test(term));
+  return extractTerms(text).filter((term) => !GENERIC.has(term) && !/^\d+$/.test(term));
 }
 
 /** "Tests" and "testing" are one tag. */
@@ -116,7 +116,7 @@ export function topicsOf(lessons: Themed[]): string[] {
 /** Each of a lesson's tags and telling words, by its key. */
 function spellingsIn({ tags, takeaways, mission }: Themed): Map<string, string> {
   const words = tokenise([...takeaways, mission].join('\n')).flatMap((token) => {
-    const [term, ...more] = termsOfToken(token);
+    const [term, ...more] = extractTokenTerms(token);
     return term && more.length === 0 && !GENERIC.has(term) && token.shape !== 'number'
       ? [[term, token.word] as const]
       : [];

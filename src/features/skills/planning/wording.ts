@@ -1,7 +1,7 @@
 // A skill in its lessons' own words.
 import { itemText } from '../../../facts/wording';
-import { capitalised, shorten } from '../../../lib/text/display';
-import { squeezed } from '../../../lib/text/terms';
+import { capitalise, shorten } from '../../../lib/text/display';
+import { keepLettersAndDigits } from '../../../lib/text/terms';
 import { HISTORY_HEADINGS, withSentenceReplaced } from './conflicts';
 import { adviceOf, contradicts } from './contradiction';
 import type { Lesson } from './lesson';
@@ -29,14 +29,16 @@ export function descriptionOf(lessons: Lesson[]): string {
 
 /** What the work was. Empty for a lesson from the memory, whose mission is only its takeaway again. */
 export function missionOf({ mission, takeaways }: Lesson): string {
-  const isTakeaway = takeaways.some((takeaway) => squeezed(takeaway).startsWith(squeezed(mission)));
+  const isTakeaway = takeaways.some((takeaway) =>
+    keepLettersAndDigits(takeaway).startsWith(keepLettersAndDigits(mission)),
+  );
   return isTakeaway ? '' : mission.replace(/\.$/, '');
 }
 
 export function bodyOf(title: string, lessons: Lesson[]): string {
   const introduction =
     'Earlier sessions learned this the hard way. Any file in `references/` beside this one holds more.';
-  return `# ${capitalised(title)}\n\n${introduction}\n\n${adviceSections(lessons)}`;
+  return `# ${capitalise(title)}\n\n${introduction}\n\n${adviceSections(lessons)}`;
 }
 
 /** Each takeaway once, oldest first. */
@@ -75,7 +77,7 @@ function oldestFirst(lessons: Lesson[]): Lesson[] {
 }
 
 export function section(heading: string, items: string[]): string {
-  const distinct = [...new Map(items.map((item) => [squeezed(item) || item, item])).values()];
+  const distinct = [...new Map(items.map((item) => [keepLettersAndDigits(item) || item, item])).values()];
   return distinct.length > 0 ? `## ${heading}\n\n${distinct.map(listItem).join('\n')}` : '';
 }
 

@@ -1,5 +1,5 @@
 import type { FactPage, ShownFact } from '../../../../features/browse/shapes';
-import { capitalised } from '../../../../lib/text/display';
+import { capitalise } from '../../../../lib/text/display';
 import { FactGroups } from '../fact';
 import { useAnswer } from '../memory';
 import { Choice, Empty, Failure, Heading, Pager } from '../parts';
@@ -29,5 +29,5 @@ export function TasksView({ query: { past, offset } }: { query: Query }) {
 
 function stageOf({ status, state = 'pending', source }: ShownFact): string {
   if (source.speaker === 'agent') return "The agent's own lists";
-  return capitalised(status === 'active' || status === 'resolved' ? state.replace('_', ' ') : status);
+  return capitalise(status === 'active' || status === 'resolved' ? state.replace('_', ' ') : status);
 }
