@@ -1,6 +1,6 @@
 import type { Proposal } from '../../features/skills/distill';
 import { LESSONS_FOLDER } from '../../features/skills/lesson-files';
-import { canResolve, type Dispute, type Review } from '../../features/skills/review';
+import { canResolve, type Dispute, type Review } from '../../features/skills/assessment';
 import { capitalise, formatCount, shorten, toOneLine } from '../../lib/text/display';
 import { colours, DONE } from './output';
 

@@ -1,8 +1,8 @@
 import { apply, proposalIn, propose, undo } from '../../features/skills/distill';
-import { takeBackStopped } from '../../features/skills/passes';
+import { takeBackStopped } from '../../features/skills/applying/passes';
 import { CHOICES, type Choice } from '../../features/skills/planning/choices';
-import { formatPlan } from '../../features/skills/planning/plan';
-import { canResolve, type Dispute, review } from '../../features/skills/review';
+import { formatPlan } from '../../features/skills/formats/plan';
+import { canResolve, type Dispute, review } from '../../features/skills/assessment';
 import { Refusal } from '../../lib/errors';
 import { stripControls } from '../../lib/text/display';
 import { findPlace, findRepository, type Place, placeAt } from '../../workspace/locate';

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Change, described } from '../../features/edit/by-user';
 import { chosenProvider } from '../../features/model/consent';
-import { WORKER_MS } from '../../features/model/launch';
+import { WORKER_MS } from '../../features/model/start-worker';
 import type { ProviderName } from '../../features/model/providers/provider';
 import { MIN_AGE_DAYS } from '../../features/skills/lesson-files';
 import { CHOICES, type Choice } from '../../features/skills/planning/choices';
@@ -109,7 +109,7 @@ export async function modelSteps(
   isFirstRun: boolean,
   options: { llm?: ProviderName | 'off'; yes?: boolean; dryRun?: boolean },
 ): Promise<Step[]> {
-  const { choosingModel, detectProviders } = await import('../../features/model/choice');
+  const { choosingModel, detectProviders } = await import('../../features/model/choose-provider');
   const mayAsk = canAsk(options) && !options.dryRun;
   const found = mayAsk && isFirstRun && !options.llm && !chosenProvider(place) ? detectProviders(place) : [];
   let provider = options.llm;

@@ -5,11 +5,11 @@ import { capture, deliveryOf, respond, type SessionPayload } from '../../feature
 import { mayAskForNotes, refusalNotice } from '../../features/capture/note-replies';
 import { type Delivery, keepForLater } from '../../features/capture/waiting';
 import { guardQuestion } from '../../features/guard/guard';
-import { feedingModel } from '../../features/model/launch';
+import { feedingModel } from '../../features/model/start-worker';
 import type { Brief, Occasion } from '../../features/recall/brief/brief';
 import { briefFor, noteShown } from '../../features/recall/recall';
 import { takeInShared, teamNotice } from '../../features/sharing/take-in';
-import { distillNotice } from '../../features/skills/notice';
+import { distillNotice } from '../../features/skills/ready-notice';
 import { hasAllRecallHooks } from '../../hosts/claude/recall-hooks';
 import { canShowNotice, type HookResult } from '../../hosts/hook-output';
 import { currentHost } from '../../hosts/host';

@@ -9,7 +9,7 @@ import { facts } from '../../features/browse/read';
 import { endRelayedSession, relayTurn } from '../../features/capture/relay';
 import { addTask, retireFact, saveNote, updateTask } from '../../features/edit/by-agent';
 import { approve } from '../../features/edit/by-user';
-import { feedingModel } from '../../features/model/launch';
+import { feedingModel } from '../../features/model/start-worker';
 import { briefFor } from '../../features/recall/recall';
 import { applyReview, batchText, nextBatch } from '../../features/review/backlog';
 import { BRIDGED, searchRemote } from '../../features/search/bridge';

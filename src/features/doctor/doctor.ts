@@ -31,7 +31,7 @@ import { takeInWaiting } from '../capture/intake';
 import { waitingFiles } from '../capture/waiting';
 import { modelStatus } from '../model/status';
 import { notesStatus } from '../review/status';
-import { savedFiles } from '../sharing/fact-files';
+import { savedFiles } from '../sharing/facts-folder';
 import { requirePlace, takeMoveNotice } from '../upgrade/place';
 import { replaceDamagedDatabase } from './repair';
 import { integrityProblem } from './salvage';

@@ -8,7 +8,7 @@ import { makeMarks, type SecretMark } from '../../lib/secrets/echoes';
 import { redact, separateSecrets } from '../../lib/secrets/redact';
 import type { Database } from '../../store/database';
 import { saveSecretMarks } from '../../store/secrets';
-import { deletePass, passesOf } from '../skills/pass-table';
+import { deletePass, passesOf } from '../skills/applying/pass-table';
 
 interface StoreRedactor {
   /** Of the secrets that the store still holds in plain text. */

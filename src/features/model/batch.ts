@@ -13,7 +13,7 @@ import type { Database } from '../../store/database';
 import type { Turn } from '../../store/turn';
 import { turnByKey, userTurnBefore } from '../../store/turns';
 import { ask, type Model } from './ask';
-import { believableEdits } from './edits';
+import { believableEdits } from './check-edits';
 import { CLASSIFYING, type Edits, EXTRACTING, excerptOf } from './questions';
 import { markTurn, updateLedger } from './queue';
 import { measureBytes, measureRoom } from './request-size';

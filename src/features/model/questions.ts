@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { proseOf } from '../../facts/extract/prose';
 import { KINDS, SEVERITIES } from '../../facts/facts';
 import { shorten, takeEnd } from '../../lib/text/display';
-import { blankDataRows } from './data-rows';
+import { blankDataRows } from './excerpt';
 
 const USER_CHARACTERS = 2500;
 const AGENT_CHARACTERS = 700;

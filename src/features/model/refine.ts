@@ -8,7 +8,7 @@ import type { Project } from '../../workspace/open';
 import { connected, estimatedTokens } from './ask';
 import { BATCH_TURNS, groupExchanges, refineBatch } from './batch';
 import { chosenProvider } from './consent';
-import { isWorking, LONGEST_SLEEP_MS, WORKER_MS } from './launch';
+import { isWorking, LONGEST_SLEEP_MS, WORKER_MS } from './start-worker';
 import type { Failure } from './providers/provider';
 import { CLASSIFYING, EXTRACTING } from './questions';
 import { markTurn, readLedger, unrefinedTurns, updateLedger } from './queue';

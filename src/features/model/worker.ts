@@ -6,7 +6,7 @@ import { readState } from '../../workspace/state';
 import { connected, type Model, ModelFailure } from './ask';
 import { BATCH_TURNS, refineBatch } from './batch';
 import { chosenProvider } from './consent';
-import { isWorking, LONGEST_SLEEP_MS, WORKER_MS } from './launch';
+import { isWorking, LONGEST_SLEEP_MS, WORKER_MS } from './start-worker';
 import type { Failure } from './providers/provider';
 import { markTurn, queuedTurns, readLedger, updateLedger } from './queue';
 import { modelSettings } from './settings';

@@ -29,8 +29,8 @@ import { nameInMemory, waitingFolders } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
 import { takeInWaiting } from '../capture/intake';
 import { DAMAGED_PREFIX } from '../doctor/repair';
-import { deletePass, passesOf } from '../skills/pass-table';
-import { takeBackStopped } from '../skills/passes';
+import { deletePass, passesOf } from '../skills/applying/pass-table';
+import { takeBackStopped } from '../skills/applying/passes';
 import { eraseFiles } from './files';
 import { type PurgePlan, planPurge } from './plan';
 

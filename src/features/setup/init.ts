@@ -31,7 +31,7 @@ import { databaseFile, nameOf } from '../../workspace/open';
 import { installingRuntime } from '../../workspace/runtime';
 import { readState, type State, stateFile, updateState } from '../../workspace/state';
 import { type Step, unchanged } from '../../workspace/step';
-import { droppingModel } from '../model/choice';
+import { droppingModel } from '../model/choose-provider';
 import { moveMemoryIfDue, takeMoveNotice } from '../upgrade/place';
 import { listingSteps } from './project-list';
 

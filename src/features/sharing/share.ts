@@ -16,8 +16,8 @@ import { decodeText } from '../../lib/text/decode';
 import { formatDay, slugify, toOneLine } from '../../lib/text/display';
 import type { Project } from '../../workspace/open';
 import { makeStoreRedactor } from '../doctor/stored-secrets';
-import { factFileFormat, savedFiles } from './fact-files';
-import { appendFileEvents } from './follow';
+import { factFileFormat, savedFiles } from './facts-folder';
+import { appendFileEvents } from './file-events';
 import { contentOf, digestOf, FACTS_FOLDER } from './shared-fact';
 
 /** What sharing a fact would do to its file. */

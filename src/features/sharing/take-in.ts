@@ -5,8 +5,8 @@ import { formatCount, toOneLine } from '../../lib/text/display';
 import type { Database } from '../../store/database';
 import type { Project } from '../../workspace/open';
 import { headMark, sharedOnMainLine } from './branches';
-import { factFilesSignature, savedFiles } from './fact-files';
-import { followFile, followRemoval, followResolutions } from './follow';
+import { factFilesSignature, savedFiles } from './facts-folder';
+import { followFile, followRemoval, followResolutions } from './file-events';
 import type { SharedFact } from './shared-fact';
 
 const NAMED_PROBLEMS = 3;

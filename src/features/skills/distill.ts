@@ -3,14 +3,14 @@ import { decodeText } from '../../lib/text/decode';
 import { Unreadable } from '../../lib/text/unreadable';
 import type { Place } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
-import { type Outcome, outcomeOf } from './apply';
-import { modelPlan } from './model';
-import { notePassedOver } from './notice';
-import { carryOut, takeBackStopped, undoPass } from './passes';
+import { type Outcome, outcomeOf } from './applying/stage-plan';
+import { modelPlan } from './model-plan';
+import { notePassedOver } from './ready-notice';
+import { carryOut, takeBackStopped, undoPass } from './applying/passes';
 import type { Choice } from './planning/choices';
-import { isEmpty, mergedPlans, type Plan, parsePlan } from './planning/plan';
-import { replacedIn } from './planning/wording';
-import { type Dispute, localPlans, type Review } from './review';
+import { isEmpty, mergedPlans, type Plan, parsePlan } from './formats/plan';
+import { replacedIn } from './planning/skill-text';
+import { type Dispute, localPlans, type Review } from './assessment';
 
 export interface Proposal extends Outcome {
   plan: Plan;

@@ -9,8 +9,8 @@ import { daysSince, formatLocalTime } from '../../lib/text/display';
 import { describeReadError } from '../../lib/text/unreadable';
 import { LESSONS_FOLDER, lessonFilesIn } from './lesson-files';
 import type { SkillInFull } from './planning/conflicts';
-import { type Lesson, lessonFileOf, parseLesson } from './planning/lesson';
-import { parseSkill } from './planning/skill';
+import { type Lesson, lessonFileOf, parseLesson } from './formats/lesson';
+import { parseSkill } from './formats/skill';
 import { skillFolders, type Target, targetOf } from './target';
 
 export interface Survey {

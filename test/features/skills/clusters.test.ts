@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { clustersOf } from '../../../src/features/skills/planning/clusters';
 import { withoutLabels } from '../../../src/features/skills/planning/themes';
-import { themeOf } from '../../../src/features/skills/planning/wording';
+import { themeOf } from '../../../src/features/skills/planning/skill-text';
 
 const LESSONS = [
   ['docker', 'Shrink the image', 'Build the Docker image in two stages.'],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseLesson } from '../../../src/features/skills/planning/lesson';
+import { parseLesson } from '../../../src/features/skills/formats/lesson';
 import { decodeText } from '../../../src/lib/text/decode';
 
 const PATH = 'project-memory/lesson-learned/2025-03-01/session-1000-café.md';

@@ -1,7 +1,7 @@
 import { extractTerms } from '../../../lib/text/terms';
 import { adviceIn, type SkillInFull } from './conflicts';
 import { contradicts } from './contradiction';
-import type { Lesson } from './lesson';
+import type { Lesson } from '../formats/lesson';
 import { affinityAmong, type Themed, topicsOf } from './themes';
 
 const SAME_THEME = 0.19;

@@ -1,8 +1,8 @@
 import { makePhrasePattern } from '../../../lib/text/terms';
 import { type Advice, adviceOf, contradicts } from './contradiction';
-import type { Lesson } from './lesson';
-import { itemsOf } from './markdown';
-import type { Skill } from './skill';
+import type { Lesson } from '../formats/lesson';
+import { itemsOf } from '../formats/markdown';
+import type { Skill } from '../formats/skill';
 
 /** What stands under these tells of the past, and gives no advice. */
 export const HISTORY_HEADINGS = { failures: 'What went wrong', references: 'References', replaced: 'No longer holds' };

@@ -2,11 +2,11 @@ import { formatCount, slugify, takeStart } from '../../../lib/text/display';
 import type { Choice } from './choices';
 import type { Cluster } from './clusters';
 import { type Conflict, HISTORY_HEADINGS, withException } from './conflicts';
-import type { Lesson } from './lesson';
-import { mergedPlans, type Plan } from './plan';
-import { MAX_DESCRIPTION_CHARACTERS } from './skill';
+import type { Lesson } from '../formats/lesson';
+import { mergedPlans, type Plan } from '../formats/plan';
+import { MAX_DESCRIPTION_CHARACTERS } from '../formats/skill';
 import { topicsOf } from './themes';
-import { adviceSections, bodyOf, descriptionOf, missionOf, section, themeOf } from './wording';
+import { adviceSections, bodyOf, descriptionOf, missionOf, section, themeOf } from './skill-text';
 
 const MAX_NAME_CHARACTERS = 60;
 

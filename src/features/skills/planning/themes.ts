@@ -1,7 +1,7 @@
 import { technologyNamed } from '../../../lib/text/technologies';
 import { extractTerms, extractTokenTerms } from '../../../lib/text/terms';
 import { tokenise } from '../../../lib/text/tokens';
-import type { Lesson } from './lesson';
+import type { Lesson } from '../formats/lesson';
 
 // Words that any lesson might have, whatever it is about.
 const GENERIC = new Set(

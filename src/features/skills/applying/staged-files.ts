@@ -1,7 +1,7 @@
 import { chmodSync, lstatSync, mkdirSync, readFileSync, readlinkSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { listFileNames, TEMPORARY_FILE, writeAtomically } from '../../lib/files/files';
-import { requireInside, resolveLinks } from '../../lib/files/links';
+import { listFileNames, TEMPORARY_FILE, writeAtomically } from '../../../lib/files/files';
+import { requireInside, resolveLinks } from '../../../lib/files/links';
 import type { FileChange, FileState } from './pass-table';
 
 /** Changes to a checkout's files, collected so that all are checked before the first is made. */

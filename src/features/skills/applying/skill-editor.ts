@@ -1,15 +1,15 @@
 import { isUtf8 } from 'node:buffer';
 import { basename, join, relative, sep } from 'node:path';
-import { Refusal } from '../../lib/errors';
-import { isLink } from '../../lib/files/files';
-import { redact } from '../../lib/secrets/redact';
-import { stripControls } from '../../lib/text/display';
-import { extractTerms, measureCoverage } from '../../lib/text/terms';
-import type { Edits } from './edits';
-import { HISTORY_HEADINGS, withSentenceReplaced } from './planning/conflicts';
-import { inert } from './planning/markdown';
-import { MAX_DESCRIPTION_CHARACTERS, newSkillFile, parseSkill, revisedSkillFile, type Skill } from './planning/skill';
-import type { Survey } from './survey';
+import { Refusal } from '../../../lib/errors';
+import { isLink } from '../../../lib/files/files';
+import { redact } from '../../../lib/secrets/redact';
+import { stripControls } from '../../../lib/text/display';
+import { extractTerms, measureCoverage } from '../../../lib/text/terms';
+import type { Edits } from './staged-files';
+import { HISTORY_HEADINGS, withSentenceReplaced } from '../planning/conflicts';
+import { inert } from '../formats/markdown';
+import { MAX_DESCRIPTION_CHARACTERS, newSkillFile, parseSkill, revisedSkillFile, type Skill } from '../formats/skill';
+import type { Survey } from '../survey';
 
 /** One skill's files as a plan has left them so far. It keeps the rules on whose skills may be changed, and how. */
 export class SkillEditor {

@@ -4,10 +4,10 @@ import type { Project } from '../../workspace/open';
 import { ask, connected, ModelFailure } from '../model/ask';
 import { measureBytes, measureRoom } from '../model/request-size';
 import { modelSettings } from '../model/settings';
-import { outcomeOf } from './apply';
-import { MAX_LESSONS, PLANNING, planningInput } from './planning/model-plan';
-import { checkedPlan, type Plan } from './planning/plan';
-import { type Review, thisMonth } from './review';
+import { outcomeOf } from './applying/stage-plan';
+import { MAX_LESSONS, PLANNING, planningInput } from './planning/model-request';
+import { checkedPlan, type Plan } from './formats/plan';
+import { type Review, thisMonth } from './assessment';
 
 /** The chosen model's plan, once it is known to keep every rule; or why there is none. Undefined if no model is chosen. */
 export async function modelPlan(

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
-import { Refusal } from '../../lib/errors';
-import { formatCount, shorten, today, toOneLine } from '../../lib/text/display';
-import { Edits } from './edits';
-import { LESSONS_FOLDER } from './lesson-files';
+import { Refusal } from '../../../lib/errors';
+import { formatCount, shorten, today, toOneLine } from '../../../lib/text/display';
+import { Edits } from './staged-files';
+import { LESSONS_FOLDER } from '../lesson-files';
 import type { FileChange } from './pass-table';
-import type { Plan } from './planning/plan';
-import { topicsOf } from './planning/themes';
+import type { Plan } from '../formats/plan';
+import { topicsOf } from '../planning/themes';
 import { SkillEditor, safeText } from './skill-editor';
-import type { Survey } from './survey';
-import { requireOwnTarget } from './target';
+import type { Survey } from '../survey';
+import { requireOwnTarget } from '../target';
 
 const NEW_TOPICS = 3;
 

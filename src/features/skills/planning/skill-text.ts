@@ -4,7 +4,7 @@ import { capitalise, shorten } from '../../../lib/text/display';
 import { keepLettersAndDigits } from '../../../lib/text/terms';
 import { HISTORY_HEADINGS, withSentenceReplaced } from './conflicts';
 import { adviceOf, contradicts } from './contradiction';
-import type { Lesson } from './lesson';
+import type { Lesson } from '../formats/lesson';
 import { topicsOf } from './themes';
 
 const DESCRIPTION_TOPICS = 6;

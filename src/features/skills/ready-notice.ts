@@ -5,7 +5,7 @@ import { fingerprint } from '../../lib/text/hash';
 import { readSetting, saveSetting } from '../../store/meta';
 import type { Project } from '../../workspace/open';
 import { lessonFilesIn, MIN_AGE_DAYS } from './lesson-files';
-import type { Lesson } from './planning/lesson';
+import type { Lesson } from './formats/lesson';
 
 const ENOUGH_LESSONS = 3;
 // A session's start must not wait for a large folder to be read.

@@ -9,9 +9,9 @@ import { nameOf, type Project } from '../../workspace/open';
 import type { Choice } from './planning/choices';
 import { type Cluster, clustersOf } from './planning/clusters';
 import { adviceIn, type Conflict, conflictsBetween } from './planning/conflicts';
-import type { Lesson } from './planning/lesson';
+import type { Lesson } from './formats/lesson';
 import { planOf, planOfChoice } from './planning/local-plan';
-import { mergedPlans, type Plan } from './planning/plan';
+import { mergedPlans, type Plan } from './formats/plan';
 import { withoutLabels } from './planning/themes';
 import { type Survey, select, survey } from './survey';
 

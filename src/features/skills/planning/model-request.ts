@@ -3,7 +3,7 @@ import { redact } from '../../../lib/secrets/redact';
 import { shorten } from '../../../lib/text/display';
 import type { Cluster } from './clusters';
 import type { SkillInFull } from './conflicts';
-import { MAX_DESCRIPTION_CHARACTERS } from './skill';
+import { MAX_DESCRIPTION_CHARACTERS } from '../formats/skill';
 
 export const MAX_LESSONS = 60;
 const ITEMS_PER_LESSON = 8;

@@ -15,7 +15,7 @@ import { tensionsOf } from '../../facts/tables/tensions';
 import { sentenceOf } from '../../lib/language/sentence';
 import { ID_PATTERN } from '../../lib/text/hash';
 import type { Database } from '../../store/database';
-import { factFileFormat } from './fact-files';
+import { factFileFormat } from './facts-folder';
 import { type Content, digestOf, type SharedFact } from './shared-fact';
 
 const RELATED_FACTS = 12;

@@ -1,9 +1,9 @@
 // Files have no transactions. So a pass is recorded before its first write, and whoever finds half of one takes it back.
 import { dirname, join, relative } from 'node:path';
-import { Refusal } from '../../lib/errors';
-import { requireInside, resolveLinks } from '../../lib/files/links';
-import type { Project } from '../../workspace/open';
-import { isSame, putOnDisk, stateOnDisk } from './edits';
+import { Refusal } from '../../../lib/errors';
+import { requireInside, resolveLinks } from '../../../lib/files/links';
+import type { Project } from '../../../workspace/open';
+import { isSame, putOnDisk, stateOnDisk } from './staged-files';
 import { beginPass, deletePass, type FileChange, markPass, type Pass, passesOf } from './pass-table';
 
 function nameOfCheckout({ root, checkout }: Project): string {

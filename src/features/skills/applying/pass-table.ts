@@ -1,4 +1,4 @@
-import type { Database } from '../../store/database';
+import type { Database } from '../../../store/database';
 
 const KEPT_PASSES = 20;
 
