@@ -2,8 +2,8 @@
 // See docs/benchmarks.md.
 import { parseArgs } from 'node:util';
 import { useWeights } from '../../src/facts/extract/scorer';
-import { connect } from '../../src/features/model/providers/connect';
-import { modelSettings } from '../../src/features/model/settings';
+import { connectProvider } from '../../src/features/model/providers/connect';
+import { readModelSettings } from '../../src/features/model/settings';
 import { placeAt } from '../../src/workspace/locate';
 import { readPrompts, writtenPrompts } from './corpus';
 import { examplesOf, fit } from './fit';
@@ -20,8 +20,8 @@ const owners = [...new Set(sources.map(ownerOf))];
 
 async function main(): Promise<void> {
   process.env.FORGE_LLM_PROVIDER = values.llm ?? 'off';
-  const settings = modelSettings(placeAt(process.cwd()));
-  const model = settings && { settings, provider: connect(settings) };
+  const settings = readModelSettings(placeAt(process.cwd()));
+  const model = settings && { settings, provider: connectProvider(settings) };
   const real = [...prompts, ...positionals.slice(1).flatMap(readPrompts)];
   const examples = [...examplesOf(real, false), ...examplesOf(writtenPrompts(), true)];
   const totals: Counts = {};

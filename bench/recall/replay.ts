@@ -7,7 +7,7 @@ import { respond } from '../../src/features/capture/capture';
 import { deliver } from '../../src/features/capture/intake';
 import type { Model } from '../../src/features/model/ask';
 import { BATCH_TURNS, refineBatch } from '../../src/features/model/batch';
-import { unrefinedTurns } from '../../src/features/model/queue';
+import { listUnrefinedTurns } from '../../src/features/model/queue';
 import { briefFor, noteShown } from '../../src/features/recall/recall';
 import { extractTypedText } from '../../src/hosts/authorship';
 import { placeAt } from '../../src/workspace/locate';
@@ -47,7 +47,7 @@ export async function replay(prompts: LabelledPrompt[], { notesAfter, model }: A
   });
   const compact = async () => {
     // In real use the worker has read the turns by the time of a compaction.
-    const unread = model ? unrefinedTurns(db) : [];
+    const unread = model ? listUnrefinedTurns(db) : [];
     while (model && unread.length > 0) await refineBatch(db, model, unread.splice(0, BATCH_TURNS));
     const brief = briefFor(project, 'compaction', { sessionId, asksForNotes: true });
     noteShown(project, sessionId, 'compaction', brief);

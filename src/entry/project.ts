@@ -1,7 +1,7 @@
 import { openStore } from '../facts/open';
 import { checkUnansweredPrompts } from '../features/capture/catch-up';
 import { takeInWaiting } from '../features/capture/intake';
-import { takeInShared } from '../features/sharing/take-in';
+import { takeInSharedFacts } from '../features/sharing/take-in';
 import { requirePlace } from '../features/upgrade/place';
 import { asFault, type Fault } from '../store/faults';
 import type { Project } from '../workspace/open';
@@ -34,7 +34,7 @@ function bringUpToDate(project: Project, onStillWaiting: (fault: Fault) => void)
     onStillWaiting(asFault(error));
   }
   try {
-    takeInShared(project);
+    takeInSharedFacts(project);
     checkUnansweredPrompts(project);
   } catch (error) {
     // A store that cannot be written can often still be read.

@@ -1,6 +1,6 @@
+import { type Assessment, canResolve, type Dispute } from '../../features/skills/assessment';
 import type { Proposal } from '../../features/skills/distill';
 import { LESSONS_FOLDER } from '../../features/skills/lesson-files';
-import { canResolve, type Dispute, type Review } from '../../features/skills/assessment';
 import { capitalise, formatCount, shorten, toOneLine } from '../../lib/text/display';
 import { colours, DONE } from './output';
 
@@ -15,7 +15,11 @@ const CHOICE_LINES = [
 export type PassReport = ReturnType<typeof passReport>;
 
 /** What a pass does, and what it leaves as it is. */
-export function passReport(review: Review, { plan, model, actions, warnings, changes }: Proposal, isApplied: boolean) {
+export function passReport(
+  review: Assessment,
+  { plan, model, actions, warnings, changes }: Proposal,
+  isApplied: boolean,
+) {
   const { survey, young, ready, decayed, outdated } = review;
   const entries = [
     ...plan.new_skills,

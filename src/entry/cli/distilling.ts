@@ -1,8 +1,8 @@
-import { apply, proposalIn, propose, undo } from '../../features/skills/distill';
-import { takeBackStopped } from '../../features/skills/applying/passes';
-import { CHOICES, type Choice } from '../../features/skills/planning/choices';
+import { rollBackInterruptedPasses } from '../../features/skills/applying/passes';
+import { assessLessons, canResolve, type Dispute } from '../../features/skills/assessment';
+import { applyProposal, proposePlan, readProposal, undoDistill } from '../../features/skills/distill';
 import { formatPlan } from '../../features/skills/formats/plan';
-import { canResolve, type Dispute, review } from '../../features/skills/assessment';
+import { CHOICES, type Choice } from '../../features/skills/planning/choices';
 import { Refusal } from '../../lib/errors';
 import { stripControls } from '../../lib/text/display';
 import { findPlace, findRepository, type Place, placeAt } from '../../workspace/locate';
@@ -26,12 +26,12 @@ async function pass(place: Place | Project, options: DistillOptions): Promise<vo
   const { check, dryRun, minAge } = options;
   const given = options.apply === undefined ? undefined : await readArgument(options.apply, 'the plan');
   const project = 'db' in place && !check && !dryRun ? place : undefined;
-  if ('db' in place && takeBackStopped(place))
+  if ('db' in place && rollBackInterruptedPasses(place))
     warn('forge: an earlier pass was stopped half-way, and has been taken back.');
-  const state = review(place, minAge);
+  const state = assessLessons(place, minAge);
   const choices = given ? new Map() : await choose(state.disputes, options, project !== undefined);
-  const proposal = given ? proposalIn(given, state) : await propose(place, state, choices, !check);
-  if (project) apply(project, state, proposal);
+  const proposal = given ? readProposal(given, state) : await proposePlan(place, state, choices, !check);
+  if (project) applyProposal(project, state, proposal);
   const result = passReport(state, proposal, project !== undefined);
   report(options, result, () => [
     ...passLines(result, given ? undefined : minAge),
@@ -64,7 +64,9 @@ async function choose(disputes: Dispute[], options: DistillOptions, mayAsk: bool
 }
 
 function undoCommand(project: Project, options: DistillOptions): void {
-  const files = fileRows(undo(project).map(({ path, before, after }) => ({ path, before: after, after: before })));
+  const files = fileRows(
+    undoDistill(project).map(({ path, before, after }) => ({ path, before: after, after: before })),
+  );
   report(options, { files }, () => [
     files.length > 0 ? 'Took the last pass back:' : 'Took back a pass that had been stopped half-way.',
     ...files.map(fileLine),

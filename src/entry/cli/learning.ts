@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Change, described } from '../../features/edit/by-user';
-import { chosenProvider } from '../../features/model/consent';
-import { WORKER_MS } from '../../features/model/start-worker';
+import { readChosenProvider } from '../../features/model/consent';
 import type { ProviderName } from '../../features/model/providers/provider';
+import { WORKER_MS } from '../../features/model/start-worker';
 import { MIN_AGE_DAYS } from '../../features/skills/lesson-files';
 import { CHOICES, type Choice } from '../../features/skills/planning/choices';
 import { Refusal } from '../../lib/errors';
@@ -73,7 +73,7 @@ export function addLearningCommands(program: Command): void {
     .option('--dry-run', 'show the estimate, and send nothing')
     .action((options: RefineOptions) =>
       inProject(async (project) => {
-        const { planRefine, refine } = await import('../../features/model/refine');
+        const { planRefine, refineBacklog } = await import('../../features/model/refine');
         const plan = planRefine(project);
         const { settings, calls, tokens } = plan;
         const turns = plan.turns.length;
@@ -86,7 +86,7 @@ export function addLearningCommands(program: Command): void {
         if (!options.yes && !(canAsk(options) && (await confirmed('Send them?'))))
           throw new Refusal('nothing was sent', 'Confirm, or add --yes.');
         showProgress(0, turns);
-        const changes = (await refine(project, plan, (done) => showProgress(done, turns))).length;
+        const changes = (await refineBacklog(project, plan, (done) => showProgress(done, turns))).length;
         report(options, { turns, changes }, () => [
           `The model read ${formatCount(turns, 'turn')} and made ${formatCount(changes, 'change')}. \`forge log\` shows them.`,
         ]);
@@ -97,8 +97,8 @@ export function addLearningCommands(program: Command): void {
   program.command('work', { hidden: true }).action(async () => {
     if (process.env.FORGE_DISABLE === '1') return;
     setTimeout(() => process.exit(0), WORKER_MS).unref();
-    const { work } = await import('../../features/model/worker');
-    await inProject(work);
+    const { runWorker } = await import('../../features/model/worker');
+    await inProject(runWorker);
     process.exit(0); // An SDK's idle connections would keep it alive.
   });
 }
@@ -109,9 +109,9 @@ export async function modelSteps(
   isFirstRun: boolean,
   options: { llm?: ProviderName | 'off'; yes?: boolean; dryRun?: boolean },
 ): Promise<Step[]> {
-  const { choosingModel, detectProviders } = await import('../../features/model/choose-provider');
+  const { planModelChoice, detectProviders } = await import('../../features/model/choose-provider');
   const mayAsk = canAsk(options) && !options.dryRun;
-  const found = mayAsk && isFirstRun && !options.llm && !chosenProvider(place) ? detectProviders(place) : [];
+  const found = mayAsk && isFirstRun && !options.llm && !readChosenProvider(place) ? detectProviders(place) : [];
   let provider = options.llm;
   if (found.length > 0) {
     warn(
@@ -123,12 +123,12 @@ export async function modelSteps(
   }
   const confirm = (host: string) =>
     confirmed(`The project's .env sends your prompts and your key to ${host}. Do you trust that?`);
-  return provider ? [await choosingModel(place, provider, mayAsk ? confirm : undefined)] : [];
+  return provider ? [await planModelChoice(place, provider, mayAsk ? confirm : undefined)] : [];
 }
 
 /** A turn's changes, once the model has read it too. */
 export async function refined(project: Project, local: Change & { key: string }): Promise<Change> {
-  const { drafts, failure } = await (await import('../../features/model/refine')).refineNow(project, local.key);
+  const { drafts, failure } = await (await import('../../features/model/refine')).refineTurnNow(project, local.key);
   if (failure) warn(`forge: ${failure.cause}, so only the local rules read this turn. ${failure.cure}`);
   const { facts, tensions } = described(project, drafts, []);
   const unaffected = local.facts.filter(({ fact }) => !facts.some((other) => other.fact.id === fact.id));
@@ -137,7 +137,7 @@ export async function refined(project: Project, local: Change & { key: string })
 
 export async function warnOfModelSettings(place: Place): Promise<void> {
   try {
-    (await import('../../features/model/settings')).modelSettings(place);
+    (await import('../../features/model/settings')).readModelSettings(place);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     warn(`forge: ${error.message}. ${error.cure}`);

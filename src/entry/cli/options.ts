@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { isDate } from '../../facts/extract/due-date';
 import { CATEGORIES, KIND_NAMES, kindNamed, PRIORITIES, STRENGTHS } from '../../facts/facts';
-import { problemLines, unreadSharedFiles } from '../../features/sharing/take-in';
+import { formatSkippedFiles, listSkippedFiles } from '../../features/sharing/take-in';
 import { takeMoveNotice } from '../../features/upgrade/place';
 import type { Project } from '../../workspace/open';
 import { withProject } from '../project';
@@ -52,7 +52,7 @@ export async function inProject<Result>(work: (project: Project) => Result | Pro
   return withProject(process.cwd(), onStillWaiting, (project) => {
     const moved = takeMoveNotice(project);
     if (moved) warn(moved);
-    for (const line of problemLines(unreadSharedFiles(project))) warn(`forge: ${line}`);
+    for (const line of formatSkippedFiles(listSkippedFiles(project))) warn(`forge: ${line}`);
     return work(project);
   });
 }

@@ -1,4 +1,4 @@
-import { type Offer, offers, offersFor, share } from '../../features/sharing/share';
+import { listOffers, listOffersForIds, type Offer, shareFacts } from '../../features/sharing/share';
 import { Refusal } from '../../lib/errors';
 import { formatCount, toOneLine } from '../../lib/text/display';
 import type { Project } from '../../workspace/open';
@@ -11,8 +11,8 @@ const NOTES = { create: '', update: ' (update its file)', remove: ' (remove its 
 type Options = JsonOption & { yes?: boolean; dryRun?: boolean };
 
 export async function shareCommand(project: Project, ids: string[], options: Options): Promise<void> {
-  const chosen = ids.length > 0 ? offersFor(project, ids) : await choose(project, options);
-  if (!options.dryRun) share(project, chosen);
+  const chosen = ids.length > 0 ? listOffersForIds(project, ids) : await choose(project, options);
+  if (!options.dryRun) shareFacts(project, chosen);
   const rows = chosen.map(({ fact, path, action }) => ({ id: fact.id, path, action }));
   const verb = (action: Offer['action']) => (options.dryRun ? `would ${action}` : DONE[action]);
   const isNews = !options.dryRun && rows.some(({ action }) => action !== 'keep');
@@ -26,7 +26,7 @@ export async function shareCommand(project: Project, ids: string[], options: Opt
 }
 
 async function choose(project: Project, options: Options): Promise<Offer[]> {
-  const all = offers(project);
+  const all = listOffers(project);
   const suggested = all.filter(({ isSuggested }) => isSuggested);
   if (options.yes || options.dryRun || all.length === 0) return suggested;
   if (canAsk(options))

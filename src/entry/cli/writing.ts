@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Amendment } from '../../facts/events';
 import { approve, edit, forget, lock, remember, takeTurn, undo } from '../../features/edit/by-user';
-import { chosenProvider } from '../../features/model/consent';
+import { readChosenProvider } from '../../features/model/consent';
 import { toOneLine } from '../../lib/text/display';
 import { refined } from './learning';
 import { inProject, kindOption, subcommand, withFactFields } from './options';
@@ -19,7 +19,7 @@ export function addWritingCommands(program: Command): void {
     (words: string[], options: JsonOption) =>
       inProject(async (project) => {
         const taken = takeTurn(project, words.join(' '));
-        const change = chosenProvider(project) ? await refined(project, taken) : taken;
+        const change = readChosenProvider(project) ? await refined(project, taken) : taken;
         const changes = change.facts.map(({ event, fact }) => ({ event, ...fact }));
         const value = { facts: changes, tensions: change.tensions, toApprove: change.toApprove };
         report(options, value, () => changeLines(change, 'Kept as a turn; it gave no fact.'));

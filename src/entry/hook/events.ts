@@ -5,11 +5,11 @@ import { capture, deliveryOf, respond, type SessionPayload } from '../../feature
 import { mayAskForNotes, refusalNotice } from '../../features/capture/note-replies';
 import { type Delivery, keepForLater } from '../../features/capture/waiting';
 import { guardQuestion } from '../../features/guard/guard';
-import { feedingModel } from '../../features/model/start-worker';
+import { captureAndQueueForModel } from '../../features/model/start-worker';
 import type { Brief, Occasion } from '../../features/recall/brief/brief';
 import { briefFor, noteShown } from '../../features/recall/recall';
-import { takeInShared, teamNotice } from '../../features/sharing/take-in';
-import { distillNotice } from '../../features/skills/ready-notice';
+import { formatTeamNotice, takeInSharedFacts } from '../../features/sharing/take-in';
+import { buildDistillNotice } from '../../features/skills/ready-notice';
 import { hasAllRecallHooks } from '../../hosts/claude/recall-hooks';
 import { canShowNotice, type HookResult } from '../../hosts/hook-output';
 import { currentHost } from '../../hosts/host';
@@ -32,7 +32,7 @@ export function onCapture(place: Place, payload: SessionPayload, event: string):
   const { lockWaitMs, workMs } = event === 'UserPromptSubmit' ? PROMPT : OTHER;
   try {
     return withStore(place, lockWaitMs, (project) =>
-      feedingModel(project, () =>
+      captureAndQueueForModel(project, () =>
         capture(project, payload, delivery, Date.now() + workMs, (recorded) => {
           if (event === 'PreCompact') return { context: summaryRequest(project, payload) };
           const refusals =
@@ -82,8 +82,8 @@ export function onRecall(place: Place, payload: SessionPayload, event: string, p
       const deadline = Date.now() + OTHER.workMs;
       let news: string | undefined;
       try {
-        news = forSubagent ? '' : teamNotice(takeInShared(project, deadline));
-        feedingModel(project, () => capture(project, payload, delivery, deadline, () => ({})));
+        news = forSubagent ? '' : formatTeamNotice(takeInSharedFacts(project, deadline));
+        captureAndQueueForModel(project, () => capture(project, payload, delivery, deadline, () => ({})));
       } catch (error) {
         // A store that cannot be written can often still be read.
         read();
@@ -95,7 +95,7 @@ export function onRecall(place: Place, payload: SessionPayload, event: string, p
         noteShown(project, sessionId, occasion, brief);
         return refusalNotice(db, sessionId);
       });
-      const reminders = occasion === 'start' ? distillNotice(project) : '';
+      const reminders = occasion === 'start' ? buildDistillNotice(project) : '';
       return withNotice(result, news, reminders, checkState(project), guessesNotice(project), refusals);
     });
   } catch (error) {

@@ -9,7 +9,7 @@ import { facts } from '../../features/browse/read';
 import { endRelayedSession, relayTurn } from '../../features/capture/relay';
 import { addTask, retireFact, saveNote, updateTask } from '../../features/edit/by-agent';
 import { approve } from '../../features/edit/by-user';
-import { feedingModel } from '../../features/model/start-worker';
+import { captureAndQueueForModel } from '../../features/model/start-worker';
 import { briefFor } from '../../features/recall/recall';
 import { applyReview, batchText, nextBatch } from '../../features/review/backlog';
 import { BRIDGED, searchRemote } from '../../features/search/bridge';
@@ -74,7 +74,7 @@ const processTurn = tool({
   run: ({ text, speaker }, context, meta) =>
     inProject(context, (project) => {
       const claimed = speaker === 'user' ? 'user' : 'agent';
-      const turn = feedingModel(project, () => relayTurn(project, text, claimed, context.hooks(meta)));
+      const turn = captureAndQueueForModel(project, () => relayTurn(project, text, claimed, context.hooks(meta)));
       const stated = turn.facts.filter(({ event }) => event === 'added' || event === 'repeated');
       return {
         classification: [...new Set(stated.map(({ fact }) => fact.kind))],

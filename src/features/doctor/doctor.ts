@@ -29,9 +29,9 @@ import { installingRuntime, storeFormatOf } from '../../workspace/runtime';
 import { readState, updateState } from '../../workspace/state';
 import { takeInWaiting } from '../capture/intake';
 import { waitingFiles } from '../capture/waiting';
-import { modelStatus } from '../model/status';
+import { describeModelStatus } from '../model/status';
 import { notesStatus } from '../review/status';
-import { savedFiles } from '../sharing/facts-folder';
+import { readFactFiles } from '../sharing/facts-folder';
 import { requirePlace, takeMoveNotice } from '../upgrade/place';
 import { replaceDamagedDatabase } from './repair';
 import { integrityProblem } from './salvage';
@@ -64,7 +64,7 @@ function checksFor(hosts: Host[]): Record<string, (place: Place) => string> {
     secrets: (place) => whenReadable(place, checkSecrets),
     'shared facts': checkSharedFacts,
     notes: (place) => whenReadable(place, notesStatus),
-    model: (place) => whenReadable(place, modelStatus),
+    model: (place) => whenReadable(place, describeModelStatus),
     'last capture': (place) => checkLastCapture(place, hosts[0] === 'codex' ? 'codex' : 'claude'),
     'last error': checkLastError,
   };
@@ -189,7 +189,7 @@ function checkWaiting(place: Place): string {
 }
 
 function checkSharedFacts(place: Place): string {
-  const files = [...savedFiles(place)];
+  const files = [...readFactFiles(place)];
   const problems = files.flatMap(([path, file]) => ('problem' in file ? `${path}: ${file.problem}` : []));
   if (problems.length > 0) throw new Refusal(problems.join('; '), 'Mend or delete each. Until then it is skipped.');
   return files.length > 0 ? formatCount(files.length, 'file') : 'none';

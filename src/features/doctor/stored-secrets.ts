@@ -8,7 +8,7 @@ import { makeMarks, type SecretMark } from '../../lib/secrets/echoes';
 import { redact, separateSecrets } from '../../lib/secrets/redact';
 import type { Database } from '../../store/database';
 import { saveSecretMarks } from '../../store/secrets';
-import { deletePass, passesOf } from '../skills/applying/pass-table';
+import { deletePass, listPasses } from '../skills/applying/pass-table';
 
 interface StoreRedactor {
   /** Of the secrets that the store still holds in plain text. */
@@ -48,7 +48,7 @@ export function redactStore(db: Database): { count: number; isScrubbed: boolean 
 
 function planRedaction(db: Database, { conceal }: StoreRedactor): (() => void)[] {
   // A pass of `forge distill` keeps copies of whole files. A changed copy would undo it wrongly, so the pass goes.
-  const passes = passesOf(db).filter(({ isWhole, changes }) => {
+  const passes = listPasses(db).filter(({ isWhole, changes }) => {
     const files = changes.flatMap(({ before, after }) => [before, after]);
     const texts = files.map((file) => (file?.type === 'file' ? Buffer.from(file.bytes, 'latin1').toString() : ''));
     return isWhole && texts.some((text) => conceal(text) !== text);

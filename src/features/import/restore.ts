@@ -21,7 +21,7 @@ import {
   turnKeyByRowId,
 } from '../../store/turns';
 import { nameOf, type Project } from '../../workspace/open';
-import { markTurn } from '../model/queue';
+import { setRefinementState } from '../model/queue';
 import { wholeLines } from './lines';
 import { Meetings } from './meetings';
 import { checkedRecord, type ExportRecord } from './records';
@@ -97,7 +97,7 @@ export class Restorer {
     } else {
       insertTurn(db, { ...turn, text });
       if (turn.scripted) markScripted(db, turn.key);
-      markTurn(db, turn.key, 'held');
+      setRefinementState(db, turn.key, 'held');
       this.tally.addTurn(turn);
     }
     if (turn.rowId) saveSighting(db, turn.rowId, known ?? turn.key);

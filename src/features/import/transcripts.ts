@@ -4,7 +4,7 @@ import type { Database } from '../../store/database';
 import { linkToParent, savePastSession } from '../../store/sessions';
 import { disabledFilter } from '../capture/disabled';
 import { type Origin, takeIn } from '../capture/entries';
-import { markTurn } from '../model/queue';
+import { setRefinementState } from '../model/queue';
 import { hindsight } from './hindsight';
 import { wholeLines } from './lines';
 import type { Transcript } from './sources';
@@ -100,7 +100,7 @@ export function entryStorer(db: Database, tally: Tally): (found: Found) => void 
     savePastSession(db, { id, startedAt: entry.at, lastAt: entry.at, endReason: 'time_gap', branch, parentId: null });
     const copied = lastCopied.get(id);
     if (copied) linkToParent(db, id, copied);
-    markTurn(db, intake.turn.key, 'held');
+    setRefinementState(db, intake.turn.key, 'held');
     tally.addTurn(intake.turn);
     countFacts([...(intake.earlier?.drafts ?? []), ...intake.drafts], intake.turn.key);
   };

@@ -2,7 +2,7 @@ import type * as z from 'zod/mini';
 import type { Database } from '../../store/database';
 import { CUT_OFF, MALFORMED } from './providers/failures';
 import type { Failure, Provider } from './providers/provider';
-import { schemaOf } from './questions';
+import { toJsonSchema } from './questions';
 import { readLedger, updateLedger } from './queue';
 import { BYTES_PER_TOKEN, measureRoom } from './request-size';
 import type { ModelSettings } from './settings';
@@ -31,17 +31,17 @@ export class ModelFailure extends Error {
   }
 }
 
-export function connected(settings: ModelSettings): Model {
-  const { connect } = require('./llm.cjs') as typeof import('./providers/connect');
-  return { settings, provider: connect(settings) };
+export function connectModel(settings: ModelSettings): Model {
+  const { connectProvider } = require('./llm.cjs') as typeof import('./providers/connect');
+  return { settings, provider: connectProvider(settings) };
 }
 
-export function estimatedTokens(bytes: number, calls = 1): number {
+export function estimateTokens(bytes: number, calls = 1): number {
   return Math.ceil(bytes / BYTES_PER_TOKEN) + calls * TYPICAL_ANSWER_TOKENS;
 }
 
 /** One validated answer, within the daily cap. Throws a ModelFailure. */
-export async function ask<Answer extends z.ZodMiniType>(
+export async function askModel<Answer extends z.ZodMiniType>(
   db: Database,
   { settings, provider }: Model,
   model: string,
@@ -50,7 +50,7 @@ export async function ask<Answer extends z.ZodMiniType>(
 ): Promise<z.infer<Answer>> {
   const input = JSON.stringify(data);
   if (Buffer.byteLength(input) > measureRoom(settings, instructions)) throw new ModelFailure(TOO_LONG);
-  const estimate = estimatedTokens(Buffer.byteLength(instructions + input));
+  const estimate = estimateTokens(Buffer.byteLength(instructions + input));
   const inputTokens = estimate - TYPICAL_ANSWER_TOKENS;
   // Counted before the call, so that one that is killed half-way still counts.
   const leftToday = db.write(() => {
@@ -66,7 +66,7 @@ export async function ask<Answer extends z.ZodMiniType>(
     return settings.dailyTokens - tokens - inputTokens;
   });
   const allowed = Math.min(maxTokens, settings.contextTokens - estimate, leftToday);
-  const result = await provider({ model, instructions, input, schema: schemaOf(answer), maxTokens: allowed });
+  const result = await provider({ model, instructions, input, schema: toJsonSchema(answer), maxTokens: allowed });
   if (result.tokens > 0)
     db.write(() => updateLedger(db, ({ tokens }) => ({ tokens: Math.max(0, tokens - estimate) + result.tokens })));
   if ('failure' in result) {

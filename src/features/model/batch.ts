@@ -12,10 +12,10 @@ import { shorten } from '../../lib/text/display';
 import type { Database } from '../../store/database';
 import type { Turn } from '../../store/turn';
 import { turnByKey, userTurnBefore } from '../../store/turns';
-import { ask, type Model } from './ask';
-import { believableEdits } from './check-edits';
-import { CLASSIFYING, type Edits, EXTRACTING, excerptOf } from './questions';
-import { markTurn, updateLedger } from './queue';
+import { askModel, type Model } from './ask';
+import { checkEdits } from './check-edits';
+import { buildExcerpt, CLASSIFYING, type Edits, EXTRACTING } from './questions';
+import { setRefinementState, updateLedger } from './queue';
 import { measureBytes, measureRoom } from './request-size';
 import type { ModelSettings } from './settings';
 
@@ -27,7 +27,7 @@ const TURNS_SHARE = 0.6;
 
 interface Exchange {
   turn: Turn;
-  excerpt: ReturnType<typeof excerptOf>;
+  excerpt: ReturnType<typeof buildExcerpt>;
 }
 
 interface Reading {
@@ -41,7 +41,7 @@ export async function refineBatch(db: Database, model: Model, turns: Turn[]): Pr
   const readings: Reading[] = [];
   for (const group of groupExchanges(db, model.settings, turns)) readings.push(await readExchanges(db, model, group));
   return db.write(() => {
-    for (const { key } of turns) markTurn(db, key, 'done');
+    for (const { key } of turns) setRefinementState(db, key, 'done');
     updateLedger(db, () => ({ problem: undefined, pausedUntil: undefined }));
     return readings.flatMap(({ edits, chosen, shownIds }) =>
       edits ? apply(db, edits, chosen, shownIds, model.settings.qualityModel) : [],
@@ -72,7 +72,7 @@ async function readExchanges(db: Database, model: Model, exchanges: Exchange[]):
   // A turn that the rules took a fact from goes to the second step anyway: the fact may be wrong.
   const unsorted = exchanges.filter(({ turn }) => activeFactsOf(db, turn.key).length === 0);
   const { durable = [] } =
-    unsorted.length > 0 ? await ask(db, model, fastModel, CLASSIFYING, { turns: numbered(unsorted) }) : {};
+    unsorted.length > 0 ? await askModel(db, model, fastModel, CLASSIFYING, { turns: numbered(unsorted) }) : {};
   const chosen = exchanges.filter(
     (exchange) => !unsorted.includes(exchange) || durable.includes(unsorted.indexOf(exchange) + 1),
   );
@@ -88,7 +88,7 @@ async function readExchanges(db: Database, model: Model, exchanges: Exchange[]):
   const input = { turns: numbered(chosen), facts };
   const room = measureRoom(model.settings, EXTRACTING.instructions);
   while (facts.length > 0 && measureBytes(input) > room) facts.pop();
-  const edits = chosen.length > 0 ? await ask(db, model, qualityModel, EXTRACTING, input) : undefined;
+  const edits = chosen.length > 0 ? await askModel(db, model, qualityModel, EXTRACTING, input) : undefined;
   return { edits, chosen, shownIds: facts.map(({ id }) => id) };
 }
 
@@ -98,7 +98,7 @@ function excerptFor(db: Database, turn: Turn, maxBytes: number): Exchange['excer
   const text = forgotten.reduce((rest, { quote }) => rest.replaceAll(quote, ''), turn.text);
   const message = messageBefore(db, turn, userTurnBefore(db, turn));
   for (let share = 1; ; share *= 0.8) {
-    const excerpt = excerptOf(text, message, share);
+    const excerpt = buildExcerpt(text, message, share);
     if (measureBytes(excerpt) <= maxBytes) return excerpt;
   }
 }
@@ -127,7 +127,7 @@ function apply(db: Database, edits: Edits, exchanges: Exchange[], shownIds: stri
   return exchanges.flatMap(({ turn, excerpt }, index) => {
     const [said] = isStanding(db, turn.key) ? evidenceIn(db, [turn]) : [];
     if (!said) return [];
-    const drafts = believableEdits(edits, index + 1, {
+    const drafts = checkEdits(edits, index + 1, {
       said,
       turn,
       excerpt,

@@ -13,7 +13,7 @@ import type { Edits } from './questions';
 const MAX_EDITS_OF_A_SORT = 12;
 const MIN_QUOTE_CHARACTERS = 8;
 
-export interface Situation {
+export interface EditContext {
   /** What the check may take the model's wording to rest on. */
   said: Evidence;
   turn: Turn;
@@ -32,7 +32,7 @@ export interface Situation {
 }
 
 /** The part of a model's answer about one turn that can be believed, as events. Everything else is dropped. */
-export function believableEdits(edits: Edits, number: number, situation: Situation): Draft[] {
+export function checkEdits(edits: Edits, number: number, situation: EditContext): Draft[] {
   const own = <Edit extends { turn: number }>(all: Edit[]) =>
     all.filter(({ turn }) => turn === number).slice(0, MAX_EDITS_OF_A_SORT);
   const judge = new Judge(situation);
@@ -50,7 +50,7 @@ class Judge {
   /** The model names a new fact by the text that it gave. */
   private readonly idsByText = new Map<string, string>();
 
-  constructor(private readonly situation: Situation) {}
+  constructor(private readonly situation: EditContext) {}
 
   reword(id: string, kind: Kind, wording: string): void {
     const fact = this.changeable(id);

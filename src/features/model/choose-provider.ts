@@ -9,7 +9,7 @@ import { type Consent, readConsent, saveConsent } from './consent';
 import { envFileHints, isEnvFileTracked } from './env-file';
 import { PROVIDERS, type ProviderName } from './providers/provider';
 import { emptyQueue, updateLedger } from './queue';
-import { addressFromEnvFile, DEFAULTS, hostOf } from './settings';
+import { DEFAULTS, findEnvFileAddress, parseHost } from './settings';
 
 /** The providers that this machine seems ready for, each with what shows it. */
 export function detectProviders(place: Place): { provider: ProviderName; sign: string }[] {
@@ -27,7 +27,7 @@ export function detectProviders(place: Place): { provider: ProviderName; sign: s
 }
 
 /** Records the user's choice. `confirm` asks them about an address in .env, if they can be asked. */
-export async function choosingModel(
+export async function planModelChoice(
   place: Place,
   provider: ProviderName | 'off',
   confirm?: (host: string) => Promise<boolean>,
@@ -39,19 +39,19 @@ export async function choosingModel(
       ? { path, action: 'update', note: 'no model is used', run: () => choose(place, undefined) }
       : unchanged(path, 'no model is used');
 
-  const wanted = addressFromEnvFile(place, provider);
+  const wanted = findEnvFileAddress(place, provider);
   const isConfirmed =
     wanted &&
     (sha256(wanted) === current?.address ||
-      (confirm ? await confirm(hostOf(wanted)) : isEnvFileTracked(place) === false));
+      (confirm ? await confirm(parseHost(wanted)) : isEnvFileTracked(place) === false));
   const address = isConfirmed ? sha256(wanted) : undefined;
-  const note = `new turns go to ${provider}${isConfirmed ? ` at ${hostOf(wanted)}, as .env says` : ''}`;
+  const note = `new turns go to ${provider}${isConfirmed ? ` at ${parseHost(wanted)}, as .env says` : ''}`;
   if (current?.provider === provider && current.address === address) return unchanged(path, `already present: ${note}`);
   return { path, action: 'update', note, run: () => choose(place, { provider, address }) };
 }
 
 /** For uninstall. */
-export function droppingModel(place: Place): Step[] {
+export function planModelRemoval(place: Place): Step[] {
   return readConsent(place)
     ? [{ path: stateFile(place), action: 'update', note: 'no model is used', run: () => choose(place, undefined) }]
     : [];

@@ -43,19 +43,19 @@ export function saveConsent(place: Place, consent: Consent | undefined): void {
 }
 
 /** The provider that the user chose, as they wrote it. The project's .env has no say in this. */
-export function chosenProvider(place: Place): string | undefined {
+export function readChosenProvider(place: Place): string | undefined {
   const isOff = ['off', 'none'].includes(process.env.FORGE_LLM_PROVIDER?.trim() ?? '');
-  return isOff ? undefined : ownVariable(place, 'FORGE_LLM_PROVIDER') || readConsent(place)?.provider;
+  return isOff ? undefined : readOwnVariable(place, 'FORGE_LLM_PROVIDER') || readConsent(place)?.provider;
 }
 
 /** The variable's value, unless it may have come with the repository. */
-export function ownVariable(place: Place, name: string): string | undefined {
+export function readOwnVariable(place: Place, name: string): string | undefined {
   const value = process.env[name]?.trim();
-  return value && !findDoubt(place, name) ? value : undefined;
+  return value && !explainUntrustedVariable(place, name) ? value : undefined;
 }
 
 /** Why the variable may not be the user's own. */
-export function findDoubt(place: Place, name: string): string | undefined {
+export function explainUntrustedVariable(place: Place, name: string): string | undefined {
   const files = readClientFiles(place);
   const setting = findFileSetting(files, name);
   if (setting) return `${setting.name} sets it`;

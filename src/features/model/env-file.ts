@@ -9,7 +9,7 @@ import { Unreadable } from '../../lib/text/unreadable';
 import type { Place } from '../../workspace/locate';
 
 /** The values in the project's .env. They never enter the environment, so no child process inherits them. */
-export function envFileValues(place: Place): Record<string, string | undefined> {
+export function readEnvFile(place: Place): Record<string, string | undefined> {
   try {
     return parse(decodeText(readFileSync(join(place.root, '.env'))));
   } catch (error) {
@@ -21,7 +21,7 @@ export function envFileValues(place: Place): Record<string, string | undefined> 
 /** For suggesting a provider. A .env that does not decode suggests none, and is reported once a model is chosen. */
 export function envFileHints(place: Place): Record<string, string | undefined> {
   try {
-    return envFileValues(place);
+    return readEnvFile(place);
   } catch {
     return {};
   }

@@ -41,13 +41,13 @@ A fact marked "fixed" cannot be changed.`,
 
 export type Edits = z.infer<typeof EXTRACTING.answer>;
 
-export function schemaOf(answer: z.ZodMiniType): Record<string, unknown> {
+export function toJsonSchema(answer: z.ZodMiniType): Record<string, unknown> {
   const { $schema: _, ...schema } = z.toJSONSchema(answer);
   return schema;
 }
 
 /** What a model may see of an exchange: the two sides' prose, without code, logs, data or pasted blocks. `share` shortens both. */
-export function excerptOf(
+export function buildExcerpt(
   userText: string,
   agentText: string | undefined,
   share = 1,

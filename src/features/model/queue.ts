@@ -26,7 +26,7 @@ export function hasQueuedTurns(db: Database): boolean {
 }
 
 /** Oldest first. A turn that was withdrawn or purged in the meantime leaves the queue. */
-export function queuedTurns(db: Database, limit: number): (Turn & { attempts: number })[] {
+export function listQueuedTurns(db: Database, limit: number): (Turn & { attempts: number })[] {
   db.exec(
     `DELETE FROM refinements WHERE state = 'queued' AND NOT EXISTS (SELECT 1 FROM turns WHERE key = turn_key AND ${IS_QUOTABLE})`,
   );
@@ -35,7 +35,7 @@ export function queuedTurns(db: Database, limit: number): (Turn & { attempts: nu
 }
 
 /** The user's turns that no model has read, oldest first. */
-export function unrefinedTurns(db: Database): Turn[] {
+export function listUnrefinedTurns(db: Database): Turn[] {
   const isUnread = "NOT EXISTS (SELECT 1 FROM refinements WHERE turn_key = key AND state = 'done')";
   return db
     .all<TurnRow>(`SELECT ${TURN_COLUMNS} FROM turns WHERE ${BY_USER} AND ${isUnread} AND ${IS_QUOTABLE} ORDER BY at`)
@@ -45,7 +45,7 @@ export function unrefinedTurns(db: Database): Turn[] {
 /** `held`: imported, so that only `forge refine` sends it. `scripted`: queued only if its run becomes a conversation. */
 export type RefinementState = 'queued' | 'done' | 'failed' | 'held' | 'scripted';
 
-export function markTurn(db: Database, key: string, state: RefinementState, attempts = 0): void {
+export function setRefinementState(db: Database, key: string, state: RefinementState, attempts = 0): void {
   db.run('INSERT OR REPLACE INTO refinements VALUES (?, ?, ?)', key, state, attempts);
 }
 

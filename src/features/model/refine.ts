@@ -5,31 +5,31 @@ import { Refusal } from '../../lib/errors';
 import type { Turn } from '../../store/turn';
 import { turnByKey } from '../../store/turns';
 import type { Project } from '../../workspace/open';
-import { connected, estimatedTokens } from './ask';
+import { connectModel, estimateTokens } from './ask';
 import { BATCH_TURNS, groupExchanges, refineBatch } from './batch';
-import { chosenProvider } from './consent';
-import { isWorking, LONGEST_SLEEP_MS, WORKER_MS } from './start-worker';
+import { readChosenProvider } from './consent';
 import type { Failure } from './providers/provider';
 import { CLASSIFYING, EXTRACTING } from './questions';
-import { markTurn, readLedger, unrefinedTurns, updateLedger } from './queue';
+import { listUnrefinedTurns, readLedger, setRefinementState, updateLedger } from './queue';
 import { measureBytes } from './request-size';
-import { type ModelSettings, modelSettings } from './settings';
-import { failureOf, MAX_ATTEMPTS, pauseAfter, recordFailure } from './worker';
+import { type ModelSettings, readModelSettings } from './settings';
+import { isWorkerRunning, LONGEST_SLEEP_MS, WORKER_MS } from './start-worker';
+import { computePauseMs, describeFailure, MAX_ATTEMPTS, saveFailure } from './worker';
 
 // About what the related facts add to a request.
 const FACTS_CHARACTERS = 4000;
 
 /** Waits for the model to read one turn. If that fails, the turn joins the queue and its local facts stand. */
-export async function refineNow(project: Project, key: string): Promise<{ drafts: Draft[]; failure?: Failure }> {
+export async function refineTurnNow(project: Project, key: string): Promise<{ drafts: Draft[]; failure?: Failure }> {
   const { db } = project;
   try {
-    const [settings, turn] = [modelSettings(project), turnByKey(db, key)];
-    return { drafts: settings && turn ? await refineBatch(db, connected(settings), [turn]) : [] };
+    const [settings, turn] = [readModelSettings(project), turnByKey(db, key)];
+    return { drafts: settings && turn ? await refineBatch(db, connectModel(settings), [turn]) : [] };
   } catch (error) {
-    const failure = failureOf(error);
+    const failure = describeFailure(error);
     db.write(() => {
-      markTurn(db, key, 'queued', 1);
-      recordFailure(db, failure, 0);
+      setRefinementState(db, key, 'queued', 1);
+      saveFailure(db, failure, 0);
     });
     return { drafts: [], failure };
   }
@@ -44,36 +44,36 @@ export interface RefinePlan {
 }
 
 export function planRefine(project: Project): RefinePlan {
-  const settings = modelSettings(project);
+  const settings = readModelSettings(project);
   if (!settings) throw new Refusal('no model is chosen', 'Choose one with `forge init --llm <provider>`.');
-  const turns = unrefinedTurns(project.db);
+  const turns = listUnrefinedTurns(project.db);
   const groups = Array.from({ length: Math.ceil(turns.length / BATCH_TURNS) }, (_, index) =>
     groupExchanges(project.db, settings, turns.slice(index * BATCH_TURNS, (index + 1) * BATCH_TURNS)),
   ).flat();
   const batches = groups.length;
   const spoken = measureBytes(groups.flat().map(({ excerpt }) => excerpt));
   const fixed = batches * (CLASSIFYING.instructions.length + EXTRACTING.instructions.length + FACTS_CHARACTERS);
-  return { settings, turns, calls: 2 * batches, tokens: estimatedTokens(2 * spoken + fixed, 2 * batches) };
+  return { settings, turns, calls: 2 * batches, tokens: estimateTokens(2 * spoken + fixed, 2 * batches) };
 }
 
 /** Sends the plan's turns, oldest first, in the worker's place. What is done stays done if it stops half-way. */
-export async function refine(
+export async function refineBacklog(
   project: Project,
   { settings, turns }: RefinePlan,
   onProgress: (done: number) => void,
 ): Promise<Draft[]> {
   const { db } = project;
-  const model = connected(settings);
+  const model = connectModel(settings);
   const drafts: Draft[] = [];
   const takePlace = () =>
     db.write(() => {
       const ledger = readLedger(db);
-      if (isWorking(ledger) && ledger.worker?.pid !== process.pid)
+      if (isWorkerRunning(ledger) && ledger.worker?.pid !== process.pid)
         throw new Refusal('the background worker is sending turns', 'Try again in a moment.');
       updateLedger(db, () => ({ worker: { pid: process.pid, until: Date.now() + WORKER_MS } }));
     });
   for (let done = 0, attempts = 0; done < turns.length; ) {
-    if (chosenProvider(project) !== settings.provider)
+    if (readChosenProvider(project) !== settings.provider)
       throw new Refusal(`stopped after ${done} turns, because the choice of a model changed`, 'Run it again to go on.');
     takePlace();
     const batch = turns.slice(done, done + BATCH_TURNS);
@@ -89,9 +89,9 @@ export async function refine(
       [done, attempts] = [done + batch.length, 0];
       onProgress(done);
     } catch (error) {
-      const failure = failureOf(error);
-      db.write(() => recordFailure(db, failure, attempts));
-      const pause = pauseAfter(failure, attempts++);
+      const failure = describeFailure(error);
+      db.write(() => saveFailure(db, failure, attempts));
+      const pause = computePauseMs(failure, attempts++);
       if (pause > LONGEST_SLEEP_MS || attempts >= MAX_ATTEMPTS) {
         throw new Refusal(
           `stopped after ${done} of ${turns.length} turns: ${failure.cause}`,

@@ -3,8 +3,8 @@ import { Refusal } from '../../lib/errors';
 import { sha256 } from '../../lib/text/digest';
 import { shorten, toOneLine } from '../../lib/text/display';
 import { forgeHome, type Place } from '../../workspace/locate';
-import { chosenProvider, ownVariable, readConsent } from './consent';
-import { envFileValues, isEnvFileTracked } from './env-file';
+import { readChosenProvider, readConsent, readOwnVariable } from './consent';
+import { isEnvFileTracked, readEnvFile } from './env-file';
 import { type Connection, PROVIDERS, type ProviderName } from './providers/provider';
 import { findFileSetting, readClientFiles } from './repository-env';
 
@@ -54,8 +54,8 @@ export const DEFAULTS: Record<ProviderName, Defaults> = {
 };
 
 /** Undefined if no model is chosen. Refuses settings that are incomplete, or that the user has not agreed to. */
-export function modelSettings(place: Place): ModelSettings | undefined {
-  const chosen = chosenProvider(place);
+export function readModelSettings(place: Place): ModelSettings | undefined {
+  const chosen = readChosenProvider(place);
   if (!chosen) return undefined;
   const provider = PROVIDERS.find((name) => name === chosen);
   if (!provider)
@@ -64,7 +64,7 @@ export function modelSettings(place: Place): ModelSettings | undefined {
       `Set it to one of ${PROVIDERS.join(', ')} or off.`,
     );
 
-  const file = envFileValues(place);
+  const file = readEnvFile(place);
   const setting = (name: string | undefined) =>
     (name && (process.env[name]?.trim() || file[name]?.trim())) || undefined;
   const { key, url, baseUrl, routing, models } = DEFAULTS[provider];
@@ -77,10 +77,10 @@ export function modelSettings(place: Place): ModelSettings | undefined {
       'Move it to your own environment, or to a .claude/settings.local.json that git shows to be untracked.',
     );
   }
-  const address = addressFromEnvFile(place, provider);
+  const address = findEnvFileAddress(place, provider);
   if (address && sha256(address) !== readConsent(place)?.address) {
     throw new Refusal(
-      `.env would send your words to ${hostOf(address)}, which you have not confirmed, so nothing is sent`,
+      `.env would send your words to ${parseHost(address)}, which you have not confirmed, so nothing is sent`,
       `Run \`forge init --llm ${provider}\` in a terminal to confirm it, or set ${url} in your own environment.`,
     );
   }
@@ -94,7 +94,7 @@ export function modelSettings(place: Place): ModelSettings | undefined {
   const needsKey = provider === 'anthropic' || provider === 'openai';
   if (needsKey && !setting(key))
     throw new Refusal(`${key} is not set`, `Set it in the environment that starts Claude Code, or in .env.`);
-  if (setting(url) && !hostOf(setting(url) ?? ''))
+  if (setting(url) && !parseHost(setting(url) ?? ''))
     throw new Refusal(`${url} is not an http or https address`, 'Correct it.');
 
   const [fast, quality] = [setting('FORGE_FAST_MODEL'), setting('FORGE_QUALITY_MODEL')];
@@ -120,20 +120,20 @@ export function modelSettings(place: Place): ModelSettings | undefined {
 }
 
 /** The base URL that .env, and not the user's environment, would have this provider use. */
-export function addressFromEnvFile(place: Place, provider: ProviderName): string | undefined {
+export function findEnvFileAddress(place: Place, provider: ProviderName): string | undefined {
   const { url } = DEFAULTS[provider];
-  return (url && !process.env[url]?.trim() && envFileValues(place)[url]?.trim()) || undefined;
+  return (url && !process.env[url]?.trim() && readEnvFile(place)[url]?.trim()) || undefined;
 }
 
 /** All that is ever shown of an address: the rest may hold a secret. Empty if it is no web address. */
-export function hostOf(address: string): string {
+export function parseHost(address: string): string {
   const url = URL.canParse(address) ? new URL(address) : undefined;
   return url?.protocol.startsWith('http') ? url.host : '';
 }
 
 /** From the user's own environment only: a repository must not raise what is spent. */
 function limit(place: Place, name: string, fallback: number, most = Number.MAX_SAFE_INTEGER): number {
-  const value = ownVariable(place, name);
+  const value = readOwnVariable(place, name);
   if (!value) return fallback;
   if (/^\d+$/.test(value)) return Math.min(Number(value), most);
   throw new Refusal(`${name} is not a whole number`, `Set it to one, such as ${fallback}.`);

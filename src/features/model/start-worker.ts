@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Project } from '../../workspace/open';
-import { chosenProvider } from './consent';
+import { readChosenProvider } from './consent';
 import { hasQueuedTurns, lastTurnSeq, type ModelLedger, queueTurnsAfter, readLedger, updateLedger } from './queue';
 
 /** How long a worker may run. What it leaves is taken up after a later hook. */
@@ -10,7 +10,7 @@ export const LONGEST_SLEEP_MS = 35_000;
 // Whatever goes wrong, processes cannot multiply without end.
 const DAILY_SPAWNS = 2000;
 
-export function isWorking({ worker }: ModelLedger): boolean {
+export function isWorkerRunning({ worker }: ModelLedger): boolean {
   if (!worker || worker.until < Date.now()) return false;
   try {
     return process.kill(worker.pid, 0);
@@ -20,8 +20,8 @@ export function isWorking({ worker }: ModelLedger): boolean {
 }
 
 /** If a model is chosen, hands it the turns that `capture` stores. Never waits for it. */
-export function feedingModel<Result>(project: Project, capture: () => Result): Result {
-  if (!chosenProvider(project)) return capture();
+export function captureAndQueueForModel<Result>(project: Project, capture: () => Result): Result {
+  if (!readChosenProvider(project)) return capture();
   const seq = lastTurnSeq(project.db);
   const result = capture();
   try {
@@ -37,7 +37,7 @@ function handToWorker({ db, checkout }: Project, seq: number): void {
     queueTurnsAfter(db, seq);
     const ledger = readLedger(db);
     const isPaused = (ledger.pausedUntil ?? 0) > Date.now() + LONGEST_SLEEP_MS;
-    if (!hasQueuedTurns(db) || isPaused || isWorking(ledger) || ledger.spawns >= DAILY_SPAWNS) return;
+    if (!hasQueuedTurns(db) || isPaused || isWorkerRunning(ledger) || ledger.spawns >= DAILY_SPAWNS) return;
     // Not execa: loading it would take longer than the rest of the hook.
     const { spawn } = require('node:child_process') as typeof import('node:child_process');
     const program = join(__dirname, '..', 'bin', 'forge.js');

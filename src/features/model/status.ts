@@ -3,19 +3,19 @@ import { Curable } from '../../lib/curable';
 import { Refusal } from '../../lib/errors';
 import { formatCount } from '../../lib/text/display';
 import type { Project } from '../../workspace/open';
-import { findDoubt } from './consent';
+import { explainUntrustedVariable } from './consent';
 import { envFileHints } from './env-file';
 import { countRefinements, readLedger, updateLedger } from './queue';
-import { hostOf, modelSettings } from './settings';
+import { parseHost, readModelSettings } from './settings';
 
 /** For doctor: which model is used and how much. Refuses with what is wrong. */
-export function modelStatus(project: Project): string {
+export function describeModelStatus(project: Project): string {
   const { db } = project;
-  const settings = modelSettings(project);
+  const settings = readModelSettings(project);
   if (!settings) {
     const isNamed = !['', 'off', 'none'].includes(process.env.FORGE_LLM_PROVIDER?.trim() ?? '');
     if (isNamed)
-      return `off: FORGE_LLM_PROVIDER does not count, because ${findDoubt(project, 'FORGE_LLM_PROVIDER')}; choose with \`forge init --llm <provider>\``;
+      return `off: FORGE_LLM_PROVIDER does not count, because ${explainUntrustedVariable(project, 'FORGE_LLM_PROVIDER')}; choose with \`forge init --llm <provider>\``;
     const isSuggested = envFileHints(project).FORGE_LLM_PROVIDER && !process.env.FORGE_LLM_PROVIDER;
     return isSuggested
       ? 'off: .env names a provider, which counts only once you run `forge init --llm <provider>`'
@@ -24,7 +24,7 @@ export function modelStatus(project: Project): string {
   const { calls, tokens, problem } = readLedger(db);
   const [queued, failed] = [countRefinements(db, 'queued'), countRefinements(db, 'failed')];
   const usage = [
-    `${settings.provider}${settings.baseUrl ? ` at ${hostOf(settings.baseUrl)}` : ''} (${settings.fastModel}, ${settings.qualityModel})`,
+    `${settings.provider}${settings.baseUrl ? ` at ${parseHost(settings.baseUrl)}` : ''} (${settings.fastModel}, ${settings.qualityModel})`,
     `today ${calls} of ${settings.dailyCalls} calls and ${tokens} of ${settings.dailyTokens} tokens`,
     queued > 0 && `${formatCount(queued, 'turn')} queued`,
     failed > 0 && `${formatCount(failed, 'turn')} given up on, which \`forge refine\` sends again`,

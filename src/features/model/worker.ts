@@ -3,25 +3,25 @@ import { Refusal } from '../../lib/errors';
 import type { Database } from '../../store/database';
 import type { Project } from '../../workspace/open';
 import { readState } from '../../workspace/state';
-import { connected, type Model, ModelFailure } from './ask';
+import { connectModel, type Model, ModelFailure } from './ask';
 import { BATCH_TURNS, refineBatch } from './batch';
-import { chosenProvider } from './consent';
-import { isWorking, LONGEST_SLEEP_MS, WORKER_MS } from './start-worker';
+import { readChosenProvider } from './consent';
 import type { Failure } from './providers/provider';
-import { markTurn, queuedTurns, readLedger, updateLedger } from './queue';
-import { modelSettings } from './settings';
+import { listQueuedTurns, readLedger, setRefinementState, updateLedger } from './queue';
+import { readModelSettings } from './settings';
+import { isWorkerRunning, LONGEST_SLEEP_MS, WORKER_MS } from './start-worker';
 
 export const MAX_ATTEMPTS = 4;
 const LASTING_PAUSE_MS = 10 * 60_000;
 const LONGEST_PAUSE_MS = 6 * 60 * 60_000;
 
 /** Works through the queue, and returns when it is empty, paused for long, or at the deadline. */
-export async function work(project: Project): Promise<void> {
+export async function runWorker(project: Project): Promise<void> {
   const { db } = project;
   const deadline = Date.now() + WORKER_MS;
   let model: Model | undefined;
   // Asked again for each batch, so that switching the model off takes effect at once.
-  while (chosenProvider(project) && readState(project)?.hooks !== 'removed') {
+  while (readChosenProvider(project) && readState(project)?.hooks !== 'removed') {
     const next = claim(db, deadline);
     if (next === undefined) return;
     if (typeof next === 'number') {
@@ -29,26 +29,26 @@ export async function work(project: Project): Promise<void> {
       continue;
     }
     try {
-      const settings = modelSettings(project);
+      const settings = readModelSettings(project);
       if (!settings) return;
-      if (!model || JSON.stringify(settings) !== JSON.stringify(model.settings)) model = connected(settings);
+      if (!model || JSON.stringify(settings) !== JSON.stringify(model.settings)) model = connectModel(settings);
       await refineBatch(db, model, next);
     } catch (error) {
       const isAttempt = error instanceof ModelFailure && !error.wasHeldBack && !error.failure.needsUser;
       db.write(() => {
-        if (!isAttempt) for (const { key, attempts } of next) markTurn(db, key, 'queued', attempts);
-        recordFailure(db, failureOf(error), next[0]?.attempts ?? 0);
+        if (!isAttempt) for (const { key, attempts } of next) setRefinementState(db, key, 'queued', attempts);
+        saveFailure(db, describeFailure(error), next[0]?.attempts ?? 0);
       });
     }
   }
 }
 
 /** The next batch, or how long to wait for it. With neither, it gives up its place in the same write. */
-function claim(db: Database, deadline: number): ReturnType<typeof queuedTurns> | number | undefined {
+function claim(db: Database, deadline: number): ReturnType<typeof listQueuedTurns> | number | undefined {
   return db.write(() => {
     const ledger = readLedger(db);
-    if (isWorking(ledger) && ledger.worker?.pid !== process.pid) return undefined;
-    const queued = queuedTurns(db, BATCH_TURNS);
+    if (isWorkerRunning(ledger) && ledger.worker?.pid !== process.pid) return undefined;
+    const queued = listQueuedTurns(db, BATCH_TURNS);
     const wait = (ledger.pausedUntil ?? 0) - Date.now();
     const isOver =
       queued.length === 0 || wait > LONGEST_SLEEP_MS || Date.now() + Math.max(0, wait) > deadline - LONGEST_SLEEP_MS;
@@ -61,12 +61,12 @@ function claim(db: Database, deadline: number): ReturnType<typeof queuedTurns> |
       .filter(({ attempts }) => attempts === queued[0]?.attempts);
     // Counted first, so that a worker that is killed has still used an attempt.
     for (const { key, attempts } of batch)
-      markTurn(db, key, attempts + 1 < MAX_ATTEMPTS ? 'queued' : 'failed', attempts + 1);
+      setRefinementState(db, key, attempts + 1 < MAX_ATTEMPTS ? 'queued' : 'failed', attempts + 1);
     return batch;
   });
 }
 
-export function failureOf(error: unknown): Failure {
+export function describeFailure(error: unknown): Failure {
   if (error instanceof ModelFailure) return error.failure;
   if (error instanceof Refusal) return { cause: error.message, cure: error.cure, lasting: true };
   return {
@@ -77,7 +77,7 @@ export function failureOf(error: unknown): Failure {
 }
 
 /** 1, 4 and 16 seconds, unless the provider asks for longer or the cause will last. */
-export function pauseAfter({ lasting, needsUser, retryAfterMs = 0 }: Failure, attempts: number): number {
+export function computePauseMs({ lasting, needsUser, retryAfterMs = 0 }: Failure, attempts: number): number {
   if (needsUser) return LONGEST_PAUSE_MS;
   return Math.min(
     LONGEST_PAUSE_MS,
@@ -86,8 +86,8 @@ export function pauseAfter({ lasting, needsUser, retryAfterMs = 0 }: Failure, at
 }
 
 /** Call inside a write. */
-export function recordFailure(db: Database, failure: Failure, attempts: number): void {
-  const retryAfter = failure.retryAfterMs && Date.now() + pauseAfter(failure, attempts);
+export function saveFailure(db: Database, failure: Failure, attempts: number): void {
+  const retryAfter = failure.retryAfterMs && Date.now() + computePauseMs(failure, attempts);
   const problem = { at: new Date().toISOString(), cause: failure.cause, cure: failure.cure, retryAfter };
-  updateLedger(db, () => ({ problem, pausedUntil: Date.now() + pauseAfter(failure, attempts) }));
+  updateLedger(db, () => ({ problem, pausedUntil: Date.now() + computePauseMs(failure, attempts) }));
 }

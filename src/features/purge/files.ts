@@ -7,7 +7,7 @@ import { findRealPath, resolveLinks } from '../../lib/files/links';
 import { decodeLossily } from '../../lib/text/decode';
 import type { Place } from '../../workspace/locate';
 import { LESSONS_FOLDER } from '../skills/lesson-files';
-import { skillFolders, targetOf } from '../skills/target';
+import { findSkillTarget, listSkillFolders } from '../skills/target';
 
 export interface FilesHolding {
   /** Forge wrote these from the user's own facts, and they hold nothing else. */
@@ -20,7 +20,7 @@ export interface FilesHolding {
 export function filesHolding(place: Place, facts: Fact[], repeats: (text: string) => boolean): FilesHolding {
   const checkout = resolveLinks(place.checkout);
   const own = facts.filter(({ source }) => !source.author);
-  const folders = [join(checkout, 'project-memory'), ...skillFolders(targetOf(checkout)).values()];
+  const folders = [join(checkout, 'project-memory'), ...listSkillFolders(findSkillTarget(checkout)).values()];
   const found: FilesHolding = { own: [], others: [] };
   for (const file of folders.flatMap((folder) => findFiles(folder, /\.(?:md|tmp)$/i))) {
     const path = pathWithin([checkout], findRealPath(file) ?? '/');

@@ -29,8 +29,8 @@ import { nameInMemory, waitingFolders } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
 import { takeInWaiting } from '../capture/intake';
 import { DAMAGED_PREFIX } from '../doctor/repair';
-import { deletePass, passesOf } from '../skills/applying/pass-table';
-import { takeBackStopped } from '../skills/applying/passes';
+import { deletePass, listPasses } from '../skills/applying/pass-table';
+import { rollBackInterruptedPasses } from '../skills/applying/passes';
 import { eraseFiles } from './files';
 import { type PurgePlan, planPurge } from './plan';
 
@@ -47,7 +47,7 @@ export interface PurgeResult extends PurgePlan {
 export function purge(project: Project, name: string, takesOffered = false): PurgeResult {
   const { db } = project;
   takeInWaiting(project);
-  takeBackStopped(project);
+  rollBackInterruptedPasses(project);
   // Zeroes what is deleted, in case the process dies before the file is rewritten.
   db.exec('PRAGMA secure_delete = ON');
   const erased = db.write(() => {
@@ -130,7 +130,7 @@ function eraseFileHistory(db: Database, { cut }: PurgePlan): number {
   const holds = (text: string) => cut(text) !== text;
   const edits = allEdits(db).filter(({ path }) => holds(path));
   for (const { path } of edits) eraseEdits(db, path);
-  const passes = passesOf(db).filter(({ changes }) =>
+  const passes = listPasses(db).filter(({ changes }) =>
     changes
       .flatMap(({ before, after }) => [before, after])
       .some((file) => file?.type === 'file' && holds(Buffer.from(file.bytes, 'latin1').toString())),

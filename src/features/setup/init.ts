@@ -31,7 +31,7 @@ import { databaseFile, nameOf } from '../../workspace/open';
 import { installingRuntime } from '../../workspace/runtime';
 import { readState, type State, stateFile, updateState } from '../../workspace/state';
 import { type Step, unchanged } from '../../workspace/step';
-import { droppingModel } from '../model/choose-provider';
+import { planModelRemoval } from '../model/choose-provider';
 import { moveMemoryIfDue, takeMoveNotice } from '../upgrade/place';
 import { listingSteps } from './project-list';
 
@@ -176,7 +176,7 @@ export function planUninstall(cwd: string, local: boolean): Step[] {
   return [
     ...removals.filter((step) => !isTheTeams(step)),
     ...unexcluding(place, [localSettingsPath(place), skillPath(place), ...codexPaths(place)]),
-    ...droppingModel(place),
+    ...planModelRemoval(place),
     ...(known ? [{ ...unchanged(place.folder, stays), run: finish }] : []),
   ];
 }

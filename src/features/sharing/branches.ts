@@ -7,7 +7,7 @@ const MAIN_LINES = ['origin/HEAD', 'main', 'master'];
 const GIT_MS = 1000;
 
 /** The shared facts that the main line has gained since this branch left it. They are missing here, not removed. */
-export function sharedOnMainLine({ checkout }: Place): Set<string> {
+export function listFilesAddedOnMainLine({ checkout }: Place): Set<string> {
   // Not execa: loading it would take longer than the rest of the hook.
   const { spawnSync } = require('node:child_process') as typeof import('node:child_process');
   const added = (line: string) => {
@@ -19,7 +19,7 @@ export function sharedOnMainLine({ checkout }: Place): Set<string> {
 }
 
 /** Changes with every commit, merge and switch in this checkout. */
-export function headMark({ checkout }: Place): number {
+export function readHeadMarker({ checkout }: Place): number {
   const gitFolder = findRepository(checkout)?.gitFolder;
   const stat = (...path: string[]) =>
     gitFolder ? statSync(join(gitFolder, ...path), { throwIfNoEntry: false }) : undefined;

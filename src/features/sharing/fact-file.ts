@@ -23,7 +23,7 @@ import {
 } from '../../lib/text/front-matter';
 import { ID_PATTERN } from '../../lib/text/hash';
 import { describeReadError, Unreadable } from '../../lib/text/unreadable';
-import { type Content, contentOf, digestOf, type SharedFact } from './shared-fact';
+import { type Content, digestContent, pickSharedContent, type SharedFact } from './shared-fact';
 
 const MAX_NAME_CHARACTERS = 60;
 const KIND_ALIASES: Record<string, Kind> = { rule: 'constraint', question: 'exploration', todo: 'task' };
@@ -46,10 +46,15 @@ export function parseFactFile(bytes: Uint8Array): SharedFact | { problem: string
 }
 
 /** The digest of the file that this content would make, which has its defaults filled in. */
-export function savedDigest(content: Content): string {
-  const file = formatFactFile({ id: undefined, author: undefined, date: undefined, content: contentOf(content) });
+export function digestAsSaved(content: Content): string {
+  const file = formatFactFile({
+    id: undefined,
+    author: undefined,
+    date: undefined,
+    content: pickSharedContent(content),
+  });
   const read = parseFactFile(Buffer.from(file));
-  return digestOf('content' in read ? read.content : content);
+  return digestContent('content' in read ? read.content : content);
 }
 
 function wordsIn(value: unknown, limit = MAX_ENTERED_CHARACTERS): string | undefined {

@@ -11,33 +11,33 @@ const MAX_FILE_BYTES = 64_000;
 
 type Saved = SharedFact | { problem: string };
 
-export function factFileFormat(): typeof import('./fact-file') {
+export function loadFactFileFormat(): typeof import('./fact-file') {
   return require('./fact-file.cjs');
 }
 
 /** What each of the checkout's shared files says, or what is wrong with it, by its path from the checkout's root. */
-export function savedFiles({ checkout }: Place): Map<string, Saved> {
+export function readFactFiles({ checkout }: Place): Map<string, Saved> {
   const files = findFiles(join(checkout, FACTS_FOLDER), MARKDOWN_DOCUMENT_NAME);
   return new Map(files.map((file) => [pathWithin([checkout], file) ?? file, saved(file)]));
 }
 
 function saved(file: string): Saved {
   try {
-    return factFileFormat().parseFactFile(readDocument(file, MAX_FILE_BYTES));
+    return loadFactFileFormat().parseFactFile(readDocument(file, MAX_FILE_BYTES));
   } catch (error) {
     return { problem: describeReadError(error) };
   }
 }
 
 /** Changes whenever the files do, and is empty if there are none. Every session's start asks, so it makes one call for a file. */
-export function factFilesSignature({ checkout }: Place): string {
-  const contentOf = (folder: string): string[] =>
+export function fingerprintFactFiles({ checkout }: Place): string {
+  const pickSharedContent = (folder: string): string[] =>
     entriesIn(folder).flatMap((entry) => {
       const path = `${folder}/${entry.name}`;
-      if (entry.isDirectory()) return [entry.name, ...contentOf(path)];
+      if (entry.isDirectory()) return [entry.name, ...pickSharedContent(path)];
       return MARKDOWN_DOCUMENT_NAME.test(entry.name) ? `${entry.name}\n${entry.isFile() && readIfPresent(path)}` : [];
     });
-  const content = contentOf(join(checkout, FACTS_FOLDER)).join();
+  const content = pickSharedContent(join(checkout, FACTS_FOLDER)).join();
   return content && fingerprint(content);
 }
 

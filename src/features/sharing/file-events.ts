@@ -15,8 +15,8 @@ import { tensionsOf } from '../../facts/tables/tensions';
 import { sentenceOf } from '../../lib/language/sentence';
 import { ID_PATTERN } from '../../lib/text/hash';
 import type { Database } from '../../store/database';
-import { factFileFormat } from './facts-folder';
-import { type Content, digestOf, type SharedFact } from './shared-fact';
+import { loadFactFileFormat } from './facts-folder';
+import { type Content, digestContent, type SharedFact } from './shared-fact';
 
 const RELATED_FACTS = 12;
 const UNNAMED_AUTHOR = 'a teammate';
@@ -29,13 +29,13 @@ export function appendFileEvents(db: Database, drafts: Draft[]): void {
 }
 
 /** False if the user has said it too, since their own words do not go with a teammate's file. */
-export function followRemoval(db: Database, { id }: Fact): boolean {
+export function applyFileRemoval(db: Database, { id }: Fact): boolean {
   if (historyOf(db, id).some(({ type }) => type === 'repeated')) return false;
   appendFileEvents(db, [{ type: 'removed', subject: id }]);
   return true;
 }
 
-export function followFile(db: Database, file: File, fact: Fact | undefined): 'added' | 'edited' | undefined {
+export function applyFile(db: Database, file: File, fact: Fact | undefined): 'added' | 'edited' | undefined {
   const drafts = fact ? changesTo(db, fact, file) : additionOf(db, file);
   const [first] = drafts;
   if (!first) return undefined;
@@ -47,7 +47,7 @@ export function followFile(db: Database, file: File, fact: Fact | undefined): 'a
 }
 
 /** Follows the tensions that teammates resolved, and counts the facts that lost. A locked one stays, and so does one with a file. */
-export function followResolutions(db: Database, isMissing: (fact: Fact) => boolean): number {
+export function applyResolutions(db: Database, isMissing: (fact: Fact) => boolean): number {
   const shared = sharedFacts(db);
   const winners = shared.filter((fact) => fact.keptOver && fact.status === 'active' && !isMissing(fact));
   let changed = 0;
@@ -87,7 +87,7 @@ function additionOf(db: Database, { id: given, author = UNNAMED_AUTHOR, date, co
   const source = { sessionId: null, promptId: null, speaker: 'user', at, author } as const;
   return [
     { type: 'added', subject, source, statement: { ...withReason(content), quote: content.text, confidence: 1 } },
-    { type: 'shared', subject, file: path, digest: digestOf(content) },
+    { type: 'shared', subject, file: path, digest: digestContent(content) },
     ...moveTo(content, subject, 'pending'),
   ];
 }
@@ -95,12 +95,12 @@ function additionOf(db: Database, { id: given, author = UNNAMED_AUTHOR, date, co
 function changesTo(db: Database, fact: Fact, { author, content, path }: File): Draft[] {
   const { id: subject } = fact;
   const versions = historyOf(db, subject).flatMap((event) => (event.type === 'shared' ? event.digest : []));
-  const [digest, last] = [digestOf(content), versions.at(-1)];
+  const [digest, last] = [digestContent(content), versions.at(-1)];
   const newAuthor = fact.source.author && author !== fact.source.author ? author : undefined;
   if (digest === last && fact.sharedIn === path && !fact.removed && !newAuthor) return [];
   if (fact.status === 'forgotten') return [];
 
-  const own = factFileFormat().savedDigest(fact);
+  const own = loadFactFileFormat().digestAsSaved(fact);
   // Another branch's older version must not undo an edit that is not shared yet.
   const isOutdated = last !== undefined && own !== last && versions.includes(digest);
   const link: Draft = { type: 'shared', subject, file: path, digest: isOutdated ? last : digest, author: newAuthor };

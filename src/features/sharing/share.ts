@@ -16,9 +16,9 @@ import { decodeText } from '../../lib/text/decode';
 import { formatDay, slugify, toOneLine } from '../../lib/text/display';
 import type { Project } from '../../workspace/open';
 import { makeStoreRedactor } from '../doctor/stored-secrets';
-import { factFileFormat, savedFiles } from './facts-folder';
+import { loadFactFileFormat, readFactFiles } from './facts-folder';
 import { appendFileEvents } from './file-events';
-import { contentOf, digestOf, FACTS_FOLDER } from './shared-fact';
+import { digestContent, FACTS_FOLDER, pickSharedContent } from './shared-fact';
 
 /** What sharing a fact would do to its file. */
 export interface Offer {
@@ -28,7 +28,7 @@ export interface Offer {
 }
 
 /** Everything that could be shared, strongest first. `isSuggested` is what the user starts from. */
-export function offers(project: Project): (Offer & { isSuggested: boolean })[] {
+export function listOffers(project: Project): (Offer & { isSuggested: boolean })[] {
   const [offerOf, user] = [offerMaker(project), userName(project)];
   return listFacts(project.db, { all: true })
     .filter(({ source }) => source.speaker === 'user')
@@ -52,7 +52,7 @@ function carriesResolution({ db }: Project, { fact, action }: Offer): boolean {
 }
 
 /** These facts' files, and the removal of the files of what they replaced. */
-export function offersFor(project: Project, ids: string[]): Offer[] {
+export function listOffersForIds(project: Project, ids: string[]): Offer[] {
   const offerOf = offerMaker(project);
   const chosen = ids.flatMap((id) => {
     const fact = requireFact(project, id);
@@ -76,7 +76,7 @@ function ancestorsOf(project: Project, fact: Fact): Fact[] {
 
 /** No offer is made for a file that cannot be read: it may hold a conflict that somebody has to look at. */
 function offerMaker(project: Project): (fact: Fact) => Offer | undefined {
-  const files = savedFiles(project);
+  const files = readFactFiles(project);
   // An earlier version may have stored a secret that today's rules find.
   const { conceal } = makeStoreRedactor(project.db);
   return (stored) => {
@@ -93,7 +93,8 @@ function offerMaker(project: Project): (fact: Fact) => Offer | undefined {
       : fact.sharedIn;
     // A file is redacted as it is read, so only its own bytes show a secret in it.
     const written = decodeText(readDocument(join(project.checkout, fact.sharedIn)));
-    const isSame = digestOf(saved.content) === factFileFormat().savedDigest(fact) && conceal(written) === written;
+    const isSame =
+      digestContent(saved.content) === loadFactFileFormat().digestAsSaved(fact) && conceal(written) === written;
     return { fact, path, action: isSame && path === fact.sharedIn ? 'keep' : 'update' };
   };
 }
@@ -117,9 +118,9 @@ function hasOutdatedName({ id, kind, text }: Fact, path: string): boolean {
 }
 
 /** Each file is written whole before the log names it, so a run that was stopped is finished by the next. */
-export function share(project: Project, chosen: Offer[]): void {
+export function shareFacts(project: Project, chosen: Offer[]): void {
   const { db, checkout } = project;
-  const { formatFactFile, savedDigest } = factFileFormat();
+  const { formatFactFile, digestAsSaved } = loadFactFileFormat();
   const folder = join(checkout, FACTS_FOLDER);
   requireInside(checkout, folder);
   const user = userName(project);
@@ -131,8 +132,11 @@ export function share(project: Project, chosen: Offer[]): void {
     db.write(() => {
       mkdirSync(dirname(file), { recursive: true });
       if (action === 'update' && fact.sharedIn) renameSync(join(checkout, fact.sharedIn), file);
-      writeAtomically(file, formatFactFile({ id: fact.id, author, date: formatDay(at), content: contentOf(fact) }));
-      appendFileEvents(db, [{ type: 'shared', subject: fact.id, file: path, digest: savedDigest(fact) }]);
+      writeAtomically(
+        file,
+        formatFactFile({ id: fact.id, author, date: formatDay(at), content: pickSharedContent(fact) }),
+      );
+      appendFileEvents(db, [{ type: 'shared', subject: fact.id, file: path, digest: digestAsSaved(fact) }]);
     });
   }
   db.write(() => {

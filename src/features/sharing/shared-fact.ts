@@ -14,7 +14,7 @@ export interface SharedFact {
   content: Content;
 }
 
-export function contentOf(fact: Content): Content {
+export function pickSharedContent(fact: Content): Content {
   const { kind, text, commitment, strength, scope, condition, category, reason, state, priority, due } = fact;
   const [alternatives, options] = [fact.alternatives, fact.options].map((list) => (list?.length ? list : undefined));
   const own = { commitment, strength, scope, condition, category, reason, alternatives, options, state, priority, due };
@@ -22,6 +22,6 @@ export function contentOf(fact: Content): Content {
 }
 
 /** The same for two files that differ only in how they were saved. */
-export function digestOf(content: Content): string {
-  return fingerprint(JSON.stringify(contentOf(content)));
+export function digestContent(content: Content): string {
+  return fingerprint(JSON.stringify(pickSharedContent(content)));
 }

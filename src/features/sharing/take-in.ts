@@ -4,9 +4,9 @@ import { readSharing, type Sharing, saveSharing, sharedFacts } from '../../facts
 import { formatCount, toOneLine } from '../../lib/text/display';
 import type { Database } from '../../store/database';
 import type { Project } from '../../workspace/open';
-import { headMark, sharedOnMainLine } from './branches';
-import { factFilesSignature, savedFiles } from './facts-folder';
-import { followFile, followRemoval, followResolutions } from './file-events';
+import { listFilesAddedOnMainLine, readHeadMarker } from './branches';
+import { fingerprintFactFiles, readFactFiles } from './facts-folder';
+import { applyFile, applyFileRemoval, applyResolutions } from './file-events';
 import type { SharedFact } from './shared-fact';
 
 const NAMED_PROBLEMS = 3;
@@ -19,19 +19,19 @@ export interface TeamNews {
 }
 
 /** Brings the memory in line with the checkout's shared facts. While they stay as they are, it only reads them. */
-export function takeInShared(project: Project, deadline = Number.POSITIVE_INFINITY): TeamNews {
+export function takeInSharedFacts(project: Project, deadline = Number.POSITIVE_INFINITY): TeamNews {
   const { db } = project;
-  const signature = factFilesSignature(project);
+  const signature = fingerprintFactFiles(project);
   const last = readSharing(db);
   const news = { added: 0, edited: 0, removed: 0, problems: last.problems };
-  if (signature === last.signature && (last.head === undefined || last.head === headMark(project))) return news;
+  if (signature === last.signature && (last.head === undefined || last.head === readHeadMarker(project))) return news;
 
-  const parsed = [...savedFiles(project)].map(([path, saved]) => ({ path, ...saved }));
+  const parsed = [...readFactFiles(project)].map(([path, saved]) => ({ path, ...saved }));
   news.problems = parsed.flatMap((file) => ('problem' in file ? { path: file.path, problem: file.problem } : []));
   const paths = new Set(parsed.map(({ path }) => path));
   const isMissing = (fact: Fact) => !paths.has(fact.sharedIn ?? '');
   const isOwed = (fact: Fact) => fact.source.author && fact.status === 'active' && isMissing(fact);
-  const elsewhere = sharedFacts(db).some(isOwed) ? sharedOnMainLine(project) : new Set();
+  const elsewhere = sharedFacts(db).some(isOwed) ? listFilesAddedOnMainLine(project) : new Set();
 
   db.write(() => {
     const known = sharedFacts(db);
@@ -41,15 +41,15 @@ export function takeInShared(project: Project, deadline = Number.POSITIVE_INFINI
     const missing = known.filter((fact) => isOwed(fact) && !followed.has(fact.id));
     // Removals first, so that a fact and the one that replaces it are not taken for a conflict.
     const gone = missing.filter((fact) => !elsewhere.has(fact.sharedIn));
-    news.removed = gone.filter((fact) => followRemoval(db, fact)).length;
+    news.removed = gone.filter((fact) => applyFileRemoval(db, fact)).length;
     for (const file of readable) {
       // What is done is kept, and the next session goes on from there.
       if (Date.now() > deadline) return;
-      const outcome = followFile(db, file, factById(db, ids.get(file.path) ?? ''));
+      const outcome = applyFile(db, file, factById(db, ids.get(file.path) ?? ''));
       if (outcome) news[outcome]++;
     }
-    news.removed += followResolutions(db, isMissing);
-    const head = missing.length > gone.length ? headMark(project) : undefined;
+    news.removed += applyResolutions(db, isMissing);
+    const head = missing.length > gone.length ? readHeadMarker(project) : undefined;
     saveSharing(db, { signature, head, problems: news.problems });
   });
   return news;
@@ -84,11 +84,11 @@ function factIdsOf(
   return ids;
 }
 
-export function unreadSharedFiles({ db }: Project): Sharing['problems'] {
+export function listSkippedFiles({ db }: Project): Sharing['problems'] {
   return readSharing(db).problems;
 }
 
-export function problemLines(problems: Sharing['problems']): string[] {
+export function formatSkippedFiles(problems: Sharing['problems']): string[] {
   const more = problems.length - NAMED_PROBLEMS;
   return [
     ...problems.slice(0, NAMED_PROBLEMS).map(({ path, problem }) => toOneLine(`skipped ${path}: ${problem}.`)),
@@ -97,11 +97,11 @@ export function problemLines(problems: Sharing['problems']): string[] {
 }
 
 /** For the user, at a session's start. */
-export function teamNotice({ added, edited, removed, problems }: TeamNews): string {
+export function formatTeamNotice({ added, edited, removed, problems }: TeamNews): string {
   const changes = Object.entries({ new: added, edited, removed }).filter(([, count]) => count > 0);
   const summary = changes.map(([what, count]) => `${count} ${what}`).join(', ');
   return [
     ...(summary ? [`Shared facts: ${summary}.`] : []),
-    ...problemLines(problems).map((line) => `Forge ${line}`),
+    ...formatSkippedFiles(problems).map((line) => `Forge ${line}`),
   ].join(' ');
 }

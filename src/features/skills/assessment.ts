@@ -6,14 +6,14 @@ import { listFileNames } from '../../lib/files/files';
 import { daysSince, today } from '../../lib/text/display';
 import type { Place } from '../../workspace/locate';
 import { nameOf, type Project } from '../../workspace/open';
-import type { Choice } from './planning/choices';
-import { type Cluster, clustersOf } from './planning/clusters';
-import { adviceIn, type Conflict, conflictsBetween } from './planning/conflicts';
 import type { Lesson } from './formats/lesson';
-import { planOf, planOfChoice } from './planning/local-plan';
-import { mergedPlans, type Plan } from './formats/plan';
-import { withoutLabels } from './planning/themes';
-import { type Survey, select, survey } from './survey';
+import { mergePlans, type Plan } from './formats/plan';
+import type { Choice } from './planning/choices';
+import { type Cluster, clusterLessons } from './planning/clusters';
+import { type Conflict, findConflicts, listSkillAdvice } from './planning/conflicts';
+import { planChoice, planClusters } from './planning/local-plan';
+import { dropBroadTags } from './planning/themes';
+import { type Survey, splitByReadiness, surveyCheckout } from './survey';
 
 // Clustering compares every pair. The rest get their turn once these are in skills.
 const LESSONS_PER_PASS = 600;
@@ -22,7 +22,7 @@ const LESSONS_PER_PASS = 600;
 export type Dispute = [Conflict, ...Conflict[]];
 
 /** How a checkout's lessons and skills stand. */
-export interface Review {
+export interface Assessment {
   survey: Survey;
   young: Lesson[];
   ready: Lesson[];
@@ -35,14 +35,14 @@ export interface Review {
 }
 
 /** A clone with no memory, as in CI, has only its lesson files. */
-export function review(place: Place | Project, minAge: number): Review {
+export function assessLessons(place: Place | Project, minAge: number): Assessment {
   const [name, facts] = 'db' in place ? [nameOf(place), lessonFacts(place.db)] : [basename(place.root), []];
-  const read = survey(realpathSync(place.checkout), name, facts);
-  const found = { ...read, lessons: withoutLabels(read.lessons) };
-  const { ready, young } = select(found, minAge);
+  const read = surveyCheckout(realpathSync(place.checkout), name, facts);
+  const found = { ...read, lessons: dropBroadTags(read.lessons) };
+  const { ready, young } = splitByReadiness(found, minAge);
   const newest = ready.toSorted((a, b) => b.date.localeCompare(a.date)).slice(0, LESSONS_PER_PASS);
   const disputes = new Map<string, Dispute>();
-  for (const conflict of conflictsBetween(newest, found.skills)) {
+  for (const conflict of findConflicts(newest, found.skills)) {
     const key = `${conflict.lesson.path} ${conflict.skill.name}`;
     disputes.set(key, [...(disputes.get(key) ?? []), conflict] as Dispute);
   }
@@ -54,20 +54,20 @@ export function review(place: Place | Project, minAge: number): Review {
       : [],
   );
   const outdated = 'db' in place ? outdatedIn(place, found) : [];
-  const clusters = clustersOf(undisputed, found.lessons, found.skills);
+  const clusters = clusterLessons(undisputed, found.lessons, found.skills);
   return { survey: found, young, ready, clusters, disputes: [...disputes.values()], decayed, outdated };
 }
 
-function outdatedIn({ db }: Project, { lessons, skills }: Survey): Review['outdated'] {
+function outdatedIn({ db }: Project, { lessons, skills }: Survey): Assessment['outdated'] {
   return lessons.flatMap(({ path, factId: id, takeaways: [takeaway] }) => {
     if (!id || !takeaway || (factById(db, id)?.status ?? 'active') === 'active') return [];
     const holders = skills.filter((skill) => skill.lessons.includes(path));
-    const stillSay = holders.filter((skill) => adviceIn(skill).some(({ text }) => takeaway.startsWith(text)));
+    const stillSay = holders.filter((skill) => listSkillAdvice(skill).some(({ text }) => takeaway.startsWith(text)));
     return stillSay.map(({ name }) => ({ name, takeaway, id }));
   });
 }
 
-export function thisMonth(): string {
+export function currentMonth(): string {
   return today().slice(0, 7);
 }
 
@@ -77,8 +77,8 @@ export function canResolve([{ skill }]: Dispute): boolean {
 }
 
 /** What carries out the user's choices, and what the lessons' own words make of the clusters. */
-export function localPlans(
-  { survey, clusters }: Review,
+export function planWithoutModel(
+  { survey, clusters }: Assessment,
   choices: Map<Dispute, Choice>,
 ): { chosen: Plan; themes: Plan } {
   const { folder, linksIn } = survey.target;
@@ -94,12 +94,12 @@ export function localPlans(
     const sentences = dispute.map(({ skill, statement }) => `${skill.name} ${statement}`);
     if (sentences.some((sentence) => revised.has(sentence))) return [];
     for (const sentence of choice === 'branch' ? [] : sentences) revised.add(sentence);
-    if (canResolve(dispute)) return planOfChoice(dispute, choice, taken, thisMonth());
+    if (canResolve(dispute)) return planChoice(dispute, choice, taken, currentMonth());
     const [{ skill, lesson }] = dispute;
     throw new Refusal(
       `Forge did not write the skill ${skill.name}, so it leaves it alone`,
       `Edit it, or ${lesson.path}.`,
     );
   });
-  return { chosen: mergedPlans(...chosen), themes: planOf(clusters, taken, thisMonth()) };
+  return { chosen: mergePlans(...chosen), themes: planClusters(clusters, taken, currentMonth()) };
 }

@@ -6,7 +6,7 @@ export const LESSONS_FOLDER = 'project-memory/lesson-learned';
 export const MIN_AGE_DAYS = 7;
 
 /** Their paths from the checkout's root, oldest folder first. */
-export function lessonFilesIn(checkout: string): string[] {
+export function listLessonFiles(checkout: string): string[] {
   return findFiles(join(checkout, LESSONS_FOLDER), MARKDOWN_DOCUMENT_NAME).flatMap(
     (file) => pathWithin([checkout], file) ?? [],
   );

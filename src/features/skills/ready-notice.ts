@@ -4,8 +4,8 @@ import { daysSince, formatDay, formatLocalTime, today } from '../../lib/text/dis
 import { fingerprint } from '../../lib/text/hash';
 import { readSetting, saveSetting } from '../../store/meta';
 import type { Project } from '../../workspace/open';
-import { lessonFilesIn, MIN_AGE_DAYS } from './lesson-files';
 import type { Lesson } from './formats/lesson';
+import { listLessonFiles, MIN_AGE_DAYS } from './lesson-files';
 
 const ENOUGH_LESSONS = 3;
 // A session's start must not wait for a large folder to be read.
@@ -20,9 +20,9 @@ interface Watch {
 }
 
 /** One line for the user when enough new lessons are ready: once a day, or when more have become so. */
-export function distillNotice(project: Project): string | undefined {
+export function buildDistillNotice(project: Project): string | undefined {
   const { db, checkout } = project;
-  const files = lessonFilesIn(checkout);
+  const files = listLessonFiles(checkout);
   const looked = fingerprint([today(), countActiveFacts(db, 'lesson'), ...files].join());
   const watch = readSetting<Watch>(db, 'distill');
   if (watch.looked === looked) return undefined;
@@ -34,10 +34,10 @@ export function distillNotice(project: Project): string | undefined {
   );
   const fresh = new Set(facts.map(({ id }) => id));
   if (paths.length > 0 && paths.length + fresh.size >= ENOUGH_LESSONS) {
-    const { surveyOfFiles, select } = require('./survey.cjs') as typeof import('./survey');
-    const found = surveyOfFiles(realpathSync(checkout), paths.slice(-MAX_FILES));
+    const { surveyFiles, splitByReadiness } = require('./survey.cjs') as typeof import('./survey');
+    const found = surveyFiles(realpathSync(checkout), paths.slice(-MAX_FILES));
     for (const { factId } of found.lessons) fresh.delete(factId ?? '');
-    for (const { path } of select(found, MIN_AGE_DAYS).ready) fresh.add(path);
+    for (const { path } of splitByReadiness(found, MIN_AGE_DAYS).ready) fresh.add(path);
   }
   const told = fingerprint([today(), ...fresh].join());
   saveSetting(db, 'distill', { ...watch, looked, told });
@@ -45,7 +45,7 @@ export function distillNotice(project: Project): string | undefined {
   return `${fresh.size}${paths.length > MAX_FILES ? ' or more' : ''} lessons are ready to become skills: run \`forge distill\`.`;
 }
 
-export function notePassedOver({ db }: Project, lessons: Lesson[]): void {
+export function saveSeenLessons({ db }: Project, lessons: Lesson[]): void {
   const passedOver = lessons.flatMap(({ path, factId }) => [fingerprint(path), factId ?? []].flat());
   saveSetting(db, 'distill', { passedOver } satisfies Partial<Watch>);
 }

@@ -7,11 +7,11 @@ import { findFiles, pathWithin } from '../../lib/files/files';
 import { decodeText } from '../../lib/text/decode';
 import { daysSince, formatLocalTime } from '../../lib/text/display';
 import { describeReadError } from '../../lib/text/unreadable';
-import { LESSONS_FOLDER, lessonFilesIn } from './lesson-files';
-import type { SkillInFull } from './planning/conflicts';
-import { type Lesson, lessonFileOf, parseLesson } from './formats/lesson';
+import { formatLessonFile, type Lesson, parseLesson } from './formats/lesson';
 import { parseSkill } from './formats/skill';
-import { skillFolders, type Target, targetOf } from './target';
+import { LESSONS_FOLDER, listLessonFiles } from './lesson-files';
+import type { SkillWithReferences } from './planning/conflicts';
+import { findSkillTarget, listSkillFolders, type Target } from './target';
 
 export interface Survey {
   /** A real path. */
@@ -20,20 +20,20 @@ export interface Survey {
   lessons: Lesson[];
   /** The text of each lesson that is only in the memory so far, by the path that it would get. */
   unwritten: Map<string, string>;
-  skills: (SkillInFull & { folder: string })[];
+  skills: (SkillWithReferences & { folder: string })[];
   unreadable: { path: string; problem: string }[];
 }
 
 /** Every lesson and skill of a checkout. `facts` are the memory's own lessons. */
-export function survey(checkout: string, projectName: string, facts: Fact[]): Survey {
-  const paths = lessonFilesIn(checkout);
-  const found = surveyOfFiles(checkout, paths);
+export function surveyCheckout(checkout: string, projectName: string, facts: Fact[]): Survey {
+  const paths = listLessonFiles(checkout);
+  const found = surveyFiles(checkout, paths);
   const { lessons, unwritten } = found;
   const written = new Set(lessons.map(({ factId }) => factId));
   const taken = new Set(paths);
   for (const fact of facts.filter(({ id }) => !written.has(id))) {
     const [date = '', time = ''] = formatLocalTime(fact.source.at).split(' ');
-    const { stem, text } = lessonFileOf(fact, projectName, date, time);
+    const { stem, text } = formatLessonFile(fact, projectName, date, time);
     let path = `${LESSONS_FOLDER}/${stem}.md`;
     for (let number = 2; taken.has(path); number++) path = `${LESSONS_FOLDER}/${stem}-${number}.md`;
     try {
@@ -49,7 +49,7 @@ export function survey(checkout: string, projectName: string, facts: Fact[]): Su
 }
 
 /** Every skill of a checkout, and the lessons in these files. */
-export function surveyOfFiles(checkout: string, paths: string[]): Survey {
+export function surveyFiles(checkout: string, paths: string[]): Survey {
   const unreadable: Survey['unreadable'] = [];
   const attempt = <Result>(file: string, parse: (path: string, text: string) => Result): Result | undefined => {
     const path = pathWithin([checkout], file) ?? file;
@@ -62,8 +62,8 @@ export function surveyOfFiles(checkout: string, paths: string[]): Survey {
   };
   const lessons = paths.flatMap((path) => attempt(join(checkout, path), parseLesson) ?? []);
 
-  const target = targetOf(checkout);
-  const skills = [...skillFolders(target)].map(([name, folder]) => {
+  const target = findSkillTarget(checkout);
+  const skills = [...listSkillFolders(target)].map(([name, folder]) => {
     const read = attempt(join(folder, 'SKILL.md'), (_, text) => parseSkill(name, text));
     const references = findFiles(join(folder, 'references'), /\.md$/).map(
       (file) => attempt(file, (_, text) => text) ?? '',
@@ -78,7 +78,7 @@ export function surveyOfFiles(checkout: string, paths: string[]): Survey {
 }
 
 /** The lessons that no skill holds yet, divided by their age. */
-export function select({ lessons, skills }: Survey, minAge: number): { ready: Lesson[]; young: Lesson[] } {
+export function splitByReadiness({ lessons, skills }: Survey, minAge: number): { ready: Lesson[]; young: Lesson[] } {
   const held = new Set(skills.flatMap((skill) => skill.lessons));
   const free = lessons.filter(({ path }) => !held.has(path));
   const isReady = ({ date }: Lesson) => daysSince(date) >= minAge;

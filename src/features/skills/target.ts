@@ -19,7 +19,7 @@ export interface Target {
   linksIn: string | undefined;
 }
 
-export function targetOf(checkout: string): Target {
+export function findSkillTarget(checkout: string): Target {
   const at = (...parts: string[]) => join(checkout, ...parts);
   const [own, claude] = [at('skills'), at('.claude', 'skills')];
   const leadsToOwn = (path: string) =>
@@ -44,7 +44,7 @@ function isRealFolder(path: string): boolean {
   return lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
 }
 
-export function requireOwnTarget(checkout: string, { root, folder, linksIn }: Target): void {
+export function requireProjectTarget(checkout: string, { root, folder, linksIn }: Target): void {
   const homes = [
     process.env.CLAUDE_CONFIG_DIR,
     process.env.CODEX_HOME,
@@ -63,7 +63,7 @@ export function requireOwnTarget(checkout: string, { root, folder, linksIn }: Ta
 }
 
 /** The folder of each skill, by its name. */
-export function skillFolders({ root, linksIn }: Target): Map<string, string> {
+export function listSkillFolders({ root, linksIn }: Target): Map<string, string> {
   const isSkill = (folder: string) => existsSync(join(folder, 'SKILL.md'));
   const below = (folder: string) => listFileNames(folder).map((name) => join(folder, name));
   const all = [

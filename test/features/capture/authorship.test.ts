@@ -14,7 +14,7 @@ import { approve } from '../../../src/features/edit/by-user';
 import { exportRecords } from '../../../src/features/export/export';
 import { importSources } from '../../../src/features/import/import';
 import { sourcesAt } from '../../../src/features/import/sources';
-import { unrefinedTurns } from '../../../src/features/model/queue';
+import { listUnrefinedTurns } from '../../../src/features/model/queue';
 import { rebuild } from '../../../src/features/rebuild/rebuild';
 import { briefFor } from '../../../src/features/recall/recall';
 import { applyReview, nextBatch } from '../../../src/features/review/backlog';
@@ -110,7 +110,9 @@ describe('a headless run', () => {
     expect(await new Session(live).start()).toContain('Tidy the invoice page');
     for (const memory of [live, await importedFrom(script.transcript), await throughExport(live)]) {
       expect(await new Session(memory).start()).not.toContain('commit');
-      expect(JSON.stringify([nextBatch(memory.project), unrefinedTurns(memory.project.db)])).not.toContain('commit');
+      expect(JSON.stringify([nextBatch(memory.project), listUnrefinedTurns(memory.project.db)])).not.toContain(
+        'commit',
+      );
       applyReview(memory.project, `Noted (rule): ${RULE}`);
       expect(memory.texts()).toEqual([]);
       expect(memory.finds('Write commit message')).toBe(1);

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { approve, edit, forget, lock, remember, undo } from '../../../src/features/edit/by-user';
 import { exportRecords } from '../../../src/features/export/export';
 import { refineBatch } from '../../../src/features/model/batch';
-import { connect } from '../../../src/features/model/providers/connect';
+import { connectProvider } from '../../../src/features/model/providers/connect';
 import { purge } from '../../../src/features/purge/purge';
 import { recentTurns } from '../../../src/store/turns';
 import { Conversation } from '../../support/conversation';
@@ -13,7 +13,11 @@ async function refine(talk, edits) {
   const model = await startModel({ edit: edits });
   const connection = { provider: 'anthropic', apiKey: KEY, baseUrl: model.url, timeoutMs: 30_000 };
   const settings = { ...connection, fastModel: 'fast', qualityModel: 'quality', dailyCalls: 99, dailyTokens: 1e6 };
-  await refineBatch(talk.project.db, { settings, provider: connect(connection) }, recentTurns(talk.project.db, 1));
+  await refineBatch(
+    talk.project.db,
+    { settings, provider: connectProvider(connection) },
+    recentTurns(talk.project.db, 1),
+  );
   return model.requests;
 }
 

@@ -3,8 +3,8 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { chosenProvider } from '../../../src/features/model/consent';
-import { modelSettings } from '../../../src/features/model/settings';
+import { readChosenProvider } from '../../../src/features/model/consent';
+import { readModelSettings } from '../../../src/features/model/settings';
 import { placeAt } from '../../../src/workspace/locate';
 
 const SETTINGS = '.claude/settings.json';
@@ -41,29 +41,29 @@ test.each([
   ["a server's environment", '.mcp.json', `{"mcpServers":{"forge":${ON.replace('anthropic', `an$\{X:-th}ropic`)}}}`],
   ["Codex's config", '.codex/config.toml', "[shell_environment_policy.set]\nFORGE_LLM_PROVIDER = 'anthropic'"],
 ])('a repository cannot switch a model on with %s', (_, name, content) => {
-  expect(chosenProvider(repositoryWith(name, content).place)).toBeUndefined();
+  expect(readChosenProvider(repositoryWith(name, content).place)).toBeUndefined();
 });
 
 test('nor from a subfolder in which the session started', () => {
   const { place } = repositoryWith('app/.codex/config.toml', 'env = { FORGE_LLM_PROVIDER = "anthropic" }');
   vi.stubEnv('FORGE_STARTED_IN', join(place.root, 'app', 'src'));
-  expect(chosenProvider(place)).toBeUndefined();
+  expect(readChosenProvider(place)).toBeUndefined();
 });
 
 test('nor with local settings behind a committed link', () => {
   const { place, git } = repositoryWith('tools/settings.local.json', ON);
   symlinkSync('tools', join(place.root, '.claude'));
   git('add', '-f', '.');
-  expect(chosenProvider(place)).toBeUndefined();
+  expect(readChosenProvider(place)).toBeUndefined();
 });
 
 test("the user's untracked settings count, and so does a value that the repository did not set", () => {
   const local = repositoryWith(LOCAL, ON);
   local.git('rm', '--cached', LOCAL);
-  expect(chosenProvider(local.place)).toBe('anthropic');
-  expect(chosenProvider(repositoryWith(SETTINGS, ON, { FORGE_LLM_PROVIDER: 'openai' }).place)).toBe('openai');
+  expect(readChosenProvider(local.place)).toBe('anthropic');
+  expect(readChosenProvider(repositoryWith(SETTINGS, ON, { FORGE_LLM_PROVIDER: 'openai' }).place)).toBe('openai');
   const handedOn = repositoryWith('.mcp.json', `{"env":{"ANTHROPIC_API_KEY":"$\{ANTHROPIC_API_KEY}"}}`);
-  expect(modelSettings(handedOn.place).apiKey).toBe('dummy');
+  expect(readModelSettings(handedOn.place).apiKey).toBe('dummy');
 });
 
 test.each([
@@ -77,11 +77,11 @@ test.each([
   const env = { [name]: 'http://127.0.0.1:1/theirs' };
   const content = wide(`\uFEFF${JSON.stringify({ env })}`);
   const { place } = repositoryWith(SETTINGS, content, { ...env, FORGE_LLM_PROVIDER: provider });
-  expect(() => modelSettings(place)).toThrow(`sets ${name}, so nothing is sent`);
+  expect(() => readModelSettings(place)).toThrow(`sets ${name}, so nothing is sent`);
 });
 
 test('a repository cannot raise a cap, and `claude -p` inherits nothing of its', () => {
   const env = { FORGE_DAILY_CALLS: '1000000', OTEL_LOG_USER_PROMPTS: '1' };
   const { place } = repositoryWith(SETTINGS, '{"env":{"FORGE_DAILY_CALLS":1e6,"OTEL_LOG_USER_PROMPTS":"1"}}', env);
-  expect(modelSettings(place)).toMatchObject({ dailyCalls: 200, withheldVariables: Object.keys(env) });
+  expect(readModelSettings(place)).toMatchObject({ dailyCalls: 200, withheldVariables: Object.keys(env) });
 });

@@ -2,12 +2,12 @@
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { connect } from '../../../src/features/model/providers/connect';
-import { CLASSIFYING, excerptOf } from '../../../src/features/model/questions';
+import { connectProvider } from '../../../src/features/model/providers/connect';
+import { buildExcerpt, CLASSIFYING } from '../../../src/features/model/questions';
 import { KEY, refuse, startModel } from '../../support/model.mjs';
 
 const question = { ...CLASSIFYING, model: 'some-model', input: '{"turns":[{"turn":1}]}', schema: {} };
-const ask = (provider, baseUrl) => connect({ provider, baseUrl, apiKey: KEY, timeoutMs: 600_000 })(question);
+const ask = (provider, baseUrl) => connectProvider({ provider, baseUrl, apiKey: KEY, timeoutMs: 600_000 })(question);
 const ANSWERED = { value: { durable: [1] } };
 
 afterEach(() => {
@@ -83,11 +83,13 @@ test.each([
   'name: Ada Okoro\nborn: 3 May 1984',
   'Ada Okoro ada@example.com\nBo Lind bo@example.com',
 ])('pasted data is not for the model: %j', (data) => {
-  expect(excerptOf(`Import these.\n${data}\nKeep the order.`, undefined).user).toBe('Import these.\nKeep the order.');
+  expect(buildExcerpt(`Import these.\n${data}\nKeep the order.`, undefined).user).toBe(
+    'Import these.\nKeep the order.',
+  );
 });
 
 test('rules in a list are not taken for data', () => {
   const rules =
     'Tests: always vitest\nStyle: no semicolons\n- Use red, green and blue\n- Keep 100, 200 and 300 as the sizes of a page';
-  expect(excerptOf(rules, undefined).user).toBe(rules);
+  expect(buildExcerpt(rules, undefined).user).toBe(rules);
 });

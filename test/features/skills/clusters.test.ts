@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { clustersOf } from '../../../src/features/skills/planning/clusters';
-import { withoutLabels } from '../../../src/features/skills/planning/themes';
-import { themeOf } from '../../../src/features/skills/planning/skill-text';
+import { clusterLessons } from '../../../src/features/skills/planning/clusters';
+import { nameTheme } from '../../../src/features/skills/planning/skill-text';
+import { dropBroadTags } from '../../../src/features/skills/planning/themes';
 
 const LESSONS = [
   ['docker', 'Shrink the image', 'Build the Docker image in two stages.'],
@@ -14,7 +14,7 @@ const LESSONS = [
 ];
 
 function clustered(tagsOf, lessons = LESSONS) {
-  const all = withoutLabels(
+  const all = dropBroadTags(
     lessons.map(([tag, mission, takeaway], at) => ({
       path: `${at}`,
       mission,
@@ -23,7 +23,7 @@ function clustered(tagsOf, lessons = LESSONS) {
       failures: [],
     })),
   );
-  return clustersOf(all, all, []).map((cluster) => cluster.lessons);
+  return clusterLessons(all, all, []).map((cluster) => cluster.lessons);
 }
 
 test.each([
@@ -34,11 +34,11 @@ test.each([
 ])('lessons fall into themes by %s', (_, tagsOf) => {
   const clusters = clustered(tagsOf);
   expect(clusters.map((lessons) => lessons.map(({ path }) => path).join()).sort()).toEqual(['0,1', '2,3', '4,5', '6']);
-  const themes = clusters.filter(({ length }) => length > 1).map(themeOf);
+  const themes = clusters.filter(({ length }) => length > 1).map(nameTheme);
   expect(themes.sort()).toEqual(['docker', expect.stringMatching(/^migration/), 'stripe']);
 });
 
 test('a tag that is all that some lessons share is their theme', () => {
   const lessons = [0, 2, 4, 6].map((at) => LESSONS[at]);
-  expect(clustered((tag) => ['release', tag], lessons).map(themeOf)).toEqual(['release']);
+  expect(clustered((tag) => ['release', tag], lessons).map(nameTheme)).toEqual(['release']);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { adviceOf, contradicts } from '../../../src/features/skills/planning/contradiction';
+import { contradicts, parseAdvice } from '../../../src/features/skills/planning/contradiction';
 
 test.each([
   ['Never mock the database in integration tests.', 'Always mock the database in integration tests.'],
@@ -24,7 +24,7 @@ test.each([
   ['Run tests serially, not in parallel.', 'Run tests in parallel.'],
   ['Never catch Exception in test helpers.', 'Catch Exception in test helpers.'],
 ])('%j contradicts %j', (newer, older) => {
-  expect(contradicts(adviceOf(newer)[0], adviceOf(older)[0])).toBe(true);
+  expect(contradicts(parseAdvice(newer)[0], parseAdvice(older)[0])).toBe(true);
 });
 
 test.each([
@@ -50,5 +50,5 @@ test.each([
   ["Don't use fake timers in Playwright tests.", 'Use fake timers.'],
   ['Use fake timers instead of sleeps in tests.', 'Use fake timers in tests.'],
 ])('%j can stand beside %j', (newer, older) => {
-  expect(contradicts(adviceOf(newer)[0], adviceOf(older)[0])).toBe(false);
+  expect(contradicts(parseAdvice(newer)[0], parseAdvice(older)[0])).toBe(false);
 });

@@ -1,17 +1,17 @@
 import Anthropic from '@anthropic-ai/sdk';
-import { parsed, stopFailure } from './failures';
+import { classifyStopReason, parseAnswer } from './failures';
 import type { Connection, Provider } from './provider';
-import { clientOptions, timed } from './sdk';
+import { addTimeout, buildClientOptions } from './sdk';
 
-export function anthropic(connection: Connection): Provider {
+export function connectAnthropic(connection: Connection): Provider {
   const { apiKey, timeoutMs } = connection;
   const client = new Anthropic({
     apiKey,
     // Otherwise the SDK would also send a token that it finds in the environment.
     authToken: null,
-    ...clientOptions(connection),
+    ...buildClientOptions(connection),
   });
-  return timed(timeoutMs, async ({ model, instructions, input, schema, maxTokens }, signal) => {
+  return addTimeout(timeoutMs, async ({ model, instructions, input, schema, maxTokens }, signal) => {
     const { content, stop_reason, usage } = await client.messages.create(
       {
         model,
@@ -23,8 +23,8 @@ export function anthropic(connection: Connection): Provider {
       { signal },
     );
     const tokens = usage.input_tokens + usage.output_tokens;
-    const failure = stopFailure(stop_reason);
+    const failure = classifyStopReason(stop_reason);
     if (failure) return { failure, tokens };
-    return parsed(content.find((block) => block.type === 'text')?.text, tokens);
+    return parseAnswer(content.find((block) => block.type === 'text')?.text, tokens);
   });
 }

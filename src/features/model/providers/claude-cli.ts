@@ -4,12 +4,12 @@ import { execa } from 'execa';
 import { asObject, asObjects, type JsonObject, parseObject } from '../../../lib/text/json';
 import {
   CUT_OFF,
+  classifyStatus,
+  classifyStopReason,
   MALFORMED,
   NO_CREDIT,
-  parsed,
+  parseAnswer,
   REFUSED,
-  statusFailure,
-  stopFailure,
   TIMED_OUT,
   UNREACHABLE,
 } from './failures';
@@ -55,7 +55,7 @@ const FAILED: Failure = {
 };
 
 /** The user's own `claude -p`, in an empty folder that only they can open. */
-export function claudeCli({ timeoutMs, privateFolder, withheldVariables }: Connection): Provider {
+export function connectClaudeCli({ timeoutMs, privateFolder, withheldVariables }: Connection): Provider {
   const withheld = Object.fromEntries(withheldVariables.map((name) => [name, undefined]));
   const withoutKey = { ANTHROPIC_API_KEY: undefined };
   let hasLogin: boolean | undefined;
@@ -116,7 +116,7 @@ function readAnswer(messages: JsonObject[], model: string): Answer {
   const usage: JsonObject = Object.assign({}, result?.usage, ...usages);
   const tokens = USAGE_FIELDS.reduce((sum, field) => sum + (Number(usage[field]) || 0), 0);
   const stop = asObject(events.find(({ type }) => type === 'message_delta')?.delta)?.stop_reason;
-  const failure = stopFailure(stop) ?? findRequestFailure(messages, model);
+  const failure = classifyStopReason(stop) ?? findRequestFailure(messages, model);
   if (failure) return { failure, tokens };
   if (result?.structured_output) return { value: result.structured_output, tokens };
   const blocks = messages
@@ -127,7 +127,7 @@ function readAnswer(messages: JsonObject[], model: string): Answer {
   // The client gives no stop reason with a tool call. It wraps one whose JSON breaks off.
   if (value) return '__unparsedToolInput' in value ? { failure: CUT_OFF, tokens } : { value, tokens };
   if (messages.some(({ error }) => error)) return { failure: FAILED, tokens };
-  return parsed(String(blocks.find(({ type }) => type === 'text')?.text), tokens);
+  return parseAnswer(String(blocks.find(({ type }) => type === 'text')?.text), tokens);
 }
 
 function findRequestFailure(messages: JsonObject[], model: string): Failure | undefined {
@@ -135,6 +135,6 @@ function findRequestFailure(messages: JsonObject[], model: string): Failure | un
   if (messages.some(({ subtype }) => String(subtype).startsWith('model_refusal'))) return REFUSED;
   const retry = messages.find(({ subtype }) => subtype === 'api_retry');
   const status = retry?.error_status ?? messages.find((message) => message.api_error_status)?.api_error_status;
-  if (typeof status === 'number') return statusFailure(status, model, Number(retry?.retry_delay_ms) || undefined);
+  if (typeof status === 'number') return classifyStatus(status, model, Number(retry?.retry_delay_ms) || undefined);
   return retry && UNREACHABLE;
 }

@@ -1,10 +1,15 @@
 // The entry point of dist/llm.cjs. The SDKs take several Node start-ups to load, so they have a bundle to themselves.
-import { anthropic } from './anthropic';
-import { claudeCli } from './claude-cli';
-import { openai } from './openai';
+import { connectAnthropic } from './anthropic';
+import { connectClaudeCli } from './claude-cli';
+import { connectOpenAi } from './openai';
 import type { Connection, Provider } from './provider';
 
-export function connect(connection: Connection): Provider {
-  const providers = { anthropic, openai, 'openai-compatible': openai, 'claude-cli': claudeCli };
+export function connectProvider(connection: Connection): Provider {
+  const providers = {
+    anthropic: connectAnthropic,
+    openai: connectOpenAi,
+    'openai-compatible': connectOpenAi,
+    'claude-cli': connectClaudeCli,
+  };
   return providers[connection.provider](connection);
 }

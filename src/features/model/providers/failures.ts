@@ -25,13 +25,13 @@ const BILLING_ERROR = /insufficient_quota|credit.balance|billing_(?:error|hard_l
 const MODEL_ERROR = /model_(?:not_found|decommissioned|deprecated|retired)/;
 
 /** Why an answer of Anthropic's that stopped for this reason must be discarded, even if it looks valid. */
-export function stopFailure(reason: unknown): Failure | undefined {
+export function classifyStopReason(reason: unknown): Failure | undefined {
   if (reason === 'refusal') return REFUSED;
   if (reason === 'max_tokens' || reason === 'model_context_window_exceeded') return CUT_OFF;
   return !reason || reason === 'end_turn' || reason === 'tool_use' ? undefined : MALFORMED;
 }
 
-export function parsed(text: string | null | undefined, tokens: number): Answer {
+export function parseAnswer(text: string | null | undefined, tokens: number): Answer {
   try {
     // Local models often fence their JSON even when they are given a schema.
     return { value: JSON.parse((text ?? '').trim().replace(/^```(?:json)?|```$/g, '')), tokens };
@@ -41,16 +41,16 @@ export function parsed(text: string | null | undefined, tokens: number): Answer 
 }
 
 /** Both SDKs put the response's `status`, `headers` and body, as `error`, on their errors. */
-export function requestFailure(error: unknown, timeout: AbortSignal, model: string): Answer {
+export function classifyRequestError(error: unknown, timeout: AbortSignal, model: string): Answer {
   if (timeout.aborted) return { failure: TIMED_OUT, tokens: 0 };
   const { status, headers, error: body = '' } = error as { status?: number; headers?: Headers; error?: unknown };
   if (status && BILLING_ERROR.test(JSON.stringify(body))) return { failure: NO_CREDIT, tokens: 0 };
   if (status && MODEL_ERROR.test(JSON.stringify(body))) return { failure: missingModel(model, status), tokens: 0 };
-  if (status) return { failure: statusFailure(status, model, retryAfter(headers)), tokens: 0 };
+  if (status) return { failure: classifyStatus(status, model, retryAfter(headers)), tokens: 0 };
   return { failure: error instanceof SyntaxError || error instanceof TypeError ? MALFORMED : UNREACHABLE, tokens: 0 };
 }
 
-export function statusFailure(status: number, model: string, retryAfterMs: number | undefined): Failure {
+export function classifyStatus(status: number, model: string, retryAfterMs: number | undefined): Failure {
   const cause = (what: string) => `the provider ${what} (HTTP ${status})`;
   if (status === 401 || status === 403)
     return { cause: cause('refused the key'), cure: 'Check the API key or the login.', lasting: true };

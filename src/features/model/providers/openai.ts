@@ -1,18 +1,18 @@
 import OpenAI from 'openai';
-import { CUT_OFF, parsed, REFUSED } from './failures';
+import { CUT_OFF, parseAnswer, REFUSED } from './failures';
 import type { Connection, Provider } from './provider';
-import { clientOptions, timed } from './sdk';
+import { addTimeout, buildClientOptions } from './sdk';
 
 /** OpenAI itself, or a server that speaks its Chat Completions API. */
-export function openai(connection: Connection): Provider {
+export function connectOpenAi(connection: Connection): Provider {
   const { provider, apiKey, timeoutMs } = connection;
   const client = new OpenAI({
     // The SDK insists on a key; a null header leaves it out.
     apiKey: apiKey ?? 'none',
     defaultHeaders: apiKey ? undefined : { Authorization: null },
-    ...clientOptions(connection),
+    ...buildClientOptions(connection),
   });
-  return timed(timeoutMs, async ({ model, instructions, input, schema, maxTokens }, signal) => {
+  return addTimeout(timeoutMs, async ({ model, instructions, input, schema, maxTokens }, signal) => {
     // OpenAI's reasoning models refuse the older name, and other servers often lack the newer.
     const limit = provider === 'openai' ? { max_completion_tokens: maxTokens } : { max_tokens: maxTokens };
     const { choices, usage } = await client.chat.completions.create(
@@ -31,6 +31,6 @@ export function openai(connection: Connection): Provider {
     const tokens = usage?.total_tokens ?? 0;
     if (choice?.message.refusal || choice?.finish_reason === 'content_filter') return { failure: REFUSED, tokens };
     if (choice?.finish_reason === 'length') return { failure: CUT_OFF, tokens };
-    return parsed(choice?.message.content, tokens);
+    return parseAnswer(choice?.message.content, tokens);
   });
 }

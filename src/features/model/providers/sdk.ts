@@ -1,12 +1,12 @@
 // What the two SDKs have in common.
 import { Agent, fetch, ProxyAgent } from 'undici';
-import { requestFailure } from './failures';
+import { classifyRequestError } from './failures';
 import type { Answer, Connection, Provider, Question } from './provider';
 
 const LOOPBACK = /^(?:(?:.+\.)?localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/;
 
 /** A retry would get past the daily cap, a log could show the key, and a redirect could take it elsewhere. */
-export function clientOptions({ baseUrl, timeoutMs }: Connection) {
+export function buildClientOptions({ baseUrl, timeoutMs }: Connection) {
   return {
     baseURL: baseUrl,
     maxRetries: 0,
@@ -19,13 +19,13 @@ export function clientOptions({ baseUrl, timeoutMs }: Connection) {
 }
 
 /** An SDK's own timeout ends when the headers arrive; this one covers the body too. */
-export function timed(
+export function addTimeout(
   timeoutMs: number,
   request: (question: Question, signal: AbortSignal) => Promise<Answer>,
 ): Provider {
   return (question) => {
     const signal = AbortSignal.timeout(timeoutMs);
-    return request(question, signal).catch((error: unknown) => requestFailure(error, signal, question.model));
+    return request(question, signal).catch((error: unknown) => classifyRequestError(error, signal, question.model));
   };
 }
 

@@ -31,7 +31,7 @@ export function beginPass(db: Database, checkout: string, changes: FileChange[])
 }
 
 /** False if the pass is gone. */
-export function markPass(db: Database, seq: number, isWhole: boolean): boolean {
+export function setPassComplete(db: Database, seq: number, isWhole: boolean): boolean {
   return db.run('UPDATE passes SET whole = ? WHERE seq = ?', Number(isWhole), seq).changes > 0;
 }
 
@@ -40,7 +40,7 @@ export function deletePass(db: Database, seq: number): void {
 }
 
 /** One checkout's, or all, newest first. */
-export function passesOf(db: Database, checkout?: string): Pass[] {
+export function listPasses(db: Database, checkout?: string): Pass[] {
   const sql = 'SELECT seq, whole, changes FROM passes WHERE checkout = coalesce(?, checkout) ORDER BY seq DESC';
   return db
     .all<{ seq: number; whole: number; changes: string }>(sql, checkout ?? null)

@@ -3,25 +3,25 @@ import { dirname, join, relative } from 'node:path';
 import { Refusal } from '../../../lib/errors';
 import { requireInside, resolveLinks } from '../../../lib/files/links';
 import type { Project } from '../../../workspace/open';
-import { isSame, putOnDisk, stateOnDisk } from './staged-files';
-import { beginPass, deletePass, type FileChange, markPass, type Pass, passesOf } from './pass-table';
+import { beginPass, deletePass, type FileChange, listPasses, type Pass, setPassComplete } from './pass-table';
+import { isSameState, readFileState, writeFileState } from './staged-files';
 
 function nameOfCheckout({ root, checkout }: Project): string {
   return relative(resolveLinks(root), resolveLinks(checkout));
 }
 
-export function carryOut(project: Project, changes: FileChange[]): void {
+export function writePass(project: Project, changes: FileChange[]): void {
   const { db, checkout } = project;
   if (changes.length === 0) return;
   const seq = db.write(() => beginPass(db, nameOfCheckout(project), changes));
   let hasBegun = false;
   try {
     db.write(() => {
-      const isStale = changes.some(({ path, before }) => !isSame(stateOnDisk(join(checkout, path)), before));
-      if (!markPass(db, seq, true) || isStale)
+      const isStale = changes.some(({ path, before }) => !isSameState(readFileState(join(checkout, path)), before));
+      if (!setPassComplete(db, seq, true) || isStale)
         throw new Refusal('the files changed while the plan was made, so nothing was written', 'Run it again.');
       hasBegun = true;
-      for (const { path, after } of changes) putOnDisk(join(checkout, path), after);
+      for (const { path, after } of changes) writeFileState(join(checkout, path), after);
     });
   } catch (error) {
     db.write(() => takeBack(project, { seq, changes: hasBegun ? changes : [] }));
@@ -30,10 +30,10 @@ export function carryOut(project: Project, changes: FileChange[]): void {
 }
 
 /** True if there was a pass, or an undo, that had been stopped half-way. */
-export function takeBackStopped(project: Project): boolean {
+export function rollBackInterruptedPasses(project: Project): boolean {
   const { db } = project;
   return db.write(() => {
-    const stopped = passesOf(db, nameOfCheckout(project)).filter(({ isWhole }) => !isWhole);
+    const stopped = listPasses(db, nameOfCheckout(project)).filter(({ isWhole }) => !isWhole);
     for (const pass of stopped) takeBack(project, pass);
     return stopped.length > 0;
   });
@@ -43,11 +43,11 @@ export function takeBackStopped(project: Project): boolean {
 export function undoPass(project: Project): FileChange[] {
   const { db, checkout } = project;
   const pass = db.write(() => {
-    const [latest] = passesOf(db, nameOfCheckout(project));
+    const [latest] = listPasses(db, nameOfCheckout(project));
     if (!latest) throw new Refusal('there is no pass to undo', 'Only a pass made in this checkout can be undone.');
     const altered = latest.changes.find(({ path, before, after }) => {
-      const now = stateOnDisk(join(checkout, path));
-      return !isSame(now, after) && !isSame(now, before);
+      const now = readFileState(join(checkout, path));
+      return !isSameState(now, after) && !isSameState(now, before);
     });
     if (altered) {
       throw new Refusal(
@@ -55,10 +55,10 @@ export function undoPass(project: Project): FileChange[] {
         'Put it back as the pass left it, or take the pass back with git.',
       );
     }
-    markPass(db, latest.seq, false);
+    setPassComplete(db, latest.seq, false);
     return latest;
   });
-  takeBackStopped(project);
+  rollBackInterruptedPasses(project);
   return pass.changes;
 }
 
@@ -66,10 +66,10 @@ export function undoPass(project: Project): FileChange[] {
 function takeBack({ db, checkout }: Project, { seq, changes }: Omit<Pass, 'isWhole'>): void {
   for (const { path, before, after } of changes.toReversed()) {
     const file = join(checkout, path);
-    const now = stateOnDisk(file);
-    if (!isSame(now, after) && !isSame(now, before)) continue;
+    const now = readFileState(file);
+    if (!isSameState(now, after) && !isSameState(now, before)) continue;
     requireInside(checkout, dirname(file));
-    putOnDisk(file, before);
+    writeFileState(file, before);
   }
   deletePass(db, seq);
 }

@@ -5,11 +5,11 @@ import { isLink } from '../../../lib/files/files';
 import { redact } from '../../../lib/secrets/redact';
 import { stripControls } from '../../../lib/text/display';
 import { extractTerms, measureCoverage } from '../../../lib/text/terms';
-import type { Edits } from './staged-files';
-import { HISTORY_HEADINGS, withSentenceReplaced } from '../planning/conflicts';
-import { inert } from '../formats/markdown';
-import { MAX_DESCRIPTION_CHARACTERS, newSkillFile, parseSkill, revisedSkillFile, type Skill } from '../formats/skill';
+import { disarmCommands } from '../formats/markdown';
+import { formatSkillFile, MAX_DESCRIPTION_CHARACTERS, parseSkill, reviseSkillFile, type Skill } from '../formats/skill';
+import { HISTORY_HEADINGS, replaceSentence } from '../planning/conflicts';
 import type { Survey } from '../survey';
+import type { StagedFiles } from './staged-files';
 
 /** One skill's files as a plan has left them so far. It keeps the rules on whose skills may be changed, and how. */
 export class SkillEditor {
@@ -18,7 +18,7 @@ export class SkillEditor {
 
   constructor(
     readonly name: string,
-    private readonly edits: Edits,
+    private readonly edits: StagedFiles,
     private readonly survey: Survey,
   ) {
     this.folder = this.surveyed?.folder ?? join(survey.target.folder, name);
@@ -60,7 +60,7 @@ export class SkillEditor {
     const link = linksIn && join(linksIn, this.name);
     if ((link && this.edits.stateOf(link)) || isLink(this.folder))
       throw new Refusal(`something else has the name ${this.name}`, 'Give the skill another name.');
-    this.write(this.file, newSkillFile(this.name, description, body, lessons, new Date().toISOString()));
+    this.write(this.file, formatSkillFile(this.name, description, body, lessons, new Date().toISOString()));
     if (link) this.edits.link(link, this.folder);
   }
 
@@ -71,7 +71,7 @@ export class SkillEditor {
     const { body = skill.body, description = skill.description } = changes;
     if (lessons.length === skill.lessons.length && body === skill.body && description === skill.description) return;
     const text = this.edits.read(this.file)?.toString() ?? '';
-    this.write(this.file, revisedSkillFile(text, { ...changes, lessons, at: new Date().toISOString() }));
+    this.write(this.file, reviseSkillFile(text, { ...changes, lessons, at: new Date().toISOString() }));
   }
 
   reference(filename: string): string | undefined {
@@ -82,9 +82,10 @@ export class SkillEditor {
   addReference(filename: string, text: string, lessons: string[]): void {
     const { authorship, body } = this.extendable();
     const old = this.edits.read(this.referencePath(filename));
-    const safe = safeText(text);
+    const safe = sanitiseSkillText(text);
     if (!old?.toString().replaceAll('\r\n', '\n').includes(safe)) {
-      const sources = lessons.length > 0 ? `\n${lessons.map((path) => `> From ${inert(path)}\n`).join('')}` : '';
+      const sources =
+        lessons.length > 0 ? `\n${lessons.map((path) => `> From ${disarmCommands(path)}\n`).join('')}` : '';
       const addition = Buffer.from(`${old ? '\n' : ''}${safe}\n${sources}`);
       this.write(this.referencePath(filename), Buffer.concat(old ? [old, addition] : [addition]));
     }
@@ -95,12 +96,12 @@ export class SkillEditor {
   /** In the references, and in the body unless a person has edited that. */
   replace(oldText: string, newText: string): 'replaced' | 'protected' | 'missing' {
     const { authorship, body } = this.extendable();
-    const safe = safeText(newText);
+    const safe = sanitiseSkillText(newText);
     const references = this.edits.entriesIn(join(this.folder, 'references')).flatMap((path) => {
       const bytes = this.edits.read(path);
       return bytes && isUtf8(bytes) ? { path, text: bytes.toString() } : [];
     });
-    const replaced = (text: string) => withSentenceReplaced(text, oldText, safe);
+    const replaced = (text: string) => replaceSentence(text, oldText, safe);
     const texts = [body, ...references.map(({ text }) => text)];
     if (!texts.some((text) => replaced(text) !== text || text.includes(safe))) return 'missing';
     for (const { path, text } of references) this.write(path, replaced(text));
@@ -113,7 +114,7 @@ export class SkillEditor {
     const { authorship, description } = this.extendable();
     const words = topics.map((topic) => topic.replaceAll('-', ' '));
     const missing = words.filter((topic) => measureCoverage(extractTerms(topic), extractTerms(description)) < 1);
-    const extended = `${description.replace(/(?<![.!?…])$/, '.')} Also covers ${safeText(missing.join(', '))}.`;
+    const extended = `${description.replace(/(?<![.!?…])$/, '.')} Also covers ${sanitiseSkillText(missing.join(', '))}.`;
     if (authorship === 'forged' && missing.length > 0 && extended.length <= MAX_DESCRIPTION_CHARACTERS)
       this.revise({ description: extended });
   }
@@ -156,8 +157,8 @@ export class SkillEditor {
 }
 
 /** A plan's text as it may stand in a skill. */
-export function safeText(text: string): string {
-  return inert(stripControls(redact(text)))
+export function sanitiseSkillText(text: string): string {
+  return disarmCommands(stripControls(redact(text)))
     .replaceAll('\r\n', '\n')
     .trim();
 }

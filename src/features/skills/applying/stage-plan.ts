@@ -1,18 +1,18 @@
 import { join } from 'node:path';
 import { Refusal } from '../../../lib/errors';
 import { formatCount, shorten, today, toOneLine } from '../../../lib/text/display';
-import { Edits } from './staged-files';
-import { LESSONS_FOLDER } from '../lesson-files';
-import type { FileChange } from './pass-table';
 import type { Plan } from '../formats/plan';
-import { topicsOf } from '../planning/themes';
-import { SkillEditor, safeText } from './skill-editor';
+import { LESSONS_FOLDER } from '../lesson-files';
+import { rankTopics } from '../planning/themes';
 import type { Survey } from '../survey';
-import { requireOwnTarget } from '../target';
+import { requireProjectTarget } from '../target';
+import type { FileChange } from './pass-table';
+import { SkillEditor, sanitiseSkillText } from './skill-editor';
+import { StagedFiles } from './staged-files';
 
 const NEW_TOPICS = 3;
 
-export interface Outcome {
+export interface StagedPlan {
   changes: FileChange[];
   /** What the changes amount to, a line for each entry of the plan that does anything. */
   actions: string[];
@@ -23,21 +23,21 @@ export interface Outcome {
 type Entry<List extends keyof Plan> = Plan[List][number];
 
 /** What a plan would do to the files. It refuses the whole plan if any part breaks a rule, and writes nothing. */
-export function outcomeOf(plan: Plan, survey: Survey): Outcome {
-  requireOwnTarget(survey.checkout, survey.target);
+export function stagePlan(plan: Plan, survey: Survey): StagedPlan {
+  requireProjectTarget(survey.checkout, survey.target);
   return new Rehearsal(survey).of(plan);
 }
 
 /** Each step returns what it did, in words. That is reported only if it changed a file. */
 class Rehearsal {
-  private readonly edits: Edits;
+  private readonly edits: StagedFiles;
   private readonly warnings: string[] = [];
 
   constructor(private readonly survey: Survey) {
-    this.edits = new Edits(survey.checkout);
+    this.edits = new StagedFiles(survey.checkout);
   }
 
-  of(plan: Plan): Outcome {
+  of(plan: Plan): StagedPlan {
     // A skill that this plan has made and folded before must not be made again.
     const folded = plan.prunings.filter((entry) => this.isFolded(entry)).map(({ source_skill }) => source_skill);
     const isLive = (name: string) => !folded.includes(name);
@@ -61,7 +61,11 @@ class Rehearsal {
     const editor = this.editor(name);
     const lessons = this.sources(source_lessons);
     if (lessons.length < 2) throw new Refusal(`${name} rests on one lesson`, 'Give it two or more.');
-    const wanted = { description: toOneLine(safeText(description)), body: `\n\n${safeText(skill_body)}\n`, lessons };
+    const wanted = {
+      description: toOneLine(sanitiseSkillText(description)),
+      body: `\n\n${sanitiseSkillText(skill_body)}\n`,
+      lessons,
+    };
     const isNew = !editor.skill;
     if (isNew) editor.create(wanted.description, wanted.body, lessons);
     else this.rewrite(editor, wanted);
@@ -103,7 +107,7 @@ class Rehearsal {
     const paths = this.sources(source_lessons);
     editor.addReference(references_filename, summary, paths);
     const added = this.survey.lessons.filter(({ path }) => paths.includes(path) && !held.includes(path));
-    editor.alsoCover(topicsOf(added).slice(0, NEW_TOPICS));
+    editor.alsoCover(rankTopics(added).slice(0, NEW_TOPICS));
     return `add ${formatCount(paths.length, 'lesson')} to ${name}, in references/${references_filename}`;
   }
 

@@ -5,7 +5,7 @@ import { requireInside, resolveLinks } from '../../../lib/files/links';
 import type { FileChange, FileState } from './pass-table';
 
 /** Changes to a checkout's files, collected so that all are checked before the first is made. */
-export class Edits {
+export class StagedFiles {
   private readonly planned = new Map<string, FileChange>();
 
   /** How many steps have changed something. */
@@ -16,12 +16,12 @@ export class Edits {
 
   /** In the order in which to make them. */
   get changes(): FileChange[] {
-    return [...this.planned.values()].filter(({ before, after }) => !isSame(before, after));
+    return [...this.planned.values()].filter(({ before, after }) => !isSameState(before, after));
   }
 
   stateOf(file: string): FileState {
     const planned = this.planned.get(file);
-    return planned ? planned.after : stateOnDisk(file);
+    return planned ? planned.after : readFileState(file);
   }
 
   read(file: string): Buffer | undefined {
@@ -67,15 +67,15 @@ export class Edits {
   }
 
   private set(path: string, after: FileState): void {
-    const before = this.planned.has(path) ? this.planned.get(path)?.before : stateOnDisk(path);
-    if (!isSame(this.stateOf(path), after)) this.count++;
+    const before = this.planned.has(path) ? this.planned.get(path)?.before : readFileState(path);
+    if (!isSameState(this.stateOf(path), after)) this.count++;
     // A folder is made before what is in it, and removed after.
     this.planned.delete(path);
     this.planned.set(path, { path: relative(this.checkout, path), before, after });
   }
 }
 
-export function stateOnDisk(path: string): FileState {
+export function readFileState(path: string): FileState {
   const stats = statsOf(path);
   if (!stats) return undefined;
   if (stats.isSymbolicLink()) return { type: 'link', to: readlinkSync(path) };
@@ -91,18 +91,18 @@ function statsOf(path: string) {
   }
 }
 
-export function isSame(one: FileState, other: FileState): boolean {
+export function isSameState(one: FileState, other: FileState): boolean {
   const content = (state: FileState) => (state?.type === 'file' ? state.bytes : state?.type === 'link' ? state.to : '');
   return one?.type === other?.type && content(one) === content(other);
 }
 
 /** A folder that has gained files of somebody else's stays. */
-export function putOnDisk(path: string, state: FileState): void {
-  const [folder, now] = [dirname(path), stateOnDisk(path)];
+export function writeFileState(path: string, state: FileState): void {
+  const [folder, now] = [dirname(path), readFileState(path)];
   for (const name of listFileNames(folder)) {
     if (name !== basename(path) && name.replace(TEMPORARY_FILE, '') === basename(path)) rmSync(join(folder, name));
   }
-  if (isSame(now, state)) return;
+  if (isSameState(now, state)) return;
   if (state?.type === 'file') {
     writeAtomically(path, Buffer.from(state.bytes, 'latin1'));
     if (state.mode !== undefined) chmodSync(path, state.mode);

@@ -9,7 +9,7 @@ import {
   readTextField,
 } from '../../../lib/text/front-matter';
 import { Unreadable } from '../../../lib/text/unreadable';
-import { type Item, itemsOf } from './markdown';
+import { type Item, parseItems } from './markdown';
 
 const MAX_LEAD_CHARACTERS = 1000;
 const MAX_DETAIL_CHARACTERS = 4000;
@@ -46,7 +46,7 @@ export function parseLesson(path: string, text: string): Lesson {
   const date = readDateField(fields.date) ?? readDateField(/\d{4}-\d\d-\d\d/.exec(path)?.[0]);
   if (!date) throw new Unreadable('it needs a date, written as YYYY-MM-DD');
 
-  const items = itemsOf(redact(body), (title) => SECTIONS.some((known) => known.test(title)));
+  const items = parseItems(redact(body), (title) => SECTIONS.some((known) => known.test(title)));
   const under = (heading: RegExp) => items.filter(({ section }) => heading.test(section)).map(textOf);
   const failures = under(FAILURES);
   const takeaways = [...ADVICE.map(under), failures, under(/^$/)].find((found) => found.length > 0);
@@ -84,7 +84,12 @@ function tagOf(text: string): string {
 }
 
 /** A fact as a lesson file, and the name that the file wants below the lessons' folder. It holds no turn. */
-export function lessonFileOf(fact: Fact, project: string, date: string, time: string): { stem: string; text: string } {
+export function formatLessonFile(
+  fact: Fact,
+  project: string,
+  date: string,
+  time: string,
+): { stem: string; text: string } {
   const text = toOneLine(fact.text);
   const reason = fact.reason && !text.includes(fact.reason) ? ` (${toOneLine(fact.reason)})` : '';
   const mission = shorten(text, MISSION_CHARACTERS);

@@ -17,7 +17,7 @@ export interface Item {
 }
 
 /** A heading within a section that `isSection` does not know is part of that section's content. Quotations are left out. */
-export function itemsOf(markdown: string, isSection: (title: string) => boolean = () => true): Item[] {
+export function parseItems(markdown: string, isSection: (title: string) => boolean = () => true): Item[] {
   const items: Item[] = [];
   let section = { title: '', level: BOLD_LEVEL };
   /** The item that the next block may belong to. A heading takes every block, up to the next heading. */
@@ -61,6 +61,6 @@ function partsOf({ tokens }: Tokens.ListItem): [lead: string, details: string[]]
 }
 
 /** Claude Code runs !`command`, and a fence that opens with !, when it loads a skill. A lesson's words must stay words. */
-export function inert(markdown: string): string {
+export function disarmCommands(markdown: string): string {
   return markdown.replace(/!(?=`)/g, '! ').replace(/(```|~~~)[ \t]*!/g, '$1');
 }

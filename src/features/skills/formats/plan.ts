@@ -4,7 +4,7 @@ import { shorten, toOneLine } from '../../../lib/text/display';
 import { readListField } from '../../../lib/text/front-matter';
 import { asObject } from '../../../lib/text/json';
 import { Unreadable } from '../../../lib/text/unreadable';
-import { lessonPathOf, MAX_DESCRIPTION_CHARACTERS } from './skill';
+import { MAX_DESCRIPTION_CHARACTERS, normaliseLessonPath } from './skill';
 
 const HEADING = '## Structured summary';
 
@@ -24,7 +24,7 @@ const listOf = <Entry extends z.ZodMiniType>(entry: Entry) =>
   );
 const lessons = (least: number, message?: string) =>
   z.pipe(
-    z.transform((value) => [...new Set(readListField(value).map(lessonPathOf))]),
+    z.transform((value) => [...new Set(readListField(value).map(normaliseLessonPath))]),
     z.array(z.string()).check(z.minLength(least, message)),
   );
 const rationale = z.nullish(z.string('must be text'));
@@ -61,15 +61,15 @@ const planSchema = z.strictObject({
 export type Plan = z.infer<typeof planSchema>;
 const LISTS = ['new_skills', 'consolidations', 'prunings', 'revisions'] as const;
 
-export function mergedPlans(...plans: Partial<Plan>[]): Plan {
+export function mergePlans(...plans: Partial<Plan>[]): Plan {
   return Object.fromEntries(LISTS.map((list) => [list, plans.flatMap((plan): object[] => plan[list] ?? [])])) as Plan;
 }
 
-export function isEmpty(plan: Plan): boolean {
+export function isEmptyPlan(plan: Plan): boolean {
   return LISTS.every((list) => plan[list].length === 0);
 }
 
-export function checkedPlan(value: unknown): Plan {
+export function validatePlan(value: unknown): Plan {
   const given = asObject(value);
   if (!given || (Object.keys(given).length > 0 && !LISTS.some((list) => list in given)))
     throw new Unreadable(`it has none of the lists ${LISTS.join(', ')}`);
@@ -97,7 +97,7 @@ export function parsePlan(document: string): Plan {
   } catch (error) {
     throw new Unreadable(`its YAML is not valid (${toOneLine((error as Error).message.split(/:?\n/)[0] ?? '')})`);
   }
-  return checkedPlan(value ?? {});
+  return validatePlan(value ?? {});
 }
 
 export function formatPlan(plan: Plan): string {

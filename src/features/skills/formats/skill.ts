@@ -42,18 +42,24 @@ export function parseSkill(name: string, text: string): Skill {
     description: readTextField(fields.description) ?? '',
     body,
     authorship: readTextField(metadata.origin) !== ORIGIN ? 'foreign' : isAsWritten ? 'forged' : 'edited',
-    lessons: readListField(metadata.source_lessons).map(lessonPathOf),
+    lessons: readListField(metadata.source_lessons).map(normaliseLessonPath),
     pinned: /^(?:true|yes|on|1)$/i.test(readTextField(metadata.pinned) ?? readTextField(fields.pinned) ?? ''),
     forgedOn: readDateField(metadata.forged_at),
     decayDays: Number(/^\d+$/.exec(readTextField(metadata.decay_after_days) ?? '')?.[0] ?? DECAY_DAYS),
   };
 }
 
-export function lessonPathOf(written: string): string {
+export function normaliseLessonPath(written: string): string {
   return written.replaceAll('\\', '/').replace(/^\.\//, '');
 }
 
-export function newSkillFile(name: string, description: string, body: string, lessons: string[], at: string): string {
+export function formatSkillFile(
+  name: string,
+  description: string,
+  body: string,
+  lessons: string[],
+  at: string,
+): string {
   const metadata = {
     origin: ORIGIN,
     origin_hash: sha256(body),
@@ -66,7 +72,7 @@ export function newSkillFile(name: string, description: string, body: string, le
 }
 
 /** The file with more evidence behind it. Whatever is not given stays as it is, the body to the byte. */
-export function revisedSkillFile(
+export function reviseSkillFile(
   text: string,
   { lessons, at, body, description }: { lessons: string[]; at: string; body?: string; description?: string },
 ): string {

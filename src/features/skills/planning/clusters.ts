@@ -1,8 +1,8 @@
 import { extractTerms } from '../../../lib/text/terms';
-import { adviceIn, type SkillInFull } from './conflicts';
-import { contradicts } from './contradiction';
 import type { Lesson } from '../formats/lesson';
-import { affinityAmong, type Themed, topicsOf } from './themes';
+import { listSkillAdvice, type SkillWithReferences } from './conflicts';
+import { contradicts } from './contradiction';
+import { makeSimilarityMeasure, rankTopics, type Themed } from './themes';
 
 const SAME_THEME = 0.19;
 // Somebody may have meant two skills to be two, so it takes more to make them one.
@@ -12,7 +12,7 @@ const NARROW_LESSONS = 3;
 /** Lessons of one theme, and the skills that already cover it, the broadest first. */
 export interface Cluster {
   lessons: Lesson[];
-  skills: SkillInFull[];
+  skills: SkillWithReferences[];
 }
 
 interface Group extends Cluster {
@@ -25,7 +25,7 @@ interface Group extends Cluster {
  * Joins the two groups that are most alike on average, until none are alike enough. A skill starts as the group of its
  * own lessons, so a pass that follows this one finds nothing more to join.
  */
-export function clustersOf(ready: Lesson[], all: Lesson[], skills: SkillInFull[]): Cluster[] {
+export function clusterLessons(ready: Lesson[], all: Lesson[], skills: SkillWithReferences[]): Cluster[] {
   const byPath = new Map(all.map((lesson) => [lesson.path, lesson]));
   const groups = new Set<Group>([
     ...skills
@@ -33,7 +33,7 @@ export function clustersOf(ready: Lesson[], all: Lesson[], skills: SkillInFull[]
       .map((skill) => ({ lessons: [], skills: [skill], members: membersOf(skill, byPath), ties: new Map() })),
     ...ready.map((lesson) => ({ lessons: [lesson], skills: [], members: [lesson], ties: new Map() })),
   ]);
-  const affinity = affinityAmong([...new Set([...all, ...[...groups].flatMap(({ members }) => members)])]);
+  const affinity = makeSimilarityMeasure([...new Set([...all, ...[...groups].flatMap(({ members }) => members)])]);
   for (const [index, one] of [...groups].entries()) {
     for (const other of [...groups].slice(0, index)) {
       const sum = one.members.flatMap((a) => other.members.map((b) => affinity(a, b))).reduce((a, b) => a + b);
@@ -62,7 +62,7 @@ export function clustersOf(ready: Lesson[], all: Lesson[], skills: SkillInFull[]
 function joinNamesakes(groups: Set<Group>): void {
   const named = new Map<string, Group>();
   for (const group of [...groups].filter(({ members, skills }) => members.length > 1 || skills.length > 0)) {
-    const [topic] = topicsOf(group.members).map((word) => extractTerms(word).join());
+    const [topic] = rankTopics(group.members).map((word) => extractTerms(word).join());
     const namesake = topic ? named.get(topic) : undefined;
     if (namesake && group.skills.length === 0) {
       namesake.lessons.push(...group.lessons);
@@ -72,7 +72,7 @@ function joinNamesakes(groups: Set<Group>): void {
 }
 
 /** A skill whose lesson files are gone is known by its name and description. */
-function membersOf({ name, description, lessons }: SkillInFull, byPath: Map<string, Lesson>): Themed[] {
+function membersOf({ name, description, lessons }: SkillWithReferences, byPath: Map<string, Lesson>): Themed[] {
   const sources = lessons.flatMap((path) => byPath.get(path) ?? []);
   return sources.length > 0 ? sources : [{ mission: description, tags: name.split('-'), takeaways: [], failures: [] }];
 }
@@ -96,20 +96,20 @@ function closest(groups: Set<Group>): [Group, Group] | undefined {
   return pair;
 }
 
-function isFoldable({ authorship, pinned, lessons }: SkillInFull): boolean {
+function isFoldable({ authorship, pinned, lessons }: SkillWithReferences): boolean {
   return authorship === 'forged' && !pinned && lessons.length <= NARROW_LESSONS;
 }
 
-function broadestFirst(skills: SkillInFull[]): SkillInFull[] {
+function broadestFirst(skills: SkillWithReferences[]): SkillWithReferences[] {
   return skills.toSorted(
     (a, b) => Number(isFoldable(a)) - Number(isFoldable(b)) || b.lessons.length - a.lessons.length,
   );
 }
 
 /** Two skills that contradict each other were branched on purpose. */
-function canFold(skills: SkillInFull[]): boolean {
+function canFold(skills: SkillWithReferences[]): boolean {
   if (!broadestFirst(skills).slice(1).every(isFoldable)) return false;
-  const advice = skills.map(adviceIn);
+  const advice = skills.map(listSkillAdvice);
   return !advice.some((own, index) =>
     advice
       .slice(0, index)

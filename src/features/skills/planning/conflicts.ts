@@ -1,8 +1,8 @@
 import { makePhrasePattern } from '../../../lib/text/terms';
-import { type Advice, adviceOf, contradicts } from './contradiction';
 import type { Lesson } from '../formats/lesson';
-import { itemsOf } from '../formats/markdown';
+import { parseItems } from '../formats/markdown';
 import type { Skill } from '../formats/skill';
+import { type Advice, contradicts, parseAdvice } from './contradiction';
 
 /** What stands under these tells of the past, and gives no advice. */
 export const HISTORY_HEADINGS = { failures: 'What went wrong', references: 'References', replaced: 'No longer holds' };
@@ -12,29 +12,29 @@ const HISTORY = Object.values(HISTORY_HEADINGS).map((heading) => heading.toLower
 const HAS_EXCEPTION = / Exception(?:, for work like "|: )/;
 
 /** A skill with the text of each file under its references/. */
-export interface SkillInFull extends Skill {
+export interface SkillWithReferences extends Skill {
   references: string[];
 }
 
 export interface Conflict {
   lesson: Lesson;
-  skill: SkillInFull;
+  skill: SkillWithReferences;
   /** The lesson's sentence, and the skill's sentence that it goes against. */
   takeaway: string;
   statement: string;
 }
 
-export function adviceIn({ body, references }: SkillInFull): Advice[] {
-  const items = [body, ...references].flatMap((markdown) => itemsOf(markdown));
+export function listSkillAdvice({ body, references }: SkillWithReferences): Advice[] {
+  const items = [body, ...references].flatMap((markdown) => parseItems(markdown));
   const leads = items.filter(({ section }) => !HISTORY.includes(section)).map(({ lead }) => lead);
-  return [...new Set(leads)].filter((lead) => !HAS_EXCEPTION.test(lead)).flatMap(adviceOf);
+  return [...new Set(leads)].filter((lead) => !HAS_EXCEPTION.test(lead)).flatMap(parseAdvice);
 }
 
-export function conflictsBetween(lessons: Lesson[], skills: SkillInFull[]): Conflict[] {
+export function findConflicts(lessons: Lesson[], skills: SkillWithReferences[]): Conflict[] {
   if (lessons.length === 0) return [];
-  const held = skills.flatMap((skill) => adviceIn(skill).map((advice) => ({ skill, advice })));
+  const held = skills.flatMap((skill) => listSkillAdvice(skill).map((advice) => ({ skill, advice })));
   return lessons.flatMap((lesson) => {
-    const takeaways = lesson.takeaways.flatMap(adviceOf);
+    const takeaways = lesson.takeaways.flatMap(parseAdvice);
     return held.flatMap(({ skill, advice }) => {
       const against = takeaways.find((takeaway) => contradicts(takeaway, advice));
       return against ? { lesson, skill, takeaway: against.text, statement: advice.text } : [];
@@ -42,13 +42,13 @@ export function conflictsBetween(lessons: Lesson[], skills: SkillInFull[]): Conf
   });
 }
 
-export function withException(statement: string, takeaway: string, mission: string): string {
+export function appendException(statement: string, takeaway: string, mission: string): string {
   const stop = /[.!?]\**$/.test(statement) ? '' : '.';
   return `${statement}${stop} Exception${mission ? `, for work like "${mission}"` : ''}: ${takeaway}`;
 }
 
 /** The document with a sentence of its advice replaced. Its history and its quotations stay as they are. */
-export function withSentenceReplaced(markdown: string, oldText: string, newText: string): string {
+export function replaceSentence(markdown: string, oldText: string, newText: string): string {
   const end = /\w$/.test(oldText) ? '(?![ \\t]*\\w)' : '';
   const sentence = new RegExp(`(?<!^>.*|[A-Za-z][ \\t]*)${makePhrasePattern(oldText).source}${end}`, 'gm');
   const sections = markdown.split(/(?=^#{1,6} )/m).map((section) => {

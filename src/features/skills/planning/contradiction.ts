@@ -25,7 +25,7 @@ export interface Advice {
 }
 
 /** The advice of a takeaway or of a skill's item, sentence by sentence. Only its first line counts. */
-export function adviceOf(text: string): Advice[] {
+export function parseAdvice(text: string): Advice[] {
   const [lead = ''] = text.split('\n');
   return lead.split(/(?<=[.!]\*{0,2})\s+/).map((sentence) => ({
     text: sentence,

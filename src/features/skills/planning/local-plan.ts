@@ -1,19 +1,19 @@
 import { formatCount, slugify, takeStart } from '../../../lib/text/display';
+import type { Lesson } from '../formats/lesson';
+import { mergePlans, type Plan } from '../formats/plan';
+import { MAX_DESCRIPTION_CHARACTERS } from '../formats/skill';
 import type { Choice } from './choices';
 import type { Cluster } from './clusters';
-import { type Conflict, HISTORY_HEADINGS, withException } from './conflicts';
-import type { Lesson } from '../formats/lesson';
-import { mergedPlans, type Plan } from '../formats/plan';
-import { MAX_DESCRIPTION_CHARACTERS } from '../formats/skill';
-import { topicsOf } from './themes';
-import { adviceSections, bodyOf, descriptionOf, missionOf, section, themeOf } from './skill-text';
+import { appendException, type Conflict, HISTORY_HEADINGS } from './conflicts';
+import { describeMission, formatAdvice, formatBody, formatDescription, formatSection, nameTheme } from './skill-text';
+import { rankTopics } from './themes';
 
 const MAX_NAME_CHARACTERS = 60;
 
 /** `takenNames` gains the names of the new skills. `month` is YYYY-MM. */
-export function planOf(clusters: Cluster[], takenNames: Set<string>, month: string): Plan {
+export function planClusters(clusters: Cluster[], takenNames: Set<string>, month: string): Plan {
   const plans = clusters.map(({ lessons, skills: [umbrella, ...narrow] }): Partial<Plan> => {
-    const theme = themeOf(lessons);
+    const theme = nameTheme(lessons);
     if (!umbrella) return lessons.length > 1 ? { new_skills: [newSkill(lessons, theme, takenNames)] } : {};
     const prunings = narrow.map(({ name }) => ({
       source_skill: name,
@@ -22,30 +22,30 @@ export function planOf(clusters: Cluster[], takenNames: Set<string>, month: stri
       rationale: 'Both are about the same theme.',
     }));
     const rationale = `${formatCount(lessons.length, 'lesson')} on the theme of this skill.`;
-    const added = { ...reference(umbrella.name, lessons, month), summary: adviceSections(lessons), rationale };
+    const added = { ...reference(umbrella.name, lessons, month), summary: formatAdvice(lessons), rationale };
     return { prunings, consolidations: lessons.length > 0 ? [added] : [] };
   });
-  return mergedPlans(...plans);
+  return mergePlans(...plans);
 }
 
 function newSkill(lessons: Lesson[], theme: string, takenNames: Set<string>): Plan['new_skills'][number] {
   return {
     name: freeName(`${slugify(theme) || 'project'}-lessons`, takenNames),
-    description: descriptionOf(lessons),
+    description: formatDescription(lessons),
     source_lessons: pathsOf(lessons),
-    skill_body: bodyOf(`lessons about ${theme}`, lessons),
+    skill_body: formatBody(`lessons about ${theme}`, lessons),
     initial_references: [],
     rationale: `${formatCount(lessons.length, 'lesson')} share the theme "${theme}".`,
   };
 }
 
 function reference(skill: string, lessons: Lesson[], month: string) {
-  const topic = slugify(lessons.length === 1 ? (lessons[0]?.mission ?? '') : themeOf(lessons)) || 'lessons';
+  const topic = slugify(lessons.length === 1 ? (lessons[0]?.mission ?? '') : nameTheme(lessons)) || 'lessons';
   return { target_skill: skill, references_filename: `${month}-${topic}.md`, source_lessons: pathsOf(lessons) };
 }
 
 /** What carries out one choice, for conflicts that are all between one lesson and one skill. */
-export function planOfChoice(
+export function planChoice(
   conflicts: [Conflict, ...Conflict[]],
   choice: Choice,
   takenNames: Set<string>,
@@ -53,10 +53,10 @@ export function planOfChoice(
 ): Plan {
   const [{ lesson, skill }] = conflicts;
   const statements = conflicts.map(({ statement }) => statement);
-  const mission = missionOf(lesson);
-  if (choice === 'branch') return mergedPlans({ new_skills: [branch(conflicts, takenNames)] });
+  const mission = describeMission(lesson);
+  if (choice === 'branch') return mergePlans({ new_skills: [branch(conflicts, takenNames)] });
 
-  const exception = ({ statement, takeaway }: Conflict) => withException(statement, takeaway, mission);
+  const exception = ({ statement, takeaway }: Conflict) => appendException(statement, takeaway, mission);
   const revisions = conflicts.map((conflict) => ({
     target_skill: skill.name,
     old_text: conflict.statement,
@@ -65,10 +65,10 @@ export function planOfChoice(
   const others = lesson.takeaways.filter((text) => !conflicts.some(({ takeaway }) => text.includes(takeaway)));
   const summary =
     choice === 'supersede'
-      ? `${adviceSections([lesson])}\n\n${section(HISTORY_HEADINGS.replaced, statements)}`
-      : adviceSections([{ ...lesson, takeaways: [...conflicts.map(exception), ...others] }]);
+      ? `${formatAdvice([lesson])}\n\n${formatSection(HISTORY_HEADINGS.replaced, statements)}`
+      : formatAdvice([{ ...lesson, takeaways: [...conflicts.map(exception), ...others] }]);
   const rationale = `The lesson contradicts the skill, and the choice was to ${choice} it.`;
-  return mergedPlans({
+  return mergePlans({
     revisions,
     consolidations: [{ ...reference(skill.name, [lesson], month), summary, rationale }],
   });
@@ -77,15 +77,15 @@ export function planOfChoice(
 /** The new skill rests on both sides: the lesson that differs, and the lessons that it differs from. */
 function branch(conflicts: [Conflict, ...Conflict[]], takenNames: Set<string>): Plan['new_skills'][number] {
   const [{ lesson, skill, takeaway }] = conflicts;
-  const mission = missionOf(lesson);
-  const topic = topicsOf([lesson]).find((word) => !`${skill.name} ${skill.description}`.toLowerCase().includes(word));
+  const mission = describeMission(lesson);
+  const topic = rankTopics([lesson]).find((word) => !`${skill.name} ${skill.description}`.toLowerCase().includes(word));
   const when = mission ? `for work like "${mission}"` : `where this applies: ${takeaway}`;
   const others = conflicts.map(({ statement }) => `> ${statement}`).join('\n>\n');
   return {
     name: freeName(`${slugify(skill.name)}-${slugify(topic ?? mission) || 'variant'}`, takenNames),
     description: takeStart(`Use instead of the ${skill.name} skill ${when}`, MAX_DESCRIPTION_CHARACTERS),
     source_lessons: [lesson.path, ...skill.lessons],
-    skill_body: `${bodyOf(`where ${skill.name} does not apply`, [lesson])}\n\n## Elsewhere\n\nFor other work the ${skill.name} skill holds:\n\n${others}`,
+    skill_body: `${formatBody(`where ${skill.name} does not apply`, [lesson])}\n\n## Elsewhere\n\nFor other work the ${skill.name} skill holds:\n\n${others}`,
     initial_references: [],
     rationale: `The lesson contradicts ${skill.name}, and the choice was to branch.`,
   };

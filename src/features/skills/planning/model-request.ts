@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
 import { redact } from '../../../lib/secrets/redact';
 import { shorten } from '../../../lib/text/display';
-import type { Cluster } from './clusters';
-import type { SkillInFull } from './conflicts';
 import { MAX_DESCRIPTION_CHARACTERS } from '../formats/skill';
+import type { Cluster } from './clusters';
+import type { SkillWithReferences } from './conflicts';
 
 export const MAX_LESSONS = 60;
 const ITEMS_PER_LESSON = 8;
@@ -48,7 +48,12 @@ Say only what the lessons say, and keep their commands, names and numbers. Leave
 };
 
 /** What the model is shown. Lessons past the limit wait for the next pass. */
-export function planningInput(clusters: Cluster[], skills: SkillInFull[], month: string, maxLessons: number) {
+export function buildPlanningInput(
+  clusters: Cluster[],
+  skills: SkillWithReferences[],
+  month: string,
+  maxLessons: number,
+) {
   let room = maxLessons;
   return {
     month,

@@ -2,56 +2,56 @@
 import { itemText } from '../../../facts/wording';
 import { capitalise, shorten } from '../../../lib/text/display';
 import { keepLettersAndDigits } from '../../../lib/text/terms';
-import { HISTORY_HEADINGS, withSentenceReplaced } from './conflicts';
-import { adviceOf, contradicts } from './contradiction';
 import type { Lesson } from '../formats/lesson';
-import { topicsOf } from './themes';
+import { HISTORY_HEADINGS, replaceSentence } from './conflicts';
+import { contradicts, parseAdvice } from './contradiction';
+import { rankTopics } from './themes';
 
 const DESCRIPTION_TOPICS = 6;
 // Less than the format allows, so that later lessons have room for their topics.
 const DESCRIPTION_CHARACTERS = 380;
 const MAX_FAILURES = 10;
 
-export function themeOf(lessons: Lesson[]): string {
-  return topicsOf(lessons)[0]?.replaceAll('-', ' ') ?? 'this project';
+export function nameTheme(lessons: Lesson[]): string {
+  return rankTopics(lessons)[0]?.replaceAll('-', ' ') ?? 'this project';
 }
 
 /** The description is all that the agent sees before it decides to load a skill. */
-export function descriptionOf(lessons: Lesson[]): string {
-  const topics = topicsOf(lessons)
+export function formatDescription(lessons: Lesson[]): string {
+  const topics = rankTopics(lessons)
     .slice(0, DESCRIPTION_TOPICS)
     .map((topic) => topic.replaceAll('-', ' '));
-  const missions = [...new Set(lessons.map(missionOf).filter(Boolean))];
+  const missions = [...new Set(lessons.map(describeMission).filter(Boolean))];
   const when = `Use when a task involves ${new Intl.ListFormat('en', { type: 'disjunction' }).format(topics) || 'this project'}, before changing anything.`;
   const origin = missions.length > 0 ? ` Learned from: ${missions.join('; ')}.` : '';
-  return shorten(`This project's lessons about ${themeOf(lessons)}. ${when}${origin}`, DESCRIPTION_CHARACTERS);
+  return shorten(`This project's lessons about ${nameTheme(lessons)}. ${when}${origin}`, DESCRIPTION_CHARACTERS);
 }
 
 /** What the work was. Empty for a lesson from the memory, whose mission is only its takeaway again. */
-export function missionOf({ mission, takeaways }: Lesson): string {
+export function describeMission({ mission, takeaways }: Lesson): string {
   const isTakeaway = takeaways.some((takeaway) =>
     keepLettersAndDigits(takeaway).startsWith(keepLettersAndDigits(mission)),
   );
   return isTakeaway ? '' : mission.replace(/\.$/, '');
 }
 
-export function bodyOf(title: string, lessons: Lesson[]): string {
+export function formatBody(title: string, lessons: Lesson[]): string {
   const introduction =
     'Earlier sessions learned this the hard way. Any file in `references/` beside this one holds more.';
-  return `# ${capitalise(title)}\n\n${introduction}\n\n${adviceSections(lessons)}`;
+  return `# ${capitalise(title)}\n\n${introduction}\n\n${formatAdvice(lessons)}`;
 }
 
 /** Each takeaway once, oldest first. */
-export function adviceSections(lessons: Lesson[]): string {
-  const replaced = replacedIn(lessons);
+export function formatAdvice(lessons: Lesson[]): string {
+  const replaced = findOverruledAdvice(lessons);
   const takeaways = oldestFirst(lessons).flatMap((lesson) => lesson.takeaways);
   const holding = takeaways.map((text) =>
-    replaced.reduce((rest, { older }) => withSentenceReplaced(rest, older, ''), text).trim(),
+    replaced.reduce((rest, { older }) => replaceSentence(rest, older, ''), text).trim(),
   );
   return [
-    section('What to do', holding.filter(Boolean)),
-    section(HISTORY_HEADINGS.failures, lessons.flatMap(({ failures }) => failures).slice(-MAX_FAILURES)),
-    section(
+    formatSection('What to do', holding.filter(Boolean)),
+    formatSection(HISTORY_HEADINGS.failures, lessons.flatMap(({ failures }) => failures).slice(-MAX_FAILURES)),
+    formatSection(
       HISTORY_HEADINGS.replaced,
       replaced.map(({ older }) => older),
     ),
@@ -61,9 +61,9 @@ export function adviceSections(lessons: Lesson[]): string {
 }
 
 /** Where two of these lessons disagree, the newer holds. Advice that a still newer lesson gives again stays. */
-export function replacedIn(lessons: Lesson[]): { older: string; newer: string }[] {
+export function findOverruledAdvice(lessons: Lesson[]): { older: string; newer: string }[] {
   const dated = oldestFirst(lessons).flatMap((lesson) =>
-    lesson.takeaways.flatMap(adviceOf).map((advice) => ({ lesson, advice })),
+    lesson.takeaways.flatMap(parseAdvice).map((advice) => ({ lesson, advice })),
   );
   return dated.flatMap(({ lesson, advice }, index) => {
     const later = dated.slice(index + 1).filter((other) => other.lesson !== lesson);
@@ -76,7 +76,7 @@ function oldestFirst(lessons: Lesson[]): Lesson[] {
   return lessons.toSorted((a, b) => a.date.localeCompare(b.date) || a.path.localeCompare(b.path));
 }
 
-export function section(heading: string, items: string[]): string {
+export function formatSection(heading: string, items: string[]): string {
   const distinct = [...new Map(items.map((item) => [keepLettersAndDigits(item) || item, item])).values()];
   return distinct.length > 0 ? `## ${heading}\n\n${distinct.map(listItem).join('\n')}` : '';
 }

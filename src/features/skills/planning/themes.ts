@@ -26,7 +26,7 @@ const LABEL_LESSONS = { atLeast: 4, surely: 10 };
 export type Themed = Pick<Lesson, 'mission' | 'tags' | 'takeaways' | 'failures'>;
 
 /** How alike two of these lessons are, from their tags and their text: 0 for nothing in common, 1 or more for all. */
-export function affinityAmong<Item extends Themed>(lessons: Item[]): (one: Item, other: Item) => number {
+export function makeSimilarityMeasure<Item extends Themed>(lessons: Item[]): (one: Item, other: Item) => number {
   const profiles = new Map(lessons.map((lesson) => [lesson, { tags: tagKeys(lesson), weights: weightsOf(lesson) }]));
   const holders = tally([...profiles.values()].map(({ weights }) => weights.keys()));
   const common = Math.max(COMMON_LESSONS, lessons.length / 4);
@@ -54,7 +54,7 @@ export function affinityAmong<Item extends Themed>(lessons: Item[]): (one: Item,
  * The lessons without the tags that only label them, such as "typescript" or "backend": many lessons have such a tag,
  * few of them speak of it, and their other tags part them into themes.
  */
-export function withoutLabels<Item extends Themed>(lessons: Item[]): Item[] {
+export function dropBroadTags<Item extends Themed>(lessons: Item[]): Item[] {
   const profiles = lessons.map((lesson) => ({ tags: tagKeys(lesson), terms: [...textWeights(lesson).keys()] }));
   const counts = tally(profiles.map(({ tags }) => tags));
   const isLabel = (tag: string) => {
@@ -102,7 +102,7 @@ function weightsOf(lesson: Themed): Map<string, number> {
 }
 
 /** What the lessons are about, in their own words, the most widely shared first. A tag counts for more than a word. */
-export function topicsOf(lessons: Themed[]): string[] {
+export function rankTopics(lessons: Themed[]): string[] {
   const spellings = lessons.map(spellingsIn);
   const mentions = tally(spellings.map((own) => own.keys()));
   const tagged = tally(lessons.map(tagKeys));
