@@ -1,8 +1,8 @@
 import type { Fact } from '../../src/facts/facts';
 import { notesIn } from '../../src/facts/notes/parse';
-import { openDatabase } from '../../src/facts/open-database';
-import { storable } from '../../src/facts/store-turn';
+import { openDatabase } from '../../src/facts/open/database';
 import { listFacts } from '../../src/facts/tables/facts';
+import { storable } from '../../src/facts/turns/store-turn';
 import { respond } from '../../src/features/capture/capture';
 import { deliver } from '../../src/features/capture/intake';
 import type { Model } from '../../src/features/model/ask';

@@ -1,8 +1,8 @@
 // Fills a store through the code that the hooks run. Arguments: the database file and the number of turns.
 import { readFileSync } from 'node:fs';
 import { notesIn } from '../../src/facts/notes/parse';
-import { openDatabase } from '../../src/facts/open-database';
-import { storable } from '../../src/facts/store-turn';
+import { openDatabase } from '../../src/facts/open/database';
+import { storable } from '../../src/facts/turns/store-turn';
 import { deliver } from '../../src/features/capture/intake';
 import { saveEdit } from '../../src/store/sessions';
 import { saveSighting } from '../../src/store/turns';

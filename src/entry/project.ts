@@ -1,4 +1,4 @@
-import { openStore } from '../facts/open';
+import { openStore } from '../facts/open/store';
 import { checkUnansweredPrompts } from '../features/capture/catch-up';
 import { takeInWaiting } from '../features/capture/intake';
 import { takeInSharedFacts } from '../features/sharing/take-in';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { openDatabase } from '../../src/facts/open-database';
+import { openDatabase } from '../../src/facts/open/database';
 import { appendEvents } from '../../src/facts/tables/events';
 import { briefCandidates, listFacts } from '../../src/facts/tables/facts';
 

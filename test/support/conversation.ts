@@ -1,8 +1,8 @@
 // Plays a conversation through the code that the hooks run, in memory: hundreds of them take a few seconds.
 
 import { notesIn } from '../../src/facts/notes/parse';
-import { openDatabase } from '../../src/facts/open-database';
-import { storable } from '../../src/facts/store-turn';
+import { openDatabase } from '../../src/facts/open/database';
+import { storable } from '../../src/facts/turns/store-turn';
 import { facts, tensions } from '../../src/features/browse/read';
 import { deliver } from '../../src/features/capture/intake';
 import { exportRecords } from '../../src/features/export/export';

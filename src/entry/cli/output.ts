@@ -1,6 +1,6 @@
 import { createColors } from 'picocolors';
 import type { Fact } from '../../facts/facts';
-import { notesOn } from '../../facts/wording';
+import { notesOn } from '../../facts/format';
 import type { Change } from '../../features/edit/by-user';
 import { toOneLine, toTerminalSafeJson } from '../../lib/text/display';
 

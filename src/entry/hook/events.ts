@@ -1,5 +1,5 @@
 import { PROMPT_REQUEST, SUMMARY_REQUEST } from '../../facts/notes/request';
-import { withStore } from '../../facts/open';
+import { withStore } from '../../facts/open/store';
 import { countGuesses } from '../../facts/tables/facts';
 import { capture, deliveryOf, respond, type SessionPayload } from '../../features/capture/capture';
 import { mayAskForNotes, refusalNotice } from '../../features/capture/note-replies';

@@ -1,12 +1,12 @@
 import type { Sentence } from '../../lib/language/sentence';
-import type { Proposal } from '../reconcile';
-import type { Signal } from '../signals';
+import type { Proposal } from '../compare/reconcile';
+import type { Signal } from '../compare/signals';
 import { directAnswer, type Resolved, resolveAnswers } from './answers';
 import { kindOfChange } from './forms';
 import { type Passage, passagesOf } from './passages';
-import { signalsIn } from './remarks';
 import { scorePrompt } from './scorer';
 import { isSelfContained } from './self-contained';
+import { signalsIn } from './signals';
 import { statementOf } from './statement';
 
 export interface UserTurn {

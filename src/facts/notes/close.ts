@@ -3,14 +3,14 @@
 import { type Sentence, sentenceOf } from '../../lib/language/sentence';
 import type { Database } from '../../store/database';
 import { userTurnBefore } from '../../store/turns';
+import { lookupKeys } from '../compare/lookup-keys';
+import { bestMatch } from '../compare/signals';
 import type { Draft } from '../events';
 import { speaksOfChange } from '../extract/extract';
 import { type Fact, isAgentsOwn, isApproved } from '../facts';
-import { lookupKeys } from '../lookup';
-import { isSaidAfter } from '../order';
-import { bestMatch } from '../signals';
-import { activeFactsOf, restoringPredecessors } from '../store-turn';
+import { isSaidAfter } from '../history/order';
 import { factById, relatedFacts } from '../tables/facts';
+import { activeFactsOf, restoringPredecessors } from '../turns/store-turn';
 import { bearsOn, objects } from './check';
 import type { Evidence } from './evidence';
 import type { Note } from './parse';

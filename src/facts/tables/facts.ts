@@ -1,8 +1,8 @@
 import { toIndexText } from '../../lib/search/searchable';
 import type { Database } from '../../store/database';
 import type { Value } from '../../store/driver';
+import { filingKeys, RELATED_WEIGHT } from '../compare/lookup-keys';
 import { type Fact, type Kind, standing } from '../facts';
-import { filingKeys, RELATED_WEIGHT } from '../lookup';
 import { idsOfFact } from './aliases';
 
 // A key that more facts than this share says little, so only the newest of them are looked at.

@@ -1,5 +1,5 @@
 import { type Fact, KINDS, type Kind, SEVERITIES } from '../../facts/facts';
-import { notesOn } from '../../facts/wording';
+import { notesOn } from '../../facts/format';
 import { parseQuery } from '../../lib/search/query';
 import { toOneLine } from '../../lib/text/display';
 import { branchAt } from '../../workspace/locate';

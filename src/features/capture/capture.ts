@@ -1,4 +1,4 @@
-import { CUT_MARK, cutToLimit, MAX_TURN_CHARACTERS, type Recorded, storable } from '../../facts/store-turn';
+import { CUT_MARK, cutToLimit, MAX_TURN_CHARACTERS, type Recorded, storable } from '../../facts/turns/store-turn';
 import type { HookResult } from '../../hosts/hook-output';
 import type { HookPayload } from '../../hosts/payload';
 import { makeMarks } from '../../lib/secrets/echoes';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { withdrawUnsent } from '../../facts/authorship';
-import { unconfirmedPrompts } from '../../facts/tables/standing';
+import { unconfirmedPrompts } from '../../facts/tables/authorship';
+import { withdrawUnsent } from '../../facts/turns/authorship';
 import { type TranscriptEntry, TranscriptReader } from '../../hosts/claude/transcript-reader';
 import { listFileNames } from '../../lib/files/files';
 import { fingerprintBytesBefore, readNewLines } from '../../lib/files/json-lines';

@@ -1,7 +1,7 @@
 import { harvestEarlierReplies, harvestNotes } from '../../facts/notes/harvest';
-import { concealEchoes } from '../../facts/storable';
-import { type Recorded, recordTurn } from '../../facts/store-turn';
+import { concealEchoes } from '../../facts/privacy/storable';
 import { rewriteWordings } from '../../facts/tables/rewrite';
+import { type Recorded, recordTurn } from '../../facts/turns/store-turn';
 import { fingerprint } from '../../lib/text/hash';
 import { dateNewTurn } from '../../store/clock';
 import type { Database } from '../../store/database';

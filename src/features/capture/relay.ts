@@ -1,13 +1,13 @@
 // Turns that an agent passes on through MCP.
 
+import { lookupKeys } from '../../facts/compare/lookup-keys';
 import { type Fact, isAgentsOwn } from '../../facts/facts';
-import { lookupKeys } from '../../facts/lookup';
+import { stamp } from '../../facts/ids';
 import { harvestNotes } from '../../facts/notes/harvest';
 import { notesIn } from '../../facts/notes/parse';
-import { stamp } from '../../facts/stamp';
-import { CUT_MARK, MAX_TURN_CHARACTERS, makeStorable, recordTurn } from '../../facts/store-turn';
 import { eventsOfChange } from '../../facts/tables/events';
 import { relatedFacts } from '../../facts/tables/facts';
+import { CUT_MARK, MAX_TURN_CHARACTERS, makeStorable, recordTurn } from '../../facts/turns/store-turn';
 import { extractTypedText } from '../../hosts/authorship';
 import { isUninstalled } from '../../hosts/host';
 import { Refusal } from '../../lib/errors';

@@ -1,7 +1,7 @@
 import type { Draft } from '../../facts/events';
 import type { Source, TaskState } from '../../facts/facts';
-import { isPurged } from '../../facts/purge-markers';
-import { concealSecrets } from '../../facts/storable';
+import { isPurged } from '../../facts/privacy/purge-markers';
+import { concealSecrets } from '../../facts/privacy/storable';
 import { appendEvents, hasEvents } from '../../facts/tables/events';
 import { factById, strongestFacts } from '../../facts/tables/facts';
 import type { TranscriptEntry } from '../../hosts/claude/transcript-reader';

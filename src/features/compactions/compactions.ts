@@ -1,5 +1,5 @@
 import type { Fact } from '../../facts/facts';
-import { foldFact } from '../../facts/fold';
+import { foldFact } from '../../facts/history/fold';
 import { historyOf } from '../../facts/tables/events';
 import {
   compactedSessions,

@@ -1,5 +1,5 @@
+import { positionOf } from '../../facts/compare/position';
 import type { Statement } from '../../facts/facts';
-import { positionOf } from '../../facts/position';
 import { extractTerms } from '../../lib/text/terms';
 
 const PASSAGE_SENTENCES = 3;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
-import { withStore } from '../../facts/open';
+import { withStore } from '../../facts/open/store';
 import { checkHooks, checkPlugin } from '../../hosts/claude/checks';
 import { checkServer } from '../../hosts/claude/server-check';
 import { localSettingsPath, namesLauncher, sharedSettingsPath } from '../../hosts/claude/settings-file';

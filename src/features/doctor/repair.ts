@@ -1,6 +1,6 @@
 import { copyFileSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { openDatabase } from '../../facts/open-database';
+import { openDatabase } from '../../facts/open/database';
 import { projectName, saveProjectName } from '../../store/meta';
 import { countTurns } from '../../store/turns';
 import { nameInMemory, type Place } from '../../workspace/locate';

@@ -1,5 +1,5 @@
 import { closeSync, openSync, readFileSync, rmSync, writeSync } from 'node:fs';
-import { openDatabase } from '../../facts/open-database';
+import { openDatabase } from '../../facts/open/database';
 import { rebuildViews } from '../../facts/tables/events';
 import { resetSharing } from '../../facts/tables/sharing';
 import { Database } from '../../store/database';

@@ -1,4 +1,4 @@
-import { withStore } from '../../facts/open';
+import { withStore } from '../../facts/open/store';
 import { Improvable } from '../../lib/curable';
 import { Refusal } from '../../lib/errors';
 import { formatCount } from '../../lib/text/display';

@@ -1,6 +1,6 @@
 // Applies today's rules to what an earlier version stored.
 
-import { concealEchoes } from '../../facts/storable';
+import { concealEchoes } from '../../facts/privacy/storable';
 import { scrub } from '../../facts/tables/purges';
 import { applyRewrite, planRewrite } from '../../facts/tables/rewrite';
 import { resetSharing } from '../../facts/tables/sharing';

@@ -1,21 +1,21 @@
 // What an agent may save or change through MCP, and on whose authority.
 
+import { lookupKeys } from '../../facts/compare/lookup-keys';
 import type { Amendment, Draft } from '../../facts/events';
-import { evidenceIn } from '../../facts/exchanges';
 import { fieldsOf } from '../../facts/extract/statement';
 import { isAgentsOwn, isApproved, type Kind, type Source, type Statement, type TaskState } from '../../facts/facts';
 import { requireActive, requireFact } from '../../facts/find';
-import { lookupKeys } from '../../facts/lookup';
+import { stamp } from '../../facts/ids';
 import { checkNote, NO_EVIDENCE } from '../../facts/notes/check';
 import { type Evidence, evidenceOf } from '../../facts/notes/evidence';
 import { keepNote, PURGED } from '../../facts/notes/keep';
-import { isPurged } from '../../facts/purge-markers';
-import { stamp } from '../../facts/stamp';
-import { idMaker } from '../../facts/store-turn';
+import { isPurged } from '../../facts/privacy/purge-markers';
+import { latestNonStandingTurns } from '../../facts/tables/authorship';
 import { appendEvents } from '../../facts/tables/events';
 import { relatedFacts } from '../../facts/tables/facts';
 import { logNote } from '../../facts/tables/notes';
-import { latestNonStandingTurns } from '../../facts/tables/standing';
+import { evidenceIn } from '../../facts/turns/exchanges';
+import { idMaker } from '../../facts/turns/store-turn';
 import { Refusal } from '../../lib/errors';
 import { sentenceOf } from '../../lib/language/sentence';
 import { keepLettersAndDigits } from '../../lib/text/terms';

@@ -10,11 +10,11 @@ import {
   type TaskState,
 } from '../../facts/facts';
 import { bareId, requireActive, requireDecision, requireFact } from '../../facts/find';
-import { stamp } from '../../facts/stamp';
-import { admit, makeStorable, recordTurn, restoringPredecessors } from '../../facts/store-turn';
+import { stamp } from '../../facts/ids';
 import { appendEvents, eventsOfChange, hasImported, latestChange } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
 import { allTensions, type TensionInFull } from '../../facts/tables/tensions';
+import { admit, makeStorable, recordTurn, restoringPredecessors } from '../../facts/turns/store-turn';
 import { Refusal } from '../../lib/errors';
 import { Sentence } from '../../lib/language/sentence';
 import { toOneLine } from '../../lib/text/display';

@@ -1,8 +1,8 @@
+import { scriptedKeys } from '../../facts/tables/authorship';
 import { allEvents } from '../../facts/tables/events';
 import { allReadings, loggedNotes } from '../../facts/tables/notes';
 import { purgeMarkers } from '../../facts/tables/purges';
 import { restorationsOf } from '../../facts/tables/restorations';
-import { scriptedKeys } from '../../facts/tables/standing';
 import { FORMAT_VERSION } from '../../store/schema';
 import { allEdits, allSessions } from '../../store/sessions';
 import { speakerOf } from '../../store/turn';

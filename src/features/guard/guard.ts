@@ -1,6 +1,6 @@
 import { isAgentsOwn } from '../../facts/facts';
+import { quoted, speakerName } from '../../facts/format';
 import { relatedFacts } from '../../facts/tables/facts';
-import { quoted, speakerName } from '../../facts/wording';
 import type { HookPayload } from '../../hosts/payload';
 import { pathWithin } from '../../lib/files/files';
 import { formatDay } from '../../lib/text/display';

@@ -1,5 +1,5 @@
+import { essenceOf, positionOf } from '../../facts/compare/position';
 import type { Fact } from '../../facts/facts';
-import { essenceOf, positionOf } from '../../facts/position';
 import type { Sentence } from '../../lib/language/sentence';
 import { technologyNamed } from '../../lib/text/technologies';
 import { splitWordList } from '../../lib/text/tokens';

@@ -1,9 +1,9 @@
+import { answerSignal } from '../../facts/compare/signals';
 import { extract } from '../../facts/extract/extract';
 import type { Fact } from '../../facts/facts';
-import { answerSignal } from '../../facts/signals';
-import { idMaker } from '../../facts/store-turn';
 import { appendEvents } from '../../facts/tables/events';
 import { factById, listFacts } from '../../facts/tables/facts';
+import { idMaker } from '../../facts/turns/store-turn';
 import { parseQuery } from '../../lib/search/query';
 import { keepLettersAndDigits } from '../../lib/text/terms';
 import type { Database } from '../../store/database';

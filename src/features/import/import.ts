@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Kind } from '../../facts/facts';
-import { concealEchoes } from '../../facts/storable';
+import { concealEchoes } from '../../facts/privacy/storable';
 import { idsOfFact } from '../../facts/tables/aliases';
 import { logEnd, markImported } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';

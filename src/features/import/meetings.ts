@@ -1,5 +1,5 @@
 import type { MemoryEvent } from '../../facts/events';
-import { type Addition, comparisonKeys, eventsOfMeeting } from '../../facts/merge';
+import { type Addition, comparisonKeys, eventsOfMeeting } from '../../facts/history/merge';
 import { allAdditions } from '../../facts/tables/events';
 import type { Database } from '../../store/database';
 

@@ -13,8 +13,8 @@ import {
   STRENGTHS,
   TASK_STATES,
 } from '../../facts/facts';
-import { storable } from '../../facts/store-turn';
 import { READINGS } from '../../facts/tables/notes';
+import { storable } from '../../facts/turns/store-turn';
 import { ID_PATTERN } from '../../lib/text/hash';
 import { asObject } from '../../lib/text/json';
 import { END_REASONS, TURN_KINDS } from '../../store/turn';

@@ -1,13 +1,13 @@
 import { basename } from 'node:path';
 import { FILE_CHANGE, type MemoryEvent, wordingsOf } from '../../facts/events';
-import type { Addition } from '../../facts/merge';
-import { keepingLogOrder } from '../../facts/order';
-import { isPurged, withoutPurged, withoutPurgedWords } from '../../facts/purge-markers';
+import type { Addition } from '../../facts/history/merge';
+import { keepingLogOrder } from '../../facts/history/order';
+import { isPurged, withoutPurged, withoutPurgedWords } from '../../facts/privacy/purge-markers';
+import { markScripted, unmarkScripted } from '../../facts/tables/authorship';
 import { eventsAbout, eventsOfChange, hasEvents, restoreEvents } from '../../facts/tables/events';
 import { type LoggedNote, logNote, markRead } from '../../facts/tables/notes';
 import { savePurgeMarker } from '../../facts/tables/purges';
 import { saveRestoration } from '../../facts/tables/restorations';
-import { markScripted, unmarkScripted } from '../../facts/tables/standing';
 import { shortId } from '../../lib/text/hash';
 import { parseObject } from '../../lib/text/json';
 import { saveProjectName } from '../../store/meta';

@@ -1,12 +1,12 @@
+import { lookupKeys } from '../../facts/compare/lookup-keys';
 import type { Draft } from '../../facts/events';
-import { evidenceIn, messageBefore } from '../../facts/exchanges';
 import { type Fact, isApproved } from '../../facts/facts';
-import { lookupKeys } from '../../facts/lookup';
-import { activeFactsOf, idMaker } from '../../facts/store-turn';
+import { isStanding } from '../../facts/tables/authorship';
 import { appendEvents, citationsIn, historyOf } from '../../facts/tables/events';
 import { factById, relatedFacts, strongestFacts } from '../../facts/tables/facts';
-import { isStanding } from '../../facts/tables/standing';
 import { allTensions } from '../../facts/tables/tensions';
+import { evidenceIn, messageBefore } from '../../facts/turns/exchanges';
+import { activeFactsOf, idMaker } from '../../facts/turns/store-turn';
 import { sentenceOf } from '../../lib/language/sentence';
 import { shorten } from '../../lib/text/display';
 import type { Database } from '../../store/database';

@@ -1,10 +1,10 @@
+import { positionOf } from '../../facts/compare/position';
+import { relationOf } from '../../facts/compare/relation';
 import type { Draft } from '../../facts/events';
 import { statementOf } from '../../facts/extract/statement';
 import type { Fact, Kind, Statement } from '../../facts/facts';
 import { bearsOn, checkNote } from '../../facts/notes/check';
 import type { Evidence } from '../../facts/notes/evidence';
-import { positionOf } from '../../facts/position';
-import { relationOf } from '../../facts/relation';
 import { redact } from '../../lib/secrets/redact';
 import { takeStart, toOneLine } from '../../lib/text/display';
 import { hostSessionId, type Turn } from '../../store/turn';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { withStore } from '../../facts/open';
+import { withStore } from '../../facts/open/store';
 import { sha256 } from '../../lib/text/digest';
 import type { Place } from '../../workspace/locate';
 import { stateFile } from '../../workspace/state';

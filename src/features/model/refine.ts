@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Draft } from '../../facts/events';
-import { isStanding } from '../../facts/tables/standing';
+import { isStanding } from '../../facts/tables/authorship';
 import { Refusal } from '../../lib/errors';
 import type { Turn } from '../../store/turn';
 import { turnByKey } from '../../store/turns';

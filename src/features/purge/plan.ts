@@ -3,7 +3,7 @@
 import { wordingsOf } from '../../facts/events';
 import type { Fact } from '../../facts/facts';
 import { bareId } from '../../facts/find';
-import { foldFact } from '../../facts/fold';
+import { foldFact } from '../../facts/history/fold';
 import { idsOfFact } from '../../facts/tables/aliases';
 import { allEvents, eventsAbout, eventsOfTurn } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';

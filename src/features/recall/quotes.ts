@@ -1,9 +1,9 @@
 // Reads the user's turns that a brief may quote.
 
-import type { QuotedTurn } from '../../facts/exchanges';
-import { quoteTurns } from '../../facts/exchanges';
 import { citationsIn } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
+import type { QuotedTurn } from '../../facts/turns/exchanges';
+import { quoteTurns } from '../../facts/turns/exchanges';
 import { DAY_MS } from '../../lib/text/display';
 import { keepLettersAndDigits } from '../../lib/text/terms';
 import type { Database } from '../../store/database';

@@ -1,9 +1,9 @@
-import { quoteTurns } from '../../facts/exchanges';
 import { type Fact, KINDS, SEVERITIES } from '../../facts/facts';
 import { briefCandidates, countActiveFacts, factsChangedSince, strongestFacts } from '../../facts/tables/facts';
 import { saveRestoration } from '../../facts/tables/restorations';
 import { clearShown, markSeen } from '../../facts/tables/shown';
 import { activeTensions } from '../../facts/tables/tensions';
+import { quoteTurns } from '../../facts/turns/exchanges';
 import { dateNewTurn } from '../../store/clock';
 import type { Database } from '../../store/database';
 import { editedPaths, listLineage, listSessionsWithPrompts, SESSION_GAP_MS, sessionById } from '../../store/sessions';

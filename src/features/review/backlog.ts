@@ -1,17 +1,17 @@
 // Hands an agent the prompts that no model has read, a batch at a time, and takes its notes back.
 
-import { evidenceIn, quoteTurns } from '../../facts/exchanges';
+import { lookupKeys } from '../../facts/compare/lookup-keys';
 import type { Fact } from '../../facts/facts';
-import { lookupKeys } from '../../facts/lookup';
+import { factLine } from '../../facts/format';
+import { stamp } from '../../facts/ids';
 import { checkNote } from '../../facts/notes/check';
 import { type Harvested, keepAndLog, withoutExamples } from '../../facts/notes/harvest';
 import { type Note, parseNote } from '../../facts/notes/parse';
 import { REVIEW_REQUEST } from '../../facts/notes/request';
-import { stamp } from '../../facts/stamp';
+import { isStanding } from '../../facts/tables/authorship';
 import { relatedFacts } from '../../facts/tables/facts';
 import { markRead } from '../../facts/tables/notes';
-import { isStanding } from '../../facts/tables/standing';
-import { factLine } from '../../facts/wording';
+import { evidenceIn, quoteTurns } from '../../facts/turns/exchanges';
 import { Refusal } from '../../lib/errors';
 import { sentenceOf } from '../../lib/language/sentence';
 import { formatDay, shorten } from '../../lib/text/display';

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { openReadOnly } from '../../facts/open-read-only';
+import { openReadOnly } from '../../facts/open/read-only';
 import { Database } from '../../store/database';
 import { asFault } from '../../store/faults';
 import { FORMAT_VERSION } from '../../store/schema';

@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, realpathSync, rmdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { withStore } from '../../facts/open';
+import { withStore } from '../../facts/open/store';
 import { registering, serverSettings, unregistering } from '../../hosts/claude/server';
 import { localSettingsPath, SettingsFile, sharedSettingsPath } from '../../hosts/claude/settings-file';
 import { addingSkill, removingSkill, skillPath } from '../../hosts/claude/skill';

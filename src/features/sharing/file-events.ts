@@ -1,17 +1,17 @@
 // What one shared file means for its fact. Call these inside a write.
 
+import { lookupKeys } from '../../facts/compare/lookup-keys';
+import { positionOf } from '../../facts/compare/position';
+import { relationOf } from '../../facts/compare/relation';
 import { type Draft, FILE_CHANGE } from '../../facts/events';
 import type { Fact, Severity } from '../../facts/facts';
-import { lookupKeys } from '../../facts/lookup';
-import { positionOf } from '../../facts/position';
-import { isPurgedWording } from '../../facts/purge-markers';
-import { relationOf } from '../../facts/relation';
-import { stamp } from '../../facts/stamp';
-import { idMaker } from '../../facts/store-turn';
+import { stamp } from '../../facts/ids';
+import { isPurgedWording } from '../../facts/privacy/purge-markers';
 import { appendEvents, hasEvents, historyOf } from '../../facts/tables/events';
 import { factById, relatedFacts } from '../../facts/tables/facts';
 import { sharedFacts } from '../../facts/tables/sharing';
 import { tensionsOf } from '../../facts/tables/tensions';
+import { idMaker } from '../../facts/turns/store-turn';
 import { sentenceOf } from '../../lib/language/sentence';
 import { ID_PATTERN } from '../../lib/text/hash';
 import type { Database } from '../../store/database';

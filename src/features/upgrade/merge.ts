@@ -1,5 +1,5 @@
-import { withStore } from '../../facts/open';
-import { upgradeFormat } from '../../facts/open-database';
+import { upgradeFormat } from '../../facts/open/database';
+import { withStore } from '../../facts/open/store';
 import { resetSharing } from '../../facts/tables/sharing';
 import { parseObject } from '../../lib/text/json';
 import type { Database } from '../../store/database';

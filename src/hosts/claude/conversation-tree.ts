@@ -1,6 +1,6 @@
 // A transcript is a tree: each row names its parent. After a rewind the next prompt hangs from an earlier row,
 // and the prompts that it does not descend from are abandoned. Parallel tool results branch too, but hold no prompt.
-import type { Abandoned } from '../../facts/authorship';
+import type { Abandoned } from '../../facts/turns/authorship';
 import { asText, type JsonObject } from '../../lib/text/json';
 
 interface Row {

@@ -2,7 +2,7 @@
 // from the settings (a flag or a mistake in them is enough), so the two settle it as they run.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { withStore } from '../../facts/open';
+import { withStore } from '../../facts/open/store';
 import { DAY_MS } from '../../lib/text/display';
 import { sessionById } from '../../store/sessions';
 import { launcherPath, type Place } from '../../workspace/locate';

@@ -1,6 +1,6 @@
-import type { Abandoned } from '../../facts/authorship';
 import type { TaskState } from '../../facts/facts';
 import { type Note, notesIn } from '../../facts/notes/parse';
+import type { Abandoned } from '../../facts/turns/authorship';
 import { asObject, asObjects, asText, type JsonObject, parseObject } from '../../lib/text/json';
 import type { TurnKind } from '../../store/turn';
 import { BLOCKED_OPENING, extractTypedText, isHeadlessClient } from '../authorship';

@@ -4,8 +4,8 @@ import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFile
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { castsAgent } from '../../../src/facts/authorship';
-import { openDatabase } from '../../../src/facts/open-database';
+import { openDatabase } from '../../../src/facts/open/database';
+import { castsAgent } from '../../../src/facts/turns/authorship';
 import { facts } from '../../../src/features/browse/read';
 import { capture, deliveryOf, respond } from '../../../src/features/capture/capture';
 import { checkUnansweredPrompts } from '../../../src/features/capture/catch-up';

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
-import { openDatabase } from '../../../src/facts/open-database';
+import { openDatabase } from '../../../src/facts/open/database';
 import { takeIn } from '../../../src/features/capture/entries';
 import { exportRecords } from '../../../src/features/export/export';
 import { allTurns } from '../../../src/store/turns';

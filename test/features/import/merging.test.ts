@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { withdrawTurn } from '../../../src/facts/authorship';
+import { withdrawTurn } from '../../../src/facts/turns/authorship';
 import { takeIn } from '../../../src/features/capture/entries';
 import {
   answerTension,

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { turnDigest, wordingDigest } from '../../../src/facts/purge-digests';
+import { turnDigest, wordingDigest } from '../../../src/facts/privacy/purge-digests';
 import { savePurgeMarker } from '../../../src/facts/tables/purges';
 import { log } from '../../../src/features/browse/read';
 import { exportRecords } from '../../../src/features/export/export';

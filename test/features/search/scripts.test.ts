@@ -2,7 +2,7 @@ import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { openDatabase } from '../../../src/facts/open-database';
+import { openDatabase } from '../../../src/facts/open/database';
 import { search } from '../../../src/features/search/search';
 import { Database } from '../../../src/store/database';
 import { placeAt } from '../../../src/workspace/locate';

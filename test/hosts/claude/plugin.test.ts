@@ -2,7 +2,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, utimesSync } from 'node:
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
-import { withStore } from '../../../src/facts/open';
+import { withStore } from '../../../src/facts/open/store';
 import { touchSession } from '../../../src/store/sessions';
 import { placeAt } from '../../../src/workspace/locate';
 import { updateState } from '../../../src/workspace/state';

@@ -1,8 +1,8 @@
-import type { QuotedTurn } from '../../../facts/exchanges';
 import { BRIEF_FOOTER, BRIEF_TITLE } from '../../../facts/extract/brief-marks';
 import type { Fact, Kind, Severity } from '../../../facts/facts';
+import { itemText, workIn } from '../../../facts/format';
 import { FULL_REQUEST } from '../../../facts/notes/request';
-import { itemText, workIn } from '../../../facts/wording';
+import type { QuotedTurn } from '../../../facts/turns/exchanges';
 import { shorten, toOneLine } from '../../../lib/text/display';
 import { chooseFacts, factSections } from './fact-sections';
 import { headingText, layOut, type Section } from './parts';

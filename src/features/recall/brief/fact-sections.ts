@@ -1,6 +1,6 @@
 import { COMMITMENTS, type Fact, isAgentsOwn, type Kind, PRIORITIES } from '../../../facts/facts';
+import { factLine } from '../../../facts/format';
 import { byDensity, ranked } from '../../../facts/rank';
-import { factLine } from '../../../facts/wording';
 import { headingText, type Section } from './parts';
 
 const HEADINGS: Record<Kind | 'team' | 'agent', string> = {

@@ -1,5 +1,5 @@
+import { positionOf } from '../../../facts/compare/position';
 import type { Fact } from '../../../facts/facts';
-import { positionOf } from '../../../facts/position';
 import { takeStart } from '../../../lib/text/display';
 import { extractTerms, measureCoverage } from '../../../lib/text/terms';
 

@@ -1,5 +1,5 @@
 // The record: the user's own words, quoted as history and never as rules.
-import type { QuotedTurn } from '../../../facts/exchanges';
+import type { QuotedTurn } from '../../../facts/turns/exchanges';
 import { formatCount, formatDay } from '../../../lib/text/display';
 import type { Section } from './parts';
 

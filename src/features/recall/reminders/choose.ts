@@ -1,6 +1,6 @@
+import { positionOf } from '../../../facts/compare/position';
 import type { Fact, Kind } from '../../../facts/facts';
-import { positionOf } from '../../../facts/position';
-import { quoted, speakerName } from '../../../facts/wording';
+import { quoted, speakerName } from '../../../facts/format';
 import type { Sentence } from '../../../lib/language/sentence';
 import { formatDay } from '../../../lib/text/display';
 import { goesAgainst, touches } from './relevance';

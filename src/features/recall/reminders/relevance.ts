@@ -1,4 +1,4 @@
-import { essenceOf, narrowing, type Position, positionOf } from '../../../facts/position';
+import { essenceOf, narrowing, type Position, positionOf } from '../../../facts/compare/position';
 import type { Thing } from '../../../lib/language/claim';
 import type { Sentence } from '../../../lib/language/sentence';
 import { extractTerms, findCommonTerms, measureCoverage } from '../../../lib/text/terms';

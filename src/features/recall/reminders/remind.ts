@@ -1,8 +1,8 @@
-import { lookupKeys } from '../../../facts/lookup';
-import type { Recorded } from '../../../facts/store-turn';
+import { lookupKeys } from '../../../facts/compare/lookup-keys';
 import { factById, relatedFacts } from '../../../facts/tables/facts';
 import { markReminded, remindersGiven, shownIn } from '../../../facts/tables/shown';
 import { activeTensions } from '../../../facts/tables/tensions';
+import type { Recorded } from '../../../facts/turns/store-turn';
 import type { Database } from '../../../store/database';
 import { chooseReminders, REMINDERS_PER_SESSION, wordReminders } from './choose';
 

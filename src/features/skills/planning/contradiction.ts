@@ -1,5 +1,5 @@
-import { fixedTerms, type Position, positionOf } from '../../../facts/position';
-import { relationOf } from '../../../facts/relation';
+import { fixedTerms, type Position, positionOf } from '../../../facts/compare/position';
+import { relationOf } from '../../../facts/compare/relation';
 import { extractTerms, findCommonTerms, measureCoverage } from '../../../lib/text/terms';
 
 /** These turn advice round, and "never skip" turns it back. */

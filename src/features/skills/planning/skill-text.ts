@@ -1,5 +1,5 @@
 // A skill in its lessons' own words.
-import { itemText } from '../../../facts/wording';
+import { itemText } from '../../../facts/format';
 import { capitalise, shorten } from '../../../lib/text/display';
 import { keepLettersAndDigits } from '../../../lib/text/terms';
 import type { Lesson } from '../formats/lesson';

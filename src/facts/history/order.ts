@@ -1,6 +1,6 @@
 // What came first, where a clock may be wrong.
-import { addMillisecond } from '../store/clock';
-import type { MemoryEvent } from './events';
+import { addMillisecond } from '../../store/clock';
+import type { MemoryEvent } from '../events';
 
 // Words that are older than this were read afterwards, from a transcript or the waiting folder.
 const JUST_NOW_MS = 60_000;

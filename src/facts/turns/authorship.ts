@@ -1,11 +1,10 @@
 // Decides whether a turn is the user's standing word, and takes back one that turns out not to be.
 // Hooks, import and MCP all store turns through `recordTurn` and `takeIn`, which ask here. Call these inside a write.
-import { fingerprint } from '../lib/text/hash';
-import type { Database } from '../store/database';
-import type { Turn } from '../store/turn';
-import { findTurnsWithSameText } from '../store/turns';
-import type { Draft, WithdrawalCause } from './events';
-import { appendEvents, eventsOfTurn, historyOf } from './tables/events';
+import { fingerprint } from '../../lib/text/hash';
+import type { Database } from '../../store/database';
+import type { Turn } from '../../store/turn';
+import { findTurnsWithSameText } from '../../store/turns';
+import type { Draft, WithdrawalCause } from '../events';
 import {
   countTurnsOfPrompt,
   hasConfirmedPrompt,
@@ -13,7 +12,8 @@ import {
   promptAtEnd,
   turnsShownBy,
   unconfirmedPrompts,
-} from './tables/standing';
+} from '../tables/authorship';
+import { appendEvents, eventsOfTurn, historyOf } from '../tables/events';
 
 // By these the user has made a fact their own, apart from the turn that first stated it.
 const ENDORSEMENTS: Draft['type'][] = ['repeated', 'approved', 'locked', 'confirmed', 'edited', 'shared'];

@@ -1,7 +1,7 @@
-import { fingerprint } from '../lib/text/hash';
-import { technologyNamed } from '../lib/text/technologies';
-import { extractTerms, findCommonTerms, keepLettersAndDigits } from '../lib/text/terms';
-import type { Fact, Statement } from './facts';
+import { fingerprint } from '../../lib/text/hash';
+import { technologyNamed } from '../../lib/text/technologies';
+import { extractTerms, findCommonTerms, keepLettersAndDigits } from '../../lib/text/terms';
+import type { Fact, Statement } from '../facts';
 import { positionOf } from './position';
 
 const MAX_KEYS = 40;

@@ -1,13 +1,21 @@
 // Digests by which purged words are known again, so that a transcript, an export or the agent cannot bring them back.
 
-import { sha256 } from '../lib/text/digest';
-import { fingerprint } from '../lib/text/hash';
-import { cutSpans, ERASED_MARK, endsSentence, findWords, joinWords, type Span, type Word } from '../lib/text/wordings';
-import type { Database } from '../store/database';
-import { speakerOf, type Turn } from '../store/turn';
-import { type MemoryEvent, rewriteWords } from './events';
+import { sha256 } from '../../lib/text/digest';
+import { fingerprint } from '../../lib/text/hash';
+import {
+  cutSpans,
+  ERASED_MARK,
+  endsSentence,
+  findWords,
+  joinWords,
+  type Span,
+  type Word,
+} from '../../lib/text/wordings';
+import type { Database } from '../../store/database';
+import { speakerOf, type Turn } from '../../store/turn';
+import { type MemoryEvent, rewriteWords } from '../events';
+import { deletePurgeMarkers, type PurgeMarker, purgeMarkers } from '../tables/purges';
 import { findOldOpenings, turnDigest, wordingDigest } from './purge-digests';
-import { deletePurgeMarkers, type PurgeMarker, purgeMarkers } from './tables/purges';
 
 const MAX_MARKED_WORDS = 100;
 // A shorter turn, such as "yes", is known by its prompt's id as well as its text.

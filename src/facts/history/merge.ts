@@ -1,12 +1,12 @@
 // What two stores said without knowing of each other. All of it is worked out from pairs of `added` events, which never
 // change, so every store comes to the same result in whatever order the logs arrive.
-import { fingerprint, shortId } from '../lib/text/hash';
-import { keepLettersAndDigits } from '../lib/text/terms';
-import { type Amendment, FILE_CHANGE, MERGE_CHANGE, type MemoryEvent } from './events';
-import { filingKeys } from './lookup';
+import { fingerprint, shortId } from '../../lib/text/hash';
+import { keepLettersAndDigits } from '../../lib/text/terms';
+import { filingKeys } from '../compare/lookup-keys';
+import { positionOf } from '../compare/position';
+import { isPlainMatch, relationOf } from '../compare/relation';
+import { type Amendment, FILE_CHANGE, MERGE_CHANGE, type MemoryEvent } from '../events';
 import { compareEvents } from './order';
-import { positionOf } from './position';
-import { isPlainMatch, relationOf } from './relation';
 
 export type Addition = Extract<MemoryEvent, { type: 'added' }>;
 

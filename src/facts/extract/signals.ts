@@ -1,5 +1,5 @@
 import type { Sentence } from '../../lib/language/sentence';
-import type { Signal } from '../signals';
+import type { Signal } from '../compare/signals';
 import type { Passage } from './passages';
 
 type Remark = Exclude<Signal['type'], 'withdraw'>;

@@ -1,11 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
-import type { Database } from '../store/database';
-import { asFault, Fault } from '../store/faults';
-import { recordError } from '../workspace/health';
-import { nameInMemory, type Place } from '../workspace/locate';
-import { databaseFile, type Project, repairFile } from '../workspace/open';
-import { openDatabase } from './open-database';
-import { openReadOnly } from './open-read-only';
+import type { Database } from '../../store/database';
+import { asFault, Fault } from '../../store/faults';
+import { recordError } from '../../workspace/health';
+import { nameInMemory, type Place } from '../../workspace/locate';
+import { databaseFile, type Project, repairFile } from '../../workspace/open';
+import { openDatabase } from './database';
+import { openReadOnly } from './read-only';
 
 export function openStore(place: Place, lockWaitMs: number): Database {
   if (existsSync(repairFile(place))) throw new Fault('damaged');
@@ -40,5 +40,5 @@ export function withStore<Result>(place: Place, lockWaitMs: number, work: (proje
 
 /** The code is in a bundle of its own, which hooks seldom have to load. */
 function refreshHooksRuntime(): void {
-  (require('./upgrade.cjs') as Pick<typeof import('../workspace/runtime'), 'refreshRuntime'>).refreshRuntime();
+  (require('./upgrade.cjs') as Pick<typeof import('../../workspace/runtime'), 'refreshRuntime'>).refreshRuntime();
 }

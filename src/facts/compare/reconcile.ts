@@ -1,7 +1,7 @@
-import type { Thing } from '../lib/language/claim';
-import type { Amendment, Draft } from './events';
-import { type Fact, isApproved, type Severity, type Source, type Statement } from './facts';
-import { isSaidAfter } from './order';
+import type { Thing } from '../../lib/language/claim';
+import type { Amendment, Draft } from '../events';
+import { type Fact, isApproved, type Severity, type Source, type Statement } from '../facts';
+import { isSaidAfter } from '../history/order';
 import { anyMatch, type Position, positionOf } from './position';
 import { isPlainMatch, type Relation, relationOf } from './relation';
 

@@ -1,10 +1,10 @@
 // The digests that every store format has written. What goes into them must never change.
 
-import { sha256 } from '../lib/text/digest';
-import { extractTokenTerms, keepLettersAndDigits } from '../lib/text/terms';
-import { tokenise } from '../lib/text/tokens';
-import type { Span } from '../lib/text/wordings';
-import type { PurgeMarker } from './tables/purges';
+import { sha256 } from '../../lib/text/digest';
+import { extractTokenTerms, keepLettersAndDigits } from '../../lib/text/terms';
+import { tokenise } from '../../lib/text/tokens';
+import type { Span } from '../../lib/text/wordings';
+import type { PurgeMarker } from '../tables/purges';
 
 const MAX_OPENING_TERMS = 5;
 // How far a wording may reach before its first term, and after it.

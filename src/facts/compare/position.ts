@@ -1,8 +1,8 @@
-import { type Claim, claimOf, sameThing, type Thing } from '../lib/language/claim';
-import { type Sentence, sentenceOf } from '../lib/language/sentence';
-import { memoise } from '../lib/text/memo';
-import { extractTerms } from '../lib/text/terms';
-import type { Kind, Statement } from './facts';
+import { type Claim, claimOf, sameThing, type Thing } from '../../lib/language/claim';
+import { type Sentence, sentenceOf } from '../../lib/language/sentence';
+import { memoise } from '../../lib/text/memo';
+import { extractTerms } from '../../lib/text/terms';
+import type { Kind, Statement } from '../facts';
 
 /** A statement as it is compared with others. */
 export interface Position extends Claim {

@@ -1,9 +1,9 @@
 // Keeps a value that was once removed out of every later text.
 
-import { makeMarks, redactEchoes, type SecretMark } from '../lib/secrets/echoes';
-import { separateSecrets } from '../lib/secrets/redact';
-import type { Database } from '../store/database';
-import { findSecretMarks, hasSecretMarks, saveSecretMarks } from '../store/secrets';
+import { makeMarks, redactEchoes, type SecretMark } from '../../lib/secrets/echoes';
+import { separateSecrets } from '../../lib/secrets/redact';
+import type { Database } from '../../store/database';
+import { findSecretMarks, hasSecretMarks, saveSecretMarks } from '../../store/secrets';
 
 /** The text without its own secrets, which are marked from now on, and without those that were marked before. */
 export function concealSecrets(db: Database, text: string): string {

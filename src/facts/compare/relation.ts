@@ -1,7 +1,7 @@
-import type { Claim, Thing } from '../lib/language/claim';
-import { technologyNamed } from '../lib/text/technologies';
-import { extractTerms, findCommonTerms, keepLettersAndDigits, measureCoverage } from '../lib/text/terms';
-import type { Kind } from './facts';
+import type { Claim, Thing } from '../../lib/language/claim';
+import { technologyNamed } from '../../lib/text/technologies';
+import { extractTerms, findCommonTerms, keepLettersAndDigits, measureCoverage } from '../../lib/text/terms';
+import type { Kind } from '../facts';
 import { anyMatch, essenceOf, fixedTerms, jobsOf, narrowing, type Position, takesIn } from './position';
 
 /**

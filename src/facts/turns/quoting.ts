@@ -1,8 +1,8 @@
 // How a turn of the user's is quoted in the record and in a review.
 import { shorten, takeEnd, toOneLine } from '../../lib/text/display';
-import { lastList } from './offers';
-import { optionLabelled } from './picks';
-import { proseOf } from './prose';
+import { lastList } from '../extract/offers';
+import { optionLabelled } from '../extract/picks';
+import { proseOf } from '../extract/prose';
 
 const PASTE_MARK = '[paste cut]';
 // One short line among the user's sentences is as often their own, oddly worded, as it is pasted.

@@ -1,9 +1,9 @@
 // Opening belongs here and not to the store, because a migration also rebuilds the facts.
-import { Database } from '../store/database';
-import { isOnNetwork, useRollbackJournal } from '../store/journal';
-import { FORMAT_VERSION, migrateSchema, readFormatVersion } from '../store/schema';
-import { reindexUnspacedTurns } from '../store/search-index';
-import { rebuildViews, recordLogOrder } from './tables/events';
+import { Database } from '../../store/database';
+import { isOnNetwork, useRollbackJournal } from '../../store/journal';
+import { FORMAT_VERSION, migrateSchema, readFormatVersion } from '../../store/schema';
+import { reindexUnspacedTurns } from '../../store/search-index';
+import { rebuildViews, recordLogOrder } from '../tables/events';
 
 /** Opens the store, creating or migrating it if need be. If `beforeUpgrade` throws, an older store stays as it is. */
 export function openDatabase(file: string, lockWaitMs: number, beforeUpgrade?: () => void): Database {

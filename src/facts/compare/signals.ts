@@ -1,7 +1,7 @@
-import { extractTerms, findCommonTerms, measureCoverage } from '../lib/text/terms';
-import type { Draft } from './events';
-import { type Fact, isAgentsOwn, isApproved } from './facts';
-import { isSaidAfter } from './order';
+import { extractTerms, findCommonTerms, measureCoverage } from '../../lib/text/terms';
+import type { Draft } from '../events';
+import { type Fact, isAgentsOwn, isApproved } from '../facts';
+import { isSaidAfter } from '../history/order';
 import { anyMatch, essenceOf, fixedTerms, type Position, positionOf } from './position';
 import type { Outcome, Surroundings } from './reconcile';
 

@@ -1,10 +1,10 @@
-import { sentenceOf } from '../lib/language/sentence';
-import { redact } from '../lib/secrets/redact';
-import { takeEnd, takeStart } from '../lib/text/display';
-import { shortId } from '../lib/text/hash';
-import type { Database } from '../store/database';
-import { asFault } from '../store/faults';
-import { hostSessionId, speakerOf, type Turn, USER_TURNS } from '../store/turn';
+import { sentenceOf } from '../../lib/language/sentence';
+import { redact } from '../../lib/secrets/redact';
+import { takeEnd, takeStart } from '../../lib/text/display';
+import { shortId } from '../../lib/text/hash';
+import type { Database } from '../../store/database';
+import { asFault } from '../../store/faults';
+import { hostSessionId, speakerOf, type Turn, USER_TURNS } from '../../store/turn';
 import {
   insertTurn,
   latestCommandTurn,
@@ -12,22 +12,22 @@ import {
   saveHighlights,
   setTurnFingerprint,
   turnByKey,
-} from '../store/turns';
+} from '../../store/turns';
+import { lookupKeys } from '../compare/lookup-keys';
+import { positionOf } from '../compare/position';
+import { type Proposal, reconcile } from '../compare/reconcile';
+import { isPlainMatch, relationOf } from '../compare/relation';
+import { answerSignal } from '../compare/signals';
+import type { Draft } from '../events';
+import { type Extraction, extract } from '../extract/extract';
+import type { Fact, Source } from '../facts';
+import { liftMarkers, withoutPurged } from '../privacy/purge-markers';
+import { concealSecrets } from '../privacy/storable';
+import { markScripted, scriptedExchanges, unmarkScripted } from '../tables/authorship';
+import { appendEvents, eventsOfTurn, hasEvents, wasAddedAfter } from '../tables/events';
+import { factById, factsReplacedBy, relatedFacts } from '../tables/facts';
 import { decideAuthor } from './authorship';
-import type { Draft } from './events';
 import { messageBefore } from './exchanges';
-import { type Extraction, extract } from './extract/extract';
-import type { Fact, Source } from './facts';
-import { lookupKeys } from './lookup';
-import { positionOf } from './position';
-import { liftMarkers, withoutPurged } from './purge-markers';
-import { type Proposal, reconcile } from './reconcile';
-import { isPlainMatch, relationOf } from './relation';
-import { answerSignal } from './signals';
-import { concealSecrets } from './storable';
-import { appendEvents, eventsOfTurn, hasEvents, wasAddedAfter } from './tables/events';
-import { factById, factsReplacedBy, relatedFacts } from './tables/facts';
-import { markScripted, scriptedExchanges, unmarkScripted } from './tables/standing';
 
 export const MAX_TURN_CHARACTERS = 200_000;
 export const CUT_MARK = '[Forge cut this text here]';

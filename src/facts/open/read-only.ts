@@ -1,9 +1,9 @@
 import { chmodSync, copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { Database } from '../store/database';
-import { Fault } from '../store/faults';
-import { FORMAT_VERSION } from '../store/schema';
-import { openDatabase, upgradeFormat } from './open-database';
+import { Database } from '../../store/database';
+import { Fault } from '../../store/faults';
+import { FORMAT_VERSION } from '../../store/schema';
+import { openDatabase, upgradeFormat } from './database';
 
 /**
  * Opens a store that cannot be written, for reading in today's format. Every write fails as read-only.

@@ -1,13 +1,13 @@
 // A turn of the user's as it reads today: beside the agent's message before it, and less what no longer holds.
-import { shorten, toOneLine } from '../lib/text/display';
-import { keepLettersAndDigits, makePhrasePattern } from '../lib/text/terms';
-import type { Database } from '../store/database';
-import type { Turn } from '../store/turn';
-import { latestTurn, userTurnBefore } from '../store/turns';
-import { isShortAnswer, questionAnswered, withoutPastes } from './extract/quoting';
-import { type Evidence, evidenceOf } from './notes/evidence';
-import { withoutNotes } from './notes/parse';
-import { citationsIn } from './tables/events';
+import { shorten, toOneLine } from '../../lib/text/display';
+import { keepLettersAndDigits, makePhrasePattern } from '../../lib/text/terms';
+import type { Database } from '../../store/database';
+import type { Turn } from '../../store/turn';
+import { latestTurn, userTurnBefore } from '../../store/turns';
+import { type Evidence, evidenceOf } from '../notes/evidence';
+import { withoutNotes } from '../notes/parse';
+import { citationsIn } from '../tables/events';
+import { isShortAnswer, questionAnswered, withoutPastes } from './quoting';
 
 const QUESTION_CHARACTERS = 200;
 

@@ -1,5 +1,5 @@
-import type { MemoryEvent } from './events';
-import type { Fact, Tension } from './facts';
+import type { MemoryEvent } from '../events';
+import type { Fact, Tension } from '../facts';
 
 /** The fact that one subject's events describe, if they describe one. */
 export function foldFact(events: MemoryEvent[]): Fact | undefined {
