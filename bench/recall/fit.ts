@@ -1,5 +1,5 @@
-import { passagesOf } from '../../src/facts/extract/passages';
-import { BIAS, featuresOf, valuesOf } from '../../src/facts/extract/scorer';
+import { splitPassages } from '../../src/facts/extract/passages';
+import { BIAS, listFeatures, scaleFeatures } from '../../src/facts/extract/scorer';
 import type { LabelledPrompt } from './corpus';
 
 const SETTINGS = {
@@ -25,8 +25,8 @@ export function examplesOf(prompts: LabelledPrompt[], written: boolean): Example
   const weight = written ? SETTINGS.writtenWeight : 1;
   return prompts.flatMap(({ source, text, durable }) => {
     if (durable === null) return [];
-    const names = featuresOf(text, passagesOf(text));
-    const values = valuesOf(names);
+    const names = listFeatures(text, splitPassages(text));
+    const values = scaleFeatures(names);
     const features = names.map((name, index): [string, number] => [name, values[index]]);
     return { source, features, label: Number(durable), weight, written };
   });

@@ -1,8 +1,8 @@
 import type { Fact } from '../../src/facts/facts';
-import { notesIn } from '../../src/facts/notes/parse';
+import { parseNotes } from '../../src/facts/notes/parse';
 import { openDatabase } from '../../src/facts/open/database';
 import { listFacts } from '../../src/facts/tables/facts';
-import { storable } from '../../src/facts/turns/store-turn';
+import { redactAndCut } from '../../src/facts/turns/store-turn';
 import { respond } from '../../src/features/capture/capture';
 import { deliver } from '../../src/features/capture/intake';
 import type { Model } from '../../src/features/model/ask';
@@ -56,14 +56,14 @@ export async function replay(prompts: LabelledPrompt[], { notesAfter, model }: A
 
   for (const [index, { text }] of prompts.entries()) {
     if ((index + 1) % PROMPTS_BETWEEN_COMPACTIONS === 0) context = await compact();
-    const speech = { kind: 'prompt', text: storable(extractTypedText(text) ?? '') } as const;
+    const speech = { kind: 'prompt', text: redactAndCut(extractTypedText(text) ?? '') } as const;
     const added = respond(project, deliver(db, { ...delivery(index), speech }), false).context ?? '';
     context += added;
     asked.push(added.includes('Noted ('));
     const seen = () => listFacts(db, {}).filter(({ id }) => context.includes(id));
     const notes = (asked[index] && notesAfter?.(index, seen)) || [];
-    const reply = storable([...notes, prompts[index + 1]?.prev_assistant || 'Done.'].join('\n\n'));
-    deliver(db, { ...delivery(index), speech: { kind: 'reply', text: reply }, notes: notesIn(reply) });
+    const reply = redactAndCut([...notes, prompts[index + 1]?.prev_assistant || 'Done.'].join('\n\n'));
+    deliver(db, { ...delivery(index), speech: { kind: 'reply', text: reply }, notes: parseNotes(reply) });
   }
   const recall = await compact();
   deliver(db, { ...delivery(prompts.length), endsSession: true });

@@ -1,8 +1,8 @@
 // Fills a store through the code that the hooks run. Arguments: the database file and the number of turns.
 import { readFileSync } from 'node:fs';
-import { notesIn } from '../../src/facts/notes/parse';
+import { parseNotes } from '../../src/facts/notes/parse';
 import { openDatabase } from '../../src/facts/open/database';
-import { storable } from '../../src/facts/turns/store-turn';
+import { redactAndCut } from '../../src/facts/turns/store-turn';
 import { deliver } from '../../src/features/capture/intake';
 import { saveEdit } from '../../src/store/sessions';
 import { saveSighting } from '../../src/store/turns';
@@ -45,8 +45,8 @@ let clock = Date.now() - prompts * 2 * MS_PER_TURN;
 function say(sessionId: string, index: number, kind: 'prompt' | 'reply', text: string, endsSession = false): void {
   clock += MS_PER_TURN;
   const at = new Date(clock).toISOString();
-  const speech = { kind, text: storable(text) };
-  const notes = kind === 'reply' ? notesIn(text) : undefined;
+  const speech = { kind, text: redactAndCut(text) };
+  const notes = kind === 'reply' ? parseNotes(text) : undefined;
   const recorded = deliver(db, {
     sessionId,
     promptId: `prompt-${index}`,

@@ -60,7 +60,7 @@ export function quoteOf(event: EventBody): string | undefined {
 }
 
 /** The words that an event holds: its quote, and the text that it gives its fact. */
-export function wordingsOf(event: EventBody): string[] {
+export function listWordings(event: EventBody): string[] {
   const text = event.type === 'added' ? event.statement.text : 'amendment' in event ? event.amendment?.text : undefined;
   return [quoteOf(event), text].filter((wording) => wording !== undefined);
 }
@@ -76,6 +76,6 @@ export function rewriteWords<Event extends object>(event: Event, rewrite: (words
   return JSON.parse(JSON.stringify(event, rewriteField));
 }
 
-export function nameOfEvent(event: MemoryEvent): string {
+export function describeEventType(event: MemoryEvent): string {
   return event.type === 'moved' ? `marked ${event.state.replace('_', ' ')}` : event.type;
 }

@@ -101,7 +101,7 @@ const KIND_ALIASES = new Map<string, Kind>([
 /** Every name that is accepted where a kind is typed. */
 export const KIND_NAMES = [...KINDS, ...KIND_ALIASES.keys()];
 
-export function kindNamed(name: string): Kind | undefined {
+export function parseKind(name: string): Kind | undefined {
   return KIND_ALIASES.get(name) ?? KINDS.find((kind) => kind === name);
 }
 
@@ -115,7 +115,7 @@ export function isApproved(statement: Statement): boolean {
 }
 
 /** How strong a claim a fact has to a place in a brief, before its age counts. */
-export function standing(fact: Fact): number {
+export function weighFact(fact: Fact): number {
   const approval = fact.commitment === 'locked' ? 2 : fact.commitment === 'decided' ? 1.5 : 0;
   const urgency = fact.priority === 'high' || fact.state === 'in_progress' || fact.due ? 0.3 : 0;
   const repeats = 0.1 * Math.min(fact.mentions - 1, 3);

@@ -1,5 +1,5 @@
 import { Refusal } from '../lib/errors';
-import { sentenceOf } from '../lib/language/sentence';
+import { parseSentence } from '../lib/language/sentence';
 import { shorten, toOneLine } from '../lib/text/display';
 import { ID_PATTERN } from '../lib/text/hash';
 import { extractTerms, keepLettersAndDigits, measureCoverage } from '../lib/text/terms';
@@ -9,7 +9,7 @@ import { factById, listFacts } from './tables/facts';
 
 const MAX_CANDIDATES = 10;
 // These say that a decision is meant, not which one.
-const VAGUE = 'decision choice approve last latest previous idea plan option approach yes';
+const VAGUE_WORDS = 'decision choice approve last latest previous idea plan option approach yes';
 
 /** A hint that fits no decision, or several. */
 export class UnclearHint extends Refusal {
@@ -21,7 +21,7 @@ export class UnclearHint extends Refusal {
   }
 }
 
-export function bareId(id: string): string {
+export function normaliseId(id: string): string {
   return id
     .trim()
     .replace(/^[[#]|\]$/g, '')
@@ -29,24 +29,24 @@ export function bareId(id: string): string {
 }
 
 export function requireFact({ db }: Project, id: string): Fact {
-  const fact = factById(db, bareId(id));
-  if (!fact) throw new Refusal(`no fact has the id "${shown(id)}"`, '`forge list --all` shows the ids.');
+  const fact = factById(db, normaliseId(id));
+  if (!fact) throw new Refusal(`no fact has the id "${shortenInput(id)}"`, '`forge list --all` shows the ids.');
   return fact;
 }
 
 /** The decision with this id, or the only one that holds every word of the hint. */
 export function requireDecision(project: Project, idOrHint: string, isEligible: (fact: Fact) => boolean): Fact {
-  const byId = factById(project.db, bareId(idOrHint));
+  const byId = factById(project.db, normaliseId(idOrHint));
   if (byId || (new RegExp(`^${ID_PATTERN}$`).test(idOrHint) && /\d/.test(idOrHint))) {
     const fact = byId ?? requireFact(project, idOrHint);
     if (fact.kind !== 'decision')
       throw new Refusal(`${fact.id} is a ${fact.kind}`, 'Only a decision can be approved or locked.');
     return requireActive(fact);
   }
-  const vague = extractTerms(VAGUE);
+  const vague = extractTerms(VAGUE_WORDS);
   const hint = extractTerms(idOrHint).filter((term) => term.length > 1 && !vague.includes(term));
   const decisions = listFacts(project.db, { kind: 'decision' }).reverse();
-  const words = sentenceOf(idOrHint);
+  const words = parseSentence(idOrHint);
   const excludes = words.has('negation', 'contrast') || words.hasWord('but except');
   const fit = (fact: Fact) => {
     // "Anything but Stripe" does not name Stripe, unless those are the decision's own words.
@@ -59,9 +59,15 @@ export function requireDecision(project: Project, idOrHint: string, isEligible: 
   const [only] = fitting;
   if (only && fitting.length === 1) return only;
   if (only)
-    throw new UnclearHint(`"${shown(idOrHint)}" fits ${fitting.length} decisions`, fitting.slice(0, MAX_CANDIDATES));
+    throw new UnclearHint(
+      `"${shortenInput(idOrHint)}" fits ${fitting.length} decisions`,
+      fitting.slice(0, MAX_CANDIDATES),
+    );
   const candidates = decisions.filter(isEligible).sort((a, b) => fit(b) - fit(a));
-  throw new UnclearHint(`"${shown(idOrHint)}" does not clearly name a decision`, candidates.slice(0, MAX_CANDIDATES));
+  throw new UnclearHint(
+    `"${shortenInput(idOrHint)}" does not clearly name a decision`,
+    candidates.slice(0, MAX_CANDIDATES),
+  );
 }
 
 export function requireActive(fact: Fact): Fact {
@@ -69,6 +75,6 @@ export function requireActive(fact: Fact): Fact {
   throw new Refusal(`${fact.id} is ${fact.status}`, `\`forge why ${fact.id}\` shows its history.`);
 }
 
-function shown(input: string): string {
+function shortenInput(input: string): string {
   return shorten(toOneLine(input), 60);
 }

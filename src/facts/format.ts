@@ -15,12 +15,12 @@ const KIND_LABELS: Record<Kind, string> = {
 };
 
 /** Stored text as the content of a list item: one line, which opens no heading, fence or quotation. */
-export function itemText(text: string, limit = MAX_LINE_CHARACTERS): string {
+export function formatItemText(text: string, limit = MAX_LINE_CHARACTERS): string {
   return shorten(toOneLine(text), limit).replace(/^(?:[#>]|```|~~~|[-*+] |\d+[.)] )/, '\\$&');
 }
 
 /** The user's words; or, where they were only a "yes" or have been edited since, the fact itself. */
-export function quoted(fact: Fact, limit: number): string {
+export function quoteFact(fact: Fact, limit: number): string {
   const isOwnWording =
     !fact.edited &&
     keepLettersAndDigits(fact.quote).includes(keepLettersAndDigits(fact.text).slice(0, 40)) &&
@@ -29,12 +29,12 @@ export function quoted(fact: Fact, limit: number): string {
 }
 
 /** Whose words a fact is: a teammate's name, or else `own`. */
-export function speakerName({ source }: Fact, own: string): string {
+export function nameSpeaker({ source }: Fact, own: string): string {
   return source.author ? toOneLine(source.author) : own;
 }
 
 /** What there is to know about a fact beyond its text. `branch` is the reader's. */
-export function notesOn(fact: Fact, branch: string | null): string[] {
+export function listFactDetails(fact: Fact, branch: string | null): string[] {
   const inText = (words: string) =>
     fact.text.includes(words) || keepLettersAndDigits(fact.text).includes(keepLettersAndDigits(words).slice(0, 30));
   const notes = [
@@ -53,15 +53,15 @@ export function notesOn(fact: Fact, branch: string | null): string[] {
   return notes.flatMap((note) => (note ? shorten(toOneLine(note), 200) : []));
 }
 
-export function factLine(fact: Fact, branch: string | null): string {
-  const notes = notesOn(fact, branch);
+export function formatFactLine(fact: Fact, branch: string | null): string {
+  const notes = listFactDetails(fact, branch);
   // The team's facts stand under one heading, so each line says what it is.
   const label = fact.source.author ? `${KIND_LABELS[fact.kind]}: ` : '';
-  return `- ${label}${itemText(fact.text)}${notes.length > 0 ? ` (${notes.join(', ')})` : ''} [${fact.id}]`;
+  return `- ${label}${formatItemText(fact.text)}${notes.length > 0 ? ` (${notes.join(', ')})` : ''} [${fact.id}]`;
 }
 
 /** A finished task without its "we need to" and "later", which would read as still to do. */
-export function workIn(task: string): string {
+export function describeFinishedTask(task: string): string {
   const sentence = new Sentence(task);
   const [frame] = sentence.frames;
   if (!frame || !sentence.has('deferral', 'todo')) return task;

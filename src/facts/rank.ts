@@ -1,5 +1,5 @@
 import { DAY_MS } from '../lib/text/display';
-import { type Fact, type Kind, standing } from './facts';
+import { type Fact, type Kind, weighFact } from './facts';
 
 const KIND_WEIGHTS: Record<Kind, number> = {
   constraint: 1,
@@ -12,23 +12,23 @@ const KIND_WEIGHTS: Record<Kind, number> = {
 };
 const HALF_LIFE_DAYS = 21;
 // The first few of each kind go ahead, so that hundreds of rules do not crowd out every task.
-const LEADING = 3;
+const LEADING_PER_KIND = 3;
 
 /** Facts, the most deserving of a place first. */
-export function ranked(facts: Fact[], now: string): { fact: Fact; worth: number }[] {
+export function rankFacts(facts: Fact[], now: string): { fact: Fact; worth: number }[] {
   const taken = new Map<Kind, number>();
   return facts
-    .map((fact) => ({ fact, worth: KIND_WEIGHTS[fact.kind] * standing(fact) * freshness(fact, now) }))
+    .map((fact) => ({ fact, worth: KIND_WEIGHTS[fact.kind] * weighFact(fact) * measureFreshness(fact, now) }))
     .sort((a, b) => b.worth - a.worth || (a.fact.updatedAt < b.fact.updatedAt ? 1 : -1))
     .map(({ fact, worth }) => {
       const position = taken.get(fact.kind) ?? 0;
       taken.set(fact.kind, position + 1);
-      return { fact, worth: worth * (position < LEADING ? 1.3 : 1 - 0.03 * Math.log2(position)) };
+      return { fact, worth: worth * (position < LEADING_PER_KIND ? 1.3 : 1 - 0.03 * Math.log2(position)) };
     });
 }
 
 /** Hedges and open questions sink when nobody touches them. Rules and firm choices do not. */
-function freshness(fact: Fact, now: string): number {
+function measureFreshness(fact: Fact, now: string): number {
   if (fact.kind !== 'exploration' && fact.commitment !== 'exploring') return 1;
   // In whole days, so that the hooks of one recall, which start a moment apart, rank alike.
   const days = Math.floor(Math.max(0, Date.parse(now) - Date.parse(fact.updatedAt)) / DAY_MS);
@@ -36,7 +36,7 @@ function freshness(fact: Fact, now: string): number {
 }
 
 /** By worth for the room taken: of two lines that matter as much, the shorter goes first. */
-export function byDensity<Item>(
+export function sortByWorthPerLength<Item>(
   items: Item[],
   worthOf: (item: Item) => number,
   textOf: (item: Item) => string,

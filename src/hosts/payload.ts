@@ -1,4 +1,4 @@
-import { type Note, notesIn } from '../facts/notes/parse';
+import { type Note, parseNotes } from '../facts/notes/parse';
 import { asObject, asText, type JsonObject, parseObject } from '../lib/text/json';
 import { contentOf, extractTypedText, isHeadlessClient } from './authorship';
 
@@ -48,7 +48,7 @@ export function payloadOf(fields: JsonObject): HookPayload {
     // A summariser may put its notes outside the <summary> tags.
     notes: inSubagent
       ? []
-      : notesIn(withoutSummaryTags(asText(fields.compact_summary)) ?? asText(fields.last_assistant_message) ?? ''),
+      : parseNotes(withoutSummaryTags(asText(fields.compact_summary)) ?? asText(fields.last_assistant_message) ?? ''),
     isHeadless: isHeadlessClient(process.env.CLAUDE_CODE_ENTRYPOINT, fields.source),
     secondsSinceReply:
       typeof fields.seconds_since_last_response === 'number' ? fields.seconds_since_last_response : undefined,

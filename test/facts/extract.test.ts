@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { dueDate } from '../../src/facts/extract/due-date';
-import { extract } from '../../src/facts/extract/extract';
+import { parseDueDate } from '../../src/facts/extract/due-date';
+import { extractFromTurn } from '../../src/facts/extract/extract';
 import { Conversation } from '../support/conversation';
 
 const FRIDAY_NOON = new Date(2030, 0, 4, 12).toISOString();
 const read = (text, fields = {}) =>
-  extract({ text, at: FRIDAY_NOON, isAnswer: false, agentSaid: undefined, ...fields });
+  extractFromTurn({ text, at: FRIDAY_NOON, isAnswer: false, agentSaid: undefined, ...fields });
 
 describe("each kind's own fields", () => {
   test.each([
@@ -68,7 +68,7 @@ test.each([
   ['Rename the "due tomorrow" tab', undefined],
   ['by February 30', undefined],
 ])('the deadline in "%s" is %s', (text, expected) => {
-  expect(dueDate(text, FRIDAY_NOON)).toBe(expected);
+  expect(parseDueDate(text, FRIDAY_NOON)).toBe(expected);
 });
 
 describe("answers through the agent's question tool", () => {

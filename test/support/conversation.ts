@@ -1,8 +1,8 @@
 // Plays a conversation through the code that the hooks run, in memory: hundreds of them take a few seconds.
 
-import { notesIn } from '../../src/facts/notes/parse';
+import { parseNotes } from '../../src/facts/notes/parse';
 import { openDatabase } from '../../src/facts/open/database';
-import { storable } from '../../src/facts/turns/store-turn';
+import { redactAndCut } from '../../src/facts/turns/store-turn';
 import { facts, tensions } from '../../src/features/browse/read';
 import { deliver } from '../../src/features/capture/intake';
 import { exportRecords } from '../../src/features/export/export';
@@ -25,7 +25,7 @@ export class Conversation {
       if (turn === '/compact') this.brief('compaction');
       else if (turn === '/clear') this.clear();
       else if (turn.agent)
-        this.deliver({ speech: { kind: 'reply', text: storable(turn.agent) }, notes: notesIn(turn.agent) });
+        this.deliver({ speech: { kind: 'reply', text: redactAndCut(turn.agent) }, notes: parseNotes(turn.agent) });
       else this.say(turn);
     }
     return this;
@@ -33,7 +33,7 @@ export class Conversation {
 
   say(prompt) {
     this.promptId = `prompt ${this.clock}`;
-    const recorded = this.deliver({ speech: { kind: 'prompt', text: storable(extractTypedText(prompt) ?? '') } });
+    const recorded = this.deliver({ speech: { kind: 'prompt', text: redactAndCut(extractTypedText(prompt) ?? '') } });
     if (recorded && !recorded.extraction)
       throw new Error(`the extractor failed on ${JSON.stringify(prompt.slice(0, 200))}`);
     const reminder = recorded ? remind(this.project.db, this.sessionId, recorded) : '';

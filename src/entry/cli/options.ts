@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { isDate } from '../../facts/extract/due-date';
-import { CATEGORIES, KIND_NAMES, kindNamed, PRIORITIES, STRENGTHS } from '../../facts/facts';
+import { CATEGORIES, KIND_NAMES, PRIORITIES, parseKind, STRENGTHS } from '../../facts/facts';
 import { formatSkippedFiles, listSkippedFiles } from '../../features/sharing/take-in';
 import { takeMoveNotice } from '../../features/upgrade/place';
 import type { Project } from '../../workspace/open';
@@ -18,7 +18,7 @@ export function subcommand(parent: Command, usage: string, description: string, 
 
 export function kindOption(description: string): Option {
   return new Option('--kind <kind>', description).choices(KIND_NAMES).argParser((name) => {
-    const kind = kindNamed(name);
+    const kind = parseKind(name);
     if (!kind) throw new InvalidArgumentError(`Allowed choices are ${KIND_NAMES.join(', ')}.`);
     return kind;
   });

@@ -1,6 +1,6 @@
 import { createColors } from 'picocolors';
 import type { Fact } from '../../facts/facts';
-import { notesOn } from '../../facts/format';
+import { listFactDetails } from '../../facts/format';
 import type { Change } from '../../features/edit/by-user';
 import { toOneLine, toTerminalSafeJson } from '../../lib/text/display';
 
@@ -35,7 +35,7 @@ export function orElse(lines: string[], empty: string): string[] {
 export function factRow(fact: Fact): string {
   const notes = [
     ...(fact.status === 'active' || fact.state ? [] : [fact.removed ? 'no longer shared' : fact.status]),
-    ...notesOn(fact, null),
+    ...listFactDetails(fact, null),
   ];
   if (fact.commitment === 'leaning') notes.push('leaning');
   if (fact.sharedIn && !fact.source.author) notes.push('shared');

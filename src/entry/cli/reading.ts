@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { type MemoryEvent, nameOfEvent, quoteOf } from '../../facts/events';
+import { describeEventType, type MemoryEvent, quoteOf } from '../../facts/events';
 import { KINDS, type Kind } from '../../facts/facts';
 import { facts, type LogEntry, log, type Provenance, provenance } from '../../features/browse/read';
 import { LIMITS, type Occasion } from '../../features/recall/brief/brief';
@@ -99,6 +99,6 @@ function whyLines({ fact, history, replaces, replacedBy }: Provenance): string[]
 
 function described(event: MemoryEvent): string {
   const words = event.type === 'edited' || event.type === 'reworded' ? event.amendment.text : quoteOf(event);
-  const what = nameOfEvent(event) + (event.model ? ` (${toOneLine(event.model)})` : '');
+  const what = describeEventType(event) + (event.model ? ` (${toOneLine(event.model)})` : '');
   return `${what}${'by' in event && event.by ? ` by ${event.by}` : ''}${words ? `: "${shorten(toOneLine(words), 160)}"` : ''}`;
 }

@@ -1,4 +1,4 @@
-import { ranked } from '../../facts/rank';
+import { rankFacts } from '../../facts/rank';
 import { facts, tensions } from '../../features/browse/read';
 import { briefFor } from '../../features/recall/recall';
 import { nameOf, type Project } from '../../workspace/open';
@@ -23,7 +23,7 @@ export const RESOURCES: Record<string, Resource> = {
     description: 'The active facts, strongest first',
     mimeType: 'application/json',
     read(project) {
-      const all = ranked(
+      const all = rankFacts(
         facts(project, {}).filter(({ guess }) => !guess),
         new Date().toISOString(),
       ).map(({ fact }) => factView(fact));

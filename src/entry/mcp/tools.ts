@@ -2,8 +2,8 @@ import { dirname } from 'node:path';
 import type { ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
 import { isDate } from '../../facts/extract/due-date';
-import { KIND_NAMES, kindNamed, PRIORITIES, TASK_STATES } from '../../facts/facts';
-import { bareId, UnclearHint } from '../../facts/find';
+import { KIND_NAMES, PRIORITIES, parseKind, TASK_STATES } from '../../facts/facts';
+import { normaliseId, UnclearHint } from '../../facts/find';
 import { TOOL_REQUEST } from '../../facts/notes/request';
 import { facts } from '../../features/browse/read';
 import { endRelayedSession, relayTurn } from '../../features/capture/relay';
@@ -169,7 +169,7 @@ const remember = tool({
       const replaces = note.replaces || retires || undefined;
       const saved = saveNote(project, {
         ...note,
-        kind: kindNamed(kind) ?? 'lesson',
+        kind: parseKind(kind) ?? 'lesson',
         replaces,
         text: required(text, 'text'),
       });
@@ -204,7 +204,7 @@ const task = tool({
         return { tasks, leftOut: found.length - tasks.length };
       }
       const update = (taskId: string) => {
-        const expected = expected_status ?? context.seenTasks.get(bareId(taskId)) ?? 'pending';
+        const expected = expected_status ?? context.seenTasks.get(normaliseId(taskId)) ?? 'pending';
         return updateTask(project, taskId, { ...fields, state: status }, force ? undefined : expected);
       };
       if (action === 'add' && status && status !== 'pending')

@@ -2,7 +2,7 @@ import { fingerprint } from '../../lib/text/hash';
 import { technologyNamed } from '../../lib/text/technologies';
 import { extractTerms, findCommonTerms, keepLettersAndDigits } from '../../lib/text/terms';
 import type { Fact, Statement } from '../facts';
-import { positionOf } from './position';
+import { parsePosition } from './position';
 
 const MAX_KEYS = 40;
 
@@ -10,10 +10,10 @@ const MAX_KEYS = 40;
 export const RELATED_WEIGHT = 0.3;
 
 /** What a fact is filed under. Its wording and each thing that it names weigh 1; its other terms share that much. */
-export function filingKeys(fact: Statement & Pick<Fact, 'guess'>): Record<string, number> {
+export function weighIndexKeys(fact: Statement & Pick<Fact, 'guess'>): Record<string, number> {
   // A guess must not crowd the facts out of a lookup. It is found only when its very words are said again.
-  if (fact.guess) return { [exactKey(fact.text)]: 1 };
-  const { sentence, favours, opposes, terms, numbers } = positionOf(fact);
+  if (fact.guess) return { [makeWordingKey(fact.text)]: 1 };
+  const { sentence, favours, opposes, terms, numbers } = parsePosition(fact);
   const named = [...favours, ...opposes].flatMap((thing) =>
     thing.names.length > 0 ? thing.names : thing.whole && thing.terms.length === 1 ? thing.terms : [],
   );
@@ -23,8 +23,8 @@ export function filingKeys(fact: Statement & Pick<Fact, 'guess'>): Record<string
   const share = Math.min(1, (isReferredTo ? 2 : 1) / terms.length);
   // A rule about everything outside a folder bears on paths that it does not name.
   const strong = [
-    exactKey(fact.text),
-    ...withFamilies([
+    makeWordingKey(fact.text),
+    ...addToolFamilies([
       ...named,
       ...paths,
       ...(paths.length > 0 ? findCommonTerms(terms, extractTerms('outside')) : []),
@@ -38,17 +38,17 @@ export function filingKeys(fact: Statement & Pick<Fact, 'guess'>): Record<string
 }
 
 /** What to look under for facts that bear on these sentences. */
-export function lookupKeys(sentences: { text: string; terms: string[] }[]): string[] {
-  const terms = withFamilies(sentences.flatMap((sentence) => sentence.terms)).slice(0, MAX_KEYS);
-  return [...sentences.slice(0, 1).map(({ text }) => exactKey(text)), ...terms];
+export function makeLookupKeys(sentences: { text: string; terms: string[] }[]): string[] {
+  const terms = addToolFamilies(sentences.flatMap((sentence) => sentence.terms)).slice(0, MAX_KEYS);
+  return [...sentences.slice(0, 1).map(({ text }) => makeWordingKey(text)), ...terms];
 }
 
-function exactKey(text: string): string {
+function makeWordingKey(text: string): string {
   return `=${fingerprint(keepLettersAndDigits(text))}`;
 }
 
 /** Adds the jobs of the tools among them. Tools come first, so that a long text loses its commoner words. */
-function withFamilies(terms: string[]): string[] {
+function addToolFamilies(terms: string[]): string[] {
   const tools = terms.flatMap((term) => technologyNamed(term) ?? []);
   return [...new Set([...tools.flatMap(({ name, family }) => [name, `~${family.slice(0, 12)}`]), ...terms])];
 }

@@ -2,8 +2,8 @@ import type { Thing } from '../../lib/language/claim';
 import type { Amendment, Draft } from '../events';
 import { type Fact, isApproved, type Severity, type Source, type Statement } from '../facts';
 import { isSaidAfter } from '../history/order';
-import { anyMatch, type Position, positionOf } from './position';
-import { isPlainMatch, type Relation, relationOf } from './relation';
+import { type Position, parsePosition, shareAThing } from './position';
+import { findRelation, isPlainMatch, type Relation } from './relation';
 
 export interface Proposal extends Statement {
   /** The user spoke of a change of mind. */
@@ -29,7 +29,7 @@ export interface Outcome {
   toApprove: Fact[];
 }
 
-interface Bearing {
+interface AffectedFact {
   fact: Fact;
   position: Position;
   relation: Relation;
@@ -39,35 +39,35 @@ interface Bearing {
 export function reconcile(proposal: Proposal, surroundings: Surroundings): Outcome {
   const { reverses: _, final, needsStoredFact, ...stated } = proposal;
   const { source, newId } = surroundings;
-  const position = positionOf(stated);
-  const bearings = bearingsOf(position, proposal, surroundings);
-  const repeats = bearings.filter(({ relation }) => relation === 'repeats');
+  const position = parsePosition(stated);
+  const affected = findAffectedFacts(position, proposal, surroundings);
+  const repeats = affected.filter(({ relation }) => relation === 'repeats');
   const repeated = repeats.find(({ fact }) => fact.text === stated.text) ?? repeats[0];
   const id = repeated?.fact.id ?? newId();
   const drafts: Draft[] = [];
-  const replaced: Bearing[] = [];
+  const replaced: AffectedFact[] = [];
 
-  for (const bearing of bearings) {
-    const { fact, relation } = bearing;
+  for (const entry of affected) {
+    const { fact, relation } = entry;
     if (relation === 'repeats') continue;
     // Words that are read late, from a transcript or the waiting folder, were overtaken before they arrived.
     const isOvertaken = isSaidAfter(fact.source.at, source.at) && (relation === 'opposes' || relation === 'updates');
     if (isOvertaken && !repeated) drafts.push({ type: 'superseded', subject: id, by: fact.id });
-    const effect = effectOn(bearing, proposal, source);
+    const effect = decideEffect(entry, proposal, source);
     if (effect === 'settled' || effect === 'superseded') {
-      replaced.push(bearing);
+      replaced.push(entry);
       drafts.push({ type: effect, subject: fact.id, by: id });
       // A note restates the part that stands.
-      if (effect === 'superseded' && stated.origin !== 'note') drafts.push(...remainderOf(bearing, position, newId));
+      if (effect === 'superseded' && stated.origin !== 'note') drafts.push(...planRemainder(entry, position, newId));
     } else if (effect && !repeated) {
       drafts.push({ type: 'raised', subject: newId(), facts: [fact.id, id], severity: effect });
     }
   }
 
-  const changesSomething = replaced.length > 0 || bearings.some(({ relation }) => relation !== 'rivals');
+  const changesSomething = replaced.length > 0 || affected.some(({ relation }) => relation !== 'rivals');
   if (needsStoredFact && !changesSomething) return { drafts: [], toApprove: [] };
 
-  const statement = stated.origin === 'note' ? stated : inContext(stated, position, replaced);
+  const statement = stated.origin === 'note' ? stated : completeFromReplaced(stated, position, replaced);
   if (!repeated) {
     const added: Fact = { ...statement, id, status: 'active', source, mentions: 1, updatedAt: source.at };
     const toApprove = final && added.commitment === 'leaning' ? [added] : [];
@@ -75,35 +75,35 @@ export function reconcile(proposal: Proposal, surroundings: Surroundings): Outco
   }
   const { fact } = repeated;
   if (fact.commitment !== 'locked') {
-    const amendment = amendmentTo(repeated, stated, position);
+    const amendment = planAmendment(repeated, stated, position);
     drafts.unshift({ type: 'repeated', subject: id, quote: stated.quote, source, amendment });
   }
   return { drafts, toApprove: final && fact.commitment === 'leaning' ? [fact] : [] };
 }
 
-function bearingsOf(
+function findAffectedFacts(
   position: Position,
   { reverses = false, origin }: Proposal,
   { related, justSaid }: Surroundings,
-): Bearing[] {
-  const bearings = related
+): AffectedFact[] {
+  const affected = related
     .filter((fact) => fact.source.speaker === 'user')
     .flatMap((fact) => {
-      const older = positionOf(fact);
-      const relation = relationOf(position, older, reverses);
+      const older = parsePosition(fact);
+      const relation = findRelation(position, older, reverses);
       const areOutright = origin !== 'note' && fact.origin !== 'note';
       return relation && (areOutright || isPlainMatch(position, older)) ? [{ fact, position: older, relation }] : [];
     });
   // A new number that fits several limits equally says nothing of which one it changes.
-  const renumbered = bearings.filter(
+  const renumbered = affected.filter(
     ({ relation, position: older }) => relation === 'updates' && older.numbers.length > 0,
   );
-  if (renumbered.length > 1) for (const bearing of renumbered) bearing.relation = 'rivals';
+  if (renumbered.length > 1) for (const entry of renumbered) entry.relation = 'rivals';
   const [previous] = justSaid;
-  if (bearings.length > 0 || !previous || justSaid.length > 1) return bearings;
+  if (affected.length > 0 || !previous || justSaid.length > 1) return affected;
 
   // "Actually, use Y instead" with nothing else to go on is about what was just said.
-  const older = positionOf(previous);
+  const older = parsePosition(previous);
   const isBare =
     position.purpose.length === 0 && position.opposes.length === 0 && position.favours.some(({ whole }) => whole);
   const differentJobs = [position, older].every(({ favours }) => favours.some(({ technology }) => technology));
@@ -112,8 +112,8 @@ function bearingsOf(
   return isSwap ? [{ fact: previous, position: older, relation: 'updates' }] : [];
 }
 
-function effectOn(
-  { fact, relation }: Bearing,
+function decideEffect(
+  { fact, relation }: AffectedFact,
   proposal: Proposal,
   source: Source,
 ): 'settled' | 'superseded' | Severity | undefined {
@@ -134,12 +134,12 @@ function effectOn(
 }
 
 /** Dropping Vue from "Vue and TypeScript on the frontend" leaves TypeScript chosen. */
-function remainderOf({ fact, position }: Bearing, newer: Position, newId: () => string): Draft[] {
+function planRemainder({ fact, position }: AffectedFact, newer: Position, newId: () => string): Draft[] {
   const listed = (position.negative ? position.opposes : position.favours).filter(
     ({ names, whole }) => whole && names.length > 0,
   );
   const isHit = (thing: Thing) =>
-    anyMatch([thing], [...newer.opposes, ...newer.favours]) ||
+    shareAThing([thing], [...newer.opposes, ...newer.favours]) ||
     newer.favours.some(({ technology }) => technology && technology.family === thing.technology?.family);
   const [gone, ...alsoGone] = listed.filter(isHit);
   if (!gone || alsoGone.length > 0 || listed.length < 2) return [];
@@ -163,7 +163,7 @@ function remainderOf({ fact, position }: Bearing, newer: Position, newId: () => 
 }
 
 /** "Let's go with Clerk" stands on its own only with the purpose of the question or choice that it replaces. */
-function inContext(statement: Statement, position: Position, replaced: Bearing[]): Statement {
+function completeFromReplaced(statement: Statement, position: Position, replaced: AffectedFact[]): Statement {
   const [first] = replaced;
   if (!first) return statement;
   const { fact } = first;
@@ -171,7 +171,7 @@ function inContext(statement: Statement, position: Position, replaced: Bearing[]
     // A correction of a stored fact is a fact of the same kind.
     const { kind, category, strength, scope } = fact;
     const [wrong, right] = [position.opposes[0], position.favours[0]];
-    const named = first.position.favours.find((thing) => wrong && anyMatch([thing], [wrong]));
+    const named = first.position.favours.find((thing) => wrong && shareAThing([thing], [wrong]));
     const text = named && right ? fact.text.replace(named.label, () => right.label) : statement.text;
     return { ...statement, kind, text, category, strength, scope, commitment: fact.commitment && 'leaning' };
   }
@@ -185,7 +185,11 @@ function inContext(statement: Statement, position: Position, replaced: Bearing[]
 }
 
 /** A repeat may firm a fact up, or bring the reason or purpose that it lacked. */
-function amendmentTo({ fact, position: older }: Bearing, statement: Statement, newer: Position): Amendment | undefined {
+function planAmendment(
+  { fact, position: older }: AffectedFact,
+  statement: Statement,
+  newer: Position,
+): Amendment | undefined {
   const amendment: Amendment = {};
   if (fact.guess) Object.assign(amendment, { confidence: 1, origin: statement.origin });
   if (fact.commitment === 'exploring' && statement.commitment === 'leaning') amendment.commitment = 'leaning';

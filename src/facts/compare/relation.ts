@@ -2,7 +2,15 @@ import type { Claim, Thing } from '../../lib/language/claim';
 import { technologyNamed } from '../../lib/text/technologies';
 import { extractTerms, findCommonTerms, keepLettersAndDigits, measureCoverage } from '../../lib/text/terms';
 import type { Kind } from '../facts';
-import { anyMatch, essenceOf, fixedTerms, jobsOf, narrowing, type Position, takesIn } from './position';
+import {
+  coversAnyOf,
+  listEssentialTerms,
+  listPurposeTerms,
+  listToolJobs,
+  type Position,
+  parseWordList,
+  shareAThing,
+} from './position';
 
 /**
  * How a new statement bears on an older one.
@@ -11,17 +19,17 @@ import { anyMatch, essenceOf, fixedTerms, jobsOf, narrowing, type Position, take
  */
 export type Relation = 'repeats' | 'settles' | 'opposes' | 'updates' | 'rivals';
 
-const MOSTLY = 0.6;
-const BOUNDS = 'max min limit cap under below within up exceed allow keep stay larger bigger longer less';
+const MIN_PLAIN_COVERAGE = 0.6;
+const LIMIT_WORDS = 'max min limit cap under below within up exceed allow keep stay larger bigger longer less';
 // These bear only on their own kind.
-const APART: Kind[] = ['task', 'exploration', 'goal'];
+const SELF_CONTAINED_KINDS: Kind[] = ['task', 'exploration', 'goal'];
 
 /** `reverses`: the user spoke of a change of mind. */
-export function relationOf(newer: Position, older: Position, reverses: boolean): Relation | undefined {
+export function findRelation(newer: Position, older: Position, reverses: boolean): Relation | undefined {
   if (older.kind === 'exploration' && newer.kind !== 'exploration')
-    return settles(newer, older) ? 'settles' : undefined;
+    return settlesQuestion(newer, older) ? 'settles' : undefined;
   if (keepLettersAndDigits(newer.sentence.text) === keepLettersAndDigits(older.sentence.text)) return 'repeats';
-  if (APART.includes(newer.kind) || APART.includes(older.kind)) {
+  if (SELF_CONTAINED_KINDS.includes(newer.kind) || SELF_CONTAINED_KINDS.includes(older.kind)) {
     if (newer.kind !== older.kind) return undefined;
     if (saysTheSame(newer, older)) return 'repeats';
     const areAims = newer.kind === 'goal' && newer.sentence.has('purpose') && older.sentence.has('purpose');
@@ -29,10 +37,10 @@ export function relationOf(newer: Position, older: Position, reverses: boolean):
   }
   // To support one version is not to give up another.
   if (changesNumber(newer, older, reverses)) return reverses || !newer.terms.includes('support') ? 'updates' : 'rivals';
-  const renamed = changesName(newer, older, reverses);
+  const renamed = findNameChange(newer, older, reverses);
   if (renamed) return renamed;
-  if (opposes(newer, older)) return opposesInPart(newer, older) && !reverses ? 'rivals' : 'opposes';
-  return repeats(newer, older) ? 'repeats' : rivalry(newer, older, reverses);
+  if (opposes(newer, older)) return wantsOnlyPartOfRefused(newer, older) && !reverses ? 'rivals' : 'opposes';
+  return repeatsOlder(newer, older) ? 'repeats' : findRivalry(newer, older, reverses);
 }
 
 /**
@@ -42,29 +50,29 @@ export function relationOf(newer: Position, older: Position, reverses: boolean):
 export function isPlainMatch(newer: Position, older: Position): boolean {
   const tools = [...older.favours, ...older.opposes].filter(({ technology }) => technology);
   const isAboutOneTool =
-    older.focused && tools.length > 0 && tools.every(({ whole }) => whole) && toolsIn(older) === tools.length;
+    older.focused && tools.length > 0 && tools.every(({ whole }) => whole) && countTools(older) === tools.length;
   const withoutReason = extractTerms(older.sentence.text.split(/ because | since |[:;] /)[0] ?? '');
   const isOption = older.kind === 'exploration' && tools.length > 0;
   return (
     isOption ||
     (isAboutOneTool && older.favours.length <= 1) ||
-    measureCoverage(withoutReason, newer.sentence.terms) >= MOSTLY
+    measureCoverage(withoutReason, newer.sentence.terms) >= MIN_PLAIN_COVERAGE
   );
 }
 
-function toolsIn({ terms }: Position): number {
+function countTools({ terms }: Position): number {
   return terms.filter((term) => technologyNamed(term)).length;
 }
 
-function alike(left: string[], right: string[]): number {
+function measureLikeness(left: string[], right: string[]): number {
   return Math.min(measureCoverage(left, right), measureCoverage(right, left));
 }
 
-function overlap(left: string[], right: string[]): boolean {
+function mostlyOverlap(left: string[], right: string[]): boolean {
   return Math.max(measureCoverage(left, right), measureCoverage(right, left)) > 0.5;
 }
 
-function sameNumbers(left: Claim, right: Claim): boolean {
+function haveSameNumbers(left: Claim, right: Claim): boolean {
   const values = ({ numbers }: Claim) => numbers.map(({ value, unit }) => value + unit).join();
   return values(left) === values(right);
 }
@@ -73,11 +81,11 @@ function sameNumbers(left: Claim, right: Claim): boolean {
 function saysTheSame(newer: Position, older: Position): boolean {
   const [inOlder, inNewer] = [measureCoverage(newer.terms, older.terms), measureCoverage(older.terms, newer.terms)];
   const isContained = inOlder === 1 ? inNewer >= 0.8 : inNewer === 1 && inOlder >= 0.85;
-  return inSameOrder(newer, older) && isContained && sameNumbers(newer, older);
+  return haveSameWordOrder(newer, older) && isContained && haveSameNumbers(newer, older);
 }
 
 /** Who does what to whom is the same. A passive turns the words round, and not the sense. */
-function inSameOrder(newer: Position, older: Position): boolean {
+function haveSameWordOrder(newer: Position, older: Position): boolean {
   const isPassive = ({ sentence }: Position) =>
     sentence.tokens.some(({ word }, index) => word.endsWith('ed') && sentence.wordIs(index - 1, 'be is are'));
   return (
@@ -87,17 +95,17 @@ function inSameOrder(newer: Position, older: Position): boolean {
 }
 
 /** Each names a purpose, and they differ by more than two words for the tool's own job. */
-function forOtherPurposes(newer: Claim, older: Claim): boolean {
+function haveDifferentPurposes(newer: Claim, older: Claim): boolean {
   const bothSay = newer.purpose.length > 0 && older.purpose.length > 0;
   return (
     bothSay &&
     findCommonTerms(newer.purpose, older.purpose).length === 0 &&
-    narrowing(newer).length + narrowing(older).length > 0
+    listPurposeTerms(newer).length + listPurposeTerms(older).length > 0
   );
 }
 
-function repeats(newer: Position, older: Position): boolean {
-  if (newer.negative !== older.negative || !sameNumbers(newer, older)) return false;
+function repeatsOlder(newer: Position, older: Position): boolean {
+  if (newer.negative !== older.negative || !haveSameNumbers(newer, older)) return false;
   if (saysTheSame(newer, older)) return true;
   // "Never deploy without a backup" does not cover "never deploy from a laptop".
   const hasProviso = ({ sentence }: Position) => sentence.hasWord('without unless until except');
@@ -106,16 +114,16 @@ function repeats(newer: Position, older: Position): boolean {
   // A ban on all of a tool is more than a ban on one of its features.
   const isCovered =
     mine.length > 0 &&
-    mine.every((thing) => takesIn([thing], theirs, older)) &&
-    (!newer.negative || takesIn(theirs, mine, newer));
+    mine.every((thing) => coversAnyOf([thing], theirs, older)) &&
+    (!newer.negative || coversAnyOf(theirs, mine, newer));
   if (
     !isCovered ||
-    forOtherPurposes(newer, older) ||
+    haveDifferentPurposes(newer, older) ||
     (!newer.focused && measureCoverage(newer.terms, older.terms) < 0.6)
   )
     return false;
-  if (!mine.every(({ whole }) => whole) && !inSameOrder(newer, older)) return false;
-  const [a, b] = [narrowing(newer), narrowing(older)];
+  if (!mine.every(({ whole }) => whole) && !haveSameWordOrder(newer, older)) return false;
+  const [a, b] = [listPurposeTerms(newer), listPurposeTerms(older)];
   // "No Redis" says more than "no Redis for sessions"; "use Redis" says less than "use Redis for sessions".
   if (a.length === 0 || b.length === 0)
     return a.length === b.length || (newer.negative ? b.length === 0 : mine.every(({ whole }) => whole));
@@ -123,10 +131,10 @@ function repeats(newer: Position, older: Position): boolean {
 }
 
 function changesNumber(newer: Position, older: Position, reverses: boolean): boolean {
-  if (newer.numbers.length === 0 || older.numbers.length === 0 || sameNumbers(newer, older)) return false;
+  if (newer.numbers.length === 0 || older.numbers.length === 0 || haveSameNumbers(newer, older)) return false;
   if (newer.terms.includes('min') !== older.terms.includes('min')) return false;
   const [a = [], b = []] = [newer, older].map(({ terms }) =>
-    terms.filter((term) => !fixedTerms(BOUNDS).includes(term)),
+    terms.filter((term) => !parseWordList(LIMIT_WORDS).includes(term)),
   );
   // Each having a word of its own ("free plan", "pro plan") means two limits.
   const [inOlder, inNewer] = [measureCoverage(a, b), measureCoverage(b, a)];
@@ -134,77 +142,89 @@ function changesNumber(newer: Position, older: Position, reverses: boolean): boo
 }
 
 /** The same words about another name: "we'll call the plan Plus", "actually, call the plan Studio". */
-function changesName(newer: Position, older: Position, reverses: boolean): Relation | undefined {
+function findNameChange(newer: Position, older: Position, reverses: boolean): Relation | undefined {
   const [mine = [], theirs = []] = [newer, older].map(({ favours }) =>
     favours.filter(({ whole, names }) => !whole && names.length > 0),
   );
   const names = [...mine, ...theirs, ...newer.opposes].flatMap((thing) => thing.names);
   const [a = [], b = []] = [newer, older].map(({ terms }) => terms.filter((term) => !names.includes(term)));
   const [first, second] = [mine[0], theirs[0]];
-  if (!first || !second || findCommonTerms(first.names, second.names).length > 0 || a.length < 2 || alike(a, b) < 1)
+  if (
+    !first ||
+    !second ||
+    findCommonTerms(first.names, second.names).length > 0 ||
+    a.length < 2 ||
+    measureLikeness(a, b) < 1
+  )
     return undefined;
   if (first.technology?.family !== second.technology?.family) return undefined;
   return reverses ? 'updates' : first.technology && 'rivals';
 }
 
 function opposes(newer: Position, older: Position): boolean {
-  const [a, b] = [narrowing(newer), narrowing(older)];
-  const samePurpose = overlap(a, b);
+  const [a, b] = [listPurposeTerms(newer), listPurposeTerms(older)];
+  const samePurpose = mostlyOverlap(a, b);
   const isWhole = (things: Thing[]) => things.every(({ whole }) => whole);
   // Refusing a thing for one purpose leaves its other uses alone.
-  const isOutright = a.length === 0 && !forOtherPurposes(newer, older) && (b.length === 0 || isWhole(newer.opposes));
+  const isOutright =
+    a.length === 0 && !haveDifferentPurposes(newer, older) && (b.length === 0 || isWhole(newer.opposes));
   const refuses =
-    takesIn(newer.opposes, older.favours, older) && (samePurpose || isOutright || (b.length === 0 && !newer.negative));
+    coversAnyOf(newer.opposes, older.favours, older) &&
+    (samePurpose || isOutright || (b.length === 0 && !newer.negative));
   const takesUp =
-    takesIn(older.opposes, newer.favours, newer) &&
+    coversAnyOf(older.opposes, newer.favours, newer) &&
     (samePurpose || b.length === 0 || (a.length === 0 && isWhole(newer.favours)));
   return refuses || takesUp;
 }
 
 /** It wants only some part of what was refused: "use the Redis docs". */
-function opposesInPart(newer: Position, older: Position): boolean {
-  return !takesIn(newer.opposes, older.favours, older) && !takesIn(newer.favours, older.opposes, older);
+function wantsOnlyPartOfRefused(newer: Position, older: Position): boolean {
+  return !coversAnyOf(newer.opposes, older.favours, older) && !coversAnyOf(newer.favours, older.opposes, older);
 }
 
-function rivalry(newer: Position, older: Position, reverses: boolean): Relation | undefined {
+function findRivalry(newer: Position, older: Position, reverses: boolean): Relation | undefined {
   if (newer.sentence.has('addition') || newer.kind === 'lesson' || older.kind === 'lesson') return undefined;
   const [mine = [], theirs = []] = [newer, older].map(({ favours }) => favours.filter(({ whole }) => whole));
-  const fresh = mine.filter((thing) => !anyMatch([thing], theirs));
-  const dropped = theirs.filter((thing) => !anyMatch([thing], mine));
+  const fresh = mine.filter((thing) => !shareAThing([thing], theirs));
+  const dropped = theirs.filter((thing) => !shareAThing([thing], mine));
   if (fresh.length === 0 || dropped.length === 0) return undefined;
 
-  const [a, b] = [narrowing(newer), narrowing(older)];
-  const samePurpose = newer.focused && older.focused && alike(newer.purpose, older.purpose) > 0.5;
+  const [a, b] = [listPurposeTerms(newer), listPurposeTerms(older)];
+  const samePurpose = newer.focused && older.focused && measureLikeness(newer.purpose, older.purpose) > 0.5;
   const families = dropped.flatMap(({ technology }) => technology?.family ?? []);
   if (fresh.some(({ technology }) => technology && families.includes(technology.family))) {
     if (samePurpose) return 'updates';
-    if (a.length > 0 && !overlap(a, b)) return undefined;
+    if (a.length > 0 && !mostlyOverlap(a, b)) return undefined;
     return reverses ? 'updates' : 'rivals';
   }
   // Two tools with different jobs can serve one purpose together.
   if ([...fresh, ...dropped].every(({ technology }) => technology)) return undefined;
   const sameJob =
-    measureCoverage(newer.purpose, jobsOf(dropped)) === 1 || measureCoverage(older.purpose, jobsOf(fresh)) === 1;
+    measureCoverage(newer.purpose, listToolJobs(dropped)) === 1 ||
+    measureCoverage(older.purpose, listToolJobs(fresh)) === 1;
   if (!samePurpose && !sameJob) return undefined;
   if (reverses) return 'updates';
   return [...fresh, ...dropped].every(({ names }) => names.length > 0) ? 'rivals' : undefined;
 }
 
-function settles(newer: Position, question: Position): boolean {
+function settlesQuestion(newer: Position, question: Position): boolean {
   if (newer.kind === 'task' || newer.kind === 'lesson' || newer.kind === 'goal') return false;
   const asked = question.sentence.terms;
   const options = [...question.favours, ...question.opposes];
-  const [a, b] = [narrowing(newer), narrowing(question)];
+  const [a, b] = [listPurposeTerms(newer), listPurposeTerms(question)];
   const elsewhere = a.length > 0 && b.length > 0 && findCommonTerms(a, asked).length === 0;
-  if (newer.negative) return options.length === 1 && takesIn(newer.opposes, options, question) && !elsewhere;
+  if (newer.negative) return options.length === 1 && coversAnyOf(newer.opposes, options, question) && !elsewhere;
 
   const families = options.flatMap(({ technology }) => technology?.family ?? []);
   const isOption = ({ names, terms }: Thing) =>
     (names.length > 0 || question.focused) && measureCoverage(names.length > 0 ? names : terms, asked) === 1;
   const isRivalOfOptions = (thing: Thing) =>
-    families.includes(thing.technology?.family ?? '') && essenceOf(thing).length === 1;
+    families.includes(thing.technology?.family ?? '') && listEssentialTerms(thing).length === 1;
   if (newer.favours.some((thing) => thing.whole && (isOption(thing) || isRivalOfOptions(thing)))) return !elsewhere;
   if (!newer.focused) return false;
   const restates = findCommonTerms(newer.terms, asked).length >= 3 && measureCoverage(newer.terms, asked) > 0.6;
-  return restates || (question.focused && newer.kind === 'decision' && alike(newer.purpose, question.purpose) > 0.5);
+  return (
+    restates ||
+    (question.focused && newer.kind === 'decision' && measureLikeness(newer.purpose, question.purpose) > 0.5)
+  );
 }

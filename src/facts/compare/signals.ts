@@ -2,7 +2,7 @@ import { extractTerms, findCommonTerms, measureCoverage } from '../../lib/text/t
 import type { Draft } from '../events';
 import { type Fact, isAgentsOwn, isApproved } from '../facts';
 import { isSaidAfter } from '../history/order';
-import { anyMatch, essenceOf, fixedTerms, type Position, positionOf } from './position';
+import { listEssentialTerms, type Position, parsePosition, parseWordList, shareAThing } from './position';
 import type { Outcome, Surroundings } from './reconcile';
 
 /** A remark that is no fact in itself, and matters only if there is a fact that it is about. */
@@ -15,17 +15,17 @@ export interface Signal {
 
 const NOTHING: Outcome = { drafts: [], toApprove: [] };
 
-export function answerSignal({ type, quote, about = quote }: Signal, surroundings: Surroundings): Outcome {
+export function planSignal({ type, quote, about = quote }: Signal, surroundings: Surroundings): Outcome {
   const { source, justSaid } = surroundings;
   const earlier = surroundings.related.filter((fact) => !isSaidAfter(fact.source.at, source.at) && !isAgentsOwn(fact));
-  const remark = positionOf({ kind: 'lesson', text: quote });
+  const remark = parsePosition({ kind: 'lesson', text: quote });
   const retire = (facts: Fact[]): Draft[] =>
     facts.filter((fact) => fact.commitment !== 'locked').map(({ id }) => ({ type: 'superseded', subject: id, quote }));
 
   switch (type) {
     case 'done':
     case 'cancel': {
-      const task = bestMatch(
+      const task = findMatchingTask(
         earlier.filter(({ kind }) => kind === 'task'),
         quote,
       );
@@ -34,26 +34,26 @@ export function answerSignal({ type, quote, about = quote }: Signal, surrounding
       const isDropped = (fact: Fact) =>
         !isApproved(fact) &&
         (fact.kind === 'goal'
-          ? anyMatch(remark.opposes, positionOf(fact).favours)
-          : fact.kind === 'decision' && isDispensedWith(remark, positionOf(fact)));
+          ? shareAThing(remark.opposes, parsePosition(fact).favours)
+          : fact.kind === 'decision' && dropsChosenTool(remark, parsePosition(fact)));
       return type === 'cancel' ? { ...NOTHING, drafts: retire(earlier.filter(isDropped)) } : NOTHING;
     }
     case 'lift': {
       const rules = earlier.filter(({ kind }) => kind === 'rejection' || kind === 'constraint');
-      const rule = rules.find((fact) => isAbout(remark, positionOf(fact)));
+      const rule = rules.find((fact) => isAbout(remark, parsePosition(fact)));
       return { ...NOTHING, drafts: retire(rule ? [rule] : []) };
     }
     case 'withdraw':
-      return { ...NOTHING, drafts: retire(factsNamedBy(about, earlier, justSaid)) };
+      return { ...NOTHING, drafts: retire(findFactsNamedBy(about, earlier, justSaid)) };
     case 'retract':
       // "That" is the last thing said. With more after it ("scratch that, use Paddle"), the rest says what is meant.
       if (justSaid.length > 1 && remark.terms.length > 0) return NOTHING;
       return { ...NOTHING, drafts: retire(justSaid.slice(-1).filter((fact) => !isApproved(fact))) };
     case 'renumber':
-      return { ...NOTHING, drafts: renumber(remark, [...justSaid, ...earlier], surroundings) };
+      return { ...NOTHING, drafts: planNumberChange(remark, [...justSaid, ...earlier], surroundings) };
     case 'commit': {
       const named = earlier.filter((fact) =>
-        positionOf(fact).favours.some((thing) => measureCoverage(thing.names, extractTerms(quote)) === 1),
+        parsePosition(fact).favours.some((thing) => measureCoverage(thing.names, extractTerms(quote)) === 1),
       );
       const candidates = named.length > 0 || remark.sentence.hasName() ? named : justSaid;
       return { ...NOTHING, toApprove: candidates.filter(({ commitment }) => commitment === 'leaning').slice(0, 1) };
@@ -65,13 +65,13 @@ const NAMING_WORDING = `rule ban constraint restriction requirement policy conve
   decision choice rejection said say told chose rejected decided agreed made gave set regarding forbid earlier old previous last yesterday`;
 
 /** The one fact that "the rule about X" names. If two fit equally, neither is. "That rule" is the one just said. */
-function factsNamedBy(about: string, related: Fact[], justSaid: Fact[]): Fact[] {
-  const topic = extractTerms(about).filter((term) => !fixedTerms(NAMING_WORDING).includes(term));
+function findFactsNamedBy(about: string, related: Fact[], justSaid: Fact[]): Fact[] {
+  const topic = extractTerms(about).filter((term) => !parseWordList(NAMING_WORDING).includes(term));
   if (topic.length === 0) return justSaid.length === 1 ? justSaid : [];
   const isChoice = /\b(?:decision|choice|decided)\b/i.test(about);
   const isBan = /\b(?:ban|veto|rejection|prohibition|against|no|not|never)\b/i.test(about);
   const fitOf = (fact: Fact) => {
-    const { terms, negative, sentence } = positionOf(fact);
+    const { terms, negative, sentence } = parsePosition(fact);
     const isOtherSort =
       fact.kind === 'task' || fact.kind === 'exploration' || (isBan && fact.kind === 'decision' && !negative);
     const named = measureCoverage(topic, [...terms, ...sentence.terms]);
@@ -90,12 +90,12 @@ const CLOSING_WORDING = `done finished completed complete shipped merged landed 
   mind longer needed yesterday today morning night week last finally work feature item mark myself take list backlog hmm`;
 
 /** The one task that the remark is about. If two fit equally, neither is. */
-export function bestMatch(tasks: Fact[], remark: string): Fact | undefined {
-  const framing = fixedTerms(`${TASK_WORDING} ${CLOSING_WORDING}`);
+export function findMatchingTask(tasks: Fact[], remark: string): Fact | undefined {
+  const framing = parseWordList(`${TASK_WORDING} ${CLOSING_WORDING}`);
   const topicOf = (terms: string[]) => terms.filter((term) => !framing.includes(term));
   const clauses = remark.split(/[,;:]| - | and | because /).map((clause) => topicOf(extractTerms(clause)));
   const fitOf = (task: Fact, said: string[]) => {
-    const position = positionOf(task);
+    const position = parsePosition(task);
     const [whole, head] = [topicOf(position.terms), topicOf(position.favours[0]?.terms ?? [])];
     const [covered, extra] = [measureCoverage(whole, said), said.length - findCommonTerms(said, whole).length];
     // A word that the task lacks points at other work: "the tests for the signup page".
@@ -112,8 +112,8 @@ export function bestMatch(tasks: Fact[], remark: string): Fact | undefined {
 }
 
 /** "Remove Redis, we don't need it" names the one chosen tool, and nothing else. A plain refusal speaks for itself. */
-function isDispensedWith({ sentence }: Position, { favours }: Position): boolean {
-  const topic = sentence.terms.filter((term) => !fixedTerms(CLOSING_WORDING).includes(term));
+function dropsChosenTool({ sentence }: Position, { favours }: Position): boolean {
+  const topic = sentence.terms.filter((term) => !parseWordList(CLOSING_WORDING).includes(term));
   const isPlainRefusal = sentence.has('drop', 'dismissal');
   return (
     !isPlainRefusal &&
@@ -127,7 +127,9 @@ function isDispensedWith({ sentence }: Position, { favours }: Position): boolean
 function isAbout(remark: Position, rule: Position): boolean {
   const said = extractTerms(remark.sentence.text);
   if (
-    rule.opposes.some((thing) => thing.whole && thing.names.length > 0 && measureCoverage(essenceOf(thing), said) === 1)
+    rule.opposes.some(
+      (thing) => thing.whole && thing.names.length > 0 && measureCoverage(listEssentialTerms(thing), said) === 1,
+    )
   )
     return true;
   const framing = extractTerms('forget drop ignore lift rule ban fine allowed applies longer scrap remove');
@@ -142,11 +144,11 @@ const NUMBER_WORDING =
   'bump raise lower increase decrease reduce change set limit cap max extend shorten drop low high requirement threshold target rule';
 
 /** "Make that 45 minutes" becomes the old fact with the new number. */
-function renumber(remark: Position, candidates: Fact[], { justSaid, source, newId }: Surroundings): Draft[] {
+function planNumberChange(remark: Position, candidates: Fact[], { justSaid, source, newId }: Surroundings): Draft[] {
   const framing = extractTerms(NUMBER_WORDING);
   const topic = remark.terms.filter((term) => !framing.includes(term));
   for (const fact of candidates) {
-    const { numbers, terms } = positionOf(fact);
+    const { numbers, terms } = parsePosition(fact);
     const wanted = remark.numbers.findLast(({ value }) => !numbers.some((old) => old.value === value));
     const old = numbers.length === 1 ? numbers[0] : numbers.find(({ unit }) => unit === wanted?.unit);
     const isMeant = topic.length === 0 ? justSaid.includes(fact) : measureCoverage(topic, terms) >= 0.75;

@@ -1,12 +1,12 @@
 import { Sentence } from '../../lib/language/sentence';
 import { shorten } from '../../lib/text/display';
 import type { Kind } from '../facts';
-import { choiceIn, type Offer, offerIn } from './offers';
+import { type Offer, parseOffer, parseProposedChoice } from './offers';
 import type { Passage } from './passages';
-import { isAboutSession, pickFrom, withQuestion } from './picks';
+import { appendQuestion, isAboutSession, readPickedOption } from './picks';
 
 /** A short answer, worded with what it answers. */
-export interface Resolved {
+export interface ResolvedAnswer {
   passage: Passage;
   kind: Kind;
   wording: string;
@@ -14,28 +14,28 @@ export interface Resolved {
   alongside?: true;
 }
 
-type Reading = Omit<Resolved, 'passage'> | undefined;
+type Reading = Omit<ResolvedAnswer, 'passage'> | undefined;
 
 const MAX_ANSWER_TOKENS = 30;
 
 /** "Yes", "no, too heavy", "option 2" and numbered answers, read against the agent's last message. */
-export function resolveAnswers(passages: Passage[], agentSaid: string): Resolved[] {
+export function resolveAnswers(passages: Passage[], agentSaid: string): ResolvedAnswer[] {
   const [first, second] = passages;
   const numbered = passages.filter(
     ({ span }, index) => span.item && span.item !== '-' && span.line !== passages[index - 1]?.span.line,
   );
   if (!first || (numbered.length === 0 && !mayAnswer(first.sentence))) return [];
-  const offer = offerIn(agentSaid);
+  const offer = parseOffer(agentSaid);
   const resolved = (passage: Passage, reading: Reading) => (reading ? [{ passage, ...reading }] : []);
-  if (numbered.length === 0) return resolved(first, answerTo(offer, first, second));
+  if (numbered.length === 0) return resolved(first, readAnswerToOffer(offer, first, second));
 
   return numbered.flatMap((passage) => {
     const item = offer.items.get(passage.span.item?.toLowerCase() ?? '');
     const question = item && /[^.?!]{8,}\?/.exec(item.slice(0, 300))?.[0].trim();
     if (!question) return [];
-    const reading = answerTo({ question, proposal: choiceIn(question), items: new Map() }, passage);
+    const reading = readAnswerToOffer({ question, proposal: parseProposedChoice(question), items: new Map() }, passage);
     const namesTool = !passage.kind && passage.sentence.hasTool() && passage.sentence.length <= 3;
-    return resolved(passage, reading ?? (namesTool ? directAnswer(question, passage.sentence) : undefined));
+    return resolved(passage, reading ?? (namesTool ? readDirectAnswer(question, passage.sentence) : undefined));
   });
 }
 
@@ -43,27 +43,27 @@ export function resolveAnswers(passages: Passage[], agentSaid: string): Resolved
 function mayAnswer(sentence: Sentence): boolean {
   if (sentence.isQuestion || sentence.length > MAX_ANSWER_TOKENS) return false;
   return (
-    stanceOf(sentence) !== undefined ||
+    findYesOrNo(sentence) !== undefined ||
     sentence.nextPause(sentence.opening) - sentence.opening <= 8 ||
     sentence.hasWord('option because')
   );
 }
 
 /** What the user picked or typed for a question that the agent put to them directly. */
-export function directAnswer(question: string, answer: Sentence): Reading {
+export function readDirectAnswer(question: string, answer: Sentence): Reading {
   if (answer.isQuestion || answer.has('hedge') || /\b(?:know|care|up to you|whatever|later|skip)\b/i.test(answer.text))
     return undefined;
-  if (answer.at(0, ['yes', 'no'])) return yesOrNo(choiceIn(question), answer);
+  if (answer.at(0, ['yes', 'no'])) return readYesOrNo(parseProposedChoice(question), answer);
   const isChore = isAboutSession(question) || answer.frames[0]?.action === 'chore';
   const asksForChoice = /\b(?:should|shall|want|prefer|use|which|like)\b|[\u3040-\u9fff]/i.test(question);
   if (isChore || !asksForChoice || !answer.hasContent()) return undefined;
   const choice = answer.text.replace(/ ?\(recommended\)/i, '').replace(/\.$/, '');
-  return { kind: 'decision', wording: withQuestion(shorten(choice, 220), question) };
+  return { kind: 'decision', wording: appendQuestion(shorten(choice, 220), question) };
 }
 
-function answerTo(offer: Offer, { sentence, kind }: Passage, next?: Passage): Reading {
+function readAnswerToOffer(offer: Offer, { sentence, kind }: Passage, next?: Passage): Reading {
   if (sentence.isQuestion || sentence.has('hedge', 'open')) return undefined;
-  const picked = pickFrom(offer, sentence, kind === undefined);
+  const picked = readPickedOption(offer, sentence, kind === undefined);
   if (picked) return { kind: 'decision', wording: picked };
   // "Yes, but never cache private pages" agrees, and then states a rule of its own.
   if (kind)
@@ -73,15 +73,15 @@ function answerTo(offer: Offer, { sentence, kind }: Passage, next?: Passage): Re
   // "No. Too heavy." is one answer.
   const goesOn =
     sentence.length <= 2 && next && !next.kind && next.sentence.frames.length === 0 && !next.sentence.isQuestion;
-  return yesOrNo(offer.proposal, goesOn ? new Sentence(`${sentence.slice(0)}, ${next.sentence.text}`) : sentence);
+  return readYesOrNo(offer.proposal, goesOn ? new Sentence(`${sentence.slice(0)}, ${next.sentence.text}`) : sentence);
 }
 
-function stanceOf(answer: Sentence) {
+function findYesOrNo(answer: Sentence) {
   return answer.at(0, ['yes', 'no']) ?? answer.at(answer.opening, ['yes', 'no']);
 }
 
-function yesOrNo(proposal: string | undefined, answer: Sentence): Reading {
-  const stance = stanceOf(answer);
+function readYesOrNo(proposal: string | undefined, answer: Sentence): Reading {
+  const stance = findYesOrNo(answer);
   if (!proposal || !stance || answer.has('hedge')) return undefined;
   let from = answer.afterFillers(stance.to);
   for (let more = answer.at(from, ['yes', 'no']); more; more = answer.at(from, ['yes']))
@@ -98,10 +98,14 @@ function yesOrNo(proposal: string | undefined, answer: Sentence): Reading {
     };
   }
   // "OK, now run the tests" moves on without agreeing.
-  const isMere = answer.wordIs(stance.from, 'ok okay fine great perfect') && !answer.hasBetween(stance.to, from, 'yes');
-  if (remark && (isMere || answer.hasWord('now wait first', stance.to, from) || answer.wordIs(from, 'no not')))
+  const isAcknowledgement =
+    answer.wordIs(stance.from, 'ok okay fine great perfect') && !answer.hasBetween(stance.to, from, 'yes');
+  if (
+    remark &&
+    (isAcknowledgement || answer.hasWord('now wait first', stance.to, from) || answer.wordIs(from, 'no not'))
+  )
     return undefined;
   const isErrand = answer.frames.some((frame) => frame.from >= from && frame.action === 'chore');
-  const rider = remark && !isErrand ? `, ${answer.hasWord('but', 0, from) ? 'but ' : ''}${remark}` : '';
-  return { kind: 'decision', wording: proposal + rider };
+  const addition = remark && !isErrand ? `, ${answer.hasWord('but', 0, from) ? 'but ' : ''}${remark}` : '';
+  return { kind: 'decision', wording: proposal + addition };
 }

@@ -14,38 +14,38 @@ const DESCRIBES =
   /\b(?:that|which|why|when|fails?|failing|breaks?|crash\w*|outage|incident|bug|error)\b[^,;:]*$|(?:[a-z]{2}[^e]ed|not|from|every) $/;
 
 /** The date that a text plainly gives as a deadline, as YYYY-MM-DD in the user's time zone, counted from when it was said. */
-export function dueDate(text: string, saidAt: string): string | undefined {
+export function parseDueDate(text: string, saidAt: string): string | undefined {
   const lower = text.toLowerCase().replace(/`[^`]*`|"[^"]*"|“[^”]*”/g, 'it');
   const said = new Date(saidAt);
-  const inDays = (days: number) => written(said.getFullYear(), said.getMonth(), said.getDate() + days);
+  const inDays = (days: number) => formatDate(said.getFullYear(), said.getMonth(), said.getDate() + days);
   for (const { 1: lead, 2: date, 3: dayAfter, index } of lower.matchAll(new RegExp(DEADLINE, 'g'))) {
     const before = lower.slice(0, index);
     if (!date) {
       if (!/\b(?:not|about|of|from) $/.test(before)) return inDays(dayAfter ? 2 : 1);
     } else if (!(lead === 'on' ? DESCRIBES : lead === 'before' ? IS_FILTER : /\bnot $/).test(before)) {
-      const due = dateNamed(date, said, inDays);
+      const due = resolveDate(date, said, inDays);
       if (due && (due >= inDays(0) || lead?.startsWith('d'))) return due;
     }
   }
   return /^tomorrow[, ]/.test(lower) ? inDays(1) : undefined;
 }
 
-function dateNamed(words: string, said: Date, inDays: (days: number) => string): string | undefined {
+function resolveDate(words: string, said: Date, inDays: (days: number) => string): string | undefined {
   if (words.includes('-')) return isDate(words) ? words : undefined;
   const weekday = WEEKDAYS.indexOf(words);
   if (weekday >= 0) return inDays((weekday - said.getDay() + 7) % 7 || 7);
   const month = MONTHS.findIndex((name) => words.includes(name.slice(0, 3)));
   const [day = 0, year] = words.match(/\d+/g)?.map(Number) ?? [];
-  const isPast = written(said.getFullYear(), month, day) < inDays(0);
-  const date = written(year ?? said.getFullYear() + Number(isPast), month, day);
+  const isPast = formatDate(said.getFullYear(), month, day) < inDays(0);
+  const date = formatDate(year ?? said.getFullYear() + Number(isPast), month, day);
   return Number(date.slice(-2)) === day ? date : undefined;
 }
 
 export function isDate(text: string): boolean {
   const [year = 0, month = 0, date = 0] = text.split('-').map(Number);
-  return /^\d{4}-\d\d-\d\d$/.test(text) && written(year, month - 1, date) === text;
+  return /^\d{4}-\d\d-\d\d$/.test(text) && formatDate(year, month - 1, date) === text;
 }
 
-function written(year: number, month: number, date: number): string {
+function formatDate(year: number, month: number, date: number): string {
   return new Date(Date.UTC(year, month, date)).toISOString().slice(0, 10);
 }

@@ -1,13 +1,13 @@
 import type { Sentence } from '../../lib/language/sentence';
 import type { Proposal } from '../compare/reconcile';
 import type { Signal } from '../compare/signals';
-import { directAnswer, type Resolved, resolveAnswers } from './answers';
-import { kindOfChange } from './forms';
-import { type Passage, passagesOf } from './passages';
+import { type ResolvedAnswer, readDirectAnswer, resolveAnswers } from './answers';
+import { classifyChange } from './forms';
+import { type Passage, splitPassages } from './passages';
 import { scorePrompt } from './scorer';
 import { isSelfContained } from './self-contained';
-import { signalsIn } from './signals';
-import { statementOf } from './statement';
+import { findSignals } from './signals';
+import { buildStatement } from './statement';
 
 export interface UserTurn {
   text: string;
@@ -31,9 +31,9 @@ const MAX_SIGNALS = 12;
 const MAX_SENTENCES = 12;
 
 /** Reads the outright forms in one turn of the user's, with no model and no knowledge of the stored facts. */
-export function extract(turn: UserTurn): Extraction {
-  const passages = passagesOf(turn.text);
-  const answers = answersIn(passages, turn);
+export function extractFromTurn(turn: UserTurn): Extraction {
+  const passages = splitPassages(turn.text);
+  const answers = readAnswers(passages, turn);
   const isDocument = passages.length > MAX_SENTENCES;
   const proposals = passages.flatMap((passage, index): Proposal[] => {
     const { sentence } = passage;
@@ -45,26 +45,31 @@ export function extract(turn: UserTurn): Extraction {
       final: sentence.has('finality'),
     };
     const answer = answers.find((resolved) => resolved.passage === passage);
-    const answered = answer ? [{ ...statementOf(answer.kind, answer.wording, sentence.text, turn.at), ...manner }] : [];
-    const kind = passage.kind ?? kindOfChange(sentence);
+    const answered = answer
+      ? [{ ...buildStatement(answer.kind, answer.wording, sentence.text, turn.at), ...manner }]
+      : [];
+    const kind = passage.kind ?? classifyChange(sentence);
     if (!kind || (answer && !answer.alongside) || !isSelfContained(sentence, kind)) return answered;
     const needsStoredFact = !passage.kind || (isDocument && !isAddressedToMemory(sentence));
-    return [...answered, { ...statementOf(kind, sentence.text, sentence.text, turn.at), ...manner, needsStoredFact }];
+    return [
+      ...answered,
+      { ...buildStatement(kind, sentence.text, sentence.text, turn.at), ...manner, needsStoredFact },
+    ];
   });
   return {
     sentences: passages.map(({ sentence }) => sentence),
     proposals,
-    signals: passages.flatMap(signalsIn).slice(0, MAX_SIGNALS),
+    signals: passages.flatMap(findSignals).slice(0, MAX_SIGNALS),
     score: scorePrompt(turn.text, passages),
   };
 }
 
-function answersIn(passages: Passage[], { agentSaid, isAnswer }: UserTurn): Resolved[] {
+function readAnswers(passages: Passage[], { agentSaid, isAnswer }: UserTurn): ResolvedAnswer[] {
   const [passage] = passages;
   if (!agentSaid || !passage) return [];
   if (!isAnswer) return resolveAnswers(passages, agentSaid);
   const speaksForItself = passage.kind && passage.sentence.length > 6;
-  const reading = speaksForItself ? undefined : directAnswer(agentSaid, passage.sentence);
+  const reading = speaksForItself ? undefined : readDirectAnswer(agentSaid, passage.sentence);
   return reading ? [{ passage, ...reading }] : [];
 }
 

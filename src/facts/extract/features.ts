@@ -1,14 +1,14 @@
 import type { Sentence } from '../../lib/language/sentence';
 import { listCharacterPairs } from '../../lib/text/terms';
 import type { Passage } from './passages';
-import { topicsOf } from './topics';
+import { findTopics } from './topics';
 
-function bucket(value: number): number {
+function toLogBucket(value: number): number {
   return Math.min(8, Math.floor(Math.log2(value + 1)));
 }
 
 /** Names are left out, so that the weights learn how people speak and not what their projects are about. */
-function wordsIn(sentence: Sentence): string[] {
+function listAnonymousWords(sentence: Sentence): string[] {
   return sentence.tokens.flatMap(({ word, shape }, index) => {
     if (sentence.toolAt(index)) return 'TOOL';
     if (shape === 'cjk') return listCharacterPairs(word);
@@ -18,18 +18,18 @@ function wordsIn(sentence: Sentence): string[] {
 }
 
 /** What the scorer sees of one sentence. Features that start with `#` come from its structure, the rest are words. */
-export function sentenceFeatures({ sentence, span, kind }: Passage): string[] {
+export function listSentenceFeatures({ sentence, span, kind }: Passage): string[] {
   const mood = sentence.isQuestion ? '?' : '.';
-  const words = wordsIn(sentence);
+  const words = listAnonymousWords(sentence);
   const features = [
     `#mood${mood}`,
-    `#length${bucket(sentence.tokens.length - sentence.opening)}${mood}`,
+    `#length${toLogBucket(sentence.tokens.length - sentence.opening)}${mood}`,
     `#plain ${kind ?? 'no'}`,
     `^${sentence.isName(sentence.opening) ? 'NAME' : sentence.word(sentence.opening)}`,
     ...words,
     ...words.slice(1).map((word, index) => `${words[index]} ${word}`),
   ];
-  for (const word of words) for (const topic of topicsOf(word)) features.push(`#about ${topic}`);
+  for (const word of words) for (const topic of findTopics(word)) features.push(`#about ${topic}`);
   if (span.item) features.push(span.item === '-' ? '#bullet' : '#numbered');
   if (sentence.hasName()) features.push('#name');
   if (sentence.frames.length === 0) features.push(`#frameless${mood}`);
@@ -43,11 +43,11 @@ export function sentenceFeatures({ sentence, span, kind }: Passage): string[] {
 }
 
 /** What it sees of the prompt as a whole, beyond the features of its sentences. */
-export function promptFeatures(text: string, passages: Passage[]): string[] {
+export function listPromptFeatures(text: string, passages: Passage[]): string[] {
   const prose = passages.reduce((sum, { sentence }) => sum + sentence.text.length, 0);
   const questions = passages.filter(({ sentence }) => sentence.isQuestion).length;
   const atLeast = (name: string, value: number) =>
-    Array.from({ length: bucket(value) }, (_, step) => `#${name}>${step}`);
+    Array.from({ length: toLogBucket(value) }, (_, step) => `#${name}>${step}`);
   return [
     ...atLeast('prose', prose / 4),
     ...atLeast('sentences', passages.length - 1),

@@ -17,10 +17,10 @@ const LABELS: [Kind, RegExp][] = [
 ];
 
 /** The kind of fact that a sentence's wording announces, if it has one of the outright forms. */
-export function announcedKind(sentence: Sentence): Kind | undefined {
+export function classifyOutrightForm(sentence: Sentence): Kind | undefined {
   if (sentence.length - sentence.opening < 2) return undefined;
   const labelEnd = sentence.tokens.findIndex(({ word }) => word === ':');
-  const labelled = labelEnd > 0 && sentence.hasContent(labelEnd) && kindOfLabel(sentence, labelEnd);
+  const labelled = labelEnd > 0 && sentence.hasContent(labelEnd) && classifyLabel(sentence, labelEnd);
   if (labelled) return labelled;
   if (leavesChoiceOpen(sentence)) return 'exploration';
   if (sentence.isQuestion || sentence.has('hedge', 'guess')) return undefined;
@@ -29,7 +29,7 @@ export function announcedKind(sentence: Sentence): Kind | undefined {
   const clauses = sentence.frames.filter(
     ({ indirect, lead }) => !indirect && lead !== 'request' && lead !== 'proposal',
   );
-  const kinds = clauses.map((clause) => kindOfClause(sentence, clause));
+  const kinds = clauses.map((clause) => classifyClause(sentence, clause));
   if (kinds.includes('decision') && kinds[0] !== 'constraint') return 'decision';
   if (refusesByName(sentence)) return 'rejection';
   const kind = kinds.find(Boolean);
@@ -39,17 +39,17 @@ export function announcedKind(sentence: Sentence): Kind | undefined {
   if (choosesWithoutVerb(sentence)) return 'decision';
   if (sentence.has('henceforth') && sentence.terms.length > 1) return 'constraint';
   if (sentence.at(sentence.opening, ['remember'])) return 'lesson';
-  return kindInOtherLanguage(sentence);
+  return classifyOtherLanguage(sentence);
 }
 
 /** The kind that a label such as "Rule:" or a list's heading names. `end` is the position of its colon. */
-export function kindOfLabel(sentence: Sentence, end: number): Kind | undefined {
+export function classifyLabel(sentence: Sentence, end: number): Kind | undefined {
   const label = sentence.phrase({ from: sentence.opening < end ? sentence.opening : 0, to: end });
   return LABELS.find(([, pattern]) => pattern.test(label))?.[0];
 }
 
 /** The kind of a sentence that counts only if it switches, reverses or settles a stored fact. */
-export function kindOfChange(sentence: Sentence): Kind | undefined {
+export function classifyChange(sentence: Sentence): Kind | undefined {
   if (sentence.isQuestion || sentence.has('hedge', 'guess') || isReported(sentence, sentence.length)) return undefined;
   const clauses = sentence.frames.filter(
     ({ indirect, lead }) => !indirect && lead !== 'request' && lead !== 'proposal',
@@ -67,13 +67,15 @@ export function kindOfChange(sentence: Sentence): Kind | undefined {
   return sentence.hasWord('is are was were') ? undefined : 'decision';
 }
 
-function kindOfClause(sentence: Sentence, clause: Frame): Kind | undefined {
+function classifyClause(sentence: Sentence, clause: Frame): Kind | undefined {
   const { action, negated, object, to } = clause;
   const namesThing = sentence.hasTool(object, Math.min(to, object + 3)) || namesProduct(sentence, object);
-  if (namesThing && (negated ? takesUp(sentence, clause) : action === 'drop'))
-    return action === 'drop' && sentence.hasWord('favor favour', object) ? 'decision' : refusalKind(sentence, clause);
+  if (namesThing && (negated ? adoptsObject(sentence, clause) : action === 'drop'))
+    return action === 'drop' && sentence.hasWord('favor favour', object)
+      ? 'decision'
+      : classifyRefusal(sentence, clause);
   if (statesRule(sentence, clause)) return 'constraint';
-  return !negated && chooses(sentence, clause, namesThing) ? 'decision' : undefined;
+  return !negated && statesChoice(sentence, clause, namesThing) ? 'decision' : undefined;
 }
 
 /** A name with a capital, as opposed to a file, an identifier or a quotation. */
@@ -81,12 +83,12 @@ function namesProduct(sentence: Sentence, index: number): boolean {
   return sentence.isName(index) && sentence.tokens[index]?.shape === 'word';
 }
 
-function takesUp(sentence: Sentence, { action, lead, verb }: Frame): boolean {
+function adoptsObject(sentence: Sentence, { action, lead, verb }: Frame): boolean {
   return action === 'adopt' || (!action && lead === 'wish') || sentence.wordIs(verb, 'add install');
 }
 
 /** "Don't use lodash" and "we're dropping Redis" refuse; "I don't use Docker" and "drop the Users table" do not. */
-function refusalKind(sentence: Sentence, { lead, from, verb, object, to }: Frame): Kind | undefined {
+function classifyRefusal(sentence: Sentence, { lead, from, verb, object, to }: Frame): Kind | undefined {
   const isAboutSelf = sentence.word(from) === 'i' && lead !== 'wish' && !sentence.has('finality');
   const isAboutData = sentence.word(verb) === 'drop' && sentence.hasWord('table column database index', object, to);
   return isAboutSelf || isAboutData ? undefined : 'rejection';
@@ -118,7 +120,7 @@ function statesRule(sentence: Sentence, clause: Frame): boolean {
   return lead === 'must' && (isGeneral || isPlainMust);
 }
 
-function chooses(sentence: Sentence, clause: Frame, namesThing: boolean): boolean {
+function statesChoice(sentence: Sentence, clause: Frame, namesThing: boolean): boolean {
   const { lead, action, from, verb, object, to } = clause;
   const opener = sentence.phrase({ from, to: verb });
   if (lead === 'settled' && /decided|agreed|chose/.test(opener)) return sentence.hasContent(object, to);
@@ -199,7 +201,7 @@ function defersWork(sentence: Sentence, clauses: Frame[]): boolean {
   );
 }
 
-function kindInOtherLanguage(sentence: Sentence): Kind | undefined {
+function classifyOtherLanguage(sentence: Sentence): Kind | undefined {
   // With no grammar for these languages, only a short sentence shows what its cue word is about.
   const contentTerms = sentence.terms.filter((term) => !/[\u3041-\u309f]/.test(term));
   if (contentTerms.length > MAX_FOREIGN_TERMS || sentence.has('foreignPassing')) return undefined;

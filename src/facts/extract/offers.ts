@@ -1,6 +1,6 @@
 import { Sentence } from '../../lib/language/sentence';
 import { capitalise, shorten, takeEnd, takeStart, toOneLine } from '../../lib/text/display';
-import { proseOf } from './prose';
+import { findProse } from './prose';
 
 /** What the end of the agent's message puts to the user. */
 export interface Offer {
@@ -52,18 +52,24 @@ const GERUNDS = new Map(
   }),
 );
 
-export function offerIn(reply: string): Offer {
+export function parseOffer(reply: string): Offer {
   const tail = takeEnd(reply, TAIL_CHARACTERS).replace(/\*\*|__/g, '');
-  const sentences = proseOf(tail).map(({ start, end }) => toOneLine(tail.slice(start, end)));
+  const sentences = findProse(tail).map(({ start, end }) => toOneLine(tail.slice(start, end)));
   const question = sentences.slice(-2).findLast((sentence) => /[?？]$/.test(sentence));
   // "Sound good?" and "Shall I go ahead?" point back at the advice before them.
   const pointsBack = !question || (question.length < 45 && GO_AHEAD.test(question));
-  const advised = (pointsBack ? sentences.slice(question ? -4 : -2) : []).map((text) => choiceIn(text, ADVISING));
-  return { question, proposal: (question && choiceIn(question)) ?? advised.findLast(Boolean), ...lastList(tail) };
+  const advised = (pointsBack ? sentences.slice(question ? -4 : -2) : []).map((text) =>
+    parseProposedChoice(text, ADVISING),
+  );
+  return {
+    question,
+    proposal: (question && parseProposedChoice(question)) ?? advised.findLast(Boolean),
+    ...parseLastList(tail),
+  };
 }
 
 /** "Shall we use X for Y?" as "Use X for Y", if it is a choice of design and not a chore or an either-or. */
-export function choiceIn(text: string, opening = ASKING): string | undefined {
+export function parseProposedChoice(text: string, opening = ASKING): string | undefined {
   const lead = opening.exec(text);
   if (!lead) return undefined;
   const rest = shorten(text.slice(lead.index + lead[0].length).replace(/[?.]$/, ''), MAX_CHOICE_CHARACTERS);
@@ -97,7 +103,7 @@ function isDesign(sentence: Sentence, isJoint: boolean): boolean {
   }
 }
 
-export function lastList(text: string): Pick<Offer, 'items' | 'topic'> {
+export function parseLastList(text: string): Pick<Offer, 'items' | 'topic'> {
   let list: Pick<Offer, 'items' | 'topic'> = { items: new Map() };
   let isBulleted = true;
   let previous: string | undefined;

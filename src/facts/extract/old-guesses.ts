@@ -1,23 +1,23 @@
 // Formats 1 and 2 made facts of whatever scored well. This tells those apart from what the user said or confirmed.
 import type { MemoryEvent } from '../events';
-import { extract } from './extract';
+import { extractFromTurn } from './extract';
 
 /** `history` is one fact's events. `isTurn` tells a change that a prompt made from one that a command made. */
 export function isGuess(history: MemoryEvent[], isTurn: (change: string) => boolean): boolean {
   const [added, ...later] = history;
   if (added?.type !== 'added' || added.statement.origin || added.model || added.source.speaker !== 'user') return false;
   const { text, quote, confidence } = added.statement;
-  if ((confidence === 1 && !isTurn(added.change)) || later.some((event) => confirms(event, isTurn))) return false;
+  if ((confidence === 1 && !isTurn(added.change)) || later.some((event) => confirmsGuess(event, isTurn))) return false;
   // A short answer was stored with the option that it picked, so its wording is read as well as its quote.
   const wordings = [quote, text, text.replace(/^(?:Use|Go with) /, "Let's go with ")];
   const hasForm = (wording: string) =>
-    extract({ text: wording, at: added.at, isAnswer: false, agentSaid: undefined }).proposals.some(
+    extractFromTurn({ text: wording, at: added.at, isAnswer: false, agentSaid: undefined }).proposals.some(
       ({ needsStoredFact }) => !needsStoredFact,
     );
   return !(quote.length < text.length / 2 ? wordings : wordings.slice(0, 2)).some(hasForm);
 }
 
-function confirms(event: MemoryEvent, isTurn: (change: string) => boolean): boolean {
+function confirmsGuess(event: MemoryEvent, isTurn: (change: string) => boolean): boolean {
   if (event.type === 'repeated') return event.amendment?.origin !== undefined || !isTurn(event.change);
   if (event.type === 'moved') return !isTurn(event.change);
   return ['edited', 'reworded', 'approved', 'locked', 'confirmed', 'shared'].includes(event.type);

@@ -1,9 +1,9 @@
 import { startsClause } from '../../lib/language/frames';
-import { type Sentence, sentenceOf } from '../../lib/language/sentence';
+import { parseSentence, type Sentence } from '../../lib/language/sentence';
 import type { Kind } from '../facts';
-import { announcedKind, kindOfChange, kindOfLabel } from './forms';
-import { proseOf, type Span } from './prose';
-import { withdrawalIn } from './withdrawal';
+import { classifyChange, classifyLabel, classifyOutrightForm } from './forms';
+import { findProse, type Span } from './prose';
+import { parseWithdrawal } from './withdrawal';
 
 /** A sentence of the user's, or one of the statements in a sentence that makes several. */
 export interface Passage {
@@ -22,15 +22,15 @@ const MIN_SENTENCE_COST = 60;
 // Each try reads both halves again, so one turn gets only so many.
 const MAX_CUTS_TRIED = 24;
 
-export function passagesOf(text: string): Passage[] {
-  const rest = proseOf(text);
-  const first = rest.splice(0, countWithin(rest, FIRST_CHARACTERS));
-  const spans = [...first, ...rest.slice(rest.length - countWithin(rest.toReversed(), LAST_CHARACTERS))];
+export function splitPassages(text: string): Passage[] {
+  const rest = findProse(text);
+  const first = rest.splice(0, countSpansWithin(rest, FIRST_CHARACTERS));
+  const spans = [...first, ...rest.slice(rest.length - countSpansWithin(rest.toReversed(), LAST_CHARACTERS))];
   const tries = { left: MAX_CUTS_TRIED };
-  return spans.flatMap((span) => statementsIn(passageAt(text, span), text, tries)).map(withKindOfHeading);
+  return spans.flatMap((span) => splitStatements(parsePassage(text, span), text, tries)).map(applyKindOfHeading);
 }
 
-function countWithin(spans: Span[], characters: number): number {
+function countSpansWithin(spans: Span[], characters: number): number {
   let used = 0;
   const over = spans.findIndex(({ start, end }) => {
     used += Math.max(MIN_SENTENCE_COST, end - start);
@@ -39,52 +39,52 @@ function countWithin(spans: Span[], characters: number): number {
   return over < 0 ? spans.length : over;
 }
 
-function passageAt(text: string, span: Span): Passage {
-  const sentence = sentenceOf(text.slice(span.start, span.end));
-  return { span, sentence, kind: announcedKind(sentence) };
+function parsePassage(text: string, span: Span): Passage {
+  const sentence = parseSentence(text.slice(span.start, span.end));
+  return { span, sentence, kind: classifyOutrightForm(sentence) };
 }
 
 /** An item under "Rules:" is a rule. */
-function withKindOfHeading(passage: Passage): Passage {
+function applyKindOfHeading(passage: Passage): Passage {
   const { item, heading } = passage.span;
   if (!item || !heading || passage.kind || passage.withdraws || passage.sentence.isQuestion) return passage;
-  const label = sentenceOf(heading);
-  return { ...passage, kind: kindOfLabel(label, label.length - 1) };
+  const label = parseSentence(heading);
+  return { ...passage, kind: classifyLabel(label, label.length - 1) };
 }
 
 /** Parts "use pnpm and never push to main" into two statements, and a statement from the errand beside it. */
-function statementsIn(whole: Passage, text: string, tries: { left: number }): Passage[] {
+function splitStatements(whole: Passage, text: string, tries: { left: number }): Passage[] {
   const { sentence, span } = whole;
-  const withdrawal = withdrawalIn(sentence);
+  const withdrawal = parseWithdrawal(sentence);
   if (withdrawal) {
     const { about, end } = withdrawal;
-    const own = passageAt(text, { ...span, end: span.start + (sentence.tokens[end - 1]?.end ?? 0) });
+    const own = parsePassage(text, { ...span, end: span.start + (sentence.tokens[end - 1]?.end ?? 0) });
     const next = sentence.tokens.find(
       (_, index) => index >= end && !sentence.isPause(index) && !sentence.wordIs(index, 'and but so'),
     );
-    const rest = next && passageAt(text, { ...span, start: span.start + next.start });
+    const rest = next && parsePassage(text, { ...span, start: span.start + next.start });
     const hasMore =
-      rest && (rest.kind || kindOfChange(rest.sentence) || withdrawalIn(rest.sentence)) && tries.left-- > 0;
+      rest && (rest.kind || classifyChange(rest.sentence) || parseWithdrawal(rest.sentence)) && tries.left-- > 0;
     return [
       { ...(hasMore ? own : whole), kind: undefined, withdraws: about },
-      ...(hasMore ? statementsIn(rest, text, tries) : []),
+      ...(hasMore ? splitStatements(rest, text, tries) : []),
     ];
   }
   if (!whole.kind && !sentence.isQuestion) return [whole];
-  for (const cut of cutsIn(sentence)) {
+  for (const cut of findCutPoints(sentence)) {
     if (tries.left-- <= 0) break;
     let end = cut;
     while (end > 0 && (sentence.isPause(end - 1) || sentence.wordIs(end - 1, 'and but so then also btw'))) end--;
     if (end === 0) continue;
-    const left = passageAt(text, { ...span, end: span.start + (sentence.tokens[end - 1]?.end ?? 0) });
-    const right = passageAt(text, { ...span, start: span.start + (sentence.tokens[cut]?.start ?? 0) });
-    if (standApart(left, right)) return [left, ...statementsIn(right, text, tries)];
+    const left = parsePassage(text, { ...span, end: span.start + (sentence.tokens[end - 1]?.end ?? 0) });
+    const right = parsePassage(text, { ...span, start: span.start + (sentence.tokens[cut]?.start ?? 0) });
+    if (areSeparateStatements(left, right)) return [left, ...splitStatements(right, text, tries)];
   }
   return [whole];
 }
 
 /** Where another clause, a "no …" or a question begins. */
-function cutsIn(sentence: Sentence): number[] {
+function findCutPoints(sentence: Sentence): number[] {
   const clauses = sentence.frames.flatMap(({ from, clause, lead, indirect }) => {
     if (indirect) return [];
     return lead === 'command' || lead === 'intent' ? from : sentence.afterFillers(clause);
@@ -99,7 +99,7 @@ function cutsIn(sentence: Sentence): number[] {
   return [...new Set([...clauses, ...others])].filter((cut) => cut > sentence.opening).sort((a, b) => a - b);
 }
 
-function standApart(left: Passage, right: Passage): boolean {
+function areSeparateStatements(left: Passage, right: Passage): boolean {
   if (left.kind === 'lesson' || left.kind === 'exploration') return false;
   if (left.kind && right.kind) {
     const refersBack = right.sentence.hasWord('it that them instead this') && !right.sentence.has('standing');

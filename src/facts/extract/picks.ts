@@ -1,7 +1,7 @@
 import { Sentence } from '../../lib/language/sentence';
 import { shorten, takeEnd } from '../../lib/text/display';
 import { extractTerms, measureCoverage } from '../../lib/text/terms';
-import { choiceIn, type Offer } from './offers';
+import { type Offer, parseProposedChoice } from './offers';
 
 const MAX_OPTION_TOKENS = 8;
 const MAX_DETAIL_CHARACTERS = 45;
@@ -17,24 +17,24 @@ export function isAboutSession(question: string): boolean {
   return SESSION_WORDS.test(question);
 }
 
-export function withQuestion(choice: string, question: string): string {
+export function appendQuestion(choice: string, question: string): string {
   return `${choice} (asked: ${shorten(question, 140)})`;
 }
 
 /** The option that an answer picks, by number, letter, ordinal or (if `byName`) name, worded as a choice. */
-export function pickFrom(
+export function readPickedOption(
   { items, question = '', topic = '' }: Offer,
   answer: Sentence,
   byName: boolean,
 ): string | undefined {
   const either = items.size < 2 ? /([^,:?–—]{2,60}),? or ([^,?]{2,60})\?/.exec(takeEnd(question, 200)) : null;
   const options = either ? either.slice(1).map((option) => option.trim()) : [...items.values()];
-  const { label, remark } = labelIn(answer) ?? {};
+  const { label, remark } = parsePick(answer) ?? {};
   const named = options.filter(
     (option) =>
       byName && question && answer.terms.length <= 3 && measureCoverage(answer.terms, extractTerms(option)) === 1,
   );
-  const picked = label ? optionLabelled(label, items, options) : named.length === 1 ? named[0] : undefined;
+  const picked = label ? findOptionByLabel(label, items, options) : named.length === 1 ? named[0] : undefined;
   if (!picked || picked.endsWith('?')) return undefined;
 
   const [name = picked, ...details] = shorten(picked, 200)
@@ -48,7 +48,8 @@ export function pickFrom(
   if (either && answer.at(0, ['yes']) && !label) return undefined;
   if (either)
     return (
-      choiceIn(`${picked}?`) ?? withQuestion(label ? picked : answer.slice(answer.opening).replace(/,$/, ''), question)
+      parseProposedChoice(`${picked}?`) ??
+      appendQuestion(label ? picked : answer.slice(answer.opening).replace(/,$/, ''), question)
     );
 
   const purpose = /\b(?:for|to) [^.:?]{3,60}(?=[.:?]?$)/i.exec(topic.slice(-120))?.[0];
@@ -62,7 +63,7 @@ export function pickFrom(
 }
 
 /** The option that a number, a letter or an ordinal such as "second" or "latter" stands for. */
-export function optionLabelled(
+export function findOptionByLabel(
   label: string,
   items: Offer['items'],
   options = [...items.values()],
@@ -73,7 +74,7 @@ export function optionLabelled(
 }
 
 export function pickedLabel(answer: Sentence): string | undefined {
-  return labelIn(answer)?.label;
+  return parsePick(answer)?.label;
 }
 
 /** "UUIDv7 keys" and "soft deletes" name a design. "Both", "skip it" and a whole plan of work do not. */
@@ -84,7 +85,7 @@ function namesDesign(option: Sentence): boolean {
 }
 
 /** The "2" of "let's go with option 2, it's simpler", and the remark after it. */
-function labelIn(answer: Sentence): { label: string; remark: string } | undefined {
+function parsePick(answer: Sentence): { label: string; remark: string } | undefined {
   const isLabel = (index: number) =>
     /^(?:\d|[a-f]|last|latter|former)$/.test(answer.word(index)) || ORDINALS.includes(answer.word(index));
   let index = 0;

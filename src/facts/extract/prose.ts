@@ -45,7 +45,7 @@ const SENTENCE_END = /[.!?]{1,9}["”’)]?\s+(?=\S)|[。！？\u3000]+/g;
 const ABBREVIATION = /(?:\b(?:e\.g|i\.e|vs|etc|approx|incl|z\.B)|^\d{1,2})$/i;
 
 /** The user's own sentences: no code, logs, quotations, pasted blocks or Forge's own output. */
-export function proseOf(text: string, readsAll = false): Span[] {
+export function findProse(text: string, readsAll = false): Span[] {
   const spans: Span[] = [];
   let closer: string | undefined;
   let heading: string | undefined;
@@ -54,7 +54,7 @@ export function proseOf(text: string, readsAll = false): Span[] {
   let wrapped: { start: number; end: number; item: string | undefined } | undefined;
   const flush = () => {
     if (wrapped)
-      for (const span of sentencesIn(text, wrapped.start, wrapped.end))
+      for (const span of splitSentences(text, wrapped.start, wrapped.end))
         spans.push({ ...span, line: count, item: wrapped.item, heading });
     count++;
     wrapped = undefined;
@@ -63,13 +63,13 @@ export function proseOf(text: string, readsAll = false): Span[] {
   for (let start = 0, stop = 0; start < text.length; start = stop + 1) {
     stop = text.indexOf('\n', start);
     if (stop < 0) stop = text.length;
-    stop = nextInlineItem(text, start, stop) ?? stop;
+    stop = findInlineItemEnd(text, start, stop) ?? stop;
     let line = text.slice(start, stop).trimEnd();
     if (closer) {
       if (line.includes(closer)) closer = undefined;
       continue;
     }
-    const block = blockIn(line);
+    const block = findBlockOpening(line);
     if (block) {
       closer = line.includes(block.closer, block.at + 3) ? undefined : block.closer;
       line = line.slice(0, block.at).trimEnd();
@@ -120,7 +120,7 @@ export function proseOf(text: string, readsAll = false): Span[] {
 }
 
 /** Where a fenced, tagged or pasted block opens in a line, and what closes it. */
-function blockIn(line: string): { at: number; closer: string } | undefined {
+function findBlockOpening(line: string): { at: number; closer: string } | undefined {
   if (line.startsWith(BRIEF_TITLE)) return { at: 0, closer: BRIEF_FOOTER };
   const opening = /```|~~~|"""|<(pasted_content)\b|^\s{0,8}<([a-z][\w-]{1,40})[ >]/.exec(line);
   if (!opening) return undefined;
@@ -141,7 +141,7 @@ function isMachineLine(line: string): boolean {
   );
 }
 
-function sentencesIn(text: string, from: number, to: number): { start: number; end: number }[] {
+function splitSentences(text: string, from: number, to: number): { start: number; end: number }[] {
   const line = text.slice(from, to);
   // A full stop inside quotation marks ends nothing of the user's.
   const masked = line.replace(
@@ -172,7 +172,7 @@ function sentencesIn(text: string, from: number, to: number): { start: number; e
 }
 
 /** "1) no 2) yes" is two lines' worth of answers: where the first ends. */
-function nextInlineItem(text: string, start: number, stop: number): number | undefined {
+function findInlineItemEnd(text: string, start: number, stop: number): number | undefined {
   const [, number, bracket] = /^(\d)([.):]| -) /.exec(text.slice(start, start + 4)) ?? [];
   const at = number
     ? text.slice(start, Math.min(stop, start + MAX_LINE_SAMPLE)).indexOf(` ${Number(number) + 1}${bracket} `)

@@ -1,25 +1,25 @@
 import { memoise } from '../../lib/text/memo';
-import { promptFeatures, sentenceFeatures } from './features';
+import { listPromptFeatures, listSentenceFeatures } from './features';
 import type { Passage } from './passages';
 import shipped from './weights.tsv?raw';
 
 export const BIAS = '#bias';
-const REMEMBERED_FEATURES = 10_000;
+const CACHED_FEATURES = 10_000;
 
 // Sorted lines of feature and weight. Searched in place: parsing it would be felt.
-let weightOf = lookUpIn(shipped);
+let weightOf = createWeightLookup(shipped);
 
 /** For the evaluation, which scores each repository with weights that were trained without it. */
 export function useWeights(other: string): void {
-  weightOf = lookUpIn(other);
+  weightOf = createWeightLookup(other);
 }
 
-export function featuresOf(text: string, passages: Passage[]): string[] {
-  return [...new Set([BIAS, ...promptFeatures(text, passages), ...passages.flatMap(sentenceFeatures)])];
+export function listFeatures(text: string, passages: Passage[]): string[] {
+  return [...new Set([BIAS, ...listPromptFeatures(text, passages), ...passages.flatMap(listSentenceFeatures)])];
 }
 
 /** The value of each feature. Many words must not outweigh structure just by their number. */
-export function valuesOf(features: string[]): number[] {
+export function scaleFeatures(features: string[]): number[] {
   const words = features.filter((feature) => feature[0] !== '#').length;
   const wordValue = Math.min(1, 2.5 / Math.sqrt(words));
   return features.map((feature) => (feature[0] === '#' ? 1 : wordValue));
@@ -27,16 +27,19 @@ export function valuesOf(features: string[]): number[] {
 
 /** A logistic regression's estimate that a prompt holds something lasting. It is never 0, which means "not scored". */
 export function scorePrompt(text: string, passages: Passage[]): number {
-  const features = featuresOf(text, passages);
-  const sum = valuesOf(features).reduce((total, value, index) => total + value * weightOf(features[index] ?? ''), 0);
+  const features = listFeatures(text, passages);
+  const sum = scaleFeatures(features).reduce(
+    (total, value, index) => total + value * weightOf(features[index] ?? ''),
+    0,
+  );
   return Math.max(0.001, Math.round(1000 / (1 + Math.exp(-sum))) / 1000);
 }
 
-function lookUpIn(table: string): (feature: string) => number {
-  return memoise((feature) => weightIn(table, feature), REMEMBERED_FEATURES);
+function createWeightLookup(table: string): (feature: string) => number {
+  return memoise((feature) => searchWeight(table, feature), CACHED_FEATURES);
 }
 
-function weightIn(table: string, feature: string): number {
+function searchWeight(table: string, feature: string): number {
   for (let low = 0, high = table.length; low < high; ) {
     const start = table.lastIndexOf('\n', ((low + high) >> 1) - 1) + 1;
     const found = table.slice(start, table.indexOf('\t', start));

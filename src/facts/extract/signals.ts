@@ -5,7 +5,7 @@ import type { Passage } from './passages';
 type Remark = Exclude<Signal['type'], 'withdraw'>;
 
 /** What a sentence may say about an existing fact: that it is done, off, lifted, changed or final. */
-export function signalsIn({ sentence, kind, withdraws }: Passage): Signal[] {
+export function findSignals({ sentence, kind, withdraws }: Passage): Signal[] {
   // "Ignore the rule for now" makes an exception, and the rule stands.
   if (withdraws) return isException(sentence) ? [] : [{ type: 'withdraw', quote: sentence.text, about: withdraws }];
   if (sentence.isQuestion || sentence.has('hedge')) return [];
@@ -28,13 +28,13 @@ function isException({ text }: Sentence): boolean {
   return /\b(?:for (?:now|today|this|the moment)|this (?:once|time)|just (?:here|today)|temporarily)\b/i.test(text);
 }
 
-function drops(sentence: Sentence): boolean {
+function dropsSomething(sentence: Sentence): boolean {
   return sentence.frames.some(({ action, negated }) => action === 'drop' && !negated);
 }
 
 function isCancellation(sentence: Sentence): boolean {
   const mark = sentence.find('cancellation', 'dismissal');
-  return drops(sentence) || (mark !== undefined && sentence.word(mark.from - 1) !== 'not');
+  return dropsSomething(sentence) || (mark !== undefined && sentence.word(mark.from - 1) !== 'not');
 }
 
 /** Not "when it is done", "it is not done" or "get it done". */
@@ -48,6 +48,6 @@ function isCompletion(sentence: Sentence): boolean {
 function isPermission(sentence: Sentence): boolean {
   if (!sentence.has('permission')) return false;
   if (sentence.hasWord('rule ban'))
-    return drops(sentence) || sentence.hasWord('lift lifting lifted ignore remove longer apply');
+    return dropsSomething(sentence) || sentence.hasWord('lift lifting lifted ignore remove longer apply');
   return (sentence.has('reversal') || sentence.hasWord('now again table')) && !sentence.has('negation', 'passing');
 }

@@ -1,10 +1,10 @@
-import { claimOf } from '../../lib/language/claim';
-import { type Sentence, sentenceOf } from '../../lib/language/sentence';
+import { parseClaim } from '../../lib/language/claim';
+import { parseSentence, type Sentence } from '../../lib/language/sentence';
 import { capitalise, shorten, toOneLine } from '../../lib/text/display';
 import { splitWordList } from '../../lib/text/tokens';
 import type { Category, Kind, Statement } from '../facts';
-import { dueDate } from './due-date';
-import { announcedKind } from './forms';
+import { parseDueDate } from './due-date';
+import { classifyOutrightForm } from './forms';
 
 const MAX_FACT_CHARACTERS = 420;
 
@@ -23,13 +23,13 @@ const CATEGORY_WORDS: [Category, string][] = [
 ];
 
 /** The user's sentence, tidied, with the fields of its kind. */
-export function statementOf(kind: Kind, wording: string, quote: string, at: string): Statement {
-  const text = tidied(wording);
-  return { kind, text, quote, confidence: 1, origin: 'outright', ...fieldsOf(kind, sentenceOf(text), at) };
+export function buildStatement(kind: Kind, wording: string, quote: string, at: string): Statement {
+  const text = tidyWording(wording);
+  return { kind, text, quote, confidence: 1, origin: 'outright', ...readKindFields(kind, parseSentence(text), at) };
 }
 
-function tidied(wording: string): string {
-  const sentence = sentenceOf(toOneLine(wording).replace(/\*\*|\[Image #\d+\]/g, ''));
+function tidyWording(wording: string): string {
+  const sentence = parseSentence(toOneLine(wording).replace(/\*\*|\[Image #\d+\]/g, ''));
   let from = sentence.word(1) === ':' && sentence.wordIs(0, 'todo decision rule note fyi') ? 2 : 0;
   for (;;) {
     const skipped = sentence.at(from, ['filler', 'no', 'reversal', 'correction', 'retraction']);
@@ -52,8 +52,8 @@ function tidied(wording: string): string {
 }
 
 /** The kind of a sentence that the user has asked to have remembered, where they named none. */
-export function kindOfWording(sentence: Sentence): Kind {
-  const announced = announcedKind(sentence);
+export function inferKind(sentence: Sentence): Kind {
+  const announced = classifyOutrightForm(sentence);
   if (announced) return announced;
   const [frame] = sentence.frames;
   if (sentence.isQuestion || sentence.has('hedge', 'open')) return 'exploration';
@@ -65,17 +65,17 @@ export function kindOfWording(sentence: Sentence): Kind {
   return isRule || sentence.has('standing') ? 'constraint' : 'decision';
 }
 
-export function fieldsOf(kind: Kind, sentence: Sentence, at: string): Partial<Statement> {
-  const { reason, favours, opposes } = claimOf(sentence);
+export function readKindFields(kind: Kind, sentence: Sentence, at: string): Partial<Statement> {
+  const { reason, favours, opposes } = parseClaim(sentence);
   const labels = (things: typeof favours) => (things.length > 0 ? things.map(({ label }) => label) : undefined);
   switch (kind) {
     case 'decision': {
       const commitment = sentence.has('hedge', 'open') ? 'exploring' : 'leaning';
-      return { commitment, category: categoryOf(sentence), reason, alternatives: labels(opposes) };
+      return { commitment, category: inferCategory(sentence), reason, alternatives: labels(opposes) };
     }
     case 'constraint': {
       const isSoft = sentence.has('softness', 'preference') && !sentence.has('absolute', 'must');
-      return { strength: isSoft ? 'soft' : 'hard', category: categoryOf(sentence), reason };
+      return { strength: isSoft ? 'soft' : 'hard', category: inferCategory(sentence), reason };
     }
     case 'rejection': {
       const condition = /\b(?:unless|until|as long as|except)\b.*[^.!]/i.exec(sentence.text)?.[0];
@@ -84,17 +84,17 @@ export function fieldsOf(kind: Kind, sentence: Sentence, at: string): Partial<St
       return { scope: isDeferred ? 'deferred' : 'categorical', reason };
     }
     case 'exploration':
-      return { options: optionsIn(sentence) };
+      return { options: listOptions(sentence) };
     case 'task': {
       const priority = sentence.has('slack') ? 'low' : sentence.has('urgency') ? 'high' : 'normal';
-      return { state: 'pending', priority, due: dueDate(sentence.text, at) };
+      return { state: 'pending', priority, due: parseDueDate(sentence.text, at) };
     }
     default:
       return {};
   }
 }
 
-function optionsIn(sentence: Sentence): string[] {
+function listOptions(sentence: Sentence): string[] {
   const named = sentence.tokens.filter((_, index) => sentence.isName(index));
   // "GitHub Actions" is one option, not two.
   const options: string[] = [];
@@ -105,7 +105,7 @@ function optionsIn(sentence: Sentence): string[] {
   return [...new Set(options)];
 }
 
-function categoryOf(sentence: Sentence): Category {
+function inferCategory(sentence: Sentence): Category {
   const words = sentence.tokens.map(({ word }) => word);
   return (
     CATEGORY_WORDS.find(([, list]) => splitWordList(list).some((word) => words.includes(word)))?.[0] ?? 'technical'

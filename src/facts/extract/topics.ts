@@ -35,7 +35,7 @@ const TOPICS = {
 
 let byWord: Map<string, string[]> | undefined;
 
-export function topicsOf(word: string): string[] {
+export function findTopics(word: string): string[] {
   if (!byWord) {
     byWord = new Map();
     for (const [topic, words] of Object.entries(TOPICS)) {

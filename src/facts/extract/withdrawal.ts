@@ -18,15 +18,15 @@ export interface Withdrawal {
   end: number;
 }
 
-export function withdrawalIn(sentence: Sentence): Withdrawal | undefined {
+export function parseWithdrawal(sentence: Sentence): Withdrawal | undefined {
   if (sentence.isQuestion || sentence.has('hedge')) return undefined;
-  return orderedWithdrawal(sentence) ?? announcedWithdrawal(sentence);
+  return parseOrderedWithdrawal(sentence) ?? parseAnnouncedWithdrawal(sentence);
 }
 
-function orderedWithdrawal(sentence: Sentence): Withdrawal | undefined {
+function parseOrderedWithdrawal(sentence: Sentence): Withdrawal | undefined {
   let verb = sentence.opening;
   while (sentence.wordIs(verb, LEADS)) verb++;
-  const object = afterVerb(sentence, verb);
+  const object = skipWithdrawingVerb(sentence, verb);
   if (object === undefined) return undefined;
   let end = object;
   while (end < sentence.length && !endsObject(sentence, end)) end++;
@@ -37,7 +37,7 @@ function orderedWithdrawal(sentence: Sentence): Withdrawal | undefined {
   return { about: sentence.slice(object, end), end };
 }
 
-function afterVerb(sentence: Sentence, verb: number): number | undefined {
+function skipWithdrawingVerb(sentence: Sentence, verb: number): number | undefined {
   const phrase =
     /^(?:(?:forget|never mind) about|get(?:ting)? rid of|tak(?:e|ing) back|do away with|never mind)\b/.exec(
       sentence.phrase({ from: verb, to: verb + 3 }),
@@ -63,7 +63,7 @@ function namesFact(sentence: Sentence, from: number, to: number): boolean {
   return noun + 1 === to || sentence.wordIs(noun + 1, links) || sentence.tokens[noun + 1]?.shape === 'quoted';
 }
 
-function announcedWithdrawal(sentence: Sentence): Withdrawal | undefined {
+function parseAnnouncedWithdrawal(sentence: Sentence): Withdrawal | undefined {
   const { opening } = sentence;
   for (let from = opening + 1; from < sentence.length; from++) {
     if (!sentence.wordIs(from, 'no do does is are has have can')) continue;

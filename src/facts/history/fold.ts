@@ -6,7 +6,7 @@ export function foldFact(events: MemoryEvent[]): Fact | undefined {
   let fact: Fact | undefined;
   for (const event of events) {
     const { subject: id, at } = event;
-    if (fact) fact = { ...apply(fact, event), updatedAt: [at, fact.updatedAt].sort()[1] ?? at };
+    if (fact) fact = { ...applyEvent(fact, event), updatedAt: [at, fact.updatedAt].sort()[1] ?? at };
     else if (event.type === 'added') {
       fact = { id, ...event.statement, status: 'active', source: event.source, mentions: 1, updatedAt: at };
     }
@@ -24,11 +24,11 @@ export function foldTension(events: MemoryEvent[]): Tension | undefined {
   return tension;
 }
 
-function apply(fact: Fact, event: MemoryEvent): Fact {
+function applyEvent(fact: Fact, event: MemoryEvent): Fact {
   if (event.type === 'repeated' && event.elsewhere && (fact.status === 'forgotten' || fact.state)) {
     // What was forgotten or finished in one store, and said afterwards in another, is not lost.
     const isOver = fact.status === 'forgotten' || fact.status === 'resolved';
-    if (isOver) return apply({ ...fact, status: 'active', ...(fact.state && { state: 'pending' }) }, event);
+    if (isOver) return applyEvent({ ...fact, status: 'active', ...(fact.state && { state: 'pending' }) }, event);
   }
   if (fact.status === 'forgotten') return fact;
   switch (event.type) {
@@ -36,13 +36,13 @@ function apply(fact: Fact, event: MemoryEvent): Fact {
       return { ...fact, ...event.amendment, mentions: fact.mentions + 1 };
     case 'edited':
       return {
-        ...without(fact, event.resets),
+        ...resetFields(fact, event.resets),
         ...event.amendment,
         confidence: 1,
         ...(event.amendment.text && { edited: true }),
       };
     case 'reworded':
-      return { ...without(fact, event.amendment.kind ? 'kind' : 'wording'), ...event.amendment };
+      return { ...resetFields(fact, event.amendment.kind ? 'kind' : 'wording'), ...event.amendment };
     case 'approved':
       return { ...fact, commitment: 'decided', confidence: 1 };
     case 'locked':
@@ -77,7 +77,7 @@ function apply(fact: Fact, event: MemoryEvent): Fact {
 }
 
 /** The fact less the fields that came with its old wording, or with its old kind. */
-function without(fact: Fact, resets: 'wording' | 'kind' | undefined): Fact {
+function resetFields(fact: Fact, resets: 'wording' | 'kind' | undefined): Fact {
   const { id, kind, text, quote, confidence, origin, status, source, mentions, updatedAt, edited, sharedIn } = fact;
   if (resets === 'kind')
     return { id, kind, text, quote, confidence, origin, status, source, mentions, updatedAt, edited, sharedIn };

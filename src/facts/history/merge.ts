@@ -2,32 +2,32 @@
 // change, so every store comes to the same result in whatever order the logs arrive.
 import { fingerprint, shortId } from '../../lib/text/hash';
 import { keepLettersAndDigits } from '../../lib/text/terms';
-import { filingKeys } from '../compare/lookup-keys';
-import { positionOf } from '../compare/position';
-import { isPlainMatch, relationOf } from '../compare/relation';
+import { weighIndexKeys } from '../compare/lookup-keys';
+import { parsePosition } from '../compare/position';
+import { findRelation, isPlainMatch } from '../compare/relation';
 import { type Amendment, FILE_CHANGE, MERGE_CHANGE, type MemoryEvent } from '../events';
 import { compareEvents } from './order';
 
 export type Addition = Extract<MemoryEvent, { type: 'added' }>;
 
 /** Two additions are compared only if they share one of these. The agent's own and a shared file's have none. */
-export function comparisonKeys({ statement, source, change }: Addition): string[] {
+export function listComparisonKeys({ statement, source, change }: Addition): string[] {
   if (source.speaker !== 'user' || change.startsWith(FILE_CHANGE)) return [];
-  const weights = Object.entries(filingKeys(statement));
+  const weights = Object.entries(weighIndexKeys(statement));
   return weights.flatMap(([key, weight]) => (weight >= 0.25 ? key : []));
 }
 
 /** The events that link two additions which say the same, or the tension between two which conflict. */
-export function eventsOfMeeting(one: Addition, other: Addition): MemoryEvent[] {
+export function planMergeEvents(one: Addition, other: Addition): MemoryEvent[] {
   const [older, newer] = compareAdditions(one, other) < 0 ? [one, other] : [other, one];
   const pair = `${older.change} ${older.statement.text}\n${newer.change} ${newer.statement.text}`;
   const stamp = { change: MERGE_CHANGE + fingerprint(pair), at: newer.at };
-  const [before, after] = [positionOf(older.statement), positionOf(newer.statement)];
+  const [before, after] = [parsePosition(older.statement), parsePosition(newer.statement)];
   const isSameText = keepLettersAndDigits(older.statement.text) === keepLettersAndDigits(newer.statement.text);
   const hasNote = [older, newer].some(({ statement }) => statement.origin === 'note');
   if (!isSameText && hasNote && !isPlainMatch(after, before)) return [];
 
-  const relations = [relationOf(after, before, false), relationOf(before, after, false)];
+  const relations = [findRelation(after, before, false), findRelation(before, after, false)];
   if (before.kind === after.kind && relations.every((relation) => relation === 'repeats'))
     return [
       { type: 'merged', subject: older.subject, ...stamp, with: newer.subject },
@@ -47,7 +47,7 @@ function compareAdditions(a: Addition, b: Addition): number {
  * Splits linked subjects into the groups that are one fact each, with the fact's id first. Within a group all are linked
  * with all, so what a store said anew after giving it up stays a fact of its own.
  */
-export function groupsOf(events: MemoryEvent[]): string[][] {
+export function groupMergedSubjects(events: MemoryEvent[]): string[][] {
   const links = new Set(events.flatMap((event) => (event.type === 'merged' ? `${event.subject} ${event.with}` : [])));
   const additions = events.filter((event) => event.type === 'added').sort(compareAdditions);
   const groups: string[][] = [];
@@ -60,7 +60,7 @@ export function groupsOf(events: MemoryEvent[]): string[][] {
 }
 
 /** The events of a group as the history of the one fact `id`: its addition first, and other additions as repeats. */
-export function asOneHistory(id: string, events: MemoryEvent[]): MemoryEvent[] {
+export function combineHistories(id: string, events: MemoryEvent[]): MemoryEvent[] {
   const sorted = events.filter(({ type }) => type !== 'merged').sort(compareEvents);
   const additions = sorted.filter((event) => event.type === 'added');
   const isFromFile = ({ change }: MemoryEvent) => change.startsWith(FILE_CHANGE);
@@ -74,12 +74,12 @@ export function asOneHistory(id: string, events: MemoryEvent[]): MemoryEvent[] {
     event.type === 'repeated' && event.change === first.change && sorted.indexOf(event) < sorted.indexOf(first);
   const later = sorted
     .filter((event) => event !== first && !copies.includes(event.change) && !isItsOrigin(event))
-    .map((event) => ({ ...(event.type === 'added' ? asRepeat(event, first) : event), subject: id }));
+    .map((event) => ({ ...(event.type === 'added' ? toRepeat(event, first) : event), subject: id }));
   return [first, ...later];
 }
 
 /** It brings the fields that the first addition left out. */
-function asRepeat({ statement, ...event }: Addition, first: Addition): MemoryEvent {
+function toRepeat({ statement, ...event }: Addition, first: Addition): MemoryEvent {
   const isLeftOut = (name: string) => [undefined, 'normal'].includes(Reflect.get(first.statement, name));
   const amendment: Amendment = Object.fromEntries(Object.entries(statement).filter(([name]) => isLeftOut(name)));
   return { ...event, type: 'repeated', quote: statement.quote, amendment, elsewhere: true };

@@ -16,25 +16,25 @@ type Timed = Pick<MemoryEvent, 'clock' | 'at' | 'change'>;
 
 /** The order that every store agrees on. It ties only within one change, whose events keep their order in any log. */
 export function compareEvents(a: Timed, b: Timed): number {
-  const [left, right] = [placeOf(a), placeOf(b)];
+  const [left, right] = [makeSortKey(a), makeSortKey(b)];
   return left < right ? -1 : Number(left > right);
 }
 
-function placeOf({ clock, at, change }: Timed): string {
+function makeSortKey({ clock, at, change }: Timed): string {
   return `${clock ?? at} ${at} ${change}`;
 }
 
 /** Gives an event a `clock` if its own time would sort it before `last`, the latest one known of its subject. */
-export function placedAfter<Event extends Timed>(event: Event, last: Timed | undefined): Event {
+export function placeAfter<Event extends Timed>(event: Event, last: Timed | undefined): Event {
   if (!last || compareEvents(event, last) >= 0) return event;
   return { ...event, clock: addMillisecond(last.clock ?? last.at) };
 }
 
 /** Formats 1 and 2 went by the order of the log alone. Give it such a log's events in turn, and that order is kept. */
-export function keepingLogOrder(): (event: MemoryEvent) => MemoryEvent {
+export function createLogOrderKeeper(): (event: MemoryEvent) => MemoryEvent {
   const latest = new Map<string, Timed>();
   return (event) => {
-    const placed = placedAfter(event, latest.get(event.subject));
+    const placed = placeAfter(event, latest.get(event.subject));
     latest.set(event.subject, { clock: placed.clock, at: placed.at, change: placed.change });
     return placed;
   };

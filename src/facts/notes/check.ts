@@ -1,15 +1,15 @@
 // The one check between anything that a model writes and the user's facts.
 
-import { type Sentence, sentenceOf } from '../../lib/language/sentence';
+import { parseSentence, type Sentence } from '../../lib/language/sentence';
 import { shorten } from '../../lib/text/display';
 import { findCommonTerms, measureCoverage } from '../../lib/text/terms';
 import { speaksOfChange } from '../extract/extract';
 import type { Fact } from '../facts';
 import type { Evidence } from './evidence';
-import { changedNumber, swappedTool, unsupportedLiteral } from './literals';
+import { findChangedNumber, findSwappedTool, findUnsupportedLiteral } from './literals';
 import type { Note } from './parse';
-import { turnsRound } from './polarity';
-import { wordsOf, wordsOfToken } from './words';
+import { reversesMeaning } from './polarity';
+import { stemSentences, stemToken } from './words';
 
 /** A brief shows a fact whole up to this length. */
 const MAX_NOTE_CHARACTERS = 600;
@@ -32,41 +32,41 @@ export function checkNote(
   restatable: (evidence: Evidence) => Fact[] = () => [],
 ): Verdict {
   if (text.length > MAX_NOTE_CHARACTERS) return { refusal: `it is longer than ${MAX_NOTE_CHARACTERS} characters` };
-  const note = sentenceOf(text);
-  const words = wordsOf([note]);
+  const note = parseSentence(text);
+  const words = stemSentences([note]);
   const shares = candidates.map((candidate) => {
     // To say the opposite of a fact is not to restate it.
-    const facts = restatable(candidate).map((fact) => sentenceOf(fact.text));
-    const restated = wordsOf(facts.filter((fact) => !turnsRound(note, false, [fact])));
+    const facts = restatable(candidate).map((fact) => parseSentence(fact.text));
+    const restated = stemSentences(facts.filter((fact) => !reversesMeaning(note, false, [fact])));
     const fresh = words.filter((word) => !restated.includes(word));
-    if (fresh.length === words.length) return supportedShare(words, candidate);
-    return Math.max(supportedShare(words, candidate), fresh.length === 0 ? 1 : supportedShare(fresh, candidate));
+    if (fresh.length === words.length) return measureSupport(words, candidate);
+    return Math.max(measureSupport(words, candidate), fresh.length === 0 ? 1 : measureSupport(fresh, candidate));
   });
   const best = Math.max(0, ...shares);
   const evidence = candidates.find((_, index) => best > 0 && (shares[index] ?? 0) >= best * NEARLY_AS_WELL);
   if (!evidence) return { refusal: NO_EVIDENCE };
 
-  const closest = closestSentence(words, evidence.typed);
+  const closest = findClosestSentence(words, evidence.typed);
   const given = [
     ...candidates.map(({ wholeText }) => wholeText),
     ...restatable(evidence).map((fact) => fact.text),
   ].join('\n');
   const literal =
-    unsupportedLiteral(text, given) ??
-    swappedTool(note, evidence.typed, given) ??
-    changedNumber(text, closest?.text ?? '', given);
+    findUnsupportedLiteral(text, given) ??
+    findSwappedTool(note, evidence.typed, given) ??
+    findChangedNumber(text, closest?.text ?? '', given);
   if (literal) return { refusal: `you did not give "${shorten(literal, 60)}"` };
-  if (kind !== 'done' && kind !== 'exploration' && contradicts(note, kind === 'rejection', evidence))
+  if (kind !== 'done' && kind !== 'exploration' && contradictsEvidence(note, kind === 'rejection', evidence))
     return { refusal: 'it says the opposite of your words' };
   return { evidence, quote: (closest ?? evidence.typed[0])?.text ?? '' };
 }
 
 /** 0 if the note does not rest on this evidence. */
-function supportedShare(words: string[], { typed, proposal, stance }: Evidence): number {
+function measureSupport(words: string[], { typed, proposal, stance }: Evidence): number {
   // A word or two may stand in any remark, so "don't restart Postgres yet" must not carry "No Postgres".
-  const own = wordsOf(words.length > 2 ? typed : typed.filter((sentence) => !isFleeting(sentence)));
+  const own = stemSentences(words.length > 2 ? typed : typed.filter((sentence) => !isPassingRemark(sentence)));
   const common = findCommonTerms(words, own).length;
-  const withProposal = measureCoverage(words, [...own, ...wordsOf(proposal)]);
+  const withProposal = measureCoverage(words, [...own, ...stemSentences(proposal)]);
   // One word in common is chance, unless the note or the prompt has hardly any other.
   const isMoreThanChance = common > 1 || (common === 1 && (words.length <= 2 || own.length <= 2));
   const isBacked =
@@ -77,25 +77,25 @@ function supportedShare(words: string[], { typed, proposal, stance }: Evidence):
   return isBacked ? withProposal + common / words.length : 0;
 }
 
-function isFleeting(sentence: Sentence): boolean {
+function isPassingRemark(sentence: Sentence): boolean {
   return sentence.isQuestion ? sentence.frames.length === 0 : sentence.has('passing') && !sentence.hasWord('use now');
 }
 
-function contradicts(note: Sentence, isRejection: boolean, { typed, proposal, stance }: Evidence): boolean {
-  const words = wordsOf([note]);
+function contradictsEvidence(note: Sentence, isRejection: boolean, { typed, proposal, stance }: Evidence): boolean {
+  const words = stemSentences([note]);
   const bearing = (sentences: Sentence[]) =>
-    sentences.filter((sentence) => findCommonTerms(wordsOf([sentence]), words).length > 0);
-  if (measureCoverage(words, wordsOf(typed)) >= MIN_SHARE || !stance)
-    return turnsRound(note, isRejection, bearing(typed));
+    sentences.filter((sentence) => findCommonTerms(stemSentences([sentence]), words).length > 0);
+  if (measureCoverage(words, stemSentences(typed)) >= MIN_SHARE || !stance)
+    return reversesMeaning(note, isRejection, bearing(typed));
   const isAgainst = isRejection || note.has('negation', 'contrast', 'drop');
-  if (stance === 'declines') return !isAgainst && findCommonTerms(words, wordsOf(typed)).length === 0;
-  const closest = closestSentence(words, proposal);
-  const accepted = closest ? [sentenceOf(closest.text.replace(/^(?:shall|should) (?:we|i) |\?$/gi, ''))] : [];
-  return stance === 'accepts' && turnsRound(note, isRejection, [...bearing(typed), ...accepted]);
+  if (stance === 'declines') return !isAgainst && findCommonTerms(words, stemSentences(typed)).length === 0;
+  const closest = findClosestSentence(words, proposal);
+  const accepted = closest ? [parseSentence(closest.text.replace(/^(?:shall|should) (?:we|i) |\?$/gi, ''))] : [];
+  return stance === 'accepts' && reversesMeaning(note, isRejection, [...bearing(typed), ...accepted]);
 }
 
-function closestSentence(words: string[], sentences: Sentence[]): Sentence | undefined {
-  const counts = sentences.map((sentence) => findCommonTerms(wordsOf([sentence]), words).length);
+function findClosestSentence(words: string[], sentences: Sentence[]): Sentence | undefined {
+  const counts = sentences.map((sentence) => findCommonTerms(stemSentences([sentence]), words).length);
   const most = Math.max(0, ...counts);
   return most > 0 ? sentences[counts.indexOf(most)] : undefined;
 }
@@ -105,12 +105,12 @@ export function bearsOn({ typed, proposal, stance }: Evidence, fact: Fact): bool
   // An answer in the user's own words is about the question at the end, and not about all that came before it.
   const isReply =
     stance === 'answers' &&
-    (typed.some(speaksOfChange) || findCommonTerms(wordsOf(typed), wordsOf(proposal.slice(-2))).length > 0);
+    (typed.some(speaksOfChange) || findCommonTerms(stemSentences(typed), stemSentences(proposal.slice(-2))).length > 0);
   const said = [...typed, ...(stance === 'accepts' ? proposal : isReply ? proposal.slice(-2) : [])];
-  const stated = sentenceOf(fact.text);
-  const [words, heard] = [wordsOf([stated]), wordsOf(said)];
+  const stated = parseSentence(fact.text);
+  const [words, heard] = [stemSentences([stated]), stemSentences(said)];
   const common = findCommonTerms(words, heard);
-  const names = stated.tokens.flatMap((token, index) => (stated.isName(index) ? wordsOfToken(token) : []));
+  const names = stated.tokens.flatMap((token, index) => (stated.isName(index) ? stemToken(token) : []));
   const jobsIn = (sentences: Sentence[]) =>
     sentences.flatMap((sentence) => sentence.tokens.flatMap((_, index) => sentence.toolAt(index)?.family ?? []));
   const isChange = typed.some((sentence) =>
@@ -127,6 +127,6 @@ const OBJECTION =
   /^\W*(?:no|nope|nah|non|nein|não|нет|不)(?![\w ]{2})|\b(?:do ?n['’]?o?t|never|no need to) (?:keep|note|remember|save|record|store)\b|\b(?:forget|drop|remove|delete|undo|scratch|withdraw|cancel|ignore|take back) (?:that|this|it|the (?:last )?note)\b|\b(?:mistake|wrong|incorrect|misunderstood|not (?:a|the) (?:rule|decision)|not what i|did ?n['’]?o?t (?:mean|say|decide)|one-off|just (?:for )?(?:this )?once|i meant)\b|不要记|别记|不对|記録しない|違う/i;
 
 /** "No, don't keep that." */
-export function objects({ typed }: Evidence): boolean {
+export function isObjection({ typed }: Evidence): boolean {
   return typed.slice(0, 3).some(({ text }) => OBJECTION.test(text));
 }

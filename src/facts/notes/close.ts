@@ -1,17 +1,17 @@
 // A `done` note: it closes a task or a question, or withdraws a fact.
 
-import { type Sentence, sentenceOf } from '../../lib/language/sentence';
+import { parseSentence, type Sentence } from '../../lib/language/sentence';
 import type { Database } from '../../store/database';
 import { userTurnBefore } from '../../store/turns';
-import { lookupKeys } from '../compare/lookup-keys';
-import { bestMatch } from '../compare/signals';
+import { makeLookupKeys } from '../compare/lookup-keys';
+import { findMatchingTask } from '../compare/signals';
 import type { Draft } from '../events';
 import { speaksOfChange } from '../extract/extract';
 import { type Fact, isAgentsOwn, isApproved } from '../facts';
 import { isSaidAfter } from '../history/order';
-import { factById, relatedFacts } from '../tables/facts';
-import { activeFactsOf, restoringPredecessors } from '../turns/store-turn';
-import { bearsOn, objects } from './check';
+import { factById, findRelatedFacts } from '../tables/facts';
+import { findFactsStatedBy, planRestorePredecessors } from '../turns/store-turn';
+import { bearsOn, isObjection } from './check';
 import type { Evidence } from './evidence';
 import type { Note } from './parse';
 import { repeatsProhibition } from './polarity';
@@ -26,11 +26,11 @@ interface Closing {
 }
 
 /** `candidates` are the user's turns that it may rest on, newest first. */
-export function closingDrafts(db: Database, note: Note, candidates: Evidence[]): Closing {
+export function planClosing(db: Database, note: Note, candidates: Evidence[]): Closing {
   const [latest] = candidates;
   const before = latest && userTurnBefore(db, latest.turn);
-  const objectedTo = latest && before && objects(latest) ? activeFactsOf(db, before.key) : [];
-  const fact = note.replaces ? factById(db, note.replaces) : factMeant(db, note, objectedTo);
+  const objectedTo = latest && before && isObjection(latest) ? findFactsStatedBy(db, before.key) : [];
+  const fact = note.replaces ? factById(db, note.replaces) : findFactToClose(db, note, objectedTo);
   const refuse = (refusal: string) => ({ refusal, drafts: [] });
   if (!fact) return refuse(note.replaces ? `no fact has the id ${note.replaces}` : 'it names no fact to close');
   const subject = fact.id;
@@ -49,25 +49,25 @@ export function closingDrafts(db: Database, note: Note, candidates: Evidence[]):
       : turn.at !== fact.source.at && !isSaidAfter(fact.source.at, turn.at);
   const evidence = isMistake
     ? latest
-    : candidates.find((candidate) => follows(candidate) && turnsAwayFrom(candidate, fact));
+    : candidates.find((candidate) => follows(candidate) && givesUpFact(candidate, fact));
   if (!evidence) return refuse('your words were not about that fact');
   const quote = evidence.typed[0]?.text;
-  if (objects(evidence) && (isMistake || /mistake|wrong|never (?:said|meant)/i.test(evidence.wholeText)))
-    return closing([{ type: 'forgotten', subject, quote }, ...restoringPredecessors(db, subject)], evidence);
+  if (isObjection(evidence) && (isMistake || /mistake|wrong|never (?:said|meant)/i.test(evidence.wholeText)))
+    return closing([{ type: 'forgotten', subject, quote }, ...planRestorePredecessors(db, subject)], evidence);
   return closing([{ type: fact.kind === 'exploration' ? 'settled' : 'superseded', subject, quote }], evidence);
 }
 
 /** With no id: the one fact that the user has just objected to, or the one task or question that the note describes. */
-function factMeant(db: Database, { text }: Note, objectedTo: Fact[]): Fact | undefined {
+function findFactToClose(db: Database, { text }: Note, objectedTo: Fact[]): Fact | undefined {
   if (objectedTo.length === 1) return objectedTo[0];
-  const open = relatedFacts(db, lookupKeys([sentenceOf(text)]), RELATED_FACTS).filter(
+  const open = findRelatedFacts(db, makeLookupKeys([parseSentence(text)]), RELATED_FACTS).filter(
     ({ kind }) => kind === 'task' || kind === 'exploration',
   );
-  return bestMatch([...objectedTo, ...open], text);
+  return findMatchingTask([...objectedTo, ...open], text);
 }
 
 /** To ask about a rule, to say it again, or to give an order in some of its words, is not to lift it. */
-function turnsAwayFrom(evidence: Evidence, fact: Fact): boolean {
+function givesUpFact(evidence: Evidence, fact: Fact): boolean {
   const { typed, stance } = evidence;
   if (!bearsOn(evidence, fact)) return false;
   if (fact.kind === 'exploration' || stance === 'accepts') return true;
@@ -77,7 +77,7 @@ function turnsAwayFrom(evidence: Evidence, fact: Fact): boolean {
     frames.some(({ lead, negated }) => !negated && (lead === 'command' || lead === 'request'));
   const statements = typed.filter((sentence) => !sentence.isQuestion || letsGo(sentence));
   if (statements.some(letsGo)) return true;
-  const isRepeat = repeatsProhibition(typed, sentenceOf(fact.text)) || typed.some(({ text }) => text === fact.text);
+  const isRepeat = repeatsProhibition(typed, parseSentence(fact.text)) || typed.some(({ text }) => text === fact.text);
   return (
     !isRepeat && statements.some((sentence) => !isOrder(sentence) && bearsOn({ ...evidence, typed: [sentence] }, fact))
   );

@@ -1,9 +1,9 @@
-import { type Sentence, sentenceOf } from '../../lib/language/sentence';
+import { parseSentence, type Sentence } from '../../lib/language/sentence';
 import type { Turn } from '../../store/turn';
-import { offerIn } from '../extract/offers';
-import { optionLabelled, pickedLabel } from '../extract/picks';
-import { proseOf } from '../extract/prose';
-import { withoutNotes } from './parse';
+import { parseOffer } from '../extract/offers';
+import { findOptionByLabel, pickedLabel } from '../extract/picks';
+import { findProse } from '../extract/prose';
+import { removeNotes } from './parse';
 
 /** A turn of the user's, with the agent's message that it answers. */
 export interface Exchange {
@@ -33,17 +33,17 @@ const PROPOSING =
 const PICK =
   /^\W*(?:(?:let'?s|i'?d|i|we|go|do|use|try|take|want|allow|prefer|like|with|for|the|option|approach)\s+){0,5}#?(?:\d{1,2}|[a-f](?! [a-z]{3})|first|second|third|last|latter|former|both)\b/i;
 
-export function evidenceOf({ turn, text, agentSaid }: Exchange): Evidence {
-  const spans = proseOf(text);
-  const typed = spans.slice(0, MAX_TYPED_SENTENCES).map(({ start, end }) => sentenceOf(text.slice(start, end)));
-  const tail = withoutNotes(agentSaid ?? '').slice(-PROPOSAL_CHARACTERS);
+export function buildEvidence({ turn, text, agentSaid }: Exchange): Evidence {
+  const spans = findProse(text);
+  const typed = spans.slice(0, MAX_TYPED_SENTENCES).map(({ start, end }) => parseSentence(text.slice(start, end)));
+  const tail = removeNotes(agentSaid ?? '').slice(-PROPOSAL_CHARACTERS);
   const isNumbered = spans.some(({ item }) => item !== undefined && item !== '-');
-  const stance = tail ? stanceOf(turn, typed, tail, isNumbered) : undefined;
-  const proposal = stance ? proposalIn(withoutOtherOptions(tail, typed)) : [];
+  const stance = tail ? readStance(turn, typed, tail, isNumbered) : undefined;
+  const proposal = stance ? splitProposal(removeUnpickedOptions(tail, typed)) : [];
   return { turn, typed, proposal, stance, wholeText: stance && stance !== 'declines' ? `${text}\n${tail}` : text };
 }
 
-function stanceOf(turn: Turn, typed: Sentence[], agentSaid: string, isNumbered: boolean): Evidence['stance'] {
+function readStance(turn: Turn, typed: Sentence[], agentSaid: string, isNumbered: boolean): Evidence['stance'] {
   const [first] = typed;
   if (!first) return undefined;
   const opening = first.at(0, ['yes', 'no']) ?? first.at(first.opening, ['yes', 'no']);
@@ -59,10 +59,10 @@ function stanceOf(turn: Turn, typed: Sentence[], agentSaid: string, isNumbered: 
 }
 
 /** To pick one option is not to accept the others. */
-function withoutOtherOptions(message: string, typed: Sentence[]): string {
+function removeUnpickedOptions(message: string, typed: Sentence[]): string {
   const label = typed.length === 1 && typed[0] ? pickedLabel(typed[0]) : undefined;
-  const { items } = offerIn(label ? message : '');
-  const picked = label && optionLabelled(label, items);
+  const { items } = parseOffer(label ? message : '');
+  const picked = label && findOptionByLabel(label, items);
   const others = [...items].filter(([name, option]) => picked && option !== picked && !typed[0]?.hasWord(name));
   const isOther = (line: string) =>
     others.some(([, option]) => line.replaceAll('**', '').includes(option.slice(0, 40)));
@@ -73,11 +73,11 @@ function withoutOtherOptions(message: string, typed: Sentence[]): string {
 }
 
 /** Lists and tables hold the options, so only code blocks and quotations are left out. */
-function proposalIn(message: string): Sentence[] {
+function splitProposal(message: string): Sentence[] {
   return message
     .replace(/```[^`]*```|^\s*>.*$/gm, '')
     .replaceAll('**', '')
     .split(/\n+|(?<=[.!?])\s+|(?<=[。！？])/)
     .filter((part) => part.trim())
-    .map(sentenceOf);
+    .map(parseSentence);
 }

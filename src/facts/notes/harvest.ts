@@ -9,10 +9,10 @@ import { latestTurn, latestUserTurns } from '../../store/turns';
 import { concealSecrets } from '../privacy/storable';
 import { isLogged, type LoggedNote, logNote, markRead, wasWrittenIn } from '../tables/notes';
 import { isScriptsRun } from '../turns/authorship';
-import { evidenceIn } from '../turns/exchanges';
-import { type Recorded, skippingErrors } from '../turns/store-turn';
+import { gatherEvidence } from '../turns/exchanges';
+import { runSkippingErrors, type StoredTurn } from '../turns/store-turn';
 import { keepNote, type NoteContext, type NoteOutcome, PURGED } from './keep';
-import { type Note, notesIn } from './parse';
+import { type Note, parseNotes } from './parse';
 import { EXAMPLE_NOTE, PLACEHOLDER_NOTE } from './request';
 
 // A note often comes a prompt or two late, once the work has shown what the user meant.
@@ -37,15 +37,15 @@ export type Harvested = NoteOutcome & { note: Note };
 /** Each note counts once, however many hooks and transcript rows show it. Call inside a write. */
 export function harvestNotes(db: Database, message: Message): Harvested[] {
   if (message.notes.length === 0 || isScriptsRun(db, message.sessionId)) return [];
-  return skippingErrors(db, 'the note check', () => checkAndKeep(db, message)) ?? [];
+  return runSkippingErrors(db, 'the note check', () => keepNewNotes(db, message)) ?? [];
 }
 
 /** The notes that were passed over while a headless run still looked like a script's. Call inside a write. */
-export function harvestEarlierReplies(db: Database, earlier: Recorded['earlier'], branch: string | null): void {
+export function harvestEarlierReplies(db: Database, earlier: StoredTurn['earlier'], branch: string | null): void {
   for (const { sessionId, promptId, at, text } of earlier?.replies ?? []) {
     if (!sessionId) continue;
     const message = {
-      notes: notesIn(text),
+      notes: parseNotes(text),
       author: 'agent',
       sessionId,
       promptId,
@@ -57,12 +57,12 @@ export function harvestEarlierReplies(db: Database, earlier: Recorded['earlier']
   }
 }
 
-function checkAndKeep(db: Database, message: Message): Harvested[] {
+function keepNewNotes(db: Database, message: Message): Harvested[] {
   const { author, sessionId, promptId, at, branch } = message;
-  const notes = withoutExamples(db, message.notes).slice(0, MAX_NOTES_PER_MESSAGE);
+  const notes = cleanNotes(db, message.notes).slice(0, MAX_NOTES_PER_MESSAGE);
   if (notes.length === 0) return [];
   const turns =
-    author === 'agent' ? latestUserTurns(db, { sessionId, until: at }, RECENT_TURNS) : summarisedTurns(db, message);
+    author === 'agent' ? latestUserTurns(db, { sessionId, until: at }, RECENT_TURNS) : listSummarisedTurns(db, message);
   const answered = turns[0]?.key ?? null;
   const keyOf = ({ kind, text }: Note) => fingerprint([sessionId, promptId ?? answered, kind, text].join('\n'));
   // A summariser copies the notes that it sees, among them some that have been withdrawn since.
@@ -71,12 +71,12 @@ function checkAndKeep(db: Database, message: Message): Harvested[] {
   if (notes.every(isKnown)) return [];
 
   const change = author === 'summariser' ? fingerprint(`summary ${sessionId} ${at}`) : undefined;
-  const context = { candidates: evidenceIn(db, turns), at, branch, change };
+  const context = { candidates: gatherEvidence(db, turns), at, branch, change };
   return notes.flatMap((note) => {
     if (isKnown(note)) return [];
     const origin = { key: keyOf(note), sessionId, turnKey: answered };
-    const harvested = skippingErrors(db, 'the note check', () =>
-      keepAndLog(db, note, context, origin, !message.isImported),
+    const harvested = runSkippingErrors(db, 'the note check', () =>
+      keepAndLogNote(db, note, context, origin, !message.isImported),
     );
     if (!harvested) return [];
     if (harvested.turnKey && author === 'agent') markRead(db, { turnKey: harvested.turnKey, how: 'asked' });
@@ -84,7 +84,7 @@ function checkAndKeep(db: Database, message: Message): Harvested[] {
   });
 }
 
-export function keepAndLog(
+export function keepAndLogNote(
   db: Database,
   note: Note,
   context: NoteContext,
@@ -99,7 +99,7 @@ export function keepAndLog(
 }
 
 /** Without secrets, and without the lines that only repeat Forge's own request. */
-export function withoutExamples(db: Database, notes: Note[]): Note[] {
+export function cleanNotes(db: Database, notes: Note[]): Note[] {
   const examples = [EXAMPLE_NOTE, PLACEHOLDER_NOTE, ''].map(keepLettersAndDigits);
   return notes.flatMap((note) =>
     examples.includes(keepLettersAndDigits(note.text)) ? [] : { ...note, text: concealSecrets(db, note.text) },
@@ -107,7 +107,7 @@ export function withoutExamples(db: Database, notes: Note[]): Note[] {
 }
 
 /** The user's turns since the compaction before this one, newest first. */
-function summarisedTurns(db: Database, { sessionId, at }: Message): Turn[] {
+function listSummarisedTurns(db: Database, { sessionId, at }: Message): Turn[] {
   const [last] = latestUserTurns(db, { sessionId, until: at }, 1);
   const since = last && latestTurn(db, sessionId, ['summary'], last.at)?.at;
   return latestUserTurns(db, { sessionId, since, until: at }, MAX_SUMMARISED_TURNS);

@@ -1,26 +1,26 @@
 // What a note does to the facts, once it has passed the check.
 
-import { sentenceOf } from '../../lib/language/sentence';
+import { parseSentence } from '../../lib/language/sentence';
 import { findCommonTerms, measureCoverage } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
 import { hostSessionId } from '../../store/turn';
 import { userTurnBefore } from '../../store/turns';
-import { lookupKeys } from '../compare/lookup-keys';
+import { makeLookupKeys } from '../compare/lookup-keys';
 import { reconcile } from '../compare/reconcile';
 import type { Amendment, Draft } from '../events';
 import { speaksOfChange } from '../extract/extract';
-import { fieldsOf } from '../extract/statement';
+import { readKindFields } from '../extract/statement';
 import { type Fact, isAgentsOwn, isApproved, type Kind, type Source, type Statement } from '../facts';
 import { isSaidAfter } from '../history/order';
 import { isPurged } from '../privacy/purge-markers';
-import { appendEvents, citationsIn, isTakenBack } from '../tables/events';
-import { factById, relatedFacts } from '../tables/facts';
-import { activeFactsOf, idMaker } from '../turns/store-turn';
-import { bearsOn, checkNote, objects } from './check';
-import { closingDrafts } from './close';
+import { appendEvents, isTakenBack, listCitations } from '../tables/events';
+import { factById, findRelatedFacts } from '../tables/facts';
+import { createIdMaker, findFactsStatedBy } from '../turns/store-turn';
+import { bearsOn, checkNote, isObjection } from './check';
+import { planClosing } from './close';
 import type { Evidence } from './evidence';
 import type { Note } from './parse';
-import { wordsOf } from './words';
+import { stemSentences } from './words';
 
 const RELATED_FACTS = 6;
 
@@ -51,9 +51,7 @@ export function keepNote(db: Database, note: Note, context: NoteContext, fields:
     return { refusal: PURGED, drafts: [] };
   const { kind } = note;
   const outcome =
-    kind === 'done'
-      ? closingDrafts(db, note, context.candidates)
-      : statingDrafts(db, { ...note, kind }, context, fields);
+    kind === 'done' ? planClosing(db, note, context.candidates) : planStatement(db, { ...note, kind }, context, fields);
   const change = context.change ?? outcome.turnKey;
   if (!change || outcome.drafts.length === 0) return outcome;
   if (isTakenBack(db, change)) return { refusal: 'you took back what that prompt did', drafts: [] };
@@ -66,7 +64,7 @@ export function keepNote(db: Database, note: Note, context: NoteContext, fields:
 
 export const PURGED = 'you had these words erased';
 
-function statingDrafts(
+function planStatement(
   db: Database,
   note: Note & { kind: Kind },
   context: NoteContext,
@@ -77,7 +75,7 @@ function statingDrafts(
   const restatable = (evidence: Evidence) => [
     ...(named && mayReplace(db, evidence, named) ? [named] : []),
     ...(evidence === context.candidates[0]
-      ? activeFactsOf(db, evidence.turn.key).filter(({ origin }) => origin === 'outright')
+      ? findFactsStatedBy(db, evidence.turn.key).filter(({ origin }) => origin === 'outright')
       : []),
   ];
   const verdict = checkNote(note, context.candidates, restatable);
@@ -89,17 +87,17 @@ function statingDrafts(
   const { kind, text } = note;
   const source: Source = { sessionId: hostSessionId(sessionId), promptId, speaker: 'user', at };
   const branch = (kind === 'task' && context.branch) || undefined;
-  const own = { ...fieldsOf(kind, sentenceOf(text), at), ...fields, ...(branch && { branch }) };
+  const own = { ...readKindFields(kind, parseSentence(text), at), ...fields, ...(branch && { branch }) };
   const statement: Statement = { kind, text, quote, confidence: 1, origin: 'note', ...own };
-  const newId = idMaker(db, `${key}\n${text}`);
+  const newId = createIdMaker(db, `${key}\n${text}`);
 
-  const sameWords = factFromSameWords(db, statement, key);
-  const placed = sameWords && rewording(sameWords, statement);
+  const sameWords = findFactFromSameWords(db, statement, key);
+  const placed = sameWords && planRewording(sameWords, statement);
   // The agent's choice of words must not reach a fact that the user's words do not.
-  const related = relatedFacts(db, lookupKeys([sentenceOf(text)]), RELATED_FACTS).filter(
+  const related = findRelatedFacts(db, makeLookupKeys([parseSentence(text)]), RELATED_FACTS).filter(
     (fact) => fact.text === text || (fact.id !== old?.id && bearsOn(evidence, fact)),
   );
-  const reverses = [sentenceOf(text), sentenceOf(quote)].some(speaksOfChange);
+  const reverses = [parseSentence(text), parseSentence(quote)].some(speaksOfChange);
   const drafts = placed ?? reconcile({ ...statement, reverses }, { related, justSaid: [], source, newId }).drafts;
   // A note that only repeats a locked decision changes nothing.
   const factId = sameWords?.id ?? drafts[0]?.subject ?? related.find(isApproved)?.id;
@@ -116,16 +114,16 @@ function statingDrafts(
 }
 
 /** The fact that this note was already kept as, or that an outright form or a guess made of the same words. */
-function factFromSameWords(db: Database, { text, quote, kind }: Statement, turnKey: string): Fact | undefined {
-  const words = wordsOf([sentenceOf(text)]);
+function findFactFromSameWords(db: Database, { text, quote, kind }: Statement, turnKey: string): Fact | undefined {
+  const words = stemSentences([parseSentence(text)]);
   const likeness = (fact: Fact) => {
     if (fact.text === text) return 3;
-    const theirs = wordsOf([sentenceOf(fact.text)]);
+    const theirs = stemSentences([parseSentence(fact.text)]);
     const overlaps = fact.quote.includes(quote) || quote.includes(fact.quote);
     const isSame = overlaps ? findCommonTerms(words, theirs).length > 0 : measureCoverage(theirs, words) >= 0.6;
     return isSame && fact.origin !== 'note' ? measureCoverage(theirs, words) + Number(fact.kind === kind) / 2 : 0;
   };
-  const [best] = citationsIn(db, [turnKey])
+  const [best] = listCitations(db, [turnKey])
     .flatMap(({ id, holds }) => (holds && factById(db, id)) || [])
     .filter((fact) => fact.status === 'active' && !isAgentsOwn(fact) && likeness(fact) > 0)
     .sort((a, b) => likeness(b) - likeness(a));
@@ -133,7 +131,7 @@ function factFromSameWords(db: Database, { text, quote, kind }: Statement, turnK
 }
 
 /** The note takes the fact's place, under its id. Wording that the user entered, approved or shared stays. */
-function rewording(fact: Fact, { quote: _, ...fresh }: Statement): Draft[] {
+function planRewording(fact: Fact, { quote: _, ...fresh }: Statement): Draft[] {
   const isUsersWording = fact.origin === 'entered' || isApproved(fact) || fact.sharedIn !== undefined;
   if (isUsersWording || (fact.text === fresh.text && fact.origin === 'note')) return [];
   const { text, reason, alternatives, options, confidence, origin } = fresh;
@@ -145,6 +143,6 @@ function mayReplace(db: Database, evidence: Evidence, fact: Fact): boolean {
   if (isAgentsOwn(fact) && !fact.edited) return true;
   if (isSaidAfter(fact.source.at, evidence.turn.at)) return false;
   const before = userTurnBefore(db, evidence.turn);
-  const wasJustSaid = before !== undefined && activeFactsOf(db, before.key).some(({ id }) => id === fact.id);
-  return bearsOn(evidence, fact) || (wasJustSaid && (objects(evidence) || evidence.typed.some(speaksOfChange)));
+  const wasJustSaid = before !== undefined && findFactsStatedBy(db, before.key).some(({ id }) => id === fact.id);
+  return bearsOn(evidence, fact) || (wasJustSaid && (isObjection(evidence) || evidence.typed.some(speaksOfChange)));
 }

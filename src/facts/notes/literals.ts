@@ -37,7 +37,7 @@ const BARE_COMMAND = new RegExp(
 );
 
 /** The first address or command in a note that the evidence does not hold. */
-export function unsupportedLiteral(note: string, evidence: string): string | undefined {
+export function findUnsupportedLiteral(note: string, evidence: string): string | undefined {
   const said = evidence.toLowerCase();
   const bare = (literal: string) => literal.toLowerCase().replace(/^\w+:\/\/|^["'`(]+|[.,;:!?"'`)/]+$/g, '');
   const addresses = new Set((said.match(ADDRESS) ?? []).map(bare));
@@ -51,21 +51,21 @@ export function unsupportedLiteral(note: string, evidence: string): string | und
 }
 
 /** A number in a note that stands in for another in the sentence that it rests on. */
-export function changedNumber(note: string, sentence: string, evidence: string): string | undefined {
+export function findChangedNumber(note: string, sentence: string, evidence: string): string | undefined {
   const numbersIn = (text: string): string[] =>
     text.replace(/(?<=\d),(?=\d{3})/g, '').match(/(?<![\w.#])\d+(?:\.\d+)?/g) ?? [];
-  const [claimed, given] = [numbersIn(note), numbersIn(evidence)];
+  const [inNote, given] = [numbersIn(note), numbersIn(evidence)];
   const said = numbersIn(sentence);
   // A lone digit is often the number of an option or of a point in a list.
-  const isPassedOver = said.some((number) => number.length > 1) && !said.some((number) => claimed.includes(number));
-  return isPassedOver ? claimed.find((number) => !given.includes(number)) : undefined;
+  const isPassedOver = said.some((number) => number.length > 1) && !said.some((number) => inNote.includes(number));
+  return isPassedOver ? inNote.find((number) => !given.includes(number)) : undefined;
 }
 
 /** A tool in a note that stands in for the one which the user named for the same job. */
-export function swappedTool(note: Sentence, typed: Sentence[], evidence: string): string | undefined {
+export function findSwappedTool(note: Sentence, typed: Sentence[], evidence: string): string | undefined {
   const toolsIn = (sentence: Sentence) => sentence.tokens.flatMap((_, index) => sentence.toolAt(index) ?? []);
-  const [claimed, said] = [toolsIn(note), typed.flatMap(toolsIn)];
-  const rivals = claimed.filter((tool) => !said.includes(tool) && said.some(({ family }) => family === tool.family));
+  const [inNote, said] = [toolsIn(note), typed.flatMap(toolsIn)];
+  const rivals = inNote.filter((tool) => !said.includes(tool) && said.some(({ family }) => family === tool.family));
   const given = rivals.length > 0 ? extractTerms(evidence) : [];
   return rivals.find(({ name }) => !given.includes(name))?.name;
 }

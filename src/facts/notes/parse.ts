@@ -1,5 +1,5 @@
 import { stripControls, takeStart, toOneLine } from '../../lib/text/display';
-import { type Kind, kindNamed } from '../facts';
+import { type Kind, parseKind } from '../facts';
 
 /** One line that an agent wrote for the memory. It is a claim until it has been checked. */
 export interface Note {
@@ -20,7 +20,7 @@ const REPLACES = /(?:replac|supersed|clos|withdraw)[a-z]*[\s:：]*[[#`【]*([a-z
 const FENCE = /^\s*(?:[-*+] |\d+[.)] )?(`{3,}|~{3,})/;
 
 /** The notes in a message of the agent's. A line in a code block or a quotation is somebody else's text. */
-export function notesIn(message: string): Note[] {
+export function parseNotes(message: string): Note[] {
   if (!/noted/i.test(message)) return [];
   let fence: string | undefined;
   let inQuotation = false;
@@ -42,22 +42,22 @@ export function parseNote(written: string): Note | undefined {
   const [, label = '', rest = ''] = NOTE_LINE.exec(takeStart(line, MAX_LINE_CHARACTERS).trimEnd()) ?? [];
   const lower = label.toLowerCase();
   const name = /[a-z]+/.exec(lower)?.[0] ?? '';
-  const kind = name === 'done' ? name : kindNamed(name);
-  const text = withoutEmphasis(toOneLine(rest), /^[^:：]*?([*_]+)noted/i.test(line) && !/[*_] ?[:：]/.test(line));
+  const kind = name === 'done' ? name : parseKind(name);
+  const text = removeEmphasis(toOneLine(rest), /^[^:：]*?([*_]+)noted/i.test(line) && !/[*_] ?[:：]/.test(line));
   if (!kind || !text) return undefined;
   const replaces = REPLACES.exec(lower)?.[1] ?? /[[#]([a-z0-9]{5})\b/.exec(lower)?.[1];
   return { kind, text, ...(replaces && { replaces }) };
 }
 
 /** `isOpen`: emphasis began before "Noted", so it ends either right after the colon or at the end of the line. */
-function withoutEmphasis(text: string, isOpen: boolean): string {
+function removeEmphasis(text: string, isOpen: boolean): string {
   const closesEarly = /^[*_]{1,3}(?:\s|$)/.test(text);
   const bare = closesEarly ? text.replace(/^[*_]+/, '') : isOpen ? text.replace(/[*_]{1,3}$/, '') : text;
   return bare.trim().replace(/^(\*{1,2})([^*]+)\1$/, '$2');
 }
 
 /** The message less its note lines, which are claims about the user and never a proposal to them. */
-export function withoutNotes(message: string): string {
+export function removeNotes(message: string): string {
   if (!/noted/i.test(message)) return message;
   return message
     .split('\n')

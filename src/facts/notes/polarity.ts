@@ -1,7 +1,7 @@
 // Tells whether a note says the opposite of the words that it rests on.
-import { claimOf } from '../../lib/language/claim';
+import { parseClaim } from '../../lib/language/claim';
 import type { Sentence } from '../../lib/language/sentence';
-import { wordsOfToken } from './words';
+import { stemToken } from './words';
 
 const NEGATORS = `not never no nor neither without avoid avoids avoiding stop nothing none
   не нет никогда нельзя без non mai niet geen nooit`;
@@ -23,40 +23,40 @@ interface Sides {
 }
 
 /** "Use X" from "never use X", or the other way round. `isRejection`: the note's kind already turns it against. */
-export function turnsRound(note: Sentence, isRejection: boolean, evidence: Sentence[]): boolean {
-  const [claimed, said] = [sidesOf([note], true), sidesOf(evidence, false)];
-  const isBareRejection = isRejection && [...claimed.byWord.values()].every((side) => side === 'for');
-  const common = [...claimed.byWord.keys()].filter((word) => said.byWord.has(word));
+export function reversesMeaning(note: Sentence, isRejection: boolean, evidence: Sentence[]): boolean {
+  const [noted, said] = [assignSides([note], true), assignSides(evidence, false)];
+  const isBareRejection = isRejection && [...noted.byWord.values()].every((side) => side === 'for');
+  const common = [...noted.byWord.keys()].filter((word) => said.byWord.has(word));
   const flipped = common.filter((word) => {
-    const sides = [isBareRejection ? 'against' : claimed.byWord.get(word), said.byWord.get(word)];
+    const sides = [isBareRejection ? 'against' : noted.byWord.get(word), said.byWord.get(word)];
     return sides.includes('for') && sides.includes('against');
   });
   if (flipped.some((word) => said.decisive.has(word))) return true;
-  return !areBothAgainst(claimed, said) && flipped.length * 2 > common.length;
+  return !areBothAgainst(noted, said) && flipped.length * 2 > common.length;
 }
 
 /** "Remember not to push to main" after "never push to main". */
 export function repeatsProhibition(sentences: Sentence[], fact: Sentence): boolean {
-  return areBothAgainst(sidesOf([fact], true), sidesOf(sentences, false));
+  return areBothAgainst(assignSides([fact], true), assignSides(sentences, false));
 }
 
 function areBothAgainst(one: Sides, other: Sides): boolean {
   return [...one.byWord].some(([word, side]) => side === 'against' && other.byWord.get(word) === 'against');
 }
 
-/** `isClaim`: a note asserts all that it says, but a user's remark such as "Redis is a pain" asks for nothing. */
-function sidesOf(sentences: Sentence[], isClaim: boolean): Sides {
+/** `isNote`: a note asserts all that it says, but a user's remark such as "Redis is a pain" asks for nothing. */
+function assignSides(sentences: Sentence[], isNote: boolean): Sides {
   const sides: Sides = { byWord: new Map(), decisive: new Set() };
   for (const sentence of sentences) {
-    const isDoubtful = sentence.isQuestion || (!isClaim && sentence.has('fault') && !sentence.has('absolute'));
+    const isDoubtful = sentence.isQuestion || (!isNote && sentence.has('fault') && !sentence.has('absolute'));
     const isRemark =
-      !isClaim && sentence.frames.length === 0 && !sentence.has('foreignRule', 'foreignChoice', 'foreignUse');
-    const exchanged = exchangedTools(sentence);
-    for (const [index, found] of sidesOfTokens(sentence).entries()) {
+      !isNote && sentence.frames.length === 0 && !sentence.has('foreignRule', 'foreignChoice', 'foreignUse');
+    const exchanged = findExchangedTools(sentence);
+    for (const [index, found] of assignTokenSides(sentence).entries()) {
       const token = sentence.tokens[index];
       const tool = sentence.toolAt(index)?.name;
       const side = isDoubtful || (isRemark && found === 'for') ? 'unclear' : (exchanged.get(tool) ?? found);
-      for (const word of token ? wordsOfToken(token) : []) {
+      for (const word of token ? stemToken(token) : []) {
         sides.byWord.set(word, (sides.byWord.get(word) ?? side) === side ? side : 'unclear');
         if (tool || sentence.wordIs(index, REMOVING_VERBS)) sides.decisive.add(word);
       }
@@ -66,27 +66,28 @@ function sidesOf(sentences: Sentence[], isClaim: boolean): Sides {
 }
 
 /** The two sides of "switch from Jest to Vitest" and "replace Jest with Vitest". */
-function exchangedTools(sentence: Sentence): Map<string | undefined, Side> {
+function findExchangedTools(sentence: Sentence): Map<string | undefined, Side> {
   if (!sentence.frames.some(({ action, negated }) => !negated && (action === 'switch' || action === 'replace')))
     return new Map();
-  const { favours, opposes } = claimOf(sentence);
+  const { favours, opposes } = parseClaim(sentence);
   const sided = (things: typeof favours, side: Side) =>
     things.flatMap(({ technology }): [string, Side][] => (technology ? [[technology.name, side]] : []));
   return new Map([...sided(favours, 'for'), ...sided(opposes, 'against')]);
 }
 
-function sidesOfTokens(sentence: Sentence): Side[] {
+function assignTokenSides(sentence: Sentence): Side[] {
   const sides: Side[] = [];
   for (let index = 0; index < sentence.length; index++) {
     const isInList = sentence.word(index) === ',' && sentence.toolAt(index - 1) && sentence.toolAt(index + 1);
     const startsOrder = sentence.word(index) === 'and' && sentence.frames.some(({ from }) => from === index + 1);
     const endsClause = !isInList && (sentence.isPause(index) || sentence.wordIs(index, SCOPE_ENDS) || startsOrder);
-    if (endsClause || index === sentence.length - 1) sides.push(...sidesOfClause(sentence, sides.length, index + 1));
+    if (endsClause || index === sentence.length - 1)
+      sides.push(...assignClauseSides(sentence, sides.length, index + 1));
   }
   return sides;
 }
 
-function sidesOfClause(sentence: Sentence, from: number, to: number): Side[] {
+function assignClauseSides(sentence: Sentence, from: number, to: number): Side[] {
   const positions = Array.from({ length: to - from }, (_, offset) => from + offset);
   // In other languages the negation may stand anywhere in its clause.
   if (sentence.hasBetween(from, to, 'foreignNegation', 'foreignRefusal', 'dismissal'))

@@ -10,16 +10,16 @@ const PARTIES = extractTerms('user agent claude assistant prefer');
 const HIRAGANA = /[\u3041-\u309f]/;
 
 /** The content words of a token, in the form in which a note and its evidence are compared. */
-export function wordsOfToken(token: Token): string[] {
+export function stemToken(token: Token): string[] {
   return extractTokenTerms(token).flatMap((term) =>
-    PARTIES.includes(term) || HIRAGANA.test(term) ? [] : term.slice(0, comparedLength(term)),
+    PARTIES.includes(term) || HIRAGANA.test(term) ? [] : term.slice(0, chooseStemLength(term)),
   );
 }
 
-export function wordsOf(sentences: Sentence[]): string[] {
-  return [...new Set(sentences.flatMap(({ tokens }) => tokens.flatMap(wordsOfToken)))];
+export function stemSentences(sentences: Sentence[]): string[] {
+  return [...new Set(sentences.flatMap(({ tokens }) => tokens.flatMap(stemToken)))];
 }
 
-function comparedLength(term: string): number {
+function chooseStemLength(term: string): number {
   return /\d/.test(term) ? term.length : COMPARED_CHARACTERS[/[а-я]/.test(term) ? 'cyrillic' : 'latin'];
 }

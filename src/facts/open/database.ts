@@ -3,7 +3,7 @@ import { Database } from '../../store/database';
 import { isOnNetwork, useRollbackJournal } from '../../store/journal';
 import { FORMAT_VERSION, migrateSchema, readFormatVersion } from '../../store/schema';
 import { reindexUnspacedTurns } from '../../store/search-index';
-import { rebuildViews, recordLogOrder } from '../tables/events';
+import { preserveLogOrder, rebuildViews } from '../tables/events';
 
 /** Opens the store, creating or migrating it if need be. If `beforeUpgrade` throws, an older store stays as it is. */
 export function openDatabase(file: string, lockWaitMs: number, beforeUpgrade?: () => void): Database {
@@ -28,7 +28,7 @@ export function upgradeFormat(db: Database): void {
   db.write(() => {
     // Another process may have migrated it while this one waited for the lock.
     if (!migrateSchema(db)) return;
-    recordLogOrder(db);
+    preserveLogOrder(db);
     // Facts are a view of the log, and a new format may see more in it.
     rebuildViews(db);
     reindexUnspacedTurns(db);

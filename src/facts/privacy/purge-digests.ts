@@ -12,12 +12,12 @@ const REACH = { before: 8, after: 40 };
 const CLAUSE = /(?:[^\n.!?:;,]|[.:](?=\w))+/g;
 const STATES_RULE = /\b(?:always|never|no|not|must|only|use)\b|n['’]t/i;
 
-export function turnDigest(text: string, promptId?: string): string {
+export function digestTurn(text: string, promptId?: string): string {
   const bare = text.replace(/\s+/g, '');
   return sha256(promptId === undefined ? bare : `${promptId}\n${bare}`);
 }
 
-export function wordingDigest(text: string): string {
+export function digestWording(text: string): string {
   return sha256(`wording ${keepLettersAndDigits(text)}`);
 }
 
@@ -33,11 +33,11 @@ export function findOldOpenings(text: string, markers: PurgeMarker[]): (Span & {
   const terms = tokens.flatMap((token, place) => extractTokenTerms(token).map((term) => ({ ...token, term, place })));
   const clauses = Array.from(text.matchAll(CLAUSE), ({ 0: raw, index }) => ({ start: index, end: index + raw.length }));
 
-  const confirmedAround = (first: number, last: number): Span | undefined => {
+  const findConfirmedSpan = (first: number, last: number): Span | undefined => {
     for (const { start } of tokens.slice(Math.max(0, first - REACH.before), first + 1)) {
       for (const { end } of tokens.slice(last, last + REACH.after)) {
         const wording = text.slice(start, end);
-        const digests = [wordingDigest(wording), turnDigest(wording), turnDigest(`${wording}.`)];
+        const digests = [digestWording(wording), digestTurn(wording), digestTurn(`${wording}.`)];
         if (digests.some((digest) => hashes.has(digest))) return { start, end };
       }
     }
@@ -54,7 +54,7 @@ export function findOldOpenings(text: string, markers: PurgeMarker[]): (Span & {
       const end = clauses.find((clause) => clause.end >= last.end)?.end ?? last.end;
       const isAlone = (terms[index - 1]?.end ?? 0) <= start && (terms[index + length]?.start ?? end) >= end;
       const isTelling = length === MAX_OPENING_TERMS || (isAlone && STATES_RULE.test(text.slice(start, end)));
-      const span = confirmedAround(first.place, last.place) ?? (isTelling ? { start, end } : undefined);
+      const span = findConfirmedSpan(first.place, last.place) ?? (isTelling ? { start, end } : undefined);
       return span ? { ...span, hash } : [];
     }),
   );

@@ -14,8 +14,8 @@ import {
 import type { Database } from '../../store/database';
 import { speakerOf, type Turn } from '../../store/turn';
 import { type MemoryEvent, rewriteWords } from '../events';
-import { deletePurgeMarkers, type PurgeMarker, purgeMarkers } from '../tables/purges';
-import { findOldOpenings, turnDigest, wordingDigest } from './purge-digests';
+import { deletePurgeMarkers, listPurgeMarkers, type PurgeMarker } from '../tables/purges';
+import { digestTurn, digestWording, findOldOpenings } from './purge-digests';
 
 const MAX_MARKED_WORDS = 100;
 // A shorter turn, such as "yes", is known by its prompt's id as well as its text.
@@ -23,8 +23,8 @@ const MIN_UNIQUE_CHARACTERS = 12;
 
 type Said = Pick<Turn, 'kind' | 'text' | 'at' | 'promptId'>;
 /** A string is cut wherever it stands. From the user's words, a sentence is cut only where it ends as it did. */
-type Sort = 'sentence' | 'string';
-type Found = Span & { hash: string };
+type MarkerType = 'sentence' | 'string';
+type PurgedSpan = Span & { hash: string };
 
 /** What a purge erases. */
 interface Erased {
@@ -34,70 +34,70 @@ interface Erased {
   strings: string[];
 }
 
-export function markersFor({ turns, wordings, sentences, strings }: Erased, at: string): PurgeMarker[] {
+export function makePurgeMarkers({ turns, wordings, sentences, strings }: Erased, at: string): PurgeMarker[] {
   const wholeTurns = turns.flatMap(({ turn: { text, promptId } }) => [
-    ...(promptId ? [turnDigest(text, promptId)] : []),
-    ...(!promptId || text.length >= MIN_UNIQUE_CHARACTERS ? [turnDigest(text)] : []),
+    ...(promptId ? [digestTurn(text, promptId)] : []),
+    ...(!promptId || text.length >= MIN_UNIQUE_CHARACTERS ? [digestTurn(text)] : []),
   ]);
-  const marking = (sort: Sort) => (text: string) => {
+  const makeMarker = (sort: MarkerType) => (text: string) => {
     const words = findWords(text).slice(0, MAX_MARKED_WORDS);
-    return { hash: `${sort}:${hintOf(words[0])}:${sha256(joinWords(words))}`, words: words.length, at };
+    return { hash: `${sort}:${hashToOneCharacter(words[0])}:${sha256(joinWords(words))}`, words: words.length, at };
   };
   return [
-    ...[...wholeTurns, ...wordings.map(wordingDigest)].map((hash) => ({ hash, words: 0, at })),
-    ...sentences.map(marking('sentence')),
-    ...strings.map(marking('string')),
+    ...[...wholeTurns, ...wordings.map(digestWording)].map((hash) => ({ hash, words: 0, at })),
+    ...sentences.map(makeMarker('sentence')),
+    ...strings.map(makeMarker('string')),
   ];
 }
 
 /** One of 36 characters. It spares hashing at most places in a text, and tells next to nothing about the word. */
-function hintOf(first: Word | undefined): string {
+function hashToOneCharacter(first: Word | undefined): string {
   return fingerprint(first?.word ?? '').slice(-1);
 }
 
 /** A turn's text less what was purged, or empty if all of it was. The user can say it anew; the agent cannot. */
-export function withoutPurged(db: Database, { kind, text, at, promptId }: Said): string {
-  const markers = purgeMarkers(db);
+export function removePurgedText(db: Database, { kind, text, at, promptId }: Said): string {
+  const markers = listPurgeMarkers(db);
   if (markers.length === 0) return text;
-  const atPrompt = turnDigest(text, promptId ?? '');
+  const atPrompt = digestTurn(text, promptId ?? '');
   if (markers.some(({ hash }) => hash === atPrompt)) return '';
 
   const isAgent = speakerOf(kind) === 'agent';
   const binding = markers.filter((marker) => isAgent || at <= marker.at);
-  const anywhere = turnDigest(text);
+  const anywhere = digestTurn(text);
   if (binding.some(({ hash }) => hash === anywhere)) return '';
-  const spans = findMarked(text, binding).filter(
+  const spans = findPurgedSpans(text, binding).filter(
     (span) => isAgent || span.hash.startsWith('string:') || endsSentence(text, span),
   );
   return cutSpans(text, spans);
 }
 
 /** For an event from an export that is older than a purge. */
-export function withoutPurgedWords(db: Database, event: MemoryEvent): MemoryEvent {
+export function removePurgedFromEvent(db: Database, event: MemoryEvent): MemoryEvent {
   const said = { kind: 'prompt', at: event.at, promptId: null } as const;
-  return rewriteWords(event, (text) => text && (withoutPurged(db, { ...said, text }) || ERASED_MARK));
+  return rewriteWords(event, (text) => text && (removePurgedText(db, { ...said, text }) || ERASED_MARK));
 }
 
 /** For a note, a task or a fact's wording, which is kept whole or not at all. */
 export function isPurged(db: Database, said: Said): boolean {
-  const isSaidBefore = ({ hash, at }: PurgeMarker) => said.at <= at && hash === wordingDigest(said.text);
-  return withoutPurged(db, said) !== said.text || purgeMarkers(db).some(isSaidBefore);
+  const isSaidBefore = ({ hash, at }: PurgeMarker) => said.at <= at && hash === digestWording(said.text);
+  return removePurgedText(db, said) !== said.text || listPurgeMarkers(db).some(isSaidBefore);
 }
 
 /** Whether a fact in just these words was purged. */
 export function isPurgedWording(db: Database, text: string): boolean {
-  const hashes = purgeMarkers(db).map(({ hash }) => hash);
-  return hashes.length > 0 && hashes.includes(wordingDigest(text));
+  const hashes = listPurgeMarkers(db).map(({ hash }) => hash);
+  return hashes.length > 0 && hashes.includes(digestWording(text));
 }
 
 /** Once the user has said purged words anew, the agent may speak of them again. */
-export function liftMarkers(db: Database, text: string, at: string): void {
-  const earlier = purgeMarkers(db).filter((marker) => marker.at <= at);
-  const lifted = findMarked(text, earlier).map(({ hash }) => hash);
+export function liftPurgeMarkers(db: Database, text: string, at: string): void {
+  const earlier = listPurgeMarkers(db).filter((marker) => marker.at <= at);
+  const lifted = findPurgedSpans(text, earlier).map(({ hash }) => hash);
   if (lifted.length > 0) deletePurgeMarkers(db, lifted);
 }
 
-function findMarked(text: string, markers: PurgeMarker[]): Found[] {
+function findPurgedSpans(text: string, markers: PurgeMarker[]): PurgedSpan[] {
   const byHint = new Map<string, PurgeMarker[]>();
   for (const marker of markers) {
     const hint = marker.hash.split(':')[1];
@@ -105,7 +105,7 @@ function findMarked(text: string, markers: PurgeMarker[]): Found[] {
   }
   const words = byHint.size > 0 ? findWords(text) : [];
   const found = words.flatMap((first, index) =>
-    (byHint.get(hintOf(first)) ?? []).flatMap(({ hash, words: length }) => {
+    (byHint.get(hashToOneCharacter(first)) ?? []).flatMap(({ hash, words: length }) => {
       const run = words.slice(index, index + length);
       return hash.endsWith(sha256(joinWords(run))) ? { hash, start: first.start, end: run.at(-1)?.end ?? 0 } : [];
     }),

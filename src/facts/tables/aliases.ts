@@ -2,7 +2,7 @@
 import type { Database } from '../../store/database';
 
 /** SQL for the id under which the fact that `id` names is listed. */
-export function listedId(id: string): string {
+export function listedIdSql(id: string): string {
   return `coalesce((SELECT fact_id FROM aliases WHERE alias = ${id}), ${id})`;
 }
 

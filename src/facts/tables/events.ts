@@ -3,9 +3,9 @@ import type { Value } from '../../store/driver';
 import { type Draft, FILE_CHANGE, type MemoryEvent } from '../events';
 import { isGuess } from '../extract/old-guesses';
 import { foldFact, foldTension } from '../history/fold';
-import { type Addition, asOneHistory, groupsOf } from '../history/merge';
-import { compareEvents, keepingLogOrder, placedAfter } from '../history/order';
-import { idsOfFact, listedId, saveAliases } from './aliases';
+import { type Addition, combineHistories, groupMergedSubjects } from '../history/merge';
+import { compareEvents, createLogOrderKeeper, placeAfter } from '../history/order';
+import { idsOfFact, listedIdSql, saveAliases } from './aliases';
 import { clearFactIndex, deleteFact, GUESSES, saveFact } from './facts';
 import { deleteTension, saveTension } from './tensions';
 
@@ -21,7 +21,7 @@ interface EventRow {
 /** An event's `turn`, as the index events_by_turn spells it. A salvaged row may hold garbled JSON. */
 export const CITED_TURN = "iif(json_valid(body), body ->> 'turn', NULL)";
 const REVERSALS = "('undone', 'withdrawn')";
-const COUNTS = `NOT EXISTS (SELECT 1 FROM events AS r WHERE r.subject = events.change AND r.type IN ${REVERSALS})
+const IS_EFFECTIVE = `NOT EXISTS (SELECT 1 FROM events AS r WHERE r.subject = events.change AND r.type IN ${REVERSALS})
   AND NOT EXISTS (SELECT 1 FROM events AS r WHERE r.type = 'withdrawn'
     AND r.subject = iif(json_valid(events.body), events.body ->> 'turn', NULL))`;
 
@@ -29,7 +29,7 @@ function toEvent({ change, subject, type, at, body }: EventRow): MemoryEvent {
   return { type, subject, change, at, ...JSON.parse(body) };
 }
 
-function rows(db: Database, clauses: string, ...values: Value[]): EventRow[] {
+function selectRows(db: Database, clauses: string, ...values: Value[]): EventRow[] {
   return db.all(`SELECT * FROM events ${clauses}`, ...values);
 }
 
@@ -37,7 +37,7 @@ function rows(db: Database, clauses: string, ...values: Value[]): EventRow[] {
 export function appendEvents(db: Database, change: string, at: string, drafts: Draft[]): void {
   const events = drafts.map((draft) => {
     const last = eventsAbout(db, draft.subject).sort(compareEvents).at(-1);
-    const event = placedAfter<MemoryEvent>({ ...draft, change, at }, last);
+    const event = placeAfter<MemoryEvent>({ ...draft, change, at }, last);
     insertEvent(db, event);
     return event;
   });
@@ -58,9 +58,9 @@ function insertEvent(db: Database, { change, subject, type, at, ...body }: Memor
 }
 
 /** Writes the order of a log of format 1 or 2 into the few events whose times contradict it. */
-export function recordLogOrder(db: Database): void {
-  const place = keepingLogOrder();
-  for (const row of rows(db, 'WHERE json_valid(body) ORDER BY seq')) {
+export function preserveLogOrder(db: Database): void {
+  const place = createLogOrderKeeper();
+  for (const row of selectRows(db, 'WHERE json_valid(body) ORDER BY seq')) {
     const { clock } = place(toEvent(row));
     if (clock) db.run("UPDATE events SET body = json_set(body, '$.clock', ?) WHERE seq = ?", clock, row.seq);
   }
@@ -73,29 +73,29 @@ function refreshViewsOf(db: Database, events: MemoryEvent[]): void {
   for (const subject of new Set(touched.map((event) => event.subject))) refreshView(db, subject);
 }
 
-function countingRows(db: Database, subject: string): EventRow[] {
-  return rows(db, `WHERE subject = ? AND ${COUNTS} ORDER BY seq`, subject);
+function selectEffectiveRows(db: Database, subject: string): EventRow[] {
+  return selectRows(db, `WHERE subject = ? AND ${IS_EFFECTIVE} ORDER BY seq`, subject);
 }
 
 /** Folds a subject again, and all that is linked with it. */
 function refreshView(db: Database, subject: string): void {
   const [ids, events, seqs] = [new Set([subject]), [] as MemoryEvent[], new Map<string, number>()];
   for (const id of ids) {
-    for (const row of countingRows(db, id)) {
+    for (const row of selectEffectiveRows(db, id)) {
       const event = toEvent(row);
       events.push(event);
       if (event.type === 'merged') ids.add(event.with);
       if (event.type === 'added' && !seqs.has(id)) seqs.set(id, row.seq);
     }
   }
-  const groups = groupsOf(events);
+  const groups = groupMergedSubjects(events);
   if (ids.size > 1) saveAliases(db, [...ids], groups);
   for (const id of ids) if (!groups.some(([listed]) => listed === id)) deleteFact(db, id);
 
   const isTurn = (change: string) => db.get('SELECT 1 FROM turns WHERE key = ?', change) !== undefined;
   for (const group of groups) {
     const [id = subject] = group;
-    const history = asOneHistory(
+    const history = combineHistories(
       id,
       events.filter((event) => group.includes(event.subject)),
     );
@@ -103,7 +103,7 @@ function refreshView(db: Database, subject: string): void {
     if (fact) saveFact(db, seqs.get(id) ?? 0, isGuess(history, isTurn) ? { ...fact, guess: true } : fact);
   }
   if (groups.length > 0) return;
-  const tension = foldTension(asOneHistory(subject, events));
+  const tension = foldTension(combineHistories(subject, events));
   if (tension) saveTension(db, tension);
   else deleteTension(db, subject);
 }
@@ -120,21 +120,23 @@ export function rebuildViews(db: Database): number {
 /** The events about a fact or tension that still count, oldest first. */
 export function historyOf(db: Database, subject: string): MemoryEvent[] {
   const ids = idsOfFact(db, subject);
-  return asOneHistory(ids[0], ids.flatMap((id) => countingRows(db, id)).map(toEvent));
+  return combineHistories(ids[0], ids.flatMap((id) => selectEffectiveRows(db, id)).map(toEvent));
 }
 
 export function allAdditions(db: Database): Addition[] {
-  return rows(db, "WHERE type = 'added' ORDER BY seq").map(toEvent) as Addition[];
+  return selectRows(db, "WHERE type = 'added' ORDER BY seq").map(toEvent) as Addition[];
 }
 
 /** Whether a later change than the one that added `earlier` added `id`. */
 export function wasAddedAfter(db: Database, id: string, earlier: string): boolean {
-  const [one, other] = [id, earlier].map((subject) => rows(db, "WHERE subject = ? AND type = 'added'", subject)[0]);
+  const [one, other] = [id, earlier].map(
+    (subject) => selectRows(db, "WHERE subject = ? AND type = 'added'", subject)[0],
+  );
   return one !== undefined && other !== undefined && one.seq > other.seq && one.change !== other.change;
 }
 
 export function eventsOfChange(db: Database, change: string): MemoryEvent[] {
-  return rows(db, 'WHERE change = ? ORDER BY seq', change).map(toEvent);
+  return selectRows(db, 'WHERE change = ? ORDER BY seq', change).map(toEvent);
 }
 
 export function hasEvents(db: Database, subject: string): boolean {
@@ -142,7 +144,7 @@ export function hasEvents(db: Database, subject: string): boolean {
 }
 
 /** Grows with every turn and event. */
-export function logEnd(db: Database): number {
+export function measureLogGrowth(db: Database): number {
   return db.count('SELECT (SELECT coalesce(max(seq), 0) FROM events) + (SELECT coalesce(max(seq), 0) FROM turns)');
 }
 
@@ -157,13 +159,13 @@ export function hasImported(db: Database): boolean {
 
 /** The user's latest change since the last import that has not been undone. The agent's task list and shared files are not the user's. */
 export function latestChange(db: Database): string | undefined {
-  const undoable = `type NOT IN ${REVERSALS} AND ${COUNTS} AND change NOT GLOB '${FILE_CHANGE}*'
+  const undoable = `type NOT IN ${REVERSALS} AND ${IS_EFFECTIVE} AND change NOT GLOB '${FILE_CHANGE}*'
     AND seq > coalesce((SELECT value + 0 FROM meta WHERE key = 'imported'), 0)
     AND NOT EXISTS (SELECT 1 FROM facts WHERE id = events.subject AND owner NOT IN ('', '${GUESSES}'))`;
   const isByModel = "body ->> 'model' IS NOT NULL";
-  const [own] = rows(db, `WHERE ${undoable} AND NOT ${isByModel} ORDER BY seq DESC LIMIT 1`);
+  const [own] = selectRows(db, `WHERE ${undoable} AND NOT ${isByModel} ORDER BY seq DESC LIMIT 1`);
   // A model reads a turn some time afterwards, and its changes have the turn's place.
-  const [late] = rows(
+  const [late] = selectRows(
     db,
     `WHERE ${undoable} AND ${isByModel} AND seq > ? AND at >= ? ORDER BY at DESC, seq DESC LIMIT 1`,
     ...[own?.seq ?? 0, own?.at ?? ''],
@@ -173,7 +175,7 @@ export function latestChange(db: Database): string | undefined {
 
 /** Oldest first. */
 export function recentEvents(db: Database, limit: number): MemoryEvent[] {
-  return rows(db, 'ORDER BY seq DESC LIMIT ?', limit).map(toEvent).reverse();
+  return selectRows(db, 'ORDER BY seq DESC LIMIT ?', limit).map(toEvent).reverse();
 }
 
 export function* allEvents(db: Database): Generator<MemoryEvent> {
@@ -191,8 +193,8 @@ export interface Citation {
   isGuess: number;
 }
 
-export function citationsIn(db: Database, turnKeys: string[]): Citation[] {
-  const columns = `${listedId('subject')} AS subject, type, coalesce(body ->> '$.statement.quote', body ->> 'quote') AS quote`;
+export function listCitations(db: Database, turnKeys: string[]): Citation[] {
+  const columns = `${listedIdSql('subject')} AS subject, type, coalesce(body ->> '$.statement.quote', body ->> 'quote') AS quote`;
   const keys = JSON.stringify(turnKeys);
   return db.all(
     `SELECT turn, subject AS id, quote, type NOT IN ('added', 'repeated') OR EXISTS (
@@ -209,7 +211,7 @@ export function citationsIn(db: Database, turnKeys: string[]): Citation[] {
 
 /** The events that rest on a turn's words: its own change, and notes that were written on it later. */
 export function eventsOfTurn(db: Database, key: string): MemoryEvent[] {
-  return rows(db, `WHERE change = ? OR ${CITED_TURN} = ? ORDER BY seq`, key, key).map(toEvent);
+  return selectRows(db, `WHERE change = ? OR ${CITED_TURN} = ? ORDER BY seq`, key, key).map(toEvent);
 }
 
 export function isTakenBack(db: Database, change: string): boolean {
@@ -218,5 +220,5 @@ export function isTakenBack(db: Database, change: string): boolean {
 
 /** Every event about a subject under any of its ids, undone ones too. */
 export function eventsAbout(db: Database, subject: string): MemoryEvent[] {
-  return idsOfFact(db, subject).flatMap((id) => rows(db, 'WHERE subject = ? ORDER BY seq', id).map(toEvent));
+  return idsOfFact(db, subject).flatMap((id) => selectRows(db, 'WHERE subject = ? ORDER BY seq', id).map(toEvent));
 }

@@ -1,8 +1,8 @@
 import { toIndexText } from '../../lib/search/searchable';
 import type { Database } from '../../store/database';
 import type { Value } from '../../store/driver';
-import { filingKeys, RELATED_WEIGHT } from '../compare/lookup-keys';
-import { type Fact, type Kind, standing } from '../facts';
+import { RELATED_WEIGHT, weighIndexKeys } from '../compare/lookup-keys';
+import { type Fact, type Kind, weighFact } from '../facts';
 import { idsOfFact } from './aliases';
 
 // A key that more facts than this share says little, so only the newest of them are looked at.
@@ -20,7 +20,7 @@ function ownerOf({ guess, kind, source }: Fact): string {
   return source.speaker === 'agent' && kind === 'task' ? (source.sessionId ?? '') : '';
 }
 
-function select(db: Database, clauses: string, ...values: Value[]): Fact[] {
+function selectFacts(db: Database, clauses: string, ...values: Value[]): Fact[] {
   return db.column<string>(`SELECT body FROM facts ${clauses}`, ...values).map((body) => JSON.parse(body));
 }
 
@@ -28,7 +28,7 @@ function select(db: Database, clauses: string, ...values: Value[]): Fact[] {
 export function saveFact(db: Database, seq: number, fact: Fact): void {
   db.run(
     'INSERT OR REPLACE INTO facts VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
-    ...[seq, fact.id, fact.kind, fact.status, ownerOf(fact), standing(fact), fact.updatedAt, JSON.stringify(fact)],
+    ...[seq, fact.id, fact.kind, fact.status, ownerOf(fact), weighFact(fact), fact.updatedAt, JSON.stringify(fact)],
   );
   indexFact(db, seq, fact);
   db.run('DELETE FROM fact_terms WHERE fact = ?', seq);
@@ -36,7 +36,7 @@ export function saveFact(db: Database, seq: number, fact: Fact): void {
   db.run(
     'INSERT OR IGNORE INTO fact_terms SELECT key, ?, value FROM json_each(?)',
     seq,
-    JSON.stringify(filingKeys(fact)),
+    JSON.stringify(weighIndexKeys(fact)),
   );
 }
 
@@ -47,17 +47,18 @@ export function deleteFact(db: Database, id: string): void {
 
 export function factById(db: Database, id: string): Fact | undefined {
   return (
-    select(db, 'WHERE id = ?', id)[0] ?? select(db, 'WHERE id = (SELECT fact_id FROM aliases WHERE alias = ?)', id)[0]
+    selectFacts(db, 'WHERE id = ?', id)[0] ??
+    selectFacts(db, 'WHERE id = (SELECT fact_id FROM aliases WHERE alias = ?)', id)[0]
   );
 }
 
 export function listFacts(db: Database, filter: { kind?: Kind; all?: boolean }): Fact[] {
   const clauses = "WHERE kind = coalesce(?, kind) AND (? OR status = 'active') ORDER BY seq";
-  return select(db, clauses, filter.kind ?? null, filter.all ? 1 : 0);
+  return selectFacts(db, clauses, filter.kind ?? null, filter.all ? 1 : 0);
 }
 
 export function factsReplacedBy(db: Database, id: string): Fact[] {
-  return select(
+  return selectFacts(
     db,
     "WHERE status <> 'active' AND body ->> 'supersededBy' IN (SELECT value FROM json_each(?)) ORDER BY seq",
     JSON.stringify(idsOfFact(db, id)),
@@ -65,29 +66,29 @@ export function factsReplacedBy(db: Database, id: string): Fact[] {
 }
 
 /** The active facts that these keys fit best, newest first. Its cost does not grow with the store. */
-export function relatedFacts(db: Database, keys: string[], limit: number): Fact[] {
+export function findRelatedFacts(db: Database, keys: string[], limit: number): Fact[] {
   const holders = `SELECT fact FROM fact_terms WHERE term = keys.value ORDER BY fact DESC LIMIT 1 OFFSET ${FACTS_PER_KEY - 1}`;
   const best = `SELECT fact FROM json_each(?) AS keys CROSS JOIN fact_terms ON term = keys.value AND fact >= coalesce((${holders}), 0)
     GROUP BY fact HAVING sum(weight) >= ${RELATED_WEIGHT} ORDER BY sum(weight) DESC, fact DESC LIMIT ?`;
-  return select(db, `WHERE seq IN (${best}) ORDER BY seq DESC`, JSON.stringify(keys), limit);
+  return selectFacts(db, `WHERE seq IN (${best}) ORDER BY seq DESC`, JSON.stringify(keys), limit);
 }
 
 /** Active facts of one kind, strongest and then newest first, until their texts fill `characters`. */
 export function strongestFacts(db: Database, kind: Kind, characters: number, owner = ''): Fact[] {
   const sql = `SELECT body FROM facts WHERE status = 'active' AND owner = ? AND kind = ? ${STRONGEST_FIRST}`;
-  return filling(db.each(sql, owner, kind), characters);
+  return takeUntilFull(db.each(sql, owner, kind), characters);
 }
 
 /** Enough of the project's facts to choose a brief of `characters` from: the strongest of all, and of each kind. */
 export function briefCandidates(db: Database, kinds: readonly Kind[], characters: number): Fact[] {
   const sql = `SELECT body FROM facts INDEXED BY facts_of_any_kind
     WHERE status = 'active' AND owner = '' AND kind IN (SELECT value FROM json_each(?)) ${STRONGEST_FIRST}`;
-  const strongest = filling(db.each(sql, JSON.stringify(kinds)), characters * 1.4);
+  const strongest = takeUntilFull(db.each(sql, JSON.stringify(kinds)), characters * 1.4);
   const leading = kinds.flatMap((kind) => strongestFacts(db, kind, characters / 16));
   return [...new Map([...strongest, ...leading].map((fact) => [fact.id, fact])).values()];
 }
 
-function filling(rows: Iterable<{ body: string }>, characters: number): Fact[] {
+function takeUntilFull(rows: Iterable<{ body: string }>, characters: number): Fact[] {
   const facts: Fact[] = [];
   let used = 0;
   for (const { body } of rows) {
@@ -103,14 +104,14 @@ function filling(rows: Iterable<{ body: string }>, characters: number): Fact[] {
 export function factsChangedSince(db: Database, since: string, owner: string, limit: number): Fact[] {
   const clauses =
     "INDEXED BY facts_by_time WHERE updated_at >= ? AND owner IN ('', ?) ORDER BY updated_at DESC LIMIT ?";
-  return select(db, clauses, since, owner, limit);
+  return selectFacts(db, clauses, since, owner, limit);
 }
 
 /** What the user has had to correct, and the rules that they have had to give more than once. Oldest first. */
 export function lessonFacts(db: Database): Fact[] {
   const clauses = `WHERE status = 'active' AND owner = '' AND kind IN ('lesson', 'constraint', 'rejection')
     AND body ->> '$.source.speaker' = 'user' AND (kind = 'lesson' OR body ->> 'mentions' > 1)`;
-  return select(db, `${clauses} ORDER BY seq`);
+  return selectFacts(db, `${clauses} ORDER BY seq`);
 }
 
 export function countActiveFacts(db: Database, kind: Kind): number {

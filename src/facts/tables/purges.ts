@@ -11,7 +11,7 @@ export interface PurgeMarker {
   at: string;
 }
 
-export function purgeMarkers(db: Database): PurgeMarker[] {
+export function listPurgeMarkers(db: Database): PurgeMarker[] {
   return db.all('SELECT hash, words, at FROM purges');
 }
 
@@ -63,7 +63,7 @@ export function eraseQuotesOf(db: Database, key: string): void {
 }
 
 /** Rewrites the file so that no free page or log frame holds deleted bytes. False if that has to wait. */
-export function scrub(db: Database): boolean {
+export function scrubDeletedBytes(db: Database): boolean {
   try {
     db.exec('VACUUM');
     return db.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy === 0;

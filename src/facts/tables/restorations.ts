@@ -1,7 +1,7 @@
 import type { Database } from '../../store/database';
 import type { Turn } from '../../store/turn';
 import { TURN_COLUMNS, type TurnRow, toTurn } from '../../store/turns';
-import { listedId } from './aliases';
+import { listedIdSql } from './aliases';
 import { CITED_TURN } from './events';
 
 /** The facts that a brief gave back after a compaction. */
@@ -38,7 +38,7 @@ export function compactedSessions(db: Database): string[] {
 /** The facts that the session's turns added or repeated, each with the first time that one did. */
 export function factsStatedIn(db: Database, sessionId: string): { id: string; at: string }[] {
   return db.all(
-    `SELECT ${listedId('subject')} AS id, min(turns.at) AS at FROM turns CROSS JOIN events ON change = key OR ${CITED_TURN} = key
+    `SELECT ${listedIdSql('subject')} AS id, min(turns.at) AS at FROM turns CROSS JOIN events ON change = key OR ${CITED_TURN} = key
      WHERE session_id = ? AND type IN ('added', 'repeated') GROUP BY 1 ORDER BY min(events.seq)`,
     sessionId,
   );

@@ -1,7 +1,7 @@
 import type { Database } from '../../store/database';
 import { readSetting, saveSetting } from '../../store/meta';
 import type { Fact } from '../facts';
-import { listedId } from './aliases';
+import { listedIdSql } from './aliases';
 
 /** How the shared files stood when they were last taken in. */
 export interface Sharing {
@@ -26,6 +26,6 @@ export function resetSharing(db: Database): void {
 
 /** Every fact that has or had a file, oldest first. */
 export function sharedFacts(db: Database): Fact[] {
-  const sql = `SELECT body FROM facts WHERE id IN (SELECT ${listedId('subject')} FROM events WHERE type = 'shared') ORDER BY seq`;
+  const sql = `SELECT body FROM facts WHERE id IN (SELECT ${listedIdSql('subject')} FROM events WHERE type = 'shared') ORDER BY seq`;
   return db.column<string>(sql).map((body) => JSON.parse(body));
 }

@@ -1,6 +1,6 @@
 import type { Database } from '../../store/database';
 import type { Fact, Severity, Tension } from '../facts';
-import { listedId } from './aliases';
+import { listedIdSql } from './aliases';
 import { GUESSES } from './facts';
 
 export type TensionInFull = Omit<Tension, 'facts'> & { facts: [Fact, Fact] };
@@ -8,19 +8,19 @@ export type TensionInFull = Omit<Tension, 'facts'> & { facts: [Fact, Fact] };
 // A tension is over as soon as either of its facts is, and is back if that is undone.
 const JOINED = `SELECT t.id, severity, t.at, a.body AS older, b.body AS newer,
   iif(a.status = 'active' AND b.status = 'active', t.status, 'resolved') AS status
-  FROM tensions AS t CROSS JOIN facts AS a ON a.id = ${listedId('older')}
-  CROSS JOIN facts AS b ON b.id = ${listedId('newer')} AND b.id <> a.id`;
+  FROM tensions AS t CROSS JOIN facts AS a ON a.id = ${listedIdSql('older')}
+  CROSS JOIN facts AS b ON b.id = ${listedIdSql('newer')} AND b.id <> a.id`;
 
 type Row = Omit<Tension, 'facts'> & { older: string; newer: string };
 
-function inFull({ older, newer, ...tension }: Row): TensionInFull {
+function parseTensionRow({ older, newer, ...tension }: Row): TensionInFull {
   return { ...tension, facts: [JSON.parse(older), JSON.parse(newer)] };
 }
 
 /** Merged stores may each have raised a tension between the same two facts. One counts: a blocking one, or else an answered one. */
-function isFirstOfPair(db: Database): (row: Row) => boolean {
+function makeDuplicateFilter(db: Database): (row: Row) => boolean {
   let firsts: Set<string> | undefined;
-  const [older, newer] = [listedId('older'), listedId('newer')];
+  const [older, newer] = [listedIdSql('older'), listedIdSql('newer')];
   const sql = `SELECT first_value(id) OVER (
     PARTITION BY min(${older}, ${newer}), max(${older}, ${newer})
     ORDER BY severity <> 'blocking', status DESC, at, id) FROM tensions`;
@@ -39,11 +39,11 @@ export function deleteTension(db: Database, id: string): void {
 }
 
 export function allTensions(db: Database): TensionInFull[] {
-  return db.all<Row>(`${JOINED} ORDER BY t.at, t.id`).filter(isFirstOfPair(db)).map(inFull);
+  return db.all<Row>(`${JOINED} ORDER BY t.at, t.id`).filter(makeDuplicateFilter(db)).map(parseTensionRow);
 }
 
 export function tensionsOf(db: Database, factId: string): TensionInFull[] {
-  return db.all<Row>(`${JOINED} WHERE ? IN (a.id, b.id)`, factId).map(inFull);
+  return db.all<Row>(`${JOINED} WHERE ? IN (a.id, b.id)`, factId).map(parseTensionRow);
 }
 
 /** Newest first, and none with a guess. */
@@ -56,6 +56,6 @@ export function activeTensions(db: Database, severity: Severity, limit: number):
       GUESSES,
       limit,
     )
-    .filter(isFirstOfPair(db))
-    .map(inFull);
+    .filter(makeDuplicateFilter(db))
+    .map(parseTensionRow);
 }

@@ -26,7 +26,7 @@ export function decideAuthor(db: Database, turn: Omit<Turn, 'highlights'>, isHea
   if (turn.kind !== 'prompt') return isScriptsRun(db, turn.sessionId) ? 'script' : 'user';
   const first = promptAtEnd(db, turn.sessionId, 'first');
   if (first && !first.isScripted) return 'user';
-  if (!first || castsAgent(first.text)) return isHeadless ? 'script' : 'user';
+  if (!first || assignsRole(first.text)) return isHeadless ? 'script' : 'user';
   // A hook and the transcript may word one prompt differently, which does not make it two.
   return turn.promptId !== null && turn.promptId === first.promptId ? 'script' : 'second-prompt';
 }
@@ -34,7 +34,7 @@ export function decideAuthor(db: Database, turn: Omit<Turn, 'highlights'>, isHea
 /** Whether the session looks like a script's run only because it has had a single prompt. */
 export function awaitsSecondPrompt(db: Database, sessionId: string): boolean {
   const first = promptAtEnd(db, sessionId, 'first');
-  return first?.isScripted === 1 && !castsAgent(first.text);
+  return first?.isScripted === 1 && !assignsRole(first.text);
 }
 
 export function isScriptsRun(db: Database, sessionId: string | null): boolean {
@@ -63,10 +63,10 @@ export function withdrawTurn(db: Database, key: string, cause: WithdrawalCause, 
 /** The transcript says that a hook refused a prompt. It may leave the prompt's text out. */
 export function withdrawBlocked(db: Database, sessionId: string, text: string, at: string): void {
   const prompts = unconfirmedPrompts(db, sessionId);
-  const twins = findTurnsWithSameText(db, { sessionId, kind: 'prompt', text }).map(({ key }) => key);
+  const sameText = findTurnsWithSameText(db, { sessionId, kind: 'prompt', text }).map(({ key }) => key);
   const blocked =
-    prompts.findLast(({ key }) => twins.includes(key)) ??
-    (twins.length === 0 ? prompts.find((prompt) => prompt.at <= at) : undefined);
+    prompts.findLast(({ key }) => sameText.includes(key)) ??
+    (sameText.length === 0 ? prompts.find((prompt) => prompt.at <= at) : undefined);
   if (blocked) withdrawTurn(db, blocked.key, 'blocked', at);
 }
 
@@ -99,12 +99,12 @@ export interface Abandoned {
   wasAnswered: boolean;
 }
 
-const CASTING =
+const ROLE_OPENING =
   /^(?:#.{0,80}\n)?\W{0,20}(?:\w{1,20}[>:]\W{0,10})?(?:you(?: are|['’]re| will be)(?: now)? (?:an?|the|my|our|acting|tasked|responsible)\b|(?:you (?:will |should )?)?act as\b|your role\b|(?:imagine|pretend)(?: that)? you\b)/i;
 
-const CASTING_BY_NAME = /^You(?: are|['’]re) \p{Lu}/u;
+const NAMED_ROLE_OPENING = /^You(?: are|['’]re) \p{Lu}/u;
 
 /** "You are a code reviewer": how a program opens a run, however many prompts it goes on to send. */
-export function castsAgent(prompt: string): boolean {
-  return CASTING.test(prompt) || CASTING_BY_NAME.test(prompt);
+export function assignsRole(prompt: string): boolean {
+  return ROLE_OPENING.test(prompt) || NAMED_ROLE_OPENING.test(prompt);
 }

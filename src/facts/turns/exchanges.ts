@@ -4,58 +4,62 @@ import { keepLettersAndDigits, makePhrasePattern } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
 import type { Turn } from '../../store/turn';
 import { latestTurn, userTurnBefore } from '../../store/turns';
-import { type Evidence, evidenceOf } from '../notes/evidence';
-import { withoutNotes } from '../notes/parse';
-import { citationsIn } from '../tables/events';
-import { isShortAnswer, questionAnswered, withoutPastes } from './quoting';
+import { buildEvidence, type Evidence } from '../notes/evidence';
+import { removeNotes } from '../notes/parse';
+import { listCitations } from '../tables/events';
+import { cutPastes, isShortAnswer, quoteAnsweredQuestion } from './quoting';
 
 const QUESTION_CHARACTERS = 200;
 
 /** The agent's message that a turn answers, unless the user's `previous` turn has already answered it. */
-export function messageBefore(
+export function findAnsweredMessage(
   db: Database,
   { sessionId, kind, at }: Omit<Turn, 'highlights'>,
   previous: Turn | undefined,
 ): string | undefined {
   const asked =
     kind === 'feedback' ? undefined : latestTurn(db, sessionId, [kind === 'answer' ? 'question' : 'reply'], at);
-  return asked && (!previous || asked.at >= previous.at) ? withoutNotes(asked.text) : undefined;
+  return asked && (!previous || asked.at >= previous.at) ? removeNotes(asked.text) : undefined;
 }
 
 /** Each turn's text by its key, with "…" for every sentence behind a superseded, edited or forgotten fact. */
-function standingTexts(db: Database, turns: Turn[]): Map<string, string> {
+function cutRetiredSentences(db: Database, turns: Turn[]): Map<string, string> {
   const texts = new Map(turns.map(({ key, text }) => [key, text]));
-  for (const { turn, quote, holds } of citationsIn(db, [...texts.keys()])) {
+  for (const { turn, quote, holds } of listCitations(db, [...texts.keys()])) {
     if (!holds && quote.trim()) texts.set(turn, texts.get(turn)?.split(makePhrasePattern(quote)).join('…') ?? '');
   }
   return texts;
 }
 
-export function evidenceIn(db: Database, turns: Turn[]): Evidence[] {
-  const texts = standingTexts(db, turns);
+export function gatherEvidence(db: Database, turns: Turn[]): Evidence[] {
+  const texts = cutRetiredSentences(db, turns);
   return turns.map((turn) =>
-    evidenceOf({ turn, text: texts.get(turn.key) ?? '', agentSaid: messageBefore(db, turn, userTurnBefore(db, turn)) }),
+    buildEvidence({
+      turn,
+      text: texts.get(turn.key) ?? '',
+      agentSaid: findAnsweredMessage(db, turn, userTurnBefore(db, turn)),
+    }),
   );
 }
 
 /** Undefined for a turn of which nothing is left to quote. */
 export function quoteTurns(db: Database, turns: Turn[]): (QuotedTurn | undefined)[] {
-  const texts = standingTexts(db, turns);
+  const texts = cutRetiredSentences(db, turns);
   return turns.map((turn) => {
-    const text = withoutPastes(texts.get(turn.key) ?? '');
+    const text = cutPastes(texts.get(turn.key) ?? '');
     if (/^\/forge\b/.test(text) || (text.includes('…') && keepLettersAndDigits(text) === '') || !text) return undefined;
     const score = Math.max(0, ...turn.highlights.map(([, , value]) => value));
-    return { text, question: questionOf(db, turn, text), score, at: turn.at };
+    return { text, question: findQuestionFor(db, turn, text), score, at: turn.at };
   });
 }
 
-function questionOf(db: Database, turn: Turn, text: string): string | undefined {
+function findQuestionFor(db: Database, turn: Turn, text: string): string | undefined {
   if (turn.kind !== 'answer' && !isShortAnswer(text)) return undefined;
-  const agentSaid = messageBefore(db, turn, userTurnBefore(db, turn));
+  const agentSaid = findAnsweredMessage(db, turn, userTurnBefore(db, turn));
   if (!agentSaid) return undefined;
   return turn.kind === 'answer'
     ? shorten(toOneLine(agentSaid), QUESTION_CHARACTERS)
-    : questionAnswered(text, agentSaid);
+    : quoteAnsweredQuestion(text, agentSaid);
 }
 
 /** One turn of the user's, on one line, with its pastes and its retired sentences cut. */

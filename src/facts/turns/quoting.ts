@@ -1,8 +1,8 @@
 // How a turn of the user's is quoted in the record and in a review.
 import { shorten, takeEnd, toOneLine } from '../../lib/text/display';
-import { lastList } from '../extract/offers';
-import { optionLabelled } from '../extract/picks';
-import { proseOf } from '../extract/prose';
+import { parseLastList } from '../extract/offers';
+import { findOptionByLabel } from '../extract/picks';
+import { findProse } from '../extract/prose';
 
 const PASTE_MARK = '[paste cut]';
 // One short line among the user's sentences is as often their own, oddly worded, as it is pasted.
@@ -15,7 +15,7 @@ const BARE_QUESTION_CHARACTERS = 30;
 const TAIL_CHARACTERS = 800;
 
 /** The text on one line, word for word, with each paste, log and code block cut to a mark. */
-export function withoutPastes(text: string): string {
+export function cutPastes(text: string): string {
   if (text.length <= MAX_KEPT_LINE && !/[\n<]|```|~~~|"""/.test(text)) return toOneLine(text);
   const pieces: string[] = [];
   let position = 0;
@@ -27,7 +27,7 @@ export function withoutPastes(text: string): string {
     const isPaste = between.length > MAX_KEPT_LINE || /\n|```|~~~|"""|<\/[a-z]/.test(between);
     pieces.push(isPaste ? ` ${PASTE_MARK} ${gap.slice(markerAt)}` : gap);
   };
-  for (const { start, end } of proseOf(text, text.length <= MAX_READ_WHOLE)) {
+  for (const { start, end } of findProse(text, text.length <= MAX_READ_WHOLE)) {
     skipTo(start);
     pieces.push(text.slice(start, end));
     position = end;
@@ -50,7 +50,7 @@ export function isShortAnswer(text: string): boolean {
 }
 
 /** The question at the end of the agent's message, with the option or the advice that the answer refers to. */
-export function questionAnswered(answer: string, agentSaid: string): string | undefined {
+export function quoteAnsweredQuestion(answer: string, agentSaid: string): string | undefined {
   const message = agentSaid.replaceAll('**', '');
   const sentences = takeEnd(message, TAIL_CHARACTERS).trim().split(SENTENCE_BREAK).slice(-4);
   const position = sentences.findLastIndex(
@@ -58,7 +58,7 @@ export function questionAnswered(answer: string, agentSaid: string): string | un
   );
   const question = sentences[position];
   const label = PICK.exec(answer)?.[1]?.toLowerCase();
-  const picked = label && optionLabelled(label, lastList(message).items);
+  const picked = label && findOptionByLabel(label, parseLastList(message).items);
   // "Sound good?" says nothing without the sentence before it.
   const advice = question && question.length < BARE_QUESTION_CHARACTERS ? sentences[position - 1] : undefined;
   const asked = picked ? [question, `${label}: ${picked}`] : [advice, question];

@@ -1,4 +1,4 @@
-import { sentenceOf } from '../../lib/language/sentence';
+import { parseSentence } from '../../lib/language/sentence';
 import { redact } from '../../lib/secrets/redact';
 import { takeEnd, takeStart } from '../../lib/text/display';
 import { shortId } from '../../lib/text/hash';
@@ -13,27 +13,27 @@ import {
   setTurnFingerprint,
   turnByKey,
 } from '../../store/turns';
-import { lookupKeys } from '../compare/lookup-keys';
-import { positionOf } from '../compare/position';
+import { makeLookupKeys } from '../compare/lookup-keys';
+import { parsePosition } from '../compare/position';
 import { type Proposal, reconcile } from '../compare/reconcile';
-import { isPlainMatch, relationOf } from '../compare/relation';
-import { answerSignal } from '../compare/signals';
+import { findRelation, isPlainMatch } from '../compare/relation';
+import { planSignal } from '../compare/signals';
 import type { Draft } from '../events';
-import { type Extraction, extract } from '../extract/extract';
+import { type Extraction, extractFromTurn } from '../extract/extract';
 import type { Fact, Source } from '../facts';
-import { liftMarkers, withoutPurged } from '../privacy/purge-markers';
+import { liftPurgeMarkers, removePurgedText } from '../privacy/purge-markers';
 import { concealSecrets } from '../privacy/storable';
 import { markScripted, scriptedExchanges, unmarkScripted } from '../tables/authorship';
 import { appendEvents, eventsOfTurn, hasEvents, wasAddedAfter } from '../tables/events';
-import { factById, factsReplacedBy, relatedFacts } from '../tables/facts';
+import { factById, factsReplacedBy, findRelatedFacts } from '../tables/facts';
 import { decideAuthor } from './authorship';
-import { messageBefore } from './exchanges';
+import { findAnsweredMessage } from './exchanges';
 
 export const MAX_TURN_CHARACTERS = 200_000;
 export const CUT_MARK = '[Forge cut this text here]';
 const RELATED_FACTS = 6;
 
-export interface Recorded {
+export interface StoredTurn {
   turn: Turn;
   extraction: Extraction | undefined;
   /** What the turn changed. */
@@ -46,7 +46,7 @@ export interface Recorded {
 }
 
 /** Text as it may be written: without secrets, and no longer than the limit. */
-export function storable(text: string): string {
+export function redactAndCut(text: string): string {
   return cutToLimit(redact(text));
 }
 
@@ -64,17 +64,17 @@ export function cutToLimit(text: string): string {
 }
 
 /** Appends a turn whose text is `storable`, and what it means for the facts. Call inside a write. */
-export function recordTurn(
+export function storeTurn(
   db: Database,
   said: Omit<Turn, 'highlights'>,
   branch: string | null,
   isHeadless = false,
-): Recorded | undefined {
-  const text = said.text && !turnByKey(db, said.key) && withoutPurged(db, said);
+): StoredTurn | undefined {
+  const text = said.text && !turnByKey(db, said.key) && removePurgedText(db, said);
   if (!text) return undefined;
-  const recorded = appendTurn(db, { ...said, text }, branch, isHeadless);
+  const stored = appendTurn(db, { ...said, text }, branch, isHeadless);
   if (text !== said.text) setTurnFingerprint(db, said.key, said.text);
-  return recorded;
+  return stored;
 }
 
 function appendTurn(
@@ -82,7 +82,7 @@ function appendTurn(
   said: Omit<Turn, 'highlights'>,
   branch: string | null,
   isHeadless: boolean,
-): Recorded {
+): StoredTurn {
   const author = speakerOf(said.kind) === 'user' ? decideAuthor(db, said, isHeadless) : 'agent';
   const earlier = author === 'second-prompt' ? adoptScriptedTurns(db, said.sessionId, branch) : undefined;
   const turn = { ...said, highlights: [] };
@@ -92,13 +92,13 @@ function appendTurn(
     if (author === 'script') markScripted(db, turn.key);
     return { ...plain, isScripted: author === 'script' };
   }
-  const recorded = skippingErrors(db, 'the extractor', () => recordUserTurn(db, said, branch, insertTurn));
-  if (!recorded) insertTurn(db, turn);
-  return { ...(recorded ?? plain), earlier };
+  const stored = runSkippingErrors(db, 'the extractor', () => storeUserTurn(db, said, branch, insertTurn));
+  if (!stored) insertTurn(db, turn);
+  return { ...(stored ?? plain), earlier };
 }
 
 /** Input that trips `work` would trip it at every retry, and hold up all the turns behind it. Call inside a write. */
-export function skippingErrors<Result>(db: Database, name: string, work: () => Result): Result | undefined {
+export function runSkippingErrors<Result>(db: Database, name: string, work: () => Result): Result | undefined {
   try {
     return db.atomically(work);
   } catch (error) {
@@ -109,42 +109,51 @@ export function skippingErrors<Result>(db: Database, name: string, work: () => R
 }
 
 /** A headless run has turned out to be a conversation, so what it has said so far is the user's. */
-export function adoptScriptedTurns(db: Database, sessionId: string | null, branch: string | null): Recorded['earlier'] {
+export function adoptScriptedTurns(
+  db: Database,
+  sessionId: string | null,
+  branch: string | null,
+): StoredTurn['earlier'] {
   const turns = scriptedExchanges(db, sessionId);
   const drafts = turns
     .filter(({ kind }) => kind !== 'reply')
     .flatMap((turn) => {
-      const recorded = skippingErrors(db, 'the extractor', () => recordUserTurn(db, turn, branch, saveHighlights));
+      const stored = runSkippingErrors(db, 'the extractor', () => storeUserTurn(db, turn, branch, saveHighlights));
       unmarkScripted(db, turn.key);
-      return recorded?.drafts ?? [];
+      return stored?.drafts ?? [];
     });
   return { drafts, replies: turns.filter(({ kind }) => kind === 'reply') };
 }
 
-function recordUserTurn(
+function storeUserTurn(
   db: Database,
   said: Omit<Turn, 'highlights'>,
   branch: string | null,
   save: (db: Database, turn: Turn) => void,
-): Recorded {
+): StoredTurn {
   const { key, sessionId, promptId, at, kind, text } = said;
   const previous = sessionId === null ? latestCommandTurn(db) : latestTurn(db, sessionId, USER_TURNS, at);
-  const extraction = extract({ text, at, isAnswer: kind === 'answer', agentSaid: messageBefore(db, said, previous) });
+  const extraction = extractFromTurn({
+    text,
+    at,
+    isAnswer: kind === 'answer',
+    agentSaid: findAnsweredMessage(db, said, previous),
+  });
   const turn: Turn = { ...said, highlights: [[0, text.length, extraction.score]] };
   save(db, turn);
 
   const source: Source = { sessionId: hostSessionId(sessionId), promptId, speaker: 'user', at };
-  const recorded: Recorded = { turn, extraction, drafts: [], toApprove: [] };
-  const justSaid = () => (previous ? activeFactsOf(db, previous.key) : []);
+  const stored: StoredTurn = { turn, extraction, drafts: [], toApprove: [] };
+  const justSaid = () => (previous ? findFactsStatedBy(db, previous.key) : []);
   const collect = ({ drafts, toApprove }: Outcome) => {
-    recorded.drafts.push(...drafts);
-    recorded.toApprove.push(...toApprove);
+    stored.drafts.push(...drafts);
+    stored.toApprove.push(...toApprove);
   };
   const acted: string[] = [];
   for (const signal of extraction.signals) {
-    const outcome = answerSignal(signal, surroundings(db, signal.quote, key, source, justSaid()));
+    const outcome = planSignal(signal, surroundings(db, signal.quote, key, source, justSaid()));
     if (signal.type === 'retract')
-      outcome.drafts.push(...outcome.drafts.flatMap(({ subject }) => restoringPredecessors(db, subject)));
+      outcome.drafts.push(...outcome.drafts.flatMap(({ subject }) => planRestorePredecessors(db, subject)));
     appendEvents(db, key, at, outcome.drafts);
     collect(outcome);
     if (outcome.drafts.length + outcome.toApprove.length > 0) acted.push(signal.quote);
@@ -153,28 +162,39 @@ function recordUserTurn(
     // "Make that 120" has done its work by changing the fact that it is about.
     if ((proposal.needsStoredFact || proposal.kind === 'lesson') && acted.includes(proposal.quote)) continue;
     const onBranch = proposal.kind === 'task' && branch ? { ...proposal, branch } : proposal;
-    collect(admit(db, onBranch, key, source, justSaid()));
+    collect(applyProposal(db, onBranch, key, source, justSaid()));
   }
-  return recorded;
+  return stored;
 }
 
 type Outcome = ReturnType<typeof reconcile>;
 
 /** Gives a proposal its place among the facts, as part of `change`. */
-export function admit(db: Database, proposal: Proposal, change: string, source: Source, justSaid: Fact[]): Outcome {
+export function applyProposal(
+  db: Database,
+  proposal: Proposal,
+  change: string,
+  source: Source,
+  justSaid: Fact[],
+): Outcome {
   const outcome = reconcile(proposal, surroundings(db, proposal.text, change, source, justSaid));
   appendEvents(db, change, source.at, outcome.drafts);
-  if (source.speaker === 'user') liftMarkers(db, proposal.text, source.at);
+  if (source.speaker === 'user') liftPurgeMarkers(db, proposal.text, source.at);
   return outcome;
 }
 
 function surroundings(db: Database, text: string, change: string, source: Source, justSaid: Fact[]) {
-  const newId = idMaker(db, `${change}\n${text}`);
-  return { related: relatedFacts(db, lookupKeys([sentenceOf(text)]), RELATED_FACTS), justSaid, source, newId };
+  const newId = createIdMaker(db, `${change}\n${text}`);
+  return {
+    related: findRelatedFacts(db, makeLookupKeys([parseSentence(text)]), RELATED_FACTS),
+    justSaid,
+    source,
+    newId,
+  };
 }
 
 /** Gives ids that nothing in the log has. */
-export function idMaker(db: Database, seed: string): () => string {
+export function createIdMaker(db: Database, seed: string): () => string {
   let attempt = 0;
   const newId = (): string => {
     const id = shortId(`${seed}\n${attempt++}`);
@@ -184,7 +204,7 @@ export function idMaker(db: Database, seed: string): () => string {
 }
 
 /** The active facts that a turn stated, outright or through a note. */
-export function activeFactsOf(db: Database, turnKey: string): Fact[] {
+export function findFactsStatedBy(db: Database, turnKey: string): Fact[] {
   const stated = eventsOfTurn(db, turnKey).filter(({ type }) => type === 'added' || type === 'repeated');
   return [...new Set(stated.map(({ subject }) => subject))]
     .flatMap((id) => factById(db, id) ?? [])
@@ -192,7 +212,7 @@ export function activeFactsOf(db: Database, turnKey: string): Fact[] {
 }
 
 /** For a fact that turns out to be a mistake: what it replaced holds again, unless a later fact has overtaken that too. */
-export function restoringPredecessors(db: Database, id: string): Draft[] {
+export function planRestorePredecessors(db: Database, id: string): Draft[] {
   const line = new Set([id]);
   const standing: Fact[] = [];
   for (const successor of line) {
@@ -206,11 +226,11 @@ export function restoringPredecessors(db: Database, id: string): Draft[] {
 
 /** Whether a fact that came after its successor, other than the mistake, says the same or speaks against it. */
 function isOvertaken(db: Database, fact: Fact, successor: string, mistake: string): boolean {
-  return relatedFacts(db, lookupKeys([sentenceOf(fact.text)]), RELATED_FACTS).some((later) => {
+  return findRelatedFacts(db, makeLookupKeys([parseSentence(fact.text)]), RELATED_FACTS).some((later) => {
     if (later.id === mistake || later.source.speaker !== 'user' || !wasAddedAfter(db, later.id, successor))
       return false;
-    const [newer, older] = [positionOf(later), positionOf(fact)];
+    const [newer, older] = [parsePosition(later), parsePosition(fact)];
     const areOutright = later.origin !== 'note' && fact.origin !== 'note';
-    return relationOf(newer, older, false) !== undefined && (areOutright || isPlainMatch(newer, older));
+    return findRelation(newer, older, false) !== undefined && (areOutright || isPlainMatch(newer, older));
   });
 }

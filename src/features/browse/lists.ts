@@ -1,5 +1,5 @@
 import { type Fact, KINDS, type Kind, SEVERITIES } from '../../facts/facts';
-import { notesOn } from '../../facts/format';
+import { listFactDetails } from '../../facts/format';
 import { parseQuery } from '../../lib/search/query';
 import { toOneLine } from '../../lib/text/display';
 import { branchAt } from '../../workspace/locate';
@@ -35,7 +35,7 @@ export function shownBrief(project: Project, occasion: Occasion): ShownBrief {
 }
 
 export function shownFact(fact: Fact): ShownFact {
-  return { ...fact, text: toOneLine(fact.text), quote: toOneLine(fact.quote), notes: notesOn(fact, null) };
+  return { ...fact, text: toOneLine(fact.text), quote: toOneLine(fact.quote), notes: listFactDetails(fact, null) };
 }
 
 /** Kind after kind. */

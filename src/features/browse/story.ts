@@ -1,4 +1,4 @@
-import { type MemoryEvent, nameOfEvent, quoteOf } from '../../facts/events';
+import { describeEventType, type MemoryEvent, quoteOf } from '../../facts/events';
 import { shorten, stripControls, takeEnd, toOneLine } from '../../lib/text/display';
 import { makePhrasePattern } from '../../lib/text/terms';
 import { speakerOf, type Turn } from '../../store/turn';
@@ -26,7 +26,7 @@ export function storyOf(project: Project, id: string): Story {
 
 function step(event: MemoryEvent): Story['history'][number] {
   const words = 'amendment' in event && event.type !== 'repeated' ? event.amendment?.text : quoteOf(event);
-  const what = nameOfEvent(event) + (event.model ? ` by ${toOneLine(event.model)}` : '');
+  const what = describeEventType(event) + (event.model ? ` by ${toOneLine(event.model)}` : '');
   return { what, at: event.at, words: words && shorten(toOneLine(words), CONTEXT_CHARACTERS) };
 }
 

@@ -1,4 +1,4 @@
-import { CUT_MARK, cutToLimit, MAX_TURN_CHARACTERS, type Recorded, storable } from '../../facts/turns/store-turn';
+import { CUT_MARK, cutToLimit, MAX_TURN_CHARACTERS, redactAndCut, type StoredTurn } from '../../facts/turns/store-turn';
 import type { HookResult } from '../../hosts/hook-output';
 import type { HookPayload } from '../../hosts/payload';
 import { makeMarks } from '../../lib/secrets/echoes';
@@ -36,7 +36,7 @@ export function deliveryOf(place: Place, payload: SessionPayload, endsSession: b
     at: new Date().toISOString(),
     branch: branchAt(cwd ?? place.checkout),
     speech: speech && { kind: speech.kind, text: cutToLimit(separated.text) },
-    notes: payload.notes.map((note) => ({ ...note, text: storable(note.text) })),
+    notes: payload.notes.map((note) => ({ ...note, text: redactAndCut(note.text) })),
     secretMarks: makeMarks(separated),
     endsSession,
     isHeadless: payload.isHeadless,
@@ -50,7 +50,7 @@ export function capture(
   payload: SessionPayload,
   delivery: Delivery,
   deadline: number,
-  then: (recorded: Recorded | undefined) => HookResult,
+  then: (recorded: StoredTurn | undefined) => HookResult,
 ): HookResult {
   // Out of time with a long queue: joining it keeps the turns in order.
   if (!takeInWaiting(project, deadline) && delivery.speech && keepForLater(project, delivery)) return {};
@@ -82,7 +82,7 @@ function findParent({ db }: Project, { sessionId, secondsSinceReply }: SessionPa
 }
 
 /** What the model and the user should hear about a prompt. */
-export function respond(project: Project, recorded: Recorded | undefined, isHeadless: boolean): HookResult {
+export function respond(project: Project, recorded: StoredTurn | undefined, isHeadless: boolean): HookResult {
   const { db } = project;
   if (recorded?.turn.kind !== 'prompt' || !recorded.turn.sessionId || recorded.isScripted) return {};
   const notices = recorded.toApprove.map(approvalSuggestion).slice(0, 1);

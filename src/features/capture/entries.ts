@@ -2,7 +2,7 @@ import { type Harvested, harvestEarlierReplies, harvestNotes } from '../../facts
 import { concealSecrets, markSecrets } from '../../facts/privacy/storable';
 import { isWithdrawn } from '../../facts/tables/authorship';
 import { awaitsSecondPrompt, withdrawAbandoned, withdrawBlocked, withdrawTurn } from '../../facts/turns/authorship';
-import { adoptScriptedTurns, makeStorable, type Recorded, recordTurn } from '../../facts/turns/store-turn';
+import { adoptScriptedTurns, makeStorable, type StoredTurn, storeTurn } from '../../facts/turns/store-turn';
 import type { TranscriptEntry } from '../../hosts/claude/transcript-reader';
 import { pathWithin } from '../../lib/files/files';
 import { fingerprint } from '../../lib/text/hash';
@@ -25,7 +25,7 @@ export interface Origin {
 }
 
 /** The turn or the notes that an entry added, or why it added none. */
-export type Intake = Recorded | Harvested[] | 'known' | 'purged' | 'machine' | 'no-turn';
+export type Intake = StoredTurn | Harvested[] | 'known' | 'purged' | 'machine' | 'no-turn';
 
 /** Stores what a transcript shows, unless a hook or another transcript already has. Call inside a write. */
 export function takeIn(db: Database, row: TranscriptEntry, { sessionId, branch, folders, isImported }: Origin): Intake {
@@ -64,7 +64,7 @@ export function takeIn(db: Database, row: TranscriptEntry, { sessionId, branch, 
   const kind = entry.type === 'turn' ? entry.kind : 'prompt';
   const turn = { key: fingerprint(rowId), sessionId, promptId, at, kind, text: makeStorable(db, entry.text) };
   const record = () => {
-    const recorded = recordTurn(db, turn, branch, entry.isHeadless);
+    const recorded = storeTurn(db, turn, branch, entry.isHeadless);
     harvestEarlierReplies(db, recorded?.earlier, branch);
     return recorded ?? (turn.text ? 'purged' : 'no-turn');
   };

@@ -1,7 +1,7 @@
 import { harvestEarlierReplies, harvestNotes } from '../../facts/notes/harvest';
 import { concealEchoes } from '../../facts/privacy/storable';
 import { rewriteWordings } from '../../facts/tables/rewrite';
-import { type Recorded, recordTurn } from '../../facts/turns/store-turn';
+import { type StoredTurn, storeTurn } from '../../facts/turns/store-turn';
 import { fingerprint } from '../../lib/text/hash';
 import { dateNewTurn } from '../../store/clock';
 import type { Database } from '../../store/database';
@@ -15,7 +15,7 @@ import { type Delivery, discard, readDelivery, waitingFiles } from './waiting';
 const FILES_PER_TRANSACTION = 50;
 
 /** Stores what a hook delivered, unless another hook or the transcript already has. Call inside a write. */
-export function deliver(db: Database, given: Delivery): Recorded | undefined {
+export function deliver(db: Database, given: Delivery): StoredTurn | undefined {
   saveSecretMarks(db, given.secretMarks ?? []);
   const delivery = rewriteWordings(given, (text) => concealEchoes(db, text));
   const { sessionId, promptId, branch, speech } = delivery;
@@ -27,7 +27,7 @@ export function deliver(db: Database, given: Delivery): Recorded | undefined {
   if (delivery.notes) harvestNotes(db, { notes: delivery.notes, author, sessionId, promptId, at, branch });
   if (!speech || isRedelivery(db, delivery, speech)) return undefined;
   const key = fingerprint([sessionId, delivery.at, speech.kind, speech.text].join('\n'));
-  const recorded = recordTurn(db, { key, sessionId, promptId, at, ...speech }, branch, delivery.isHeadless);
+  const recorded = storeTurn(db, { key, sessionId, promptId, at, ...speech }, branch, delivery.isHeadless);
   harvestEarlierReplies(db, recorded?.earlier, branch);
   return recorded;
 }

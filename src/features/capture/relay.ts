@@ -1,17 +1,17 @@
 // Turns that an agent passes on through MCP.
 
-import { lookupKeys } from '../../facts/compare/lookup-keys';
+import { makeLookupKeys } from '../../facts/compare/lookup-keys';
 import { type Fact, isAgentsOwn } from '../../facts/facts';
-import { stamp } from '../../facts/ids';
+import { stampChange } from '../../facts/ids';
 import { harvestNotes } from '../../facts/notes/harvest';
-import { notesIn } from '../../facts/notes/parse';
+import { parseNotes } from '../../facts/notes/parse';
 import { eventsOfChange } from '../../facts/tables/events';
-import { relatedFacts } from '../../facts/tables/facts';
-import { CUT_MARK, MAX_TURN_CHARACTERS, makeStorable, recordTurn } from '../../facts/turns/store-turn';
+import { findRelatedFacts } from '../../facts/tables/facts';
+import { CUT_MARK, MAX_TURN_CHARACTERS, makeStorable, storeTurn } from '../../facts/turns/store-turn';
 import { extractTypedText } from '../../hosts/authorship';
 import { isUninstalled } from '../../hosts/host';
 import { Refusal } from '../../lib/errors';
-import { sentenceOf } from '../../lib/language/sentence';
+import { parseSentence } from '../../lib/language/sentence';
 import { DAY_MS } from '../../lib/text/display';
 import { keepLettersAndDigits } from '../../lib/text/terms';
 import { dateNewTurn } from '../../store/clock';
@@ -69,7 +69,7 @@ export function relayTurn(project: Project, wording: string, claimed: Speaker, h
     // Hooks see all that the user types, so what they have not seen is the agent's.
     const speaker = live.length > 0 || typed === undefined ? 'agent' : claimed;
     const notices = speaker === claimed ? [] : ["The user did not type this, so it is kept as the agent's words."];
-    const { change: key, at: now } = stamp();
+    const { change: key, at: now } = stampChange();
     const branch = branchAt(project.checkout);
     closeIdleSessions(db, ago(SESSION_GAP_MS));
     const current = relayedSession(project);
@@ -80,12 +80,12 @@ export function relayTurn(project: Project, wording: string, claimed: Speaker, h
     if (brief) noteShown(project, sessionId, 'start', brief);
 
     const kind = speaker === 'user' ? 'prompt' : 'reply';
-    const recorded = recordTurn(db, { key, sessionId, promptId: null, kind, text, at }, branch);
+    const recorded = storeTurn(db, { key, sessionId, promptId: null, kind, text, at }, branch);
     if (recorded) notices.push(...remind(db, sessionId, recorded).split('\n').filter(Boolean));
     else notices.push('The user had these words erased, so they were not kept.');
     if (text.includes(CUT_MARK)) notices.push(`Only ${MAX_TURN_CHARACTERS} characters were kept.`);
     // Where hooks run, they take the notes from the reply itself.
-    const notes = speaker === 'agent' && live.length === 0 ? notesIn(text) : [];
+    const notes = speaker === 'agent' && live.length === 0 ? parseNotes(text) : [];
     const noted = harvestNotes(db, { notes, author: 'agent', sessionId, promptId: null, at, branch });
     notices.push(...(refusalNotice(db, sessionId)?.split('\n') ?? []));
     const drafts = [recorded, ...noted].flatMap((outcome) => outcome?.drafts ?? []);
@@ -144,7 +144,11 @@ function takenByHook({ db }: Project, sessions: Session[], text: string, speaker
 
 function matchesFor({ db }: Project, text: string, { facts }: Change): Fact[] {
   const added = facts.filter(({ event }) => event === 'added').map(({ fact }) => fact.id);
-  return relatedFacts(db, lookupKeys([sentenceOf(text.slice(0, MATCHED_CHARACTERS))]), MATCHES + added.length)
+  return findRelatedFacts(
+    db,
+    makeLookupKeys([parseSentence(text.slice(0, MATCHED_CHARACTERS))]),
+    MATCHES + added.length,
+  )
     .filter((fact) => !added.includes(fact.id) && !isAgentsOwn(fact) && !fact.guess)
     .slice(0, MATCHES);
 }

@@ -1,4 +1,4 @@
-import { positionOf } from '../../facts/compare/position';
+import { parsePosition } from '../../facts/compare/position';
 import type { Statement } from '../../facts/facts';
 import { extractTerms } from '../../lib/text/terms';
 
@@ -46,7 +46,7 @@ export function summaryMatcher(): (summary: string) => (fact: Statement) => bool
 }
 
 function marksOf(fact: Statement): Marks {
-  const { terms, negative, numbers, favours, opposes } = positionOf(fact);
+  const { terms, negative, numbers, favours, opposes } = parsePosition(fact);
   const reason = extractTerms(fact.reason ?? '');
   const essential = terms.filter((term) => !reason.includes(term));
   const names = (negative ? opposes : favours).flatMap((thing) => (thing.whole ? thing.names : []));

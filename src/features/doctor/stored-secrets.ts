@@ -1,7 +1,7 @@
 // Applies today's rules to what an earlier version stored.
 
 import { concealEchoes } from '../../facts/privacy/storable';
-import { scrub } from '../../facts/tables/purges';
+import { scrubDeletedBytes } from '../../facts/tables/purges';
 import { applyRewrite, planRewrite } from '../../facts/tables/rewrite';
 import { resetSharing } from '../../facts/tables/sharing';
 import { makeMarks, type SecretMark } from '../../lib/secrets/echoes';
@@ -43,7 +43,7 @@ export function redactStore(db: Database): { count: number; isScrubbed: boolean 
     applyRewrite(db, writes);
     return writes.length;
   });
-  return { count, isScrubbed: scrub(db) };
+  return { count, isScrubbed: scrubDeletedBytes(db) };
 }
 
 function planRedaction(db: Database, { conceal }: StoreRedactor): (() => void)[] {

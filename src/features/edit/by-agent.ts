@@ -1,23 +1,23 @@
 // What an agent may save or change through MCP, and on whose authority.
 
-import { lookupKeys } from '../../facts/compare/lookup-keys';
+import { makeLookupKeys } from '../../facts/compare/lookup-keys';
 import type { Amendment, Draft } from '../../facts/events';
-import { fieldsOf } from '../../facts/extract/statement';
+import { readKindFields } from '../../facts/extract/statement';
 import { isAgentsOwn, isApproved, type Kind, type Source, type Statement, type TaskState } from '../../facts/facts';
 import { requireActive, requireFact } from '../../facts/find';
-import { stamp } from '../../facts/ids';
+import { stampChange } from '../../facts/ids';
 import { checkNote, NO_EVIDENCE } from '../../facts/notes/check';
-import { type Evidence, evidenceOf } from '../../facts/notes/evidence';
+import { buildEvidence, type Evidence } from '../../facts/notes/evidence';
 import { keepNote, PURGED } from '../../facts/notes/keep';
 import { isPurged } from '../../facts/privacy/purge-markers';
 import { latestNonStandingTurns } from '../../facts/tables/authorship';
 import { appendEvents } from '../../facts/tables/events';
-import { relatedFacts } from '../../facts/tables/facts';
+import { findRelatedFacts } from '../../facts/tables/facts';
 import { logNote } from '../../facts/tables/notes';
-import { evidenceIn } from '../../facts/turns/exchanges';
-import { idMaker } from '../../facts/turns/store-turn';
+import { gatherEvidence } from '../../facts/turns/exchanges';
+import { createIdMaker } from '../../facts/turns/store-turn';
 import { Refusal } from '../../lib/errors';
-import { sentenceOf } from '../../lib/language/sentence';
+import { parseSentence } from '../../lib/language/sentence';
 import { keepLettersAndDigits } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
 import { latestUserTurns } from '../../store/turns';
@@ -45,7 +45,7 @@ export function saveNote(project: Project, { kind, quote, ...given }: ToolNote):
   const text = entered(project.db, given.text);
   const fields = given.reason ? { reason: entered(project.db, given.reason) } : {};
   return db.write(() => {
-    const { change, at } = stamp();
+    const { change, at } = stampChange();
     const old = given.replaces === undefined ? undefined : requireActive(requireFact(project, given.replaces));
     const candidates = evidenceFor(db, quote);
     const context = { candidates, at, change, branch: branchAt(project.checkout) };
@@ -82,7 +82,7 @@ export function retireFact(project: Project, id: string, quote: string | undefin
   return db.write(() => {
     const fact = requireActive(requireFact(project, id));
     if (fact.kind === 'task') throw new Refusal(`${fact.id} is a task`, 'Change it with forge_task.');
-    const context = { candidates: evidenceFor(db, quote), ...stamp(), branch: null };
+    const context = { candidates: evidenceFor(db, quote), ...stampChange(), branch: null };
     const { refusal, drafts } = keepNote(db, { kind: 'done', text: '', replaces: fact.id }, context);
     if (refusal) throw isApproved(fact) || fact.source.author ? refused(refusal) : notTheAgents(fact.id);
     return described(project, drafts, []);
@@ -93,7 +93,7 @@ export function addTask(project: Project, wording: string, fields: Pick<Amendmen
   const text = entered(project.db, wording);
   const given = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
   return commit(project, () => {
-    const { change, at } = stamp();
+    const { change, at } = stampChange();
     if (isPurged(project.db, { kind: 'reply', text, at, promptId: null })) throw refused(PURGED);
     return [
       agentsDraft(project, 'task', text, { ...given, branch: branchAt(project.checkout) ?? undefined }, change, at),
@@ -136,23 +136,23 @@ export function updateTask(project: Project, id: string, update: TaskUpdate, exp
 /** The user's latest turn that holds the quote or, with no quote, their last few turns. */
 function evidenceFor(db: Database, quote: string | undefined): Evidence[] {
   const wanted = keepLettersAndDigits(quote ?? '');
-  if (!wanted) return evidenceIn(db, latestUserTurns(db, undefined, RECENT_TURNS));
+  if (!wanted) return gatherEvidence(db, latestUserTurns(db, undefined, RECENT_TURNS));
   const turn = latestUserTurns(db, undefined, QUOTABLE_TURNS).find(({ text }) =>
     keepLettersAndDigits(text).includes(wanted),
   );
-  return evidenceIn(db, turn ? [turn] : []);
+  return gatherEvidence(db, turn ? [turn] : []);
 }
 
 /** Kept as the agent's own, such words would reach later briefs all the same. */
 function restsOnNonStandingTurn(db: Database, kind: Kind, text: string): boolean {
   const turns = latestNonStandingTurns(db, RECENT_TURNS);
-  const candidates = turns.map((turn) => evidenceOf({ turn, text: turn.text, agentSaid: undefined }));
+  const candidates = turns.map((turn) => buildEvidence({ turn, text: turn.text, agentSaid: undefined }));
   return 'evidence' in checkNote({ kind, text }, candidates);
 }
 
 function agentsDraft({ db }: Project, kind: Kind, text: string, fields: Amendment, change: string, at: string): Draft {
   const source: Source = { sessionId: null, promptId: null, speaker: 'agent', at };
-  const same = relatedFacts(db, lookupKeys([sentenceOf(text)]), SAME_TEXT_CANDIDATES).find(
+  const same = findRelatedFacts(db, makeLookupKeys([parseSentence(text)]), SAME_TEXT_CANDIDATES).find(
     (fact) =>
       fact.source.speaker === 'agent' &&
       fact.source.sessionId === null &&
@@ -167,10 +167,10 @@ function agentsDraft({ db }: Project, kind: Kind, text: string, fields: Amendmen
     text,
     quote: text,
     confidence,
-    ...fieldsOf(kind, sentenceOf(text), at),
+    ...readKindFields(kind, parseSentence(text), at),
     ...fields,
   };
-  return { type: 'added', subject: idMaker(db, change)(), statement, source };
+  return { type: 'added', subject: createIdMaker(db, change)(), statement, source };
 }
 
 function unchanged(project: Project, id: string): Change {

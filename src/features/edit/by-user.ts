@@ -1,6 +1,6 @@
 import type { Amendment, Draft, MemoryEvent } from '../../facts/events';
 import { speaksOfChange } from '../../facts/extract/extract';
-import { fieldsOf, kindOfWording } from '../../facts/extract/statement';
+import { inferKind, readKindFields } from '../../facts/extract/statement';
 import {
   type Fact,
   isApproved,
@@ -9,12 +9,12 @@ import {
   type Statement,
   type TaskState,
 } from '../../facts/facts';
-import { bareId, requireActive, requireDecision, requireFact } from '../../facts/find';
-import { stamp } from '../../facts/ids';
+import { normaliseId, requireActive, requireDecision, requireFact } from '../../facts/find';
+import { stampChange } from '../../facts/ids';
 import { appendEvents, eventsOfChange, hasImported, latestChange } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
 import { allTensions, type TensionInFull } from '../../facts/tables/tensions';
-import { admit, makeStorable, recordTurn, restoringPredecessors } from '../../facts/turns/store-turn';
+import { applyProposal, makeStorable, planRestorePredecessors, storeTurn } from '../../facts/turns/store-turn';
 import { Refusal } from '../../lib/errors';
 import { Sentence } from '../../lib/language/sentence';
 import { toOneLine } from '../../lib/text/display';
@@ -35,7 +35,7 @@ export interface Change {
 /** Decides under the write lock, so that nothing changes in between: on events, or on a fact that is so already. */
 export function commit(project: Project, decide: () => Draft[] | Fact): Change {
   return project.db.write(() => {
-    const { change, at } = stamp();
+    const { change, at } = stampChange();
     const drafts = decide();
     if (!Array.isArray(drafts)) return { facts: [{ event: 'unchanged', fact: drafts }], tensions: [], toApprove: [] };
     appendEvents(project.db, change, at, drafts);
@@ -70,25 +70,25 @@ export function takeTurn(project: Project, text: string): Change & { key: string
   const safe = makeStorable(project.db, text);
   if (!safe) throw new Refusal('there is no text to keep', 'Give the turn in quotation marks.');
   return project.db.write(() => {
-    const { change: key, at } = stamp();
+    const { change: key, at } = stampChange();
     const turn = { key, sessionId: null, promptId: null, kind: 'prompt', text: safe, at } as const;
-    const recorded = recordTurn(project.db, turn, branchAt(project.checkout));
+    const recorded = storeTurn(project.db, turn, branchAt(project.checkout));
     return { ...described(project, recorded?.drafts ?? [], recorded?.toApprove ?? []), key };
   });
 }
 
 export function remember(project: Project, wording: string, fields: Amendment): Change {
   const text = entered(project.db, wording);
-  const { change, at } = stamp();
+  const { change, at } = stampChange();
   const sentence = new Sentence(text);
-  const kind = fields.kind ?? kindOfWording(sentence);
+  const kind = fields.kind ?? inferKind(sentence);
   const branch = kind === 'task' ? (branchAt(project.checkout) ?? undefined) : undefined;
-  const own = { ...fieldsOf(kind, sentence, at), ...fitting(project.db, kind, fields) };
+  const own = { ...readKindFields(kind, sentence, at), ...fitting(project.db, kind, fields) };
   const statement: Statement = { kind, text, quote: text, confidence: 1, origin: 'entered', branch, ...own };
   const proposal = { ...statement, reverses: speaksOfChange(sentence) };
   return project.db.write(() => {
     const source = { sessionId: null, promptId: null, speaker: 'user', at } as const;
-    const { drafts, toApprove } = admit(project.db, proposal, change, source, []);
+    const { drafts, toApprove } = applyProposal(project.db, proposal, change, source, []);
     // What was given as an option holds, even if the text turns out to be known already.
     const known = drafts[0]?.type === 'repeated' ? factById(project.db, drafts[0].subject) : undefined;
     const edits =
@@ -128,7 +128,7 @@ export function edit(project: Project, id: string, fields: Amendment): Change {
 function editOf(db: Database, fact: Fact, fields: Amendment): Draft {
   const kind = fields.kind ?? fact.kind;
   const text = fields.text === undefined ? undefined : entered(db, fields.text);
-  const fresh = fieldsOf(kind, new Sentence(text ?? fact.text), fact.source.at);
+  const fresh = readKindFields(kind, new Sentence(text ?? fact.text), fact.source.at);
   // New wording brings its own reason and alternatives; a new kind brings all its own fields.
   const { reason, alternatives, options } = fresh;
   const derived = kind !== fact.kind ? fresh : text ? { reason, alternatives, options } : {};
@@ -144,7 +144,7 @@ function editOf(db: Database, fact: Fact, fields: Amendment): Draft {
 /** The only way, with `lock`, that a decision goes past leaning. A guess of another kind is confirmed. */
 export function approve(project: Project, idOrHint: string): Change {
   return commit(project, () => {
-    const named = factById(project.db, bareId(idOrHint));
+    const named = factById(project.db, normaliseId(idOrHint));
     if (named?.guess && named.kind !== 'decision') return [{ type: 'confirmed', subject: requireActive(named).id }];
     const fact = requireDecision(project, idOrHint, (decision) => !isApproved(decision));
     return isApproved(fact) ? fact : [{ type: 'approved', subject: fact.id }];
@@ -162,7 +162,7 @@ export function forget(project: Project, id: string): Change {
   return commit(project, () => {
     const fact = requireFact(project, id);
     if (fact.status === 'forgotten') return fact;
-    const restoring = fact.status === 'active' ? restoringPredecessors(project.db, fact.id) : [];
+    const restoring = fact.status === 'active' ? planRestorePredecessors(project.db, fact.id) : [];
     return [{ type: 'forgotten', subject: fact.id }, ...restoring];
   });
 }
@@ -180,7 +180,7 @@ export function moveTask(project: Project, id: string, state: TaskState): Change
 /** With `keep`, the tension's other fact is superseded; without, both stand. */
 export function answerTension(project: Project, id: string, type: 'acknowledged' | 'resolved', keep?: string): Change {
   return commit(project, () => {
-    const tension = allTensions(project.db).find((candidate) => candidate.id === bareId(id));
+    const tension = allTensions(project.db).find((candidate) => candidate.id === normaliseId(id));
     if (!tension) throw new Refusal(`no tension has the id "${toOneLine(id)}"`, '`forge tensions` shows the ids.');
     if (tension.status === 'resolved' || tension.status === type) return [];
     const answer: Draft = { type, subject: tension.id };
@@ -190,7 +190,7 @@ export function answerTension(project: Project, id: string, type: 'acknowledged'
       const keptBeside = [...(newer.keptBeside ?? []), older.id];
       return [answer, { type: 'kept', subject: newer.id, amendment: { keptBeside } }];
     }
-    const keptId = factById(project.db, bareId(keep))?.id;
+    const keptId = factById(project.db, normaliseId(keep))?.id;
     if (keptId !== older.id && keptId !== newer.id)
       throw new Refusal(`"${toOneLine(keep)}" is not part of this tension`, `Keep ${older.id} or ${newer.id}.`);
     const [kept, other] = keptId === older.id ? [older, newer] : [newer, older];
@@ -214,7 +214,7 @@ export function undo({ db }: Project): { event: MemoryEvent; text: string | unde
       );
     if (!target) throw new Refusal('there is nothing to undo', '`forge log` shows what has happened.');
     const undone = eventsOfChange(db, target).map((event) => ({ event, text: factById(db, event.subject)?.text }));
-    const { change, at } = stamp();
+    const { change, at } = stampChange();
     appendEvents(db, change, at, [{ type: 'undone', subject: target }]);
     return undone;
   });

@@ -1,5 +1,5 @@
 // Undo by name. `forge undo` takes back the latest change, which by now may be a session's and not the reviewer's.
-import { type MemoryEvent, nameOfEvent } from '../../facts/events';
+import { describeEventType, type MemoryEvent } from '../../facts/events';
 import { eventsOfChange, historyOf } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
 import { Refusal } from '../../lib/errors';
@@ -14,7 +14,7 @@ export function lastUndoable(project: Project, changes: string[]): Undoable | un
     const [event] = countingEvents(project, change);
     if (!event) continue;
     const text = factById(project.db, event.subject)?.text ?? `Tension ${event.subject}`;
-    return { change, event: nameOfEvent(event), text: toOneLine(text) };
+    return { change, event: describeEventType(event), text: toOneLine(text) };
   }
   return undefined;
 }
@@ -35,7 +35,7 @@ export function undoChange(project: Project, change: string): void {
       const latest = historyOf(project.db, subject).findLast((event) => event.type !== 'repeated' || event.amendment);
       if (latest && latest.change !== change)
         throw new Refusal(
-          `${subject} has been ${nameOfEvent(latest)} elsewhere since, so nothing was undone`,
+          `${subject} has been ${describeEventType(latest)} elsewhere since, so nothing was undone`,
           'Look at its history, and change it directly.',
         );
     }

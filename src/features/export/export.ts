@@ -1,7 +1,7 @@
 import { scriptedKeys } from '../../facts/tables/authorship';
 import { allEvents } from '../../facts/tables/events';
 import { allReadings, loggedNotes } from '../../facts/tables/notes';
-import { purgeMarkers } from '../../facts/tables/purges';
+import { listPurgeMarkers } from '../../facts/tables/purges';
 import { restorationsOf } from '../../facts/tables/restorations';
 import { FORMAT_VERSION } from '../../store/schema';
 import { allEdits, allSessions } from '../../store/sessions';
@@ -30,7 +30,7 @@ export function* exportRecords(project: Project): Generator<object> {
     for (const reading of allReadings(db)) yield { record: 'reading', ...reading };
     for (const edit of allEdits(db)) yield { record: 'edit', ...edit };
     for (const restoration of restorationsOf(db)) yield { record: 'restoration', ...restoration };
-    for (const marker of purgeMarkers(db)) yield { record: 'purge', ...marker };
+    for (const marker of listPurgeMarkers(db)) yield { record: 'purge', ...marker };
   } finally {
     db.exec('COMMIT');
   }

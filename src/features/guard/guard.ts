@@ -1,6 +1,6 @@
 import { isAgentsOwn } from '../../facts/facts';
-import { quoted, speakerName } from '../../facts/format';
-import { relatedFacts } from '../../facts/tables/facts';
+import { nameSpeaker, quoteFact } from '../../facts/format';
+import { findRelatedFacts } from '../../facts/tables/facts';
 import type { HookPayload } from '../../hosts/payload';
 import { pathWithin } from '../../lib/files/files';
 import { formatDay } from '../../lib/text/display';
@@ -19,13 +19,14 @@ export function guardQuestion(project: Project, { command, editedPath, cwd }: Ho
   const keys = [path ? `${path.replace(/[/.]/g, ' ')} outside` : '', ...packages.flatMap(namesOfPackage)].flatMap(
     extractTerms,
   );
-  const usersOwn = relatedFacts(project.db, keys, CANDIDATES).filter(
+  const usersOwn = findRelatedFacts(project.db, keys, CANDIDATES).filter(
     (related) => !isAgentsOwn(related) && !related.guess,
   );
   const fact = usersOwn.find(
     (candidate) => (path && forbidsPath(candidate, path)) || packages.some((name) => forbidsPackage(candidate, name)),
   );
   return (
-    fact && `Forge: on ${formatDay(fact.source.at)} ${speakerName(fact, 'you')} said ${quoted(fact, 300)} [${fact.id}]`
+    fact &&
+    `Forge: on ${formatDay(fact.source.at)} ${nameSpeaker(fact, 'you')} said ${quoteFact(fact, 300)} [${fact.id}]`
   );
 }

@@ -1,4 +1,4 @@
-import { essenceOf, positionOf } from '../../facts/compare/position';
+import { listEssentialTerms, parsePosition } from '../../facts/compare/position';
 import type { Fact } from '../../facts/facts';
 import type { Sentence } from '../../lib/language/sentence';
 import { technologyNamed } from '../../lib/text/technologies';
@@ -37,12 +37,12 @@ export function namesOfPackage(name: string): string[] {
 
 export function forbidsPackage(fact: Fact, name: string): boolean {
   if (!['rejection', 'constraint', 'decision'].includes(fact.kind)) return false;
-  return positionOf(fact).opposes.some((thing) => {
+  return parsePosition(fact).opposes.some((thing) => {
     const spelled = thing.label
       .toLowerCase()
       .replace(/[`"]| (?:package|library)$/g, '')
       .replaceAll(' ', '-');
-    const tool = essenceOf(thing).length === 1 ? thing.technology?.name : undefined;
+    const tool = listEssentialTerms(thing).length === 1 ? thing.technology?.name : undefined;
     return thing.whole && namesOfPackage(name).some((form) => form === spelled || form === tool);
   });
 }
@@ -50,7 +50,7 @@ export function forbidsPackage(fact: Fact, name: string): boolean {
 /** `path` is relative to the project, with forward slashes. */
 export function forbidsPath(fact: Fact, path: string): boolean {
   if (fact.kind !== 'constraint' || fact.strength !== 'hard') return false;
-  const { sentence } = positionOf(fact);
+  const { sentence } = parsePosition(fact);
   const [frame, next] = sentence.frames;
   const isEditing = frame?.negated && sentence.hasWord(EDIT_VERBS, frame.verb, frame.object + 2);
   if (!isEditing && !/off.limits|read-only|hands off/i.test(fact.text)) return false;

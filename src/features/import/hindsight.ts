@@ -1,9 +1,9 @@
-import { answerSignal } from '../../facts/compare/signals';
-import { extract } from '../../facts/extract/extract';
+import { planSignal } from '../../facts/compare/signals';
+import { extractFromTurn } from '../../facts/extract/extract';
 import type { Fact } from '../../facts/facts';
 import { appendEvents } from '../../facts/tables/events';
 import { factById, listFacts } from '../../facts/tables/facts';
-import { idMaker } from '../../facts/turns/store-turn';
+import { createIdMaker } from '../../facts/turns/store-turn';
 import { parseQuery } from '../../lib/search/query';
 import { keepLettersAndDigits } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
@@ -42,9 +42,9 @@ function hearLaterTurns(db: Database, fact: Fact): void {
   const { topics } = parseQuery(fact.text.replace(/["`]/g, '').slice(0, QUERY_CHARACTERS));
   for (const { key, sessionId, promptId, kind, text, at } of laterTurnsAbout(db, topics, fact.source.at, LATER_TURNS)) {
     const source = { sessionId: hostSessionId(sessionId), promptId, speaker: 'user', at } as const;
-    const surroundings = { related: [fact], justSaid: [], source, newId: idMaker(db, `${key}\n${fact.id}`) };
-    const { signals } = extract({ text, at, isAnswer: kind === 'answer', agentSaid: undefined });
-    const drafts = signals.map((signal) => answerSignal(signal, surroundings).drafts).find(({ length }) => length > 0);
+    const surroundings = { related: [fact], justSaid: [], source, newId: createIdMaker(db, `${key}\n${fact.id}`) };
+    const { signals } = extractFromTurn({ text, at, isAnswer: kind === 'answer', agentSaid: undefined });
+    const drafts = signals.map((signal) => planSignal(signal, surroundings).drafts).find(({ length }) => length > 0);
     if (!drafts) continue;
     appendEvents(db, key, at, drafts);
     return;

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Kind } from '../../facts/facts';
 import { concealEchoes } from '../../facts/privacy/storable';
 import { idsOfFact } from '../../facts/tables/aliases';
-import { logEnd, markImported } from '../../facts/tables/events';
+import { markImported, measureLogGrowth } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
 import { rewriteWordings } from '../../facts/tables/rewrite';
 import { resetSharing } from '../../facts/tables/sharing';
@@ -113,10 +113,10 @@ async function storeAll<Item>(
       if (performance.now() < pauseUntil) await sleep(pauseUntil - performance.now());
       const start = performance.now();
       db.write(() => {
-        const before = logEnd(db);
+        const before = measureLogGrowth(db);
         do store(batch.shift() as Item);
         while (batch.length > 0 && performance.now() - start < LOCK_MS);
-        if (logEnd(db) !== before) markImported(db);
+        if (measureLogGrowth(db) !== before) markImported(db);
       });
       pauseUntil = performance.now() + (performance.now() - start) * PAUSE_SHARE;
     }

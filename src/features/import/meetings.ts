@@ -1,5 +1,5 @@
 import type { MemoryEvent } from '../../facts/events';
-import { type Addition, comparisonKeys, eventsOfMeeting } from '../../facts/history/merge';
+import { type Addition, listComparisonKeys, planMergeEvents } from '../../facts/history/merge';
 import { allAdditions } from '../../facts/tables/events';
 import type { Database } from '../../store/database';
 
@@ -13,7 +13,7 @@ export class Meetings {
 
   constructor(db: Database) {
     for (const addition of allAdditions(db)) {
-      for (const key of comparisonKeys(addition)) {
+      for (const key of listComparisonKeys(addition)) {
         if (!this.byKey.get(key)?.push(addition)) this.byKey.set(key, [addition]);
       }
     }
@@ -25,7 +25,7 @@ export class Meetings {
 
   eventsFor(arrival: Addition): MemoryEvent[] {
     if (this.byKey.size === 0) return [];
-    const candidates = new Set(comparisonKeys(arrival).flatMap((key) => this.byKey.get(key) ?? []));
-    return [...candidates].flatMap((own) => (this.shown.has(own.subject) ? [] : eventsOfMeeting(own, arrival)));
+    const candidates = new Set(listComparisonKeys(arrival).flatMap((key) => this.byKey.get(key) ?? []));
+    return [...candidates].flatMap((own) => (this.shown.has(own.subject) ? [] : planMergeEvents(own, arrival)));
   }
 }

@@ -14,7 +14,7 @@ import {
   TASK_STATES,
 } from '../../facts/facts';
 import { READINGS } from '../../facts/tables/notes';
-import { storable } from '../../facts/turns/store-turn';
+import { redactAndCut } from '../../facts/turns/store-turn';
 import { ID_PATTERN } from '../../lib/text/hash';
 import { asObject } from '../../lib/text/json';
 import { END_REASONS, TURN_KINDS } from '../../store/turn';
@@ -22,7 +22,7 @@ import { END_REASONS, TURN_KINDS } from '../../store/turn';
 const name = z.string().check(z.minLength(1), z.maxLength(500));
 const id = z.string().check(z.regex(new RegExp(`^${ID_PATTERN}$`)));
 const at = z.iso.datetime({ precision: 3 });
-const words = z.string().check(z.overwrite(storable));
+const words = z.string().check(z.overwrite(redactAndCut));
 
 const statement = z.object({
   kind: z.enum(KINDS),

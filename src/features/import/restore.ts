@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import { FILE_CHANGE, type MemoryEvent, wordingsOf } from '../../facts/events';
+import { FILE_CHANGE, listWordings, type MemoryEvent } from '../../facts/events';
 import type { Addition } from '../../facts/history/merge';
-import { keepingLogOrder } from '../../facts/history/order';
-import { isPurged, withoutPurged, withoutPurgedWords } from '../../facts/privacy/purge-markers';
+import { createLogOrderKeeper } from '../../facts/history/order';
+import { isPurged, removePurgedFromEvent, removePurgedText } from '../../facts/privacy/purge-markers';
 import { markScripted, unmarkScripted } from '../../facts/tables/authorship';
 import { eventsAbout, eventsOfChange, hasEvents, restoreEvents } from '../../facts/tables/events';
 import { type LoggedNote, logNote, markRead } from '../../facts/tables/notes';
@@ -60,7 +60,7 @@ export class Restorer {
     format: number,
   ) {
     this.meetings = new Meetings(project.db);
-    this.placed = format < FIRST_FORMAT_WITH_CLOCKS ? keepingLogOrder() : (event) => event;
+    this.placed = format < FIRST_FORMAT_WITH_CLOCKS ? createLogOrderKeeper() : (event) => event;
   }
 
   store(line: ExportRecord): void {
@@ -86,7 +86,7 @@ export class Restorer {
     const { db } = this.project;
     const known = turnByKey(db, turn.key)?.key ?? this.twinOf(turn);
     this.matchedTurns.add(known ?? turn.key);
-    const text = known ? turn.text : withoutPurged(db, turn);
+    const text = known ? turn.text : removePurgedText(db, turn);
     if (known) {
       if (known !== turn.key) this.renamed.set(turn.key, known);
       if (!turn.scripted) unmarkScripted(db, known);
@@ -126,7 +126,7 @@ export class Restorer {
     const { db } = this.project;
     if (this.isPurged(given)) return;
     if (given.type === 'added' || given.type === 'raised') this.name(given);
-    const event = withoutPurgedWords(db, this.translated(given));
+    const event = removePurgedFromEvent(db, this.translated(given));
     const { change, subject, type } = event;
     const sameness = `${change} ${subject} ${type}`;
     const count = (this.seen.get(sameness) ?? 0) + 1;
@@ -145,7 +145,7 @@ export class Restorer {
     const { type, subject, at } = event;
     const change = event.turn ?? event.change;
     // Another fact may rest on the same sentence, so a new fact is judged by its text alone.
-    const wordings = event.type === 'added' ? [event.statement.text] : wordingsOf(event);
+    const wordings = event.type === 'added' ? [event.statement.text] : listWordings(event);
     const holdsWords = wordings.some((text) => isPurged(db, { kind: 'prompt', text, at, promptId: null }));
     if (type === 'added' && (holdsWords || this.purged.has(change))) {
       this.purged.add(subject);

@@ -1,13 +1,13 @@
-import { lookupKeys } from '../../facts/compare/lookup-keys';
+import { makeLookupKeys } from '../../facts/compare/lookup-keys';
 import type { Draft } from '../../facts/events';
 import { type Fact, isApproved } from '../../facts/facts';
 import { isStanding } from '../../facts/tables/authorship';
-import { appendEvents, citationsIn, historyOf } from '../../facts/tables/events';
-import { factById, relatedFacts, strongestFacts } from '../../facts/tables/facts';
+import { appendEvents, historyOf, listCitations } from '../../facts/tables/events';
+import { factById, findRelatedFacts, strongestFacts } from '../../facts/tables/facts';
 import { allTensions } from '../../facts/tables/tensions';
-import { evidenceIn, messageBefore } from '../../facts/turns/exchanges';
-import { activeFactsOf, idMaker } from '../../facts/turns/store-turn';
-import { sentenceOf } from '../../lib/language/sentence';
+import { findAnsweredMessage, gatherEvidence } from '../../facts/turns/exchanges';
+import { createIdMaker, findFactsStatedBy } from '../../facts/turns/store-turn';
+import { parseSentence } from '../../lib/language/sentence';
 import { shorten } from '../../lib/text/display';
 import type { Database } from '../../store/database';
 import type { Turn } from '../../store/turn';
@@ -70,7 +70,7 @@ function numbered(exchanges: Exchange[]) {
 async function readExchanges(db: Database, model: Model, exchanges: Exchange[]): Promise<Reading> {
   const { fastModel, qualityModel } = model.settings;
   // A turn that the rules took a fact from goes to the second step anyway: the fact may be wrong.
-  const unsorted = exchanges.filter(({ turn }) => activeFactsOf(db, turn.key).length === 0);
+  const unsorted = exchanges.filter(({ turn }) => findFactsStatedBy(db, turn.key).length === 0);
   const { durable = [] } =
     unsorted.length > 0 ? await askModel(db, model, fastModel, CLASSIFYING, { turns: numbered(unsorted) }) : {};
   const chosen = exchanges.filter(
@@ -94,9 +94,9 @@ async function readExchanges(db: Database, model: Model, exchanges: Exchange[]):
 
 /** Without the sentences that the user has had forgotten, or a message that an earlier turn has answered. */
 function excerptFor(db: Database, turn: Turn, maxBytes: number): Exchange['excerpt'] {
-  const forgotten = citationsIn(db, [turn.key]).filter(({ id }) => factById(db, id)?.status === 'forgotten');
+  const forgotten = listCitations(db, [turn.key]).filter(({ id }) => factById(db, id)?.status === 'forgotten');
   const text = forgotten.reduce((rest, { quote }) => rest.replaceAll(quote, ''), turn.text);
-  const message = messageBefore(db, turn, userTurnBefore(db, turn));
+  const message = findAnsweredMessage(db, turn, userTurnBefore(db, turn));
   for (let share = 1; ; share *= 0.8) {
     const excerpt = buildExcerpt(text, message, share);
     if (measureBytes(excerpt) <= maxBytes) return excerpt;
@@ -106,10 +106,10 @@ function excerptFor(db: Database, turn: Turn, maxBytes: number): Exchange['excer
 /** The turns' own facts, those that bear on them, and the goals and rules that they might strain. */
 function factsToShow(db: Database, exchanges: Exchange[]): { fact: Fact; turn?: number }[] {
   const own = exchanges.flatMap(({ turn }, index) =>
-    activeFactsOf(db, turn.key).map((fact) => ({ fact, turn: index + 1 })),
+    findFactsStatedBy(db, turn.key).map((fact) => ({ fact, turn: index + 1 })),
   );
   const related = exchanges.flatMap(({ excerpt }) =>
-    relatedFacts(db, lookupKeys([sentenceOf(excerpt.user.slice(0, 600))]), 4),
+    findRelatedFacts(db, makeLookupKeys([parseSentence(excerpt.user.slice(0, 600))]), 4),
   );
   const standing = (['constraint', 'goal', 'decision'] as const).flatMap((kind) => strongestFacts(db, kind, 500));
   const all = [...own, ...[...related, ...standing].map((fact) => ({ fact }))].filter(
@@ -125,17 +125,17 @@ function apply(db: Database, edits: Edits, exchanges: Exchange[], shownIds: stri
   const current = shownIds.flatMap((id) => factById(db, id) ?? []).filter(({ status }) => status === 'active');
   const facts = new Map(current.map((fact) => [fact.id, fact]));
   return exchanges.flatMap(({ turn, excerpt }, index) => {
-    const [said] = isStanding(db, turn.key) ? evidenceIn(db, [turn]) : [];
+    const [said] = isStanding(db, turn.key) ? gatherEvidence(db, [turn]) : [];
     if (!said) return [];
     const drafts = checkEdits(edits, index + 1, {
       said,
       turn,
       excerpt,
-      citations: citationsIn(db, [turn.key]),
+      citations: listCitations(db, [turn.key]),
       facts,
       isFixed: (fact) => isFixed(db, fact),
       haveTension: (...ids) => allTensions(db).some((tension) => tension.facts.every(({ id }) => ids.includes(id))),
-      newId: idMaker(db, `${turn.key} model`),
+      newId: createIdMaker(db, `${turn.key} model`),
       model,
     });
     // As part of the turn's own change, so that undoing, withdrawing or purging the turn covers these too.

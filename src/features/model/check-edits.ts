@@ -1,7 +1,7 @@
-import { positionOf } from '../../facts/compare/position';
-import { relationOf } from '../../facts/compare/relation';
+import { parsePosition } from '../../facts/compare/position';
+import { findRelation } from '../../facts/compare/relation';
 import type { Draft } from '../../facts/events';
-import { statementOf } from '../../facts/extract/statement';
+import { buildStatement } from '../../facts/extract/statement';
 import type { Fact, Kind, Statement } from '../../facts/facts';
 import { bearsOn, checkNote } from '../../facts/notes/check';
 import type { Evidence } from '../../facts/notes/evidence';
@@ -81,9 +81,9 @@ class Judge {
     const statement = this.checked(kind, text, quote, facts.get(replaces[0] ?? ''));
     if (!statement || overlapping.some(({ holds }) => !holds)) return;
 
-    const position = positionOf(statement);
+    const position = parsePosition(statement);
     const conflicting = [...facts.values()].filter((fact) => {
-      const relation = relationOf(position, positionOf(fact), false);
+      const relation = findRelation(position, parsePosition(fact), false);
       return relation === 'opposes' || relation === 'updates' || relation === 'rivals';
     });
     // The user's later words stand, and so does their plain wording in this turn.
@@ -91,7 +91,7 @@ class Judge {
       return;
     const isSame = (fact: Fact) =>
       !replaces.includes(fact.id) &&
-      (relationOf(position, positionOf(fact), false) === 'repeats' ||
+      (findRelation(position, parsePosition(fact), false) === 'repeats' ||
         (fact.kind === kind && fact.quote === quote && overlapping.some(({ id }) => id === fact.id)));
     const known = [...facts.values()].find(isSame);
     const id = known?.id ?? newId();
@@ -141,7 +141,7 @@ class Judge {
   }
 
   private inverts(statement: Statement, fact: Fact): boolean {
-    return !fact.guess && relationOf(positionOf(statement), positionOf(fact), false) === 'opposes';
+    return !fact.guess && findRelation(parsePosition(statement), parsePosition(fact), false) === 'opposes';
   }
 
   private checked(kind: Kind, wording: string, quote: string, replaced: Fact | undefined): Statement | undefined {
@@ -154,6 +154,6 @@ class Judge {
       )
     )
       return undefined;
-    return { ...statementOf(kind, text, quote, turn.at), origin: 'note' };
+    return { ...buildStatement(kind, text, quote, turn.at), origin: 'note' };
   }
 }

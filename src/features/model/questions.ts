@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { proseOf } from '../../facts/extract/prose';
+import { findProse } from '../../facts/extract/prose';
 import { KINDS, SEVERITIES } from '../../facts/facts';
 import { shorten, takeEnd } from '../../lib/text/display';
 import { blankDataRows } from './excerpt';
@@ -66,7 +66,7 @@ function tailOf(text: string, characters: number): string {
 
 function proseIn(message: string): string {
   const text = blankDataRows(message);
-  const pieces = proseOf(text).map(({ start, end, line, item }, index, spans) => {
+  const pieces = findProse(text).map(({ start, end, line, item }, index, spans) => {
     const previous = spans[index - 1];
     if (previous?.line === line) return text.slice(previous.end, end);
     return `\n${item ? (item === '-' ? '- ' : `${item}. `) : ''}${text.slice(start, end)}`;

@@ -1,8 +1,8 @@
 // Works out what a purge erases, what it offers to erase, and what it leaves. Nothing is written here.
 
-import { wordingsOf } from '../../facts/events';
+import { listWordings } from '../../facts/events';
 import type { Fact } from '../../facts/facts';
-import { bareId } from '../../facts/find';
+import { normaliseId } from '../../facts/find';
 import { foldFact } from '../../facts/history/fold';
 import { idsOfFact } from '../../facts/tables/aliases';
 import { allEvents, eventsAbout, eventsOfTurn } from '../../facts/tables/events';
@@ -141,7 +141,7 @@ function factsInLog(db: Database): Fact[] {
 }
 
 function findTarget(db: Database, name: string, everyFact: Fact[]): Target {
-  const id = bareId(name);
+  const id = normaliseId(name);
   const [listedId] = idsOfFact(db, id);
   const fact = everyFact.find((candidate) => candidate.id === listedId);
   if (fact) return { facts: [fact] };
@@ -163,9 +163,9 @@ function traceTarget(db: Database, { facts, turn, string }: Target) {
   const events = (string ? [] : facts)
     .flatMap(({ id }) => eventsAbout(db, id))
     .filter(({ type }) => ['added', 'repeated', 'edited', 'reworded'].includes(type));
-  const quotes = [...new Set(events.flatMap(wordingsOf))];
+  const quotes = [...new Set(events.flatMap(listWordings))];
   const terms = facts.flatMap(({ text }) => extractTerms(text));
-  const texts = events.flatMap((event) => ('quote' in event ? [] : wordingsOf(event).slice(-1)));
+  const texts = events.flatMap((event) => ('quote' in event ? [] : listWordings(event).slice(-1)));
   // A quote such as "yes, the second one" says nothing of its fact.
   const wordings = quotes.filter((quote) => texts.includes(quote) || measureCoverage(extractTerms(quote), terms) > 0);
   const keys = new Set([turn?.key, ...events.map((event) => event.turn ?? event.change)]);

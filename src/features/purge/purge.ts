@@ -2,8 +2,8 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Draft, MemoryEvent } from '../../facts/events';
 import type { Fact } from '../../facts/facts';
-import { stamp } from '../../facts/ids';
-import { markersFor } from '../../facts/privacy/purge-markers';
+import { stampChange } from '../../facts/ids';
+import { makePurgeMarkers } from '../../facts/privacy/purge-markers';
 import { allEvents, appendEvents, rebuildViews } from '../../facts/tables/events';
 import { factById, factsReplacedBy } from '../../facts/tables/facts';
 import { eraseNote, loggedNotes } from '../../facts/tables/notes';
@@ -14,7 +14,7 @@ import {
   eraseTurn,
   rewriteEvents,
   savePurgeMarker,
-  scrub,
+  scrubDeletedBytes,
   shortenTurn,
 } from '../../facts/tables/purges';
 import { resetSharing } from '../../facts/tables/sharing';
@@ -52,11 +52,11 @@ export function purge(project: Project, name: string, takesOffered = false): Pur
   db.exec('PRAGMA secure_delete = ON');
   const erased = db.write(() => {
     const plan = planPurge(project, name, takesOffered);
-    const { change, at } = stamp();
+    const { change, at } = stampChange();
     const succession = plan.facts.flatMap((fact) => draftsForPredecessors(db, fact, plan.facts));
     const changes = eraseFromLog(db, plan) + eraseNotes(db, plan) + eraseFileHistory(db, plan);
     if (changes + plan.files.others.length === 0) throw nothingFound(plan);
-    for (const marker of markersFor(plan, at)) savePurgeMarker(db, marker);
+    for (const marker of makePurgeMarkers(plan, at)) savePurgeMarker(db, marker);
     appendEvents(db, change, at, succession);
     resetSharing(db);
     // Before the commit: with its fact gone, a file that a stopped purge had left would be nobody's.
@@ -71,7 +71,11 @@ export function purge(project: Project, name: string, takesOffered = false): Pur
     for (const name of listFileNames(folder)) if (name.endsWith('.tmp')) rmSync(join(folder, name), { force: true });
   }
   const damagedFiles = listFileNames(project.folder).filter((name) => name.startsWith(DAMAGED_PREFIX));
-  return { ...erased, damagedFiles: damagedFiles.map((name) => nameInMemory(project, name)), scrubbed: scrub(db) };
+  return {
+    ...erased,
+    damagedFiles: damagedFiles.map((name) => nameInMemory(project, name)),
+    scrubbed: scrubDeletedBytes(db),
+  };
 }
 
 /** It does not repeat the string, which may be a secret. */

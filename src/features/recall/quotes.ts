@@ -1,6 +1,6 @@
 // Reads the user's turns that a brief may quote.
 
-import { citationsIn } from '../../facts/tables/events';
+import { listCitations } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
 import type { QuotedTurn } from '../../facts/turns/exchanges';
 import { quoteTurns } from '../../facts/turns/exchanges';
@@ -48,7 +48,7 @@ export function earlierTurns(db: Database, isOver: (session: Session) => boolean
     const session = sessionId ? sessionById(db, sessionId) : undefined;
     return !session || isOver(session);
   });
-  const cited = citationsIn(
+  const cited = listCitations(
     db,
     turns.map(({ key }) => key),
   ).filter(({ holds, isGuess }) => holds && !isGuess);

@@ -1,19 +1,19 @@
 // Hands an agent the prompts that no model has read, a batch at a time, and takes its notes back.
 
-import { lookupKeys } from '../../facts/compare/lookup-keys';
+import { makeLookupKeys } from '../../facts/compare/lookup-keys';
 import type { Fact } from '../../facts/facts';
-import { factLine } from '../../facts/format';
-import { stamp } from '../../facts/ids';
+import { formatFactLine } from '../../facts/format';
+import { stampChange } from '../../facts/ids';
 import { checkNote } from '../../facts/notes/check';
-import { type Harvested, keepAndLog, withoutExamples } from '../../facts/notes/harvest';
+import { cleanNotes, type Harvested, keepAndLogNote } from '../../facts/notes/harvest';
 import { type Note, parseNote } from '../../facts/notes/parse';
 import { REVIEW_REQUEST } from '../../facts/notes/request';
 import { isStanding } from '../../facts/tables/authorship';
-import { relatedFacts } from '../../facts/tables/facts';
+import { findRelatedFacts } from '../../facts/tables/facts';
 import { markRead } from '../../facts/tables/notes';
-import { evidenceIn, quoteTurns } from '../../facts/turns/exchanges';
+import { gatherEvidence, quoteTurns } from '../../facts/turns/exchanges';
 import { Refusal } from '../../lib/errors';
-import { sentenceOf } from '../../lib/language/sentence';
+import { parseSentence } from '../../lib/language/sentence';
 import { formatDay, shorten } from '../../lib/text/display';
 import { fingerprint } from '../../lib/text/hash';
 import type { Database } from '../../store/database';
@@ -60,7 +60,9 @@ export function nextBatch({ db }: Project): Batch {
         text: shorten(text, BATCH.turnCharacters),
         question,
       }));
-    const related = prompts.flatMap(({ text }) => relatedFacts(db, lookupKeys([sentenceOf(text.slice(0, 600))]), 2));
+    const related = prompts.flatMap(({ text }) =>
+      findRelatedFacts(db, makeLookupKeys([parseSentence(text.slice(0, 600))]), 2),
+    );
     const facts = [...new Map(related.filter(({ guess }) => !guess).map((fact) => [fact.id, fact])).values()];
     return { prompts, facts: facts.slice(0, BATCH.facts), remaining: countUnreadTurns(db) };
   });
@@ -69,7 +71,7 @@ export function nextBatch({ db }: Project): Batch {
 /** The batch as an agent reads it. */
 export function batchText({ prompts, facts }: Batch): string {
   const known =
-    facts.length > 0 ? ['', '## Facts that Forge already has', ...facts.map((fact) => factLine(fact, null))] : [];
+    facts.length > 0 ? ['', '## Facts that Forge already has', ...facts.map((fact) => formatFactLine(fact, null))] : [];
   const lines = prompts.map((prompt) => `${prompt.number}. ${formatDay(prompt.at)}: ${quotedLine(prompt)}`);
   return [REVIEW_REQUEST, ...known, '', '## Prompts', ...lines].join('\n');
 }
@@ -80,21 +82,21 @@ export function applyReview({ db }: Project, text: string): Applied {
   return db.write(() => {
     const open = openTurns(db);
     // A batch that nobody has seen can still be evidence, but does not count as read.
-    const candidates = evidenceIn(db, (open.length > 0 ? open : chooseTurns(db)).toReversed());
+    const candidates = gatherEvidence(db, (open.length > 0 ? open : chooseTurns(db)).toReversed());
     const saidAt = new Map(
       notes.map((note) => {
         const verdict = checkNote(note, candidates);
         return [note, 'evidence' in verdict && note.kind !== 'done' ? verdict.evidence.turn.at : '9'];
       }),
     );
-    const { change, at } = stamp();
+    const { change, at } = stampChange();
     const catchUp = hindsight(db);
     // In the order of the user's words, so that a change of mind comes after what it changed.
     const harvested = notes
       .toSorted((a, b) => saidAt.get(a)?.localeCompare(saidAt.get(b) ?? '') ?? 0)
       .map((note) => {
         const origin = { key: fingerprint(`${change} ${note.kind} ${note.text}`), sessionId: null, turnKey: null };
-        const outcome = keepAndLog(db, note, { candidates, at, change, branch: null }, origin, false);
+        const outcome = keepAndLogNote(db, note, { candidates, at, change, branch: null }, origin, false);
         if (outcome.drafts[0]?.type === 'added') catchUp(outcome.drafts[0].subject, change);
         return outcome;
       });
@@ -125,7 +127,7 @@ function notesOfReview(db: Database, text: string): Note[] {
     );
   });
   if (notes.length > MAX_NOTES) throw new Refusal(`there are more than ${MAX_NOTES} notes`, `Give fewer. ${keepsOpen}`);
-  return withoutExamples(db, notes);
+  return cleanNotes(db, notes);
 }
 
 function openTurns(db: Database): Turn[] {

@@ -1,4 +1,4 @@
-import { citationsIn } from '../../facts/tables/events';
+import { listCitations } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
 import type { Database } from '../../store/database';
 import { speakerOf, type Turn } from '../../store/turn';
@@ -22,7 +22,7 @@ export function turnReviewer(db: Database): (turn: Turn) => Review {
       echoes ??= forgottenQuotes(db).filter(({ length }) => length >= MIN_ECHO_CHARACTERS);
       return { ...without(turn.text, echoes), outdated: false };
     }
-    const past = citationsIn(db, [turn.key]).filter(({ holds }) => !holds);
+    const past = listCitations(db, [turn.key]).filter(({ holds }) => !holds);
     const forgotten = past.filter(({ id }) => factById(db, id)?.status === 'forgotten').map(({ quote }) => quote);
     const rest = without(turn.text, forgotten);
     // A quote that could not be cut, since the turn words it differently, is at least marked.

@@ -1,18 +1,18 @@
 // What one shared file means for its fact. Call these inside a write.
 
-import { lookupKeys } from '../../facts/compare/lookup-keys';
-import { positionOf } from '../../facts/compare/position';
-import { relationOf } from '../../facts/compare/relation';
+import { makeLookupKeys } from '../../facts/compare/lookup-keys';
+import { parsePosition } from '../../facts/compare/position';
+import { findRelation } from '../../facts/compare/relation';
 import { type Draft, FILE_CHANGE } from '../../facts/events';
 import type { Fact, Severity } from '../../facts/facts';
-import { stamp } from '../../facts/ids';
+import { stampChange } from '../../facts/ids';
 import { isPurgedWording } from '../../facts/privacy/purge-markers';
 import { appendEvents, hasEvents, historyOf } from '../../facts/tables/events';
-import { factById, relatedFacts } from '../../facts/tables/facts';
+import { factById, findRelatedFacts } from '../../facts/tables/facts';
 import { sharedFacts } from '../../facts/tables/sharing';
 import { tensionsOf } from '../../facts/tables/tensions';
-import { idMaker } from '../../facts/turns/store-turn';
-import { sentenceOf } from '../../lib/language/sentence';
+import { createIdMaker } from '../../facts/turns/store-turn';
+import { parseSentence } from '../../lib/language/sentence';
 import { ID_PATTERN } from '../../lib/text/hash';
 import type { Database } from '../../store/database';
 import { loadFactFileFormat } from './facts-folder';
@@ -24,7 +24,7 @@ const UNNAMED_AUTHOR = 'a teammate';
 type File = SharedFact & { path: string };
 
 export function appendFileEvents(db: Database, drafts: Draft[]): void {
-  const { change, at } = stamp();
+  const { change, at } = stampChange();
   appendEvents(db, FILE_CHANGE + change, at, drafts);
 }
 
@@ -82,7 +82,7 @@ function additionOf(db: Database, { id: given, author = UNNAMED_AUTHOR, date, co
   if (isPurgedWording(db, content.text)) return [];
   // The author's id is kept where it can be, so that a team can speak of a fact by it.
   const isFree = given && new RegExp(`^${ID_PATTERN}$`).test(given) && !hasEvents(db, given);
-  const subject = isFree ? given : idMaker(db, path)();
+  const subject = isFree ? given : createIdMaker(db, path)();
   const at = date && date <= now ? `${date}T00:00:00.000Z` : now;
   const source = { sessionId: null, promptId: null, speaker: 'user', at, author } as const;
   return [
@@ -112,7 +112,7 @@ function changesTo(db: Database, fact: Fact, { author, content, path }: File): D
 
 /** A file leaves out a reason that its text gives, so that an edit of the text cannot leave the old one behind. */
 function withReason(content: Content): Content {
-  return { ...content, reason: content.reason ?? positionOf(content).reason };
+  return { ...content, reason: content.reason ?? parsePosition(content).reason };
 }
 
 function moveTo({ state }: Content, subject: string, from: Fact['state']): Draft[] {
@@ -121,19 +121,19 @@ function moveTo({ state }: Content, subject: string, from: Fact['state']): Draft
 
 /** One person's word never replaces another's, so a conflict is always a tension. An edit may also end one. */
 function tensionChanges(db: Database, fact: Fact): Draft[] {
-  const position = positionOf(fact);
+  const position = parsePosition(fact);
   const conflicts = (other: Fact) =>
-    ['opposes', 'updates', 'rivals'].includes(relationOf(position, positionOf(other), false) ?? '') ||
-    ['opposes', 'updates', 'rivals'].includes(relationOf(positionOf(other), position, false) ?? '');
+    ['opposes', 'updates', 'rivals'].includes(findRelation(position, parsePosition(other), false) ?? '') ||
+    ['opposes', 'updates', 'rivals'].includes(findRelation(parsePosition(other), position, false) ?? '');
   const known = tensionsOf(db, fact.id);
   const ended = known.filter(
     ({ status, facts }) => status === 'active' && !facts.some((other) => other.id !== fact.id && conflicts(other)),
   );
   const isKnown = ({ id }: Fact) => id === fact.id || known.some(({ facts }) => facts.some((one) => one.id === id));
-  const rivals = relatedFacts(db, lookupKeys([sentenceOf(fact.text)]), RELATED_FACTS).filter(
+  const rivals = findRelatedFacts(db, makeLookupKeys([parseSentence(fact.text)]), RELATED_FACTS).filter(
     (other) => other.source.speaker === 'user' && !isKnown(other) && conflicts(other),
   );
-  const newId = idMaker(db, `tension ${fact.id}`);
+  const newId = createIdMaker(db, `tension ${fact.id}`);
   return [
     ...ended.map(({ id }): Draft => ({ type: 'resolved', subject: id })),
     ...rivals.map((other): Draft => {

@@ -2,7 +2,7 @@ import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { dirname, join, posix } from 'node:path';
 import { execaSync } from 'execa';
-import { type Fact, isApproved, standing } from '../../facts/facts';
+import { type Fact, isApproved, weighFact } from '../../facts/facts';
 import { requireActive, requireFact } from '../../facts/find';
 import { historyOf } from '../../facts/tables/events';
 import { factById, factsReplacedBy, listFacts } from '../../facts/tables/facts';
@@ -32,7 +32,7 @@ export function listOffers(project: Project): (Offer & { isSuggested: boolean })
   const [offerOf, user] = [offerMaker(project), userName(project)];
   return listFacts(project.db, { all: true })
     .filter(({ source }) => source.speaker === 'user')
-    .sort((a, b) => standing(b) - standing(a))
+    .sort((a, b) => weighFact(b) - weighFact(a))
     .flatMap((fact) => {
       const offer = offerOf(fact);
       if (!offer || offer.action === 'keep' || (offer.action === 'create' && fact.source.author)) return [];

@@ -1,5 +1,5 @@
 import type { TaskState } from '../../facts/facts';
-import { type Note, notesIn } from '../../facts/notes/parse';
+import { type Note, parseNotes } from '../../facts/notes/parse';
 import type { Abandoned } from '../../facts/turns/authorship';
 import { asObject, asObjects, asText, type JsonObject, parseObject } from '../../lib/text/json';
 import type { TurnKind } from '../../store/turn';
@@ -144,7 +144,7 @@ export class TranscriptReader {
     if (!message || message.model === '<synthetic>' || row.isApiErrorMessage === true) return;
     for (const [index, block] of blocksOf(message.content).entries()) {
       const text = block.type === 'text' ? asText(block.text) : undefined;
-      const notes = notesIn(text ?? '');
+      const notes = parseNotes(text ?? '');
       if (notes.length > 0) this.entries.push({ type: 'notes', notes, author: 'agent', ...stamp(`notes${index}`) });
       const path = editedPathOf(block.name, block.input);
       if (path) this.edits.set(block.id, { type: 'edit', path, ...stamp(0) });
@@ -195,7 +195,7 @@ function findingsOf(row: JsonObject): Finding[] {
     const blocks = blocksOf(asObject(row.message)?.content);
     if (row.isCompactSummary === true) {
       const text = summaryIn(blocks.flatMap((block) => asText(block.text) ?? []).join('\n'));
-      const notes = notesIn(text);
+      const notes = parseNotes(text);
       const noted: Finding[] = notes.length > 0 ? [{ type: 'notes', notes, author: 'summariser' }] : [];
       return text ? [{ type: 'turn', kind: 'summary', text }, ...noted] : [];
     }

@@ -1,6 +1,6 @@
 import type { Technology } from '../text/technologies';
 import { extractTokenTerms, measureCoverage } from '../text/terms';
-import { FRAMING, type Phrase, PhraseReader, type Quantity } from './phrases';
+import { FRAMING_CUES, type Phrase, PhraseReader, type Quantity } from './phrases';
 import type { Sentence } from './sentence';
 
 /** Something that a sentence is for or against. */
@@ -31,24 +31,24 @@ export interface Claim {
 }
 
 const FINITE_VERBS = 'is are was were has have will would can does it they gets get got keeps makes';
-const PLACES = ['in', 'on', 'to', 'with', 'via', 'into', 'through'];
+const PLACE_PREPOSITIONS = ['in', 'on', 'to', 'with', 'via', 'into', 'through'];
 
 // Past this many words of substance a sentence rambles, and most of its phrases are beside the point.
-const FOCUSED_WORDS = 9;
+const MAX_FOCUSED_WORDS = 9;
 
-export function claimOf(sentence: Sentence): Claim {
-  const end = reasonStart(sentence);
+export function parseClaim(sentence: Sentence): Claim {
+  const end = findReasonStart(sentence);
   const { phrases, numbers, opposed } = new PhraseReader(sentence).readUpTo(end);
-  promotePlace(sentence, phrases);
-  const focused = phrases.flatMap(({ indexes }) => indexes).length <= FOCUSED_WORDS;
+  promoteProductToObject(sentence, phrases);
+  const focused = phrases.flatMap(({ indexes }) => indexes).length <= MAX_FOCUSED_WORDS;
   const counts = ({ governed, whole, indexes }: Phrase) =>
     focused || (governed && whole && (indexes.some((index) => sentence.isName(index)) || indexes.length > 1));
   const things = (wanted: boolean) =>
     phrases
       .filter((phrase) => !phrase.role && phrase.opposed !== wanted && counts(phrase))
-      .map((phrase) => thingOf(sentence, phrase));
+      .map((phrase) => toThing(sentence, phrase));
   const termsIn = (some: Phrase[]) =>
-    termsAt(
+    collectTerms(
       sentence,
       some.flatMap(({ indexes }) => indexes),
     );
@@ -69,7 +69,7 @@ export function claimOf(sentence: Sentence): Claim {
   };
 }
 
-export function sameThing(left: Thing, right: Thing): boolean {
+export function isSameThing(left: Thing, right: Thing): boolean {
   const [a, b] = [measureCoverage(left.terms, right.terms), measureCoverage(right.terms, left.terms)];
   if (a === 1 && b === 1) return left.whole === right.whole || left.terms.length > 1 || left.names.length > 0;
   if (!left.whole || !right.whole) return false;
@@ -80,12 +80,12 @@ export function sameThing(left: Thing, right: Thing): boolean {
 }
 
 /** Where "because …" begins, or a remark after a pause: "No Redis, ops won't run it". */
-function reasonStart(sentence: Sentence): number {
+function findReasonStart(sentence: Sentence): number {
   const verb = sentence.find('dismissal')?.to ?? sentence.frames.find(({ action }) => action !== 'chore')?.object ?? 0;
   let hasTopic = false;
   for (let index = sentence.opening; index < sentence.length; index++) {
     if (hasTopic && index >= verb && (sentence.at(index, ['reason']) || startsRemark(sentence, index))) return index;
-    const framing = sentence.at(index, [...FRAMING, 'no']);
+    const framing = sentence.at(index, [...FRAMING_CUES, 'no']);
     if (framing) index = framing.to - 1;
     else hasTopic ||= sentence.hasContent(index, index + 1);
   }
@@ -110,10 +110,10 @@ function startsRemark(sentence: Sentence, index: number): boolean {
 }
 
 /** "Store sessions in Redis" chooses Redis, for sessions. */
-function promotePlace(sentence: Sentence, phrases: Phrase[]): void {
+function promoteProductToObject(sentence: Sentence, phrases: Phrase[]): void {
   const isProduct = (index: number) =>
     sentence.toolAt(index) || (sentence.isName(index) && sentence.tokens[index]?.shape !== 'code');
-  const place = phrases.find(({ role, indexes }) => PLACES.includes(role ?? '') && indexes.some(isProduct));
+  const place = phrases.find(({ role, indexes }) => PLACE_PREPOSITIONS.includes(role ?? '') && indexes.some(isProduct));
   const objects = phrases.filter(({ role, opposed }) => !role && opposed === place?.opposed);
   if (!place || objects.some(({ whole, indexes }) => whole || indexes.some((index) => sentence.isName(index)))) return;
   for (const phrase of objects) phrase.role = 'for';
@@ -121,17 +121,17 @@ function promotePlace(sentence: Sentence, phrases: Phrase[]): void {
   place.whole = place.governed = true;
 }
 
-function thingOf(sentence: Sentence, { indexes, whole }: Phrase): Thing {
+function toThing(sentence: Sentence, { indexes, whole }: Phrase): Thing {
   const named = indexes.filter((index) => sentence.isName(index));
   return {
     label: sentence.slice(indexes[0] ?? 0, (indexes.at(-1) ?? 0) + 1),
-    terms: termsAt(sentence, indexes),
-    names: termsAt(sentence, named),
+    terms: collectTerms(sentence, indexes),
+    names: collectTerms(sentence, named),
     whole,
     technology: named.map((index) => sentence.toolAt(index)).find(Boolean),
   };
 }
 
-function termsAt({ tokens }: Sentence, indexes: number[]): string[] {
+function collectTerms({ tokens }: Sentence, indexes: number[]): string[] {
   return [...new Set(indexes.flatMap((index) => tokens.slice(index, index + 1).flatMap(extractTokenTerms)))];
 }

@@ -10,7 +10,7 @@ export const LEAD_CUES = Object.keys(LEADS) as Lead[];
 export const ACTION_CUES = Object.keys(ACTIONS) as Action[];
 
 /** A known phrase, from token `from` up to but not including token `to`. */
-export interface Mark {
+export interface CueMatch {
   cue: Cue;
   from: number;
   to: number;
@@ -25,7 +25,7 @@ const LONGEST_PHRASE_CHARACTERS = 9;
 let spaced: Map<string, Cue[]> | undefined;
 let unspaced: Map<string, Cue[]> | undefined;
 
-function table(...lexicons: Record<string, string>[]): Map<string, Cue[]> {
+function buildPhraseTable(...lexicons: Record<string, string>[]): Map<string, Cue[]> {
   const phrases = new Map<string, Cue[]>();
   for (const [cue, list] of lexicons.flatMap(Object.entries)) {
     // Most phrases have one cue, so they share its array.
@@ -36,12 +36,12 @@ function table(...lexicons: Record<string, string>[]): Map<string, Cue[]> {
 }
 
 /** Every known phrase, in order; of those that start together, the longest first. */
-export function marksIn(tokens: Token[]): Mark[] {
-  spaced ??= table(LEADS, ACTIONS, MARKERS, EUROPEAN);
-  const marks: Mark[] = [];
+export function findCues(tokens: Token[]): CueMatch[] {
+  spaced ??= buildPhraseTable(LEADS, ACTIONS, MARKERS, EUROPEAN);
+  const marks: CueMatch[] = [];
   for (let from = 0; from < tokens.length; from++) {
     const first = marks.length;
-    const base = baseForm(tokens[from]?.word ?? '');
+    const base = findBaseForm(tokens[from]?.word ?? '');
     let phrase = '';
     for (let to = from + 1; to <= from + LONGEST_PHRASE_WORDS; to++) {
       const token = tokens[to - 1];
@@ -59,7 +59,7 @@ export function marksIn(tokens: Token[]): Mark[] {
 }
 
 /** "Binning" and "nixed" as "bin" and "nix", if those are known verbs. */
-function baseForm(word: string): string | undefined {
+function findBaseForm(word: string): string | undefined {
   const stem = word.endsWith('ing') ? word.slice(0, -3) : word.endsWith('ed') ? word.slice(0, -2) : '';
   if (stem.length < 3) return undefined;
   return [stem, `${stem}e`, stem.slice(0, -1)].find((base) => spaced?.has(base) || spaced?.has(`${base} with`));
@@ -67,7 +67,7 @@ function baseForm(word: string): string | undefined {
 
 /** Cuts a run of Chinese, Japanese or Korean at the phrases that are known, so that each becomes a token. */
 export function splitAtCues(token: Token): Token[] {
-  unspaced ??= table(EAST_ASIAN);
+  unspaced ??= buildPhraseTable(EAST_ASIAN);
   const pieces: Token[] = [];
   let taken = 0;
   const cut = (to: number) => {

@@ -1,4 +1,4 @@
-import { ACTION_CUES, type Action, LEAD_CUES, type Lead, type Mark } from './cues';
+import { ACTION_CUES, type Action, type CueMatch, LEAD_CUES, type Lead } from './cues';
 import type { Sentence } from './sentence';
 
 /** The skeleton of an English clause, such as "we will | never | use | …". */
@@ -28,7 +28,7 @@ export function startsClause(sentence: Sentence, index: number): boolean {
   return sentence.isPause(index - 1) || sentence.wordIs(index - 1, 'and but so then also because');
 }
 
-export function framesOf(sentence: Sentence): Frame[] {
+export function parseFrames(sentence: Sentence): Frame[] {
   const frames: Frame[] = [];
   let clause = 0;
   let imperative = sentence.opening;
@@ -40,7 +40,7 @@ export function framesOf(sentence: Sentence): Frame[] {
     // "From now on write …" and "in this repo never …" need no comma.
     if (index === imperative) imperative = sentence.at(index, ['standing'])?.to ?? index;
     const isRunOn = frames.length > 0 && startsRunOnRule(sentence, index);
-    const frame = frameAt(sentence, index, clause, index === imperative || isRunOn);
+    const frame = parseFrameAt(sentence, index, clause, index === imperative || isRunOn);
     if (!frame) continue;
     frames.push(frame);
     index = Math.max(index, frame.object - 1);
@@ -54,10 +54,10 @@ function startsRunOnRule(sentence: Sentence, index: number): boolean {
   return opensRule && sentence.word(index) !== 'not' && sentence.hasContent(index - 1, index);
 }
 
-function frameAt(sentence: Sentence, from: number, clause: number, mayCommand: boolean): Frame | undefined {
+function parseFrameAt(sentence: Sentence, from: number, clause: number, mayCommand: boolean): Frame | undefined {
   const first = sentence.at(from, LEAD_CUES);
   if (!first && !mayCommand) return undefined;
-  const { lead, verb } = reachVerb(sentence, first, from);
+  const { lead, verb } = findVerb(sentence, first, from);
   const found = sentence.at(verb, ACTION_CUES);
   // "We're binning X" and "we nixed X" choose; "we added X" and "adding X fails" only report.
   const isReport =
@@ -95,10 +95,10 @@ function frameAt(sentence: Sentence, from: number, clause: number, mayCommand: b
   };
 }
 
-type LeadMark = Mark & { cue: Lead };
+type LeadMatch = CueMatch & { cue: Lead };
 
 /** Steps over adverbs, and from a bare subject to the lead that follows it: "we | must", "I am | leaning towards". */
-function reachVerb(sentence: Sentence, first: LeadMark | undefined, from: number) {
+function findVerb(sentence: Sentence, first: LeadMatch | undefined, from: number) {
   let lead = first;
   let verb = first?.to ?? from;
   for (;;) {

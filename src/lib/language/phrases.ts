@@ -23,7 +23,7 @@ export interface Quantity {
 }
 
 /** These phrases frame a claim and are no part of it. */
-export const FRAMING: Cue[] = [
+export const FRAMING_CUES: Cue[] = [
   ...(['intent', 'settled', 'must', 'should', 'wish', 'preference', 'request', 'proposal', 'standing'] as const),
   ...([
     'reversal',
@@ -42,7 +42,7 @@ export const FRAMING: Cue[] = [
 
 const PREPOSITIONS = 'for as in on to with via under inside into at from through across against when per by';
 // The word after which the new thing is named.
-const CROSSINGS = { switch: 'to onto', replace: 'with by for', drop: 'onto favor favour' };
+const EXCHANGE_PREPOSITIONS = { switch: 'to onto', replace: 'with by for', drop: 'onto favor favour' };
 const UNIT = /^(?:[kmgt]i?b|bytes?|ms|(?:millisecond|sec|second|min|minute|hour|day|week|month|year)s?|px|percent)$/;
 const NUMBER_WORDS = splitWordList('zero one two three four five six seven eight nine ten eleven twelve');
 
@@ -56,7 +56,7 @@ export class PhraseReader {
   private governsUpTo = -1;
   private role: string | undefined;
   private open: Phrase | undefined;
-  private exchange: keyof typeof CROSSINGS | undefined;
+  private exchange: keyof typeof EXCHANGE_PREPOSITIONS | undefined;
 
   constructor(private readonly sentence: Sentence) {
     // In other languages the negation may stand anywhere, so it covers the sentence unless that swaps two things.
@@ -144,7 +144,7 @@ export class PhraseReader {
     const shape = sentence.tokens[index]?.shape;
     const framing = sentence.isName(index)
       ? undefined
-      : sentence.at(index, shape === 'cjk' ? [...FRAMING, 'filler'] : FRAMING);
+      : sentence.at(index, shape === 'cjk' ? [...FRAMING_CUES, 'filler'] : FRAMING_CUES);
     if (shape === 'number' || NUMBER_WORDS.indexOf(sentence.word(index)) > 1) return this.readQuantity(index);
     if (sentence.word(index) === 'asked' && sentence.word(index + 1) === ':') return this.readQuestion(index + 2);
     if (framing) this.open = undefined;
@@ -216,7 +216,7 @@ export class PhraseReader {
     if (this.sentence.wordIs(index, 'from off')) this.turn(true);
     else if (
       this.exchange &&
-      (this.sentence.wordIs(index, CROSSINGS[this.exchange]) ||
+      (this.sentence.wordIs(index, EXCHANGE_PREPOSITIONS[this.exchange]) ||
         (this.exchange === 'drop' && this.sentence.word(index) === 'for' && this.sentence.toolAt(index + 1)))
     ) {
       this.turn(false);

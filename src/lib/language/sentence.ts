@@ -2,8 +2,8 @@ import { memoise } from '../text/memo';
 import { type Technology, technologyAt } from '../text/technologies';
 import { extractTokenTerms, isStopWord } from '../text/terms';
 import { splitWordList, type Token, tokenise } from '../text/tokens';
-import { type Cue, type Mark, marksIn, splitAtCues } from './cues';
-import { type Frame, framesOf } from './frames';
+import { type Cue, type CueMatch, findCues, splitAtCues } from './cues';
+import { type Frame, parseFrames } from './frames';
 
 const QUESTION_WORDS = 'why how what where which who';
 const AUXILIARIES = 'is are was were does did do can could should would will shall has have am';
@@ -16,7 +16,7 @@ const COMMON_CAPITALS =
 const wordSet = memoise((list) => new Set(splitWordList(list)));
 
 /** One turn meets the same text several times over: as a passage, a statement, a fact and a reminder. */
-export const sentenceOf = memoise((text) => new Sentence(text));
+export const parseSentence = memoise((text) => new Sentence(text));
 
 /**
  * One sentence, with the phrases and clauses found in it.
@@ -24,25 +24,25 @@ export const sentenceOf = memoise((text) => new Sentence(text));
  */
 export class Sentence {
   readonly tokens: Token[];
-  readonly marks: Mark[];
+  readonly marks: CueMatch[];
   readonly frames: Frame[];
   /** The first token after "ok, so" and the like. */
   readonly opening: number;
   readonly isQuestion: boolean;
-  private readonly marksByStart: Mark[][] = [];
+  private readonly marksByStart: CueMatch[][] = [];
   private readonly names: (boolean | undefined)[] = [];
   private ownTerms: string[] | undefined;
 
   constructor(readonly text: string) {
     this.tokens = tokenise(text).flatMap((token) => (token.shape === 'cjk' ? splitAtCues(token) : token));
-    this.marks = marksIn(this.tokens);
+    this.marks = findCues(this.tokens);
     for (const mark of this.marks) {
       this.marksByStart[mark.from] ??= [];
       this.marksByStart[mark.from]?.push(mark);
     }
     this.opening = this.afterFillers(0);
     this.isQuestion = this.asks();
-    this.frames = framesOf(this);
+    this.frames = parseFrames(this);
   }
 
   get length(): number {
@@ -58,14 +58,14 @@ export class Sentence {
     return this.marks.some((mark) => cues.includes(mark.cue));
   }
 
-  find(...cues: Cue[]): Mark | undefined {
+  find(...cues: Cue[]): CueMatch | undefined {
     return this.marks.find((mark) => cues.includes(mark.cue));
   }
 
   /** The longest phrase of these kinds that starts at a token. */
-  at<Wanted extends Cue>(index: number, cues: readonly Wanted[]): (Mark & { cue: Wanted }) | undefined {
+  at<Wanted extends Cue>(index: number, cues: readonly Wanted[]): (CueMatch & { cue: Wanted }) | undefined {
     const found = this.marksByStart[index]?.find((mark) => cues.includes(mark.cue as Wanted));
-    return found as (Mark & { cue: Wanted }) | undefined;
+    return found as (CueMatch & { cue: Wanted }) | undefined;
   }
 
   /** Whether a phrase of these kinds starts in the range. */

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { checkNote } from '../../../src/facts/notes/check';
-import { evidenceOf } from '../../../src/facts/notes/evidence';
+import { buildEvidence } from '../../../src/facts/notes/evidence';
 import { parseNote } from '../../../src/facts/notes/parse';
 
 const verdictOn = (text, note, agentSaid) =>
-  checkNote(parseNote(`Noted ${note}`), [evidenceOf({ turn: { kind: 'prompt', text }, text, agentSaid })]);
+  checkNote(parseNote(`Noted ${note}`), [buildEvidence({ turn: { kind: 'prompt', text }, text, agentSaid })]);
 
 describe('a note is kept', () => {
   test.each([

@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: a note must not hold any
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { notesIn } from '../../../src/facts/notes/parse';
+import { parseNotes } from '../../../src/facts/notes/parse';
 
 const TEXT = 'Money is stored in whole cents.';
 
@@ -26,7 +26,7 @@ test.each([
   `\x1b[1mNoted (rule): ${TEXT}\x1b[0m`,
   `Done with the refund screen. Noted (rule): ${TEXT}`,
 ])('%j is a rule', (line) => {
-  expect(notesIn(`On it.\n\n${line}\nNow the tests.`)).toEqual([{ kind: 'constraint', text: TEXT }]);
+  expect(parseNotes(`On it.\n\n${line}\nNow the tests.`)).toEqual([{ kind: 'constraint', text: TEXT }]);
 });
 
 test.each([
@@ -36,18 +36,18 @@ test.each([
   'decision，replaces k3f9x',
   'decision [k3f9x]',
 ])('(%s) names the fact that it replaces', (label) => {
-  expect(notesIn(`Noted (${label}): ${TEXT}`)).toEqual([{ kind: 'decision', text: TEXT, replaces: 'k3f9x' }]);
+  expect(parseNotes(`Noted (${label}): ${TEXT}`)).toEqual([{ kind: 'decision', text: TEXT, replaces: 'k3f9x' }]);
 });
 
 test('every kind is known by its name in the request', () => {
   const names = ['goal', 'decision', 'rule', 'rejection', 'correction', 'question', 'task', 'done'];
-  expect(notesIn(names.map((name) => `Noted (${name}): ${TEXT}`).join('\n')).map(({ kind }) => kind)).toEqual([
+  expect(parseNotes(names.map((name) => `Noted (${name}): ${TEXT}`).join('\n')).map(({ kind }) => kind)).toEqual([
     ...['goal', 'decision', 'constraint', 'rejection', 'lesson', 'exploration', 'task', 'done'],
   ]);
 });
 
 test('a glob at the end of a note is kept', () => {
-  expect(notesIn('**Noted (rule):** Never edit dist/*')[0].text).toBe('Never edit dist/*');
+  expect(parseNotes('**Noted (rule):** Never edit dist/*')[0].text).toBe('Never edit dist/*');
 });
 
 test.each([
@@ -64,7 +64,7 @@ test.each([
   ['an unknown kind', `Noted (opinion): ${TEXT}`],
   ['a line with no text', 'Noted (rule):  '],
 ])('%s holds no note', (_, message) => {
-  expect(notesIn(message)).toEqual([]);
+  expect(parseNotes(message)).toEqual([]);
 });
 
 test('any message gives only notes of one line', () => {
@@ -72,6 +72,6 @@ test('any message gives only notes of one line', () => {
     fc.string({ unit: 'binary' }),
     fc.constantFrom('Noted (rule): ', '\n', '**', '```', '\r', '\x1b[2J'),
   );
-  const holds = (pieces) => notesIn(pieces.join('')).every(({ text }) => text !== '' && !/[\n\r\x1b]/.test(text));
+  const holds = (pieces) => parseNotes(pieces.join('')).every(({ text }) => text !== '' && !/[\n\r\x1b]/.test(text));
   fc.assert(fc.property(fc.array(piece, { maxLength: 12 }), holds), { seed: 13, numRuns: 500 });
 });

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openDatabase } from '../../../src/facts/open/database';
-import { castsAgent } from '../../../src/facts/turns/authorship';
+import { assignsRole } from '../../../src/facts/turns/authorship';
 import { facts } from '../../../src/features/browse/read';
 import { capture, deliveryOf, respond } from '../../../src/features/capture/capture';
 import { checkUnansweredPrompts } from '../../../src/features/capture/catch-up';
@@ -153,8 +153,8 @@ describe('a headless run', () => {
     const clients = [['sdk-py'], [undefined, 'sdk'], ['cli', 'typed'], ['claude-vscode', 'sdk']];
     expect(clients.map((marks) => isHeadlessClient(...marks))).toEqual([true, true, false, false]);
     const castings = ["You're an expert.", '# Role\nYou are the judge.', 'Act as a linter.', 'You are Ada, a tester.'];
-    expect(castings.filter(castsAgent)).toEqual(castings);
-    expect(['You are going to need the logs.', 'Add a test. You are a star.'].filter(castsAgent)).toEqual([]);
+    expect(castings.filter(assignsRole)).toEqual(castings);
+    expect(['You are going to need the logs.', 'Add a test. You are a star.'].filter(assignsRole)).toEqual([]);
   });
 });
 

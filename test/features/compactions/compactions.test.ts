@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { extract } from '../../../src/facts/extract/extract';
+import { extractFromTurn } from '../../../src/facts/extract/extract';
 import { summaryMatcher } from '../../../src/features/compactions/summary-match';
 import { scratchProject, startedSession } from '../../support/scratch.mjs';
 import { imported, pastSession, summarised } from '../../support/transcripts.mjs';
@@ -82,6 +82,6 @@ test.each([
   ['Use Stripe for subscription payments.', 'Stripe docs read.\nA.\nB.\nC.\nSubscription payments are next.', false],
   ['不要使用 Redis。', '用户决定不要使用 Redis。', true],
 ])('%j in the summary %j: %s', (text, summary, isKept) => {
-  const [fact] = extract({ text, at: '2025-01-01T00:00:00.000Z', isAnswer: false }).proposals;
+  const [fact] = extractFromTurn({ text, at: '2025-01-01T00:00:00.000Z', isAnswer: false }).proposals;
   expect(summaryMatcher()(summary)(fact)).toBe(isKept);
 });

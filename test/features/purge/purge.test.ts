@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { turnDigest, wordingDigest } from '../../../src/facts/privacy/purge-digests';
+import { digestTurn, digestWording } from '../../../src/facts/privacy/purge-digests';
 import { savePurgeMarker } from '../../../src/facts/tables/purges';
 import { log } from '../../../src/features/browse/read';
 import { exportRecords } from '../../../src/features/export/export';
@@ -128,8 +128,8 @@ test('what a purged fact had replaced holds again, unless a later fact has taken
 });
 
 test.each([
-  [1, turnDigest('Always run the tests.')],
-  [2, wordingDigest('Always run the tests.')],
+  [1, digestTurn('Always run the tests.')],
+  [2, digestWording('Always run the tests.')],
 ])('a marker of format %i keeps its words out, and no others', (_, whole) => {
   const talk = after();
   const at = new Date().toISOString();

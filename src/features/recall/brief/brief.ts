@@ -1,6 +1,6 @@
 import { BRIEF_FOOTER, BRIEF_TITLE } from '../../../facts/extract/brief-marks';
 import type { Fact, Kind, Severity } from '../../../facts/facts';
-import { itemText, workIn } from '../../../facts/format';
+import { describeFinishedTask, formatItemText } from '../../../facts/format';
 import { FULL_REQUEST } from '../../../facts/notes/request';
 import type { QuotedTurn } from '../../../facts/turns/exchanges';
 import { shorten, toOneLine } from '../../../lib/text/display';
@@ -114,7 +114,10 @@ function standingSections({ occasion, session, branch, changed, tensions }: Brie
   const finished = changed.filter(({ state, status }) => state === 'done' && status === 'resolved').slice(0, 5);
   const isNextSession = occasion === 'start' && session && !session.isOwn;
   return [
-    { heading: 'Just finished', lines: finished.map(({ text, id }) => `- ${itemText(workIn(text), 100)} [${id}]`) },
+    {
+      heading: 'Just finished',
+      lines: finished.map(({ text, id }) => `- ${formatItemText(describeFinishedTask(text), 100)} [${id}]`),
+    },
     {
       heading: 'Changed since the last session began',
       lines: isNextSession ? changeLines(changed, session.startedAt) : [],
@@ -142,5 +145,5 @@ function lengthOf(sections: Section[]): number {
 }
 
 function tensionLine({ id, severity, facts: [older, newer] }: BriefInput['tensions'][number]): string {
-  return `- Tension ${id}, ${severity}: "${itemText(older.text, 110)}" (${older.id}) against "${itemText(newer.text, 110)}" (${newer.id})`;
+  return `- Tension ${id}, ${severity}: "${formatItemText(older.text, 110)}" (${older.id}) against "${formatItemText(newer.text, 110)}" (${newer.id})`;
 }

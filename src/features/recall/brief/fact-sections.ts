@@ -1,6 +1,6 @@
 import { COMMITMENTS, type Fact, isAgentsOwn, type Kind, PRIORITIES } from '../../../facts/facts';
-import { factLine } from '../../../facts/format';
-import { byDensity, ranked } from '../../../facts/rank';
+import { formatFactLine } from '../../../facts/format';
+import { rankFacts, sortByWorthPerLength } from '../../../facts/rank';
 import { headingText, type Section } from './parts';
 
 const HEADINGS: Record<Kind | 'team' | 'agent', string> = {
@@ -27,8 +27,8 @@ interface Reader {
 
 /** The most deserving facts whose lines and headings fit in `room`, best first. */
 export function chooseFacts(facts: Fact[], room: number, { now, branch, sessionId }: Reader): Fact[] {
-  const best = byDensity(
-    ranked(facts, now),
+  const best = sortByWorthPerLength(
+    rankFacts(facts, now),
     ({ worth }) => worth,
     ({ fact }) => fact.text,
   );
@@ -39,7 +39,7 @@ export function chooseFacts(facts: Fact[], room: number, { now, branch, sessionI
     for (const { fact } of candidates) {
       if (chosen.has(fact) || left - reserve < 20) continue;
       const heading = headingOf(fact);
-      const cost = factLine(fact, branch).length + 1 + (opened.has(heading) ? 0 : headingText(heading).length);
+      const cost = formatFactLine(fact, branch).length + 1 + (opened.has(heading) ? 0 : headingText(heading).length);
       if (cost > left - reserve) continue;
       left -= cost;
       opened.add(heading);
@@ -57,7 +57,9 @@ export function chooseFacts(facts: Fact[], room: number, { now, branch, sessionI
 export function factSections(facts: Fact[], branch: string | null): Section[] {
   return Object.values(HEADINGS).map((heading) => ({
     heading,
-    lines: inReadingOrder(facts.filter((fact) => headingOf(fact) === heading)).map((fact) => factLine(fact, branch)),
+    lines: inReadingOrder(facts.filter((fact) => headingOf(fact) === heading)).map((fact) =>
+      formatFactLine(fact, branch),
+    ),
   }));
 }
 

@@ -1,4 +1,4 @@
-import { positionOf } from '../../../facts/compare/position';
+import { parsePosition } from '../../../facts/compare/position';
 import type { Fact } from '../../../facts/facts';
 import { takeStart } from '../../../lib/text/display';
 import { extractTerms, measureCoverage } from '../../../lib/text/terms';
@@ -9,7 +9,7 @@ const MAX_PLAN_CHARACTERS = 1000;
 export function currentPlan(plan: string, changedSince: Fact[]): string {
   const retired = changedSince
     .filter(({ status }) => status === 'superseded' || status === 'forgotten')
-    .map(positionOf);
+    .map(parsePosition);
   const marks = retired.flatMap(({ terms, favours }) => [terms, ...favours.map(({ names }) => names)]);
   const isStale = (line: string) => marks.some((terms) => measureCoverage(terms, extractTerms(line)) > 0.75);
   return takeStart(plan, MAX_PLAN_CHARACTERS)

@@ -1,6 +1,6 @@
-import { positionOf } from '../../../facts/compare/position';
+import { parsePosition } from '../../../facts/compare/position';
 import type { Fact, Kind } from '../../../facts/facts';
-import { quoted, speakerName } from '../../../facts/format';
+import { nameSpeaker, quoteFact } from '../../../facts/format';
 import type { Sentence } from '../../../lib/language/sentence';
 import { formatDay } from '../../../lib/text/display';
 import { goesAgainst, touches } from './relevance';
@@ -40,7 +40,7 @@ export function chooseReminders({ sessionId, sentences, facts, blocking, shown, 
     .filter(({ id }) => shown.get(id) !== 'reminded')
     .map(({ id, facts: [locked, newer] }) => ({
       ids: [id, locked.id],
-      line: `${said(locked, 'locked this')}; ${quoted(newer, 120)} goes against it, and the user has not resolved that (tension ${id})`,
+      line: `${said(locked, 'locked this')}; ${quoteFact(newer, 120)} goes against it, and the user has not resolved that (tension ${id})`,
     }));
   const isReversal = sentences.some((sentence) => sentence.has('reversal'));
   const due = facts.flatMap((fact) => {
@@ -53,7 +53,7 @@ export function chooseReminders({ sessionId, sentences, facts, blocking, shown, 
       return isReversal || !isBinding
         ? []
         : [{ fact, against: true, line: `${said(fact, label)}; this prompt replaces it [${fact.id}]` }];
-    const position = positionOf(fact);
+    const position = parsePosition(fact);
     const against = isBinding && sentences.some((sentence) => goesAgainst(sentence, position));
     // The model has read what was said in this session, and lacks only the id, which a question does not call for.
     const needingId =
@@ -70,5 +70,5 @@ export function wordReminders(reminders: Reminder[]): string {
 }
 
 function said(fact: Fact, label: string): string {
-  return `on ${formatDay(fact.source.at)} ${speakerName(fact, 'the user')} ${label}: ${quoted(fact, QUOTE_CHARACTERS)}`;
+  return `on ${formatDay(fact.source.at)} ${nameSpeaker(fact, 'the user')} ${label}: ${quoteFact(fact, QUOTE_CHARACTERS)}`;
 }

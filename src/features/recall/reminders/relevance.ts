@@ -1,4 +1,4 @@
-import { essenceOf, narrowing, type Position, positionOf } from '../../../facts/compare/position';
+import { listEssentialTerms, listPurposeTerms, type Position, parsePosition } from '../../../facts/compare/position';
 import type { Thing } from '../../../lib/language/claim';
 import type { Sentence } from '../../../lib/language/sentence';
 import { extractTerms, findCommonTerms, measureCoverage } from '../../../lib/text/terms';
@@ -9,11 +9,11 @@ const ONLY_LOOKS = 'read look show explain open see check search grep find list 
 /** It asks for what the fact refuses, or for a rival of what the fact chooses. */
 export function goesAgainst(sentence: Sentence, fact: Position): boolean {
   if (findCommonTerms(sentence.terms, fact.terms).length === 0 && !sentence.hasTool()) return false;
-  const refused = positionOf({ kind: 'lesson', text: sentence.text }).opposes.flatMap(({ terms }) => terms);
+  const refused = parsePosition({ kind: 'lesson', text: sentence.text }).opposes.flatMap(({ terms }) => terms);
   if (!asksForSomething(sentence)) return fact.favours.some((thing) => turnsOn(sentence, thing, refused));
-  const purpose = narrowing(fact);
+  const purpose = listPurposeTerms(fact);
   const isSamePurpose = purpose.length === 0 || measureCoverage(purpose, sentence.terms) >= 0.5;
-  const wanted = fact.opposes.filter((thing) => findCommonTerms(essenceOf(thing), refused).length === 0);
+  const wanted = fact.opposes.filter((thing) => findCommonTerms(listEssentialTerms(thing), refused).length === 0);
   return (
     wanted.some((thing) =>
       thing.whole ? wantsThing(sentence, thing, fact, isSamePurpose) : wantsDeed(sentence, fact),
@@ -31,7 +31,7 @@ export function touches(sentence: Sentence, fact: Position): boolean {
     [...fact.favours, ...fact.opposes].flatMap(({ names }) => names),
   );
   const isNamed = [...fact.favours, ...fact.opposes].some(
-    (thing) => thing.whole && thing.names.length > 0 && measureCoverage(essenceOf(thing), terms) === 1,
+    (thing) => thing.whole && thing.names.length > 0 && measureCoverage(listEssentialTerms(thing), terms) === 1,
   );
   if (isNamed || touchesPath(terms, fact)) return true;
   const common = findCommonTerms(fact.terms, terms).length;
@@ -50,7 +50,7 @@ function wantsThing(sentence: Sentence, thing: Thing, fact: Position, isSamePurp
   const removes = sentence.tokens.some(({ word }) => /^(?:remov|uninstall|delet|replac|rip)/.test(word));
   const isOutright = thing.names.length > 0 && fact.kind === 'rejection' && !fact.sentence.hasWord('for');
   return (
-    measureCoverage(essenceOf(thing), termsMeant(sentence, thing.names)) === 1 &&
+    measureCoverage(listEssentialTerms(thing), termsMeant(sentence, thing.names)) === 1 &&
     !removes &&
     (isSamePurpose || isOutright)
   );

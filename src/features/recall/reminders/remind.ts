@@ -1,21 +1,21 @@
-import { lookupKeys } from '../../../facts/compare/lookup-keys';
-import { factById, relatedFacts } from '../../../facts/tables/facts';
+import { makeLookupKeys } from '../../../facts/compare/lookup-keys';
+import { factById, findRelatedFacts } from '../../../facts/tables/facts';
 import { markReminded, remindersGiven, shownIn } from '../../../facts/tables/shown';
 import { activeTensions } from '../../../facts/tables/tensions';
-import type { Recorded } from '../../../facts/turns/store-turn';
+import type { StoredTurn } from '../../../facts/turns/store-turn';
 import type { Database } from '../../../store/database';
 import { chooseReminders, REMINDERS_PER_SESSION, wordReminders } from './choose';
 
 const CANDIDATES = 5;
 
 /** What the model should hear along with this prompt, if anything. Call inside the write that recorded it. */
-export function remind(db: Database, sessionId: string, { extraction, drafts }: Recorded): string {
+export function remind(db: Database, sessionId: string, { extraction, drafts }: StoredTurn): string {
   if (!extraction) return '';
   const { sentences } = extraction;
   const subjectsOf = (...types: string[]) =>
     drafts.filter(({ type }) => types.includes(type)).map(({ subject }) => subject);
   const stated = subjectsOf('added', 'repeated');
-  const standing = relatedFacts(db, lookupKeys(sentences), CANDIDATES + stated.length);
+  const standing = findRelatedFacts(db, makeLookupKeys(sentences), CANDIDATES + stated.length);
   const justReplaced = subjectsOf('superseded').flatMap((id) => factById(db, id) ?? []);
   const facts = [...standing.filter(({ id }) => !stated.includes(id)), ...justReplaced];
   const blocking = activeTensions(db, 'blocking', 3);

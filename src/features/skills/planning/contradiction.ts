@@ -1,5 +1,5 @@
-import { fixedTerms, type Position, positionOf } from '../../../facts/compare/position';
-import { relationOf } from '../../../facts/compare/relation';
+import { type Position, parsePosition, parseWordList } from '../../../facts/compare/position';
+import { findRelation } from '../../../facts/compare/relation';
 import { extractTerms, findCommonTerms, measureCoverage } from '../../../lib/text/terms';
 
 /** These turn advice round, and "never skip" turns it back. */
@@ -37,8 +37,8 @@ export function parseAdvice(text: string): Advice[] {
 }
 
 function stanceOf(clause: string): Stance {
-  const position = positionOf({ kind: 'constraint', text: clause });
-  const telling = (terms: string[]) => terms.filter((term) => !fixedTerms(LIGHT_VERBS).includes(term));
+  const position = parsePosition({ kind: 'constraint', text: clause });
+  const telling = (terms: string[]) => terms.filter((term) => !parseWordList(LIGHT_VERBS).includes(term));
   const [reversing] = REVERSING.exec(clause) ?? [];
   const [, alternative = ''] = clause.split(/ instead of | rather than |, not /);
   const passedOver = findCommonTerms(telling(extractTerms(alternative)), position.terms);
@@ -61,7 +61,7 @@ function areOpposed(newer: Stance, older: Stance): boolean {
 
 function forbids(ban: Stance, advice: Stance): boolean {
   const isAboutTool = ban.position.opposes.some(({ whole, technology }) => whole && technology);
-  if (isAboutTool) return relationOf(ban.position, advice.position, false) === 'opposes';
+  if (isAboutTool) return findRelation(ban.position, advice.position, false) === 'opposes';
   // Another deed ("force push", "push") or a word on each side ("unit tests", "integration tests") makes two cases.
   const own = (one: Stance, other: Stance) => one.terms.length - findCommonTerms(one.terms, other.terms).length;
   const isSameDeed = ban.terms[0] === advice.terms[0] && ban.terms.length > 1;
@@ -74,7 +74,7 @@ function forbids(ban: Stance, advice: Stance): boolean {
 
 /** Another tool for the same job, or another number for the same thing. */
 function isOtherChoice(newer: Stance, older: Stance): boolean {
-  const relation = relationOf(newer.position, older.position, false);
+  const relation = findRelation(newer.position, older.position, false);
   return relation === 'updates' || relation === 'opposes';
 }
 

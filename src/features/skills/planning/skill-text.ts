@@ -1,5 +1,5 @@
 // A skill in its lessons' own words.
-import { itemText } from '../../../facts/format';
+import { formatItemText } from '../../../facts/format';
 import { capitalise, shorten } from '../../../lib/text/display';
 import { keepLettersAndDigits } from '../../../lib/text/terms';
 import type { Lesson } from '../formats/lesson';
@@ -83,5 +83,5 @@ export function formatSection(heading: string, items: string[]): string {
 
 function listItem(markdown: string): string {
   const [lead = '', ...details] = markdown.split('\n');
-  return [`- ${itemText(lead, lead.length)}`, ...details.map((line) => line && `  ${line}`)].join('\n');
+  return [`- ${formatItemText(lead, lead.length)}`, ...details.map((line) => line && `  ${line}`)].join('\n');
 }
