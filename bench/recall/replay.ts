@@ -3,12 +3,12 @@ import { parseNotes } from '../../src/facts/notes/parse';
 import { openDatabase } from '../../src/facts/open/database';
 import { listFacts } from '../../src/facts/tables/facts';
 import { redactAndCut } from '../../src/facts/turns/store-turn';
-import { respond } from '../../src/features/capture/capture';
-import { deliver } from '../../src/features/capture/intake';
+import { respondToPrompt } from '../../src/features/capture/capture';
+import { storeDelivery } from '../../src/features/capture/intake';
 import type { Model } from '../../src/features/model/ask';
 import { BATCH_TURNS, refineBatch } from '../../src/features/model/batch';
 import { listUnrefinedTurns } from '../../src/features/model/queue';
-import { briefFor, noteShown } from '../../src/features/recall/recall';
+import { buildBrief, markBriefShown } from '../../src/features/recall/recall';
 import { extractTypedText } from '../../src/hosts/authorship';
 import { placeAt } from '../../src/workspace/locate';
 import type { LabelledPrompt } from './corpus';
@@ -49,25 +49,25 @@ export async function replay(prompts: LabelledPrompt[], { notesAfter, model }: A
     // In real use the worker has read the turns by the time of a compaction.
     const unread = model ? listUnrefinedTurns(db) : [];
     while (model && unread.length > 0) await refineBatch(db, model, unread.splice(0, BATCH_TURNS));
-    const brief = briefFor(project, 'compaction', { sessionId, asksForNotes: true });
-    noteShown(project, sessionId, 'compaction', brief);
+    const brief = buildBrief(project, 'compaction', { sessionId, asksForNotes: true });
+    markBriefShown(project, sessionId, 'compaction', brief);
     return brief.text;
   };
 
   for (const [index, { text }] of prompts.entries()) {
     if ((index + 1) % PROMPTS_BETWEEN_COMPACTIONS === 0) context = await compact();
     const speech = { kind: 'prompt', text: redactAndCut(extractTypedText(text) ?? '') } as const;
-    const added = respond(project, deliver(db, { ...delivery(index), speech }), false).context ?? '';
+    const added = respondToPrompt(project, storeDelivery(db, { ...delivery(index), speech }), false).context ?? '';
     context += added;
     asked.push(added.includes('Noted ('));
     const seen = () => listFacts(db, {}).filter(({ id }) => context.includes(id));
     const notes = (asked[index] && notesAfter?.(index, seen)) || [];
     const reply = redactAndCut([...notes, prompts[index + 1]?.prev_assistant || 'Done.'].join('\n\n'));
-    deliver(db, { ...delivery(index), speech: { kind: 'reply', text: reply }, notes: parseNotes(reply) });
+    storeDelivery(db, { ...delivery(index), speech: { kind: 'reply', text: reply }, notes: parseNotes(reply) });
   }
   const recall = await compact();
-  deliver(db, { ...delivery(prompts.length), endsSession: true });
-  const start = briefFor(project, 'start', { sessionId: 'next', asksForNotes: true }).text;
+  storeDelivery(db, { ...delivery(prompts.length), endsSession: true });
+  const start = buildBrief(project, 'start', { sessionId: 'next', asksForNotes: true }).text;
   const facts = listFacts(db, {});
   db.close();
   return { recall, start, facts, asked };

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { parseNotes } from '../../src/facts/notes/parse';
 import { openDatabase } from '../../src/facts/open/database';
 import { redactAndCut } from '../../src/facts/turns/store-turn';
-import { deliver } from '../../src/features/capture/intake';
+import { storeDelivery } from '../../src/features/capture/intake';
 import { saveEdit } from '../../src/store/sessions';
 import { saveSighting } from '../../src/store/turns';
 
@@ -47,7 +47,7 @@ function say(sessionId: string, index: number, kind: 'prompt' | 'reply', text: s
   const at = new Date(clock).toISOString();
   const speech = { kind, text: redactAndCut(text) };
   const notes = kind === 'reply' ? parseNotes(text) : undefined;
-  const recorded = deliver(db, {
+  const recorded = storeDelivery(db, {
     sessionId,
     promptId: `prompt-${index}`,
     at,

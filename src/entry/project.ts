@@ -1,6 +1,6 @@
 import { openStore } from '../facts/open/store';
 import { checkUnansweredPrompts } from '../features/capture/catch-up';
-import { takeInWaiting } from '../features/capture/intake';
+import { storeWaitingDeliveries } from '../features/capture/intake';
 import { takeInSharedFacts } from '../features/sharing/take-in';
 import { requirePlace } from '../features/upgrade/place';
 import { asFault, type Fault } from '../store/faults';
@@ -29,7 +29,7 @@ export function withProject<Result>(
 
 function bringUpToDate(project: Project, onStillWaiting: (fault: Fault) => void): void {
   try {
-    takeInWaiting(project);
+    storeWaitingDeliveries(project);
   } catch (error) {
     onStillWaiting(asFault(error));
   }

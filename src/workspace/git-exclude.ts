@@ -35,7 +35,7 @@ function excludeFile(place: Place): { path: string; text: string } | undefined {
 }
 
 /** Keeps files out of git without touching a tracked one. */
-export function excluding(place: Place, files: string[]): Step[] {
+export function planGitExclusion(place: Place, files: string[]): Step[] {
   const list = excludeFile(place);
   const exposed = files.filter(
     (file) => list && !list.text.includes(entryFor(file)) && !gitAgrees(file, 'check-ignore', '-q'),
@@ -50,7 +50,7 @@ export function excluding(place: Place, files: string[]): Step[] {
   return [{ path: list.path, action: 'update', note, run }];
 }
 
-export function unexcluding(place: Place, files: string[]): Step[] {
+export function planGitExclusionRemoval(place: Place, files: string[]): Step[] {
   const list = excludeFile(place);
   const left = files.reduce((text, file) => text.replace(entryFor(file), ''), list?.text ?? '');
   if (!list || left === list.text) return [];

@@ -24,7 +24,7 @@ export function askGit(cwd: string, ...args: string[]): string | undefined {
 }
 
 export function findRepository(start: string): Repository | undefined {
-  for (const folder of ancestors(start)) {
+  for (const folder of walkUpFrom(start)) {
     const repository = repositoryAt(folder);
     if (repository) return repository;
   }
@@ -70,7 +70,7 @@ export function branchAt(folder: string): string | null {
   return askGit(repository.checkout, 'branch', '--show-current') || null;
 }
 
-export function* ancestors(start: string): Generator<string> {
+export function* walkUpFrom(start: string): Generator<string> {
   for (let folder = resolve(start); ; folder = dirname(folder)) {
     yield folder;
     if (dirname(folder) === folder) return;

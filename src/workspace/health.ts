@@ -7,7 +7,7 @@ import type { Fault } from '../store/faults';
 import { homeFolder, type Place, waitingFolders } from './locate';
 import { readState, updateState } from './state';
 
-export function recordError(place: Place, fault: { message: string }, at: string, told: boolean): void {
+export function saveLastError(place: Place, fault: { message: string }, at: string, told: boolean): void {
   // The memory holds no absolute path, and the system's messages often do.
   const message = shorten(
     toOneLine(redact(fault.message).replaceAll(place.root, '.').replaceAll(homeFolder(), '~')),
@@ -20,7 +20,7 @@ export function recordError(place: Place, fault: { message: string }, at: string
   }
 }
 
-export function faultNotice(fault: Fault, kept: boolean): string {
+export function formatFaultNotice(fault: Fault, kept: boolean): string {
   const outcome = kept ? 'New turns wait until then.' : 'Turns will be read from the transcript afterwards.';
   return toOneLine(`Forge cannot use its memory: ${fault.message}. ${fault.cure} ${outcome}`);
 }
@@ -45,7 +45,7 @@ export function isFirstReport(place: Place, sessionId: string, fault: Fault): bo
 }
 
 /** One line, once, about an error that no hook could show when it happened. */
-export function untoldError(place: Place): string | undefined {
+export function takeUnreportedError(place: Place): string | undefined {
   const lastError = readState(place)?.lastError;
   if (!lastError || lastError.told) return undefined;
   updateState(place, { lastError: { ...lastError, told: true } });

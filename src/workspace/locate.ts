@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { Refusal } from '../lib/errors';
 import { fingerprint } from '../lib/text/hash';
-import { ancestors, askGit, findRepository, isGitFolder, isSubmodule, repositoryAt } from './git';
+import { askGit, findRepository, isGitFolder, isSubmodule, repositoryAt, walkUpFrom } from './git';
 
 export { branchAt, findRepository } from './git';
 
@@ -35,19 +35,19 @@ export function plainFolder(root: string): string {
 }
 
 /** Where the memory of a project belongs. */
-export function properFolder(root: string): string {
+export function intendedFolder(root: string): string {
   const common = repositoryAt(root)?.commonGitFolder ?? (isGitFolder(root) ? root : undefined);
   return common ? join(common, 'forge') : plainFolder(root);
 }
 
 /** The project at `root`, with its memory where it is now, or else where it belongs. */
 export function placeAt(root: string, checkout = root): Place {
-  return { root, checkout, folder: findMemory(root) ?? properFolder(root) };
+  return { root, checkout, folder: findMemory(root) ?? intendedFolder(root) };
 }
 
 /** The project around a folder. Changes nothing; `findAndUpgradePlace` also moves a memory to where it belongs. */
 export function findPlace(start: string): Place | undefined {
-  for (const checkout of ancestors(start)) {
+  for (const checkout of walkUpFrom(start)) {
     const repository = repositoryAt(checkout);
     const root = repository?.main ?? checkout;
     const folder = repository ? findMemory(root) : findPlainMemory(root);
@@ -69,7 +69,7 @@ export function refuseMissingProject(start: string): never {
 
 /** Why a `.forge/` at or above this folder, in its checkout, is left alone. */
 export function findRefusedMemory(start: string): Refusal | undefined {
-  for (const folder of ancestors(start)) {
+  for (const folder of walkUpFrom(start)) {
     const refusal = holdsMemory(plainFolder(folder)) ? checkUntracked(folder) : undefined;
     if (refusal || repositoryAt(folder)) return refusal;
   }
@@ -109,7 +109,7 @@ function findPlainMemory(root: string): string | undefined {
 }
 
 function findMemory(root: string): string | undefined {
-  const [plain, proper] = [plainFolder(root), properFolder(root)];
+  const [plain, proper] = [plainFolder(root), intendedFolder(root)];
   // In this order, a memory that another process is moving is seen in at least one of the two.
   const hasPlain = holdsMemory(plain);
   if (proper !== plain && holdsMemory(proper)) return proper;
@@ -122,4 +122,4 @@ export function waitingFolders(place: Place): string[] {
 }
 
 /** A file in the memory, from its move until the user has heard of that. */
-export const UNTOLD_MOVE = 'moved';
+export const MOVE_NOTICE_FILE = 'moved';

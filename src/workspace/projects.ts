@@ -5,7 +5,7 @@ import { fingerprint } from '../lib/text/hash';
 import { forgeHome, type Place, placeAt } from './locate';
 
 /** The list has one file for each project, so that two processes that add to it cannot undo each other. */
-export function listFolder(): string {
+export function projectListFolder(): string {
   return join(forgeHome(), 'projects');
 }
 
@@ -15,31 +15,31 @@ export function privateMarker(place: Place): string {
 }
 
 function entryOf({ root }: Place): string {
-  return join(listFolder(), fingerprint(root));
+  return join(projectListFolder(), fingerprint(root));
 }
 
 export function isListed(place: Place): boolean {
   return readIfPresent(entryOf(place)) === place.root;
 }
 
-export function addToList(place: Place): void {
-  mkdirSync(listFolder(), { recursive: true, mode: 0o700 });
+export function addToProjectList(place: Place): void {
+  mkdirSync(projectListFolder(), { recursive: true, mode: 0o700 });
   writeAtomically(entryOf(place), place.root, 0o600);
 }
 
 /** For a session start, by which a project that has moved is found again. Never throws. */
 export function keepListed(place: Place): void {
   try {
-    if (!isListed(place)) addToList(place);
+    if (!isListed(place)) addToProjectList(place);
   } catch {
     // The project's own memory works without the list.
   }
 }
 
 /** The other listed projects that still exist and are not private, each once. */
-export function otherPlaces(own: Place): Place[] {
-  const places = listFileNames(listFolder())
-    .map((name) => readIfPresent(join(listFolder(), name)) ?? '')
+export function listOtherProjects(own: Place): Place[] {
+  const places = listFileNames(projectListFolder())
+    .map((name) => readIfPresent(join(projectListFolder(), name)) ?? '')
     .filter(isAbsolute)
     .map((root) => placeAt(root))
     .filter(({ folder }) => existsSync(folder));

@@ -6,7 +6,7 @@ import { listFileNames, readIfPresent, writeAtomically } from '../lib/files/file
 import { asText, parseObject } from '../lib/text/json';
 import { findNativeBinary, NATIVE_BINARY } from '../store/driver';
 import { launcherPath } from './locate';
-import { type Step, unchanged } from './step';
+import { keepFile, type Step } from './step';
 
 /** They load the other bundles, so an interrupted copy must not have replaced them yet. */
 const ENTRY_BUNDLE = /^(?:cli|hook|mcp|read|ui)\.cjs$/;
@@ -25,14 +25,14 @@ export function refreshRuntime(): void {
   // Whoever uses only the plugin has no launcher.
   if (!existsSync(launcherPath())) return;
   try {
-    installingRuntime().run();
+    planRuntimeInstall().run();
   } catch (error) {
     if (storeFormatOf(join(dirname(launcherPath()), 'runtime')) < storeFormat) throw error;
   }
 }
 
 /** Copies this program under ~/.forge, so that hooks outlive npx's cache and need no node_modules. */
-export function installingRuntime(): Step {
+export function planRuntimeInstall(): Step {
   const home = dirname(launcherPath());
   const runtime = join(home, 'runtime');
   const source = dirname(__dirname);
@@ -55,13 +55,12 @@ export function installingRuntime(): Step {
   // A newer copy that has lost files is worth less than a whole older one.
   const isWhole = files.every((name) => existsSync(join(runtime, name)));
   const isNewer = isWhole && (parseVersion(installed)?.compare(version) === 1 || storeFormatOf(runtime) > storeFormat);
-  if (isNewer && existsSync(launcherPath()))
-    return unchanged(home, `a newer runtime, ${installed}, is already present`);
+  if (isNewer && existsSync(launcherPath())) return keepFile(home, `a newer runtime, ${installed}, is already present`);
   const stale = copies.filter(
     ([from, to]) =>
       (!isNewer || to === launcherPath()) && !(existsSync(to) && readFileSync(to).equals(readFileSync(from))),
   );
-  if (stale.length === 0) return unchanged(home, 'launcher and runtime already present');
+  if (stale.length === 0) return keepFile(home, 'launcher and runtime already present');
   const run = () => {
     for (const [from, to] of stale) {
       mkdirSync(dirname(to), { recursive: true, mode: 0o700 });

@@ -15,7 +15,7 @@ export interface State {
   /** The user chose the plugin, or it has run here. */
   plugin?: { ranAt?: string };
   /** For each settings file, by name. */
-  empties?: Record<string, Empties>;
+  empties?: Record<string, EmptyContainers>;
   /** Init created `.claude/`. */
   madeClaudeFolder?: boolean;
   madeCodexFolder?: boolean;
@@ -47,4 +47,4 @@ export function updateState(place: Place, changes: Partial<State>): void {
 }
 
 /** The text of the containers that were there but empty, by path, so that removal can put them back. */
-export type Empties = Record<string, string>;
+export type EmptyContainers = Record<string, string>;

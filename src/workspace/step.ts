@@ -6,6 +6,6 @@ export interface Step {
   run(): void;
 }
 
-export function unchanged(path: string, note: string): Step {
+export function keepFile(path: string, note: string): Step {
   return { path, action: 'keep', note, run: () => {} };
 }

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { provenance } from '../../src/features/browse/read';
-import { approve, lock, remember } from '../../src/features/edit/by-user';
-import { rebuild } from '../../src/features/rebuild/rebuild';
+import { approveFact, lockDecision, rememberFact } from '../../src/features/edit/by-user';
+import { rebuildFacts } from '../../src/features/rebuild/rebuild';
 import { Conversation } from '../support/conversation';
 
 const after = (...turns) => new Conversation().play(...turns);
@@ -81,7 +81,7 @@ describe('tensions', () => {
 
   test('protect a decided decision, unless it is plainly reversed', () => {
     const talk = after("We'll use Postgres for the database.");
-    approve(talk.project, 'postgres');
+    approveFact(talk.project, 'postgres');
     talk.say("Let's use MySQL for the database.");
     expect(talk.facts()[0]).toMatchObject({ commitment: 'decided', status: 'active' });
     expect(talk.tensions()).toMatchObject([{ severity: 'significant' }]);
@@ -91,7 +91,7 @@ describe('tensions', () => {
 
   test('protect a locked decision even from a plain reversal', () => {
     const talk = after("We'll use Postgres for the database.");
-    lock(talk.project, 'postgres');
+    lockDecision(talk.project, 'postgres');
     talk.say("Actually, drop Postgres. We're going with MySQL.");
     expect(talk.facts()[0]).toMatchObject({ commitment: 'locked', status: 'active' });
     expect(talk.tensions().map(({ severity }) => severity)).toContain('blocking');
@@ -108,7 +108,7 @@ describe('commitment', () => {
 
   test('a noted preference moves an exploring decision to leaning', () => {
     const talk = new Conversation();
-    remember(talk.project, 'Maybe use Clerk for login', { kind: 'decision' });
+    rememberFact(talk.project, 'Maybe use Clerk for login', { kind: 'decision' });
     expect(talk.facts()[0].commitment).toBe('exploring');
     talk.play('I prefer Clerk for login.', { agent: 'Noted (decision): Use Clerk for login.' });
     expect(talk.facts()).toMatchObject([{ commitment: 'leaning' }]);
@@ -170,7 +170,7 @@ describe('any conversation', () => {
     fc.assert(
       fc.property(turns, (said) => {
         const talk = after("We'll use Postgres 15 for the database.");
-        const [{ fact }] = lock(talk.project, 'postgres').facts;
+        const [{ fact }] = lockDecision(talk.project, 'postgres').facts;
         expect(talk.play(...said).facts()[0]).toEqual(fact);
       }),
       settings,
@@ -182,7 +182,7 @@ describe('any conversation', () => {
       fc.property(turns, (said) => {
         const talk = after(...said);
         const before = [talk.facts({ all: true }), talk.tensions()];
-        rebuild(talk.project);
+        rebuildFacts(talk.project);
         expect([talk.facts({ all: true }), talk.tensions()]).toEqual(before);
       }),
       settings,

@@ -4,10 +4,10 @@ import { parseNotes } from '../../src/facts/notes/parse';
 import { openDatabase } from '../../src/facts/open/database';
 import { redactAndCut } from '../../src/facts/turns/store-turn';
 import { facts, tensions } from '../../src/features/browse/read';
-import { deliver } from '../../src/features/capture/intake';
-import { exportRecords } from '../../src/features/export/export';
-import { briefFor, noteShown } from '../../src/features/recall/recall';
-import { remind } from '../../src/features/recall/reminders/remind';
+import { storeDelivery } from '../../src/features/capture/intake';
+import { exportLog } from '../../src/features/export/export';
+import { buildBrief, markBriefShown } from '../../src/features/recall/recall';
+import { takeReminders } from '../../src/features/recall/reminders/remind';
 import { extractTypedText } from '../../src/hosts/authorship';
 import { placeAt } from '../../src/workspace/locate';
 
@@ -36,7 +36,7 @@ export class Conversation {
     const recorded = this.deliver({ speech: { kind: 'prompt', text: redactAndCut(extractTypedText(prompt) ?? '') } });
     if (recorded && !recorded.extraction)
       throw new Error(`the extractor failed on ${JSON.stringify(prompt.slice(0, 200))}`);
-    const reminder = recorded ? remind(this.project.db, this.sessionId, recorded) : '';
+    const reminder = recorded ? takeReminders(this.project.db, this.sessionId, recorded) : '';
     this.last = { reminder, toApprove: recorded?.toApprove ?? [] };
   }
 
@@ -48,14 +48,14 @@ export class Conversation {
 
   brief(occasion) {
     this.deliver({});
-    const brief = briefFor(this.project, occasion, { sessionId: this.sessionId });
-    noteShown(this.project, this.sessionId, occasion, brief);
+    const brief = buildBrief(this.project, occasion, { sessionId: this.sessionId });
+    markBriefShown(this.project, this.sessionId, occasion, brief);
     return brief.text;
   }
 
-  deliver(fields) {
+  storeDelivery(fields) {
     const { sessionId, promptId } = this;
-    return deliver(this.project.db, {
+    return storeDelivery(this.project.db, {
       sessionId,
       promptId,
       at: new Date(this.clock++).toISOString(),
@@ -84,7 +84,7 @@ export class Conversation {
       reminds === false && this.last.reminder && `a reminder where none is due: ${this.last.reminder}`,
       reminds && !matches(reminds, this.last.reminder) && `no reminder of ${reminds}`,
       briefLacks && matches(briefLacks, this.brief('compaction')) && `the brief says ${briefLacks}`,
-      unstored && JSON.stringify([...exportRecords(this.project)]).includes(unstored) && 'stored what it must not',
+      unstored && JSON.stringify([...exportLog(this.project)]).includes(unstored) && 'stored what it must not',
       active.some(({ commitment }) => ['decided', 'locked'].includes(commitment)) && 'decided without approval',
     ].filter(Boolean);
   }

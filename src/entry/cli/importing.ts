@@ -1,9 +1,9 @@
 import { setFlagsFromString } from 'node:v8';
 import { KINDS } from '../../facts/facts';
-import { pastTranscripts, transcriptFolders } from '../../features/import/discover';
-import { bytesOf, type ImportReport, importSources } from '../../features/import/import';
-import { type Source, sourcesAt } from '../../features/import/sources';
-import { backlogSize } from '../../features/review/status';
+import { findPastTranscripts, transcriptFolders } from '../../features/import/discover';
+import { type ImportReport, importSources, sumBytes } from '../../features/import/import';
+import { findSources, type Source } from '../../features/import/sources';
+import { countBacklog } from '../../features/review/status';
 import { Refusal } from '../../lib/errors';
 import { capitalise, formatCount, toOneLine } from '../../lib/text/display';
 import { explainError } from '../../store/faults';
@@ -16,7 +16,7 @@ import { answerTo, canAsk, showProgress } from './terminal';
 const MAX_NAMED_FILES = 5;
 
 export async function importCommand(project: Project, paths: string[], options: JsonOption): Promise<void> {
-  const sources = paths.length > 0 ? sourcesAt(paths) : pastTranscripts(project);
+  const sources = paths.length > 0 ? findSources(paths) : findPastTranscripts(project);
   const result = await importWithProgress(project, sources);
   const none =
     paths.length > 0
@@ -31,10 +31,10 @@ export async function importCommand(project: Project, paths: string[], options: 
 
 /** Init's offer. `--yes` accepts it; where nobody can be asked, the command is named. */
 export async function offerImport(place: Place, options: JsonOption & { yes?: boolean }): Promise<void> {
-  const sources = pastTranscripts(place).filter(({ sort }) => sort === 'transcript');
+  const sources = findPastTranscripts(place).filter(({ sort }) => sort === 'transcript');
   if (sources.length === 0) return;
   const say = options.json ? warn : print;
-  const found = `${formatCount(sources.length, 'past session')} of this project (${megabytes(bytesOf(sources))} MB)`;
+  const found = `${formatCount(sources.length, 'past session')} of this project (${megabytes(sumBytes(sources))} MB)`;
   say('', `Claude Code has ${found}.`);
   const question = 'Import what you said there? Nothing leaves this machine. [Y/n] ';
   const later = '`forge import` takes in what you said there.';
@@ -50,7 +50,7 @@ export async function offerImport(place: Place, options: JsonOption & { yes?: bo
 }
 
 function reviewAdvice(project: Project): string[] {
-  const unread = backlogSize(project);
+  const unread = countBacklog(project);
   if (unread === 0) return [];
   return [
     `The next step is /forge review, in Claude Code: the agent reads ${formatCount(unread, 'past prompt')}, and notes what should last.`,
@@ -60,7 +60,7 @@ function reviewAdvice(project: Project): string[] {
 function importWithProgress(project: Project, sources: Source[]): Promise<ImportReport> {
   // Nearly all that is read is garbage at once, and V8 would let it pile up to four times what is in use.
   setFlagsFromString('--heap-growing-percent=30');
-  const total = bytesOf(sources);
+  const total = sumBytes(sources);
   const steps = process.stderr.isTTY ? 200 : 10;
   let shown = -1;
   return importSources(project, sources, (bytes) => {

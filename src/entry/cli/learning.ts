@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { type Change, described } from '../../features/edit/by-user';
+import { type Change, summariseChange } from '../../features/edit/by-user';
 import { readChosenProvider } from '../../features/model/consent';
 import type { ProviderName } from '../../features/model/providers/provider';
 import { WORKER_MS } from '../../features/model/start-worker';
@@ -130,7 +130,7 @@ export async function modelSteps(
 export async function refined(project: Project, local: Change & { key: string }): Promise<Change> {
   const { drafts, failure } = await (await import('../../features/model/refine')).refineTurnNow(project, local.key);
   if (failure) warn(`forge: ${failure.cause}, so only the local rules read this turn. ${failure.cure}`);
-  const { facts, tensions } = described(project, drafts, []);
+  const { facts, tensions } = summariseChange(project, drafts, []);
   const unaffected = local.facts.filter(({ fact }) => !facts.some((other) => other.fact.id === fact.id));
   return { facts: [...unaffected, ...facts], tensions: [...local.tensions, ...tensions], toApprove: local.toApprove };
 }

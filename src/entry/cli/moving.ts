@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
-import { exportRecords } from '../../features/export/export';
-import { rebuild } from '../../features/rebuild/rebuild';
+import { exportLog } from '../../features/export/export';
+import { rebuildFacts } from '../../features/rebuild/rebuild';
 import { formatCount, toTerminalSafeJson } from '../../lib/text/display';
 import { inProject, subcommand } from './options';
 import { type JsonOption, report } from './output';
@@ -14,7 +14,7 @@ export function addMovingCommands(program: Command): void {
 
   subcommand(program, 'export', 'print the whole log as JSON Lines').action(() =>
     inProject(async (project) => {
-      for (const record of exportRecords(project)) {
+      for (const record of exportLog(project)) {
         if (!process.stdout.write(`${toTerminalSafeJson(record)}\n`)) await once(process.stdout, 'drain');
       }
     }),
@@ -28,7 +28,7 @@ export function addMovingCommands(program: Command): void {
 
   subcommand(program, 'rebuild', 'work the facts out again from the log').action((options: JsonOption) =>
     inProject((project) => {
-      const facts = rebuild(project);
+      const facts = rebuildFacts(project);
       report(options, { facts }, () => [`Rebuilt ${formatCount(facts, 'fact')} from the log.`]);
     }),
   );

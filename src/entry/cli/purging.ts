@@ -1,5 +1,5 @@
 import { type PurgePlan, planPurge } from '../../features/purge/plan';
-import { type PurgeResult, purge } from '../../features/purge/purge';
+import { type PurgeResult, purgeMemory } from '../../features/purge/purge';
 import { Refusal } from '../../lib/errors';
 import { formatLocalTime, shorten, toOneLine } from '../../lib/text/display';
 import { type Turn, turnId } from '../../store/turn';
@@ -14,7 +14,7 @@ type Options = JsonOption & { yes?: boolean };
 export async function purgeCommand(project: Project, name: string, options: Options): Promise<void> {
   const plan = planPurge(project, name, false);
   const takesOffered = (await askToPurge(plan, options)) && plan.offered.length > 0;
-  const result = purge(project, name, takesOffered);
+  const result = purgeMemory(project, name, takesOffered);
   const taken = takesOffered ? plan.offered : [];
   const unreached = listUnreached(project, result);
   const value = {

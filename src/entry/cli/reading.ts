@@ -3,8 +3,8 @@ import { describeEventType, type MemoryEvent, quoteOf } from '../../facts/events
 import { KINDS, type Kind } from '../../facts/facts';
 import { facts, type LogEntry, log, type Provenance, provenance } from '../../features/browse/read';
 import { LIMITS, type Occasion } from '../../features/recall/brief/brief';
-import { briefAsSent, limitOf } from '../../features/recall/recall';
-import { notesStatus } from '../../features/review/status';
+import { briefLimitOf, previewBrief } from '../../features/recall/recall';
+import { describeNoteTaking } from '../../features/review/status';
 import { formatDay, formatLocalTime, shorten, toOneLine } from '../../lib/text/display';
 import { atOneMoment } from '../../workspace/open';
 import { addCompactionsCommand } from './compactions';
@@ -17,9 +17,10 @@ export function addReadingCommands(program: Command): void {
     .addOption(new Option('--for <occasion>', 'which brief').choices(Object.keys(LIMITS)).default('start'))
     .action((options: JsonOption & { for: Occasion }) =>
       inProject((project) => {
-        const brief = atOneMoment(project, () => briefAsSent(project, options.for));
+        const brief = atOneMoment(project, () => previewBrief(project, options.for));
         const styled = () => brief.text.split('\n').map((line) => (line.startsWith('#') ? colours.bold(line) : line));
-        if (options.json || brief.text) report(options, { ...brief, limit: limitOf(project, options.for) }, styled);
+        if (options.json || brief.text)
+          report(options, { ...brief, limit: briefLimitOf(project, options.for) }, styled);
         else if (process.stdout.isTTY)
           print(colours.dim('Nothing yet. Talk to Claude Code here, or try `forge remember`.'));
       }),
@@ -55,7 +56,7 @@ export function addReadingCommands(program: Command): void {
         const entries = log(project, options.limit);
         report(options, entries, () => [
           ...orElse(entries.map(logRow), 'Nothing has been captured yet.'),
-          colours.dim(`Notes: ${notesStatus(project)}.`),
+          colours.dim(`Notes: ${describeNoteTaking(project)}.`),
         ]);
       }),
     );

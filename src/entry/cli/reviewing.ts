@@ -1,5 +1,5 @@
-import { refusalLine } from '../../features/capture/note-replies';
-import { applyReview, batchText, nextBatch } from '../../features/review/backlog';
+import { formatRefusal } from '../../features/capture/note-replies';
+import { applyReview, formatBatch, openReviewBatch } from '../../features/review/backlog';
 import { Refusal } from '../../lib/errors';
 import { decodeText } from '../../lib/text/decode';
 import { formatCount, toOneLine } from '../../lib/text/display';
@@ -11,9 +11,9 @@ export async function reviewCommand(options: JsonOption & { apply?: string }): P
   const notes = options.apply === undefined ? undefined : await readNotes(options.apply);
   await inProject((project) => {
     if (notes === undefined) {
-      const batch = nextBatch(project);
+      const batch = openReviewBatch(project);
       const closing = `${formatCount(batch.remaining, 'prompt')} left, these included. \`forge review --apply <file or ->\` takes the notes.`;
-      const lines = batch.prompts.length > 0 ? [batchText(batch), '', closing] : ['There is nothing to review.'];
+      const lines = batch.prompts.length > 0 ? [formatBatch(batch), '', closing] : ['There is nothing to review.'];
       return report(options, batch.prompts, () => lines);
     }
     const { notes: outcomes, closed, remaining } = applyReview(project, notes);
@@ -27,7 +27,7 @@ export async function reviewCommand(options: JsonOption & { apply?: string }): P
     report(options, { notes: rows, closed, remaining }, () => [
       ...rows.flatMap((row) => [
         ...(row.factId ? [`${colours.green('kept')}  ${colours.cyan(row.factId)}  ${toOneLine(row.text)}`] : []),
-        ...(row.refusal ? [refusalLine(row)] : []),
+        ...(row.refusal ? [formatRefusal(row)] : []),
       ]),
       `${closed > 0 ? `Closed a batch of ${formatCount(closed, 'prompt')}` : 'No batch was open'}; ${remaining} left.`,
     ]);

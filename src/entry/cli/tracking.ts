@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Amendment } from '../../facts/events';
 import { facts, tensions } from '../../features/browse/read';
-import { answerTension, moveTask, remember } from '../../features/edit/by-user';
+import { answerTension, moveTask, rememberFact } from '../../features/edit/by-user';
 import { inProject, subcommand, withTaskFields } from './options';
 import { factRow, type JsonOption, orElse, report, reportChange, tensionRows } from './output';
 import { fieldsIn } from './writing';
@@ -27,7 +27,7 @@ export function addTaskCommands(program: Command): void {
   withTaskFields(subcommand(task, 'add <text...>', 'add a task')).action(
     (words: string[], options: JsonOption & Amendment) =>
       inProject((project) =>
-        reportChange(options, remember(project, words.join(' '), { ...fieldsIn(options), kind: 'task' })),
+        reportChange(options, rememberFact(project, words.join(' '), { ...fieldsIn(options), kind: 'task' })),
       ),
   );
   for (const [name, state, description] of MOVES) {

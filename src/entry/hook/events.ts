@@ -1,13 +1,13 @@
 import { PROMPT_REQUEST, SUMMARY_REQUEST } from '../../facts/notes/request';
 import { withStore } from '../../facts/open/store';
 import { countGuesses } from '../../facts/tables/facts';
-import { capture, deliveryOf, respond, type SessionPayload } from '../../features/capture/capture';
-import { mayAskForNotes, refusalNotice } from '../../features/capture/note-replies';
-import { type Delivery, keepForLater } from '../../features/capture/waiting';
-import { guardQuestion } from '../../features/guard/guard';
+import { buildDelivery, captureDelivery, respondToPrompt, type SessionPayload } from '../../features/capture/capture';
+import { mayAskForNotes, takeRefusalNotice } from '../../features/capture/note-replies';
+import { type Delivery, queueDelivery } from '../../features/capture/waiting';
+import { findGuardQuestion } from '../../features/guard/guard';
 import { captureAndQueueForModel } from '../../features/model/start-worker';
 import type { Brief, Occasion } from '../../features/recall/brief/brief';
-import { briefFor, noteShown } from '../../features/recall/recall';
+import { buildBrief, markBriefShown } from '../../features/recall/recall';
 import { formatTeamNotice, takeInSharedFacts } from '../../features/sharing/take-in';
 import { buildDistillNotice } from '../../features/skills/ready-notice';
 import { hasAllRecallHooks } from '../../hosts/claude/recall-hooks';
@@ -16,7 +16,7 @@ import { currentHost } from '../../hosts/host';
 import type { HookPayload } from '../../hosts/payload';
 import { formatCount } from '../../lib/text/display';
 import { asFault } from '../../store/faults';
-import { faultNotice, isFirstReport, recordError, untoldError } from '../../workspace/health';
+import { formatFaultNotice, isFirstReport, saveLastError, takeUnreportedError } from '../../workspace/health';
 import type { Place } from '../../workspace/locate';
 import { nameOf, type Project } from '../../workspace/open';
 import { keepListed } from '../../workspace/projects';
@@ -28,16 +28,16 @@ const OTHER = { lockWaitMs: 1500, workMs: 2500 };
 
 /** Stores what the event carries. Never throws, and loses nothing that it can write anywhere. */
 export function onCapture(place: Place, payload: SessionPayload, event: string): HookResult {
-  const delivery = deliveryOf(place, payload, event === 'SessionEnd');
+  const delivery = buildDelivery(place, payload, event === 'SessionEnd');
   const { lockWaitMs, workMs } = event === 'UserPromptSubmit' ? PROMPT : OTHER;
   try {
     return withStore(place, lockWaitMs, (project) =>
       captureAndQueueForModel(project, () =>
-        capture(project, payload, delivery, Date.now() + workMs, (recorded) => {
+        captureDelivery(project, payload, delivery, Date.now() + workMs, (recorded) => {
           if (event === 'PreCompact') return { context: summaryRequest(project, payload) };
           const refusals =
-            canShowNotice(event) && !payload.inSubagent ? refusalNotice(project.db, payload.sessionId) : '';
-          return withNotice(respond(project, recorded, payload.isHeadless), refusals);
+            canShowNotice(event) && !payload.inSubagent ? takeRefusalNotice(project.db, payload.sessionId) : '';
+          return withNotice(respondToPrompt(project, recorded, payload.isHeadless), refusals);
         }),
       ),
     );
@@ -60,10 +60,10 @@ export function onRecall(place: Place, payload: SessionPayload, event: string, p
   const forSubagent = payload.inSubagent || event === 'SubagentStart';
   const occasion: Occasion = forSubagent ? 'subagent' : source === 'compact' ? 'compaction' : 'start';
   if (part > 1 && occasion !== 'compaction') return {};
-  const delivery = deliveryOf(place, payload, false);
+  const delivery = buildDelivery(place, payload, false);
   const isLeading = part === 1 && !forSubagent;
   const compose = (project: Project) =>
-    briefFor(project, occasion, {
+    buildBrief(project, occasion, {
       sessionId,
       isFork: source === 'fork',
       asksForNotes: !forSubagent && mayAskForNotes(project, sessionId, payload.isHeadless),
@@ -83,7 +83,7 @@ export function onRecall(place: Place, payload: SessionPayload, event: string, p
       let news: string | undefined;
       try {
         news = forSubagent ? '' : formatTeamNotice(takeInSharedFacts(project, deadline));
-        captureAndQueueForModel(project, () => capture(project, payload, delivery, deadline, () => ({})));
+        captureAndQueueForModel(project, () => captureDelivery(project, payload, delivery, deadline, () => ({})));
       } catch (error) {
         // A store that cannot be written can often still be read.
         read();
@@ -92,8 +92,8 @@ export function onRecall(place: Place, payload: SessionPayload, event: string, p
       const brief = read();
       if (!isLeading) return withNotice(result, news);
       const refusals = db.write(() => {
-        noteShown(project, sessionId, occasion, brief);
-        return refusalNotice(db, sessionId);
+        markBriefShown(project, sessionId, occasion, brief);
+        return takeRefusalNotice(db, sessionId);
       });
       const reminders = occasion === 'start' ? buildDistillNotice(project) : '';
       return withNotice(result, news, reminders, checkState(project), guessesNotice(project), refusals);
@@ -114,7 +114,7 @@ function guessesNotice(project: Project): string | undefined {
 /** Asks the user about a tool call that goes against their own words. Never throws. */
 export function onGuard(place: Place, payload: HookPayload): HookResult {
   try {
-    return { question: withStore(place, PROMPT.lockWaitMs, (project) => guardQuestion(project, payload)) };
+    return { question: withStore(place, PROMPT.lockWaitMs, (project) => findGuardQuestion(project, payload)) };
   } catch {
     return {}; // The capture hooks report a broken store.
   }
@@ -124,18 +124,18 @@ export function onGuard(place: Place, payload: HookPayload): HookResult {
 function survive(place: Place, delivery: Delivery, event: string, error: unknown): string | undefined {
   const fault = asFault(error);
   const hasNews = delivery.speech || delivery.endsSession;
-  const kept = !hasNews || keepForLater(place, delivery);
+  const kept = !hasNews || queueDelivery(place, delivery);
   // A lock passes by itself and costs nothing, so it is only worth a word when a session starts under it.
   const isHarmless = fault.kind === 'locked' && kept && event !== 'SessionStart';
   const canTell = !isHarmless && canShowNotice(event) && event !== 'SubagentStart';
-  recordError(place, fault, delivery.at, isHarmless || canTell);
-  return canTell && isFirstReport(place, delivery.sessionId, fault) ? faultNotice(fault, kept) : undefined;
+  saveLastError(place, fault, delivery.at, isHarmless || canTell);
+  return canTell && isFirstReport(place, delivery.sessionId, fault) ? formatFaultNotice(fault, kept) : undefined;
 }
 
 function checkState(project: Project): string | undefined {
   keepListed(project);
   if (!readState(project)) updateState(project, { name: nameOf(project) });
-  return untoldError(project);
+  return takeUnreportedError(project);
 }
 
 export function withNotice(result: HookResult, ...notices: (string | undefined)[]): HookResult {

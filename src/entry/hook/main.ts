@@ -1,7 +1,7 @@
 import { fstatSync, writeSync } from 'node:fs';
 import { endLatestSession } from '../../features/capture/capture';
 import { markDisabled, markEnabled } from '../../features/capture/disabled';
-import { briefAsSent } from '../../features/recall/recall';
+import { previewBrief } from '../../features/recall/recall';
 import { findAndUpgradePlace, takeMoveNotice } from '../../features/upgrade/place';
 import { isLeftToTwin } from '../../hosts/claude/duplicate-hooks';
 import { parseCodexPayload } from '../../hosts/codex/payload';
@@ -11,7 +11,7 @@ import { type HookPayload, parsePayload } from '../../hosts/payload';
 import { Refusal } from '../../lib/errors';
 import { MAX_STRING_BYTES } from '../../lib/files/clipper';
 import { asFault } from '../../store/faults';
-import { recordError } from '../../workspace/health';
+import { saveLastError } from '../../workspace/health';
 import { findRefusedMemory } from '../../workspace/locate';
 import { atOneMoment } from '../../workspace/open';
 import { readState } from '../../workspace/state';
@@ -61,7 +61,7 @@ function run({ json, wasCut }: Input): string {
     // The event is not known, so only what the user has just sent is worth a word now. The rest waits for a new session.
     const isTooLarge = json === undefined;
     const message = `a hook's input was ${isTooLarge ? 'too large' : 'not JSON'}`;
-    recordError(place, { message }, new Date().toISOString(), isTooLarge);
+    saveLastError(place, { message }, new Date().toISOString(), isTooLarge);
     return isTooLarge ? hookOutput('Stop', { notice: `Forge skipped this turn: ${message}.` }) : '';
   }
   if (payload.sessionId) markEnabled(payload.sessionId);
@@ -94,7 +94,7 @@ function runByHand(): string {
   try {
     return withProject(process.cwd(), complain, (project) => {
       if (command === 'end-session') return endLatestSession(project) ? 'Session closed.\n' : 'No session is open.\n';
-      const brief = atOneMoment(project, () => briefAsSent(project, 'compaction'));
+      const brief = atOneMoment(project, () => previewBrief(project, 'compaction'));
       const text = process.argv.includes('--part') ? (brief.parts[part - 1] ?? '') : brief.text;
       return text && `${text}\n`;
     });

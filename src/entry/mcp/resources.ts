@@ -1,6 +1,6 @@
 import { rankFacts } from '../../facts/rank';
 import { facts, tensions } from '../../features/browse/read';
-import { briefFor } from '../../features/recall/recall';
+import { buildBrief } from '../../features/recall/recall';
 import { nameOf, type Project } from '../../workspace/open';
 import { bounded, factView, tensionView } from './views';
 
@@ -17,7 +17,7 @@ export const RESOURCES: Record<string, Resource> = {
   brief: {
     description: 'What a new session should know',
     mimeType: 'text/markdown',
-    read: (project) => briefFor(project, 'start').text || 'Forge has kept nothing in this project yet.',
+    read: (project) => buildBrief(project, 'start').text || 'Forge has kept nothing in this project yet.',
   },
   model: {
     description: 'The active facts, strongest first',

@@ -8,10 +8,10 @@ import { TOOL_REQUEST } from '../../facts/notes/request';
 import { facts } from '../../features/browse/read';
 import { endRelayedSession, relayTurn } from '../../features/capture/relay';
 import { addTask, retireFact, saveNote, updateTask } from '../../features/edit/by-agent';
-import { approve } from '../../features/edit/by-user';
+import { approveFact } from '../../features/edit/by-user';
 import { captureAndQueueForModel } from '../../features/model/start-worker';
-import { briefFor } from '../../features/recall/recall';
-import { applyReview, batchText, nextBatch } from '../../features/review/backlog';
+import { buildBrief } from '../../features/recall/recall';
+import { applyReview, formatBatch, openReviewBatch } from '../../features/review/backlog';
 import { BRIDGED, searchRemote } from '../../features/search/bridge';
 import { search } from '../../features/search/search';
 import { startMemory } from '../../features/setup/init';
@@ -57,7 +57,7 @@ const init = tool({
     if (!resumed) startMemory(cwd, projectName);
     return inProject(context, (project) => {
       if (!resumed && currentHost() === 'plugin') savePluginRun(project);
-      const brief = atOneMoment(project, () => briefFor(project, 'start')).text;
+      const brief = atOneMoment(project, () => buildBrief(project, 'start')).text;
       return { project: nameOf(project), resumed, brief };
     });
   },
@@ -97,7 +97,7 @@ const approveDecision = tool({
   run: ({ decisionHint }, context) =>
     inProject(context, (project) => {
       try {
-        return { approved: true, ...changeView(approve(project, decisionHint)) };
+        return { approved: true, ...changeView(approveFact(project, decisionHint)) };
       } catch (error) {
         if (!(error instanceof UnclearHint)) throw error;
         return { approved: false, reason: error.message, candidates: error.candidates.map(factView) };
@@ -226,11 +226,11 @@ const review = tool({
   run: ({ notes }, context) =>
     inProject(context, (project) => {
       const applied = notes === undefined ? undefined : applyReview(project, notes);
-      const batch = nextBatch(project);
+      const batch = openReviewBatch(project);
       return {
         ...(applied && reviewView(applied.notes)),
         remaining: batch.remaining,
-        batch: batch.prompts.length > 0 ? batchText(batch) : null,
+        batch: batch.prompts.length > 0 ? formatBatch(batch) : null,
       };
     }),
 });

@@ -5,8 +5,8 @@ import { requireFact } from '../../facts/find';
 import { factPage, overview, shownBrief, tensionPage } from '../../features/browse/lists';
 import { storyOf } from '../../features/browse/story';
 import { timelinePage } from '../../features/browse/timeline';
-import { answerTension, approve, edit, forget, moveTask } from '../../features/edit/by-user';
-import { lastUndoable, textsRestoredBy, undoChange } from '../../features/edit/undo';
+import { answerTension, approveFact, editFact, forgetFact, moveTask } from '../../features/edit/by-user';
+import { findLastUndoable, listRestoredTexts, undoChange } from '../../features/edit/undo';
 import { LIMITS, type Occasion } from '../../features/recall/brief/brief';
 import { Refusal } from '../../lib/errors';
 import { atOneMoment, type Project } from '../../workspace/open';
@@ -41,7 +41,7 @@ export function apiRoutes(cwd: string): Routes<Handler> {
     const asked = checked(action, await readJson(request));
     return inProject(cwd, (project) => {
       const change = perform(project, asked, ownChanges) ?? null;
-      const restored = change && asked.type === 'forget' ? textsRestoredBy(project, change) : [];
+      const restored = change && asked.type === 'forget' ? listRestoredTexts(project, change) : [];
       return { change, ...(restored.length > 0 && { restored }) };
     });
   };
@@ -49,7 +49,7 @@ export function apiRoutes(cwd: string): Routes<Handler> {
   return {
     '/api/overview': reading(z.object(), (project) => ({
       ...overview(project),
-      undoable: lastUndoable(project, [...ownChanges]),
+      undoable: findLastUndoable(project, [...ownChanges]),
     })),
     '/api/brief': reading(briefQuery, (project, query) => shownBrief(project, query.for)),
     '/api/facts': reading(factQuery, factPage),
@@ -69,11 +69,11 @@ function perform(project: Project, asked: Action, ownChanges: Set<string>): stri
   switch (asked.type) {
     case 'approve':
       // An id that names nothing must not be taken for a hint.
-      return own(approve(project, requireFact(project, asked.id).id));
+      return own(approveFact(project, requireFact(project, asked.id).id));
     case 'edit':
-      return own(edit(project, asked.id, asked.fields));
+      return own(editFact(project, asked.id, asked.fields));
     case 'forget':
-      return own(forget(project, asked.id));
+      return own(forgetFact(project, asked.id));
     case 'move':
       return own(moveTask(project, asked.id, asked.state));
     case 'acknowledge':

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import type { Database } from '../../store/database';
 import { asFault, Fault } from '../../store/faults';
-import { recordError } from '../../workspace/health';
+import { saveLastError } from '../../workspace/health';
 import { nameInMemory, type Place } from '../../workspace/locate';
 import { databaseFile, type Project, repairFile } from '../../workspace/open';
 import { openDatabase } from './database';
@@ -11,7 +11,7 @@ export function openStore(place: Place, lockWaitMs: number): Database {
   if (existsSync(repairFile(place))) throw new Fault('damaged');
   // SQLite takes an empty file for a new database, which would hide the loss.
   if (statSync(databaseFile(place), { throwIfNoEntry: false })?.size === 0) {
-    recordError(
+    saveLastError(
       place,
       { message: `${nameInMemory(place, 'forge.db')} was empty, and was started afresh` },
       new Date().toISOString(),
@@ -21,7 +21,7 @@ export function openStore(place: Place, lockWaitMs: number): Database {
   try {
     // Hooks that run an older Forge could not read the store afterwards.
     const db = openDatabase(databaseFile(place), lockWaitMs, refreshHooksRuntime);
-    db.onSkippedError = (message) => recordError(place, { message }, new Date().toISOString(), false);
+    db.onSkippedError = (message) => saveLastError(place, { message }, new Date().toISOString(), false);
     return db;
   } catch (error) {
     if (asFault(error).kind !== 'read-only' || !existsSync(databaseFile(place))) throw error;

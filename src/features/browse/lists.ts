@@ -5,7 +5,7 @@ import { toOneLine } from '../../lib/text/display';
 import { branchAt } from '../../workspace/locate';
 import { nameOf, type Project } from '../../workspace/open';
 import type { Occasion } from '../recall/brief/brief';
-import { briefAsSent, limitOf } from '../recall/recall';
+import { briefLimitOf, previewBrief } from '../recall/recall';
 import { matchingFacts } from '../search/matches';
 import { pageOf } from './paging';
 import { countActiveTensions, countByKind, countSessions, type FactFilter, factsOfKind, revisionOf } from './queries';
@@ -30,8 +30,8 @@ export function overview(project: Project): Overview {
 }
 
 export function shownBrief(project: Project, occasion: Occasion): ShownBrief {
-  const { text, shown, leftOut } = briefAsSent(project, occasion);
-  return { text, shown, leftOut, limit: limitOf(project, occasion) };
+  const { text, shown, leftOut } = previewBrief(project, occasion);
+  return { text, shown, leftOut, limit: briefLimitOf(project, occasion) };
 }
 
 export function shownFact(fact: Fact): ShownFact {

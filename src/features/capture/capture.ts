@@ -15,19 +15,19 @@ import {
 import { latestTurn } from '../../store/turns';
 import { branchAt, findRepository, type Place } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
-import { remind } from '../recall/reminders/remind';
-import { catchUp, checkUnansweredPrompts } from './catch-up';
+import { takeReminders } from '../recall/reminders/remind';
+import { catchUpOnTranscript, checkUnansweredPrompts } from './catch-up';
 import { inheritDisabledTimes } from './disabled';
-import { deliver, takeInWaiting } from './intake';
-import { answerNotes, requestNotes } from './note-replies';
-import { type Delivery, keepForLater } from './waiting';
+import { storeDelivery, storeWaitingDeliveries } from './intake';
+import { requestNotes, takeNoteReceipts } from './note-replies';
+import { type Delivery, queueDelivery } from './waiting';
 
 const FORKABLE_SESSIONS = 200;
 const SAME_REPLY_MS = 60_000;
 
 export type SessionPayload = HookPayload & { sessionId: string };
 
-export function deliveryOf(place: Place, payload: SessionPayload, endsSession: boolean): Delivery {
+export function buildDelivery(place: Place, payload: SessionPayload, endsSession: boolean): Delivery {
   const { sessionId, promptId, speech, cwd } = payload;
   const separated = separateSecrets(speech?.text ?? '');
   return {
@@ -45,7 +45,7 @@ export function deliveryOf(place: Place, payload: SessionPayload, endsSession: b
 }
 
 /** Stores one hook's delivery after everything that came before it, and runs `then` in the same write. */
-export function capture(
+export function captureDelivery(
   project: Project,
   payload: SessionPayload,
   delivery: Delivery,
@@ -53,18 +53,23 @@ export function capture(
   then: (recorded: StoredTurn | undefined) => HookResult,
 ): HookResult {
   // Out of time with a long queue: joining it keeps the turns in order.
-  if (!takeInWaiting(project, deadline) && delivery.speech && keepForLater(project, delivery)) return {};
+  if (!storeWaitingDeliveries(project, deadline) && delivery.speech && queueDelivery(project, delivery)) return {};
   const checkout = findRepository(payload.cwd ?? project.checkout)?.checkout ?? project.checkout;
   const { sessionId, promptId, source, event, inSubagent } = payload;
   if (source === 'fork') inheritDisabledTimes(sessionId);
   if (event === 'SessionStart' || delivery.speech?.kind === 'prompt') checkUnansweredPrompts(project, sessionId);
   // By the end of a compaction or a session, every prompt that was sent has its row.
   const runningPromptId = (source === 'compact' && !inSubagent) || delivery.endsSession ? null : promptId;
-  return catchUp(project, delivery, { path: payload.transcriptPath, checkout, deadline, runningPromptId }, () => {
-    if (source === 'fork') findParent(project, payload, delivery.at);
-    closeIdleSessions(project.db, new Date(Date.parse(delivery.at) - SESSION_GAP_MS).toISOString());
-    return then(deliver(project.db, delivery));
-  });
+  return catchUpOnTranscript(
+    project,
+    delivery,
+    { path: payload.transcriptPath, checkout, deadline, runningPromptId },
+    () => {
+      if (source === 'fork') findParent(project, payload, delivery.at);
+      closeIdleSessions(project.db, new Date(Date.parse(delivery.at) - SESSION_GAP_MS).toISOString());
+      return then(storeDelivery(project.db, delivery));
+    },
+  );
 }
 
 /** A fork has no transcript until its first prompt. Until then its parent is known by the time of the last reply. */
@@ -82,7 +87,7 @@ function findParent({ db }: Project, { sessionId, secondsSinceReply }: SessionPa
 }
 
 /** What the model and the user should hear about a prompt. */
-export function respond(project: Project, recorded: StoredTurn | undefined, isHeadless: boolean): HookResult {
+export function respondToPrompt(project: Project, recorded: StoredTurn | undefined, isHeadless: boolean): HookResult {
   const { db } = project;
   if (recorded?.turn.kind !== 'prompt' || !recorded.turn.sessionId || recorded.isScripted) return {};
   const notices = recorded.toApprove.map(approvalSuggestion).slice(0, 1);
@@ -93,8 +98,8 @@ export function respond(project: Project, recorded: StoredTurn | undefined, isHe
   }
   const { sessionId } = recorded.turn;
   const context = [
-    answerNotes(db, sessionId),
-    remind(db, sessionId, recorded),
+    takeNoteReceipts(db, sessionId),
+    takeReminders(db, sessionId, recorded),
     requestNotes(project, recorded.turn, isHeadless),
   ];
   return { context: context.filter(Boolean).join('\n'), notice: notices.join(' ') };

@@ -17,8 +17,8 @@ import {
 } from '../../store/sessions';
 import type { Project } from '../../workspace/open';
 import { transcriptFolders } from '../import/discover';
-import { disabledFilter } from './disabled';
-import { takeIn } from './entries';
+import { makeDisabledTest } from './disabled';
+import { storeEntry } from './entries';
 import type { Delivery } from './waiting';
 
 // Small enough that other sessions never wait long for the lock.
@@ -38,7 +38,7 @@ interface Transcript {
  * Reads what the transcript has gained since the last time, until `deadline`.
  * `finish` runs in the last transaction, so a hook that has little to read commits once.
  */
-export function catchUp<Result>(
+export function catchUpOnTranscript<Result>(
   project: Project,
   { sessionId, at, branch }: Delivery,
   { path, checkout, deadline, runningPromptId }: Transcript,
@@ -48,11 +48,11 @@ export function catchUp<Result>(
   const bookmark = path ? validBookmark(db, sessionId, path) : NO_BOOKMARK;
   const reader = readerFrom(bookmark, path ?? '', at);
   const folders = [checkout, project.checkout, project.root];
-  const wasDisabled = disabledFilter(sessionId);
+  const wasDisabled = makeDisabledTest(sessionId);
   let { offset } = bookmark;
   const commit = () => {
     touchSession(db, sessionId, at, branch);
-    for (const entry of reader.take()) if (!wasDisabled(entry)) takeIn(db, entry, { sessionId, branch, folders });
+    for (const entry of reader.take()) if (!wasDisabled(entry)) storeEntry(db, entry, { sessionId, branch, folders });
     if (!path || offset === bookmark.offset) return;
     const fingerprint = fingerprintBytesBefore(path, offset);
     saveBookmark(db, sessionId, { offset, promptId: reader.promptId, fingerprint, tip: reader.tip });
@@ -88,12 +88,12 @@ export function checkUnansweredPrompts({ db }: Project, ownSessionId?: string): 
     if (!path) continue;
     const bookmark = validBookmark(db, sessionId, path);
     const reader = readerFrom(bookmark, path, now.toISOString());
-    const wasDisabled = disabledFilter(sessionId);
+    const wasDisabled = makeDisabledTest(sessionId);
     for (const { text, end } of readNewLines(path, bookmark.offset)) {
       if (text) reader.feed(text, `${sessionId}@${end}`);
       const entries = reader.takeSettled().filter((entry) => bearsOnPrompts(entry) && !wasDisabled(entry));
       if (entries.length > 0) {
-        db.write(() => entries.map((entry) => takeIn(db, entry, { sessionId, branch, folders: [] })));
+        db.write(() => entries.map((entry) => storeEntry(db, entry, { sessionId, branch, folders: [] })));
         if (!isWaiting()) break;
       }
       if (Date.now() > now.getTime() + CHECK_MS) break;

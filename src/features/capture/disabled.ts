@@ -41,7 +41,7 @@ export function inheritDisabledTimes(forkId: string): void {
 }
 
 /** Returns a test of whether a transcript's entry was written while Forge was disabled for this session. */
-export function disabledFilter(sessionId: string): (entry: { at: string; promptId: string | null }) => boolean {
+export function makeDisabledTest(sessionId: string): (entry: { at: string; promptId: string | null }) => boolean {
   const marks = readMarks(marksFile(sessionId));
   return ({ at, promptId }) =>
     marks.some(

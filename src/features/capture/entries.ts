@@ -25,10 +25,14 @@ export interface Origin {
 }
 
 /** The turn or the notes that an entry added, or why it added none. */
-export type Intake = StoredTurn | Harvested[] | 'known' | 'purged' | 'machine' | 'no-turn';
+export type EntryOutcome = StoredTurn | Harvested[] | 'known' | 'purged' | 'machine' | 'no-turn';
 
 /** Stores what a transcript shows, unless a hook or another transcript already has. Call inside a write. */
-export function takeIn(db: Database, row: TranscriptEntry, { sessionId, branch, folders, isImported }: Origin): Intake {
+export function storeEntry(
+  db: Database,
+  row: TranscriptEntry,
+  { sessionId, branch, folders, isImported }: Origin,
+): EntryOutcome {
   const entry = { ...row, at: dateTranscriptRow(db, sessionId, row) };
   const { rowId, promptId, at } = entry;
   if (entry.type === 'edit') {

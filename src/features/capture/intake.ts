@@ -10,12 +10,12 @@ import { closeSession, touchSession } from '../../store/sessions';
 import { findTurnsWithSameText, latestTurn } from '../../store/turns';
 import type { Project } from '../../workspace/open';
 import { countAsSecondPrompt } from './entries';
-import { type Delivery, discard, readDelivery, waitingFiles } from './waiting';
+import { type Delivery, discard, listWaitingFiles, readDelivery } from './waiting';
 
 const FILES_PER_TRANSACTION = 50;
 
 /** Stores what a hook delivered, unless another hook or the transcript already has. Call inside a write. */
-export function deliver(db: Database, given: Delivery): StoredTurn | undefined {
+export function storeDelivery(db: Database, given: Delivery): StoredTurn | undefined {
   saveSecretMarks(db, given.secretMarks ?? []);
   const delivery = rewriteWordings(given, (text) => concealEchoes(db, text));
   const { sessionId, promptId, branch, speech } = delivery;
@@ -44,13 +44,13 @@ function isRedelivery(db: Database, delivery: Delivery, speech: NonNullable<Deli
 }
 
 /** Takes in the deliveries that had to wait, in order. False if the deadline came first. */
-export function takeInWaiting(project: Project, deadline = Number.POSITIVE_INFINITY): boolean {
-  const files = waitingFiles(project);
+export function storeWaitingDeliveries(project: Project, deadline = Number.POSITIVE_INFINITY): boolean {
+  const files = listWaitingFiles(project);
   while (files.length > 0) {
     if (Date.now() > deadline) return false;
     const batch = files.splice(0, FILES_PER_TRANSACTION);
     project.db.write(() => {
-      for (const delivery of batch.map(readDelivery)) if (delivery) deliver(project.db, delivery);
+      for (const delivery of batch.map(readDelivery)) if (delivery) storeDelivery(project.db, delivery);
     });
     discard(batch);
   }

@@ -33,7 +33,7 @@ export function requestNotes(
 }
 
 /** The ids of the notes just kept, so that the agent can write `replaces`. Call inside a write. */
-export function answerNotes(db: Database, sessionId: string): string | undefined {
+export function takeNoteReceipts(db: Database, sessionId: string): string | undefined {
   const notes = takeUntoldNotes(db, sessionId, 'agent').slice(-MAX_ANSWERED_NOTES);
   const kept = notes.flatMap(({ factId, kind }) => (factId && kind !== 'done' && factById(db, factId)) || []);
   const standing = kept.filter(({ status }) => status === 'active');
@@ -52,14 +52,14 @@ export function answerNotes(db: Database, sessionId: string): string | undefined
 }
 
 /** One line for each refused note that the user has not heard of. Call inside a write. */
-export function refusalNotice(db: Database, sessionId: string): string | undefined {
+export function takeRefusalNotice(db: Database, sessionId: string): string | undefined {
   const refused = takeUntoldNotes(db, sessionId, 'user');
   const more = refused.length - MAX_TOLD_REFUSALS;
   const rest = more > 0 ? [`Forge refused ${more} more; \`forge log\` shows them.`] : [];
-  return [...refused.slice(0, MAX_TOLD_REFUSALS).map(refusalLine), ...rest].join('\n') || undefined;
+  return [...refused.slice(0, MAX_TOLD_REFUSALS).map(formatRefusal), ...rest].join('\n') || undefined;
 }
 
-export function refusalLine({
+export function formatRefusal({
   kind,
   text,
   replaces,

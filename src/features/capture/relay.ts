@@ -28,10 +28,10 @@ import { latestPrompts, latestTurn } from '../../store/turns';
 import { branchAt } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
 import { readState } from '../../workspace/state';
-import { type Change, described } from '../edit/by-user';
-import { briefFor, noteShown } from '../recall/recall';
-import { remind } from '../recall/reminders/remind';
-import { refusalNotice } from './note-replies';
+import { type Change, summariseChange } from '../edit/by-user';
+import { buildBrief, markBriefShown } from '../recall/recall';
+import { takeReminders } from '../recall/reminders/remind';
+import { takeRefusalNotice } from './note-replies';
 
 const RECENT_PROMPTS = 50;
 const MATCHES = 5;
@@ -62,7 +62,7 @@ export function relayTurn(project: Project, wording: string, claimed: Speaker, h
     const live = hookedSessions(project, hooks);
     const taken = takenByHook(project, live, text, claimed);
     if (taken) {
-      const change = described(project, eventsOfChange(db, taken.key), []);
+      const change = summariseChange(project, eventsOfChange(db, taken.key), []);
       const notices = ['A hook already took this turn.'];
       return { ...change, speaker: claimed, stored: false, matches: matchesFor(project, text, change), notices };
     }
@@ -76,20 +76,20 @@ export function relayTurn(project: Project, wording: string, claimed: Speaker, h
     const sessionId = current?.id ?? MCP_SESSION_PREFIX + key;
     const at = dateNewTurn(db, sessionId, now);
     touchSession(db, sessionId, at, branch);
-    const brief = current || live.length > 0 ? undefined : briefFor(project, 'start', { sessionId });
-    if (brief) noteShown(project, sessionId, 'start', brief);
+    const brief = current || live.length > 0 ? undefined : buildBrief(project, 'start', { sessionId });
+    if (brief) markBriefShown(project, sessionId, 'start', brief);
 
     const kind = speaker === 'user' ? 'prompt' : 'reply';
     const recorded = storeTurn(db, { key, sessionId, promptId: null, kind, text, at }, branch);
-    if (recorded) notices.push(...remind(db, sessionId, recorded).split('\n').filter(Boolean));
+    if (recorded) notices.push(...takeReminders(db, sessionId, recorded).split('\n').filter(Boolean));
     else notices.push('The user had these words erased, so they were not kept.');
     if (text.includes(CUT_MARK)) notices.push(`Only ${MAX_TURN_CHARACTERS} characters were kept.`);
     // Where hooks run, they take the notes from the reply itself.
     const notes = speaker === 'agent' && live.length === 0 ? parseNotes(text) : [];
     const noted = harvestNotes(db, { notes, author: 'agent', sessionId, promptId: null, at, branch });
-    notices.push(...(refusalNotice(db, sessionId)?.split('\n') ?? []));
+    notices.push(...(takeRefusalNotice(db, sessionId)?.split('\n') ?? []));
     const drafts = [recorded, ...noted].flatMap((outcome) => outcome?.drafts ?? []);
-    const change = described(project, drafts, recorded?.toApprove ?? []);
+    const change = summariseChange(project, drafts, recorded?.toApprove ?? []);
     const matches = matchesFor(project, text, change);
     return { ...change, speaker, stored: recorded !== undefined, matches, notices, brief: brief?.text || undefined };
   });

@@ -25,7 +25,7 @@ export interface Delivery {
 }
 
 /** Keeps a delivery until the store can take it. False if there is nowhere to put it. */
-export function keepForLater(place: Place, delivery: Delivery): boolean {
+export function queueDelivery(place: Place, delivery: Delivery): boolean {
   const name = `${delivery.at.replace(/\D/g, '')}-${process.pid}.json`;
   const content = JSON.stringify(concealWaitingEchoes(place, delivery));
   return waitingFolders(place).some((folder) => {
@@ -41,7 +41,7 @@ export function keepForLater(place: Place, delivery: Delivery): boolean {
 
 /** A store that cannot be written can often still be read, and the turns that wait before this one have marks too. */
 function concealWaitingEchoes(place: Place, delivery: Delivery): Delivery {
-  const queued = [delivery, ...waitingFiles(place).map(readDelivery)].flatMap((other) => other?.secretMarks ?? []);
+  const queued = [delivery, ...listWaitingFiles(place).map(readDelivery)].flatMap((other) => other?.secretMarks ?? []);
   const lookUp = (buckets: string[]) => [
     ...queued,
     ...(readAsGuest(join(place.folder, 'forge.db'), (db) => findSecretMarks(db, buckets)) ?? []),
@@ -50,7 +50,7 @@ function concealWaitingEchoes(place: Place, delivery: Delivery): Delivery {
 }
 
 /** Oldest first. */
-export function waitingFiles(place: Place): string[] {
+export function listWaitingFiles(place: Place): string[] {
   return waitingFolders(place)
     .flatMap((folder) => listFileNames(folder).map((name) => ({ name, file: join(folder, name) })))
     .filter(({ name }) => name.endsWith('.json'))

@@ -18,19 +18,19 @@ import { FORMAT_VERSION } from '../../store/schema';
 import { countTurns, recentTurns } from '../../store/turns';
 import {
   findRefusedMemory,
+  intendedFolder,
   launcherPath,
   nameInMemory,
   type Place,
   plainFolder,
-  properFolder,
 } from '../../workspace/locate';
 import { nameOf, type Project } from '../../workspace/open';
-import { installingRuntime, storeFormatOf } from '../../workspace/runtime';
+import { planRuntimeInstall, storeFormatOf } from '../../workspace/runtime';
 import { readState, updateState } from '../../workspace/state';
-import { takeInWaiting } from '../capture/intake';
-import { waitingFiles } from '../capture/waiting';
+import { storeWaitingDeliveries } from '../capture/intake';
+import { listWaitingFiles } from '../capture/waiting';
 import { describeModelStatus } from '../model/status';
-import { notesStatus } from '../review/status';
+import { describeNoteTaking } from '../review/status';
 import { readFactFiles } from '../sharing/facts-folder';
 import { requirePlace, takeMoveNotice } from '../upgrade/place';
 import { replaceDamagedDatabase } from './repair';
@@ -63,7 +63,7 @@ function checksFor(hosts: Host[]): Record<string, (place: Place) => string> {
     'waiting turns': checkWaiting,
     secrets: (place) => whenReadable(place, checkSecrets),
     'shared facts': checkSharedFacts,
-    notes: (place) => whenReadable(place, notesStatus),
+    notes: (place) => whenReadable(place, describeNoteTaking),
     model: (place) => whenReadable(place, describeModelStatus),
     'last capture': (place) => checkLastCapture(place, hosts[0] === 'codex' ? 'codex' : 'claude'),
     'last error': checkLastError,
@@ -112,12 +112,12 @@ function askLauncher(place: Place, argument: string): string | undefined {
 }
 
 function reinstall(): string {
-  installingRuntime().run();
+  planRuntimeInstall().run();
   return 'copied this Forge to ~/.forge';
 }
 
 function checkFolder(place: Place): string {
-  const [plain, proper] = [plainFolder(place.root), properFolder(place.root)];
+  const [plain, proper] = [plainFolder(place.root), intendedFolder(place.root)];
   const where = `kept in ${place.folder}`;
   const refused = findRefusedMemory(place.checkout);
   if (refused) return `${where}; ${refused.message}`;
@@ -178,10 +178,10 @@ function checkState(place: Place): string {
 }
 
 function checkWaiting(place: Place): string {
-  const count = waitingFiles(place).length;
+  const count = listWaitingFiles(place).length;
   if (count === 0) return 'none';
   try {
-    withStore(place, LOCK_WAIT_MS, (project) => takeInWaiting(project));
+    withStore(place, LOCK_WAIT_MS, (project) => storeWaitingDeliveries(project));
     return `took in ${count}`;
   } catch {
     throw new Refusal(`${count} kept, and not yet in the database`, 'They are taken in once the fault above is cured.');

@@ -23,7 +23,7 @@ import type { Database } from '../../store/database';
 import { latestUserTurns } from '../../store/turns';
 import { branchAt } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
-import { type Change, commit, described, entered } from './by-user';
+import { type Change, commitChange, summariseChange, validateFactText } from './by-user';
 
 const QUOTABLE_TURNS = 400;
 const RECENT_TURNS = 4;
@@ -42,8 +42,8 @@ export interface ToolNote extends Pick<Amendment, 'reason'> {
 /** A note that passes the check is the user's fact. One that rests on nothing they said is kept as the agent's own. */
 export function saveNote(project: Project, { kind, quote, ...given }: ToolNote): Change & { notice?: string } {
   const { db } = project;
-  const text = entered(project.db, given.text);
-  const fields = given.reason ? { reason: entered(project.db, given.reason) } : {};
+  const text = validateFactText(project.db, given.text);
+  const fields = given.reason ? { reason: validateFactText(project.db, given.reason) } : {};
   return db.write(() => {
     const { change, at } = stampChange();
     const old = given.replaces === undefined ? undefined : requireActive(requireFact(project, given.replaces));
@@ -63,7 +63,7 @@ export function saveNote(project: Project, { kind, quote, ...given }: ToolNote):
     if (factId) {
       const logged = { key: change, sessionId: null, turnKey: turnKey ?? null, at, kind, text, factId };
       logNote(db, { ...logged, replaces: old?.id ?? null, refusal: null }, false);
-      return drafts.length > 0 ? described(project, drafts, []) : unchanged(project, factId);
+      return drafts.length > 0 ? summariseChange(project, drafts, []) : unchanged(project, factId);
     }
     if (refusal !== NO_EVIDENCE) throw refused(refusal);
     if (restsOnNonStandingTurn(db, kind, text)) throw refused('those words came from a script, or were taken back');
@@ -73,7 +73,7 @@ export function saveNote(project: Project, { kind, quote, ...given }: ToolNote):
       old && old.id !== own.subject ? [{ type: 'superseded', subject: old.id, by: own.subject }] : [];
     appendEvents(db, change, at, [own, ...replacing]);
     const notice = "It rests on nothing that the user said, so it is kept as yours and not as the user's.";
-    return { ...described(project, [own, ...replacing], []), notice };
+    return { ...summariseChange(project, [own, ...replacing], []), notice };
   });
 }
 
@@ -85,14 +85,14 @@ export function retireFact(project: Project, id: string, quote: string | undefin
     const context = { candidates: evidenceFor(db, quote), ...stampChange(), branch: null };
     const { refusal, drafts } = keepNote(db, { kind: 'done', text: '', replaces: fact.id }, context);
     if (refusal) throw isApproved(fact) || fact.source.author ? refused(refusal) : notTheAgents(fact.id);
-    return described(project, drafts, []);
+    return summariseChange(project, drafts, []);
   });
 }
 
 export function addTask(project: Project, wording: string, fields: Pick<Amendment, 'priority' | 'due'>): Change {
-  const text = entered(project.db, wording);
+  const text = validateFactText(project.db, wording);
   const given = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
-  return commit(project, () => {
+  return commitChange(project, () => {
     const { change, at } = stampChange();
     if (isPurged(project.db, { kind: 'reply', text, at, promptId: null })) throw refused(PURGED);
     return [
@@ -108,7 +108,7 @@ export interface TaskUpdate extends Pick<Amendment, 'text' | 'priority' | 'due'>
 /** With `expected`, changes the task only if it is still in that state. */
 export function updateTask(project: Project, id: string, update: TaskUpdate, expected: TaskState | undefined): Change {
   const { state, text, priority, due } = update;
-  return commit(project, () => {
+  return commitChange(project, () => {
     const task = requireFact(project, id);
     if (task.kind !== 'task')
       throw new Refusal(`${task.id} is a ${task.kind}, not a task`, 'List the tasks for their ids.');
@@ -122,7 +122,7 @@ export function updateTask(project: Project, id: string, update: TaskUpdate, exp
     if (text && task.source.speaker === 'user')
       throw new Refusal(`${task.id} is in the user's words`, 'Only they can reword it, with `forge edit`.');
     const amendment = {
-      ...(text && { text: entered(project.db, text) }),
+      ...(text && { text: validateFactText(project.db, text) }),
       ...(priority && { priority }),
       ...(due && { due }),
     };

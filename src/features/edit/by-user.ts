@@ -33,17 +33,17 @@ export interface Change {
 }
 
 /** Decides under the write lock, so that nothing changes in between: on events, or on a fact that is so already. */
-export function commit(project: Project, decide: () => Draft[] | Fact): Change {
+export function commitChange(project: Project, decide: () => Draft[] | Fact): Change {
   return project.db.write(() => {
     const { change, at } = stampChange();
     const drafts = decide();
     if (!Array.isArray(drafts)) return { facts: [{ event: 'unchanged', fact: drafts }], tensions: [], toApprove: [] };
     appendEvents(project.db, change, at, drafts);
-    return { ...described(project, drafts, []), ...(drafts.length > 0 && { id: change }) };
+    return { ...summariseChange(project, drafts, []), ...(drafts.length > 0 && { id: change }) };
   });
 }
 
-export function described({ db }: Project, drafts: Draft[], toApprove: Fact[]): Change {
+export function summariseChange({ db }: Project, drafts: Draft[], toApprove: Fact[]): Change {
   const facts = drafts.flatMap(({ type, subject }) => {
     const fact = factById(db, subject);
     return fact ? [{ event: type, fact }] : [];
@@ -55,7 +55,7 @@ export function described({ db }: Project, drafts: Draft[], toApprove: Fact[]): 
   return { facts, tensions, toApprove };
 }
 
-export function entered(db: Database, text: string): string {
+export function validateFactText(db: Database, text: string): string {
   const safe = toOneLine(makeStorable(db, text));
   if (!safe) throw new Refusal('there is no text to keep', 'Give a sentence, in quotation marks.');
   if (safe.length <= MAX_ENTERED_CHARACTERS) return safe;
@@ -66,19 +66,19 @@ export function entered(db: Database, text: string): string {
 }
 
 /** Takes text as if the user had typed it to the agent. */
-export function takeTurn(project: Project, text: string): Change & { key: string } {
+export function addUserTurn(project: Project, text: string): Change & { key: string } {
   const safe = makeStorable(project.db, text);
   if (!safe) throw new Refusal('there is no text to keep', 'Give the turn in quotation marks.');
   return project.db.write(() => {
     const { change: key, at } = stampChange();
     const turn = { key, sessionId: null, promptId: null, kind: 'prompt', text: safe, at } as const;
     const recorded = storeTurn(project.db, turn, branchAt(project.checkout));
-    return { ...described(project, recorded?.drafts ?? [], recorded?.toApprove ?? []), key };
+    return { ...summariseChange(project, recorded?.drafts ?? [], recorded?.toApprove ?? []), key };
   });
 }
 
-export function remember(project: Project, wording: string, fields: Amendment): Change {
-  const text = entered(project.db, wording);
+export function rememberFact(project: Project, wording: string, fields: Amendment): Change {
+  const text = validateFactText(project.db, wording);
   const { change, at } = stampChange();
   const sentence = new Sentence(text);
   const kind = fields.kind ?? inferKind(sentence);
@@ -99,7 +99,7 @@ export function remember(project: Project, wording: string, fields: Amendment): 
         ? [editOf(project.db, known, fields)]
         : [];
     appendEvents(project.db, change, at, edits);
-    return described(project, edits.length > 0 ? edits : drafts, toApprove);
+    return summariseChange(project, edits.length > 0 ? edits : drafts, toApprove);
   });
 }
 
@@ -118,16 +118,16 @@ function fitting(db: Database, kind: Kind, fields: Amendment): Amendment {
     if (kinds && !kinds.includes(kind))
       throw new Refusal(`a ${kind} has no ${name}`, `--${name} is for a ${kinds.join(' or ')}.`);
   }
-  return { ...Object.fromEntries(given), ...(fields.reason && { reason: entered(db, fields.reason) }) };
+  return { ...Object.fromEntries(given), ...(fields.reason && { reason: validateFactText(db, fields.reason) }) };
 }
 
-export function edit(project: Project, id: string, fields: Amendment): Change {
-  return commit(project, () => [editOf(project.db, requireActive(requireFact(project, id)), fields)]);
+export function editFact(project: Project, id: string, fields: Amendment): Change {
+  return commitChange(project, () => [editOf(project.db, requireActive(requireFact(project, id)), fields)]);
 }
 
 function editOf(db: Database, fact: Fact, fields: Amendment): Draft {
   const kind = fields.kind ?? fact.kind;
-  const text = fields.text === undefined ? undefined : entered(db, fields.text);
+  const text = fields.text === undefined ? undefined : validateFactText(db, fields.text);
   const fresh = readKindFields(kind, new Sentence(text ?? fact.text), fact.source.at);
   // New wording brings its own reason and alternatives; a new kind brings all its own fields.
   const { reason, alternatives, options } = fresh;
@@ -142,8 +142,8 @@ function editOf(db: Database, fact: Fact, fields: Amendment): Draft {
 }
 
 /** The only way, with `lock`, that a decision goes past leaning. A guess of another kind is confirmed. */
-export function approve(project: Project, idOrHint: string): Change {
-  return commit(project, () => {
+export function approveFact(project: Project, idOrHint: string): Change {
+  return commitChange(project, () => {
     const named = factById(project.db, normaliseId(idOrHint));
     if (named?.guess && named.kind !== 'decision') return [{ type: 'confirmed', subject: requireActive(named).id }];
     const fact = requireDecision(project, idOrHint, (decision) => !isApproved(decision));
@@ -151,15 +151,15 @@ export function approve(project: Project, idOrHint: string): Change {
   });
 }
 
-export function lock(project: Project, idOrHint: string): Change {
-  return commit(project, () => {
+export function lockDecision(project: Project, idOrHint: string): Change {
+  return commitChange(project, () => {
     const fact = requireDecision(project, idOrHint, ({ commitment }) => commitment !== 'locked');
     return fact.commitment === 'locked' ? fact : [{ type: 'locked', subject: fact.id }];
   });
 }
 
-export function forget(project: Project, id: string): Change {
-  return commit(project, () => {
+export function forgetFact(project: Project, id: string): Change {
+  return commitChange(project, () => {
     const fact = requireFact(project, id);
     if (fact.status === 'forgotten') return fact;
     const restoring = fact.status === 'active' ? planRestorePredecessors(project.db, fact.id) : [];
@@ -168,7 +168,7 @@ export function forget(project: Project, id: string): Change {
 }
 
 export function moveTask(project: Project, id: string, state: TaskState): Change {
-  return commit(project, () => {
+  return commitChange(project, () => {
     const fact = requireFact(project, id);
     if (fact.kind !== 'task')
       throw new Refusal(`${fact.id} is a ${fact.kind}, not a task`, '`forge task` lists the tasks.');
@@ -179,7 +179,7 @@ export function moveTask(project: Project, id: string, state: TaskState): Change
 
 /** With `keep`, the tension's other fact is superseded; without, both stand. */
 export function answerTension(project: Project, id: string, type: 'acknowledged' | 'resolved', keep?: string): Change {
-  return commit(project, () => {
+  return commitChange(project, () => {
     const tension = allTensions(project.db).find((candidate) => candidate.id === normaliseId(id));
     if (!tension) throw new Refusal(`no tension has the id "${toOneLine(id)}"`, '`forge tensions` shows the ids.');
     if (tension.status === 'resolved' || tension.status === type) return [];
@@ -204,7 +204,7 @@ export function answerTension(project: Project, id: string, type: 'acknowledged'
 }
 
 /** Takes back the latest change: one command, or all that one turn did. Returns what it took back, with each fact's text. */
-export function undo({ db }: Project): { event: MemoryEvent; text: string | undefined }[] {
+export function undoLatestChange({ db }: Project): { event: MemoryEvent; text: string | undefined }[] {
   return db.write(() => {
     const target = latestChange(db);
     if (!target && hasImported(db))

@@ -6,10 +6,10 @@ import { Refusal } from '../../lib/errors';
 import { toOneLine } from '../../lib/text/display';
 import type { Project } from '../../workspace/open';
 import type { Undoable } from '../browse/shapes';
-import { commit } from './by-user';
+import { commitChange } from './by-user';
 
 /** The last of these changes that still counts: none that was undone elsewhere, or purged. */
-export function lastUndoable(project: Project, changes: string[]): Undoable | undefined {
+export function findLastUndoable(project: Project, changes: string[]): Undoable | undefined {
   for (const change of changes.toReversed()) {
     const [event] = countingEvents(project, change);
     if (!event) continue;
@@ -20,14 +20,14 @@ export function lastUndoable(project: Project, changes: string[]): Undoable | un
 }
 
 /** The facts that a change brought back, as the page words them. */
-export function textsRestoredBy({ db }: Project, change: string): string[] {
+export function listRestoredTexts({ db }: Project, change: string): string[] {
   const restored = eventsOfChange(db, change).filter(({ type }) => type === 'restored');
   return restored.map(({ subject }) => toOneLine(factById(db, subject)?.text ?? subject));
 }
 
 /** Takes back this change and no other. Refuses if a later one may rest on it. */
 export function undoChange(project: Project, change: string): void {
-  commit(project, () => {
+  commitChange(project, () => {
     const events = countingEvents(project, change);
     if (events.length === 0) throw new Refusal('that change no longer counts', 'It was undone or purged elsewhere.');
     for (const { subject } of events) {

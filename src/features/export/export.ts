@@ -10,7 +10,7 @@ import { allSightings, allTurns } from '../../store/turns';
 import { nameOf, type Project } from '../../workspace/open';
 
 /** The lines of `forge export`: the whole log, read in one transaction. */
-export function* exportRecords(project: Project): Generator<object> {
+export function* exportLog(project: Project): Generator<object> {
   const { db } = project;
   db.exec('BEGIN');
   try {

@@ -12,7 +12,7 @@ import { forbidsPackage, forbidsPath, namesOfPackage, packagesInstalledBy } from
 const CANDIDATES = 30;
 
 /** What to ask the user before this tool call, if it goes against something they said. */
-export function guardQuestion(project: Project, { command, editedPath, cwd }: HookPayload): string | undefined {
+export function findGuardQuestion(project: Project, { command, editedPath, cwd }: HookPayload): string | undefined {
   const checkout = findRepository(cwd ?? project.checkout)?.checkout ?? project.checkout;
   const path = editedPath && pathWithin([checkout, project.root], editedPath);
   const packages = packagesInstalledBy(command ?? '');

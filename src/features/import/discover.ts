@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { listFileNames, pathWithin, readIfPresent } from '../../lib/files/files';
 import { findPlace, findRepository, homeFolder, type Place } from '../../workspace/locate';
-import { type Source, sourceAt } from './sources';
+import { identifySource, type Source } from './sources';
 
 // Past this the client cuts a folder's name short, and adds a hash.
 const SLUG_CHARACTERS = 200;
@@ -15,8 +15,8 @@ export function transcriptFolders(): string[] {
 }
 
 /** The transcripts of sessions that started in this project: in any of its checkouts, or a folder inside one. */
-export function pastTranscripts(place: Place): Source[] {
-  const checkouts = checkoutsOf(place);
+export function findPastTranscripts(place: Place): Source[] {
+  const checkouts = listCheckouts(place);
   const slugs = checkouts.map(slugOf);
   return transcriptFolders()
     .flatMap((folder) => listFileNames(folder).map((name) => join(folder, name)))
@@ -26,7 +26,7 @@ export function pastTranscripts(place: Place): Source[] {
       const isCheckouts = slugs.includes(name);
       const sources = listFileNames(folder)
         .filter((file) => file.endsWith('.jsonl'))
-        .map((file) => sourceAt(join(folder, file)));
+        .map((file) => identifySource(join(folder, file)));
       // One name stands for many folders (my-app, my_app, my/app), so the rows have the last word.
       return sources.filter((source) => {
         const cwd = source.sort === 'transcript' ? source.cwd : undefined;
@@ -36,7 +36,7 @@ export function pastTranscripts(place: Place): Source[] {
     });
 }
 
-export function checkoutsOf({ root, checkout }: Place): string[] {
+export function listCheckouts({ root, checkout }: Place): string[] {
   const git = findRepository(checkout)?.commonGitFolder;
   const worktrees = (git ? listFileNames(join(git, 'worktrees')) : []).flatMap((name) => {
     const folder = join(git ?? '', 'worktrees', name);

@@ -18,7 +18,7 @@ const QUERY_CHARACTERS = 300;
  * A fact that is imported late has missed what the user said and did since: "that's done", or a `forge forget` of the
  * same words. The returned function lets a new fact catch up. Call it inside the write that added the fact.
  */
-export function hindsight(db: Database): (id: string, change: string) => void {
+export function makeLateFactUpdater(db: Database): (id: string, change: string) => void {
   const retired = listFacts(db, { all: true }).filter(({ status, removed }) => status !== 'active' && !removed);
   const fates = new Map(retired.map((fact) => [keepLettersAndDigits(fact.text), fact]));
   const lastSpoken = latestUserTurnTime(db);

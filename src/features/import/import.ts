@@ -10,11 +10,11 @@ import { Refusal } from '../../lib/errors';
 import type { Database } from '../../store/database';
 import { FORMAT_VERSION } from '../../store/schema';
 import type { Project } from '../../workspace/open';
-import { checkoutsOf } from './discover';
-import { Restorer, recordsIn } from './restore';
+import { listCheckouts } from './discover';
+import { Restorer, readExportLines } from './restore';
 import type { Source } from './sources';
 import { REASONS, type Reason, Tally } from './tally';
-import { entriesInOrder, entryStorer } from './transcripts';
+import { makeEntryStorer, readEntriesInOrder } from './transcripts';
 
 const BATCH_ITEMS = 100;
 // A prompt's hook waits 400 ms for the lock, and looks for it only now and then.
@@ -38,7 +38,7 @@ export interface ImportReport {
   damagedFiles: { path: string; line: number }[];
 }
 
-export function bytesOf(sources: Source[]): number {
+export function sumBytes(sources: Source[]): number {
   return sources.reduce((sum, source) => sum + (source.sort === 'skipped' ? 0 : source.bytes), 0);
 }
 
@@ -62,14 +62,19 @@ export async function importSources(
     const restorer = new Restorer(project, tally, Number(file.format));
     await storeAll(
       db,
-      recordsIn(file, tally),
+      readExportLines(file, tally),
       (record) => restorer.store(rewriteWordings(record, (text) => concealEchoes(db, text))),
       showProgress,
     );
     resetSharing(db);
   }
   if (transcripts.length > 0)
-    await storeAll(db, entriesInOrder(transcripts, checkoutsOf(project), tally), entryStorer(db, tally), showProgress);
+    await storeAll(
+      db,
+      readEntriesInOrder(transcripts, listCheckouts(project), tally),
+      makeEntryStorer(db, tally),
+      showProgress,
+    );
 
   // A fact that was merged with one of this store's is not new.
   const found = [...tally.factIds]
@@ -82,7 +87,7 @@ export async function importSources(
   return {
     transcripts: transcripts.length,
     exports: exports.length,
-    bytes: bytesOf(sources),
+    bytes: sumBytes(sources),
     sessions: tally.sessions.size,
     turns: tally.turns,
     compactions: tally.compactions,

@@ -2,7 +2,7 @@ import { readAllLines } from '../../lib/files/json-lines';
 import type { Tally } from './tally';
 
 /** A file's lines that are whole and not blank. The others are counted. */
-export function* wholeLines(
+export function* readWholeLines(
   { path, bytes }: { path: string; bytes: number },
   tally: Tally,
 ): Generator<{ text: string; end: number; number: number }> {

@@ -124,9 +124,9 @@ const record = z.discriminatedUnion('record', [
   z.object({ record: z.literal('purge'), hash: name, words: z.int().check(z.gte(0), z.lte(100)), at }),
 ]);
 
-export type ExportRecord = z.infer<typeof record>;
+export type ExportLine = z.infer<typeof record>;
 
-export function checkedRecord(value: object): ExportRecord | undefined {
+export function parseExportLine(value: object): ExportLine | undefined {
   const { data } = record.safeParse(value);
   return data && inOrderOf(value, data);
 }

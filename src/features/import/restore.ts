@@ -22,20 +22,20 @@ import {
 } from '../../store/turns';
 import { nameOf, type Project } from '../../workspace/open';
 import { setRefinementState } from '../model/queue';
-import { wholeLines } from './lines';
+import { readWholeLines } from './lines';
 import { Meetings } from './meetings';
-import { checkedRecord, type ExportRecord } from './records';
+import { type ExportLine, parseExportLine } from './records';
 import type { ExportFile } from './sources';
 import type { Tally } from './tally';
 
 const FIRST_FORMAT_WITH_CLOCKS = 3;
 
-type TurnRecord = Extract<ExportRecord, { record: 'turn' }>;
+type TurnRecord = Extract<ExportLine, { record: 'turn' }>;
 
-export function* recordsIn(file: ExportFile, tally: Tally): Generator<ExportRecord> {
-  for (const { text, number } of wholeLines(file, tally)) {
+export function* readExportLines(file: ExportFile, tally: Tally): Generator<ExportLine> {
+  for (const { text, number } of readWholeLines(file, tally)) {
     const value = parseObject(text);
-    const record = value && checkedRecord(value);
+    const record = value && parseExportLine(value);
     if (record) yield record;
     else tally.skipDamaged(value ? 'invalid' : 'unreadable', file.path, number);
   }
@@ -63,7 +63,7 @@ export class Restorer {
     this.placed = format < FIRST_FORMAT_WITH_CLOCKS ? createLogOrderKeeper() : (event) => event;
   }
 
-  store(line: ExportRecord): void {
+  store(line: ExportLine): void {
     const { project } = this;
     const { db } = project;
     if (line.record === 'turn') this.storeTurn(line);

@@ -40,16 +40,16 @@ interface SkippedFile {
 export type Source = Transcript | ExportFile | SkippedFile;
 
 /** The files that these paths name, and the `.jsonl` files anywhere under the folders among them. */
-export function sourcesAt(paths: string[]): Source[] {
+export function findSources(paths: string[]): Source[] {
   const files = paths.flatMap((path) => {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) throw new Refusal(`there is no ${path}`, 'Give a transcript, a folder of them, or an export.');
     return stats.isDirectory() ? findFiles(resolve(path), /\.jsonl$/i) : [resolve(path)];
   });
-  return [...new Set(files)].map(sourceAt);
+  return [...new Set(files)].map(identifySource);
 }
 
-export function sourceAt(path: string): Source {
+export function identifySource(path: string): Source {
   try {
     accessSync(path, constants.R_OK);
     return statSync(path).isFile() ? identified(path) : { sort: 'skipped', path, why: 'not a regular file' };

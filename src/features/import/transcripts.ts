@@ -2,18 +2,18 @@ import type { Draft } from '../../facts/events';
 import { type TranscriptEntry, TranscriptReader } from '../../hosts/claude/transcript-reader';
 import type { Database } from '../../store/database';
 import { linkToParent, savePastSession } from '../../store/sessions';
-import { disabledFilter } from '../capture/disabled';
-import { type Origin, takeIn } from '../capture/entries';
+import { makeDisabledTest } from '../capture/disabled';
+import { type Origin, storeEntry } from '../capture/entries';
 import { setRefinementState } from '../model/queue';
-import { hindsight } from './hindsight';
-import { wholeLines } from './lines';
+import { makeLateFactUpdater } from './hindsight';
+import { readWholeLines } from './lines';
 import type { Transcript } from './sources';
 import type { Tally } from './tally';
 
 // A long stretch of tool output gives no entry, and progress must still be shown.
 const BYTES_BETWEEN_PAUSES = 8_000_000;
 
-export interface Found {
+export interface EntryWithOrigin {
   entry: TranscriptEntry;
   origin: Origin;
 }
@@ -22,11 +22,11 @@ export interface Found {
  * The entries of all the transcripts by their time, so that a change of mind comes after what it changed even where
  * sessions overlap. A file is open only while its session runs. Undefined is a chance to pause.
  */
-export function* entriesInOrder(
+export function* readEntriesInOrder(
   transcripts: Transcript[],
   checkouts: string[],
   tally: Tally,
-): Generator<Found | undefined> {
+): Generator<EntryWithOrigin | undefined> {
   const streams = transcripts
     .toSorted(
       (a, b) =>
@@ -37,7 +37,7 @@ export function* entriesInOrder(
     .map((transcript) => ({
       at: transcript.startedAt,
       hasBegun: false,
-      next: undefined as Found | undefined,
+      next: undefined as EntryWithOrigin | undefined,
       rest: entriesOf(transcript, checkouts, tally),
     }));
   const running: typeof streams = [];
@@ -51,7 +51,11 @@ export function* entriesInOrder(
   }
 }
 
-function* entriesOf(transcript: Transcript, checkouts: string[], tally: Tally): Generator<Found | undefined, void> {
+function* entriesOf(
+  transcript: Transcript,
+  checkouts: string[],
+  tally: Tally,
+): Generator<EntryWithOrigin | undefined, void> {
   const { path, sessionId, cwd, startedAt } = transcript;
   const reader = new TranscriptReader(null, startedAt);
   const folders = [...checkouts, ...(cwd ? [cwd] : [])];
@@ -59,10 +63,10 @@ function* entriesOf(transcript: Transcript, checkouts: string[], tally: Tally): 
     entry,
     origin: { sessionId, branch: reader.branch, folders, isImported: true },
   });
-  const wasDisabled = disabledFilter(sessionId);
+  const wasDisabled = makeDisabledTest(sessionId);
   const found = (entries: TranscriptEntry[]) => entries.filter((entry) => !wasDisabled(entry)).map(placed);
   let pausedAt = 0;
-  for (const { text, end, number } of wholeLines(transcript, tally)) {
+  for (const { text, end, number } of readWholeLines(transcript, tally)) {
     const sort = reader.feed(text, `${sessionId}@${end}`);
     if (sort === 'unreadable') tally.skipDamaged(sort, path, number);
     else if (sort !== 'conversation') tally.skip(sort);
@@ -75,10 +79,10 @@ function* entriesOf(transcript: Transcript, checkouts: string[], tally: Tally): 
 }
 
 /** Stores entries, in the order of their transcripts. Call it inside a write. */
-export function entryStorer(db: Database, tally: Tally): (found: Found) => void {
+export function makeEntryStorer(db: Database, tally: Tally): (found: EntryWithOrigin) => void {
   // A fork starts with copies of its parent's rows, and its own time starts after them.
   const lastCopied = new Map<string, string>();
-  const catchUp = hindsight(db);
+  const catchUp = makeLateFactUpdater(db);
   const countFacts = (drafts: Draft[], change: string) => {
     for (const { subject } of drafts.filter(({ type }) => type === 'added')) {
       tally.factIds.add(subject);
@@ -87,7 +91,7 @@ export function entryStorer(db: Database, tally: Tally): (found: Found) => void 
   };
   return ({ entry, origin }) => {
     const { sessionId: id, branch } = origin;
-    const intake = takeIn(db, entry, origin);
+    const intake = storeEntry(db, entry, origin);
     if (intake === 'known') lastCopied.set(id, entry.rowId);
     if (typeof intake === 'string') {
       if (intake !== 'no-turn') tally.skip(intake);

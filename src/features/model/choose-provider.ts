@@ -4,7 +4,7 @@ import { withStore } from '../../facts/open/store';
 import { sha256 } from '../../lib/text/digest';
 import type { Place } from '../../workspace/locate';
 import { stateFile } from '../../workspace/state';
-import { type Step, unchanged } from '../../workspace/step';
+import { keepFile, type Step } from '../../workspace/step';
 import { type Consent, readConsent, saveConsent } from './consent';
 import { envFileHints, isEnvFileTracked } from './env-file';
 import { PROVIDERS, type ProviderName } from './providers/provider';
@@ -37,7 +37,7 @@ export async function planModelChoice(
   if (provider === 'off')
     return current
       ? { path, action: 'update', note: 'no model is used', run: () => choose(place, undefined) }
-      : unchanged(path, 'no model is used');
+      : keepFile(path, 'no model is used');
 
   const wanted = findEnvFileAddress(place, provider);
   const isConfirmed =
@@ -46,7 +46,7 @@ export async function planModelChoice(
       (confirm ? await confirm(parseHost(wanted)) : isEnvFileTracked(place) === false));
   const address = isConfirmed ? sha256(wanted) : undefined;
   const note = `new turns go to ${provider}${isConfirmed ? ` at ${parseHost(wanted)}, as .env says` : ''}`;
-  if (current?.provider === provider && current.address === address) return unchanged(path, `already present: ${note}`);
+  if (current?.provider === provider && current.address === address) return keepFile(path, `already present: ${note}`);
   return { path, action: 'update', note, run: () => choose(place, { provider, address }) };
 }
 

@@ -16,7 +16,7 @@ const WELL_KNOWN = new Set(
 );
 
 /** Passwords, codes, account numbers and addresses: what nobody else would write by chance. */
-export function valuesIn(text: string): string[] {
+export function findValuesIn(text: string): string[] {
   const pieces = text.split(/[^!-~]|[=:/,;"'`()<>[\]]/).map((piece) => piece.replace(/^\W+|\W+$/g, ''));
   return [...new Set(pieces.filter(isValue))];
 }
@@ -32,7 +32,7 @@ function isValue(piece: string): boolean {
 }
 
 /** Names that are not those of a known tool, a day, a language or the like. */
-export function namesIn(text: string): string[] {
+export function findNamesIn(text: string): string[] {
   // German gives every noun a capital.
   if (/\b(?:der|das|und|nicht|wir|immer|nie|niemals|keine?)\b/i.test(text)) return [];
   const isKnown = (word: string) =>
@@ -43,7 +43,7 @@ export function namesIn(text: string): string[] {
 }
 
 /** Plain words that stand where a secret would, as in "the password is swordfish". */
-export function possibleSecretsIn(text: string): string[] {
+export function findPossibleSecretsIn(text: string): string[] {
   const afterCue = /\b(?:pass(?:word|phrase|code)|secret|token|key|code(?:word|name)?)(?: is)?:? ["'`]?([a-z-]{6,})/gi;
   return Array.from(text.matchAll(afterCue), ([, word = '']) => word);
 }

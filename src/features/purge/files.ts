@@ -17,7 +17,7 @@ export interface FilesHolding {
 }
 
 /** The checkout's shared facts, lessons and skills that hold these facts. Paths are from its root. */
-export function filesHolding(place: Place, facts: Fact[], repeats: (text: string) => boolean): FilesHolding {
+export function findFilesHolding(place: Place, facts: Fact[], repeats: (text: string) => boolean): FilesHolding {
   const checkout = resolveLinks(place.checkout);
   const own = facts.filter(({ source }) => !source.author);
   const folders = [join(checkout, 'project-memory'), ...listSkillFolders(findSkillTarget(checkout)).values()];

@@ -22,8 +22,8 @@ import type { Database } from '../../store/database';
 import { speakerOf, type Turn, turnId } from '../../store/turn';
 import { allTurns } from '../../store/turns';
 import type { Project } from '../../workspace/open';
-import { namesIn, possibleSecretsIn, valuesIn } from './clues';
-import { type FilesHolding, filesHolding } from './files';
+import { findNamesIn, findPossibleSecretsIn, findValuesIn } from './clues';
+import { type FilesHolding, findFilesHolding } from './files';
 
 // Fewer words than these turn up by chance.
 const MIN_WORDS = { wording: 3, turn: 6 };
@@ -97,7 +97,7 @@ export function planPurge(project: Project, name: string, takesOffered: boolean)
   const findStrings = makeWordingFinder(strings);
   const findValues = makeWordingFinder(values);
   const findOwnWords = makeWordingFinder([...quotes, ...sentences, ...strings, ...values]);
-  const findMentions = makeWordingFinder([...values, ...names, ...wordings.flatMap(possibleSecretsIn)]);
+  const findMentions = makeWordingFinder([...values, ...names, ...wordings.flatMap(findPossibleSecretsIn)]);
   const cut = (text: string) => cutSpans(text, outsideKept(text, findEchoes(text)));
   const mentions = (text: string) =>
     target.string ? text.toLowerCase().includes(target.string.toLowerCase()) : findMentions(text).length > 0;
@@ -129,7 +129,7 @@ export function planPurge(project: Project, name: string, takesOffered: boolean)
     sentences,
     strings,
     cut,
-    files: filesHolding(project, facts, (text) => cut(text) !== text),
+    files: findFilesHolding(project, facts, (text) => cut(text) !== text),
   };
 }
 
@@ -178,8 +178,8 @@ function traceTarget(db: Database, { facts, turn, string }: Target) {
       ...(turn && findWords(turn.text).length >= MIN_WORDS.turn ? [turn.text] : []),
     ],
     origins: [...allTurns(db)].filter(({ key }) => keys.has(key)),
-    values: [...new Set([...wordings, ...reasons, turn?.text ?? ''].flatMap(valuesIn))],
-    names: [...new Set(wordings.flatMap(namesIn))],
+    values: [...new Set([...wordings, ...reasons, turn?.text ?? ''].flatMap(findValuesIn))],
+    names: [...new Set(wordings.flatMap(findNamesIn))],
   };
 }
 

@@ -27,7 +27,7 @@ import { reindexTurns } from '../../store/search-index';
 import { allEdits } from '../../store/sessions';
 import { nameInMemory, waitingFolders } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
-import { takeInWaiting } from '../capture/intake';
+import { storeWaitingDeliveries } from '../capture/intake';
 import { DAMAGED_PREFIX } from '../doctor/repair';
 import { deletePass, listPasses } from '../skills/applying/pass-table';
 import { rollBackInterruptedPasses } from '../skills/applying/passes';
@@ -44,9 +44,9 @@ export interface PurgeResult extends PurgePlan {
 }
 
 /** The one exception to the append-only log. `name` is a fact's id, a turn's id, or else a string. */
-export function purge(project: Project, name: string, takesOffered = false): PurgeResult {
+export function purgeMemory(project: Project, name: string, takesOffered = false): PurgeResult {
   const { db } = project;
-  takeInWaiting(project);
+  storeWaitingDeliveries(project);
   rollBackInterruptedPasses(project);
   // Zeroes what is deleted, in case the process dies before the file is rewritten.
   db.exec('PRAGMA secure_delete = ON');

@@ -21,7 +21,7 @@ const PAGE_TURNS = 40;
 const EARLIER = { candidates: 60, shown: 20, minScore: 0.05, minCharacters: 16, maxCharacters: 1200, halfLifeDays: 30 };
 
 /** A fork's record starts with what its parent had been told. */
-export function sessionRecord(db: Database, session: Session): SessionRecord {
+export function readSessionRecord(db: Database, session: Session): SessionRecord {
   const outline = listLineage(db, session)
     .toReversed()
     .flatMap(({ id, until }) => listTurnScores(db, id, until));
@@ -43,7 +43,7 @@ export function sessionRecord(db: Database, session: Session): SessionRecord {
 }
 
 /** The likeliest turns of sessions that are over, best first. A turn that a fact already stands for is not among them. */
-export function earlierTurns(db: Database, isOver: (session: Session) => boolean, now: string): QuotedTurn[] {
+export function findEarlierTurns(db: Database, isOver: (session: Session) => boolean, now: string): QuotedTurn[] {
   const turns = listHighestScoredTurns(db, EARLIER.minScore, EARLIER.candidates).filter(({ sessionId }) => {
     const session = sessionId ? sessionById(db, sessionId) : undefined;
     return !session || isOver(session);

@@ -21,10 +21,10 @@ import {
   PART_LIMIT,
   SUBAGENT_KINDS,
 } from './brief/brief';
-import { currentPlan } from './brief/plan';
-import { currentRequest } from './brief/session';
-import { withSharedMerged } from './brief/shared';
-import { earlierTurns, sessionRecord } from './quotes';
+import { dropOutdatedPlanLines } from './brief/plan';
+import { describeCurrentRequest } from './brief/session';
+import { mergeIdenticalFacts } from './brief/shared';
+import { findEarlierTurns, readSessionRecord } from './quotes';
 
 const RECENT_CHANGES = 60;
 
@@ -38,18 +38,20 @@ export interface Reader {
 }
 
 /** The most characters that a brief may have in this project. */
-export function limitOf(project: Project, occasion: Occasion): number {
+export function briefLimitOf(project: Project, occasion: Occasion): number {
   return Math.min(LIMITS[occasion], readState(project)?.recallSize ?? Number.POSITIVE_INFINITY);
 }
 
 /** The brief as a hook prints it, for a person to read. */
-export function briefAsSent(project: Project, occasion: Occasion): Brief {
-  return briefFor(project, occasion, { asksForNotes: occasion !== 'subagent' && readState(project)?.notes !== false });
+export function previewBrief(project: Project, occasion: Occasion): Brief {
+  return buildBrief(project, occasion, {
+    asksForNotes: occasion !== 'subagent' && readState(project)?.notes !== false,
+  });
 }
 
-export function briefFor(project: Project, occasion: Occasion, reader: Reader = {}): Brief {
+export function buildBrief(project: Project, occasion: Occasion, reader: Reader = {}): Brief {
   const { sessionId, isFork, asksForNotes = false } = reader;
-  const limit = Math.min(limitOf(project, occasion), reader.hasOneHook ? PART_LIMIT : Number.POSITIVE_INFINITY);
+  const limit = Math.min(briefLimitOf(project, occasion), reader.hasOneHook ? PART_LIMIT : Number.POSITIVE_INFINITY);
   const { db } = project;
   const now = new Date().toISOString();
   const own = sessionId === undefined ? undefined : sessionById(db, sessionId);
@@ -69,7 +71,7 @@ export function briefFor(project: Project, occasion: Occasion, reader: Reader = 
   };
   input.tensions = SEVERITIES.flatMap((severity) => activeTensions(db, severity, 5));
   // A fork brings its parent's conversation, so where some other session stopped would only mislead it.
-  if (occasion === 'subagent' || isFork) return composeBrief(withSharedMerged(input));
+  if (occasion === 'subagent' || isFork) return composeBrief(mergeIdenticalFacts(input));
 
   const session =
     occasion === 'compaction'
@@ -87,20 +89,20 @@ export function briefFor(project: Project, occasion: Occasion, reader: Reader = 
     input.factCount += todos.length;
     const isOwn = session.id === sessionId || occasion === 'compaction';
     input.session = whereItStood(db, session, isOwn);
-    if (occasion === 'compaction') input.record = sessionRecord(db, session);
+    if (occasion === 'compaction') input.record = readSessionRecord(db, session);
   }
   // A resumed session still has its own prompts in view.
   if (occasion === 'start')
-    input.earlier = earlierTurns(db, (other) => other.id !== sessionId && hasStopped(other, now), now);
+    input.earlier = findEarlierTurns(db, (other) => other.id !== sessionId && hasStopped(other, now), now);
   input.facts = input.facts.flatMap((fact) => {
     if (!isParallelWork(db, fact, session, sessionId)) return fact;
     return fact.state === 'in_progress' ? [] : { ...fact, text: `${fact.text} (from a parallel session)` };
   });
-  return composeBrief(withSharedMerged(input));
+  return composeBrief(mergeIdenticalFacts(input));
 }
 
 /** Remembers what the model now has in view, so that reminders add only what it lacks. Call inside a write. */
-export function noteShown({ db }: Project, sessionId: string, occasion: Occasion, brief: Brief): void {
+export function markBriefShown({ db }: Project, sessionId: string, occasion: Occasion, brief: Brief): void {
   if (occasion === 'compaction') {
     clearShown(db, sessionId);
     saveRestoration(db, { sessionId, at: dateNewTurn(db, sessionId, new Date().toISOString()), facts: brief.shown });
@@ -135,8 +137,8 @@ function whereItStood(db: Database, session: Session, isOwn: boolean): BriefInpu
   return {
     ...session,
     isOwn,
-    request: currentRequest(quoteTurns(db, prompts).flatMap((turn) => turn?.text ?? [])),
-    plan: plan && currentPlan(plan.text, factsChangedSince(db, plan.at, '', RECENT_CHANGES)),
+    request: describeCurrentRequest(quoteTurns(db, prompts).flatMap((turn) => turn?.text ?? [])),
+    plan: plan && dropOutdatedPlanLines(plan.text, factsChangedSince(db, plan.at, '', RECENT_CHANGES)),
     files: [...new Set(lineage.flatMap(({ id }) => editedPaths(db, id)))],
   };
 }

@@ -22,8 +22,8 @@ import { countUnreadTurns, listUnreadTurns } from '../../store/ranked-turns';
 import type { Turn } from '../../store/turn';
 import { turnByKey } from '../../store/turns';
 import type { Project } from '../../workspace/open';
-import { hindsight } from '../import/hindsight';
-import { quotedLine } from '../recall/brief/record';
+import { makeLateFactUpdater } from '../import/hindsight';
+import { formatQuote } from '../recall/brief/record';
 
 const BATCH = { turns: 40, characters: 14_000, turnCharacters: 4000, facts: 30 };
 const MAX_REVIEW_CHARACTERS = 100_000;
@@ -47,7 +47,7 @@ export interface Applied {
 }
 
 /** The batch stays the same until its notes are applied, so a review can stop and go on. */
-export function nextBatch({ db }: Project): Batch {
+export function openReviewBatch({ db }: Project): Batch {
   return db.write(() => {
     let turns = openTurns(db);
     while (turns.length === 0 && countUnreadTurns(db) > 0) turns = chooseTurns(db);
@@ -69,10 +69,10 @@ export function nextBatch({ db }: Project): Batch {
 }
 
 /** The batch as an agent reads it. */
-export function batchText({ prompts, facts }: Batch): string {
+export function formatBatch({ prompts, facts }: Batch): string {
   const known =
     facts.length > 0 ? ['', '## Facts that Forge already has', ...facts.map((fact) => formatFactLine(fact, null))] : [];
-  const lines = prompts.map((prompt) => `${prompt.number}. ${formatDay(prompt.at)}: ${quotedLine(prompt)}`);
+  const lines = prompts.map((prompt) => `${prompt.number}. ${formatDay(prompt.at)}: ${formatQuote(prompt)}`);
   return [REVIEW_REQUEST, ...known, '', '## Prompts', ...lines].join('\n');
 }
 
@@ -90,7 +90,7 @@ export function applyReview({ db }: Project, text: string): Applied {
       }),
     );
     const { change, at } = stampChange();
-    const catchUp = hindsight(db);
+    const catchUp = makeLateFactUpdater(db);
     // In the order of the user's words, so that a change of mind comes after what it changed.
     const harvested = notes
       .toSorted((a, b) => saidAt.get(a)?.localeCompare(saidAt.get(b) ?? '') ?? 0)

@@ -9,9 +9,9 @@ import { readState } from '../../workspace/state';
 const LONG_SILENCE = 50;
 
 /** One line by which a user can tell whether the agent is writing notes. */
-export function notesStatus(project: Project): string {
+export function describeNoteTaking(project: Project): string {
   const { asked, kept, refused, askedSinceLastNote } = countNotes(project.db);
-  const [unread, guesses] = [backlogSize(project), countGuesses(project.db)];
+  const [unread, guesses] = [countBacklog(project), countGuesses(project.db)];
   const isOff = readState(project)?.notes === false;
   return [
     `${formatCount(asked, 'prompt')} asked, ${formatCount(kept, 'note')} kept, ${refused} refused`,
@@ -25,6 +25,6 @@ export function notesStatus(project: Project): string {
 }
 
 /** The prompts that no model has read. */
-export function backlogSize({ db }: Project): number {
+export function countBacklog({ db }: Project): number {
   return countUnreadTurns(db);
 }

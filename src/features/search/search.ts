@@ -3,7 +3,7 @@ import { parseQuery, type Query } from '../../lib/search/query';
 import { cutExcerpt, makeTopicFinder } from '../../lib/search/snippet';
 import { toOneLine } from '../../lib/text/display';
 import { databaseFile, nameOf, type Project } from '../../workspace/open';
-import { otherPlaces } from '../../workspace/projects';
+import { listOtherProjects } from '../../workspace/projects';
 import { type ShownTurn, shownTurn } from '../browse/read';
 import { type Closeness, matchingFacts, matchingTurns, newestFacts } from './matches';
 import { readAsGuest } from './other-store';
@@ -44,7 +44,7 @@ export function search(project: Project, query: string, options: { limit?: numbe
   if (!reach) return own;
 
   const room = Math.max(limit - own.length, Math.floor(limit * SHARE_FOR_OTHERS));
-  const others = otherPlaces(project)
+  const others = listOtherProjects(project)
     .flatMap((place) => readAsGuest(databaseFile(place), (db) => hitsIn({ ...place, db }, parsed, room, reach)) ?? [])
     .sort(byStanding)
     .slice(0, room);

@@ -14,7 +14,7 @@ import { shorten, toOneLine } from '../../lib/text/display';
 import { asFault, type Fault } from '../../store/faults';
 import { saveProjectName } from '../../store/meta';
 import { askGit } from '../../workspace/git';
-import { excluding, refuseIfTracked, unexcluding } from '../../workspace/git-exclude';
+import { planGitExclusion, planGitExclusionRemoval, refuseIfTracked } from '../../workspace/git-exclude';
 import {
   checkUntracked,
   findPlace,
@@ -22,15 +22,15 @@ import {
   findRepository,
   forgeHome,
   homeFolder,
+  intendedFolder,
   type Place,
   placeAt,
   plainFolder,
-  properFolder,
 } from '../../workspace/locate';
 import { databaseFile, nameOf } from '../../workspace/open';
-import { installingRuntime } from '../../workspace/runtime';
+import { planRuntimeInstall } from '../../workspace/runtime';
 import { readState, type State, stateFile, updateState } from '../../workspace/state';
-import { type Step, unchanged } from '../../workspace/step';
+import { keepFile, type Step } from '../../workspace/step';
 import { planModelRemoval } from '../model/choose-provider';
 import { moveMemoryIfDue, takeMoveNotice } from '../upgrade/place';
 import { listingSteps } from './project-list';
@@ -64,12 +64,12 @@ export function planInit(cwd: string, options: InitOptions, onFault: (fault: Fau
 
 /** What has become of a `.forge/` in a repository, or is about to. */
 function plainFolderSteps(place: Place, dryRun: boolean): Step[] {
-  const [path, proper] = [plainFolder(place.root), properFolder(place.root)];
+  const [path, proper] = [plainFolder(place.root), intendedFolder(place.root)];
   const refused = findRefusedMemory(place.checkout);
-  if (refused) return [unchanged(path, refused.message)];
+  if (refused) return [keepFile(path, refused.message)];
   const isDue = place.folder !== proper && `the memory moves to ${relative(place.checkout, proper)}/`;
   const note = dryRun ? isDue : takeMoveNotice(place);
-  return note ? [{ ...unchanged(path, note), action: 'remove' }] : [];
+  return note ? [{ ...keepFile(path, note), action: 'remove' }] : [];
 }
 
 function resumingSteps(place: Place): Step[] {
@@ -81,7 +81,7 @@ function briefSteps(place: Place, { notes, recallSize }: InitOptions): Step[] {
   const state = readState(place);
   const setting = (note: string, isSo: boolean, changes: Partial<State>): Step =>
     isSo
-      ? unchanged(stateFile(place), note)
+      ? keepFile(stateFile(place), note)
       : { path: stateFile(place), action: 'update', note, run: () => updateState(place, changes) };
   const asking = `the agent is ${notes ? '' : 'not '}asked for notes`;
   return [
@@ -97,12 +97,17 @@ function briefSteps(place: Place, { notes, recallSize }: InitOptions): Step[] {
 function hostSteps(place: Place, options: InitOptions): Step[] {
   const { agent, local, guard } = options;
   if (agent === 'claude')
-    return [installingRuntime(), ...hookSteps(place, options), registering(place, local), ...addingSkill(place, local)];
+    return [
+      planRuntimeInstall(),
+      ...hookSteps(place, options),
+      registering(place, local),
+      ...addingSkill(place, local),
+    ];
   if (guard) {
     const cause = agent === 'codex' ? 'Codex does not let a hook ask the user' : "the plugin's hooks are fixed";
     throw new Refusal(`there is no guard for --agent ${agent}: ${cause}`, 'Leave out --guard or --agent.');
   }
-  if (agent === 'codex') return [installingRuntime(), ...codexSteps(place, local)];
+  if (agent === 'codex') return [planRuntimeInstall(), ...codexSteps(place, local)];
   const state = readState(place);
   if (state?.plugin) return [];
   const run = () => updateState(place, { plugin: {} });
@@ -138,7 +143,7 @@ export function hookSteps(place: Place, { local, guard }: Pick<InitOptions, 'loc
     };
     return { ...step, run };
   });
-  return [...steps, ...excluding(place, [localSettingsPath(place)])];
+  return [...steps, ...planGitExclusion(place, [localSettingsPath(place)])];
 }
 
 /** With `local`, the team's files stay as they are, and Forge is turned off for this user alone. */
@@ -175,9 +180,9 @@ export function planUninstall(cwd: string, local: boolean): Step[] {
   const isTheTeams = ({ path }: Step) => local && isCommitted(path);
   return [
     ...removals.filter((step) => !isTheTeams(step)),
-    ...unexcluding(place, [localSettingsPath(place), skillPath(place), ...codexPaths(place)]),
+    ...planGitExclusionRemoval(place, [localSettingsPath(place), skillPath(place), ...codexPaths(place)]),
     ...planModelRemoval(place),
-    ...(known ? [{ ...unchanged(place.folder, stays), run: finish }] : []),
+    ...(known ? [{ ...keepFile(place.folder, stays), run: finish }] : []),
   ];
 }
 
@@ -218,7 +223,7 @@ function memoryStep(place: Place, name: string | undefined, onFault: (fault: Fau
   const refusal = needsIgnoring && checkUntracked(place.root);
   if (refusal) throw refusal;
   if (exists && state && (!needsIgnoring || existsSync(ignoreFile)) && (name ?? state.name) === state.name)
-    return unchanged(place.folder, 'memory already present');
+    return keepFile(place.folder, 'memory already present');
   const run = () => {
     mkdirSync(place.folder, { recursive: true, mode: 0o700 });
     chmodSync(place.folder, 0o700);

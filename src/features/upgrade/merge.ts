@@ -5,8 +5,8 @@ import { parseObject } from '../../lib/text/json';
 import type { Database } from '../../store/database';
 import { FORMAT_VERSION } from '../../store/schema';
 import type { Place } from '../../workspace/locate';
-import { exportRecords } from '../export/export';
-import { checkedRecord } from '../import/records';
+import { exportLog } from '../export/export';
+import { parseExportLine } from '../import/records';
 import { Restorer } from '../import/restore';
 import { Tally } from '../import/tally';
 
@@ -18,8 +18,8 @@ export function mergeStore(other: Database, place: Place): void {
   withStore(place, LOCK_WAIT_MS, (project) =>
     project.db.write(() => {
       const restorer = new Restorer(project, new Tally(), FORMAT_VERSION);
-      for (const exported of exportRecords({ ...place, db: other })) {
-        const record = checkedRecord(parseObject(JSON.stringify(exported)) ?? {});
+      for (const exported of exportLog({ ...place, db: other })) {
+        const record = parseExportLine(parseObject(JSON.stringify(exported)) ?? {});
         if (!record) throw new Error('a record of the other store cannot be read');
         restorer.store(record);
       }

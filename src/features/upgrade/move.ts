@@ -14,7 +14,14 @@ import { join } from 'node:path';
 import { isLink, listFileNames } from '../../lib/files/files';
 import { isOnNetwork } from '../../store/journal';
 import { withExclusiveLock } from '../../store/sole-use';
-import { checkUntracked, type Place, placeAt, plainFolder, properFolder, UNTOLD_MOVE } from '../../workspace/locate';
+import {
+  checkUntracked,
+  intendedFolder,
+  MOVE_NOTICE_FILE,
+  type Place,
+  placeAt,
+  plainFolder,
+} from '../../workspace/locate';
 import { refreshRuntime } from '../../workspace/runtime';
 import { mergeStore } from './merge';
 
@@ -23,7 +30,7 @@ const DATABASE_FILE = /^forge\.db(?:-wal|-shm|-journal)?$/;
 
 /** Moves an untracked `.forge/` into git's directory. It can be killed at any point, and the next call finishes it. */
 export function moveMemory(place: Place): Place {
-  const [from, to] = [plainFolder(place.root), properFolder(place.root)];
+  const [from, to] = [plainFolder(place.root), intendedFolder(place.root)];
   try {
     if (place.folder === to && checkUntracked(place.root)) return place;
     // First, because hooks that run an older Forge would find no memory afterwards, and say nothing.
@@ -37,7 +44,7 @@ export function moveMemory(place: Place): Place {
 }
 
 function moveFolder(from: string, to: string): void {
-  writeFileSync(join(from, UNTOLD_MOVE), '');
+  writeFileSync(join(from, MOVE_NOTICE_FILE), '');
   chmodSync(from, 0o700);
   if (isLink(from)) {
     // The user keeps the memory elsewhere, and a relative link would break on the way.

@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { nameStoreFolder } from '../../store/faults';
 import {
   findPlace,
+  intendedFolder,
+  MOVE_NOTICE_FILE,
   nameInMemory,
   type Place,
   plainFolder,
-  properFolder,
   refuseMissingProject,
-  UNTOLD_MOVE,
 } from '../../workspace/locate';
 
 /** The code that an upgrade needs is a bundle of its own, which hooks seldom have to load. */
@@ -35,13 +35,13 @@ export function moveMemoryIfDue(found: Place): Place {
 
 function hasFilesToMove({ root, folder }: Place): boolean {
   const plain = plainFolder(root);
-  if (folder === plain) return properFolder(root) !== plain;
+  if (folder === plain) return intendedFolder(root) !== plain;
   return existsSync(join(plain, 'forge.db')) || existsSync(join(plain, 'waiting'));
 }
 
 /** Once, after the memory has moved. */
 export function takeMoveNotice(place: Place): string | undefined {
-  const marker = join(place.folder, UNTOLD_MOVE);
+  const marker = join(place.folder, MOVE_NOTICE_FILE);
   if (!existsSync(marker) || place.folder === plainFolder(place.root)) return undefined;
   try {
     unlinkSync(marker);

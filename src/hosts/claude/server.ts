@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { findRepository, homeFolder, launcherPath, type Place, placeAt } from '../../workspace/locate';
 import { readState, updateState } from '../../workspace/state';
-import { type Step, unchanged } from '../../workspace/step';
+import { keepFile, type Step } from '../../workspace/step';
 import { CLAUDE_IGNORES, ConfigFile, type Format, peek } from '../settings/config-file';
 import { addEntries, type Entry, hasEntry, removeEntries } from '../settings/entries';
 import { ALLOWED, DISABLED, holderOf, localServer, SERVER_SETTINGS, SHARED_SERVER } from './server-entries';
@@ -47,7 +47,7 @@ export function serverSettings(place: Place, local: boolean): Entry[] {
 
 export function registering(place: Place, local: boolean): Step {
   const taken = takenIn(place, local);
-  if (taken) return unchanged(taken, NAME_TAKEN);
+  if (taken) return keepFile(taken, NAME_TAKEN);
   const { path, entry } = serverScope(place, local);
   return plannedAfresh(() => {
     const file = new ConfigFile(path, FORMAT);

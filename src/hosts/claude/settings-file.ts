@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Place } from '../../workspace/locate';
-import { type Empties, readState } from '../../workspace/state';
+import { type EmptyContainers, readState } from '../../workspace/state';
 import type { Step } from '../../workspace/step';
 import { CLAUDE_IGNORES, ConfigFile, peek } from '../settings/config-file';
 import { addEntries, alreadyPresent, type Entry, removeEntries } from '../settings/entries';
@@ -14,7 +14,7 @@ export class SettingsFile extends ConfigFile {
     super(path, { outcome: CLAUDE_IGNORES, accepts: ['a BOM', 'UTF-16', 'stray bytes'], problemIn: settingsProblem });
   }
 
-  adding(hooks: Hook[], entries: Entry[]): Step & { empties?: Empties } {
+  adding(hooks: Hook[], entries: Entry[]): Step & { empties?: EmptyContainers } {
     const withHooks = addHooks(this.text, hooks);
     const { json, empties } = addEntries(withHooks.json, entries);
     const narrowed = entries.includes(ALLOWED) ? removeEntries(json, [ALLOWED_ACROSS_PROJECTS], {}) : json;
@@ -30,7 +30,7 @@ export class SettingsFile extends ConfigFile {
     return this.gaining('MCP settings', removeEntries(json, [ALLOWED_ACROSS_PROJECTS], {}) ?? json);
   }
 
-  removing(empties: Empties): Step {
+  removing(empties: EmptyContainers): Step {
     if (!this.text || !hasOwnHooks(this.text)) return this.losing('hooks', this.text);
     const json = removeEntries(this.text, [ALLOWED_ACROSS_PROJECTS, ...SERVER_SETTINGS], empties);
     return this.losing('hooks', json && removeHooks(json, empties));

@@ -6,10 +6,10 @@ import { OWN_SKILL } from '../../features/skills/target';
 import { Improvable } from '../../lib/curable';
 import { isLink, listFileNames, pathWithin, writeAtomically } from '../../lib/files/files';
 import { findRealPath, resolveLinks } from '../../lib/files/links';
-import { excluding, isTracked } from '../../workspace/git-exclude';
+import { isTracked, planGitExclusion } from '../../workspace/git-exclude';
 import type { Place } from '../../workspace/locate';
 import { readState } from '../../workspace/state';
-import { type Step, unchanged } from '../../workspace/step';
+import { keepFile, type Step } from '../../workspace/step';
 import { peek } from '../settings/config-file';
 import { isLocalOnly } from './settings-file';
 
@@ -23,15 +23,15 @@ export function skillPath(place: Place): string {
 export function addingSkill(place: Place, local: boolean): Step[] {
   const path = skillPath(place);
   const obstacle = obstacleTo(place, local);
-  if (obstacle) return [unchanged(path, obstacle)];
+  if (obstacle) return [keepFile(path, obstacle)];
   const run = () => {
     mkdirSync(dirname(path), { recursive: true });
     writeAtomically(path, SKILL);
   };
   const step: Step = isCurrent(path)
-    ? unchanged(path, `${WHAT} already present`)
+    ? keepFile(path, `${WHAT} already present`)
     : { path, action: existsSync(path) ? 'update' : 'create', note: WHAT, run };
-  return [step, ...(local && !isTracked(path) ? excluding(place, [path]) : [])];
+  return [step, ...(local && !isTracked(path) ? planGitExclusion(place, [path]) : [])];
 }
 
 function isCurrent(path: string): boolean {

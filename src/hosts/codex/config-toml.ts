@@ -1,7 +1,7 @@
 // Codex's config.toml. Edits add or cut whole statements, so every other byte stays.
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from 'toml-eslint-parser';
 import { asObject } from '../../lib/text/json';
-import type { Empties } from '../../workspace/state';
+import type { EmptyContainers } from '../../workspace/state';
 import { SERVER_SCRIPT } from '../claude/server-entries';
 import type { SettingsProblem } from '../claude/settings-schema';
 import { WHOLE_FILE } from '../settings/hooks';
@@ -39,7 +39,7 @@ export function configReader(toml: string): (...path: string[]) => unknown {
 }
 
 /** `toml` is valid and lacks the server. Undefined if its `mcp_servers` is written so that no table can join it. */
-export function addServer(toml: string | undefined): { toml: string; empties: Empties } | undefined {
+export function addServer(toml: string | undefined): { toml: string; empties: EmptyContainers } | undefined {
   const lineEnd = toml?.includes('\r\n') ? '\r\n' : '\n';
   const added = [...(toml ? [toml] : []), ...SERVER_LINES, ''].join(lineEnd);
   return configProblem(added) ? undefined : { toml: added, empties: toml === '' ? { [WHOLE_FILE]: '' } : {} };
@@ -49,7 +49,7 @@ export function addServer(toml: string | undefined): { toml: string; empties: Em
  * With the tables under it, such as Codex's record of an allowed tool: left alone, one of those stops Codex.
  * Undefined if nothing is left of a file that init created.
  */
-export function removeServer(toml: string, empties: Empties): string | undefined {
+export function removeServer(toml: string, empties: EmptyContainers): string | undefined {
   const left = statementsOfServer(toml).reduceRight((text, { range: [start, end] }) => {
     const [before, after] = [text.slice(0, start), text.slice(end).replace(/^[^\n]*\n?/, '')];
     // The line end that set it apart goes too, unless the next statement needs it.

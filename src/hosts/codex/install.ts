@@ -2,10 +2,10 @@ import { existsSync, rmdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { Refusal } from '../../lib/errors';
 import { listFileNames } from '../../lib/files/files';
-import { excluding, refuseIfTracked, unexcluding } from '../../workspace/git-exclude';
+import { planGitExclusion, planGitExclusionRemoval, refuseIfTracked } from '../../workspace/git-exclude';
 import { homeFolder, type Place } from '../../workspace/locate';
-import { type Empties, readState, updateState } from '../../workspace/state';
-import { type Step, unchanged } from '../../workspace/step';
+import { type EmptyContainers, readState, updateState } from '../../workspace/state';
+import { keepFile, type Step } from '../../workspace/step';
 import { NAME_TAKEN } from '../claude/server';
 import { holderOfServer } from '../claude/server-entries';
 import { mainCheckout, namesLauncher } from '../claude/settings-file';
@@ -53,7 +53,7 @@ export function codexSteps(place: Place, local: boolean): Step[] {
   const steps = [addingHooks(place), ...configPaths(place).map(addingServer)];
   if (local) for (const { path, action } of steps) if (action !== 'keep') refuseIfTracked(path);
   const codex = local && readState(place)?.codex !== 'shared' ? 'local' : 'shared';
-  const recording = ({ empties, ...step }: Step & { empties?: Empties }, name: string) => {
+  const recording = ({ empties, ...step }: Step & { empties?: EmptyContainers }, name: string) => {
     const run = () => {
       const state = readState(place);
       const madeCodexFolder = state?.madeCodexFolder || !existsSync(dirname(step.path));
@@ -66,19 +66,19 @@ export function codexSteps(place: Place, local: boolean): Step[] {
   };
   return [
     ...steps.map((step) => recording(step, basename(step.path))),
-    ...(codex === 'local' ? excluding : unexcluding)(place, codexPaths(place)),
+    ...(codex === 'local' ? planGitExclusion : planGitExclusionRemoval)(place, codexPaths(place)),
   ];
 }
 
-function addingHooks(place: Place): Step & { empties: Empties } {
+function addingHooks(place: Place): Step & { empties: EmptyContainers } {
   const file = new ConfigFile(codexHooksPath(place), HOOKS_FORMAT);
   const { json, empties } = addHooks(file.text, codexHooks());
   return { ...file.gaining('hooks', json), empties };
 }
 
-function addingServer(path: string): Step & { empties?: Empties } {
+function addingServer(path: string): Step & { empties?: EmptyContainers } {
   const held = serverHolder(path);
-  if (held) return unchanged(held.path, held.holder === 'other' ? NAME_TAKEN : 'MCP server already present');
+  if (held) return keepFile(held.path, held.holder === 'other' ? NAME_TAKEN : 'MCP server already present');
   const file = new ConfigFile(path, CONFIG_FORMAT);
   const added = addServer(file.text);
   if (added) return { ...file.gaining('MCP server', added.toml), empties: added.empties };

@@ -4,7 +4,7 @@ import { basename, dirname, relative } from 'node:path';
 import { Refusal } from '../../lib/errors';
 import { isLink, writeAtomically } from '../../lib/files/files';
 import { decodeLossily, encodingOf } from '../../lib/text/decode';
-import { type Step, unchanged } from '../../workspace/step';
+import { keepFile, type Step } from '../../workspace/step';
 import type { SettingsProblem } from '../claude/settings-schema';
 
 /** A kind of file, and what its client makes of it. */
@@ -53,14 +53,14 @@ export class ConfigFile {
 
   /** The step that leaves the file as `text`, which is the file with `what` added. */
   gaining(what: string, text: string, newFileMode?: number): Step {
-    if (text === this.text) return unchanged(this.path, `${what} already present`);
+    if (text === this.text) return keepFile(this.path, `${what} already present`);
     const action = this.text === undefined ? 'create' : 'update';
     return { path: this.path, action, note: what, run: () => this.write(text, newFileMode) };
   }
 
   /** `text` is the file without `what`, or undefined if nothing is left of it. */
   losing(what: string, text: string | undefined): Step {
-    if (text === this.text) return unchanged(this.path, `no ${what} of Forge`);
+    if (text === this.text) return keepFile(this.path, `no ${what} of Forge`);
     if (text === undefined && !isLink(this.path))
       return { path: this.path, action: 'remove', note: `it held only the ${what}`, run: () => rmSync(this.path) };
     const left = text ?? (this.name.endsWith('.json') ? '{}\n' : '');

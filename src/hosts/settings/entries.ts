@@ -1,11 +1,11 @@
 import { asObject } from '../../lib/text/json';
 import { JsonDocument } from '../../lib/text/json-document';
-import type { Empties } from '../../workspace/state';
+import type { EmptyContainers } from '../../workspace/state';
 import { startEditing, WHOLE_FILE } from './hooks';
 
 /** An element of the array at `path`, or with `key` a property of the object there. */
 export interface Entry {
-  /** Stands for it in `Empties`, where its path, which may name a folder, must not. */
+  /** Stands for it in `EmptyContainers`, where its path, which may name a folder, must not. */
   name: string;
   path: string[];
   key?: string;
@@ -26,12 +26,12 @@ export function hasEntry(json: string, entry: Entry): boolean {
 }
 
 /** Marks that keep `removeEntries` away from those that are there now. */
-export function alreadyPresent(json: string, entries: Entry[]): Empties {
+export function alreadyPresent(json: string, entries: Entry[]): EmptyContainers {
   return Object.fromEntries(entries.filter((entry) => hasEntry(json, entry)).map((entry) => [theirs(entry), 'yes']));
 }
 
 /** `json` is valid, or undefined if there is no file. An entry is skipped if something else is in its container's place. */
-export function addEntries(json: string | undefined, entries: Entry[]): { json: string; empties: Empties } {
+export function addEntries(json: string | undefined, entries: Entry[]): { json: string; empties: EmptyContainers } {
   const { document, empties } = startEditing(json);
   for (const entry of entries.filter((wanted) => positionIn(document, wanted) === undefined)) {
     const { name, path, key, value } = entry;
@@ -50,7 +50,7 @@ export function addEntries(json: string | undefined, entries: Entry[]): { json: 
 }
 
 /** Undefined if nothing is left of a file that init created. */
-export function removeEntries(json: string, entries: Entry[], empties: Empties): string | undefined {
+export function removeEntries(json: string, entries: Entry[], empties: EmptyContainers): string | undefined {
   const document = new JsonDocument(json);
   for (const entry of entries) {
     const position = positionIn(document, entry);

@@ -1,7 +1,7 @@
 import hookList from '../../../hooks/hooks.json';
 import { asObject, asText } from '../../lib/text/json';
 import { JsonDocument, type JsonPath } from '../../lib/text/json-document';
-import type { Empties } from '../../workspace/state';
+import type { EmptyContainers } from '../../workspace/state';
 import { EDIT_TOOLS } from '../payload';
 
 export const LAUNCHER = '$HOME/.forge/launcher.cjs';
@@ -48,7 +48,7 @@ export function positionOf(json: string, { event, handler }: Hook): [group: numb
   return positionIn(new JsonDocument(json).valueAt(['hooks', event]), (command) => command === handler.command);
 }
 
-export function startEditing(json: string | undefined): { document: JsonDocument; empties: Empties } {
+export function startEditing(json: string | undefined): { document: JsonDocument; empties: EmptyContainers } {
   const document = new JsonDocument(json?.trim() ? json : '{}\n');
   const isEmpty = json !== undefined && (!json.trim() || document.emptyAt([]));
   return { document, empties: isEmpty ? { [WHOLE_FILE]: json } : {} };
@@ -59,7 +59,7 @@ export function hasOwnHooks(json: string): boolean {
 }
 
 /** `json` is valid settings, or undefined if there is no file. */
-export function addHooks(json: string | undefined, hooks: Hook[]): { json: string; empties: Empties } {
+export function addHooks(json: string | undefined, hooks: Hook[]): { json: string; empties: EmptyContainers } {
   const { document, empties } = startEditing(json);
   const original = new JsonDocument(json ?? '');
   for (const hook of missingHooks(document.text, hooks)) {
@@ -76,7 +76,7 @@ export function addHooks(json: string | undefined, hooks: Hook[]): { json: strin
 }
 
 /** Undefined if nothing is left of a file that init created. */
-export function removeHooks(json: string, empties: Empties): string | undefined {
+export function removeHooks(json: string, empties: EmptyContainers): string | undefined {
   const document = new JsonDocument(json);
   for (let path = findOwnHandler(document); path; path = findOwnHandler(document)) {
     document.remove(path);

@@ -1,7 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import { loggedNotes } from '../../../src/facts/tables/notes';
-import { approve, edit, forget, lock, remember, undo } from '../../../src/features/edit/by-user';
-import { rebuild } from '../../../src/features/rebuild/rebuild';
+import {
+  approveFact,
+  editFact,
+  forgetFact,
+  lockDecision,
+  rememberFact,
+  undoLatestChange,
+} from '../../../src/features/edit/by-user';
+import { rebuildFacts } from '../../../src/features/rebuild/rebuild';
 import { Conversation } from '../../support/conversation';
 
 const WISH = 'the float thing bit us again, could we keep amounts as whole cents';
@@ -48,7 +55,7 @@ test('it takes the place of the outright fact from the same words, and of no oth
     { id: ids[0], text: 'The database is Postgres.', commitment: 'leaning' },
     { id: ids[1], text: 'Never edit files under generated/.' },
   ]);
-  undo(talk.project);
+  undoLatestChange(talk.project);
   expect(talk.facts()).toEqual([]);
 });
 
@@ -73,13 +80,17 @@ describe('replacing', () => {
     expect(texts(talk)).toEqual([SERVER]);
     expect(talk.brief('compaction')).not.toContain('browser');
     const before = talk.facts({ all: true });
-    rebuild(talk.project);
+    rebuildFacts(talk.project);
     expect(talk.facts({ all: true })).toEqual(before);
   });
 
   test('may restate the part that stands', () => {
     const talk = new Conversation();
-    const [{ fact }] = remember(talk.project, 'The shop runs on Vue, TypeScript, Pinia, Vite and Tailwind.', {}).facts;
+    const [{ fact }] = rememberFact(
+      talk.project,
+      'The shop runs on Vue, TypeScript, Pinia, Vite and Tailwind.',
+      {},
+    ).facts;
     talk.clock = Date.now() + 1;
     const text = 'The shop runs on React, TypeScript, Pinia, Vite and Tailwind.';
     talk.play('the new hires only know React, so that instead', noted(`decision, replaces ${fact.id}`, text));
@@ -131,8 +142,8 @@ describe('replacing', () => {
   });
 
   test.each([
-    [approve, 'significant'],
-    [lock, 'blocking'],
+    [approveFact, 'significant'],
+    [lockDecision, 'blocking'],
   ])('makes a tension with a decision that the user has fixed', (fix, severity) => {
     const { talk, id } = withBrowserInvoices();
     fix(talk.project, id);
@@ -149,7 +160,7 @@ describe('replacing', () => {
   test.each([
     ['an objection', (talk, id) => talk.play("No, don't keep that", noted(`done, replaces ${id}`, 'Withdrawn.'))],
     ['an objection, with no id', (talk) => talk.play("no that's not what I meant", noted('done', 'Withdrawn.'))],
-    ['forgetting', (talk, id) => forget(talk.project, id)],
+    ['forgetting', (talk, id) => forgetFact(talk.project, id)],
   ])('is taken back by %s, and the older fact holds again', (_, takeBack) => {
     const { talk, id } = withBrowserInvoices();
     talk.play(CHANGE, noted(`decision, replaces ${id}`, SERVER));
@@ -191,8 +202,8 @@ describe('done', () => {
 });
 
 test.each([
-  ['forgotten', (project, id) => forget(project, id)],
-  ['edited', (project, id) => edit(project, id, { text: 'Prices are decimals.' })],
+  ['forgotten', (project, id) => forgetFact(project, id)],
+  ['edited', (project, id) => editFact(project, id, { text: 'Prices are decimals.' })],
 ])('a note does not bring back words whose fact was %s', (_, change) => {
   const talk = new Conversation().play(WISH, noted('rule', CENTS));
   change(talk.project, talk.facts()[0].id);

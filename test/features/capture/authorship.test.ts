@@ -7,17 +7,17 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openDatabase } from '../../../src/facts/open/database';
 import { assignsRole } from '../../../src/facts/turns/authorship';
 import { facts } from '../../../src/features/browse/read';
-import { capture, deliveryOf, respond } from '../../../src/features/capture/capture';
+import { buildDelivery, captureDelivery, respondToPrompt } from '../../../src/features/capture/capture';
 import { checkUnansweredPrompts } from '../../../src/features/capture/catch-up';
 import { saveNote } from '../../../src/features/edit/by-agent';
-import { approve } from '../../../src/features/edit/by-user';
-import { exportRecords } from '../../../src/features/export/export';
+import { approveFact } from '../../../src/features/edit/by-user';
+import { exportLog } from '../../../src/features/export/export';
 import { importSources } from '../../../src/features/import/import';
-import { sourcesAt } from '../../../src/features/import/sources';
+import { findSources } from '../../../src/features/import/sources';
 import { listUnrefinedTurns } from '../../../src/features/model/queue';
-import { rebuild } from '../../../src/features/rebuild/rebuild';
-import { briefFor } from '../../../src/features/recall/recall';
-import { applyReview, nextBatch } from '../../../src/features/review/backlog';
+import { rebuildFacts } from '../../../src/features/rebuild/rebuild';
+import { buildBrief } from '../../../src/features/recall/recall';
+import { applyReview, openReviewBatch } from '../../../src/features/review/backlog';
 import { matchingTurns } from '../../../src/features/search/matches';
 import { extractTypedText, isHeadlessClient } from '../../../src/hosts/authorship';
 import { parseCodexPayload } from '../../../src/hosts/codex/payload';
@@ -52,18 +52,18 @@ class Memory {
     await new Promise((done) => setTimeout(done, 2));
     const { project } = this;
     const payload = payloadOf(JSON.parse(json));
-    const delivery = deliveryOf(project, payload, event === 'SessionEnd');
-    const { context } = capture(project, payload, delivery, Number.POSITIVE_INFINITY, (recorded) =>
-      respond(project, recorded, payload.isHeadless),
+    const delivery = buildDelivery(project, payload, event === 'SessionEnd');
+    const { context } = captureDelivery(project, payload, delivery, Number.POSITIVE_INFINITY, (recorded) =>
+      respondToPrompt(project, recorded, payload.isHeadless),
     );
     if (event !== 'SessionStart') return context ?? '';
-    return briefFor(project, payload.source === 'compact' ? 'compaction' : 'start', { sessionId: payload.sessionId })
+    return buildBrief(project, payload.source === 'compact' ? 'compaction' : 'start', { sessionId: payload.sessionId })
       .text;
   }
 
   texts = () => facts(this.project, {}).map(({ text }) => text);
   finds = (query) => [...matchingTurns(this.project.db, parseQuery(query).topics, 'exact')].length;
-  import = (path) => importSources(this.project, sourcesAt([path]), () => {});
+  import = (path) => importSources(this.project, findSources([path]), () => {});
 }
 
 async function talk(session, ...prompts) {
@@ -91,7 +91,7 @@ async function importedFrom(path) {
 
 async function throughExport({ project, home }) {
   const file = join(home, 'export.jsonl');
-  writeFileSync(file, [...exportRecords(project)].map((record) => `${JSON.stringify(record)}\r`).join(''));
+  writeFileSync(file, [...exportLog(project)].map((record) => `${JSON.stringify(record)}\r`).join(''));
   return importedFrom(file);
 }
 
@@ -110,7 +110,7 @@ describe('a headless run', () => {
     expect(await new Session(live).start()).toContain('Tidy the invoice page');
     for (const memory of [live, await importedFrom(script.transcript), await throughExport(live)]) {
       expect(await new Session(memory).start()).not.toContain('commit');
-      expect(JSON.stringify([nextBatch(memory.project), listUnrefinedTurns(memory.project.db)])).not.toContain(
+      expect(JSON.stringify([openReviewBatch(memory.project), listUnrefinedTurns(memory.project.db)])).not.toContain(
         'commit',
       );
       applyReview(memory.project, `Noted (rule): ${RULE}`);
@@ -224,7 +224,7 @@ describe('a rewind', () => {
     const live = new Memory();
     const session = await rewound(live, 'Add an index.');
     expect(await session.compact()).not.toMatch(/MongoDB|PDF|commit/);
-    rebuild(live.project);
+    rebuildFacts(live.project);
     for (const { texts } of [live, await importedFrom(session.transcript), await throughExport(live)])
       expect(texts()).toEqual([POSTGRES]);
   });
@@ -243,7 +243,7 @@ describe('a rewind', () => {
     const session = new Session(memory);
     await talk(session, RULE, POSTGRES, 'Never push tags.');
     await talk(new Session(memory), RULE);
-    approve(memory.project, 'Postgres');
+    approveFact(memory.project, 'Postgres');
     session.lastRow = null;
     await talk(session, 'Start again.');
     expect(memory.texts().sort()).toEqual([RULE, POSTGRES]);

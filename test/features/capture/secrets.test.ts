@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
 import { openDatabase } from '../../../src/facts/open/database';
-import { takeIn } from '../../../src/features/capture/entries';
-import { exportRecords } from '../../../src/features/export/export';
+import { storeEntry } from '../../../src/features/capture/entries';
+import { exportLog } from '../../../src/features/export/export';
 import { allTurns } from '../../../src/store/turns';
 import {
   databaseFile,
@@ -28,7 +28,7 @@ function storeAfter(...entries) {
   const db = openDatabase(':memory:', 0);
   for (const [index, entry] of entries.entries()) {
     const row = { type: 'turn', rowId: `row ${index}`, promptId: null, at: new Date(index).toISOString(), ...entry };
-    takeIn(db, row, { sessionId: 'session', branch: null, folders: [] });
+    storeEntry(db, row, { sessionId: 'session', branch: null, folders: [] });
   }
   return db;
 }
@@ -63,7 +63,7 @@ describe('a value that was removed', () => {
       { type: 'notes', author: 'agent', notes: [{ kind: 'constraint', text: `Noting ${PASSWORD}` }] },
       { type: 'todo', key: '1', subject: `Trying ${PASSWORD}`, state: 'pending' },
     );
-    const exported = JSON.stringify([...exportRecords({ db, root: '/app' })]);
+    const exported = JSON.stringify([...exportLog({ db, root: '/app' })]);
     for (const kept of ['A plan with', 'A summary with', 'Noting', 'Trying'])
       expect(exported).toContain(`${kept} [redacted]`);
     expect(exported).not.toMatch(/Wint3r/i);

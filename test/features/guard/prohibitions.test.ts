@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { guardQuestion } from '../../../src/features/guard/guard';
+import { findGuardQuestion } from '../../../src/features/guard/guard';
 import { Conversation } from '../../support/conversation';
 
-const asks = (said, call) => guardQuestion(new Conversation().play(said).project, call);
+const asks = (said, call) => findGuardQuestion(new Conversation().play(said).project, call);
 
 test.each([
   ['No Redis in this project.', 'npm install redis'],
@@ -56,5 +56,5 @@ test('a prohibition that is no outright form guards once the agent has noted it'
   const edit = { editedPath: '/my app/db/migrations/001.sql' };
   expect(asks(said, edit)).toBeUndefined();
   const { project } = new Conversation().play(said, { agent: `Noted (rule): ${said}` });
-  expect(guardQuestion(project, edit)).toContain(said);
+  expect(findGuardQuestion(project, edit)).toContain(said);
 });

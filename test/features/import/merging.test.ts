@@ -4,20 +4,20 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { withdrawTurn } from '../../../src/facts/turns/authorship';
-import { takeIn } from '../../../src/features/capture/entries';
+import { storeEntry } from '../../../src/features/capture/entries';
 import {
+  addUserTurn,
   answerTension,
-  approve,
-  edit,
-  forget,
+  approveFact,
+  editFact,
+  forgetFact,
   moveTask,
-  remember,
-  takeTurn,
-  undo,
+  rememberFact,
+  undoLatestChange,
 } from '../../../src/features/edit/by-user';
-import { exportRecords } from '../../../src/features/export/export';
+import { exportLog } from '../../../src/features/export/export';
 import { importSources } from '../../../src/features/import/import';
-import { rebuild } from '../../../src/features/rebuild/rebuild';
+import { rebuildFacts } from '../../../src/features/rebuild/rebuild';
 import { Refusal } from '../../../src/lib/errors';
 import { Conversation } from '../../support/conversation';
 
@@ -45,7 +45,7 @@ class Machine extends Conversation {
   }
 
   export() {
-    return [...exportRecords(this.project)].map((record) => `${JSON.stringify(record)}\n`).join('');
+    return [...exportLog(this.project)].map((record) => `${JSON.stringify(record)}\n`).join('');
   }
 
   async import(text, format = 3) {
@@ -98,25 +98,25 @@ describe('a clock that goes back', () => {
         promptId: null,
         at: new Date(START - (index + 9) * MINUTE).toISOString(),
       };
-      takeIn(a.project.db, entry, { sessionId: 'a', branch: null, folders: [] });
+      storeEntry(a.project.db, entry, { sessionId: 'a', branch: null, folders: [] });
     }
     expect(a.texts()).toEqual([SWITCH, 'Invoices are kept for seven years.']);
   });
 
   test('does not reorder commands, or what undo takes back', () => {
     const [a] = machines('a');
-    takeTurn(a.at(10).project, MYSQL);
-    takeTurn(a.at(8).project, SWITCH);
+    addUserTurn(a.at(10).project, MYSQL);
+    addUserTurn(a.at(8).project, SWITCH);
     expect(a.texts()).toEqual([SWITCH]);
-    undo(a.at(6).project);
+    undoLatestChange(a.at(6).project);
     expect(a.texts()).toEqual([MYSQL]);
   });
 
   test('leaves an export of format 2 in the order of its log', async () => {
     const [a, b] = machines('a', 'b');
-    const { id } = remember(a.at(10).project, 'Use tabs', {}).facts[0].fact;
-    edit(a.at(9).project, id, { text: 'Use two spaces' });
-    edit(a.at(8).project, id, { text: 'Use four spaces' });
+    const { id } = rememberFact(a.at(10).project, 'Use tabs', {}).facts[0].fact;
+    editFact(a.at(9).project, id, { text: 'Use two spaces' });
+    editFact(a.at(8).project, id, { text: 'Use four spaces' });
     await b.import(a.export().replace(/,"clock":"[^"]+"/g, ''), 2);
     expect(b.texts()).toEqual(['Use four spaces']);
   });
@@ -125,13 +125,13 @@ describe('a clock that goes back', () => {
 describe('two stores', () => {
   test('keep the newer edit, and then one that follows it on a slow clock', async () => {
     const [a, b] = machines('a', 'b');
-    const { id } = remember(a.at(0).project, 'Use tabs', {}).facts[0].fact;
+    const { id } = rememberFact(a.at(0).project, 'Use tabs', {}).facts[0].fact;
     await b.import(a.export());
-    edit(a.at(1).project, id, { text: 'Use two spaces' });
-    edit(b.at(2).project, id, { text: 'Use four spaces' });
+    editFact(a.at(1).project, id, { text: 'Use two spaces' });
+    editFact(b.at(2).project, id, { text: 'Use four spaces' });
     await exchange(a, b);
     expect(b.texts()).toEqual(['Use four spaces']);
-    edit(a.at(-60).project, id, { text: 'Use eight spaces' });
+    editFact(a.at(-60).project, id, { text: 'Use eight spaces' });
     await exchange(a, b);
     expect(b.texts()).toEqual(['Use eight spaces']);
   });
@@ -152,14 +152,14 @@ describe('two stores', () => {
     const [a, b] = machines('a', 'b');
     const ids = [a, b].map((one, minute) => one.at(minute).play(MYSQL).facts()[0].id);
     await exchange(a, b);
-    approve(a.project, ids[1]);
+    approveFact(a.project, ids[1]);
     expect(a.facts({ all: true })).toMatchObject([{ id: ids[0], mentions: 2, commitment: 'decided' }]);
   });
 
   test('do not lose what one forgot and then said again', async () => {
     const [a, b] = machines('a', 'b');
     a.at(0).play(MYSQL);
-    forget(b.at(1).project, b.play(MYSQL).facts()[0].id);
+    forgetFact(b.at(1).project, b.play(MYSQL).facts()[0].id);
     b.at(2).play(MYSQL);
     await exchange(a, b);
     expect(a.texts()).toEqual([MYSQL]);
@@ -181,7 +181,7 @@ describe('two stores', () => {
 test('a fact that outlived its rewound turn is restored under its id', async () => {
   const [a, b] = machines('a', 'b');
   a.at(0).play(MYSQL).at(1).play(MYSQL);
-  const { key } = [...exportRecords(a.project)].find(({ record }) => record === 'turn');
+  const { key } = [...exportLog(a.project)].find(({ record }) => record === 'turn');
   withdrawTurn(a.project.db, key, 'rewound', new Date().toISOString());
   expect(a.facts()).toMatchObject([{ text: MYSQL, mentions: 1 }]);
   await b.import(a.export());
@@ -190,12 +190,12 @@ test('a fact that outlived its rewound turn is restored under its id', async () 
 
 test('undo says that it cannot take back an import, and takes back what follows one', async () => {
   const [a, b] = machines('a', 'b');
-  remember(a.at(5).project, 'Use tabs', {});
+  rememberFact(a.at(5).project, 'Use tabs', {});
   await a.import(b.at(0).play(MYSQL).export());
-  expect(() => undo(a.project)).toThrow(/import/);
-  remember(a.project, 'Never push to main', {});
+  expect(() => undoLatestChange(a.project)).toThrow(/import/);
+  rememberFact(a.project, 'Never push to main', {});
   await a.import(b.export());
-  undo(a.project);
+  undoLatestChange(a.project);
   expect(a.texts()).toEqual(['Use tabs', MYSQL]);
 });
 
@@ -231,15 +231,15 @@ function actOn(machine, { below, pick }) {
     () => machine.play(pick(SAYINGS)),
     () => machine.play(pick(SAYINGS)),
     () => machine.play(years.toLowerCase(), { agent: `Noted (rule): ${years}` }),
-    () => takeTurn(project, pick(SAYINGS)),
-    () => remember(project, pick(SAYINGS), {}),
-    () => remember(project, 'Write the billing export', { kind: 'task', priority: pick(['low', 'high']) }),
-    () => edit(project, id, pick([{ text: `Use ${below(9)} spaces` }, { reason: `reason ${below(9)}` }])),
-    () => approve(project, id),
-    () => forget(project, id),
+    () => addUserTurn(project, pick(SAYINGS)),
+    () => rememberFact(project, pick(SAYINGS), {}),
+    () => rememberFact(project, 'Write the billing export', { kind: 'task', priority: pick(['low', 'high']) }),
+    () => editFact(project, id, pick([{ text: `Use ${below(9)} spaces` }, { reason: `reason ${below(9)}` }])),
+    () => approveFact(project, id),
+    () => forgetFact(project, id),
     () => moveTask(project, pick(machine.facts({ kind: 'task' }))?.id ?? id, pick(['done', 'in_progress'])),
     () => answerTension(project, tension?.id ?? id, 'resolved', pick([...(tension?.facts ?? []), undefined])?.id),
-    () => undo(project),
+    () => undoLatestChange(project),
   ];
   try {
     pick(actions)();
@@ -271,7 +271,7 @@ test.each(Array.from({ length: 12 }, (_, index) => index + 1))(
     for (const other of others) expect(other.state()).toEqual(agreed);
     const merged = first.export();
     await first.import(others[0].export());
-    rebuild(first.project);
+    rebuildFacts(first.project);
     expect(first.state()).toEqual(agreed);
     const copy = new Machine('copy');
     await copy.import(merged);

@@ -1,9 +1,16 @@
 import { describe, expect, test } from 'vitest';
-import { approve, edit, forget, lock, remember, undo } from '../../../src/features/edit/by-user';
-import { exportRecords } from '../../../src/features/export/export';
+import {
+  approveFact,
+  editFact,
+  forgetFact,
+  lockDecision,
+  rememberFact,
+  undoLatestChange,
+} from '../../../src/features/edit/by-user';
+import { exportLog } from '../../../src/features/export/export';
 import { refineBatch } from '../../../src/features/model/batch';
 import { connectProvider } from '../../../src/features/model/providers/connect';
-import { purge } from '../../../src/features/purge/purge';
+import { purgeMemory } from '../../../src/features/purge/purge';
 import { recentTurns } from '../../../src/store/turns';
 import { Conversation } from '../../support/conversation';
 import { KEY, OBLIQUE, OBLIQUE_FACT, startModel } from '../../support/model.mjs';
@@ -95,9 +102,9 @@ describe('a model cannot', () => {
   });
 
   test.each([
-    ['approved', (talk) => approve(talk.project, 'postgres')],
-    ['locked', (talk) => lock(talk.project, 'postgres')],
-    ['edited', (talk) => edit(talk.project, idOf(talk, 'Postgres'), { reason: 'it is free' })],
+    ['approved', (talk) => approveFact(talk.project, 'postgres')],
+    ['locked', (talk) => lockDecision(talk.project, 'postgres')],
+    ['edited', (talk) => editFact(talk.project, idOf(talk, 'Postgres'), { reason: 'it is free' })],
   ])('alter what the user %s, even while it was thinking', async (_, fix) => {
     const talk = after("We'll use Postgres.", 'Never push to main.', `${OBLIQUE}, and about postgres, meh`);
     const [id, keep] = talk.facts().map((fact) => fact.id);
@@ -138,7 +145,7 @@ describe('a model cannot', () => {
   test('add a rival of a locked decision without a tension', async () => {
     const said = 'honestly the ledger smells like mongodb to me';
     const talk = after("We'll use Postgres for the database.", said);
-    lock(talk.project, 'postgres');
+    lockDecision(talk.project, 'postgres');
     await refine(talk, () => ({
       add: [{ turn: 1, kind: 'decision', text: 'Use MongoDB.', quote: said, replaces: [] }],
     }));
@@ -151,13 +158,13 @@ describe('a model cannot', () => {
       'no, too heavy',
       'Never mention the merger. Then fix the footer.',
     );
-    forget(talk.project, idOf(talk, 'merger'));
+    forgetFact(talk.project, idOf(talk, 'merger'));
     expect((await refine(talk, () => ({})))[0].input.turns).toEqual([{ turn: 1, user: 'Then fix the footer.' }]);
   });
 
   test('bring back a forgotten fact', async () => {
     const talk = after('Never push to main.');
-    forget(talk.project, talk.facts()[0].id);
+    forgetFact(talk.project, talk.facts()[0].id);
     await refine(talk, () => ({
       add: [{ turn: 1, kind: 'constraint', text: 'Do not push to main.', quote: 'Never push to main', replaces: [] }],
     }));
@@ -182,12 +189,15 @@ describe('a model cannot', () => {
 });
 
 test("undo and purge take the model's facts with their turn", async () => {
-  for (const takeBack of [(talk) => undo(talk.project), (talk) => purge(talk.project, talk.facts()[0].id)]) {
+  for (const takeBack of [
+    (talk) => undoLatestChange(talk.project),
+    (talk) => purgeMemory(talk.project, talk.facts()[0].id),
+  ]) {
     const talk = after(OBLIQUE);
     await refine(talk, () => ({ add: [OBLIQUE_FACT] }));
     const isPurge = !Array.isArray(takeBack(talk));
     expect(talk.facts({ all: true })).toEqual([]);
-    expect(JSON.stringify([...exportRecords(talk.project)]).includes('logo')).toBe(!isPurge);
+    expect(JSON.stringify([...exportLog(talk.project)]).includes('logo')).toBe(!isPurge);
   }
 });
 
@@ -196,7 +206,7 @@ test('the request does not grow with the store', async () => {
   for (const count of [100, 1000]) {
     const talk = new Conversation();
     for (let index = 1000; index < 1000 + count; index++)
-      remember(talk.project, `Never print receipts${index}x with the logo`, {});
+      rememberFact(talk.project, `Never print receipts${index}x with the logo`, {});
     sizes.push((await refine(talk.play(OBLIQUE), () => ({}))).at(-1).raw.length);
   }
   expect(sizes[1]).toBe(sizes[0]);

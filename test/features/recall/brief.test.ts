@@ -1,6 +1,14 @@
 import { describe, expect, test } from 'vitest';
-import { approve, edit, forget, lock, moveTask, remember, undo } from '../../../src/features/edit/by-user';
-import { briefFor } from '../../../src/features/recall/recall';
+import {
+  approveFact,
+  editFact,
+  forgetFact,
+  lockDecision,
+  moveTask,
+  rememberFact,
+  undoLatestChange,
+} from '../../../src/features/edit/by-user';
+import { buildBrief } from '../../../src/features/recall/recall';
 import { Conversation } from '../../support/conversation';
 
 const DAY_MS = 86_400_000;
@@ -13,7 +21,7 @@ const headings = (brief) =>
 function crowded(count) {
   const talk = new Conversation();
   for (let index = 0; index < count; index++) {
-    remember(talk.project, `Never import module${index}x from package${index}y outside layer${index}z 😀`, {
+    rememberFact(talk.project, `Never import module${index}x from package${index}y outside layer${index}z 😀`, {
       kind: 'constraint',
     });
   }
@@ -39,10 +47,10 @@ test('after a compaction it has every part, in order', () => {
     'the calendar feels cramped on small phones, have a look',
     'now wire up the reminder emails',
   );
-  remember(talk.project, 'Billing export', { kind: 'task', priority: 'high', due: '2030-01-31' });
-  moveTask(talk.project, remember(talk.project, 'Write login tests', { kind: 'task' }).facts[0].fact.id, 'done');
-  approve(talk.project, 'stripe');
-  lock(talk.project, 'mongodb');
+  rememberFact(talk.project, 'Billing export', { kind: 'task', priority: 'high', due: '2030-01-31' });
+  moveTask(talk.project, rememberFact(talk.project, 'Write login tests', { kind: 'task' }).facts[0].fact.id, 'done');
+  approveFact(talk.project, 'stripe');
+  lockDecision(talk.project, 'mongodb');
 
   const brief = talk.brief('compaction');
   expect(headings(brief)).toEqual([
@@ -86,7 +94,7 @@ describe('budgets', () => {
     ['start', 9000],
     ['subagent', 2000],
   ])('%s fills at most %i characters, and counts the rest', (occasion, limit) => {
-    const { text, shown } = briefFor(crowded(400).project, occasion);
+    const { text, shown } = buildBrief(crowded(400).project, occasion);
     expect(text.length).toBeLessThanOrEqual(limit);
     expect(text.length).toBeGreaterThan(limit - 200);
     expect(text).toContain(`Left out: ${400 - shown.length} facts. The tool forge_search, or \`forge search <words>\``);
@@ -98,7 +106,7 @@ describe('budgets', () => {
       "We'll use Postgres for the database.",
       'now fix the header',
     );
-    lock(talk.project, 'postgres');
+    lockDecision(talk.project, 'postgres');
     expect(talk.brief('compaction')).toMatch(/Postgres.*billing export.*now fix the header/s);
   });
 
@@ -118,7 +126,7 @@ describe('budgets', () => {
     talk.play("I'm torn between Auth0 and Clerk.", 'Never push to main.');
     talk.clock += 200 * DAY_MS;
     talk.play('/clear', "I'm torn between Vite and Parcel.");
-    const { shown, leftOut } = briefFor(talk.project, 'start');
+    const { shown, leftOut } = buildBrief(talk.project, 'start');
     expect(leftOut).toBeGreaterThan(0);
     // The facts are chosen best first, and a short one may still fill the room that the last rule leaves.
     const ahead = shown.slice(0, -1);
@@ -129,9 +137,9 @@ describe('budgets', () => {
 
 describe('a sentence that no longer holds is not quoted', () => {
   test.each([
-    ['forgotten', (talk, id) => forget(talk.project, id)],
-    ['undone', (talk) => undo(talk.project)],
-    ['edited', (talk, id) => edit(talk.project, id, { text: 'Use Paddle for payments.' })],
+    ['forgotten', (talk, id) => forgetFact(talk.project, id)],
+    ['undone', (talk) => undoLatestChange(talk.project)],
+    ['edited', (talk, id) => editFact(talk.project, id, { text: 'Use Paddle for payments.' })],
     ['superseded', (talk) => talk.say('Drop Stripe.')],
   ])('once %s', (_, retire) => {
     const talk = new Conversation().play("We'll use Stripe for payments. Start with the checkout page.");

@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { composeBrief } from '../../../src/features/recall/brief/brief';
-import { briefFor } from '../../../src/features/recall/recall';
+import { buildBrief } from '../../../src/features/recall/recall';
 import { Conversation } from '../../support/conversation';
 import { scratchProject, startedSession } from '../../support/scratch.mjs';
 
 const longPrompt = (number, length) =>
   `Step ${number} of the migration. ${'Move the widget over to the other panel and see how it looks there. '.repeat(length / 68)}End of ${number}.`;
-const recallOf = (talk) => briefFor(talk.project, 'compaction', { sessionId: talk.sessionId, asksForNotes: true });
+const recallOf = (talk) => buildBrief(talk.project, 'compaction', { sessionId: talk.sessionId, asksForNotes: true });
 
 test('a short session is one part: its prompts in order, a short answer with its question, and pastes cut', () => {
   const { parts } = recallOf(
@@ -61,7 +61,7 @@ test('when not all fit, the likeliest and the newest stay, and gaps are marked',
 test("a session's start quotes the likeliest earlier prompts with their dates, but none of an open session", () => {
   const wish = "I'd rather we kept all amounts as whole cents, floats keep biting us";
   const talk = new Conversation().play(wish, 'run the tests', 'Never edit files under generated/.');
-  expect(briefFor(talk.project, 'start', { sessionId: 'beside it' }).text).not.toContain('cents');
+  expect(buildBrief(talk.project, 'start', { sessionId: 'beside it' }).text).not.toContain('cents');
   expect(talk.clear().split('not rules)\n')[1].split('\n\n')[0]).toMatch(
     new RegExp(`^- \\d{4}-\\d\\d-\\d\\d: "${wish}"$`),
   );

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { lock, remember } from '../../../src/features/edit/by-user';
+import { lockDecision, rememberFact } from '../../../src/features/edit/by-user';
 import { REMINDERS_PER_SESSION } from '../../../src/features/recall/reminders/choose';
 import { Conversation } from '../../support/conversation';
 
@@ -20,7 +20,7 @@ test('it comes once between compactions', () => {
 
 test('a mere mention brings up only what the model has not seen', () => {
   const talk = new Conversation().play('hello');
-  remember(talk.project, 'Gotcha: the courier API returns 200 even when a booking fails.', {});
+  rememberFact(talk.project, 'Gotcha: the courier API returns 200 even when a booking fails.', {});
   const mention = 'write a test for a failed courier booking';
   expect(talk.play(mention).last.reminder).toContain('returns 200');
   expect(talk.play('/compact', mention).last.reminder).toBe('');
@@ -48,7 +48,7 @@ test('there are at most three', () => {
 
 test("past the session's budget only a blocking tension shows", () => {
   const talk = new Conversation().play(NO_REDIS, "We'll use Postgres for the database.");
-  lock(talk.project, 'postgres');
+  lockDecision(talk.project, 'postgres');
   for (let given = 0; given < REMINDERS_PER_SESSION; given++)
     expect(talk.play('/compact', ADD_REDIS).last.reminder).not.toBe('');
   expect(talk.play('/compact', ADD_REDIS).last.reminder).toBe('');
@@ -70,7 +70,7 @@ test.each([
   ['Slack', 'leave some slack in the timeout', 'send the alerts to Slack'],
 ])('with %s ruled out, "%s" is no reminder, and "%s" is', (tool, everyday, named) => {
   const talk = new Conversation().play('hello');
-  remember(talk.project, `Do not use ${tool}.`, { kind: 'rejection' });
+  rememberFact(talk.project, `Do not use ${tool}.`, { kind: 'rejection' });
   expect(talk.play(everyday).last.reminder).toBe('');
   expect(talk.play(named).last.reminder).toContain(tool);
 });

@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { applyReview, nextBatch } from '../../../src/features/review/backlog';
+import { applyReview, openReviewBatch } from '../../../src/features/review/backlog';
 import { Conversation } from '../../support/conversation';
 import { databaseFile } from '../../support/faults.mjs';
 import { CHECKOUT, Session } from '../../support/host.mjs';
@@ -20,11 +20,11 @@ function withBacklog() {
 test('batches come likeliest first, stay open until applied, and cover every prompt once', () => {
   const errands = Array.from({ length: 90 }, (_, index) => `run test number ${index} again`);
   const { project } = new Conversation().play(WISH, ...errands);
-  const first = nextBatch(project);
+  const first = openReviewBatch(project);
   expect(first.prompts[0].text).toBe(WISH);
-  expect(nextBatch(project)).toEqual(first);
+  expect(openReviewBatch(project)).toEqual(first);
   const seen = [];
-  for (let batch = first; batch.prompts.length > 0; batch = nextBatch(project)) {
+  for (let batch = first; batch.prompts.length > 0; batch = openReviewBatch(project)) {
     seen.push(...batch.prompts.map(({ text }) => text));
     applyReview(project, 'none');
     expect(applyReview(project, 'none').closed).toBe(0);
@@ -34,7 +34,7 @@ test('batches come likeliest first, stay open until applied, and cover every pro
 
 test("the user's later words win, in whatever order the notes come", () => {
   const talk = new Conversation().play('stripe seems fine for payments', 'paddle would be better for payments');
-  nextBatch(talk.project);
+  openReviewBatch(talk.project);
   applyReview(talk.project, 'Noted (decision): Use Paddle for payments.\nNoted (decision): Use Stripe for payments.');
   expect(talk.facts().map(({ text }) => text)).toEqual(['Use Paddle for payments.']);
   expect(talk.brief('compaction')).not.toMatch(/stripe/i);

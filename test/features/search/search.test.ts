@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { appendEvents } from '../../../src/facts/tables/events';
-import { rebuild } from '../../../src/features/rebuild/rebuild';
+import { rebuildFacts } from '../../../src/features/rebuild/rebuild';
 import { search } from '../../../src/features/search/search';
 import { Conversation } from '../../support/conversation';
 
@@ -128,7 +128,7 @@ describe('what a hit says', () => {
     expectReworded();
     for (const index of ['turn_index', 'fact_index'])
       talk.project.db.exec(`INSERT INTO ${index} (${index}) VALUES ('delete-all')`);
-    rebuild(talk.project);
+    rebuildFacts(talk.project);
     expectReworded();
   });
 

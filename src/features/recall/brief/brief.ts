@@ -4,18 +4,18 @@ import { describeFinishedTask, formatItemText } from '../../../facts/format';
 import { FULL_REQUEST } from '../../../facts/notes/request';
 import type { QuotedTurn } from '../../../facts/turns/exchanges';
 import { shorten, toOneLine } from '../../../lib/text/display';
-import { chooseFacts, factSections } from './fact-sections';
-import { headingText, layOut, type Section } from './parts';
+import { buildFactSections, chooseFacts } from './fact-sections';
+import { formatHeading, type Section, splitIntoParts } from './parts';
 import {
+  buildEarlierSection,
+  buildRecordSection,
   chooseTurns,
   EARLIER_HEADING,
-  earlierSection,
-  leftOutLine,
+  formatLeftOut,
   RECORD_HEADING,
-  recordSection,
   type SessionRecord,
 } from './record';
-import { changeLines, type SessionState, sessionHeading, sessionLines } from './session';
+import { formatChangeLines, formatSessionHeading, formatSessionLines, type SessionState } from './session';
 
 /** In UTF-16 code units, which is what the client counts. */
 export const LIMITS = { compaction: 27_000, start: 9000, subagent: 2000 } as const;
@@ -76,17 +76,17 @@ export function composeBrief(input: BriefInput): Brief {
   const room = partCount * partRoom - request.length;
 
   const standing = fitting(standingSections(input), room / 2);
-  const recordFrames = record ? partCount * headingText(RECORD_HEADING).length : 0;
-  const wanted = record ? lengthOf([recordSection(record.turns)]) + recordFrames : 0;
+  const recordFrames = record ? partCount * formatHeading(RECORD_HEADING).length : 0;
+  const wanted = record ? lengthOf([buildRecordSection(record.turns)]) + recordFrames : 0;
   const reader = { now: input.now, branch, sessionId: input.session?.id };
   const facts = chooseFacts(input.facts, room - lengthOf(standing) - Math.min(wanted, room * RECORD_SHARE), reader);
-  const left = room - lengthOf([...standing, ...factSections(facts, branch)]);
+  const left = room - lengthOf([...standing, ...buildFactSections(facts, branch)]);
   const turns = record ? chooseTurns(record, left - recordFrames) : [];
-  const earlier = earlierSection(input.earlier ?? [], left - headingText(EARLIER_HEADING).length);
+  const earlier = buildEarlierSection(input.earlier ?? [], left - formatHeading(EARLIER_HEADING).length);
 
   const bodiesFor = (breaksFreely: boolean) => {
-    const sections = [...factSections(facts, branch), ...standing, recordSection(turns), earlier];
-    return layOut(sections, partRoom - request.length, partRoom, breaksFreely);
+    const sections = [...buildFactSections(facts, branch), ...standing, buildRecordSection(turns), earlier];
+    return splitIntoParts(sections, partRoom - request.length, partRoom, breaksFreely);
   };
   let bodies = bodiesFor(false);
   if (bodies.length > partCount) bodies = bodiesFor(true);
@@ -94,7 +94,7 @@ export function composeBrief(input: BriefInput): Brief {
   while (bodies.length > partCount && (turns.pop() ?? facts.pop())) bodies = bodiesFor(true);
 
   const leftOut = input.factCount - facts.length;
-  const closing = leftOutLine(leftOut, (record?.total ?? 0) - turns.length);
+  const closing = formatLeftOut(leftOut, (record?.total ?? 0) - turns.length);
   const parts = bodies.map((body, index) => {
     const heading = `${title}${bodies.length > 1 ? `, part ${index + 1} of ${bodies.length}` : ''}${index === 0 ? request : ''}`;
     if (body) return `${heading}\n${INTRODUCTION}${body}\n\n${closing} ${SEARCH_HINT}`;
@@ -120,13 +120,13 @@ function standingSections({ occasion, session, branch, changed, tensions }: Brie
     },
     {
       heading: 'Changed since the last session began',
-      lines: isNextSession ? changeLines(changed, session.startedAt) : [],
+      lines: isNextSession ? formatChangeLines(changed, session.startedAt) : [],
     },
     {
       heading: 'Tensions, not yet resolved',
       lines: tensions.slice(0, occasion === 'subagent' ? 2 : 5).map(tensionLine),
     },
-    ...(session ? [{ heading: sessionHeading(session, branch), lines: sessionLines(session) }] : []),
+    ...(session ? [{ heading: formatSessionHeading(session, branch), lines: formatSessionLines(session) }] : []),
   ];
 }
 
@@ -139,7 +139,7 @@ function fitting(sections: Section[], room: number): Section[] {
 function lengthOf(sections: Section[]): number {
   return sections.reduce(
     (sum, { heading, lines }) =>
-      sum + (lines.length > 0 ? headingText(heading).length + lines.join('\n').length + 1 : 0),
+      sum + (lines.length > 0 ? formatHeading(heading).length + lines.join('\n').length + 1 : 0),
     0,
   );
 }

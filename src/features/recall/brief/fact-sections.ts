@@ -1,7 +1,7 @@
 import { COMMITMENTS, type Fact, isAgentsOwn, type Kind, PRIORITIES } from '../../../facts/facts';
 import { formatFactLine } from '../../../facts/format';
 import { rankFacts, sortByWorthPerLength } from '../../../facts/rank';
-import { headingText, type Section } from './parts';
+import { formatHeading, type Section } from './parts';
 
 const HEADINGS: Record<Kind | 'team' | 'agent', string> = {
   goal: 'Goals',
@@ -39,7 +39,7 @@ export function chooseFacts(facts: Fact[], room: number, { now, branch, sessionI
     for (const { fact } of candidates) {
       if (chosen.has(fact) || left - reserve < 20) continue;
       const heading = headingOf(fact);
-      const cost = formatFactLine(fact, branch).length + 1 + (opened.has(heading) ? 0 : headingText(heading).length);
+      const cost = formatFactLine(fact, branch).length + 1 + (opened.has(heading) ? 0 : formatHeading(heading).length);
       if (cost > left - reserve) continue;
       left -= cost;
       opened.add(heading);
@@ -54,7 +54,7 @@ export function chooseFacts(facts: Fact[], room: number, { now, branch, sessionI
   return [...chosen];
 }
 
-export function factSections(facts: Fact[], branch: string | null): Section[] {
+export function buildFactSections(facts: Fact[], branch: string | null): Section[] {
   return Object.values(HEADINGS).map((heading) => ({
     heading,
     lines: inReadingOrder(facts.filter((fact) => headingOf(fact) === heading)).map((fact) =>

@@ -14,7 +14,7 @@ export interface Section {
 const MIN_PIECE_CHARACTERS = 300;
 const GOES_ON = '" (goes on in the next part)';
 
-export function headingText(heading: string): string {
+export function formatHeading(heading: string): string {
   return `\n\n## ${heading}`;
 }
 
@@ -22,15 +22,15 @@ export function headingText(heading: string): string {
  * The body of each part. `room` is for all but the first, which has `firstRoom`.
  * A quotation is broken only if it is longer than a part, or if `breaksFreely`.
  */
-export function layOut(sections: Section[], firstRoom: number, room: number, breaksFreely: boolean): string[] {
+export function splitIntoParts(sections: Section[], firstRoom: number, room: number, breaksFreely: boolean): string[] {
   const bodies: string[] = [];
   let body = '';
   for (const { heading, lines, canSplit } of sections) {
-    let opening = headingText(heading);
+    let opening = formatHeading(heading);
     const pending = [...lines];
     for (let line = pending.shift(); line !== undefined; line = pending.shift()) {
       const left = (bodies.length === 0 ? firstRoom : room) - body.length - opening.length - 1;
-      const mustBreak = canSplit && (breaksFreely || line.length > room - headingText(heading).length - 1);
+      const mustBreak = canSplit && (breaksFreely || line.length > room - formatHeading(heading).length - 1);
       if (line.length <= left || (body === '' && !(mustBreak && left >= MIN_PIECE_CHARACTERS) && bodies.length > 0)) {
         body += `${opening}\n${line}`;
         opening = '';
@@ -39,7 +39,7 @@ export function layOut(sections: Section[], firstRoom: number, room: number, bre
       const [start, rest] = mustBreak && left >= MIN_PIECE_CHARACTERS ? breakQuotation(line, left) : ['', line];
       bodies.push(start ? `${body}${opening}\n${start}` : body);
       body = '';
-      opening = headingText(heading);
+      opening = formatHeading(heading);
       pending.unshift(rest);
     }
   }

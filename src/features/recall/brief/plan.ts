@@ -6,7 +6,7 @@ import { extractTerms, measureCoverage } from '../../../lib/text/terms';
 const MAX_PLAN_CHARACTERS = 1000;
 
 /** An approved plan, less its lines about anything that has since been superseded or forgotten. */
-export function currentPlan(plan: string, changedSince: Fact[]): string {
+export function dropOutdatedPlanLines(plan: string, changedSince: Fact[]): string {
   const retired = changedSince
     .filter(({ status }) => status === 'superseded' || status === 'forgotten')
     .map(parsePosition);

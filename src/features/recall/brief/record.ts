@@ -22,13 +22,13 @@ const NEWEST_SHARE = 0.25;
 const LINE_OVERHEAD = 60;
 
 /** The closing quotation mark keeps the user's words from ending a line in something that looks like an id. */
-export function quotedLine({ text, question }: Pick<QuotedTurn, 'text' | 'question'>): string {
+export function formatQuote({ text, question }: Pick<QuotedTurn, 'text' | 'question'>): string {
   return `${question ? `(you asked: "${question}") ` : ''}"${text}"`;
 }
 
 /** The turns that fit in `room`, the most deserving first. A turn is quoted whole or not at all. */
 export function chooseTurns({ turns }: SessionRecord, room: number): SessionRecord['turns'] {
-  const lengthOf = (turn: SessionRecord['turns'][number]) => `${turn.number}. ${quotedLine(turn)}\n`.length;
+  const lengthOf = (turn: SessionRecord['turns'][number]) => `${turn.number}. ${formatQuote(turn)}\n`.length;
   const density = (turn: SessionRecord['turns'][number]) => turn.score / Math.sqrt(lengthOf(turn) + LINE_OVERHEAD);
   const chosen = new Map<number, SessionRecord['turns'][number]>();
   let left = room;
@@ -49,19 +49,19 @@ export function chooseTurns({ turns }: SessionRecord, room: number): SessionReco
   return [...chosen.values()];
 }
 
-export function recordSection(chosen: SessionRecord['turns']): Section {
+export function buildRecordSection(chosen: SessionRecord['turns']): Section {
   const lines = chosen
     .toSorted((a, b) => a.number - b.number)
     .flatMap((turn, index, inOrder) => {
       const gap = turn.number - (inOrder[index - 1]?.number ?? 0) - 1;
-      return [...(gap > 0 ? [`(${gap} left out)`] : []), `${turn.number}. ${quotedLine(turn)}`];
+      return [...(gap > 0 ? [`(${gap} left out)`] : []), `${turn.number}. ${formatQuote(turn)}`];
     });
   return { heading: RECORD_HEADING, lines, canSplit: true };
 }
 
 /** The likeliest of `turns`, which are best first, that fit in `room`; shown by date. */
-export function earlierSection(turns: QuotedTurn[], room: number): Section {
-  const lineOf = (turn: QuotedTurn) => `- ${formatDay(turn.at)}: ${quotedLine(turn)}`;
+export function buildEarlierSection(turns: QuotedTurn[], room: number): Section {
+  const lineOf = (turn: QuotedTurn) => `- ${formatDay(turn.at)}: ${formatQuote(turn)}`;
   let left = room;
   const chosen = turns.filter((turn) => {
     const cost = lineOf(turn).length + 1;
@@ -72,7 +72,7 @@ export function earlierSection(turns: QuotedTurn[], room: number): Section {
   return { heading: EARLIER_HEADING, lines: chosen.sort((a, b) => Date.parse(a.at) - Date.parse(b.at)).map(lineOf) };
 }
 
-export function leftOutLine(facts: number, prompts: number): string {
+export function formatLeftOut(facts: number, prompts: number): string {
   const parts = [facts > 0 && formatCount(facts, 'fact'), prompts > 0 && formatCount(prompts, 'prompt')].filter(
     Boolean,
   );

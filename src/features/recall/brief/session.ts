@@ -14,19 +14,19 @@ export interface SessionState extends Session {
 const MAX_FILES = 12;
 const MAX_IDS = 5;
 
-export function sessionHeading({ isOwn, lastAt, branch }: SessionState, readersBranch: string | null): string {
+export function formatSessionHeading({ isOwn, lastAt, branch }: SessionState, readersBranch: string | null): string {
   if (isOwn) return 'Where this session stood';
   const elsewhere = branch && branch !== readersBranch ? `, on branch ${shorten(toOneLine(branch), 60)}` : '';
   return `Where the last session stopped (${formatDay(lastAt)}${elsewhere})`;
 }
 
 /** The latest of the prompts, which are newest first. "Yes" or "continue" comes with the request that it follows. */
-export function currentRequest([latest, ...earlier]: string[]): string | undefined {
+export function describeCurrentRequest([latest, ...earlier]: string[]): string | undefined {
   const substantial = latest && latest.length < 16 ? earlier.find((request) => request.length >= 16) : undefined;
   return substantial ? `${shorten(substantial, 300)}" and then "${latest}` : latest;
 }
 
-export function sessionLines({ request, plan, files }: SessionState): string[] {
+export function formatSessionLines({ request, plan, files }: SessionState): string[] {
   const more = files.length > MAX_FILES ? ` and ${files.length - MAX_FILES} more` : '';
   return [
     request && `- Last request: "${shorten(toOneLine(request), 400)}"`,
@@ -36,7 +36,7 @@ export function sessionLines({ request, plan, files }: SessionState): string[] {
 }
 
 /** By id only: what was replaced must not be read as current. */
-export function changeLines(changed: Fact[], since: string): string[] {
+export function formatChangeLines(changed: Fact[], since: string): string[] {
   const line = (label: string, facts: Fact[]) => {
     const ids = facts.slice(0, MAX_IDS).map(({ id, supersededBy }) => (supersededBy ? `${id} by ${supersededBy}` : id));
     return facts.length > 0 ? [`- ${label}: ${ids.join(', ')}${facts.length > MAX_IDS ? ' and more' : ''}`] : [];

@@ -3,7 +3,7 @@ import { keepLettersAndDigits } from '../../../lib/text/terms';
 import type { BriefInput } from './brief';
 
 /** Where several people have said the same, it takes one line, which names them all. */
-export function withSharedMerged(input: BriefInput): BriefInput {
+export function mergeIdenticalFacts(input: BriefInput): BriefInput {
   if (!input.facts.some(({ source }) => source.author)) return input;
   const alike = new Map<string, Fact[]>();
   for (const fact of input.facts)

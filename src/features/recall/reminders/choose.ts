@@ -3,7 +3,7 @@ import type { Fact, Kind } from '../../../facts/facts';
 import { nameSpeaker, quoteFact } from '../../../facts/format';
 import type { Sentence } from '../../../lib/language/sentence';
 import { formatDay } from '../../../lib/text/display';
-import { goesAgainst, touches } from './relevance';
+import { goesAgainstFact, touchesFact } from './relevance';
 
 export const REMINDERS_PER_SESSION = 30;
 const MAX_LINES = 3;
@@ -54,18 +54,18 @@ export function chooseReminders({ sessionId, sentences, facts, blocking, shown, 
         ? []
         : [{ fact, against: true, line: `${said(fact, label)}; this prompt replaces it [${fact.id}]` }];
     const position = parsePosition(fact);
-    const against = isBinding && sentences.some((sentence) => goesAgainst(sentence, position));
+    const against = isBinding && sentences.some((sentence) => goesAgainstFact(sentence, position));
     // The model has read what was said in this session, and lacks only the id, which a question does not call for.
     const needingId =
       fact.source.sessionId === sessionId ? sentences.filter(({ isQuestion }) => !isQuestion) : sentences;
-    const isDue = against || (!shown.has(fact.id) && needingId.some((sentence) => touches(sentence, position)));
+    const isDue = against || (!shown.has(fact.id) && needingId.some((sentence) => touchesFact(sentence, position)));
     return isDue ? [{ fact, against, line: `${said(fact, label)} [${fact.id}]` }] : [];
   });
   const reminders = due.sort((a, b) => Number(b.against) - Number(a.against)).slice(0, Math.max(0, budget));
   return [...tensions, ...reminders.map(({ fact, line }) => ({ ids: [fact.id], line }))].slice(0, MAX_LINES);
 }
 
-export function wordReminders(reminders: Reminder[]): string {
+export function formatReminders(reminders: Reminder[]): string {
   return reminders.map(({ line }) => `Forge: ${line}`).join('\n');
 }
 

@@ -40,7 +40,7 @@ export function isUsedAsName(sentence: Sentence, index: number): boolean {
 }
 
 /** The sentence's terms, less each of `names` that it has only as an everyday word, in any of its forms. */
-export function termsMeant(sentence: Sentence, names: string[]): string[] {
+export function dropEverydayUses(sentence: Sentence, names: string[]): string[] {
   const isMeant = (name: string) =>
     sentence.tokens.some((token, index) => {
       if (!extractTokenTerms(token).includes(name)) return false;

@@ -2,12 +2,12 @@ import { listEssentialTerms, listPurposeTerms, type Position, parsePosition } fr
 import type { Thing } from '../../../lib/language/claim';
 import type { Sentence } from '../../../lib/language/sentence';
 import { extractTerms, findCommonTerms, measureCoverage } from '../../../lib/text/terms';
-import { isUsedAsName, termsMeant } from './everyday-names';
+import { dropEverydayUses, isUsedAsName } from './everyday-names';
 
 const ONLY_LOOKS = 'read look show explain open see check search grep find list review tell describe';
 
 /** It asks for what the fact refuses, or for a rival of what the fact chooses. */
-export function goesAgainst(sentence: Sentence, fact: Position): boolean {
+export function goesAgainstFact(sentence: Sentence, fact: Position): boolean {
   if (findCommonTerms(sentence.terms, fact.terms).length === 0 && !sentence.hasTool()) return false;
   const refused = parsePosition({ kind: 'lesson', text: sentence.text }).opposes.flatMap(({ terms }) => terms);
   if (!asksForSomething(sentence)) return fact.favours.some((thing) => turnsOn(sentence, thing, refused));
@@ -25,8 +25,8 @@ export function goesAgainst(sentence: Sentence, fact: Position): boolean {
 }
 
 /** It names the fact's tool or path, or shares most of its words. */
-export function touches(sentence: Sentence, fact: Position): boolean {
-  const terms = termsMeant(
+export function touchesFact(sentence: Sentence, fact: Position): boolean {
+  const terms = dropEverydayUses(
     sentence,
     [...fact.favours, ...fact.opposes].flatMap(({ names }) => names),
   );
@@ -50,7 +50,7 @@ function wantsThing(sentence: Sentence, thing: Thing, fact: Position, isSamePurp
   const removes = sentence.tokens.some(({ word }) => /^(?:remov|uninstall|delet|replac|rip)/.test(word));
   const isOutright = thing.names.length > 0 && fact.kind === 'rejection' && !fact.sentence.hasWord('for');
   return (
-    measureCoverage(listEssentialTerms(thing), termsMeant(sentence, thing.names)) === 1 &&
+    measureCoverage(listEssentialTerms(thing), dropEverydayUses(sentence, thing.names)) === 1 &&
     !removes &&
     (isSamePurpose || isOutright)
   );
@@ -63,7 +63,7 @@ function wantsDeed(sentence: Sentence, fact: Position): boolean {
 
 /** It would drop or replace the chosen thing. */
 function turnsOn(sentence: Sentence, { whole, names }: Thing, refused: string[]): boolean {
-  if (!whole || measureCoverage(names, termsMeant(sentence, names)) < 1 || sentence.has('fault')) return false;
+  if (!whole || measureCoverage(names, dropEverydayUses(sentence, names)) < 1 || sentence.has('fault')) return false;
   return measureCoverage(names, refused) === 1 || sentence.hasWord('replace replacing');
 }
 

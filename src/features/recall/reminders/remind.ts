@@ -4,12 +4,12 @@ import { markReminded, remindersGiven, shownIn } from '../../../facts/tables/sho
 import { activeTensions } from '../../../facts/tables/tensions';
 import type { StoredTurn } from '../../../facts/turns/store-turn';
 import type { Database } from '../../../store/database';
-import { chooseReminders, REMINDERS_PER_SESSION, wordReminders } from './choose';
+import { chooseReminders, formatReminders, REMINDERS_PER_SESSION } from './choose';
 
 const CANDIDATES = 5;
 
 /** What the model should hear along with this prompt, if anything. Call inside the write that recorded it. */
-export function remind(db: Database, sessionId: string, { extraction, drafts }: StoredTurn): string {
+export function takeReminders(db: Database, sessionId: string, { extraction, drafts }: StoredTurn): string {
   if (!extraction) return '';
   const { sentences } = extraction;
   const subjectsOf = (...types: string[]) =>
@@ -39,5 +39,5 @@ export function remind(db: Database, sessionId: string, { extraction, drafts }: 
       sessionId,
       reminders.flatMap(({ ids }) => ids),
     );
-  return wordReminders(reminders);
+  return formatReminders(reminders);
 }
