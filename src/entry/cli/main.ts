@@ -1,10 +1,10 @@
-import { addLearningCommands } from './learning';
-import { addMovingCommands } from './moving';
+import { addWritingCommands } from './edit';
+import { addMovingCommands } from './export';
+import { addSetupCommands } from './init';
 import { newProgram, run } from './program';
-import { addReadingCommands } from './reading';
-import { addSetupCommands } from './setup';
-import { addTaskCommands, addTensionCommands } from './tracking';
-import { addWritingCommands } from './writing';
+import { addLearningCommands } from './refine';
+import { addTaskCommands, addTensionCommands } from './task';
+import { addReadingCommands } from './why';
 
 // bin/forge.js sends these to the hook bundle; they are here for --help.
 const HOOK_COMMANDS = {

@@ -4,7 +4,7 @@ import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { HttpError, parseHost, readJson, requireOwnHost, requireToken } from '../http/guards';
 import { bind, handlerFor, type Routes, sendJson, targetOf } from '../http/server';
-import { announce, type Listener, obtainToken } from './listeners';
+import { announce, type Listener, obtainToken } from './running-servers';
 
 export const DEFAULT_PORT = 7423;
 const HEARTBEAT_MS = 25_000;

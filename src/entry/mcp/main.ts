@@ -8,8 +8,8 @@ import { findPlace } from '../../workspace/locate';
 import { portNumber, runUntilSignalled } from '../http/command';
 import { parseHost } from '../http/guards';
 import { DEFAULT_PORT, type HttpOptions, listen } from './http';
-import { type Listener, liveListeners } from './listeners';
 import { quickstartText, recipes } from './quickstart';
+import { type Listener, liveListeners } from './running-servers';
 import { complaint, createServer } from './server';
 import { chosenTools } from './tools';
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { launcherPath } from '../../workspace/locate';
 import { DEFAULT_PORT } from './http';
-import { tokenPath } from './listeners';
+import { tokenPath } from './running-servers';
 
 const KEY = 'FORGE_MCP_CLIENT_KEY';
 

@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { readAsGuest } from '../../facts/other-store';
 import { rewriteWordings } from '../../facts/tables/rewrite';
 import type { HookPayload } from '../../hosts/payload';
 import { listFileNames, readIfPresent, writeAtomically } from '../../lib/files/files';
@@ -7,7 +8,6 @@ import { redactEchoes, type SecretMark } from '../../lib/secrets/echoes';
 import { asObject, asText, parseObject } from '../../lib/text/json';
 import { findSecretMarks } from '../../store/secrets';
 import { type Place, waitingFolders } from '../../workspace/locate';
-import { readAsGuest } from '../search/other-store';
 
 /** What one hook call has to store, already redacted. */
 export interface Delivery {

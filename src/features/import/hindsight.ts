@@ -3,13 +3,13 @@ import { extractFromTurn } from '../../facts/extract/extract';
 import type { Fact } from '../../facts/facts';
 import { appendEvents } from '../../facts/tables/events';
 import { factById, listFacts } from '../../facts/tables/facts';
+import { laterTurnsAbout } from '../../facts/tables/matches';
 import { createIdMaker } from '../../facts/turns/store-turn';
 import { parseQuery } from '../../lib/search/query';
 import { keepLettersAndDigits } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
 import { hostSessionId } from '../../store/turn';
 import { latestUserTurnTime } from '../../store/turns';
-import { laterTurnsAbout } from '../search/matches';
 
 const LATER_TURNS = 30;
 const QUERY_CHARACTERS = 300;

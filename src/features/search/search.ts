@@ -1,12 +1,12 @@
 import type { Fact, Kind } from '../../facts/facts';
+import { readAsGuest } from '../../facts/other-store';
+import { type Closeness, matchingFacts, matchingTurns, newestFacts } from '../../facts/tables/matches';
 import { parseQuery, type Query } from '../../lib/search/query';
 import { cutExcerpt, makeTopicFinder } from '../../lib/search/snippet';
 import { toOneLine } from '../../lib/text/display';
 import { databaseFile, nameOf, type Project } from '../../workspace/open';
 import { listOtherProjects } from '../../workspace/projects';
 import { type ShownTurn, shownTurn } from '../browse/read';
-import { type Closeness, matchingFacts, matchingTurns, newestFacts } from './matches';
-import { readAsGuest } from './other-store';
 import { turnReviewer } from './turn-text';
 
 export const DEFAULT_HITS = 25;

@@ -1,8 +1,8 @@
 import { listCitations } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
+import { forgottenQuotes } from '../../facts/tables/matches';
 import type { Database } from '../../store/database';
 import { speakerOf, type Turn } from '../../store/turn';
-import { forgottenQuotes } from './matches';
 
 // A shorter quote, such as "yes", stands in many turns that have nothing to do with it.
 const MIN_ECHO_CHARACTERS = 12;

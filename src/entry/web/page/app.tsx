@@ -1,17 +1,17 @@
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Overview, Undoable } from '../../../features/browse/shapes';
 import { shorten } from '../../../lib/text/display';
+import { StoryPanel } from './fact-panel';
+import { figure } from './format';
 import { Help } from './help';
 import { MemoryContext, type Notice, useMemory } from './memory';
 import { ActionButton, Failure } from './parts';
 import { useRoute } from './route';
-import { StoryPanel } from './story';
 import { BriefView } from './views/brief';
 import { FactsView, goToSearch } from './views/facts';
 import { TasksView } from './views/tasks';
 import { TensionsView } from './views/tensions';
 import { TimelineView } from './views/timeline';
-import { figure } from './words';
 
 const NOTICE_MS = 8000;
 const VIEWS = [

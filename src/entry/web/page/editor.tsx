@@ -2,8 +2,8 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { KINDS, PRIORITIES, STRENGTHS } from '../../../facts/facts';
 import type { ShownFact } from '../../../features/browse/shapes';
 import { capitalise } from '../../../lib/text/display';
+import { KIND_NAMES } from './format';
 import { useAct } from './memory';
-import { KIND_NAMES } from './words';
 
 export function Editor({ fact, close }: { fact: ShownFact; close: () => void }) {
   const act = useAct();

@@ -3,7 +3,7 @@ import { createContext } from 'preact';
 import { useCallback, useContext, useEffect, useRef, useState } from 'preact/hooks';
 import type { Overview } from '../../../features/browse/shapes';
 import type { Action } from '../actions';
-import { type Query, request, withQuery } from './server';
+import { type Query, request, withQuery } from './requests';
 
 const POLL_MS = 2000;
 

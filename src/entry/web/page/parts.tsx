@@ -4,10 +4,10 @@ import type { Kind } from '../../../facts/facts';
 import type { Page } from '../../../features/browse/shapes';
 import { capitalise } from '../../../lib/text/display';
 import type { Action } from '../actions';
+import { figure, KIND_NAMES, timeOf } from './format';
 import { useAct } from './memory';
+import type { Query } from './requests';
 import { currentRoute, linkTo } from './route';
-import type { Query } from './server';
-import { figure, KIND_NAMES, timeOf } from './words';
 
 interface Parent {
   children?: ComponentChildren;

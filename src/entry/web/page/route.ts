@@ -1,6 +1,6 @@
 // The view, its filters and the open fact are all in the fragment, so that Back and a reload keep them.
 import { useEffect, useState } from 'preact/hooks';
-import { type Query, withQuery } from './server';
+import { type Query, withQuery } from './requests';
 
 export function currentRoute(): { view: string; query: Query } {
   const [view, query] = location.hash.slice(1).split('?');

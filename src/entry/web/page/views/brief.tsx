@@ -1,9 +1,9 @@
 import type { ShownBrief } from '../../../../features/browse/shapes';
+import { amount, figure } from '../format';
 import { useAnswer } from '../memory';
 import { Choice, Empty, Failure, Heading, selection } from '../parts';
+import type { Query } from '../requests';
 import { linkTo } from '../route';
-import type { Query } from '../server';
-import { amount, figure } from '../words';
 
 const OCCASIONS: [string | undefined, string][] = [
   [undefined, 'Session start'],

@@ -2,12 +2,12 @@ import { useEffect, useRef } from 'preact/hooks';
 import { KINDS } from '../../../../facts/facts';
 import type { FactPage } from '../../../../features/browse/shapes';
 import { FactGroups } from '../fact';
+import { figure, KIND_NAMES } from '../format';
 import { focusItem } from '../keys';
 import { useAnswer } from '../memory';
 import { Choice, Empty, Failure, Heading, Pager } from '../parts';
+import type { Query } from '../requests';
 import { currentRoute, linkTo } from '../route';
-import type { Query } from '../server';
-import { figure, KIND_NAMES } from '../words';
 
 const TYPING_PAUSE_MS = 120;
 const STANDINGS: [string | undefined, string][] = [

@@ -3,7 +3,7 @@ import { capitalise } from '../../../../lib/text/display';
 import { FactGroups } from '../fact';
 import { useAnswer } from '../memory';
 import { Choice, Empty, Failure, Heading, Pager } from '../parts';
-import type { Query } from '../server';
+import type { Query } from '../requests';
 
 const STANDINGS: [string | undefined, string][] = [
   [undefined, 'Open'],

@@ -2,7 +2,7 @@ import type { Page, ShownTension } from '../../../../features/browse/shapes';
 import { Notes } from '../fact';
 import { useAnswer } from '../memory';
 import { ActionButton, Empty, FactLink, Failure, Heading, KindLabel, Pager, selection } from '../parts';
-import type { Query } from '../server';
+import type { Query } from '../requests';
 
 export function TensionsView({ query: { offset } }: { query: Query }) {
   const { answer: page, error } = useAnswer<Page<ShownTension>>('tensions', { offset });

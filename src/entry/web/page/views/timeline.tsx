@@ -1,9 +1,9 @@
 import { useState } from 'preact/hooks';
 import type { Page, ShownCompaction, ShownSession } from '../../../../features/browse/shapes';
+import { amount, durationOf, figure, timeOf } from '../format';
 import { useAnswer } from '../memory';
 import { Empty, FactLink, Failure, Heading, KindLabel, Pager, selection, Time } from '../parts';
-import type { Query } from '../server';
-import { amount, durationOf, figure, timeOf } from '../words';
+import type { Query } from '../requests';
 
 // A session's last compaction starts unfolded, unless that would bury the other sessions.
 const SHORT_LIST = 8;

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { openReadOnly } from '../../facts/open/read-only';
-import { Database } from '../../store/database';
-import { asFault } from '../../store/faults';
-import { FORMAT_VERSION } from '../../store/schema';
+import { Database } from '../store/database';
+import { asFault } from '../store/faults';
+import { FORMAT_VERSION } from '../store/schema';
+import { openReadOnly } from './open/read-only';
 
 const LOCK_WAIT_MS = 50;
 

@@ -1,8 +1,8 @@
-import type { Fact, Kind } from '../../facts/facts';
 import type { Topic } from '../../lib/search/query';
 import type { Database } from '../../store/database';
 import type { Turn } from '../../store/turn';
 import { BY_USER, IS_QUOTABLE, SEARCHABLE, TURN_COLUMNS, type TurnRow, toTurn } from '../../store/turns';
+import type { Fact, Kind } from '../facts';
 
 /** Every topic in the query's own words; every topic, with synonyms; or most of the topics. */
 export type Closeness = 'exact' | 'related' | 'partial';

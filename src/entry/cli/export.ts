@@ -9,7 +9,7 @@ import { type JsonOption, report } from './output';
 export function addMovingCommands(program: Command): void {
   subcommand(program, 'import [path...]', "take in this project's past sessions; or transcripts, or an export").action(
     (paths: string[], options: JsonOption) =>
-      inProject(async (project) => (await import('./importing')).importCommand(project, paths, options)),
+      inProject(async (project) => (await import('./import')).importCommand(project, paths, options)),
   );
 
   subcommand(program, 'export', 'print the whole log as JSON Lines').action(() =>
@@ -23,7 +23,7 @@ export function addMovingCommands(program: Command): void {
   subcommand(program, 'share [id...]', 'write facts to project-memory/facts/, for your team to review and use')
     .option('--dry-run', 'show what would be written, and write nothing')
     .action((ids: string[], options: JsonOption) =>
-      inProject(async (project) => (await import('./sharing')).shareCommand(project, ids, options)),
+      inProject(async (project) => (await import('./share')).shareCommand(project, ids, options)),
     );
 
   subcommand(program, 'rebuild', 'work the facts out again from the log').action((options: JsonOption) =>

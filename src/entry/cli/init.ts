@@ -8,10 +8,10 @@ import { Refusal } from '../../lib/errors';
 import { toOneLine } from '../../lib/text/display';
 import { homeFolder } from '../../workspace/locate';
 import type { Step } from '../../workspace/step';
-import { modelSteps, warnOfModelSettings } from './learning';
+import { canAsk, confirmed } from './input';
 import { subcommand } from './options';
 import { colours, DONE, type JsonOption, print, report, warn } from './output';
-import { canAsk, confirmed } from './terminal';
+import { modelSteps, warnOfModelSettings } from './refine';
 
 type InitOptions = JsonOption & {
   agent: Host;
@@ -81,7 +81,7 @@ export function addSetupCommands(program: Command): void {
       steps.push(...(await modelSteps(place, isFirstRun, options)));
       carryOut(steps, options);
       if (options.llm && !options.dryRun) await warnOfModelSettings(place);
-      if (isFirstRun && !options.dryRun) await (await import('./importing')).offerImport(place, options);
+      if (isFirstRun && !options.dryRun) await (await import('./import')).offerImport(place, options);
       if (options.json || options.dryRun || steps.every(({ action }) => action === 'keep')) return;
       print(
         '',

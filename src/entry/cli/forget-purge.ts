@@ -5,8 +5,8 @@ import { formatLocalTime, shorten, toOneLine } from '../../lib/text/display';
 import { type Turn, turnId } from '../../store/turn';
 import { nameInMemory } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
+import { canAsk, confirmed } from './input';
 import { colours, factRow, type JsonOption, print, report } from './output';
-import { canAsk, confirmed } from './terminal';
 
 type Options = JsonOption & { yes?: boolean };
 

@@ -11,10 +11,10 @@ import {
 } from '../../features/edit/by-user';
 import { readChosenProvider } from '../../features/model/consent';
 import { toOneLine } from '../../lib/text/display';
-import { refined } from './learning';
+import { purgeCommand } from './forget-purge';
 import { inProject, kindOption, subcommand, withFactFields } from './options';
 import { changeLines, colours, type JsonOption, report, reportChange } from './output';
-import { purgeCommand } from './purging';
+import { refined } from './refine';
 
 type FieldOptions = JsonOption & Amendment;
 

@@ -1,12 +1,12 @@
 import { type Fact, KINDS, type Kind, SEVERITIES } from '../../facts/facts';
 import { listFactDetails } from '../../facts/format';
+import { matchingFacts } from '../../facts/tables/matches';
 import { parseQuery } from '../../lib/search/query';
 import { toOneLine } from '../../lib/text/display';
 import { branchAt } from '../../workspace/locate';
 import { nameOf, type Project } from '../../workspace/open';
 import type { Occasion } from '../recall/brief/brief';
 import { briefLimitOf, previewBrief } from '../recall/recall';
-import { matchingFacts } from '../search/matches';
 import { pageOf } from './paging';
 import { countActiveTensions, countByKind, countSessions, type FactFilter, factsOfKind, revisionOf } from './queries';
 import { tensions } from './read';

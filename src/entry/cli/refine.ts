@@ -10,9 +10,9 @@ import { formatCount } from '../../lib/text/display';
 import type { Place } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
 import type { Step } from '../../workspace/step';
+import { answerTo, canAsk, confirmed, showProgress } from './input';
 import { inProject, subcommand } from './options';
 import { type JsonOption, report, warn } from './output';
-import { answerTo, canAsk, confirmed, showProgress } from './terminal';
 
 type RefineOptions = JsonOption & { yes?: boolean; dryRun?: boolean };
 
@@ -41,7 +41,7 @@ function resolution(value: string, earlier: DistillOptions['resolve']): DistillO
 export function addLearningCommands(program: Command): void {
   subcommand(program, 'review', 'print the next batch of past prompts that no model has read for notes')
     .option('--apply <file>', 'take in note lines on that batch, and close it; - for standard input')
-    .action(async (options: JsonOption & { apply?: string }) => (await import('./reviewing')).reviewCommand(options));
+    .action(async (options: JsonOption & { apply?: string }) => (await import('./review')).reviewCommand(options));
 
   subcommand(program, 'distill', 'turn recurring lessons into skills that the agent loads by itself')
     .option('--dry-run', 'print the plan, and write nothing')
@@ -67,7 +67,7 @@ export function addLearningCommands(program: Command): void {
         'resolve',
       ]),
     )
-    .action(async (options: DistillOptions) => (await import('./distilling')).distillCommand(options));
+    .action(async (options: DistillOptions) => (await import('./distill')).distillCommand(options));
 
   subcommand(program, 'refine', 'have the chosen model read the turns that it has not seen')
     .option('--dry-run', 'show the estimate, and send nothing')

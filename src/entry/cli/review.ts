@@ -3,9 +3,9 @@ import { applyReview, formatBatch, openReviewBatch } from '../../features/review
 import { Refusal } from '../../lib/errors';
 import { decodeText } from '../../lib/text/decode';
 import { formatCount, toOneLine } from '../../lib/text/display';
+import { readArgument } from './input';
 import { inProject } from './options';
 import { colours, type JsonOption, report } from './output';
-import { readArgument } from './terminal';
 
 export async function reviewCommand(options: JsonOption & { apply?: string }): Promise<void> {
   const notes = options.apply === undefined ? undefined : await readNotes(options.apply);

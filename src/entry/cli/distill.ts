@@ -8,10 +8,10 @@ import { stripControls } from '../../lib/text/display';
 import { findPlace, findRepository, type Place, placeAt } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
 import { conflictLines, conflictRows, fileLine, fileRows, passLines, passReport } from './distill-report';
-import type { DistillOptions } from './learning';
+import { answerTo, canAsk, readArgument } from './input';
 import { inProject } from './options';
 import { report, warn } from './output';
-import { answerTo, canAsk, readArgument } from './terminal';
+import type { DistillOptions } from './refine';
 
 export function distillCommand(options: DistillOptions): Promise<void> {
   if (options.undo) return inProject((project) => undoCommand(project, options));

@@ -4,7 +4,7 @@ import { makePhrasePattern } from '../../lib/text/terms';
 import { speakerOf, type Turn } from '../../store/turn';
 import { latestTurn, turnByKey } from '../../store/turns';
 import type { Project } from '../../workspace/open';
-import { shownFact } from './lists';
+import { shownFact } from './pages';
 import { turnsBeside } from './queries';
 import { type Provenance, provenance } from './read';
 import type { Passage, Story } from './shapes';

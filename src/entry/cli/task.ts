@@ -2,9 +2,9 @@ import type { Command } from 'commander';
 import type { Amendment } from '../../facts/events';
 import { facts, tensions } from '../../features/browse/read';
 import { answerTension, moveTask, rememberFact } from '../../features/edit/by-user';
+import { fieldsIn } from './edit';
 import { inProject, subcommand, withTaskFields } from './options';
 import { factRow, type JsonOption, orElse, report, reportChange, tensionRows } from './output';
-import { fieldsIn } from './writing';
 
 const MOVES = [
   ['start', 'in_progress', 'mark a task as in progress'],

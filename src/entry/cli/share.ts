@@ -2,8 +2,8 @@ import { listOffers, listOffersForIds, type Offer, shareFacts } from '../../feat
 import { Refusal } from '../../lib/errors';
 import { formatCount, toOneLine } from '../../lib/text/display';
 import type { Project } from '../../workspace/open';
+import { answerTo, canAsk } from './input';
 import { colours, DONE, factRow, type JsonOption, orElse, report, warn } from './output';
-import { answerTo, canAsk } from './terminal';
 
 const MAX_UNTICKED = 30;
 const NOTES = { create: '', update: ' (update its file)', remove: ' (remove its file)', keep: '' };

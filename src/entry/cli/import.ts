@@ -9,9 +9,9 @@ import { capitalise, formatCount, toOneLine } from '../../lib/text/display';
 import { explainError } from '../../store/faults';
 import type { Place } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
+import { answerTo, canAsk, showProgress } from './input';
 import { inProject } from './options';
 import { type JsonOption, print, report, warn } from './output';
-import { answerTo, canAsk, showProgress } from './terminal';
 
 const MAX_NAMED_FILES = 5;
 
