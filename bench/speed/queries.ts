@@ -1,7 +1,7 @@
 // Times searches in one process, and prints their medians as JSON. Argument: the project's folder.
 
 import { withProject } from '../../src/entry/project';
-import { search } from '../../src/features/search/search';
+import { searchMemory } from '../../src/features/search/search';
 
 const ROUNDS = 21;
 const QUERIES = [
@@ -25,10 +25,10 @@ const results = withProject(process.argv[2] ?? '.', fail, (project) =>
   QUERIES.map((query) => {
     const times = Array.from({ length: ROUNDS }, () => {
       const start = performance.now();
-      search(project, query, {});
+      searchMemory(project, query, {});
       return performance.now() - start;
     });
-    return { query, ms: times.sort((a, b) => a - b)[ROUNDS >> 1], hits: search(project, query, {}).length };
+    return { query, ms: times.sort((a, b) => a - b)[ROUNDS >> 1], hits: searchMemory(project, query, {}).length };
   }),
 );
 console.log(JSON.stringify(results));

@@ -7,7 +7,7 @@ import { openReadOnly } from './open/read-only';
 const LOCK_WAIT_MS = 50;
 
 /** Reads another project's store, and leaves it as it is. Undefined if it is missing, unusable or of a newer format. */
-export function readAsGuest<Result>(file: string, work: (db: Database) => Result): Result | undefined {
+export function readOtherStore<Result>(file: string, work: (db: Database) => Result): Result | undefined {
   if (!existsSync(file)) return undefined;
   let db: Database | undefined;
   try {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { provenance } from '../../src/features/browse/read';
+import { readProvenance } from '../../src/features/browse/read';
 import { approveFact, lockDecision, rememberFact } from '../../src/features/edit/by-user';
 import { rebuildFacts } from '../../src/features/rebuild/rebuild';
 import { Conversation } from '../support/conversation';
@@ -26,7 +26,7 @@ describe('changes of mind', () => {
     const [old, current] = talk.facts({ all: true });
     expect(old).toMatchObject({ status: 'superseded', supersededBy: current.id });
     expect(current.text).toBe("Let's use Paddle for payments instead.");
-    expect(provenance(talk.project, current.id).replaces.map(({ id }) => id)).toEqual([old.id]);
+    expect(readProvenance(talk.project, current.id).replaces.map(({ id }) => id)).toEqual([old.id]);
   });
 
   test('keep the part of a choice that was not changed', () => {

@@ -3,7 +3,7 @@
 import { parseNotes } from '../../src/facts/notes/parse';
 import { openDatabase } from '../../src/facts/open/database';
 import { redactAndCut } from '../../src/facts/turns/store-turn';
-import { facts, tensions } from '../../src/features/browse/read';
+import { readFacts, readTensions } from '../../src/features/browse/read';
 import { storeDelivery } from '../../src/features/capture/intake';
 import { exportLog } from '../../src/features/export/export';
 import { buildBrief, markBriefShown } from '../../src/features/recall/recall';
@@ -64,12 +64,12 @@ export class Conversation {
     });
   }
 
-  facts(filter = {}) {
-    return facts(this.project, filter);
+  readFacts(filter = {}) {
+    return readFacts(this.project, filter);
   }
 
-  tensions() {
-    return tensions(this.project, false);
+  readTensions() {
+    return readTensions(this.project, false);
   }
 
   /** What is wrong with the memory that a scenario left. See test/facts/scenarios/README.md. */

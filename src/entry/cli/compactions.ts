@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type Compaction, compactions, type NamedFact } from '../../features/compactions/compactions';
+import { type Compaction, listCompactions, type NamedFact } from '../../features/compactions/compactions';
 import { formatCount, formatLocalTime, shorten, toOneLine } from '../../lib/text/display';
 import { atOneMoment } from '../../workspace/open';
 import { inProject, limitOption, subcommand } from './options';
@@ -10,7 +10,7 @@ export function addCompactionsCommand(program: Command): void {
     .addOption(limitOption(undefined, Number.MAX_SAFE_INTEGER))
     .action((options: JsonOption & { limit?: number }) =>
       inProject((project) => {
-        const found = atOneMoment(project, () => compactions(project)).slice(-(options.limit ?? 0));
+        const found = atOneMoment(project, () => listCompactions(project)).slice(-(options.limit ?? 0));
         report(options, found, () => orElse(found.flatMap(compactionLines).slice(1), 'No compaction yet.'));
       }),
     );

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { type RemoteHit, searchRemote } from '../../features/search/bridge';
-import { DEFAULT_HITS, type Hit, MAX_HITS, search } from '../../features/search/search';
+import { DEFAULT_HITS, type Hit, MAX_HITS, searchMemory } from '../../features/search/search';
 import { formatLocalTime, toOneLine } from '../../lib/text/display';
 import { inProject, limitOption, subcommand } from './options';
 import { colours, factRow, type JsonOption, orElse, report, warn } from './output';
@@ -14,7 +14,10 @@ export function addSearchCommand(program: Command): void {
     .addOption(limitOption(DEFAULT_HITS, MAX_HITS))
     .action((words: string[], options: JsonOption & { limit: number; allProjects?: boolean }) =>
       inProject(async (project) => {
-        const hits = search(project, words.join(' '), { ...options, others: options.allProjects ? 'all' : undefined });
+        const hits = searchMemory(project, words.join(' '), {
+          ...options,
+          others: options.allProjects ? 'all' : undefined,
+        });
         const remote = await searchRemote(words.join(' '));
         if (remote.notice) warn(`forge: ${remote.notice}`);
         const others = remote.hits.slice(0, options.limit);

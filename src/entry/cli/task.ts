@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Amendment } from '../../facts/events';
-import { facts, tensions } from '../../features/browse/read';
+import { readFacts, readTensions } from '../../features/browse/read';
 import { answerTension, moveTask, rememberFact } from '../../features/edit/by-user';
 import { fieldsIn } from './edit';
 import { inProject, subcommand, withTaskFields } from './options';
@@ -20,7 +20,7 @@ export function addTaskCommands(program: Command): void {
     .option('--all', 'also finished and dropped tasks')
     .action((options: ListOptions) =>
       inProject((project) => {
-        const tasks = facts(project, { kind: 'task', all: options.all });
+        const tasks = readFacts(project, { kind: 'task', all: options.all });
         report(options, tasks, () => orElse(tasks.map(factRow), 'No open tasks.'));
       }),
     );
@@ -43,7 +43,7 @@ export function addTensionCommands(program: Command): void {
     .option('--all', 'also resolved tensions')
     .action((options: ListOptions) =>
       inProject((project) => {
-        const found = tensions(project, options.all === true);
+        const found = readTensions(project, options.all === true);
         report(options, found, () => orElse(found.flatMap(tensionRows), 'No tensions.'));
       }),
     );

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { describeEventType, type MemoryEvent, quoteOf } from '../../facts/events';
 import { KINDS, type Kind } from '../../facts/facts';
-import { facts, type LogEntry, log, type Provenance, provenance } from '../../features/browse/read';
+import { type LogEntry, type Provenance, readFacts, readLog, readProvenance } from '../../features/browse/read';
 import { LIMITS, type Occasion } from '../../features/recall/brief/brief';
 import { briefLimitOf, previewBrief } from '../../features/recall/recall';
 import { describeNoteTaking } from '../../features/review/status';
@@ -31,7 +31,7 @@ export function addReadingCommands(program: Command): void {
     .option('--all', 'also superseded, resolved and forgotten facts')
     .action((options: JsonOption & { kind?: Kind; all?: boolean }) =>
       inProject((project) => {
-        const found = facts(project, options);
+        const found = readFacts(project, options);
         const byKind = () => found.toSorted((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
         report(options, found, () => orElse(byKind().map(factRow), 'No facts yet.'));
       }),
@@ -40,7 +40,7 @@ export function addReadingCommands(program: Command): void {
   subcommand(program, 'why <id>', "show a fact's quote, time, session and history").action(
     (id: string, options: JsonOption) =>
       inProject((project) => {
-        const found = provenance(project, id);
+        const found = readProvenance(project, id);
         const { fact, history, replaces } = found;
         report(options, { ...fact, supersedes: replaces.map((old) => old.id), history }, () => whyLines(found));
       }),
@@ -53,7 +53,7 @@ export function addReadingCommands(program: Command): void {
     .addOption(limitOption(50, Number.MAX_SAFE_INTEGER))
     .action((options: JsonOption & { limit: number }) =>
       inProject((project) => {
-        const entries = log(project, options.limit);
+        const entries = readLog(project, options.limit);
         report(options, entries, () => [
           ...orElse(entries.map(logRow), 'Nothing has been captured yet.'),
           colours.dim(`Notes: ${describeNoteTaking(project)}.`),

@@ -1,5 +1,5 @@
 import { rankFacts } from '../../facts/rank';
-import { facts, tensions } from '../../features/browse/read';
+import { readFacts, readTensions } from '../../features/browse/read';
 import { buildBrief } from '../../features/recall/recall';
 import { nameOf, type Project } from '../../workspace/open';
 import { bounded, factView, tensionView } from './views';
@@ -24,7 +24,7 @@ export const RESOURCES: Record<string, Resource> = {
     mimeType: 'application/json',
     read(project) {
       const all = rankFacts(
-        facts(project, {}).filter(({ guess }) => !guess),
+        readFacts(project, {}).filter(({ guess }) => !guess),
         new Date().toISOString(),
       ).map(({ fact }) => factView(fact));
       return listing(project, 'facts', all);
@@ -33,7 +33,7 @@ export const RESOURCES: Record<string, Resource> = {
   tensions: {
     description: 'Facts that conflict, newest first',
     mimeType: 'application/json',
-    read: (project) => listing(project, 'tensions', tensions(project, false).reverse().map(tensionView)),
+    read: (project) => listing(project, 'tensions', readTensions(project, false).reverse().map(tensionView)),
   },
 };
 

@@ -5,7 +5,7 @@ import { isDate } from '../../facts/extract/due-date';
 import { KIND_NAMES, PRIORITIES, parseKind, TASK_STATES } from '../../facts/facts';
 import { normaliseId, UnclearHint } from '../../facts/find';
 import { TOOL_REQUEST } from '../../facts/notes/request';
-import { facts } from '../../features/browse/read';
+import { readFacts } from '../../features/browse/read';
 import { endRelayedSession, relayTurn } from '../../features/capture/relay';
 import { addTask, retireFact, saveNote, updateTask } from '../../features/edit/by-agent';
 import { approveFact } from '../../features/edit/by-user';
@@ -13,7 +13,7 @@ import { captureAndQueueForModel } from '../../features/model/start-worker';
 import { buildBrief } from '../../features/recall/recall';
 import { applyReview, formatBatch, openReviewBatch } from '../../features/review/backlog';
 import { BRIDGED, searchRemote } from '../../features/search/bridge';
-import { search } from '../../features/search/search';
+import { searchMemory } from '../../features/search/search';
 import { startMemory } from '../../features/setup/init';
 import { currentHost, savePluginRun } from '../../hosts/host';
 import { Refusal } from '../../lib/errors';
@@ -145,7 +145,9 @@ async function answerSearch(
   others: 'facts' | undefined,
 ) {
   const staysHere = context.isConfined || Boolean(meta?.[BRIDGED]);
-  const local = inProject(context, (project) => search(project, query, { others: staysHere ? undefined : others }));
+  const local = inProject(context, (project) =>
+    searchMemory(project, query, { others: staysHere ? undefined : others }),
+  );
   const remote = staysHere ? undefined : await searchRemote(query);
   const remoteFacts = remote?.hits.filter(({ type, guess }) => type === 'fact' && !guess) ?? [];
   return { results: [...local.map(hitView), ...remoteFacts], notice: remote?.notice };
@@ -197,7 +199,7 @@ const task = tool({
         return { ...view, status: view.state, state: undefined };
       };
       if (action === 'list') {
-        const found = facts(project, { kind: 'task', all: status !== undefined })
+        const found = readFacts(project, { kind: 'task', all: status !== undefined })
           .filter((fact) => !status || (fact.state === status && ['active', 'resolved'].includes(fact.status)))
           .reverse();
         const tasks = bounded(found.map(factView)).map(shown);

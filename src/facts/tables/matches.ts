@@ -18,7 +18,7 @@ const MAX_TOPICS_WITH_SYNONYMS = 3;
 const REJECTION_BONUS = 1.5;
 
 /** Active facts, then superseded and resolved ones, each best first. */
-export function matchingFacts(db: Database, topics: Topic[], closeness: Closeness, limit: number): Fact[] {
+export function findMatchingFacts(db: Database, topics: Topic[], closeness: Closeness, limit: number): Fact[] {
   const bodies = db.column<string>(
     `SELECT body FROM json_each(?) AS scores CROSS JOIN facts ON seq = CAST(scores.key AS INTEGER) WHERE status <> 'forgotten'
      ORDER BY status = 'active' DESC, scores.value * iif(kind = 'rejection', ${REJECTION_BONUS}, 1) DESC, seq DESC LIMIT ?`,
@@ -28,7 +28,7 @@ export function matchingFacts(db: Database, topics: Topic[], closeness: Closenes
 }
 
 /** Best first. Turns can be long, so they are read as they are asked for. */
-export function* matchingTurns(db: Database, topics: Topic[], closeness: Closeness): Generator<Turn> {
+export function* findMatchingTurns(db: Database, topics: Topic[], closeness: Closeness): Generator<Turn> {
   const wanted = topics.length > MAX_TOPICS_WITH_SYNONYMS ? topics.map((topic) => ({ ...topic, related: [] })) : topics;
   for (const [seq] of scored(db, 'turn_index', wanted, closeness).sort((a, b) => b[1] - a[1] || b[0] - a[0])) {
     const row = db.get<TurnRow>(`SELECT ${TURN_COLUMNS} FROM turns WHERE seq = ? AND ${SEARCHABLE}`, seq);
@@ -37,7 +37,7 @@ export function* matchingTurns(db: Database, topics: Topic[], closeness: Closene
 }
 
 /** The user's turns after `at` that have most to do with these topics, oldest first. */
-export function laterTurnsAbout(db: Database, topics: Topic[], at: string, limit: number): Turn[] {
+export function findLaterTurnsAbout(db: Database, topics: Topic[], at: string, limit: number): Turn[] {
   if (topics.length === 0) return [];
   const sql = `SELECT ${TURN_COLUMNS} FROM turn_index(?) CROSS JOIN turns ON seq = turn_index.rowid
     WHERE at > ? AND ${BY_USER} AND ${IS_QUOTABLE} ORDER BY rank LIMIT ?`;
@@ -45,13 +45,13 @@ export function laterTurnsAbout(db: Database, topics: Topic[], at: string, limit
   return turns.sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }
 
-export function newestFacts(db: Database, kind: Kind, limit: number): Fact[] {
+export function listNewestFacts(db: Database, kind: Kind, limit: number): Fact[] {
   const sql = `SELECT body FROM facts WHERE seq IN (
     SELECT seq FROM facts WHERE status = 'active' AND owner = '' AND kind = ? ORDER BY seq DESC LIMIT ?) ORDER BY seq DESC`;
   return db.column<string>(sql, kind, limit).map((body) => JSON.parse(body));
 }
 
-export function forgottenQuotes(db: Database): string[] {
+export function listForgottenQuotes(db: Database): string[] {
   return db.column("SELECT body ->> 'quote' FROM facts WHERE status = 'forgotten' ORDER BY seq DESC LIMIT 500");
 }
 

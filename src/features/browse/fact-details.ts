@@ -6,7 +6,7 @@ import { latestTurn, turnByKey } from '../../store/turns';
 import type { Project } from '../../workspace/open';
 import { shownFact } from './pages';
 import { turnsBeside } from './queries';
-import { type Provenance, provenance } from './read';
+import { type Provenance, readProvenance } from './read';
 import type { Passage, Story } from './shapes';
 
 const TURNS_EACH_SIDE = 2;
@@ -14,7 +14,7 @@ const CONTEXT_CHARACTERS = 320;
 
 /** Where a fact came from, and what has happened to it since. */
 export function storyOf(project: Project, id: string): Story {
-  const found = provenance(project, id);
+  const found = readProvenance(project, id);
   return {
     fact: shownFact(found.fact),
     conversation: conversationAround(project, found),

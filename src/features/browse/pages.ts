@@ -1,6 +1,6 @@
 import { type Fact, KINDS, type Kind, SEVERITIES } from '../../facts/facts';
 import { listFactDetails } from '../../facts/format';
-import { matchingFacts } from '../../facts/tables/matches';
+import { findMatchingFacts } from '../../facts/tables/matches';
 import { parseQuery } from '../../lib/search/query';
 import { toOneLine } from '../../lib/text/display';
 import { branchAt } from '../../workspace/locate';
@@ -9,7 +9,7 @@ import type { Occasion } from '../recall/brief/brief';
 import { briefLimitOf, previewBrief } from '../recall/recall';
 import { pageOf } from './paging';
 import { countActiveTensions, countByKind, countSessions, type FactFilter, factsOfKind, revisionOf } from './queries';
-import { tensions } from './read';
+import { readTensions } from './read';
 import type { FactPage, Overview, Page, ShownBrief, ShownFact, ShownTension } from './shapes';
 
 const FACTS_PER_PAGE = 50;
@@ -62,14 +62,14 @@ function matching({ db }: Project, query: string): Omit<FactFilter, 'isActive'> 
   const { topics } = parseQuery(query);
   const indexed =
     topics.length > 0
-      ? (['exact', 'related'] as const).flatMap((match) => matchingFacts(db, topics, match, MAX_INDEX_MATCHES))
+      ? (['exact', 'related'] as const).flatMap((match) => findMatchingFacts(db, topics, match, MAX_INDEX_MATCHES))
       : [];
   return { words: [...new Set(query.match(/\S+/g))], ids: indexed.map(({ id }) => id) };
 }
 
 /** Those that want an answer come first, the gravest and newest on top. */
 export function tensionPage(project: Project, wantedOffset: number): Page<ShownTension> {
-  const open = tensions(project, false)
+  const open = readTensions(project, false)
     .reverse()
     .sort(
       (a, b) =>

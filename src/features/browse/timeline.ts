@@ -1,6 +1,6 @@
 import { shorten, toOneLine } from '../../lib/text/display';
 import type { Project } from '../../workspace/open';
-import { type Compaction, compactions } from '../compactions/compactions';
+import { type Compaction, listCompactions } from '../compactions/compactions';
 import { pageOf } from './paging';
 import { countSessions, latestSessions, sessionOutline } from './queries';
 import type { Page, ShownCompaction, ShownSession } from './shapes';
@@ -14,7 +14,7 @@ export function timelinePage(project: Project, offset: number): Page<ShownSessio
   return pageOf(countSessions(db), offset, SESSIONS_PER_PAGE, (range) =>
     latestSessions(db, range).map((session) => {
       const { opening, ...counts } = sessionOutline(db, session.id);
-      const shown = compactions(project, session.id).map(shownCompaction);
+      const shown = listCompactions(project, session.id).map(shownCompaction);
       return { ...session, ...counts, opening: opening && line(opening), compactions: shown };
     }),
   );

@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { readAsGuest } from '../../facts/other-store';
+import { readOtherStore } from '../../facts/other-store';
 import { rewriteWordings } from '../../facts/tables/rewrite';
 import type { HookPayload } from '../../hosts/payload';
 import { listFileNames, readIfPresent, writeAtomically } from '../../lib/files/files';
@@ -44,7 +44,7 @@ function concealWaitingEchoes(place: Place, delivery: Delivery): Delivery {
   const queued = [delivery, ...listWaitingFiles(place).map(readDelivery)].flatMap((other) => other?.secretMarks ?? []);
   const lookUp = (buckets: string[]) => [
     ...queued,
-    ...(readAsGuest(join(place.folder, 'forge.db'), (db) => findSecretMarks(db, buckets)) ?? []),
+    ...(readOtherStore(join(place.folder, 'forge.db'), (db) => findSecretMarks(db, buckets)) ?? []),
   ];
   return rewriteWordings(delivery, (text) => redactEchoes(text, lookUp));
 }

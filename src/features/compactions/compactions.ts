@@ -13,7 +13,7 @@ import type { Database } from '../../store/database';
 import { sessionById } from '../../store/sessions';
 import type { Turn } from '../../store/turn';
 import type { Project } from '../../workspace/open';
-import { summaryMatcher } from './summary-match';
+import { createSummaryMatcher } from './summary-match';
 
 // A hook stores the summary just after the brief. A transcript dates it just before.
 const SUMMARY_WINDOW_MS = 60_000;
@@ -35,7 +35,7 @@ export interface Compaction {
 }
 
 /** One session's, or every session's, oldest first. */
-export function compactions({ db }: Project, sessionId?: string): Compaction[] {
+export function listCompactions({ db }: Project, sessionId?: string): Compaction[] {
   return (sessionId === undefined ? compactedSessions(db) : [sessionId])
     .flatMap((id) => compactionsIn(db, id))
     .sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
@@ -46,7 +46,7 @@ function compactionsIn(db: Database, sessionId: string): Compaction[] {
   if (pairs.length === 0) return [];
   const stated = statedIn(db, sessionId);
   const history = memoise((id) => historyOf(db, id), Number.POSITIVE_INFINITY);
-  const keptBy = summaryMatcher();
+  const keptBy = createSummaryMatcher();
   const asOf = (at: string) => (id: string) => {
     const isForgotten = history(id).some(({ type }) => type === 'forgotten');
     return (!isForgotten && foldFact(history(id).filter((event) => event.type === 'added' || event.at <= at))) || [];

@@ -16,7 +16,7 @@ interface Marks {
 }
 
 /** Tells which facts a summary still says. One matcher serves a session's summaries, and reads each fact once. */
-export function summaryMatcher(): (summary: string) => (fact: Statement) => boolean {
+export function createSummaryMatcher(): (summary: string) => (fact: Statement) => boolean {
   const known = new Map<string, Marks>();
   return (summary) => {
     const sentences = summary.split(/\n+|(?<=[.!?;])\s+|(?<=[。！？])/).filter((sentence) => sentence.trim());

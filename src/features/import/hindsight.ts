@@ -3,7 +3,7 @@ import { extractFromTurn } from '../../facts/extract/extract';
 import type { Fact } from '../../facts/facts';
 import { appendEvents } from '../../facts/tables/events';
 import { factById, listFacts } from '../../facts/tables/facts';
-import { laterTurnsAbout } from '../../facts/tables/matches';
+import { findLaterTurnsAbout } from '../../facts/tables/matches';
 import { createIdMaker } from '../../facts/turns/store-turn';
 import { parseQuery } from '../../lib/search/query';
 import { keepLettersAndDigits } from '../../lib/text/terms';
@@ -40,7 +40,12 @@ function shareFate(db: Database, { id: subject }: Fact, twin: Fact, change: stri
 
 function hearLaterTurns(db: Database, fact: Fact): void {
   const { topics } = parseQuery(fact.text.replace(/["`]/g, '').slice(0, QUERY_CHARACTERS));
-  for (const { key, sessionId, promptId, kind, text, at } of laterTurnsAbout(db, topics, fact.source.at, LATER_TURNS)) {
+  for (const { key, sessionId, promptId, kind, text, at } of findLaterTurnsAbout(
+    db,
+    topics,
+    fact.source.at,
+    LATER_TURNS,
+  )) {
     const source = { sessionId: hostSessionId(sessionId), promptId, speaker: 'user', at } as const;
     const surroundings = { related: [fact], justSaid: [], source, newId: createIdMaker(db, `${key}\n${fact.id}`) };
     const { signals } = extractFromTurn({ text, at, isAnswer: kind === 'answer', agentSaid: undefined });

@@ -1,12 +1,12 @@
 import type { Fact, Kind } from '../../facts/facts';
-import { readAsGuest } from '../../facts/other-store';
-import { type Closeness, matchingFacts, matchingTurns, newestFacts } from '../../facts/tables/matches';
+import { readOtherStore } from '../../facts/other-store';
+import { type ShownTurn, toShownTurn } from '../../facts/shown-turn';
+import { type Closeness, findMatchingFacts, findMatchingTurns, listNewestFacts } from '../../facts/tables/matches';
 import { parseQuery, type Query } from '../../lib/search/query';
 import { cutExcerpt, makeTopicFinder } from '../../lib/search/snippet';
 import { toOneLine } from '../../lib/text/display';
 import { databaseFile, nameOf, type Project } from '../../workspace/open';
 import { listOtherProjects } from '../../workspace/projects';
-import { type ShownTurn, shownTurn } from '../browse/read';
 import { turnReviewer } from './turn-text';
 
 export const DEFAULT_HITS = 25;
@@ -35,7 +35,7 @@ export type Hit = (
 type Reach = 'all' | 'facts';
 
 /** This project's hits, then the others'. Within each: active facts, past facts, turns. */
-export function search(project: Project, query: string, options: { limit?: number; others?: Reach }): Hit[] {
+export function searchMemory(project: Project, query: string, options: { limit?: number; others?: Reach }): Hit[] {
   const limit = Math.min(Math.floor(options.limit ?? DEFAULT_HITS), MAX_HITS);
   const parsed = parseQuery(query);
   if (parsed.topics.length === 0 || !(limit > 0)) return [];
@@ -45,7 +45,9 @@ export function search(project: Project, query: string, options: { limit?: numbe
 
   const room = Math.max(limit - own.length, Math.floor(limit * SHARE_FOR_OTHERS));
   const others = listOtherProjects(project)
-    .flatMap((place) => readAsGuest(databaseFile(place), (db) => hitsIn({ ...place, db }, parsed, room, reach)) ?? [])
+    .flatMap(
+      (place) => readOtherStore(databaseFile(place), (db) => hitsIn({ ...place, db }, parsed, room, reach)) ?? [],
+    )
     .sort(byStanding)
     .slice(0, room);
   return [...own.slice(0, limit - others.length), ...others];
@@ -67,16 +69,16 @@ function hitsIn(project: Project, { topics, framing }: Query, limit: number, rea
       hits.set(fact.id, { type: 'fact', ...fact, snippet, at: fact.source.at, project: name, match });
     }
   };
-  const findFacts = (match: Closeness) => addFacts(matchingFacts(db, topics, match, limit), match);
+  const findFacts = (match: Closeness) => addFacts(findMatchingFacts(db, topics, match, limit), match);
   const findTurns = (match: Closeness) => {
-    for (const turn of matchingTurns(db, topics, match)) {
+    for (const turn of findMatchingTurns(db, topics, match)) {
       if (hits.has(turn.key)) continue;
       const { text, isCut, outdated } = reviewed(turn);
       const line = toOneLine(text);
       const place = placeIn(line);
       if (isCut && place === undefined) continue;
       hits.set(turn.key, {
-        ...shownTurn(turn),
+        ...toShownTurn(turn),
         text: text.length > TURN_CHARACTERS ? cutExcerpt(line, place ?? 0, TURN_CHARACTERS) : text,
         outdated,
         snippet: cutExcerpt(line, place ?? 0, SNIPPET_CHARACTERS),
@@ -89,7 +91,7 @@ function hitsIn(project: Project, { topics, framing }: Query, limit: number, rea
 
   // "What did we decide?" names a kind of fact, and no subject.
   for (const [kind, pattern] of ASKS_FOR) {
-    if (framing.some((word) => pattern.test(word))) addFacts(newestFacts(db, kind, limit), 'related');
+    if (framing.some((word) => pattern.test(word))) addFacts(listNewestFacts(db, kind, limit), 'related');
   }
   // What holds only some of the topics never takes the place of what holds them all.
   for (const matches of [['exact', 'related'], ['partial']] as const) {

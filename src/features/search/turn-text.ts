@@ -1,6 +1,6 @@
 import { listCitations } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
-import { forgottenQuotes } from '../../facts/tables/matches';
+import { listForgottenQuotes } from '../../facts/tables/matches';
 import type { Database } from '../../store/database';
 import { speakerOf, type Turn } from '../../store/turn';
 
@@ -19,7 +19,7 @@ export function turnReviewer(db: Database): (turn: Turn) => Review {
   let echoes: string[] | undefined;
   return (turn) => {
     if (speakerOf(turn.kind) === 'agent') {
-      echoes ??= forgottenQuotes(db).filter(({ length }) => length >= MIN_ECHO_CHARACTERS);
+      echoes ??= listForgottenQuotes(db).filter(({ length }) => length >= MIN_ECHO_CHARACTERS);
       return { ...without(turn.text, echoes), outdated: false };
     }
     const past = listCitations(db, [turn.key]).filter(({ holds }) => !holds);

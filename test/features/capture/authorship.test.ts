@@ -5,9 +5,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openDatabase } from '../../../src/facts/open/database';
-import { matchingTurns } from '../../../src/facts/tables/matches';
+import { findMatchingTurns } from '../../../src/facts/tables/matches';
 import { assignsRole } from '../../../src/facts/turns/authorship';
-import { facts } from '../../../src/features/browse/read';
+import { readFacts } from '../../../src/features/browse/read';
 import { buildDelivery, captureDelivery, respondToPrompt } from '../../../src/features/capture/capture';
 import { checkUnansweredPrompts } from '../../../src/features/capture/catch-up';
 import { saveNote } from '../../../src/features/edit/by-agent';
@@ -61,8 +61,8 @@ class Memory {
       .text;
   }
 
-  texts = () => facts(this.project, {}).map(({ text }) => text);
-  finds = (query) => [...matchingTurns(this.project.db, parseQuery(query).topics, 'exact')].length;
+  texts = () => readFacts(this.project, {}).map(({ text }) => text);
+  finds = (query) => [...findMatchingTurns(this.project.db, parseQuery(query).topics, 'exact')].length;
   import = (path) => importSources(this.project, findSources([path]), () => {});
 }
 
@@ -247,7 +247,7 @@ describe('a rewind', () => {
     session.lastRow = null;
     await talk(session, 'Start again.');
     expect(memory.texts().sort()).toEqual([RULE, POSTGRES]);
-    expect(facts(memory.project, {}).find(({ kind }) => kind === 'decision').commitment).toBe('decided');
+    expect(readFacts(memory.project, {}).find(({ kind }) => kind === 'decision').commitment).toBe('decided');
   });
 
   test('is not what Esc, parallel tool results or a compaction are', async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { extractFromTurn } from '../../../src/facts/extract/extract';
-import { summaryMatcher } from '../../../src/features/compactions/summary-match';
+import { createSummaryMatcher } from '../../../src/features/compactions/summary-match';
 import { scratchProject, startedSession } from '../../support/scratch.mjs';
 import { imported, pastSession, summarised } from '../../support/transcripts.mjs';
 
@@ -83,5 +83,5 @@ test.each([
   ['不要使用 Redis。', '用户决定不要使用 Redis。', true],
 ])('%j in the summary %j: %s', (text, summary, isKept) => {
   const [fact] = extractFromTurn({ text, at: '2025-01-01T00:00:00.000Z', isAnswer: false }).proposals;
-  expect(summaryMatcher()(summary)(fact)).toBe(isKept);
+  expect(createSummaryMatcher()(summary)(fact)).toBe(isKept);
 });

@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { digestTurn, digestWording } from '../../../src/facts/privacy/purge-digests';
 import { savePurgeMarker } from '../../../src/facts/tables/purges';
-import { log } from '../../../src/features/browse/read';
+import { readLog } from '../../../src/features/browse/read';
 import { exportLog } from '../../../src/features/export/export';
 import { parseExportLine } from '../../../src/features/import/records';
 import { Restorer } from '../../../src/features/import/restore';
 import { Tally } from '../../../src/features/import/tally';
 import { purgeMemory } from '../../../src/features/purge/purge';
-import { search } from '../../../src/features/search/search';
+import { searchMemory } from '../../../src/features/search/search';
 import { sha256 } from '../../../src/lib/text/digest';
 import { allTurns } from '../../../src/store/turns';
 import { Conversation } from '../../support/conversation';
@@ -84,8 +84,8 @@ describe('a value that other turns hold', () => {
   test('is offered, with ids that can be purged', () => {
     const talk = talked();
     expect(purgeFact(talk, VALUE).offered).toHaveLength(2);
-    const hits = search(talk.project, VALUE, {});
-    expect(log(talk.project, 9).map(({ id }) => id)).toEqual(expect.arrayContaining(hits.map(({ id }) => id)));
+    const hits = searchMemory(talk.project, VALUE, {});
+    expect(readLog(talk.project, 9).map(({ id }) => id)).toEqual(expect.arrayContaining(hits.map(({ id }) => id)));
     for (const { id } of hits.toSorted((a, b) => b.at.localeCompare(a.at))) purgeMemory(talk.project, id);
     expect(turnsOf(talk)).toEqual(['go on']);
   });

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { openDatabase } from '../../../src/facts/open/database';
-import { search } from '../../../src/features/search/search';
+import { searchMemory } from '../../../src/features/search/search';
 import { Database } from '../../../src/store/database';
 import { placeAt } from '../../../src/workspace/locate';
 import { Conversation } from '../../support/conversation';
@@ -19,8 +19,8 @@ test.each([
   ['Latin among Thai', 'ใช้Postgresสำหรับงานนี้', 'postgres', 'stripe'],
 ])('one word is found in %s', (_, sentence, word, absent) => {
   const { project } = new Conversation().play(`${'filler '.repeat(60)}${sentence}`);
-  expect(search(project, word, {})).toMatchObject([{ snippet: expect.stringContaining(sentence) }]);
-  expect(search(project, absent, {})).toEqual([]);
+  expect(searchMemory(project, word, {})).toMatchObject([{ snippet: expect.stringContaining(sentence) }]);
+  expect(searchMemory(project, absent, {})).toEqual([]);
 });
 
 test('a store of format 2 is indexed again for such words', () => {
@@ -34,6 +34,6 @@ test('a store of format 2 is indexed again for such words', () => {
   old.run('INSERT INTO turn_index (rowid, text) VALUES (999, ?)', text);
   old.close();
   const db = openDatabase(file, 0);
-  expect(search({ ...placeAt(folder), db }, 'ข้อมูล', {})).toMatchObject([{ text }]);
+  expect(searchMemory({ ...placeAt(folder), db }, 'ข้อมูล', {})).toMatchObject([{ text }]);
   db.close();
 });

@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { appendEvents } from '../../../src/facts/tables/events';
 import { rebuildFacts } from '../../../src/features/rebuild/rebuild';
-import { search } from '../../../src/features/search/search';
+import { searchMemory } from '../../../src/features/search/search';
 import { Conversation } from '../../support/conversation';
 
 const after = (...turns) => new Conversation().play(...turns);
-const hits = ({ project }, query, options = {}) => search(project, query, options);
+const hits = ({ project }, query, options = {}) => searchMemory(project, query, options);
 const snippets = (talk, query) => hits(talk, query).map(({ snippet }) => snippet);
 const change = (talk, draft) => appendEvents(talk.project.db, 'by hand', new Date().toISOString(), [draft]);
 
