@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { redact } from '../lib/secrets/redact';
 import { shorten, toOneLine } from '../lib/text/display';
 import { fingerprint } from '../lib/text/hash';
+import { describeError } from '../store/describe-error';
 import type { Fault } from '../store/faults';
 import { homeFolder, type Place, waitingFolders } from './locate';
 import { readState, updateState } from './state';
@@ -22,7 +23,7 @@ export function saveLastError(place: Place, fault: { message: string }, at: stri
 
 export function formatFaultNotice(fault: Fault, kept: boolean): string {
   const outcome = kept ? 'New turns wait until then.' : 'Turns will be read from the transcript afterwards.';
-  return toOneLine(`Forge cannot use its memory: ${fault.message}. ${fault.cure} ${outcome}`);
+  return `Forge cannot use its memory: ${describeError(fault)} ${outcome}`;
 }
 
 /** True only the first time that a session meets this kind of fault. */

@@ -64,11 +64,11 @@ export class Conversation {
     });
   }
 
-  readFacts(filter = {}) {
+  facts(filter = {}) {
     return readFacts(this.project, filter);
   }
 
-  readTensions() {
+  tensions() {
     return readTensions(this.project, false);
   }
 

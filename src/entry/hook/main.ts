@@ -8,9 +8,8 @@ import { parseCodexPayload } from '../../hosts/codex/payload';
 import { canShowNotice, type HookResult, hookOutput } from '../../hosts/hook-output';
 import { currentHost, isUninstalled } from '../../hosts/host';
 import { type HookPayload, parsePayload } from '../../hosts/payload';
-import { Refusal } from '../../lib/errors';
 import { MAX_STRING_BYTES } from '../../lib/files/clipper';
-import { asFault } from '../../store/faults';
+import { describeError } from '../../store/describe-error';
 import { saveLastError } from '../../workspace/health';
 import { findRefusedMemory } from '../../workspace/locate';
 import { atOneMoment } from '../../workspace/open';
@@ -80,7 +79,7 @@ function run({ json, wasCut }: Input): string {
 function refusedMemoryNotice(start: string, payload: HookPayload | undefined): string | undefined {
   const isStart = command === 'recall' && part === 1 && !payload?.inSubagent && payload?.event !== 'SubagentStart';
   const refusal = isStart && payload?.source !== 'compact' ? findRefusedMemory(start) : undefined;
-  return refusal && `Forge is off here: ${refusal.message}. ${refusal.cure}`;
+  return refusal && `Forge is off here: ${describeError(refusal)}`;
 }
 
 function eventOf({ event, speech }: HookPayload): string {
@@ -99,13 +98,13 @@ function runByHand(): string {
       return text && `${text}\n`;
     });
   } catch (error) {
-    if (!isHook) complain(error instanceof Refusal ? error : asFault(error));
+    if (!isHook) complain(error);
     return '';
   }
 }
 
-function complain({ message, cure }: Refusal): void {
-  writeSync(2, `forge: ${message}. ${cure}\n`);
+function complain(error: unknown): void {
+  writeSync(2, `forge: ${describeError(error)}\n`);
 }
 
 /** `process.stdout` takes a while to set up, so it is used only when a plain write does not take everything. */
