@@ -1,8 +1,8 @@
 import type { Fact } from '../../src/facts/facts';
 import { parseNotes } from '../../src/facts/notes/parse';
 import { openDatabase } from '../../src/facts/open/database';
+import { redactAndCut } from '../../src/facts/privacy/storable';
 import { listFacts } from '../../src/facts/tables/facts';
-import { redactAndCut } from '../../src/facts/turns/store-turn';
 import { respondToPrompt } from '../../src/features/capture/capture';
 import { storeDelivery } from '../../src/features/capture/intake';
 import type { Model } from '../../src/features/model/ask';

@@ -65,17 +65,18 @@ export function listWordings(event: EventBody): string[] {
   return [quoteOf(event), text].filter((wording) => wording !== undefined);
 }
 
-const WORDED_FIELDS = ['text', 'quote', 'reason', 'condition', 'alternatives', 'options'];
-
-/** A copy of an event in which every field that holds somebody's words, at any depth, has been rewritten. */
-export function rewriteWords<Event extends object>(event: Event, rewrite: (words: string) => string): Event {
-  const rewriteField = (field: string, value: unknown) => {
-    if (!WORDED_FIELDS.includes(field)) return value;
-    return Array.isArray(value) ? value.map(rewrite) : typeof value === 'string' ? rewrite(value) : value;
-  };
-  return JSON.parse(JSON.stringify(event, rewriteField));
-}
-
 export function describeEventType(event: MemoryEvent): string {
   return event.type === 'moved' ? `marked ${event.state.replace('_', ' ')}` : event.type;
+}
+
+// The fields that hold somebody's words. All others hold ids, times and fixed choices.
+const WORDED_FIELDS = ['text', 'quote', 'reason', 'condition', 'alternatives', 'options', 'path'];
+
+/** Copies an event, a fact or a hook's data, passing every field that holds words, at any depth, through `rewrite`. */
+export function rewriteWords<Data>(data: Data, rewrite: (words: string) => string): Data {
+  const rewriteValue = (value: unknown) => (typeof value === 'string' ? rewrite(value) : value);
+  return JSON.parse(JSON.stringify(data), (field, value) => {
+    if (!WORDED_FIELDS.includes(field)) return value;
+    return Array.isArray(value) ? value.map(rewriteValue) : rewriteValue(value);
+  });
 }

@@ -2,7 +2,7 @@
 
 import { parseNotes } from '../../src/facts/notes/parse';
 import { openDatabase } from '../../src/facts/open/database';
-import { redactAndCut } from '../../src/facts/turns/store-turn';
+import { redactAndCut } from '../../src/facts/privacy/storable';
 import { readFacts, readTensions } from '../../src/features/browse/read';
 import { storeDelivery } from '../../src/features/capture/intake';
 import { exportLog } from '../../src/features/export/export';

@@ -1,6 +1,5 @@
 import type { Database } from '../../store/database';
 import { asFault } from '../../store/faults';
-import { rewriteWords } from '../events';
 import { idsOfFact } from './aliases';
 import { CITED_TURN } from './events';
 
@@ -33,18 +32,6 @@ export function eraseTurn(db: Database, key: string): void {
 export function shortenTurn(db: Database, key: string, text: string): void {
   const highlights = "iif(highlights = '[]', '[]', json_array(json_array(0, CAST(? AS INTEGER), salience)))";
   db.run(`UPDATE turns SET text = ?, highlights = ${highlights} WHERE key = ?`, text, text.length, key);
-}
-
-/** Returns how many events that changed. */
-export function rewriteEvents(db: Database, rewrite: (words: string) => string): number {
-  let changed = 0;
-  for (const { seq, body } of db.all<{ seq: number; body: string }>('SELECT seq, body FROM events')) {
-    const event = JSON.parse(body);
-    const rewritten = JSON.stringify(rewriteWords(event, rewrite));
-    if (rewritten !== JSON.stringify(event))
-      changed += db.run('UPDATE events SET body = ? WHERE seq = ?', rewritten, seq).changes;
-  }
-  return changed;
 }
 
 export function eraseEdits(db: Database, path: string): void {

@@ -3,21 +3,10 @@
 import type { Database } from '../../store/database';
 import { reindexTurns } from '../../store/search-index';
 import { replaceTurnText } from '../../store/turns';
+import { rewriteWords } from '../events';
 import { rebuildViews } from './events';
 
 type Rewrite = (text: string) => string;
-
-// The fields of an event or an exported record that hold somebody's words. The others hold ids, times and choices.
-const WORDING_FIELDS = ['text', 'quote', 'reason', 'condition', 'alternatives', 'options', 'path'];
-
-/** A copy of a record with the words in it rewritten, at any depth. */
-export function rewriteWordings<Shape>(record: Shape, rewrite: Rewrite): Shape {
-  const rewriteField = (value: unknown) => (typeof value === 'string' ? rewrite(value) : value);
-  return JSON.parse(JSON.stringify(record), (field, value) => {
-    if (!WORDING_FIELDS.includes(field)) return value;
-    return Array.isArray(value) ? value.map(rewriteField) : rewriteField(value);
-  });
-}
 
 /** The rows that `rewrite` would change, each as the write that changes it. It writes nothing itself. */
 export function planRewrite(db: Database, rewrite: Rewrite): (() => void)[] {
@@ -29,16 +18,12 @@ export function planRewrite(db: Database, rewrite: Rewrite): (() => void)[] {
     }
   };
   const updateBy = (sql: string) => (text: string, id: string) => void db.run(sql, text, id);
-  const rewriteBody = (body: string) => {
-    const event = JSON.parse(body);
-    const changed = JSON.stringify(rewriteWordings(event, rewrite));
-    return changed === JSON.stringify(event) ? body : changed;
-  };
+
   planColumn('SELECT key AS id, text FROM turns', rewrite, (text, key) => replaceTurnText(db, key, text));
   planColumn('SELECT key AS id, text FROM notes', rewrite, updateBy('UPDATE notes SET text = ? WHERE key = ?'));
   planColumn(
     'SELECT seq AS id, body AS text FROM events',
-    rewriteBody,
+    (body) => rewriteEventBody(body, rewrite),
     updateBy('UPDATE events SET body = ? WHERE seq = ?'),
   );
   planColumn(
@@ -60,4 +45,20 @@ export function applyRewrite(db: Database, writes: (() => void)[]): void {
   for (const write of writes) write();
   rebuildViews(db);
   reindexTurns(db);
+}
+
+/** Rewrites the words in every event, and returns how many events changed. */
+export function rewriteEvents(db: Database, rewrite: Rewrite): number {
+  let changed = 0;
+  for (const { seq, body } of db.all<{ seq: number; body: string }>('SELECT seq, body FROM events')) {
+    const rewritten = rewriteEventBody(body, rewrite);
+    if (rewritten !== body) changed += db.run('UPDATE events SET body = ? WHERE seq = ?', rewritten, seq).changes;
+  }
+  return changed;
+}
+
+function rewriteEventBody(body: string, rewrite: Rewrite): string {
+  const event = JSON.parse(body);
+  const rewritten = JSON.stringify(rewriteWords(event, rewrite));
+  return rewritten === JSON.stringify(event) ? body : rewritten;
 }

@@ -1,7 +1,4 @@
 import { parseSentence } from '../../lib/language/sentence';
-import { redact } from '../../lib/secrets/redact';
-import { takeEnd, takeStart } from '../../lib/text/display';
-import { shortId } from '../../lib/text/hash';
 import type { Database } from '../../store/database';
 import { asFault } from '../../store/faults';
 import { hostSessionId, speakerOf, type Turn, USER_TURNS } from '../../store/turn';
@@ -21,16 +18,14 @@ import { planSignal } from '../compare/signals';
 import type { Draft } from '../events';
 import { type Extraction, extractFromTurn } from '../extract/extract';
 import type { Fact, Source } from '../facts';
+import { createIdMaker } from '../ids';
 import { liftPurgeMarkers, removePurgedText } from '../privacy/purge-markers';
-import { concealSecrets } from '../privacy/storable';
 import { markScripted, scriptedExchanges, unmarkScripted } from '../tables/authorship';
-import { appendEvents, eventsOfTurn, hasEvents, wasAddedAfter } from '../tables/events';
+import { appendEvents, eventsOfTurn, wasAddedAfter } from '../tables/events';
 import { factById, factsReplacedBy, findRelatedFacts } from '../tables/facts';
 import { decideAuthor } from './authorship';
 import { findAnsweredMessage } from './exchanges';
 
-export const MAX_TURN_CHARACTERS = 200_000;
-export const CUT_MARK = '[Forge cut this text here]';
 const RELATED_FACTS = 6;
 
 export interface StoredTurn {
@@ -43,24 +38,6 @@ export interface StoredTurn {
   isScripted?: boolean;
   /** With a headless run's second prompt: what its earlier turns have now changed, and the replies to them. */
   earlier?: { drafts: Draft[]; replies: Turn[] };
-}
-
-/** Text as it may be written: without secrets, and no longer than the limit. */
-export function redactAndCut(text: string): string {
-  return cutToLimit(redact(text));
-}
-
-/** As `storable`, and the store learns what was removed and keeps out what it has learnt before. */
-export function makeStorable(db: Database, text: string): string {
-  return cutToLimit(concealSecrets(db, text));
-}
-
-export function cutToLimit(text: string): string {
-  const safe = text.replaceAll('\0', '').trim();
-  if (safe.length <= MAX_TURN_CHARACTERS) return safe;
-  // What people ask usually stands before or after what they paste.
-  const half = MAX_TURN_CHARACTERS / 2 - CUT_MARK.length;
-  return `${takeStart(safe, half)}\n${CUT_MARK}\n${takeEnd(safe, half)}`;
 }
 
 /** Appends a turn whose text is `storable`, and what it means for the facts. Call inside a write. */
@@ -191,16 +168,6 @@ function surroundings(db: Database, text: string, change: string, source: Source
     source,
     newId,
   };
-}
-
-/** Gives ids that nothing in the log has. */
-export function createIdMaker(db: Database, seed: string): () => string {
-  let attempt = 0;
-  const newId = (): string => {
-    const id = shortId(`${seed}\n${attempt++}`);
-    return hasEvents(db, id) ? newId() : id;
-  };
-  return newId;
 }
 
 /** The active facts that a turn stated, outright or through a note. */

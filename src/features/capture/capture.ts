@@ -1,4 +1,5 @@
-import { CUT_MARK, cutToLimit, MAX_TURN_CHARACTERS, redactAndCut, type StoredTurn } from '../../facts/turns/store-turn';
+import { CUT_MARK, cutToLimit, MAX_TURN_CHARACTERS, redactAndCut } from '../../facts/privacy/storable';
+import type { StoredTurn } from '../../facts/turns/store-turn';
 import type { HookResult } from '../../hosts/hook-output';
 import type { HookPayload } from '../../hosts/payload';
 import { makeMarks } from '../../lib/secrets/echoes';

@@ -1,8 +1,8 @@
 import { type Harvested, harvestEarlierReplies, harvestNotes } from '../../facts/notes/harvest';
-import { concealSecrets, markSecrets } from '../../facts/privacy/storable';
+import { concealSecrets, makeStorable, markSecrets } from '../../facts/privacy/storable';
 import { isWithdrawn } from '../../facts/tables/authorship';
 import { awaitsSecondPrompt, withdrawAbandoned, withdrawBlocked, withdrawTurn } from '../../facts/turns/authorship';
-import { adoptScriptedTurns, makeStorable, type StoredTurn, storeTurn } from '../../facts/turns/store-turn';
+import { adoptScriptedTurns, type StoredTurn, storeTurn } from '../../facts/turns/store-turn';
 import type { TranscriptEntry } from '../../hosts/claude/transcript-reader';
 import { pathWithin } from '../../lib/files/files';
 import { fingerprint } from '../../lib/text/hash';

@@ -1,6 +1,6 @@
+import { rewriteWords } from '../../facts/events';
 import { harvestEarlierReplies, harvestNotes } from '../../facts/notes/harvest';
 import { concealEchoes } from '../../facts/privacy/storable';
-import { rewriteWordings } from '../../facts/tables/rewrite';
 import { type StoredTurn, storeTurn } from '../../facts/turns/store-turn';
 import { fingerprint } from '../../lib/text/hash';
 import { dateNewTurn } from '../../store/clock';
@@ -17,7 +17,7 @@ const FILES_PER_TRANSACTION = 50;
 /** Stores what a hook delivered, unless another hook or the transcript already has. Call inside a write. */
 export function storeDelivery(db: Database, given: Delivery): StoredTurn | undefined {
   saveSecretMarks(db, given.secretMarks ?? []);
-  const delivery = rewriteWordings(given, (text) => concealEchoes(db, text));
+  const delivery = rewriteWords(given, (text) => concealEchoes(db, text));
   const { sessionId, promptId, branch, speech } = delivery;
   const at = dateNewTurn(db, sessionId, delivery.at);
   touchSession(db, sessionId, at, branch);

@@ -1,8 +1,9 @@
 import type { Draft } from '../../facts/events';
 import type { Source, TaskState } from '../../facts/facts';
+import { findUnusedId } from '../../facts/ids';
 import { isPurged } from '../../facts/privacy/purge-markers';
 import { concealSecrets } from '../../facts/privacy/storable';
-import { appendEvents, hasEvents } from '../../facts/tables/events';
+import { appendEvents } from '../../facts/tables/events';
 import { factById, strongestFacts } from '../../facts/tables/facts';
 import type { TranscriptEntry } from '../../hosts/claude/transcript-reader';
 import { shorten, toOneLine } from '../../lib/text/display';
@@ -47,9 +48,9 @@ export function syncTodos(db: Database, entry: TodoEntry, sessionId: string, bra
 
 /** The same item always gets the same id, stepping past any other fact that has it. */
 function todoId(db: Database, sessionId: string, key: string): string {
-  for (let attempt = 0; ; attempt++) {
-    const id = shortId([sessionId, key, attempt].join('\n'));
+  const isOwn = (id: string) => {
     const source = factById(db, id)?.source;
-    if (source ? source.sessionId === sessionId && source.speaker === 'agent' : !hasEvents(db, id)) return id;
-  }
+    return source?.sessionId === sessionId && source.speaker === 'agent';
+  };
+  return findUnusedId(db, (attempt) => shortId([sessionId, key, attempt].join('\n')), isOwn);
 }

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { rewriteWords } from '../../facts/events';
 import { readOtherStore } from '../../facts/other-store';
-import { rewriteWordings } from '../../facts/tables/rewrite';
 import type { HookPayload } from '../../hosts/payload';
 import { listFileNames, readIfPresent, writeAtomically } from '../../lib/files/files';
 import { redactEchoes, type SecretMark } from '../../lib/secrets/echoes';
@@ -46,7 +46,7 @@ function concealWaitingEchoes(place: Place, delivery: Delivery): Delivery {
     ...queued,
     ...(readOtherStore(join(place.folder, 'forge.db'), (db) => findSecretMarks(db, buckets)) ?? []),
   ];
-  return rewriteWordings(delivery, (text) => redactEchoes(text, lookUp));
+  return rewriteWords(delivery, (text) => redactEchoes(text, lookUp));
 }
 
 /** Oldest first. */

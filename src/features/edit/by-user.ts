@@ -11,10 +11,11 @@ import {
 } from '../../facts/facts';
 import { normaliseId, requireActive, requireDecision, requireFact } from '../../facts/find';
 import { stampChange } from '../../facts/ids';
+import { makeStorable } from '../../facts/privacy/storable';
 import { appendEvents, eventsOfChange, hasImported, latestChange } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
 import { allTensions, type TensionInFull } from '../../facts/tables/tensions';
-import { applyProposal, makeStorable, planRestorePredecessors, storeTurn } from '../../facts/turns/store-turn';
+import { applyProposal, planRestorePredecessors, storeTurn } from '../../facts/turns/store-turn';
 import { Refusal } from '../../lib/errors';
 import { Sentence } from '../../lib/language/sentence';
 import { toOneLine } from '../../lib/text/display';

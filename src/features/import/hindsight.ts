@@ -1,10 +1,10 @@
 import { planSignal } from '../../facts/compare/signals';
 import { extractFromTurn } from '../../facts/extract/extract';
 import type { Fact } from '../../facts/facts';
+import { createIdMaker } from '../../facts/ids';
 import { appendEvents } from '../../facts/tables/events';
 import { factById, listFacts } from '../../facts/tables/facts';
 import { findLaterTurnsAbout } from '../../facts/tables/matches';
-import { createIdMaker } from '../../facts/turns/store-turn';
 import { parseQuery } from '../../lib/search/query';
 import { keepLettersAndDigits } from '../../lib/text/terms';
 import type { Database } from '../../store/database';

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { rewriteWords } from '../../facts/events';
 import type { Kind } from '../../facts/facts';
 import { concealEchoes } from '../../facts/privacy/storable';
 import { idsOfFact } from '../../facts/tables/aliases';
 import { markImported, measureLogGrowth } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
-import { rewriteWordings } from '../../facts/tables/rewrite';
 import { resetSharing } from '../../facts/tables/sharing';
 import { Refusal } from '../../lib/errors';
 import type { Database } from '../../store/database';
@@ -63,7 +63,7 @@ export async function importSources(
     await storeAll(
       db,
       readExportLines(file, tally),
-      (record) => restorer.store(rewriteWordings(record, (text) => concealEchoes(db, text))),
+      (record) => restorer.store(rewriteWords(record, (text) => concealEchoes(db, text))),
       showProgress,
     );
     resetSharing(db);

@@ -13,8 +13,8 @@ import {
   STRENGTHS,
   TASK_STATES,
 } from '../../facts/facts';
+import { redactAndCut } from '../../facts/privacy/storable';
 import { READINGS } from '../../facts/tables/notes';
-import { redactAndCut } from '../../facts/turns/store-turn';
 import { ID_PATTERN } from '../../lib/text/hash';
 import { asObject } from '../../lib/text/json';
 import { END_REASONS, TURN_KINDS } from '../../store/turn';

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { FILE_CHANGE, listWordings, type MemoryEvent } from '../../facts/events';
 import type { Addition } from '../../facts/history/merge';
 import { createLogOrderKeeper } from '../../facts/history/order';
+import { findUnusedId } from '../../facts/ids';
 import { isPurged, removePurgedFromEvent, removePurgedText } from '../../facts/privacy/purge-markers';
 import { markScripted, unmarkScripted } from '../../facts/tables/authorship';
 import { eventsAbout, eventsOfChange, hasEvents, restoreEvents } from '../../facts/tables/events';
@@ -172,10 +173,7 @@ export class Restorer {
     const isTaken = (id: string) => this.seen.has(`${own.change} ${id} ${own.type}`);
     let id = twins.map(({ subject }) => subject).find((subject) => !isTaken(subject));
     id ??= event.type === 'added' ? this.sharedId(event) : undefined;
-    for (let attempt = 0; !id; attempt++) {
-      const candidate = attempt === 0 ? event.subject : shortId(`${event.subject} ${attempt}`);
-      if (!hasEvents(db, candidate)) id = candidate;
-    }
+    id ??= findUnusedId(db, (attempt) => (attempt === 0 ? event.subject : shortId(`${event.subject} ${attempt}`)));
     if (id !== event.subject) this.renamed.set(event.subject, id);
   }
 

@@ -1,12 +1,13 @@
 import { makeLookupKeys } from '../../facts/compare/lookup-keys';
 import type { Draft } from '../../facts/events';
 import { type Fact, isApproved } from '../../facts/facts';
+import { createIdMaker } from '../../facts/ids';
 import { isStanding } from '../../facts/tables/authorship';
 import { appendEvents, historyOf, listCitations } from '../../facts/tables/events';
 import { factById, findRelatedFacts, strongestFacts } from '../../facts/tables/facts';
 import { allTensions } from '../../facts/tables/tensions';
 import { findAnsweredMessage, gatherEvidence } from '../../facts/turns/exchanges';
-import { createIdMaker, findFactsStatedBy } from '../../facts/turns/store-turn';
+import { findFactsStatedBy } from '../../facts/turns/store-turn';
 import { parseSentence } from '../../lib/language/sentence';
 import { shorten } from '../../lib/text/display';
 import type { Database } from '../../store/database';

@@ -12,11 +12,11 @@ import {
   eraseEventsAbout,
   eraseQuotesOf,
   eraseTurn,
-  rewriteEvents,
   savePurgeMarker,
   scrubDeletedBytes,
   shortenTurn,
 } from '../../facts/tables/purges';
+import { rewriteEvents } from '../../facts/tables/rewrite';
 import { resetSharing } from '../../facts/tables/sharing';
 import { Refusal } from '../../lib/errors';
 import { listFileNames } from '../../lib/files/files';

@@ -2,11 +2,11 @@ import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { dirname, join, posix } from 'node:path';
 import { execaSync } from 'execa';
+import { rewriteWords } from '../../facts/events';
 import { type Fact, isApproved, weighFact } from '../../facts/facts';
 import { requireActive, requireFact } from '../../facts/find';
 import { historyOf } from '../../facts/tables/events';
 import { factById, factsReplacedBy, listFacts } from '../../facts/tables/facts';
-import { rewriteWordings } from '../../facts/tables/rewrite';
 import { resetSharing } from '../../facts/tables/sharing';
 import { Refusal } from '../../lib/errors';
 import { readDocument } from '../../lib/files/documents';
@@ -80,7 +80,7 @@ function offerMaker(project: Project): (fact: Fact) => Offer | undefined {
   // An earlier version may have stored a secret that today's rules find.
   const { conceal } = makeStoreRedactor(project.db);
   return (stored) => {
-    const fact = rewriteWordings(stored, conceal);
+    const fact = rewriteWords(stored, conceal);
     const saved = files.get(fact.sharedIn ?? '');
     if (!saved || !fact.sharedIn) {
       const path = `${FACTS_FOLDER}/${nameFile(fact)}`;
