@@ -1,9 +1,9 @@
-// Which words of a prompt a person typed, and whether a script sent it. Hooks, transcripts and MCP all ask here.
+// Decides which words of a prompt a person typed, and whether a script sent it, for hooks, transcripts and MCP alike.
 
 /** How the client starts its notice that a hook has refused a prompt. */
 export const BLOCKED_OPENING = 'UserPromptSubmit operation blocked by hook';
 
-// A prompt that opens so is a machine's from end to end.
+// A prompt that starts with one of these was written by a client, all of it.
 const MACHINE_OPENINGS = [
   '<task-notification',
   '<teammate-message',
@@ -40,20 +40,12 @@ const WRAPPER_NAMES = [
 ];
 const WRAPPER_TAG = new RegExp(`<(${WRAPPER_NAMES.join('|')})(\\s[^<>]{0,2000})?>`, 'g');
 
-// An editor puts its open files and selection above this line.
-const REQUEST_HEADING = /^## My request(?: for Codex)?:/m;
-
-/** What the person typed, if a prompt holds any of that. */
+/** Returns the part of a prompt that the person typed, or undefined if there is none. */
 export function extractTypedText(prompt: string): string | undefined {
-  if (opensAsMachine(prompt.trimStart())) return undefined;
-  const text = withoutWrappers(prompt).trim();
-  if (text.startsWith('<command-message>')) return customCommand(text);
-  return text && !opensAsMachine(text) ? text : undefined;
-}
-
-/** A prompt to Codex, less what an editor has put above it. */
-export function withoutEditorContext(prompt: string): string {
-  return prompt.split(REQUEST_HEADING).at(-1) ?? '';
+  if (hasMachineOpening(prompt.trimStart())) return undefined;
+  const text = stripWrappers(prompt).trim();
+  if (text.startsWith('<command-message>')) return rebuildSlashCommand(text);
+  return text && !hasMachineOpening(text) ? text : undefined;
 }
 
 /** Whether a program drives the client. Editors and the desktop app use the SDK too, under entry points of their own. */
@@ -62,24 +54,25 @@ export function isHeadlessClient(entrypoint: string | undefined, promptSource: u
   return promptSource === 'sdk';
 }
 
-function opensAsMachine(text: string): boolean {
+function hasMachineOpening(text: string): boolean {
   return MACHINE_OPENINGS.some((opening) => text.startsWith(opening));
 }
 
-/** The transcript's form of a custom slash command, put back as the hook saw it. */
-function customCommand(text: string): string | undefined {
-  const name = contentOf(text, 'command-name');
-  return name && `${name} ${contentOf(text, 'command-args') ?? ''}`.trim();
+/** A transcript holds a custom slash command as tags, while the hook got it as `/name arguments`. */
+function rebuildSlashCommand(text: string): string | undefined {
+  const name = readElement(text, 'command-name');
+  return name && `${name} ${readElement(text, 'command-args') ?? ''}`.trim();
 }
 
-export function contentOf(text: string, tag: string): string | undefined {
+/** The text inside the first `<tag>`, up to the end if it is never closed. */
+export function readElement(text: string, tag: string): string | undefined {
   const start = text.indexOf(`<${tag}>`);
   if (start < 0) return undefined;
   const end = text.indexOf(`</${tag}>`, start);
   return text.slice(start + tag.length + 2, end < 0 ? undefined : end).trim();
 }
 
-function withoutWrappers(text: string): string {
+function stripWrappers(text: string): string {
   const unclosed = new Set<string>();
   let [kept, from, hasTyped] = ['', 0, false];
   for (const { 1: name = '', 2: attributes, index } of text.matchAll(WRAPPER_TAG)) {

@@ -12,11 +12,16 @@ export interface HookResult {
 // What the compaction hooks print is sent to the summariser or the model, and nobody reads SessionEnd's.
 const EVENTS_WITH_OUTPUT = ['SessionStart', 'SubagentStart', 'UserPromptSubmit', 'Stop', 'PreToolUse'];
 
+export function addNotices(result: HookResult, ...notices: (string | undefined)[]): HookResult {
+  return { ...result, notice: [result.notice, ...notices].filter(Boolean).join(' ') };
+}
+
 export function canShowNotice(event: string): boolean {
   return EVENTS_WITH_OUTPUT.includes(event);
 }
 
-export function hookOutput(event: string, { context, notice, question }: HookResult): string {
+/** In the form that Claude Code and Codex both read. */
+export function formatHookOutput(event: string, { context, notice, question }: HookResult): string {
   // The client adds this hook's plain output to the summariser's instructions.
   if (event === 'PreCompact') return context ? `${context}\n` : '';
   if (!canShowNotice(event) || !(context || notice || question)) return '';

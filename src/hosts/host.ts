@@ -1,27 +1,92 @@
+// What Forge needs from a coding agent's client. Hooks load `Host`; only set-up and doctor load `HostSetup`.
+import type { JsonObject } from '../lib/text/json';
 import type { Place } from '../workspace/locate';
-import { type State, updateState } from '../workspace/state';
+import type { State } from '../workspace/state';
+import type { Step } from '../workspace/step';
+import type { HookResult } from './hook-output';
+import type { HookPayload } from './payload';
+import type { TranscriptFormat } from './transcript';
 
-export const HOSTS = ['claude', 'codex', 'plugin'] as const;
-
-/** A way for Forge to be run: by init's entries in Claude Code or in Codex, or as Claude Code's plugin. */
-export type Host = (typeof HOSTS)[number];
-
-export function currentHost(): Host {
-  if (process.argv[1]?.endsWith('plugin.cjs')) return 'plugin';
-  return process.env.FORGE_AGENT === 'codex' ? 'codex' : 'claude';
+export interface Host<Name extends string = string> {
+  /** The value of `forge init --agent`. */
+  name: Name;
+  /** The command that starts the client. */
+  program: string;
+  /** What the user must do after `forge init`, as the start of a sentence. */
+  firstStep: string;
+  /** Whether this host started the process. The default host leaves it out. */
+  isCurrent?(): boolean;
+  /** The project's folder, if the client gives it in the environment. */
+  projectFolder?(): string | undefined;
+  /** After `forge uninstall`, other branches and worktrees may still have the hooks, which must then do nothing. */
+  isUninstalled(state: State | undefined): boolean;
+  parsePayload(json: string): HookPayload | undefined;
+  formatOutput(event: string, result: HookResult): string;
+  /** Whether the client passes the PreCompact hook's output to its summariser. */
+  canInstructSummariser: boolean;
+  /** Whether the hooks that print the second and third part of a brief are installed. */
+  hasAllRecallHooks(place: Place): boolean;
+  /** For a client that can run two of Forge's hooks for one event: whether the other one handles it. */
+  isHandledByDuplicate?(run: HookRun): boolean;
+  transcripts?: TranscriptFormat;
+  /** Recognises an MCP call from this client, by the name that the client gives itself or by the call's `_meta`. */
+  identifyCaller(clientName: string, meta: JsonObject | undefined): CallerHooks | undefined;
+  /** Where the MCP instructions say that hooks run: "here", or "in" and a client's name. */
+  whereHooksRun: string;
+  /** Its MCP server also starts in projects where the user has not chosen Forge. */
+  runsInEveryProject?: true;
+  /** For a host that leaves no trace in the project's files: saves in state.json that it has run here. */
+  saveRun?(place: Place): void;
 }
 
-/** After `forge uninstall`, other branches and worktrees may still have init's hooks. Only `--local` stops the plugin. */
-export function isUninstalled(state: State | undefined, host: Host): boolean {
-  if (state?.off) return true;
-  return state?.hooks === 'removed' && host !== 'plugin' && !(host === 'codex' && state.codex);
+export interface HookRun {
+  place: Place;
+  state: State | undefined;
+  /** Equal for the two hooks that the client runs for one event. */
+  eventKey: string;
+  /** Left out for the second and third part of a brief. */
+  payload: HookPayload | undefined;
 }
 
-/** Never throws. */
-export function savePluginRun(place: Place): void {
-  try {
-    updateState(place, { plugin: { ranAt: new Date().toISOString() } });
-  } catch {
-    // The hook reports a folder that cannot be written.
-  }
+/** Whether an MCP client runs Forge's hooks, or the session that its call names, which hooks may know. */
+export type CallerHooks = 'supported' | 'unsupported' | 'unknown' | { sessionId: string; host: Host };
+
+export interface InstallOptions {
+  /** Write nothing that git would track. */
+  local: boolean;
+  /** Also install the hook that asks before a tool call that goes against a rule. */
+  guard: boolean;
+}
+
+export interface UninstallOptions {
+  /** The user gave `--local`. */
+  local: boolean;
+  /** Every host here was set up with `--local`, so Forge's entries in the team's files are somebody else's. */
+  wasLocalOnly: boolean;
+}
+
+export interface UninstallPlan {
+  steps: Step[];
+  /** The files that init may have added to git's exclude list. */
+  excludedPaths: string[];
+  stateChanges: Partial<State>;
+  /** What goes on capturing after the uninstall, as a clause for the user. */
+  stillCapturing?: string;
+}
+
+/** Returns what it found, or throws a `Refusal` that says what is wrong. */
+export type DoctorCheck = (place: Place) => string;
+
+export interface HostSetup {
+  /** Whether its hooks run the copy of Forge under ~/.forge. */
+  usesLauncher: boolean;
+  /** How state.json says that it is installed. `user`: in the client, for all of the user's projects. */
+  installedScope(state: State | undefined): 'shared' | 'local' | 'user' | undefined;
+  /** Whether the project's files hold its hooks, as in a teammate's fresh clone. */
+  hasHookFiles(place: Place): boolean;
+  planInstall(place: Place, options: InstallOptions): Step[];
+  planUninstall(place: Place, options: UninstallOptions): UninstallPlan;
+  checks: Record<string, DoctorCheck>;
+  /** Whether a client that is started in `cwd` runs another of Forge's MCP servers beside this one. */
+  hasDuplicateServer?(cwd: string): boolean;
 }

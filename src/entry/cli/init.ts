@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Check } from '../../features/doctor/doctor';
 import { PROVIDERS, type ProviderName } from '../../features/model/providers/provider';
 import { LIMITS, MIN_LIMIT } from '../../features/recall/brief/brief';
-import { HOSTS, type Host } from '../../hosts/host';
+import { DEFAULT_HOST, HOSTS, type HostName, hostNamed } from '../../hosts/hosts';
 import { Refusal } from '../../lib/errors';
 import { toOneLine } from '../../lib/text/display';
 import { homeFolder } from '../../workspace/locate';
@@ -14,7 +14,7 @@ import { colours, DONE, type JsonOption, print, report, warn } from './output';
 import { modelSteps, warnOfModelSettings } from './refine';
 
 type InitOptions = JsonOption & {
-  agent: Host;
+  agent: HostName;
   local?: boolean;
   dryRun?: boolean;
   guard?: boolean;
@@ -27,12 +27,6 @@ type InitOptions = JsonOption & {
 
 type DoctorOptions = JsonOption & { fix?: boolean; yes?: boolean };
 
-const FIRST_STEPS: Record<Host, string> = {
-  claude: 'start `claude` here',
-  codex: "start `codex` here, trust the folder and Forge's hooks when it asks",
-  plugin: 'start `claude` here with the plugin on',
-};
-
 // Loaded on demand: set-up needs zod and execa, which would slow every other command down.
 const setUp = () => import('../../features/setup/init');
 const doctor = () => import('../../features/doctor/doctor');
@@ -41,8 +35,8 @@ export function addSetupCommands(program: Command): void {
   subcommand(program, 'init [name]', 'set Forge up in this project')
     .addOption(
       new Option('--agent <name>', "whose hooks to install; Claude Code's plugin brings its own")
-        .choices(HOSTS)
-        .default('claude'),
+        .choices(HOSTS.map(({ name }) => name))
+        .default(DEFAULT_HOST.name),
     )
     .option('--local', 'write nothing that git would track')
     .option('--guard', 'also ask before a command or an edit that goes against a rule')
@@ -85,7 +79,7 @@ export function addSetupCommands(program: Command): void {
       if (options.json || options.dryRun || steps.every(({ action }) => action === 'keep')) return;
       print(
         '',
-        `Next: ${FIRST_STEPS[options.agent]}, and work as usual. Run /compact to see Forge give your decisions and rules back.`,
+        `Next: ${hostNamed(options.agent).firstStep}, and work as usual. Run /compact to see Forge give your decisions and rules back.`,
         '`forge brief` shows what it has kept, and `forge doctor` checks the set-up.',
       );
     });

@@ -3,11 +3,9 @@ import { endLatestSession } from '../../features/capture/capture';
 import { markDisabled, markEnabled } from '../../features/capture/disabled';
 import { previewBrief } from '../../features/recall/recall';
 import { findAndUpgradePlace, takeMoveNotice } from '../../features/upgrade/place';
-import { isLeftToTwin } from '../../hosts/claude/duplicate-hooks';
-import { parseCodexPayload } from '../../hosts/codex/payload';
-import { canShowNotice, type HookResult, hookOutput } from '../../hosts/hook-output';
-import { currentHost, isUninstalled } from '../../hosts/host';
-import { type HookPayload, parsePayload } from '../../hosts/payload';
+import { addNotices, canShowNotice, type HookResult } from '../../hosts/hook-output';
+import { currentHost } from '../../hosts/hosts';
+import type { HookPayload } from '../../hosts/payload';
 import { MAX_STRING_BYTES } from '../../lib/files/clipper';
 import { describeError } from '../../store/describe-error';
 import { saveLastError } from '../../workspace/health';
@@ -15,13 +13,13 @@ import { findRefusedMemory } from '../../workspace/locate';
 import { atOneMoment } from '../../workspace/open';
 import { readState } from '../../workspace/state';
 import { withProject } from '../project';
-import { onCapture, onGuard, onRecall, withNotice } from './events';
+import { handleCapture, handleGuard, handleRecall } from './events';
 import { type Input, readInput } from './input';
 
 const MAX_PATH_CHARACTERS = 4096;
 
 const command = process.argv[2];
-/** Which part of a recall this hook prints. */
+/** Which part of a brief this hook prints. */
 const part = Number(process.argv[process.argv.indexOf('--part') + 1]) || 1;
 const host = currentHost();
 const isDisabled = process.env.FORGE_DISABLE === '1';
@@ -29,81 +27,82 @@ const isDisabled = process.env.FORGE_DISABLE === '1';
 // Whatever happens, a hook exits 0: any other code blocks a prompt or shows an error on every turn.
 process.on('uncaughtException', exit);
 readInput()
-  .then(isDisabled ? markRunAsDisabled : run)
+  .then(isDisabled ? markRunAsDisabled : runHook)
   .then(print)
   .then(exit, exit);
 
-/** Forge takes no turn from Codex's transcript, so only Claude Code's needs the mark. */
+/** The mark keeps a later hook or import from reading this run's turns in the transcript. */
 function markRunAsDisabled({ json }: Input): string {
-  const payload = host === 'codex' ? undefined : parsePayload(json ?? '');
-  if (payload?.sessionId && payload.transcriptPath && command !== 'guard')
+  const payload = host.parsePayload(json ?? '');
+  if (payload?.sessionId && payload.transcript && command !== 'guard')
     markDisabled(payload.sessionId, payload.speech?.kind === 'prompt' ? payload.promptId : null);
   return '';
 }
 
-function run({ json, wasCut }: Input): string {
+function runHook({ json, wasCut }: Input): string {
   if (json?.trim() === '') return runByHand();
-  const payload = (host === 'codex' ? parseCodexPayload : parsePayload)(json ?? '');
-  // Every folder above it is looked at, so one that no system would allow must not get that far.
+  const payload = host.parsePayload(json ?? '');
+  // Finding the project checks every folder above cwd, which would take too long for an impossibly long path.
   if (payload?.cwd && payload.cwd.length > MAX_PATH_CHARACTERS) payload.cwd = undefined;
-  // A Codex that Claude Code started may have inherited the variable.
-  const starts = [(host === 'codex' ? undefined : process.env.CLAUDE_PROJECT_DIR) ?? payload?.cwd, process.cwd()];
-  const start = starts.find(Boolean) ?? '.';
+  const start = (host.projectFolder?.() ?? payload?.cwd) || process.cwd();
   const place = findAndUpgradePlace(start);
-  if (!place) return hookOutput('SessionStart', { notice: refusedMemoryNotice(start, payload) });
+  if (!place) return host.formatOutput('SessionStart', { notice: explainRefusedMemory(start, payload) });
   const state = readState(place);
-  if (isUninstalled(state, host)) return '';
-  if (command === 'guard') return payload ? hookOutput('PreToolUse', onGuard(place, payload)) : '';
-  if (isLeftToTwin(place, state, host, `${part}${json ?? ''}`, part === 1 ? payload : undefined)) return '';
+  if (host.isUninstalled(state)) return '';
+  if (command === 'guard') return payload ? host.formatOutput('PreToolUse', handleGuard(place, payload)) : '';
+  const eventKey = `${part}${json ?? ''}`;
+  if (host.isHandledByDuplicate?.({ place, state, eventKey, payload: part === 1 ? payload : undefined })) return '';
   if (!payload && part > 1) return '';
   if (!payload) {
-    // The event is not known, so only what the user has just sent is worth a word now. The rest waits for a new session.
+    // Input that is too large is probably the user's prompt, so they are told now. Other errors wait for a new session.
     const isTooLarge = json === undefined;
     const message = `a hook's input was ${isTooLarge ? 'too large' : 'not JSON'}`;
     saveLastError(place, { message }, new Date().toISOString(), isTooLarge);
-    return isTooLarge ? hookOutput('Stop', { notice: `Forge skipped this turn: ${message}.` }) : '';
+    return isTooLarge ? host.formatOutput('Stop', { notice: `Forge skipped this turn: ${message}.` }) : '';
   }
   if (payload.sessionId) markEnabled(payload.sessionId);
-  const event = eventOf(payload);
-  const inSession = { ...payload, sessionId: payload.sessionId ?? 'unknown' };
-  const isSeen = canShowNotice(event) && event !== 'SubagentStart' && !payload.inSubagent && !payload.isHeadless;
-  const withNews = (result: HookResult) => withNotice(result, isSeen ? takeMoveNotice(place) : '');
-  if (command === 'recall') return hookOutput(event, withNews(onRecall(place, inSession, event, part)));
+  const event = inferEvent(payload);
+  const sessionPayload = { ...payload, sessionId: payload.sessionId ?? 'unknown' };
+  const isShownToUser = canShowNotice(event) && event !== 'SubagentStart' && !payload.inSubagent && !payload.isHeadless;
+  const addMoveNotice = (result: HookResult) => addNotices(result, isShownToUser ? takeMoveNotice(place) : '');
+  if (command === 'recall')
+    return host.formatOutput(event, addMoveNotice(handleRecall(host, place, sessionPayload, event, part)));
   if (!payload.sessionId && !payload.speech) return '';
-  const result = withNews(onCapture(place, inSession, event));
+  const result = addMoveNotice(handleCapture(host, place, sessionPayload, event));
   const cutNotice = `Forge read only the first ${MAX_STRING_BYTES / 1e6} MB of this prompt.`;
-  return hookOutput(event, wasCut && event === 'UserPromptSubmit' ? withNotice(result, cutNotice) : result);
+  return host.formatOutput(event, wasCut && event === 'UserPromptSubmit' ? addNotices(result, cutNotice) : result);
 }
 
-/** Once a session, as it starts. */
-function refusedMemoryNotice(start: string, payload: HookPayload | undefined): string | undefined {
+/** Says why Forge does not use the memory that it found, but only when a session starts. */
+function explainRefusedMemory(start: string, payload: HookPayload | undefined): string | undefined {
   const isStart = command === 'recall' && part === 1 && !payload?.inSubagent && payload?.event !== 'SubagentStart';
   const refusal = isStart && payload?.source !== 'compact' ? findRefusedMemory(start) : undefined;
   return refusal && `Forge is off here: ${describeError(refusal)}`;
 }
 
-function eventOf({ event, speech }: HookPayload): string {
+function inferEvent({ event, speech }: HookPayload): string {
   if (command === 'end-session') return 'SessionEnd';
   return event ?? (command === 'recall' ? 'SessionStart' : speech?.kind === 'prompt' ? 'UserPromptSubmit' : 'Stop');
 }
 
+/** With no payload, `forge recall` and `forge end-session` are commands that a person typed. */
 function runByHand(): string {
-  const isHook = process.env.CLAUDE_PROJECT_DIR !== undefined;
+  const isHook = host.projectFolder?.() !== undefined;
   if (command !== 'recall' && (command !== 'end-session' || isHook)) return '';
   try {
-    return withProject(process.cwd(), complain, (project) => {
+    return withProject(process.cwd(), printError, (project) => {
       if (command === 'end-session') return endLatestSession(project) ? 'Session closed.\n' : 'No session is open.\n';
       const brief = atOneMoment(project, () => previewBrief(project, 'compaction'));
       const text = process.argv.includes('--part') ? (brief.parts[part - 1] ?? '') : brief.text;
       return text && `${text}\n`;
     });
   } catch (error) {
-    if (!isHook) complain(error);
+    if (!isHook) printError(error);
     return '';
   }
 }
 
-function complain(error: unknown): void {
+function printError(error: unknown): void {
   writeSync(2, `forge: ${describeError(error)}\n`);
 }
 

@@ -1,5 +1,5 @@
 import type { TaskState } from '../../facts/facts';
-import type { Hooks } from '../../features/capture/relay';
+import type { CallerHooks } from '../../hosts/host';
 import { Refusal } from '../../lib/errors';
 import { findPlace, findRefusedMemory } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
@@ -12,7 +12,7 @@ export interface Context {
   /** The client came in with this project's token, which opens no other project and no bridge. */
   isConfined: boolean;
   /** `meta` is the call's own. */
-  hooks(meta: Record<string, unknown> | undefined): Hooks;
+  hooks(meta: Record<string, unknown> | undefined): CallerHooks;
   /** The state in which this client last saw each task. */
   seenTasks: Map<string, TaskState | undefined>;
 }

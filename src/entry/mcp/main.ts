@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { currentHost } from '../../hosts/hosts';
 import { Refusal } from '../../lib/errors';
 import { toOneLine, toTerminalSafeJson } from '../../lib/text/display';
 import { findPlace } from '../../workspace/locate';
@@ -29,7 +30,7 @@ const mcp = new Command('forge mcp')
     [],
   )
   .addOption(
-    new Option('--project <folder>', 'the project to serve').default(process.env.CLAUDE_PROJECT_DIR || '.', 'here'),
+    new Option('--project <folder>', 'the project to serve').default(currentHost().projectFolder?.() || '.', 'here'),
   )
   .option('--json', 'print JSON')
   .option('-y, --yes', 'never ask for confirmation')

@@ -1,9 +1,7 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { version } from '../../../package.json';
-import type { Hooks } from '../../features/capture/relay';
-import { runsInitsServer } from '../../hosts/claude/server';
-import { codexSessionOf } from '../../hosts/codex/payload';
-import { currentHost } from '../../hosts/host';
+import { identifyCaller } from '../../hosts/hosts';
+import { hasDuplicateServer } from '../../hosts/setups';
 import { redact } from '../../lib/secrets/redact';
 import { toOneLine } from '../../lib/text/display';
 import { explainError } from '../../store/faults';
@@ -25,11 +23,11 @@ export function createServer(
   http?: { userAgent: string | undefined },
 ): McpServer {
   // Beside init's server, the plugin's would show the model every tool and instruction a second time.
-  if (currentHost() === 'plugin' && runsInitsServer(cwd)) return new McpServer({ name: 'forge', version });
+  if (hasDuplicateServer(cwd)) return new McpServer({ name: 'forge', version });
   const context: Context = {
     cwd,
     isConfined: http !== undefined,
-    hooks: (meta) => hooksOf(server.server.getClientVersion()?.name ?? http?.userAgent, meta),
+    hooks: (meta) => identifyCaller(server.server.getClientVersion()?.name ?? http?.userAgent, meta),
     seenTasks: new Map(),
   };
   const calls = tools.map(([name, { when }]) => `- Call ${name} ${typeof when === 'string' ? when : when(context)}`);
@@ -67,12 +65,4 @@ function contentOf({ mimeType, read }: Resource, context: Context): string {
 export function complaint(error: unknown): string {
   const { message, cure } = explainError(error);
   return toOneLine(redact(`forge: ${message}. ${cure}`));
-}
-
-/** By the name that a client gives itself, in the handshake or in a header. Claude Desktop's is claude-ai. */
-function hooksOf(client: string | undefined, meta: Record<string, unknown> | undefined): Hooks {
-  const sessionId = codexSessionOf(meta);
-  if (sessionId) return { sessionId };
-  if (client?.startsWith('claude-code')) return 'supported';
-  return /^(?:cursor|codex|claude-ai)/i.test(client ?? '') ? 'unsupported' : 'unknown';
 }

@@ -15,7 +15,7 @@ import { applyReview, formatBatch, openReviewBatch } from '../../features/review
 import { BRIDGED, searchRemote } from '../../features/search/bridge';
 import { searchMemory } from '../../features/search/search';
 import { startMemory } from '../../features/setup/init';
-import { currentHost, savePluginRun } from '../../hosts/host';
+import { currentHost } from '../../hosts/hosts';
 import { Refusal } from '../../lib/errors';
 import { END_REASONS } from '../../store/turn';
 import { findPlace } from '../../workspace/locate';
@@ -43,7 +43,7 @@ const init = tool({
   description: "Start this project's memory, or resume it. Returns the brief.",
   // The plugin is on in every project, and memory is the user's choice in each.
   when: ({ cwd }) =>
-    currentHost() === 'plugin' && !findPlace(cwd)
+    currentHost().runsInEveryProject && !findPlace(cwd)
       ? 'only if the user asks to turn Forge on: it is off in this project, and no other tool works until then.'
       : 'at the start, unless a Forge brief is already in your context.',
   input: z.object({ projectName: z.string().optional() }),
@@ -56,7 +56,7 @@ const init = tool({
       throw new Refusal('the server was started in the root folder', 'Start it with --project <folder>.');
     if (!resumed) startMemory(cwd, projectName);
     return inProject(context, (project) => {
-      if (!resumed && currentHost() === 'plugin') savePluginRun(project);
+      if (!resumed) currentHost().saveRun?.(project);
       const brief = atOneMoment(project, () => buildBrief(project, 'start')).text;
       return { project: nameOf(project), resumed, brief };
     });
@@ -66,7 +66,7 @@ const init = tool({
 const processTurn = tool({
   description: 'Record one turn, word for word. Returns what it changed and what bears on it.',
   when: () =>
-    `with each user message, unless Forge's hooks run (as they do ${currentHost() === 'codex' ? 'here' : 'in Claude Code'}). Heed its notices.`,
+    `with each user message, unless Forge's hooks run (as they do ${currentHost().whereHooksRun}). Heed its notices.`,
   input: z.object({
     text: z.string(),
     speaker: z.enum(['user', 'system']).default('user').describe('system: your own words'),

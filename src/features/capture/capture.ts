@@ -64,7 +64,7 @@ export function captureDelivery(
   return catchUpOnTranscript(
     project,
     delivery,
-    { path: payload.transcriptPath, checkout, deadline, runningPromptId },
+    { file: payload.transcript, checkout, deadline, runningPromptId },
     () => {
       if (source === 'fork') findParent(project, payload, delivery.at);
       closeIdleSessions(project.db, new Date(Date.parse(delivery.at) - SESSION_GAP_MS).toISOString());

@@ -1,9 +1,7 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { unconfirmedPrompts } from '../../facts/tables/authorship';
 import { withdrawUnsent } from '../../facts/turns/authorship';
-import { type TranscriptEntry, TranscriptReader } from '../../hosts/claude/transcript-reader';
-import { listFileNames } from '../../lib/files/files';
+import { findTranscript } from '../../hosts/hosts';
+import type { TranscriptEntry, TranscriptFile, TranscriptReader } from '../../hosts/transcript';
 import { fingerprintBytesBefore, readNewLines } from '../../lib/files/json-lines';
 import { DAY_MS } from '../../lib/text/display';
 import type { Database } from '../../store/database';
@@ -16,7 +14,6 @@ import {
   touchSession,
 } from '../../store/sessions';
 import type { Project } from '../../workspace/open';
-import { transcriptFolders } from '../import/discover';
 import { makeDisabledTest } from './disabled';
 import { storeEntry } from './entries';
 import type { Delivery } from './waiting';
@@ -27,7 +24,7 @@ const CHECKED_SESSIONS = 8;
 const CHECK_MS = 200;
 
 interface Transcript {
-  path: string | undefined;
+  file: TranscriptFile | undefined;
   checkout: string;
   deadline: number;
   /** The prompt that the hook is part of, whose row may be still to come. */
@@ -41,24 +38,31 @@ interface Transcript {
 export function catchUpOnTranscript<Result>(
   project: Project,
   { sessionId, at, branch }: Delivery,
-  { path, checkout, deadline, runningPromptId }: Transcript,
+  { file, checkout, deadline, runningPromptId }: Transcript,
   finish: () => Result,
 ): Result {
   const { db } = project;
-  const bookmark = path ? validBookmark(db, sessionId, path) : NO_BOOKMARK;
-  const reader = readerFrom(bookmark, path ?? '', at);
+  if (!file) {
+    return db.write(() => {
+      touchSession(db, sessionId, at, branch);
+      return finish();
+    });
+  }
+  const { path } = file;
+  const bookmark = validBookmark(db, sessionId, path);
+  const reader = readerFrom(bookmark, file, at);
   const folders = [checkout, project.checkout, project.root];
   const wasDisabled = makeDisabledTest(sessionId);
   let { offset } = bookmark;
   const commit = () => {
     touchSession(db, sessionId, at, branch);
     for (const entry of reader.take()) if (!wasDisabled(entry)) storeEntry(db, entry, { sessionId, branch, folders });
-    if (!path || offset === bookmark.offset) return;
+    if (offset === bookmark.offset) return;
     const fingerprint = fingerprintBytesBefore(path, offset);
     saveBookmark(db, sessionId, { offset, promptId: reader.promptId, fingerprint, tip: reader.tip });
   };
 
-  for (const { text, end } of path ? readNewLines(path, offset) : []) {
+  for (const { text, end } of readNewLines(path, offset)) {
     if (text) reader.feed(text, `${sessionId}@${end}`);
     offset = end;
     if (reader.size >= ENTRIES_PER_TRANSACTION && reader.atRest) db.write(commit);
@@ -84,10 +88,11 @@ export function checkUnansweredPrompts({ db }: Project, ownSessionId?: string): 
   );
   for (const { id: sessionId, branch } of recent) {
     const isWaiting = () => unconfirmedPrompts(db, sessionId).some(({ isAnswered }) => !isAnswered);
-    const path = sessionId !== ownSessionId && isWaiting() && findTranscript(sessionId);
-    if (!path) continue;
+    const file = sessionId !== ownSessionId && isWaiting() && findTranscript(sessionId);
+    if (!file) continue;
+    const { path } = file;
     const bookmark = validBookmark(db, sessionId, path);
-    const reader = readerFrom(bookmark, path, now.toISOString());
+    const reader = readerFrom(bookmark, file, now.toISOString());
     const wasDisabled = makeDisabledTest(sessionId);
     for (const { text, end } of readNewLines(path, bookmark.offset)) {
       if (text) reader.feed(text, `${sessionId}@${end}`);
@@ -105,13 +110,6 @@ function bearsOnPrompts(entry: TranscriptEntry): boolean {
   return entry.type === 'turn' ? entry.kind === 'prompt' : ['blocked', 'rewind', 'machine-prompt'].includes(entry.type);
 }
 
-function findTranscript(sessionId: string): string | undefined {
-  if (!/^[\w-]+$/.test(sessionId)) return undefined;
-  return transcriptFolders()
-    .flatMap((folder) => listFileNames(folder).map((name) => join(folder, name, `${sessionId}.jsonl`)))
-    .find((path) => existsSync(path));
-}
-
 /** A transcript that was trimmed or replaced is read from its start, whatever size it has grown to since. */
 function validBookmark(db: Database, sessionId: string, path: string): Bookmark {
   const bookmark = bookmarkOf(db, sessionId);
@@ -121,12 +119,16 @@ function validBookmark(db: Database, sessionId: string, path: string): Bookmark 
   return isValid ? bookmark : NO_BOOKMARK;
 }
 
-function readerFrom({ offset, promptId, tip }: Bookmark, path: string, now: string): TranscriptReader {
+function readerFrom(
+  { offset, promptId, tip }: Bookmark,
+  { path, format }: TranscriptFile,
+  now: string,
+): TranscriptReader {
   function* earlierLines() {
     for (const { text, end } of readNewLines(path, 0)) {
       if (end > offset) return;
       if (text) yield text;
     }
   }
-  return new TranscriptReader(promptId, now, offset > 0 ? { tip, earlierLines } : undefined);
+  return format.createReader(promptId, now, offset > 0 ? { tip, earlierLines } : undefined);
 }

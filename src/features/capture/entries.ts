@@ -3,7 +3,7 @@ import { concealSecrets, makeStorable, markSecrets } from '../../facts/privacy/s
 import { isWithdrawn } from '../../facts/tables/authorship';
 import { awaitsSecondPrompt, withdrawAbandoned, withdrawBlocked, withdrawTurn } from '../../facts/turns/authorship';
 import { adoptScriptedTurns, type StoredTurn, storeTurn } from '../../facts/turns/store-turn';
-import type { TranscriptEntry } from '../../hosts/claude/transcript-reader';
+import type { TranscriptEntry } from '../../hosts/transcript';
 import { pathWithin } from '../../lib/files/files';
 import { fingerprint } from '../../lib/text/hash';
 import { keepLettersAndDigits } from '../../lib/text/terms';

@@ -10,7 +10,8 @@ import { eventsOfChange } from '../../facts/tables/events';
 import { findRelatedFacts } from '../../facts/tables/facts';
 import { storeTurn } from '../../facts/turns/store-turn';
 import { extractTypedText } from '../../hosts/authorship';
-import { isUninstalled } from '../../hosts/host';
+import type { CallerHooks } from '../../hosts/host';
+import { mayRunHooks } from '../../hosts/hosts';
 import { Refusal } from '../../lib/errors';
 import { parseSentence } from '../../lib/language/sentence';
 import { DAY_MS } from '../../lib/text/display';
@@ -38,9 +39,6 @@ const RECENT_PROMPTS = 50;
 const MATCHES = 5;
 const MATCHED_CHARACTERS = 2000;
 
-/** Whether the calling client is one that runs Forge's hooks, or the session that it names, which hooks may know. */
-export type Hooks = 'supported' | 'unsupported' | 'unknown' | { sessionId: string };
-
 export interface Relayed extends Change {
   speaker: Speaker;
   stored: boolean;
@@ -54,7 +52,7 @@ export interface Relayed extends Change {
 const ago = (ms: number) => new Date(Date.now() - ms).toISOString();
 const isOpen = ({ endReason }: Session) => endReason === null;
 
-export function relayTurn(project: Project, wording: string, claimed: Speaker, hooks: Hooks): Relayed {
+export function relayTurn(project: Project, wording: string, claimed: Speaker, hooks: CallerHooks): Relayed {
   const { db } = project;
   const typed = claimed === 'user' ? extractTypedText(wording) : undefined;
   const text = makeStorable(db, typed ?? wording);
@@ -100,7 +98,7 @@ export function relayTurn(project: Project, wording: string, claimed: Speaker, h
 export function endRelayedSession(
   project: Project,
   reason: EndReason,
-  hooks: Hooks,
+  hooks: CallerHooks,
 ): { relayed: boolean; hooked: boolean } {
   return project.db.write(() => {
     const [relayed, hooked] = [relayedSession(project), hookedSessions(project, hooks).find(isOpen)];
@@ -117,13 +115,10 @@ function relayedSession({ db, checkout }: Project): Session | undefined {
 }
 
 /** The sessions in which hooks may be hearing the caller's user. */
-function hookedSessions(project: Project, hooks: Hooks): Session[] {
+function hookedSessions(project: Project, hooks: CallerHooks): Session[] {
   const { db } = project;
-  if (hooks === 'unsupported') return [];
-  const state = readState(project);
-  if (typeof hooks === 'object')
-    return isUninstalled(state, 'codex') ? [] : [sessionById(db, hooks.sessionId) ?? []].flat();
-  if (isUninstalled(state, 'claude') && !state?.plugin?.ranAt) return [];
+  if (!mayRunHooks(hooks, readState(project))) return [];
+  if (typeof hooks === 'object') return [sessionById(db, hooks.sessionId) ?? []].flat();
   // One long turn can outlast the gap, and the agent can end its own session.
   if (hooks === 'supported') return listSessionsSince(db, ago(DAY_MS), 'hooks');
   return listSessionsSince(db, ago(SESSION_GAP_MS), 'hooks').filter(isOpen);

@@ -5,7 +5,7 @@ import { isPurged } from '../../facts/privacy/purge-markers';
 import { concealSecrets } from '../../facts/privacy/storable';
 import { appendEvents } from '../../facts/tables/events';
 import { factById, strongestFacts } from '../../facts/tables/facts';
-import type { TranscriptEntry } from '../../hosts/claude/transcript-reader';
+import type { TranscriptEntry } from '../../hosts/transcript';
 import { shorten, toOneLine } from '../../lib/text/display';
 import { fingerprint, shortId } from '../../lib/text/hash';
 import type { Database } from '../../store/database';

@@ -8,7 +8,7 @@ import { localSettingsPath, namesLauncher, sharedSettingsPath } from '../../host
 import { checkSkill } from '../../hosts/claude/skill';
 import { CODEX_CHECKS } from '../../hosts/codex/checks';
 import { codexHooksPath } from '../../hosts/codex/install';
-import { HOSTS, type Host } from '../../hosts/host';
+import { HOSTS, type HostName as Host } from '../../hosts/hosts';
 import { Curable, Improvable } from '../../lib/curable';
 import { Refusal } from '../../lib/errors';
 import { formatCount } from '../../lib/text/display';
@@ -74,7 +74,7 @@ function checksFor(hosts: Host[]): Record<string, (place: Place) => string> {
 function hostsOf(place: Place): Host[] {
   const { hooks, codex, plugin } = readState(place) ?? {};
   const inUse = { claude: hooks && hooks !== 'removed', codex, plugin };
-  const recorded = HOSTS.filter((host) => inUse[host]);
+  const recorded = HOSTS.map(({ name }) => name).filter((host) => inUse[host]);
   if (recorded.length > 0) return recorded;
   if (hooks || !namesLauncher(codexHooksPath(place))) return ['claude'];
   return [sharedSettingsPath(place), localSettingsPath(place)].some(namesLauncher) ? ['claude', 'codex'] : ['codex'];

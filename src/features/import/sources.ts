@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { timeOf } from '../../hosts/claude/transcript-reader';
-import { asId } from '../../hosts/payload';
+import { TRANSCRIPT_FORMATS } from '../../hosts/hosts';
+import type { TranscriptFormat } from '../../hosts/transcript';
 import { Refusal } from '../../lib/errors';
 import { findFiles } from '../../lib/files/files';
 import { readAllLines } from '../../lib/files/json-lines';
@@ -13,6 +13,7 @@ const SESSION_FILE = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\.jsonl$/;
 
 export interface Transcript {
   sort: 'transcript';
+  format: TranscriptFormat;
   path: string;
   bytes: number;
   sessionId: string;
@@ -62,23 +63,34 @@ function identified(path: string): Source {
   const { size: bytes, birthtimeMs, mtime } = statSync(path);
   const skipped = (why: string): Source => ({ sort: 'skipped', path, why });
   let [sessionId, cwd, startedAt]: (string | undefined)[] = [];
-  let [lines, hasRows] = [0, false];
+  let lines = 0;
+  let format: TranscriptFormat | undefined;
   for (const { text } of readAllLines(path)) {
     const row = parseObject(text ?? '') ?? {};
     if (row.record === 'forge') return { sort: 'export', path, bytes, format: row.format };
     if (asText(row.record)) return skipped('an export that has lost its first line');
-    if (row.isSidechain === true && basename(path).startsWith('agent-'))
-      return skipped("a subagent's transcript, which holds none of your words");
-    hasRows ||= asText(row.type) !== undefined;
-    sessionId ??= asId(row.sessionId);
-    cwd ??= asText(row.cwd);
-    startedAt ??= timeOf(row);
+    format ??= TRANSCRIPT_FORMATS.find((candidate) => candidate.readHeader(row, path));
+    const header = format?.readHeader(row, path);
+    if (header?.isInSubagentFile) return skipped("a subagent's transcript, which holds none of your words");
+    sessionId ??= header?.sessionId;
+    cwd ??= header?.cwd;
+    startedAt ??= header?.at;
     if ((sessionId && cwd && startedAt) || ++lines >= HEAD_LINES) break;
   }
-  if (!hasRows) return skipped(bytes === 0 ? 'empty' : 'neither a Claude Code transcript nor a Forge export');
+  if (!format) return skipped(bytes === 0 ? 'empty' : 'neither a Claude Code transcript nor a Forge export');
   // The rows that a fork copied may still name the parent.
   const named = SESSION_FILE.test(basename(path)) || !sessionId ? basename(path, '.jsonl') : sessionId;
   startedAt ??= mtime.toISOString();
   const namesAnother = sessionId !== undefined && sessionId !== named;
-  return { sort: 'transcript', path, bytes, sessionId: named, cwd, startedAt, namesAnother, createdMs: birthtimeMs };
+  return {
+    sort: 'transcript',
+    format,
+    path,
+    bytes,
+    sessionId: named,
+    cwd,
+    startedAt,
+    namesAnother,
+    createdMs: birthtimeMs,
+  };
 }

@@ -1,5 +1,5 @@
 import type { Draft } from '../../facts/events';
-import { type TranscriptEntry, TranscriptReader } from '../../hosts/claude/transcript-reader';
+import type { TranscriptEntry } from '../../hosts/transcript';
 import type { Database } from '../../store/database';
 import { linkToParent, savePastSession } from '../../store/sessions';
 import { makeDisabledTest } from '../capture/disabled';
@@ -57,7 +57,7 @@ function* entriesOf(
   tally: Tally,
 ): Generator<EntryWithOrigin | undefined, void> {
   const { path, sessionId, cwd, startedAt } = transcript;
-  const reader = new TranscriptReader(null, startedAt);
+  const reader = transcript.format.createReader(null, startedAt);
   const folders = [...checkouts, ...(cwd ? [cwd] : [])];
   const placed = (entry: TranscriptEntry) => ({
     entry,

@@ -5,7 +5,7 @@ import { registering, serverSettings, unregistering } from '../../hosts/claude/s
 import { localSettingsPath, SettingsFile, sharedSettingsPath } from '../../hosts/claude/settings-file';
 import { addingSkill, removingSkill, skillPath } from '../../hosts/claude/skill';
 import { codexPaths, codexRemovalSteps, codexSteps } from '../../hosts/codex/install';
-import type { Host } from '../../hosts/host';
+import type { HostName } from '../../hosts/hosts';
 import { wantedHooks } from '../../hosts/settings/hooks';
 import { Refusal } from '../../lib/errors';
 import { listFileNames } from '../../lib/files/files';
@@ -37,7 +37,7 @@ import { listingSteps } from './project-list';
 
 export interface InitOptions {
   name?: string;
-  agent: Host;
+  agent: HostName;
   /** Write nothing that git would track. */
   local: boolean;
   guard: boolean;

@@ -10,11 +10,11 @@ interface Row {
   isAnswer: boolean;
 }
 
-export class Branches {
+export class ConversationTree {
   private readonly rows = new Map<string, Row>();
   private lastRow: string | null;
 
-  /** `latestPrompt`: where reading starts mid-file, a row that is or descends from the latest prompt before it. */
+  /** `latestPrompt`: when reading starts mid-file, the last prompt before that point, or a row that descends from it. */
   constructor(private latestPrompt: string | null) {
     this.lastRow = latestPrompt;
   }
@@ -23,53 +23,54 @@ export class Branches {
     const id = asText(row.uuid);
     if (!id) return;
     // A compaction starts a new tree, but the conversation goes on.
-    const goesOn = row.subtype === 'compact_boundary' || row.isCompactSummary === true || row.parentUuid === undefined;
-    const parent = goesOn ? undefined : (asText(row.parentUuid) ?? null);
-    this.link(id, { parent, isPrompt, isAnswer: row.type === 'assistant' });
+    const continuesLastRow =
+      row.subtype === 'compact_boundary' || row.isCompactSummary === true || row.parentUuid === undefined;
+    const parent = continuesLastRow ? undefined : (asText(row.parentUuid) ?? null);
+    this.insert(id, { parent, isPrompt, isAnswer: row.type === 'assistant' });
   }
 
-  /** Goes on with the rows that were read after this tree's. */
-  append(later: Branches): void {
-    for (const [id, row] of later.rows) this.link(id, row);
+  /** Adds the rows of a tree that was read from a later part of the file. */
+  append(later: ConversationTree): void {
+    for (const [id, row] of later.rows) this.insert(id, row);
   }
 
-  /** Whether a row that is about to be added plainly follows the latest prompt, or is known already. */
+  /** Whether a row that is about to be added descends from the latest prompt, or is known already. */
   continuesWith({ uuid, parentUuid }: JsonObject): boolean {
     if (parentUuid === undefined || this.rows.has(asText(uuid) ?? '')) return true;
-    return this.latestPrompt !== null && this.promptAbove(asText(parentUuid) ?? null) === this.latestPrompt;
+    return this.latestPrompt !== null && this.findPromptAbove(asText(parentUuid) ?? null) === this.latestPrompt;
   }
 
-  /** What a prompt that is about to be added leaves behind. Where a link is missing, that is nothing. */
-  abandonedBy(row: JsonObject): Abandoned | undefined {
-    const kept = this.promptAbove(asText(row.parentUuid) ?? null);
+  /** The rows that a new prompt abandons. Undefined if there are none, or if a parent link is missing. */
+  findAbandoned(row: JsonObject): Abandoned | undefined {
+    const kept = this.findPromptAbove(asText(row.parentUuid) ?? null);
     if (kept === undefined) return undefined;
     const dropped = new Set<string>();
     for (let prompt: string | null | undefined = this.latestPrompt; prompt !== kept; ) {
       if (!prompt || dropped.has(prompt)) return undefined;
       dropped.add(prompt);
-      prompt = this.promptAbove(this.rows.get(prompt)?.parent);
+      prompt = this.findPromptAbove(this.rows.get(prompt)?.parent);
     }
-    const prompts = dropped.size;
+    const promptCount = dropped.size;
     for (const [id, { parent }] of this.rows) if (parent && dropped.has(parent)) dropped.add(id);
     // A file in which no row names a parent is a list, not a tree.
-    if (prompts === 0 || (row.parentUuid === null && dropped.size === prompts)) return undefined;
+    if (promptCount === 0 || (row.parentUuid === null && dropped.size === promptCount)) return undefined;
     return { rowIds: [...dropped], wasAnswered: [...dropped].some((id) => this.rows.get(id)?.isAnswer) };
   }
 
   /** The last row, if it descends from the latest prompt. The next reading starts from it. */
   get tip(): string | null {
-    return this.promptAbove(this.lastRow) === this.latestPrompt ? this.lastRow : null;
+    return this.findPromptAbove(this.lastRow) === this.latestPrompt ? this.lastRow : null;
   }
 
-  private link(id: string, row: Row): void {
+  private insert(id: string, row: Row): void {
     if (this.rows.has(id)) return;
     this.rows.set(id, { ...row, parent: row.parent === undefined ? (this.lastRow ?? undefined) : row.parent });
     this.lastRow = id;
     if (row.isPrompt) this.latestPrompt = id;
   }
 
-  /** The nearest prompt at or above a row: null if there is none, undefined if the links break off. */
-  private promptAbove(start: string | null | undefined): string | null | undefined {
+  /** The nearest prompt at or above a row: null if there is none, undefined if a parent link is missing. */
+  private findPromptAbove(start: string | null | undefined): string | null | undefined {
     let id = start;
     for (let steps = 0; steps <= this.rows.size; steps++) {
       if (!id || id === this.latestPrompt) return id;

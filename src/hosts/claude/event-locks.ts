@@ -3,54 +3,55 @@ import { dirname, join } from 'node:path';
 import { readIfPresent } from '../../lib/files/files';
 import { fingerprint } from '../../lib/text/hash';
 import type { Place } from '../../workspace/locate';
-import type { Host } from '../host';
 
-// The hooks' timeout: no twin comes later.
-const LIFE_MS = 10_000;
-// The ids come first in a payload.
-const TELLING_CHARACTERS = 2000;
+// Locks expire after the 10 s hook timeout; by then the duplicate hook has finished.
+const LOCK_LIFE_MS = 10_000;
+// The ids come first in a payload, so its start is enough to tell events apart.
+const KEY_CHARACTERS = 2000;
 
-/** The first hook to come does the work. False if the other host's hook has taken this event. In doubt true: twice is better than never. */
-export function claimEvent(place: Place, host: Host, payload: string): boolean {
-  const claim = claimPath(place, payload);
-  sweep(dirname(claim));
+type Owner = 'claude' | 'plugin';
+
+/** False if the other owner's hook locked this event first. True on any error: handling it twice beats losing it. */
+export function lockEvent(place: Place, owner: Owner, eventKey: string): boolean {
+  const lock = lockPath(place, eventKey);
+  removeExpiredLocks(dirname(lock));
   try {
-    writeFileSync(claim, host, { flag: 'wx', mode: 0o600 });
+    writeFileSync(lock, owner, { flag: 'wx', mode: 0o600 });
     return true;
   } catch (error) {
     const exists = (error as NodeJS.ErrnoException).code === 'EEXIST';
-    // A claim of this host's own is from an earlier event that looked the same.
-    if (exists && (readIfPresent(claim) ?? host) === host) return true;
-    // It is used up, or a full disk has left it empty.
-    drop(claim);
+    // A lock of the same owner is from an earlier event that looked the same.
+    if (exists && (readIfPresent(lock) ?? owner) === owner) return true;
+    // Both hooks have now seen the lock, or a full disk has left it empty.
+    removeLock(lock);
     return !exists;
   }
 }
 
-export function isClaimedBy(place: Place, host: Host, payload: string): boolean {
-  return readIfPresent(claimPath(place, payload)) === host;
+export function isLockedBy(place: Place, owner: Owner, eventKey: string): boolean {
+  return readIfPresent(lockPath(place, eventKey)) === owner;
 }
 
-function claimPath(place: Place, payload: string): string {
-  const event = [process.env.CLAUDE_PID, payload.length, payload.slice(0, TELLING_CHARACTERS)].join('\n');
+function lockPath(place: Place, eventKey: string): string {
+  const event = [process.env.CLAUDE_PID, eventKey.length, eventKey.slice(0, KEY_CHARACTERS)].join('\n');
   return join(place.folder, 'claims', fingerprint(event));
 }
 
-function drop(claim: string): void {
+function removeLock(lock: string): void {
   try {
-    unlinkSync(claim);
+    unlinkSync(lock);
   } catch {
-    // It is gone, or lapses by itself.
+    // It is gone, or will expire.
   }
 }
 
-function sweep(folder: string): void {
+function removeExpiredLocks(folder: string): void {
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    for (const claim of readdirSync(folder).map((name) => join(folder, name))) {
-      if (Math.abs(Date.now() - lstatSync(claim).mtimeMs) > LIFE_MS) drop(claim);
+    for (const lock of readdirSync(folder).map((name) => join(folder, name))) {
+      if (Math.abs(Date.now() - lstatSync(lock).mtimeMs) > LOCK_LIFE_MS) removeLock(lock);
     }
   } catch {
-    // Another hook is sweeping too, or nothing can be written.
+    // Another hook is removing them too, or nothing can be written.
   }
 }

@@ -1,27 +1,15 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decodeLossily } from '../../lib/text/decode';
 import type { Place } from '../../workspace/locate';
-import { currentHost } from '../host';
+import { readOrEmpty } from '../settings/read';
 
-/** Whether this hook was installed with those that print a recall's second and third part. */
+/** Whether the settings have the hooks that print the second and third part of a brief. */
 export function hasAllRecallHooks(place: Place): boolean {
-  const host = currentHost();
-  if (host !== 'claude') return host === 'plugin';
-  // The files that the client loads: the team's only from the folder that it was started in.
-  const started = process.env.CLAUDE_PROJECT_DIR ?? place.checkout;
+  // The client loads the team's settings only from the folder that it was started in.
+  const startFolder = process.env.CLAUDE_PROJECT_DIR ?? place.checkout;
   const files = [
-    join(started, '.claude', 'settings.json'),
-    ...[started, place.root].map((folder) => join(folder, '.claude', 'settings.local.json')),
+    join(startFolder, '.claude', 'settings.json'),
+    ...[startFolder, place.root].map((folder) => join(folder, '.claude', 'settings.local.json')),
   ];
-  const settings = files.map(textOf).join();
+  const settings = files.map(readOrEmpty).join();
   return ['recall --part 2', 'recall --part 3'].every((command) => settings.includes(command));
-}
-
-function textOf(file: string): string {
-  try {
-    return decodeLossily(readFileSync(file));
-  } catch {
-    return '';
-  }
 }

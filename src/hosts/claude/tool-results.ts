@@ -1,11 +1,11 @@
 import type { TaskState } from '../../facts/facts';
 import { asObject, asObjects, asText, type JsonObject } from '../../lib/text/json';
-import type { Finding } from './transcript-reader';
+import type { Finding } from '../transcript';
 
 const REFUSAL = "The user doesn't want to proceed";
 const FEEDBACK_MARK = 'the user said:\n';
 
-// The client's stand-in for an answer, when the user wrote a note and picked nothing.
+// The client's stand-in for an answer, when the user typed a comment and picked nothing.
 const NO_PICK = '(notes only)';
 
 const TASK_STATES = new Map<unknown, TaskState>([
@@ -16,23 +16,23 @@ const TASK_STATES = new Map<unknown, TaskState>([
 ]);
 
 /** The few things in a tool's result that are the user's words or the state of the work. The rest is never kept. */
-export function outcomesOf(row: JsonObject, results: JsonObject[]): Finding[] {
-  const feedback = asText(row.userFeedback) ?? results.map((block) => feedbackIn(block, row)).find(Boolean);
+export function readToolResults(row: JsonObject, results: JsonObject[]): Finding[] {
+  const feedback = asText(row.userFeedback) ?? results.map((block) => readFeedback(block, row)).find(Boolean);
   if (feedback) return [{ type: 'turn', kind: 'feedback', text: feedback }];
   const result = asObject(row.toolUseResult);
   if (!result || results.some((block) => block.is_error === true)) return [];
   const plan = result.isAgent === true ? undefined : asText(result.plan);
   if (plan) return [{ type: 'turn', kind: 'plan', text: plan }];
   const path = result.structuredPatch ? asText(result.filePath) : undefined;
-  return path ? [{ type: 'edit', path }] : [...answersIn(result), ...todosIn(result)];
+  return path ? [{ type: 'edit', path }] : [...readAnswers(result), ...readTodos(result)];
 }
 
-/** Only the terminal of a newer client has a field for it. A real refusal counts, not output that quotes one. */
-function feedbackIn(block: JsonObject, row: JsonObject): string | undefined {
+/** The user's reason for refusing a tool call, where the row has no `userFeedback`. Output that quotes a refusal is none. */
+function readFeedback(block: JsonObject, row: JsonObject): string | undefined {
   const text = asText(block.content) ?? asText(asObjects(block.content)[0]?.text);
   if (block.is_error !== true || !text) return undefined;
   if (!text.startsWith(REFUSAL)) {
-    // A program built on the Agent SDK passes the user's reason on bare, and the client marks it as theirs.
+    // A program built on the Agent SDK sends the user's reason with no preamble, and the client marks the row.
     const isByUser = row.holdsPersonsWords === true && asObject(row.permissionDecision)?.source === 'user_reject';
     return isByUser ? text : undefined;
   }
@@ -40,21 +40,21 @@ function feedbackIn(block: JsonObject, row: JsonObject): string | undefined {
   return mark < 0 ? undefined : text.slice(mark + FEEDBACK_MARK.length).trim();
 }
 
-function answersIn(result: JsonObject): Finding[] {
+function readAnswers(result: JsonObject): Finding[] {
   const [answers, annotations] = [asObject(result.answers), asObject(result.annotations)];
   if (!answers) return [];
   return Object.keys({ ...answers, ...annotations }).flatMap((question): Finding[] => {
     const answer = answers[question];
     const text = asText(Array.isArray(answer) ? answer.flatMap((choice) => asText(choice) ?? []).join(', ') : answer);
-    const note = asText(asObject(annotations?.[question])?.notes);
-    const said: Finding[] = [];
-    if (text && text.trim() !== NO_PICK) said.push({ type: 'turn', kind: 'answer', text });
-    if (note) said.push({ type: 'turn', kind: 'feedback', text: note });
-    return said.length > 0 ? [{ type: 'turn', kind: 'question', text: question }, ...said] : [];
+    const comment = asText(asObject(annotations?.[question])?.notes);
+    const findings: Finding[] = [];
+    if (text && text.trim() !== NO_PICK) findings.push({ type: 'turn', kind: 'answer', text });
+    if (comment) findings.push({ type: 'turn', kind: 'feedback', text: comment });
+    return findings.length > 0 ? [{ type: 'turn', kind: 'question', text: question }, ...findings] : [];
   });
 }
 
-function todosIn(result: JsonObject): Finding[] {
+function readTodos(result: JsonObject): Finding[] {
   const created = asObject(result.task);
   const subject = asText(created?.subject);
   if (subject)

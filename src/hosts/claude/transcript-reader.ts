@@ -1,168 +1,134 @@
-import type { TaskState } from '../../facts/facts';
-import { type Note, parseNotes } from '../../facts/notes/parse';
+import { parseNotes } from '../../facts/notes/parse';
 import type { Abandoned } from '../../facts/turns/authorship';
 import { asObject, asObjects, asText, type JsonObject, parseObject } from '../../lib/text/json';
-import type { TurnKind } from '../../store/turn';
 import { BLOCKED_OPENING, extractTypedText, isHeadlessClient } from '../authorship';
-import { asId, editedPathOf } from '../payload';
-import { Branches } from './conversation-tree';
+import { asId, readEditedPath } from '../payload';
+import type { Finding, ResumePoint, RowKind, TranscriptEntry, TranscriptReader } from '../transcript';
+import { ConversationTree } from './conversation-tree';
 import { MessageQueue } from './message-queue';
-import { summaryIn } from './summary';
-import { outcomesOf } from './tool-results';
-
-/** What a row can show that matters to the memory. */
-export type Finding =
-  | { type: 'turn'; kind: TurnKind; text: string }
-  /** A prompt that looked typed to the hook, but that a machine wrote. */
-  | { type: 'machine-prompt'; text: string }
-  /** A hook refused a prompt. The text is empty if the client left it out. */
-  | { type: 'blocked'; text: string }
-  | { type: 'manual-compaction' }
-  /** The prompt that comes next goes on from an earlier point. */
-  | ({ type: 'rewind' } & Abandoned)
-  /** Older clients show a mid-turn message only as it leaves their queue. */
-  | { type: 'dequeued'; text: string }
-  /** From any message of the agent's, also one that a tool call follows, or from a summary. */
-  | { type: 'notes'; notes: Note[]; author: 'agent' | 'summariser' }
-  | { type: 'edit'; path: string }
-  | { type: 'todo'; key: string; subject?: string; state?: TaskState }
-  | { type: 'todo-list'; items: { subject: string; state: TaskState }[] };
-
-export type TranscriptEntry = Finding & { rowId: string; promptId: string | null; at: string; isHeadless?: true };
-
-/** For a reader that starts mid-file: the last reader's `tip`, and the lines that it and those before it read. */
-interface Resumption {
-  tip: string | null;
-  earlierLines: () => Iterable<string>;
-}
-
-/** `other`: a row of a type that holds no conversation, or that is unknown. */
-export type RowSort = 'conversation' | 'sidechain' | 'other' | 'unreadable';
+import { extractSummary } from './summary';
+import { readToolResults } from './tool-results';
 
 const CONVERSATION_ROWS: unknown[] = ['user', 'assistant', 'attachment', 'queue-operation'];
 
-/** Turns transcript lines, fed in order, into entries. */
-export class TranscriptReader {
+export class ClaudeTranscriptReader implements TranscriptReader {
   private entries: TranscriptEntry[] = [];
   /** Text is a final reply only if no tool call follows it. */
   private reply: (TranscriptEntry & { type: 'turn'; messageId: unknown }) | undefined;
-  /** An edit counts unless its result is an error. */
-  private readonly edits = new Map<unknown, TranscriptEntry>();
+  /** Edits that wait for their tool result, by the call's id. One whose result is an error is dropped. */
+  private readonly pendingEdits = new Map<unknown, TranscriptEntry>();
   private readonly queue = new MessageQueue();
-  /** The latest row that has a time, which a row with none takes. */
-  private dated: JsonObject = {};
-  private branches: Branches;
+  /** The latest row that has a timestamp. A row without one gets its time. */
+  private lastDatedRow: JsonObject = {};
+  private tree: ConversationTree;
   private isHeadless = false;
-  /** The branch that the latest row names. */
   branch: string | null = null;
 
   constructor(
-    /** The prompt that is running: replies and mid-turn messages do not name it. */
+    /** Kept from row to row, because replies and mid-turn messages do not name their prompt. */
     public promptId: string | null,
     private readonly now: string,
-    private resumption?: Resumption,
+    private resumePoint?: ResumePoint,
   ) {
-    this.branches = new Branches(resumption?.tip ?? null);
+    this.tree = new ConversationTree(resumePoint?.tip ?? null);
   }
 
-  /** `place` identifies a row that has no id of its own. */
-  feed(line: string, place: string): RowSort {
+  feed(line: string, fallbackId: string): RowKind {
     const row = parseObject(line);
     if (!row) return 'unreadable';
     if (row.isSidechain === true) return 'sidechain';
-    const abandoned = this.followBranch(row);
-    const notices = row.type === 'system' ? noticesIn(row) : undefined;
-    if (!notices && !CONVERSATION_ROWS.includes(row.type)) return 'other';
+    const abandoned = this.addToTree(row);
+    const systemFindings = row.type === 'system' ? readSystemRow(row) : undefined;
+    if (!systemFindings && !CONVERSATION_ROWS.includes(row.type)) return 'other';
     if (isPromptRow(row)) this.isHeadless = isHeadlessClient(asText(row.entrypoint), row.promptSource);
-    if (row.timestamp) this.dated = row;
+    if (row.timestamp) this.lastDatedRow = row;
     this.branch = row.gitBranch === 'HEAD' ? null : (asId(row.gitBranch) ?? this.branch);
     if (row.type === 'user') this.promptId = asId(row.promptId) ?? this.promptId;
-    const stamp = (index: number | string) => ({
-      rowId: `${asId(row.uuid) ?? place}${index ? `#${index}` : ''}`,
+    const identify = (index: number | string) => ({
+      rowId: `${asId(row.uuid) ?? fallbackId}${index ? `#${index}` : ''}`,
       promptId: this.promptId,
-      at: timeOf(this.dated) ?? this.now,
+      at: readTimestamp(this.lastDatedRow) ?? this.now,
       ...(this.isHeadless && { isHeadless: true as const }),
     });
-    if (row.type === 'assistant') this.readAssistant(row, stamp);
+    if (row.type === 'assistant') this.readAssistant(row, identify);
     else {
-      if (row.type === 'user') this.settle(row);
-      if (abandoned) this.entries.push({ type: 'rewind', ...abandoned, ...stamp('rewind') });
-      const findings = row.type === 'queue-operation' ? this.queue.follow(row) : (notices ?? findingsOf(row));
-      for (const [index, finding] of findings.entries()) this.entries.push({ ...finding, ...stamp(index) });
+      if (row.type === 'user') this.settlePending(row);
+      if (abandoned) this.entries.push({ type: 'rewind', ...abandoned, ...identify('rewind') });
+      const findings =
+        row.type === 'queue-operation' ? this.queue.applyOperation(row) : (systemFindings ?? readUserRow(row));
+      for (const [index, finding] of findings.entries()) this.entries.push({ ...finding, ...identify(index) });
     }
     return 'conversation';
   }
 
-  /** Between turns nothing is pending, so reading can stop here and go on later. */
   get atRest(): boolean {
-    return this.reply === undefined && this.edits.size === 0;
+    return this.reply === undefined && this.pendingEdits.size === 0;
   }
 
   get tip(): string | null {
-    return this.branches.tip;
+    return this.tree.tip;
   }
 
   get size(): number {
     return this.entries.length;
   }
 
-  /** What no later row can change. */
   takeSettled(): TranscriptEntry[] {
     return this.entries.splice(0);
   }
 
   take(): TranscriptEntry[] {
     this.finishReply();
-    const entries = [...this.takeSettled(), ...this.edits.values()];
-    this.edits.clear();
+    const entries = [...this.takeSettled(), ...this.pendingEdits.values()];
+    this.pendingEdits.clear();
     return entries;
   }
 
-  private followBranch(row: JsonObject): Abandoned | undefined {
+  private addToTree(row: JsonObject): Abandoned | undefined {
     const isPrompt = isPromptRow(row);
-    const mayGoBack = isPrompt && !this.branches.continuesWith(row);
-    // Only now is the rest of the tree worth reading.
-    if (mayGoBack && this.resumption) {
-      const whole = new Branches(null);
-      for (const line of this.resumption.earlierLines()) {
+    const mayBeRewind = isPrompt && !this.tree.continuesWith(row);
+    // The earlier part of the file is read only when a prompt may be a rewind.
+    if (mayBeRewind && this.resumePoint) {
+      const whole = new ConversationTree(null);
+      for (const line of this.resumePoint.earlierLines()) {
         const earlier = parseObject(line);
         if (earlier && earlier.isSidechain !== true) whole.add(earlier, isPromptRow(earlier));
       }
-      whole.append(this.branches);
-      [this.branches, this.resumption] = [whole, undefined];
+      whole.append(this.tree);
+      [this.tree, this.resumePoint] = [whole, undefined];
     }
-    const abandoned = mayGoBack && !this.branches.continuesWith(row) ? this.branches.abandonedBy(row) : undefined;
-    this.branches.add(row, isPrompt);
+    const abandoned = mayBeRewind && !this.tree.continuesWith(row) ? this.tree.findAbandoned(row) : undefined;
+    this.tree.add(row, isPrompt);
     return abandoned;
   }
 
   private readAssistant(
     row: JsonObject,
-    stamp: (index: number | string) => Omit<TranscriptEntry, keyof Finding>,
+    identify: (index: number | string) => Omit<TranscriptEntry, keyof Finding>,
   ): void {
     const message = asObject(row.message);
     if (!message || message.model === '<synthetic>' || row.isApiErrorMessage === true) return;
-    for (const [index, block] of blocksOf(message.content).entries()) {
+    for (const [index, block] of asBlocks(message.content).entries()) {
       const text = block.type === 'text' ? asText(block.text) : undefined;
       const notes = parseNotes(text ?? '');
-      if (notes.length > 0) this.entries.push({ type: 'notes', notes, author: 'agent', ...stamp(`notes${index}`) });
-      const path = editedPathOf(block.name, block.input);
-      if (path) this.edits.set(block.id, { type: 'edit', path, ...stamp(0) });
+      if (notes.length > 0) this.entries.push({ type: 'notes', notes, author: 'agent', ...identify(`notes${index}`) });
+      const path = readEditedPath(block.name, block.input);
+      if (path) this.pendingEdits.set(block.id, { type: 'edit', path, ...identify(0) });
       if (block.type === 'tool_use' || message.stop_reason === 'tool_use') this.reply = undefined;
       else if (text && this.reply && message.id && this.reply.messageId === message.id) this.reply.text += `\n${text}`;
       else if (text) {
         this.finishReply();
-        this.reply = { type: 'turn', kind: 'reply', text, messageId: message.id, ...stamp(0) };
+        this.reply = { type: 'turn', kind: 'reply', text, messageId: message.id, ...identify(0) };
       }
     }
   }
 
-  private settle(row: JsonObject): void {
+  private settlePending(row: JsonObject): void {
     this.finishReply();
-    for (const block of blocksOf(asObject(row.message)?.content)) {
-      const edit = this.edits.get(block.tool_use_id);
+    for (const block of asBlocks(asObject(row.message)?.content)) {
+      const edit = this.pendingEdits.get(block.tool_use_id);
       if (edit && block.is_error !== true) this.entries.push(edit);
-      this.edits.delete(block.tool_use_id);
+      this.pendingEdits.delete(block.tool_use_id);
     }
   }
 
@@ -174,15 +140,15 @@ export class TranscriptReader {
   }
 }
 
-/** A row with which the user starts a turn. */
+/** Whether the user starts a turn with this row. */
 function isPromptRow(row: JsonObject): boolean {
   if (row.type !== 'user' || row.isCompactSummary === true) return false;
-  const blocks = blocksOf(asObject(row.message)?.content);
-  return !blocks.some(({ type }) => type === 'tool_result') && promptIn(blocks, row)[0]?.type === 'turn';
+  const blocks = asBlocks(asObject(row.message)?.content);
+  return !blocks.some(({ type }) => type === 'tool_result') && readPrompt(blocks, row)[0]?.type === 'turn';
 }
 
 /** A system row is the only sign of a prompt that a hook blocked. */
-function noticesIn(row: JsonObject): Finding[] | undefined {
+function readSystemRow(row: JsonObject): Finding[] | undefined {
   if (asObject(row.compactMetadata)?.trigger === 'manual') return [{ type: 'manual-compaction' }];
   const notice = asText(row.content);
   if (!notice?.startsWith(BLOCKED_OPENING)) return undefined;
@@ -190,43 +156,43 @@ function noticesIn(row: JsonObject): Finding[] | undefined {
   return [{ type: 'blocked', text: extractTypedText(prompt) ?? '' }];
 }
 
-function findingsOf(row: JsonObject): Finding[] {
+function readUserRow(row: JsonObject): Finding[] {
   if (row.type === 'user') {
-    const blocks = blocksOf(asObject(row.message)?.content);
+    const blocks = asBlocks(asObject(row.message)?.content);
     if (row.isCompactSummary === true) {
-      const text = summaryIn(blocks.flatMap((block) => asText(block.text) ?? []).join('\n'));
+      const text = extractSummary(blocks.flatMap((block) => asText(block.text) ?? []).join('\n'));
       const notes = parseNotes(text);
-      const noted: Finding[] = notes.length > 0 ? [{ type: 'notes', notes, author: 'summariser' }] : [];
-      return text ? [{ type: 'turn', kind: 'summary', text }, ...noted] : [];
+      const noteFindings: Finding[] = notes.length > 0 ? [{ type: 'notes', notes, author: 'summariser' }] : [];
+      return text ? [{ type: 'turn', kind: 'summary', text }, ...noteFindings] : [];
     }
     const results = blocks.filter((block) => block.type === 'tool_result');
     const plan = asText(row.planContent);
     if (plan) return [{ type: 'turn', kind: 'plan', text: plan }];
-    return [...(results.length ? outcomesOf(row, results) : []), ...promptIn(blocks, row)];
+    return [...(results.length ? readToolResults(row, results) : []), ...readPrompt(blocks, row)];
   }
   const attachment = row.type === 'attachment' ? asObject(row.attachment) : undefined;
-  if (attachment?.type === 'queued_command') return promptIn(blocksOf(attachment.prompt), attachment);
+  if (attachment?.type === 'queued_command') return readPrompt(asBlocks(attachment.prompt), attachment);
   return [];
 }
 
-function promptIn(blocks: JsonObject[], marks: JsonObject): Finding[] {
+function readPrompt(blocks: JsonObject[], metadata: JsonObject): Finding[] {
   const text = blocks
     .flatMap((block) => (block.type === 'text' && extractTypedText(asText(block.text) ?? '')) || [])
     .join('\n');
   if (!text) return [];
-  const byMachine =
-    marks.isMeta === true ||
-    marks.promptSource === 'system' ||
-    (asObject(marks.origin)?.kind ?? 'human') !== 'human' ||
-    (marks.commandMode ?? 'prompt') !== 'prompt';
-  return [byMachine ? { type: 'machine-prompt', text } : { type: 'turn', kind: 'prompt', text }];
+  const isByMachine =
+    metadata.isMeta === true ||
+    metadata.promptSource === 'system' ||
+    (asObject(metadata.origin)?.kind ?? 'human') !== 'human' ||
+    (metadata.commandMode ?? 'prompt') !== 'prompt';
+  return [isByMachine ? { type: 'machine-prompt', text } : { type: 'turn', kind: 'prompt', text }];
 }
 
-function blocksOf(content: unknown): JsonObject[] {
+function asBlocks(content: unknown): JsonObject[] {
   return typeof content === 'string' ? [{ type: 'text', text: content }] : asObjects(content);
 }
 
-export function timeOf(row: JsonObject): string | undefined {
+export function readTimestamp(row: JsonObject): string | undefined {
   const time = Date.parse(asText(row.timestamp) ?? '');
   // Times are compared as text, which holds only for four-digit years.
   return time > 0 && time < Date.UTC(9000, 0) ? new Date(time).toISOString() : undefined;

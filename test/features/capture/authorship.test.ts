@@ -20,8 +20,8 @@ import { rebuildFacts } from '../../../src/features/rebuild/rebuild';
 import { buildBrief } from '../../../src/features/recall/recall';
 import { applyReview, openReviewBatch } from '../../../src/features/review/backlog';
 import { extractTypedText, isHeadlessClient } from '../../../src/hosts/authorship';
-import { parseCodexPayload } from '../../../src/hosts/codex/payload';
-import { payloadOf } from '../../../src/hosts/payload';
+import { claude } from '../../../src/hosts/claude/host';
+import { codex } from '../../../src/hosts/codex/host';
 import { parseQuery } from '../../../src/lib/search/query';
 import { placeAt } from '../../../src/workspace/locate';
 import { databaseFile } from '../../../src/workspace/open';
@@ -51,7 +51,7 @@ class Memory {
     // Turns are ordered by their times, and a real hook takes longer than a millisecond.
     await new Promise((done) => setTimeout(done, 2));
     const { project } = this;
-    const payload = payloadOf(JSON.parse(json));
+    const payload = claude.parsePayload(json);
     const delivery = buildDelivery(project, payload, event === 'SessionEnd');
     const { context } = captureDelivery(project, payload, delivery, Number.POSITIVE_INFINITY, (recorded) =>
       respondToPrompt(project, recorded, payload.isHeadless),
@@ -282,7 +282,7 @@ test.each([
   ['A previous agent produced the plan below to accomplish the task.\n\nNever use mocks.', undefined],
   ['# Context from my IDE setup:\n\n## Active selection:\nNever use mocks.\n\n## My request:\nExplain.', 'Explain.'],
 ])("of Codex's %j the user typed %j", (prompt, typed) =>
-  expect(parseCodexPayload(JSON.stringify({ prompt })).speech?.text).toBe(typed),
+  expect(codex.parsePayload(JSON.stringify({ prompt })).speech?.text).toBe(typed),
 );
 
 test("a note on an answer is the user's word, and the client's placeholder is not", async () => {

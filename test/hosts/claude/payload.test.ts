@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { parsePayload } from '../../../src/hosts/payload';
+import { claude } from '../../../src/hosts/claude/host';
 
 const FOLDER = new URL('../fixtures/payloads/', import.meta.url);
 const fixture = (name) => readFileSync(new URL(name, FOLDER), 'utf8');
@@ -21,7 +21,7 @@ const SPEECH = {
 
 test.each(readdirSync(FOLDER))('reads %s', (name) => {
   const fields = JSON.parse(fixture(name));
-  const payload = parsePayload(fixture(name));
+  const payload = claude.parsePayload(fixture(name));
   expect(payload).toMatchObject({ event: fields.hook_event_name, sessionId: fields.session_id });
   expect(payload.speech?.kind).toBe(SPEECH[name]);
 });
@@ -31,9 +31,9 @@ test.each([
   ['sdk', 'Hello.'],
   ['schedule_wakeup', undefined],
 ])('heeds the source %s of a prompt', (source, text) => {
-  expect(parsePayload(JSON.stringify({ prompt: 'Hello.', source })).speech?.text).toBe(text);
+  expect(claude.parsePayload(JSON.stringify({ prompt: 'Hello.', source })).speech?.text).toBe(text);
 });
 
 test.each(['', 'null', '[]', '{"a":'])('%j is no payload', (json) => {
-  expect(parsePayload(json)).toBeUndefined();
+  expect(claude.parsePayload(json)).toBeUndefined();
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { TranscriptReader } from '../../../src/hosts/claude/transcript-reader';
+import { ClaudeTranscriptReader } from '../../../src/hosts/claude/transcript-reader';
 
 const NOW = '2030-01-01T00:00:00.000Z';
 const SAMPLE = readFileSync(new URL('../fixtures/transcript-sample.jsonl', import.meta.url), 'utf8')
@@ -11,7 +11,7 @@ const SAMPLE = readFileSync(new URL('../fixtures/transcript-sample.jsonl', impor
 const REFUSAL = "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\n";
 
 function entriesOf(rows) {
-  const reader = new TranscriptReader(null, NOW);
+  const reader = new ClaudeTranscriptReader(null, NOW);
   for (const [index, row] of rows.entries()) reader.feed(JSON.stringify(row), `line ${index}`);
   return reader.take();
 }

@@ -1,0 +1,43 @@
+import { parseObject } from '../../lib/text/json';
+import { formatHookOutput } from '../hook-output';
+import type { Host } from '../host';
+import { asPayload, type HookPayload } from '../payload';
+import { isHandledByInitHook, isHandledByPlugin, savePluginRun } from './duplicate-hooks';
+import { hasAllRecallHooks } from './recall-hooks';
+import { claudeTranscripts } from './transcripts';
+
+/** Claude Code, with the hooks and the MCP server that `forge init` puts in its settings. */
+export const claude: Host<'claude'> = {
+  name: 'claude',
+  program: 'claude',
+  firstStep: 'start `claude` here',
+  projectFolder: () => process.env.CLAUDE_PROJECT_DIR,
+  isUninstalled: (state) => state?.off === true || state?.hooks === 'removed',
+  parsePayload,
+  formatOutput: formatHookOutput,
+  canInstructSummariser: true,
+  hasAllRecallHooks,
+  isHandledByDuplicate: isHandledByPlugin,
+  transcripts: claudeTranscripts,
+  identifyCaller: (clientName) => (clientName.startsWith('claude-code') ? 'supported' : undefined),
+  whereHooksRun: 'in Claude Code',
+};
+
+/** The same client, with Forge as a plugin that brings its own hooks and server. */
+export const plugin: Host<'plugin'> = {
+  ...claude,
+  name: 'plugin',
+  firstStep: 'start `claude` here with the plugin on',
+  isCurrent: () => process.argv[1]?.endsWith('plugin.cjs') === true,
+  // Only `forge uninstall --local` stops the plugin.
+  isUninstalled: (state) => state?.off === true,
+  hasAllRecallHooks: () => true,
+  isHandledByDuplicate: isHandledByInitHook,
+  runsInEveryProject: true,
+  saveRun: savePluginRun,
+};
+
+function parsePayload(json: string): HookPayload | undefined {
+  const fields = parseObject(json);
+  return fields && asPayload(fields, claudeTranscripts);
+}

@@ -1,0 +1,45 @@
+import type { JsonObject } from '../lib/text/json';
+import type { State } from '../workspace/state';
+import { claude, plugin } from './claude/host';
+import { codex } from './codex/host';
+import type { CallerHooks, Host } from './host';
+import type { TranscriptFile } from './transcript';
+
+export const HOSTS = [claude, codex, plugin];
+export const DEFAULT_HOST = claude;
+
+export type HostName = (typeof HOSTS)[number]['name'];
+
+export const TRANSCRIPT_FORMATS = [...new Set(HOSTS.flatMap(({ transcripts }) => transcripts ?? []))];
+
+// Cursor, Claude Desktop, and a Codex whose call names no session.
+const CLIENTS_WITHOUT_HOOKS = /^(?:cursor|claude-ai|codex)/i;
+
+/** The host that started this process. Where two recognise it, the later one in the list wins. */
+export function currentHost(): Host<HostName> {
+  return HOSTS.findLast((host) => host.isCurrent?.()) ?? DEFAULT_HOST;
+}
+
+export function hostNamed(name: HostName): Host<HostName> {
+  return HOSTS.find((host) => host.name === name) ?? DEFAULT_HOST;
+}
+
+export function findTranscript(sessionId: string): TranscriptFile | undefined {
+  for (const format of TRANSCRIPT_FORMATS) {
+    const path = format.findBySession(sessionId);
+    if (path) return { path, format };
+  }
+  return undefined;
+}
+
+/** `clientName` comes from the MCP handshake or from an HTTP header, and `meta` from the call. */
+export function identifyCaller(clientName = '', meta?: JsonObject): CallerHooks {
+  const answers = HOSTS.flatMap((host) => host.identifyCaller(clientName, meta) ?? []);
+  return answers.at(-1) ?? (CLIENTS_WITHOUT_HOOKS.test(clientName) ? 'unsupported' : 'unknown');
+}
+
+/** Whether Forge's hooks may be capturing the conversation that an MCP call comes from. */
+export function mayRunHooks(caller: CallerHooks, state: State | undefined): boolean {
+  if (typeof caller === 'object') return !caller.host.isUninstalled(state);
+  return caller !== 'unsupported' && (!claude.isUninstalled(state) || state?.plugin?.ranAt !== undefined);
+}
