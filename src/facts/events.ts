@@ -2,11 +2,11 @@ import type { Severity, Source, Statement, TaskState } from './facts';
 
 export type Amendment = Partial<Omit<Statement, 'quote'>>;
 
-/** Why a turn is not the user's standing word. `reread`: it was stored again after a rewind. */
+/** Why a turn no longer counts as the user's. `reread`: it was stored again after a rewind. */
 export const WITHDRAWAL_CAUSES = ['machine', 'blocked', 'rewound', 'cancelled', 'reread'] as const;
 export type WithdrawalCause = (typeof WITHDRAWAL_CAUSES)[number];
 
-/** Each event is about one subject, so a fact or a tension is the fold of its own events, and of those merged with it. */
+/** Each event has one subject. A fact or tension is computed from its own events and those of merged subjects. */
 export type EventBody =
   // About a fact
   | { type: 'added'; statement: Statement; source: Source }

@@ -11,7 +11,7 @@ export const SCOPES = ['categorical', 'conditional', 'deferred'] as const;
 /** How a fact came about: said in an outright form, written as a note and checked, or entered with a command. */
 export const ORIGINS = ['outright', 'note', 'entered'] as const;
 
-/** For a fact that a person words; an extracted one is far shorter. */
+/** The limit for a fact that is entered by hand. An extracted one is far shorter. */
 export const MAX_ENTERED_CHARACTERS = 2000;
 
 export type Kind = (typeof KINDS)[number];
@@ -27,12 +27,12 @@ export interface Source {
   author?: string;
 }
 
-/** What was said, before it has a place in the memory. */
+/** The content of a fact, without its id, status and source. */
 export interface Statement {
   kind: Kind;
-  /** Stands on its own. */
+  /** Worded so that it makes sense without the conversation. */
   text: string;
-  /** Verbatim. */
+  /** The words that it rests on, verbatim. */
   quote: string;
   /** From 0 to 1. It is below 1 only for what the agent saved of its own accord, and in facts from formats 1 and 2. */
   confidence: number;
@@ -105,7 +105,7 @@ export function parseKind(name: string): Kind | undefined {
   return KIND_ALIASES.get(name) ?? KINDS.find((kind) => kind === name);
 }
 
-/** What the agent saved with no words of the user's behind it. It is never worded, or enforced, as the user's. */
+/** Whether the agent saved it without words of the user's. Such a fact is never shown or enforced as the user's. */
 export function isAgentsOwn(fact: Fact): boolean {
   return fact.source.speaker === 'agent' && fact.kind !== 'task';
 }
@@ -114,7 +114,7 @@ export function isApproved(statement: Statement): boolean {
   return statement.commitment === 'decided' || statement.commitment === 'locked';
 }
 
-/** How strong a claim a fact has to a place in a brief, before its age counts. */
+/** A fact's priority for a brief, before its age is counted. */
 export function weighFact(fact: Fact): number {
   const approval = fact.commitment === 'locked' ? 2 : fact.commitment === 'decided' ? 1.5 : 0;
   const urgency = fact.priority === 'high' || fact.state === 'in_progress' || fact.due ? 0.3 : 0;

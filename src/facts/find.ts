@@ -8,7 +8,7 @@ import type { Fact } from './facts';
 import { factById, listFacts } from './tables/facts';
 
 const MAX_CANDIDATES = 10;
-// These say that a decision is meant, not which one.
+// Words in a hint that do not tell one decision from another.
 const VAGUE_WORDS = 'decision choice approve last latest previous idea plan option approach yes';
 
 /** A hint that fits no decision, or several. */
@@ -48,14 +48,14 @@ export function requireDecision(project: Project, idOrHint: string, isEligible: 
   const decisions = listFacts(project.db, { kind: 'decision' }).reverse();
   const words = parseSentence(idOrHint);
   const excludes = words.has('negation', 'contrast') || words.hasWord('but except');
-  const fit = (fact: Fact) => {
+  const measureFit = (fact: Fact) => {
     // "Anything but Stripe" does not name Stripe, unless those are the decision's own words.
     if (excludes && !keepLettersAndDigits(fact.text).includes(keepLettersAndDigits(idOrHint))) return 0;
     // "X instead of Y" is not approved by naming Y.
     const passedOver = extractTerms(fact.alternatives?.join(' ') ?? '');
     return measureCoverage(hint, passedOver) === 1 ? 0.5 : measureCoverage(hint, extractTerms(fact.text));
   };
-  const fitting = decisions.filter((fact) => fit(fact) === 1);
+  const fitting = decisions.filter((fact) => measureFit(fact) === 1);
   const [only] = fitting;
   if (only && fitting.length === 1) return only;
   if (only)
@@ -63,7 +63,7 @@ export function requireDecision(project: Project, idOrHint: string, isEligible: 
       `"${shortenInput(idOrHint)}" fits ${fitting.length} decisions`,
       fitting.slice(0, MAX_CANDIDATES),
     );
-  const candidates = decisions.filter(isEligible).sort((a, b) => fit(b) - fit(a));
+  const candidates = decisions.filter(isEligible).sort((a, b) => measureFit(b) - measureFit(a));
   throw new UnclearHint(
     `"${shortenInput(idOrHint)}" does not clearly name a decision`,
     candidates.slice(0, MAX_CANDIDATES),

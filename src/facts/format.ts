@@ -14,12 +14,12 @@ const KIND_LABELS: Record<Kind, string> = {
   exploration: 'Open question',
 };
 
-/** Stored text as the content of a list item: one line, which opens no heading, fence or quotation. */
+/** Makes stored text safe as a Markdown list item: one line, which opens no heading, fence or quotation. */
 export function formatItemText(text: string, limit = MAX_LINE_CHARACTERS): string {
   return shorten(toOneLine(text), limit).replace(/^(?:[#>]|```|~~~|[-*+] |\d+[.)] )/, '\\$&');
 }
 
-/** The user's words; or, where they were only a "yes" or have been edited since, the fact itself. */
+/** Quotes the user's words, or the fact's text if they were only a "yes" or the fact has been edited since. */
 export function quoteFact(fact: Fact, limit: number): string {
   const isOwnWording =
     !fact.edited &&
@@ -28,16 +28,16 @@ export function quoteFact(fact: Fact, limit: number): string {
   return `"${shorten(toOneLine(isOwnWording ? fact.quote : fact.text), limit)}"`;
 }
 
-/** Whose words a fact is: a teammate's name, or else `own`. */
+/** The name of the teammate who shared the fact, or else `own`. */
 export function nameSpeaker({ source }: Fact, own: string): string {
   return source.author ? toOneLine(source.author) : own;
 }
 
-/** What there is to know about a fact beyond its text. `branch` is the reader's. */
+/** The labels that follow a fact's text, such as "soft" or "due …". `branch` is the branch that is checked out. */
 export function listFactDetails(fact: Fact, branch: string | null): string[] {
   const inText = (words: string) =>
     fact.text.includes(words) || keepLettersAndDigits(fact.text).includes(keepLettersAndDigits(words).slice(0, 30));
-  const notes = [
+  const details = [
     fact.guess && 'guess',
     fact.commitment !== 'leaning' && fact.commitment,
     fact.strength === 'soft' && 'soft',
@@ -50,14 +50,14 @@ export function listFactDetails(fact: Fact, branch: string | null): string[] {
     fact.source.author && `from ${fact.source.author}`,
     fact.source.speaker === 'agent' && (isAgentsOwn(fact) ? "the agent's own" : "agent's list"),
   ];
-  return notes.flatMap((note) => (note ? shorten(toOneLine(note), 200) : []));
+  return details.flatMap((detail) => (detail ? shorten(toOneLine(detail), 200) : []));
 }
 
 export function formatFactLine(fact: Fact, branch: string | null): string {
-  const notes = listFactDetails(fact, branch);
+  const details = listFactDetails(fact, branch);
   // The team's facts stand under one heading, so each line says what it is.
   const label = fact.source.author ? `${KIND_LABELS[fact.kind]}: ` : '';
-  return `- ${label}${formatItemText(fact.text)}${notes.length > 0 ? ` (${notes.join(', ')})` : ''} [${fact.id}]`;
+  return `- ${label}${formatItemText(fact.text)}${details.length > 0 ? ` (${details.join(', ')})` : ''} [${fact.id}]`;
 }
 
 /** A finished task without its "we need to" and "later", which would read as still to do. */
@@ -65,7 +65,7 @@ export function describeFinishedTask(task: string): string {
   const sentence = new Sentence(task);
   const [frame] = sentence.frames;
   if (!frame || !sentence.has('deferral', 'todo')) return task;
-  const deferral = sentence.marks.find(({ cue, from }) => cue === 'deferral' && from > frame.object);
+  const deferral = sentence.cueMatches.find(({ cue, from }) => cue === 'deferral' && from > frame.object);
   const from = frame.action && sentence.wordIs(frame.object, 'the a an') ? frame.object : frame.verb;
   return capitalise(sentence.slice(from, deferral?.from)) || task;
 }

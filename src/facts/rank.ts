@@ -14,7 +14,7 @@ const HALF_LIFE_DAYS = 21;
 // The first few of each kind go ahead, so that hundreds of rules do not crowd out every task.
 const LEADING_PER_KIND = 3;
 
-/** Facts, the most deserving of a place first. */
+/** Sorts facts by their worth to a brief, highest first. */
 export function rankFacts(facts: Fact[], now: string): { fact: Fact; worth: number }[] {
   const taken = new Map<Kind, number>();
   return facts
@@ -27,7 +27,7 @@ export function rankFacts(facts: Fact[], now: string): { fact: Fact; worth: numb
     });
 }
 
-/** Hedges and open questions sink when nobody touches them. Rules and firm choices do not. */
+/** Open questions and undecided choices lose worth with age. Rules and firm choices do not. */
 function measureFreshness(fact: Fact, now: string): number {
   if (fact.kind !== 'exploration' && fact.commitment !== 'exploring') return 1;
   // In whole days, so that the hooks of one recall, which start a moment apart, rank alike.
@@ -35,7 +35,7 @@ function measureFreshness(fact: Fact, now: string): number {
   return 0.5 ** (days / HALF_LIFE_DAYS);
 }
 
-/** By worth for the room taken: of two lines that matter as much, the shorter goes first. */
+/** Of two items that are worth the same, the shorter comes first. */
 export function sortByWorthPerLength<Item>(
   items: Item[],
   worthOf: (item: Item) => number,

@@ -6,10 +6,10 @@ import { parsePosition } from './position';
 
 const MAX_KEYS = 40;
 
-/** A fact is worth a closer look once the keys that it shares with a text weigh this much. */
+/** A fact counts as related to a text once the weights of their shared keys add up to this. */
 export const RELATED_WEIGHT = 0.3;
 
-/** What a fact is filed under. Its wording and each thing that it names weigh 1; its other terms share that much. */
+/** The keys under which a fact is indexed. Its wording and each name weigh 1; its other terms weigh 1 together. */
 export function weighIndexKeys(fact: Statement & Pick<Fact, 'guess'>): Record<string, number> {
   // A guess must not crowd the facts out of a lookup. It is found only when its very words are said again.
   if (fact.guess) return { [makeWordingKey(fact.text)]: 1 };
@@ -18,7 +18,7 @@ export function weighIndexKeys(fact: Statement & Pick<Fact, 'guess'>): Record<st
     thing.names.length > 0 ? thing.names : thing.whole && thing.terms.length === 1 ? thing.terms : [],
   );
   const paths = sentence.tokens.filter(({ shape }) => shape === 'code').flatMap(({ word }) => extractTerms(word));
-  // People speak of these in fewer words than they stated them in: "the export is done", "raise the limit to 20".
+  // These are later referred to in few words ("the export is done"), so their terms weigh double.
   const isReferredTo = fact.kind === 'task' || fact.kind === 'exploration' || numbers.length > 0;
   const share = Math.min(1, (isReferredTo ? 2 : 1) / terms.length);
   // A rule about everything outside a folder bears on paths that it does not name.
@@ -37,7 +37,7 @@ export function weighIndexKeys(fact: Statement & Pick<Fact, 'guess'>): Record<st
   ]);
 }
 
-/** What to look under for facts that bear on these sentences. */
+/** The index keys under which to look for facts related to these sentences. */
 export function makeLookupKeys(sentences: { text: string; terms: string[] }[]): string[] {
   const terms = addToolFamilies(sentences.flatMap((sentence) => sentence.terms)).slice(0, MAX_KEYS);
   return [...sentences.slice(0, 1).map(({ text }) => makeWordingKey(text)), ...terms];
@@ -47,7 +47,7 @@ function makeWordingKey(text: string): string {
   return `=${fingerprint(keepLettersAndDigits(text))}`;
 }
 
-/** Adds the jobs of the tools among them. Tools come first, so that a long text loses its commoner words. */
+/** Adds a key for each tool's family. Tools come first, so that they survive the cut to MAX_KEYS. */
 function addToolFamilies(terms: string[]): string[] {
   const tools = terms.flatMap((term) => technologyNamed(term) ?? []);
   return [...new Set([...tools.flatMap(({ name, family }) => [name, `~${family.slice(0, 12)}`]), ...terms])];

@@ -4,9 +4,10 @@ import { memoise } from '../../lib/text/memo';
 import { extractTerms } from '../../lib/text/terms';
 import type { Kind, Statement } from '../facts';
 
-/** A statement as it is compared with others. */
+/** A statement's parsed claim with its kind: the form in which facts are compared. */
 export interface Position extends Claim {
   kind: Kind;
+  isNote: boolean;
   sentence: Sentence;
 }
 
@@ -15,11 +16,11 @@ const GENERIC_NOUNS = 'library lib package framework module client sdk tool serv
 
 const parseClaimOfText = memoise((text) => parseClaim(parseSentence(text)));
 
-/** The terms of a list that the program itself holds. */
+/** The terms of a constant list of words, cached. */
 export const parseWordList = memoise(extractTerms);
 
-export function parsePosition({ kind, text }: Pick<Statement, 'kind' | 'text'>): Position {
-  return { kind, sentence: parseSentence(text), ...parseClaimOfText(text) };
+export function parsePosition({ kind, text, origin }: Pick<Statement, 'kind' | 'text' | 'origin'>): Position {
+  return { kind, isNote: origin === 'note', sentence: parseSentence(text), ...parseClaimOfText(text) };
 }
 
 export function shareAThing(left: Thing[], right: Thing[]): boolean {
@@ -30,7 +31,7 @@ export function listToolJobs(things: Thing[]): string[] {
   return things.flatMap(({ technology }) => (technology ? parseWordList(technology.family) : []));
 }
 
-/** Its purpose, less the words that only say what kind of tool it names: "Postgres for the database" has none. */
+/** The claim's purpose, without words that only name the tool's job. "Postgres for the database" has none. */
 export function listPurposeTerms(claim: Claim): string[] {
   const jobs = listToolJobs([...claim.favours, ...claim.opposes]);
   return claim.purpose.filter((term) => !jobs.includes(term));
@@ -44,7 +45,7 @@ export function listEssentialTerms(thing: Thing): string[] {
   return thing.terms.filter((term) => thing.names.includes(term) || !beside.includes(term));
 }
 
-/** One of `things` is among `others`, and is no narrower than what `other` speaks of. */
+/** Whether one of `things` matches one of `others` and adds no essential term that the claim `other` lacks. */
 export function coversAnyOf(things: Thing[], others: Thing[], other: Claim): boolean {
   return things.some(
     (thing) => shareAThing([thing], others) && listEssentialTerms(thing).every((term) => other.terms.includes(term)),

@@ -3,14 +3,14 @@ import type { Amendment, Draft } from '../events';
 import { type Fact, isApproved, type Severity, type Source, type Statement } from '../facts';
 import { isSaidAfter } from '../history/order';
 import { type Position, parsePosition, shareAThing } from './position';
-import { findRelation, isPlainMatch, type Relation } from './relation';
+import { findRelation, isRelationTrusted, type Relation } from './relation';
 
 export interface Proposal extends Statement {
   /** The user spoke of a change of mind. */
   reverses?: boolean;
   /** The user spoke of it as final. */
   final?: boolean;
-  /** Its wording is no outright form, so it counts only as a change to a fact that is stored. */
+  /** It has no outright form, so it is kept only if it changes a stored fact. */
   needsStoredFact?: boolean;
 }
 
@@ -35,7 +35,7 @@ interface AffectedFact {
   relation: Relation;
 }
 
-/** What a new statement does to the memory. No outcome approves or locks anything, or alters a locked decision. */
+/** Plans the events for a new statement. They never approve or lock anything, or alter a locked decision. */
 export function reconcile(proposal: Proposal, surroundings: Surroundings): Outcome {
   const { reverses: _, final, needsStoredFact, ...stated } = proposal;
   const { source, newId } = surroundings;
@@ -50,7 +50,7 @@ export function reconcile(proposal: Proposal, surroundings: Surroundings): Outco
   for (const entry of affected) {
     const { fact, relation } = entry;
     if (relation === 'repeats') continue;
-    // Words that are read late, from a transcript or the waiting folder, were overtaken before they arrived.
+    // Words that are read late, from a transcript or the waiting folder, may be older than a stored fact.
     const isOvertaken = isSaidAfter(fact.source.at, source.at) && (relation === 'opposes' || relation === 'updates');
     if (isOvertaken && !repeated) drafts.push({ type: 'superseded', subject: id, by: fact.id });
     const effect = decideEffect(entry, proposal, source);
@@ -83,7 +83,7 @@ export function reconcile(proposal: Proposal, surroundings: Surroundings): Outco
 
 function findAffectedFacts(
   position: Position,
-  { reverses = false, origin }: Proposal,
+  { reverses = false }: Proposal,
   { related, justSaid }: Surroundings,
 ): AffectedFact[] {
   const affected = related
@@ -91,8 +91,8 @@ function findAffectedFacts(
     .flatMap((fact) => {
       const older = parsePosition(fact);
       const relation = findRelation(position, older, reverses);
-      const areOutright = origin !== 'note' && fact.origin !== 'note';
-      return relation && (areOutright || isPlainMatch(position, older)) ? [{ fact, position: older, relation }] : [];
+
+      return relation && isRelationTrusted(position, older) ? [{ fact, position: older, relation }] : [];
     });
   // A new number that fits several limits equally says nothing of which one it changes.
   const renumbered = affected.filter(
@@ -117,7 +117,7 @@ function decideEffect(
   proposal: Proposal,
   source: Source,
 ): 'settled' | 'superseded' | Severity | undefined {
-  // Said in one breath, the two were meant to stand together; and older words never undo newer ones.
+  // Two facts from one turn are meant to hold together, and older words never undo newer ones.
   const isSameTurn = fact.source.at === source.at && fact.source.sessionId === source.sessionId;
   if (isSaidAfter(fact.source.at, source.at) || (isSameTurn && !proposal.reverses && relation !== 'settles'))
     return undefined;
@@ -128,7 +128,7 @@ function decideEffect(
   const isOutrightReversal =
     proposal.origin !== 'note' && (proposal.reverses || (relation === 'opposes' && proposal.kind === 'rejection'));
   if (isApproved(fact)) return isOutrightReversal ? 'superseded' : 'significant';
-  // A passing choice does not repeal a hard rule; another rule, or a change of mind, does.
+  // A plain decision does not repeal a hard rule. Another rule, or a change of mind, does.
   const breaksRule = fact.strength === 'hard' && proposal.kind === 'decision' && !proposal.reverses;
   return breaksRule ? 'significant' : 'superseded';
 }
@@ -162,7 +162,7 @@ function planRemainder({ fact, position }: AffectedFact, newer: Position, newId:
   ];
 }
 
-/** "Let's go with Clerk" stands on its own only with the purpose of the question or choice that it replaces. */
+/** Completes a bare "let's go with Clerk" with the purpose of the question or choice that it replaces. */
 function completeFromReplaced(statement: Statement, position: Position, replaced: AffectedFact[]): Statement {
   const [first] = replaced;
   if (!first) return statement;
@@ -184,7 +184,7 @@ function completeFromReplaced(statement: Statement, position: Position, replaced
   return { ...statement, text: statement.text.replace(label, () => label + purpose.trimEnd()) };
 }
 
-/** A repeat may firm a fact up, or bring the reason or purpose that it lacked. */
+/** A repeat may make a fact firmer, or add the reason or purpose that it lacked. */
 function planAmendment(
   { fact, position: older }: AffectedFact,
   statement: Statement,

@@ -13,18 +13,18 @@ import {
 } from './position';
 
 /**
- * How a new statement bears on an older one.
- * `opposes`: it names the same thing with the other sign. `updates`: another number or choice for the same purpose.
+ * How a new statement relates to an older one.
+ * `opposes`: one wants what the other refuses. `updates`: another number or choice for the same purpose.
  * `rivals`: the two cannot easily both hold, but nothing says that the older is withdrawn.
  */
 export type Relation = 'repeats' | 'settles' | 'opposes' | 'updates' | 'rivals';
 
 const MIN_PLAIN_COVERAGE = 0.6;
 const LIMIT_WORDS = 'max min limit cap under below within up exceed allow keep stay larger bigger longer less';
-// These bear only on their own kind.
+// Facts of these kinds are compared only with facts of the same kind.
 const SELF_CONTAINED_KINDS: Kind[] = ['task', 'exploration', 'goal'];
 
-/** `reverses`: the user spoke of a change of mind. */
+/** `reverses` is true if the user spoke of a change of mind. */
 export function findRelation(newer: Position, older: Position, reverses: boolean): Relation | undefined {
   if (older.kind === 'exploration' && newer.kind !== 'exploration')
     return settlesQuestion(newer, older) ? 'settles' : undefined;
@@ -35,7 +35,7 @@ export function findRelation(newer: Position, older: Position, reverses: boolean
     const areAims = newer.kind === 'goal' && newer.sentence.has('purpose') && older.sentence.has('purpose');
     return areAims && reverses ? 'updates' : undefined;
   }
-  // To support one version is not to give up another.
+  // "Support Node 22" does not withdraw "support Node 20".
   if (changesNumber(newer, older, reverses)) return reverses || !newer.terms.includes('support') ? 'updates' : 'rivals';
   const renamed = findNameChange(newer, older, reverses);
   if (renamed) return renamed;
@@ -47,7 +47,8 @@ export function findRelation(newer: Position, older: Position, reverses: boolean
  * Notes are longer and freer than outright forms, so a word that two of them share proves little. A relation with a note
  * counts only if the newer statement covers most of the older, or if the older is a short one about a single tool.
  */
-export function isPlainMatch(newer: Position, older: Position): boolean {
+export function isRelationTrusted(newer: Position, older: Position): boolean {
+  if (!newer.isNote && !older.isNote) return true;
   const tools = [...older.favours, ...older.opposes].filter(({ technology }) => technology);
   const isAboutOneTool =
     older.focused && tools.length > 0 && tools.every(({ whole }) => whole) && countTools(older) === tools.length;
@@ -73,18 +74,18 @@ function mostlyOverlap(left: string[], right: string[]): boolean {
 }
 
 function haveSameNumbers(left: Claim, right: Claim): boolean {
-  const values = ({ numbers }: Claim) => numbers.map(({ value, unit }) => value + unit).join();
-  return values(left) === values(right);
+  const joinValues = ({ numbers }: Claim) => numbers.map(({ value, unit }) => value + unit).join();
+  return joinValues(left) === joinValues(right);
 }
 
-/** Nearly the same terms in the same order, with none swapped for another. */
+/** Whether both have nearly the same terms in the same order, with none swapped for another. */
 function saysTheSame(newer: Position, older: Position): boolean {
   const [inOlder, inNewer] = [measureCoverage(newer.terms, older.terms), measureCoverage(older.terms, newer.terms)];
   const isContained = inOlder === 1 ? inNewer >= 0.8 : inNewer === 1 && inOlder >= 0.85;
   return haveSameWordOrder(newer, older) && isContained && haveSameNumbers(newer, older);
 }
 
-/** Who does what to whom is the same. A passive turns the words round, and not the sense. */
+/** Whether the shared terms come in the same order. A passive reverses the order and keeps the meaning. */
 function haveSameWordOrder(newer: Position, older: Position): boolean {
   const isPassive = ({ sentence }: Position) =>
     sentence.tokens.some(({ word }, index) => word.endsWith('ed') && sentence.wordIs(index - 1, 'be is are'));
@@ -94,7 +95,7 @@ function haveSameWordOrder(newer: Position, older: Position): boolean {
   );
 }
 
-/** Each names a purpose, and they differ by more than two words for the tool's own job. */
+/** Whether both name a purpose, the two share no term, and at least one says more than what the tool is for. */
 function haveDifferentPurposes(newer: Claim, older: Claim): boolean {
   const bothSay = newer.purpose.length > 0 && older.purpose.length > 0;
   return (
@@ -177,7 +178,7 @@ function opposes(newer: Position, older: Position): boolean {
   return refuses || takesUp;
 }
 
-/** It wants only some part of what was refused: "use the Redis docs". */
+/** "Use the Redis docs" after "no Redis" asks for something narrower than what was refused. */
 function wantsOnlyPartOfRefused(newer: Position, older: Position): boolean {
   return !coversAnyOf(newer.opposes, older.favours, older) && !coversAnyOf(newer.favours, older.opposes, older);
 }

@@ -1,11 +1,11 @@
 import { extractTerms, findCommonTerms, measureCoverage } from '../../lib/text/terms';
 import type { Draft } from '../events';
-import { type Fact, isAgentsOwn, isApproved } from '../facts';
+import { type Fact, isAgentsOwn, isApproved, type Statement } from '../facts';
 import { isSaidAfter } from '../history/order';
 import { listEssentialTerms, type Position, parsePosition, parseWordList, shareAThing } from './position';
 import type { Outcome, Surroundings } from './reconcile';
 
-/** A remark that is no fact in itself, and matters only if there is a fact that it is about. */
+/** A sentence that states no fact but changes a stored one, such as "the export is done" or "scratch that". */
 export interface Signal {
   type: 'done' | 'cancel' | 'lift' | 'withdraw' | 'renumber' | 'retract' | 'commit';
   quote: string;
@@ -19,16 +19,18 @@ export function planSignal({ type, quote, about = quote }: Signal, surroundings:
   const { source, justSaid } = surroundings;
   const earlier = surroundings.related.filter((fact) => !isSaidAfter(fact.source.at, source.at) && !isAgentsOwn(fact));
   const remark = parsePosition({ kind: 'lesson', text: quote });
-  const retire = (facts: Fact[]): Draft[] =>
-    facts.filter((fact) => fact.commitment !== 'locked').map(({ id }) => ({ type: 'superseded', subject: id, quote }));
+  const retire = (...facts: (Fact | undefined)[]): Outcome => ({
+    ...NOTHING,
+    drafts: facts.flatMap((fact) =>
+      fact && fact.commitment !== 'locked' ? { type: 'superseded', subject: fact.id, quote } : [],
+    ),
+  });
 
   switch (type) {
     case 'done':
     case 'cancel': {
-      const task = findMatchingTask(
-        earlier.filter(({ kind }) => kind === 'task'),
-        quote,
-      );
+      const tasks = earlier.filter(({ kind }) => kind === 'task');
+      const task = findMatchingTask(tasks, quote);
       const state = type === 'done' ? 'done' : 'dropped';
       if (task) return { ...NOTHING, drafts: [{ type: 'moved', subject: task.id, state, quote }] };
       const isDropped = (fact: Fact) =>
@@ -36,19 +38,18 @@ export function planSignal({ type, quote, about = quote }: Signal, surroundings:
         (fact.kind === 'goal'
           ? shareAThing(remark.opposes, parsePosition(fact).favours)
           : fact.kind === 'decision' && dropsChosenTool(remark, parsePosition(fact)));
-      return type === 'cancel' ? { ...NOTHING, drafts: retire(earlier.filter(isDropped)) } : NOTHING;
+      return type === 'cancel' ? retire(...earlier.filter(isDropped)) : NOTHING;
     }
     case 'lift': {
       const rules = earlier.filter(({ kind }) => kind === 'rejection' || kind === 'constraint');
-      const rule = rules.find((fact) => isAbout(remark, parsePosition(fact)));
-      return { ...NOTHING, drafts: retire(rule ? [rule] : []) };
+      return retire(rules.find((fact) => namesRule(remark, parsePosition(fact))));
     }
     case 'withdraw':
-      return { ...NOTHING, drafts: retire(findFactsNamedBy(about, earlier, justSaid)) };
+      return retire(findFactNamedBy(about, earlier, justSaid));
     case 'retract':
       // "That" is the last thing said. With more after it ("scratch that, use Paddle"), the rest says what is meant.
       if (justSaid.length > 1 && remark.terms.length > 0) return NOTHING;
-      return { ...NOTHING, drafts: retire(justSaid.slice(-1).filter((fact) => !isApproved(fact))) };
+      return retire(...justSaid.slice(-1).filter((fact) => !isApproved(fact)));
     case 'renumber':
       return { ...NOTHING, drafts: planNumberChange(remark, [...justSaid, ...earlier], surroundings) };
     case 'commit': {
@@ -64,13 +65,13 @@ export function planSignal({ type, quote, about = quote }: Signal, surroundings:
 const NAMING_WORDING = `rule ban constraint restriction requirement policy convention guideline instruction prohibition veto
   decision choice rejection said say told chose rejected decided agreed made gave set regarding forbid earlier old previous last yesterday`;
 
-/** The one fact that "the rule about X" names. If two fit equally, neither is. "That rule" is the one just said. */
-function findFactsNamedBy(about: string, related: Fact[], justSaid: Fact[]): Fact[] {
+/** Finds the fact that "the rule about X" names. A bare "that rule" is the one that was just stated. */
+function findFactNamedBy(about: string, related: Fact[], justSaid: Fact[]): Fact | undefined {
   const topic = extractTerms(about).filter((term) => !parseWordList(NAMING_WORDING).includes(term));
-  if (topic.length === 0) return justSaid.length === 1 ? justSaid : [];
+  if (topic.length === 0) return justSaid.length === 1 ? justSaid[0] : undefined;
   const isChoice = /\b(?:decision|choice|decided)\b/i.test(about);
   const isBan = /\b(?:ban|veto|rejection|prohibition|against|no|not|never)\b/i.test(about);
-  const fitOf = (fact: Fact) => {
+  const measureFit = (fact: Fact) => {
     const { terms, negative, sentence } = parsePosition(fact);
     const isOtherSort =
       fact.kind === 'task' || fact.kind === 'exploration' || (isBan && fact.kind === 'decision' && !negative);
@@ -80,8 +81,7 @@ function findFactsNamedBy(about: string, related: Fact[], justSaid: Fact[]): Fac
       ? named + measureCoverage(terms, topic) + Number(isChoice === (fact.kind === 'decision'))
       : 0;
   };
-  const [best, second] = related.map((fact) => ({ fact, fit: fitOf(fact) })).sort((a, b) => b.fit - a.fit);
-  return best?.fit && best.fit !== second?.fit ? [best.fact] : [];
+  return findClearBest(related, measureFit);
 }
 
 const TASK_WORDING = 'todo task later add write build implement create set fix finish need eventually next week sprint';
@@ -89,14 +89,14 @@ const CLOSING_WORDING = `done finished completed complete shipped merged landed 
   care sorted handled live wrapped cancel cancelled scrapped dropped binned shelved forget skip remove kill drop scrap bother
   mind longer needed yesterday today morning night week last finally work feature item mark myself take list backlog hmm`;
 
-/** The one task that the remark is about. If two fit equally, neither is. */
+/** Finds the one task that a remark such as "the export is done" is about. */
 export function findMatchingTask(tasks: Fact[], remark: string): Fact | undefined {
   const framing = parseWordList(`${TASK_WORDING} ${CLOSING_WORDING}`);
-  const topicOf = (terms: string[]) => terms.filter((term) => !framing.includes(term));
-  const clauses = remark.split(/[,;:]| - | and | because /).map((clause) => topicOf(extractTerms(clause)));
-  const fitOf = (task: Fact, said: string[]) => {
+  const keepTopicTerms = (terms: string[]) => terms.filter((term) => !framing.includes(term));
+  const clauses = remark.split(/[,;:]| - | and | because /).map((clause) => keepTopicTerms(extractTerms(clause)));
+  const measureFit = (task: Fact, said: string[]) => {
     const position = parsePosition(task);
-    const [whole, head] = [topicOf(position.terms), topicOf(position.favours[0]?.terms ?? [])];
+    const [whole, head] = [keepTopicTerms(position.terms), keepTopicTerms(position.favours[0]?.terms ?? [])];
     const [covered, extra] = [measureCoverage(whole, said), said.length - findCommonTerms(said, whole).length];
     // A word that the task lacks points at other work: "the tests for the signup page".
     const isAbout =
@@ -105,13 +105,16 @@ export function findMatchingTask(tasks: Fact[], remark: string): Fact | undefine
         : extra === 0 && (covered > 0.5 || (head.length > 1 && measureCoverage(head, said) === 1));
     return isAbout ? covered : 0;
   };
-  const [best, second] = tasks
-    .map((task) => ({ task, fit: Math.max(...clauses.map((said) => fitOf(task, said))) }))
-    .sort((a, b) => b.fit - a.fit);
-  return best?.fit && best.fit !== second?.fit ? best.task : undefined;
+  return findClearBest(tasks, (task) => Math.max(...clauses.map((said) => measureFit(task, said))));
 }
 
-/** "Remove Redis, we don't need it" names the one chosen tool, and nothing else. A plain refusal speaks for itself. */
+/** The fact that fits best, unless none fits or two fit equally. */
+function findClearBest(facts: Fact[], measureFit: (fact: Fact) => number): Fact | undefined {
+  const [best, second] = facts.map((fact) => ({ fact, fit: measureFit(fact) })).sort((a, b) => b.fit - a.fit);
+  return best?.fit && best.fit !== second?.fit ? best.fact : undefined;
+}
+
+/** True for "Remove Redis, we don't need it" if Redis is the only choice. A plain refusal becomes a fact instead. */
 function dropsChosenTool({ sentence }: Position, { favours }: Position): boolean {
   const topic = sentence.terms.filter((term) => !parseWordList(CLOSING_WORDING).includes(term));
   const isPlainRefusal = sentence.has('drop', 'dismissal');
@@ -124,7 +127,7 @@ function dropsChosenTool({ sentence }: Position, { favours }: Position): boolean
   );
 }
 
-function isAbout(remark: Position, rule: Position): boolean {
+function namesRule(remark: Position, rule: Position): boolean {
   const said = extractTerms(remark.sentence.text);
   if (
     rule.opposes.some(
@@ -143,7 +146,7 @@ function isAbout(remark: Position, rule: Position): boolean {
 const NUMBER_WORDING =
   'bump raise lower increase decrease reduce change set limit cap max extend shorten drop low high requirement threshold target rule';
 
-/** "Make that 45 minutes" becomes the old fact with the new number. */
+/** Plans the events for "make that 45 minutes": a copy of the old fact with the new number replaces it. */
 function planNumberChange(remark: Position, candidates: Fact[], { justSaid, source, newId }: Surroundings): Draft[] {
   const framing = extractTerms(NUMBER_WORDING);
   const topic = remark.terms.filter((term) => !framing.includes(term));
@@ -158,17 +161,8 @@ function planNumberChange(remark: Position, candidates: Fact[], { justSaid, sour
       : old.label.replace(/^[$~£€]?[\w.,]+?(?=[a-z%]*$|\s)/i, () => wanted.label);
     const { kind, category, strength, scope, commitment } = fact;
     const text = fact.text.replace(old.label, () => label);
-    const statement = {
-      kind,
-      text,
-      quote: remark.sentence.text,
-      confidence: 1,
-      origin: 'outright' as const,
-      category,
-      strength,
-      scope,
-      commitment: commitment && ('leaning' as const),
-    };
+    const copied = { kind, category, strength, scope, commitment: commitment && ('leaning' as const) };
+    const statement: Statement = { ...copied, text, quote: remark.sentence.text, confidence: 1, origin: 'outright' };
     const id = newId();
     const added: Draft = { type: 'added', subject: id, statement, source };
     if (commitment === 'locked')

@@ -5,7 +5,7 @@ import { type Offer, parseOffer, parseProposedChoice } from './offers';
 import type { Passage } from './passages';
 import { appendQuestion, isAboutSession, readPickedOption } from './picks';
 
-/** A short answer, worded with what it answers. */
+/** A short answer, reworded so that it includes what it answers. */
 export interface ResolvedAnswer {
   passage: Passage;
   kind: Kind;
@@ -14,7 +14,7 @@ export interface ResolvedAnswer {
   alongside?: true;
 }
 
-type Reading = Omit<ResolvedAnswer, 'passage'> | undefined;
+type AnswerReading = Omit<ResolvedAnswer, 'passage'> | undefined;
 
 const MAX_ANSWER_TOKENS = 30;
 
@@ -26,7 +26,7 @@ export function resolveAnswers(passages: Passage[], agentSaid: string): Resolved
   );
   if (!first || (numbered.length === 0 && !mayAnswer(first.sentence))) return [];
   const offer = parseOffer(agentSaid);
-  const resolved = (passage: Passage, reading: Reading) => (reading ? [{ passage, ...reading }] : []);
+  const resolved = (passage: Passage, reading: AnswerReading) => (reading ? [{ passage, ...reading }] : []);
   if (numbered.length === 0) return resolved(first, readAnswerToOffer(offer, first, second));
 
   return numbered.flatMap((passage) => {
@@ -39,7 +39,7 @@ export function resolveAnswers(passages: Passage[], agentSaid: string): Resolved
   });
 }
 
-/** Spares most prompts the reading of the agent's message. */
+/** A quick test that saves parsing the agent's message for most prompts. */
 function mayAnswer(sentence: Sentence): boolean {
   if (sentence.isQuestion || sentence.length > MAX_ANSWER_TOKENS) return false;
   return (
@@ -50,7 +50,7 @@ function mayAnswer(sentence: Sentence): boolean {
 }
 
 /** What the user picked or typed for a question that the agent put to them directly. */
-export function readDirectAnswer(question: string, answer: Sentence): Reading {
+export function readDirectAnswer(question: string, answer: Sentence): AnswerReading {
   if (answer.isQuestion || answer.has('hedge') || /\b(?:know|care|up to you|whatever|later|skip)\b/i.test(answer.text))
     return undefined;
   if (answer.at(0, ['yes', 'no'])) return readYesOrNo(parseProposedChoice(question), answer);
@@ -61,7 +61,7 @@ export function readDirectAnswer(question: string, answer: Sentence): Reading {
   return { kind: 'decision', wording: appendQuestion(shorten(choice, 220), question) };
 }
 
-function readAnswerToOffer(offer: Offer, { sentence, kind }: Passage, next?: Passage): Reading {
+function readAnswerToOffer(offer: Offer, { sentence, kind }: Passage, next?: Passage): AnswerReading {
   if (sentence.isQuestion || sentence.has('hedge', 'open')) return undefined;
   const picked = readPickedOption(offer, sentence, kind === undefined);
   if (picked) return { kind: 'decision', wording: picked };
@@ -76,11 +76,7 @@ function readAnswerToOffer(offer: Offer, { sentence, kind }: Passage, next?: Pas
   return readYesOrNo(offer.proposal, goesOn ? new Sentence(`${sentence.slice(0)}, ${next.sentence.text}`) : sentence);
 }
 
-function findYesOrNo(answer: Sentence) {
-  return answer.at(0, ['yes', 'no']) ?? answer.at(answer.opening, ['yes', 'no']);
-}
-
-function readYesOrNo(proposal: string | undefined, answer: Sentence): Reading {
+function readYesOrNo(proposal: string | undefined, answer: Sentence): AnswerReading {
   const stance = findYesOrNo(answer);
   if (!proposal || !stance || answer.has('hedge')) return undefined;
   let from = answer.afterFillers(stance.to);
@@ -105,7 +101,12 @@ function readYesOrNo(proposal: string | undefined, answer: Sentence): Reading {
     (isAcknowledgement || answer.hasWord('now wait first', stance.to, from) || answer.wordIs(from, 'no not'))
   )
     return undefined;
-  const isErrand = answer.frames.some((frame) => frame.from >= from && frame.action === 'chore');
-  const addition = remark && !isErrand ? `, ${answer.hasWord('but', 0, from) ? 'but ' : ''}${remark}` : '';
+  const isOneOffRequest = answer.frames.some((frame) => frame.from >= from && frame.action === 'chore');
+  const addition = remark && !isOneOffRequest ? `, ${answer.hasWord('but', 0, from) ? 'but ' : ''}${remark}` : '';
   return { kind: 'decision', wording: proposal + addition };
+}
+
+/** The "yes" or "no" with which an answer opens. */
+export function findYesOrNo(answer: Sentence) {
+  return answer.at(0, ['yes', 'no']) ?? answer.at(answer.opening, ['yes', 'no']);
 }

@@ -13,7 +13,7 @@ const IS_FILTER = /\b(?:created|added|made|written|dated|placed|modified|logged|
 const DESCRIBES =
   /\b(?:that|which|why|when|fails?|failing|breaks?|crash\w*|outage|incident|bug|error)\b[^,;:]*$|(?:[a-z]{2}[^e]ed|not|from|every) $/;
 
-/** The date that a text plainly gives as a deadline, as YYYY-MM-DD in the user's time zone, counted from when it was said. */
+/** The deadline in a text, as YYYY-MM-DD in the user's time zone. "Tomorrow" and weekdays count from `saidAt`. */
 export function parseDueDate(text: string, saidAt: string): string | undefined {
   const lower = text.toLowerCase().replace(/`[^`]*`|"[^"]*"|“[^”]*”/g, 'it');
   const said = new Date(saidAt);

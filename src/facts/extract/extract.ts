@@ -22,7 +22,7 @@ export interface Extraction {
   sentences: Sentence[];
   proposals: Proposal[];
   signals: Signal[];
-  /** How likely the turn is to hold something lasting, from 0 to 1. It ranks the turn for the record, and no more. */
+  /** How likely the turn is to hold something lasting, from 0 to 1. It is used only to rank turns for the record. */
   score: number;
 }
 

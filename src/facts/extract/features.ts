@@ -17,7 +17,7 @@ function listAnonymousWords(sentence: Sentence): string[] {
   });
 }
 
-/** What the scorer sees of one sentence. Features that start with `#` come from its structure, the rest are words. */
+/** The scorer's features for one sentence. Those that start with `#` describe its structure; the rest are words. */
 export function listSentenceFeatures({ sentence, span, kind }: Passage): string[] {
   const mood = sentence.isQuestion ? '?' : '.';
   const words = listAnonymousWords(sentence);
@@ -33,7 +33,7 @@ export function listSentenceFeatures({ sentence, span, kind }: Passage): string[
   if (span.item) features.push(span.item === '-' ? '#bullet' : '#numbered');
   if (sentence.hasName()) features.push('#name');
   if (sentence.frames.length === 0) features.push(`#frameless${mood}`);
-  for (const { cue } of sentence.marks) features.push(`#${cue}`, `#${cue}${mood}`);
+  for (const { cue } of sentence.cueMatches) features.push(`#${cue}`, `#${cue}${mood}`);
   for (const { lead, action, negated, absolute, indirect } of sentence.frames) {
     const deed = `${negated ? 'not ' : ''}${action ?? 'other'}`;
     features.push(indirect ? '#indirect' : `#${lead} ${deed}`, `#does ${deed}`, `#led ${lead}`);
@@ -42,16 +42,16 @@ export function listSentenceFeatures({ sentence, span, kind }: Passage): string[
   return [...new Set(features)];
 }
 
-/** What it sees of the prompt as a whole, beyond the features of its sentences. */
+/** The scorer's features for the prompt as a whole. */
 export function listPromptFeatures(text: string, passages: Passage[]): string[] {
   const prose = passages.reduce((sum, { sentence }) => sum + sentence.text.length, 0);
   const questions = passages.filter(({ sentence }) => sentence.isQuestion).length;
-  const atLeast = (name: string, value: number) =>
+  const listThresholds = (name: string, value: number) =>
     Array.from({ length: toLogBucket(value) }, (_, step) => `#${name}>${step}`);
   return [
-    ...atLeast('prose', prose / 4),
-    ...atLeast('sentences', passages.length - 1),
-    ...atLeast('pasted', (text.length - prose) / 40),
+    ...listThresholds('prose', prose / 4),
+    ...listThresholds('sentences', passages.length - 1),
+    ...listThresholds('pasted', (text.length - prose) / 40),
     questions === 0 ? '#no question' : questions === passages.length ? '#only questions' : '#some questions',
   ];
 }

@@ -26,9 +26,7 @@ export function classifyOutrightForm(sentence: Sentence): Kind | undefined {
   if (sentence.isQuestion || sentence.has('hedge', 'guess')) return undefined;
   if (statesGoal(sentence)) return 'goal';
 
-  const clauses = sentence.frames.filter(
-    ({ indirect, lead }) => !indirect && lead !== 'request' && lead !== 'proposal',
-  );
+  const clauses = listAssertedClauses(sentence);
   const kinds = clauses.map((clause) => classifyClause(sentence, clause));
   if (kinds.includes('decision') && kinds[0] !== 'constraint') return 'decision';
   if (refusesByName(sentence)) return 'rejection';
@@ -51,9 +49,7 @@ export function classifyLabel(sentence: Sentence, end: number): Kind | undefined
 /** The kind of a sentence that counts only if it switches, reverses or settles a stored fact. */
 export function classifyChange(sentence: Sentence): Kind | undefined {
   if (sentence.isQuestion || sentence.has('hedge', 'guess') || isReported(sentence, sentence.length)) return undefined;
-  const clauses = sentence.frames.filter(
-    ({ indirect, lead }) => !indirect && lead !== 'request' && lead !== 'proposal',
-  );
+  const clauses = listAssertedClauses(sentence);
   const does = (...actions: string[]) =>
     clauses.some(({ action = '', negated }) => !negated && actions.includes(action));
   if (does('switch', 'replace') || sentence.has('verdict')) return 'decision';
@@ -65,6 +61,11 @@ export function classifyChange(sentence: Sentence): Kind | undefined {
   // "Actually it's Postgres, not MySQL" corrects; "I mean Paddle" chooses.
   if (sentence.hasWord('not')) return 'lesson';
   return sentence.hasWord('is are was were') ? undefined : 'decision';
+}
+
+/** Leaves out conditions, reported speech, requests and proposals. */
+function listAssertedClauses({ frames }: Sentence): Frame[] {
+  return frames.filter(({ indirect, lead }) => !indirect && lead !== 'request' && lead !== 'proposal');
 }
 
 function classifyClause(sentence: Sentence, clause: Frame): Kind | undefined {
@@ -107,7 +108,7 @@ function statesRule(sentence: Sentence, clause: Frame): boolean {
   if (lead === 'command') return sentence.has('henceforth') || (negated && sentence.has('projectWide'));
   if (!isObligation || sentence.wordIs(from, 'make be remember ensure do')) return false;
   if (sentence.has('henceforth', 'projectWide')) return true;
-  // "Should" and "need to" are how people ask for one piece of work. "Must" is so rare that it is meant.
+  // People use "should" and "need to" for one-off work. "Must" is rare, and usually means a rule.
   const subject = sentence.afterFillers(clause.clause);
   const hasQuantity = sentence.tokens.slice(object, to).some(({ word }) => /^[$£€]?[\d.,]+[a-z%]{0,3}$/.test(word));
   const isGeneral =
@@ -132,7 +133,7 @@ function statesChoice(sentence: Sentence, clause: Frame, namesThing: boolean): b
   if ((action !== 'adopt' && !isPick) || sentence.word(from - 1) === 'it') return false;
   const hasPurpose = sentence.hasWord('for as', object + 1, to);
   const isMerelyUse = sentence.wordIs(verb, 'use using');
-  // "Use X for Y" is as often an errand, unless X is a tool that a project is built on.
+  // "Use X for Y" is often a one-off request, unless X is a known tool.
   if (lead === 'command' && isMerelyUse) return sentence.toolAt(object) !== undefined && hasPurpose;
   if (lead !== 'command' && lead !== 'intent' && lead !== 'settled') return false;
   // "I'm using Chrome" and "we use the API directly" describe how things are.
@@ -172,14 +173,18 @@ function choosesWithoutVerb(sentence: Sentence): boolean {
 }
 
 function statesGoal(sentence: Sentence): boolean {
-  const mark = sentence.at(sentence.opening, ['purpose']) ?? sentence.find('foreignGoal');
-  return mark !== undefined && !sentence.has('fault') && (mark.cue === 'foreignGoal' || sentence.length - mark.to >= 2);
+  const match = sentence.at(sentence.opening, ['purpose']) ?? sentence.find('foreignGoal');
+  return (
+    match !== undefined && !sentence.has('fault') && (match.cue === 'foreignGoal' || sentence.length - match.to >= 2)
+  );
 }
 
 /** "I'm torn between Auth0 and Clerk." */
 function leavesChoiceOpen(sentence: Sentence): boolean {
-  const mark = sentence.find('open');
-  return mark !== undefined && !isReported(sentence, mark.from) && sentence.hasName() && sentence.hasWord('and or vs');
+  const match = sentence.find('open');
+  return (
+    match !== undefined && !isReported(sentence, match.from) && sentence.hasName() && sentence.hasWord('and or vs')
+  );
 }
 
 /** "Remind me to add rate limiting", "we can do the billing export later". */

@@ -2,7 +2,7 @@ import { Sentence } from '../../lib/language/sentence';
 import { capitalise, shorten, takeEnd, takeStart, toOneLine } from '../../lib/text/display';
 import { findProse } from './prose';
 
-/** What the end of the agent's message puts to the user. */
+/** The question, proposal and options at the end of the agent's message. */
 export interface Offer {
   /** The last question, if it ends with one. */
   question?: string;
@@ -68,7 +68,7 @@ export function parseOffer(reply: string): Offer {
   };
 }
 
-/** "Shall we use X for Y?" as "Use X for Y", if it is a choice of design and not a chore or an either-or. */
+/** Turns "Shall we use X for Y?" into "Use X for Y", if it is a choice of design and not a chore or an either-or. */
 export function parseProposedChoice(text: string, opening = ASKING): string | undefined {
   const lead = opening.exec(text);
   if (!lead) return undefined;
@@ -80,7 +80,7 @@ export function parseProposedChoice(text: string, opening = ASKING): string | un
   return sentence.hasTool(0, 3) || /^[A-Z]\w/.test(rest) ? `Use ${rest}` : undefined;
 }
 
-/** `isJoint`: the agent said "we", as it does about the product, and not "I", as it does about its next step. */
+/** `isJoint` is true if the agent said "we", as it does about the product. It says "I" about its own next step. */
 function isDesign(sentence: Sentence, isJoint: boolean): boolean {
   const [frame] = sentence.frames;
   if (!frame || (sentence.isPronoun(frame.object) && !sentence.hasName())) return false;

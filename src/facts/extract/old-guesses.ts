@@ -1,4 +1,4 @@
-// Formats 1 and 2 made facts of whatever scored well. This tells those apart from what the user said or confirmed.
+// Formats 1 and 2 made a fact of any sentence that scored well. Such a fact is a guess until the user confirms it.
 import type { MemoryEvent } from '../events';
 import { extractFromTurn } from './extract';
 

@@ -19,7 +19,7 @@ export interface Passage {
 const FIRST_CHARACTERS = 8000;
 const LAST_CHARACTERS = 2000;
 const MIN_SENTENCE_COST = 60;
-// Each try reads both halves again, so one turn gets only so many.
+// Each attempt to split a sentence parses both halves, so a turn gets a limited number.
 const MAX_CUTS_TRIED = 24;
 
 export function splitPassages(text: string): Passage[] {
@@ -52,7 +52,7 @@ function applyKindOfHeading(passage: Passage): Passage {
   return { ...passage, kind: classifyLabel(label, label.length - 1) };
 }
 
-/** Parts "use pnpm and never push to main" into two statements, and a statement from the errand beside it. */
+/** Splits "use pnpm and never push to main" into two statements, and a statement from a one-off request beside it. */
 function splitStatements(whole: Passage, text: string, tries: { left: number }): Passage[] {
   const { sentence, span } = whole;
   const withdrawal = parseWithdrawal(sentence);
@@ -106,13 +106,13 @@ function areSeparateStatements(left: Passage, right: Passage): boolean {
     const isAlternative = right.kind === 'decision' && left.kind === 'constraint' && !right.sentence.hasName();
     return !refersBack && !isAlternative;
   }
-  if (right.kind) return isErrand(left) && !right.sentence.has('deferral');
-  // The errand after a rule is often part of it: "never push to main, open a PR".
+  if (right.kind) return isOneOffRequest(left) && !right.sentence.has('deferral');
+  // A request after a rule is often part of it: "never push to main, open a PR".
   const isSeparate = right.sentence.isQuestion || left.kind === 'decision' || left.kind === 'goal';
-  return left.kind !== undefined && isErrand(right) && isSeparate;
+  return left.kind !== undefined && isOneOffRequest(right) && isSeparate;
 }
 
-function isErrand({ sentence: { frames, isQuestion } }: Passage): boolean {
+function isOneOffRequest({ sentence: { frames, isQuestion } }: Passage): boolean {
   const [frame] = frames;
   return (
     isQuestion || frame?.lead === 'request' || (frame?.lead === 'command' && frame.action === 'chore' && !frame.negated)

@@ -73,10 +73,6 @@ export function findOptionByLabel(
   return position >= 0 ? options[position] : items.get(label);
 }
 
-export function pickedLabel(answer: Sentence): string | undefined {
-  return parsePick(answer)?.label;
-}
-
 /** "UUIDv7 keys" and "soft deletes" name a design. "Both", "skip it" and a whole plan of work do not. */
 function namesDesign(option: Sentence): boolean {
   if (option.length > MAX_OPTION_TOKENS || option.hasWord('it this that above both all session now')) return false;
@@ -85,7 +81,7 @@ function namesDesign(option: Sentence): boolean {
 }
 
 /** The "2" of "let's go with option 2, it's simpler", and the remark after it. */
-function parsePick(answer: Sentence): { label: string; remark: string } | undefined {
+export function parsePick(answer: Sentence): { label: string; remark: string } | undefined {
   const isLabel = (index: number) =>
     /^(?:\d|[a-f]|last|latter|former)$/.test(answer.word(index)) || ORDINALS.includes(answer.word(index));
   let index = 0;

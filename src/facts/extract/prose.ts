@@ -6,7 +6,7 @@ import { BRIEF_FOOTER, BRIEF_TITLE } from './brief-marks';
 export interface Span {
   start: number;
   end: number;
-  /** Counts up with each line of prose, so that neighbours in one line can be told. */
+  /** The index of its line of prose. Sentences on one line have the same index. */
   line: number;
   /** Its number or letter, if it is in a list; '-' for a bullet. */
   item: string | undefined;
@@ -15,7 +15,7 @@ export interface Span {
 }
 
 const MAX_SENTENCE_CHARACTERS = 600;
-// Most callers want only the start and the end of a long text, so once this much is found the middle is passed over.
+// After this many sentences, the middle of a long text is skipped and only its tail is read.
 const ENOUGH_SENTENCES = 200;
 const TAIL_CHARACTERS = 4000;
 const MAX_LINE_SAMPLE = 300;
@@ -51,13 +51,13 @@ export function findProse(text: string, readsAll = false): Span[] {
   let heading: string | undefined;
   let paste: 'announced' | 'prose' | undefined;
   let count = 0;
-  let wrapped: { start: number; end: number; item: string | undefined } | undefined;
+  let paragraph: { start: number; end: number; item: string | undefined } | undefined;
   const flush = () => {
-    if (wrapped)
-      for (const span of splitSentences(text, wrapped.start, wrapped.end))
-        spans.push({ ...span, line: count, item: wrapped.item, heading });
+    if (paragraph)
+      for (const span of splitSentences(text, paragraph.start, paragraph.end))
+        spans.push({ ...span, line: count, item: paragraph.item, heading });
     count++;
-    wrapped = undefined;
+    paragraph = undefined;
   };
 
   for (let start = 0, stop = 0; start < text.length; start = stop + 1) {
@@ -79,7 +79,7 @@ export function findProse(text: string, readsAll = false): Span[] {
     const title = /^#{1,4} (.{1,60})$/.exec(sample)?.[1];
     if (line === '' || paste === 'prose' || isMachineLine(sample) || OWN_OUTPUT.test(line.slice(-20))) {
       flush();
-      // What was announced has turned out to have an edge of its own, so the user's words resume after it.
+      // The announced paste is a block or machine output with a clear end, so the user's words resume after it.
       if (paste === 'announced' && (line !== '' || block))
         paste = /^(?:Subject|From|Dear)/.test(line) ? 'prose' : undefined;
       if (title) heading = `${title}:`;
@@ -93,16 +93,16 @@ export function findProse(text: string, readsAll = false): Span[] {
     const marker = LIST_MARKER.exec(sample) ?? (start === 0 ? /^\/[\w:-]+(?:\s+|$)/.exec(sample) : null);
     const item = marker?.[2] ?? marker?.[3] ?? (marker?.[1] && '-');
     const continues =
-      wrapped &&
+      paragraph &&
       !marker &&
-      wrapped.end - wrapped.start > 60 &&
+      paragraph.end - paragraph.start > 60 &&
       /^\s{0,8}[a-z]/.test(sample) &&
-      /[a-z,]/.test(text.charAt(wrapped.end - 1));
-    if (continues && wrapped) wrapped.end = start + line.length;
+      /[a-z,]/.test(text.charAt(paragraph.end - 1));
+    if (continues && paragraph) paragraph.end = start + line.length;
     else {
       flush();
       if (!item) heading = undefined;
-      wrapped = { start: start + (marker?.[0].length ?? 0), end: start + line.length, item };
+      paragraph = { start: start + (marker?.[0].length ?? 0), end: start + line.length, item };
     }
     if (line.endsWith(':') && !block) {
       flush();
@@ -143,7 +143,7 @@ function isMachineLine(line: string): boolean {
 
 function splitSentences(text: string, from: number, to: number): { start: number; end: number }[] {
   const line = text.slice(from, to);
-  // A full stop inside quotation marks ends nothing of the user's.
+  // A full stop inside quotation marks does not end the user's sentence.
   const masked = line.replace(
     /["“][^"“”]{1,400}["”]|`[^`]{1,200}`/g,
     (quoted) => `${'x'.repeat(quoted.length - 2)}${/[.!?]/.test(quoted.at(-2) ?? '') ? '."' : 'xx'}`,
@@ -171,7 +171,7 @@ function splitSentences(text: string, from: number, to: number): { start: number
   return spans;
 }
 
-/** "1) no 2) yes" is two lines' worth of answers: where the first ends. */
+/** Finds where the first item ends in a line that holds several, such as "1) no 2) yes". */
 function findInlineItemEnd(text: string, start: number, stop: number): number | undefined {
   const [, number, bracket] = /^(\d)([.):]| -) /.exec(text.slice(start, start + 4)) ?? [];
   const at = number

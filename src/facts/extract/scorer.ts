@@ -6,7 +6,7 @@ import shipped from './weights.tsv?raw';
 export const BIAS = '#bias';
 const CACHED_FEATURES = 10_000;
 
-// Sorted lines of feature and weight. Searched in place: parsing it would be felt.
+// The weights are sorted lines of feature and weight. A binary search in the text is faster than parsing it.
 let weightOf = createWeightLookup(shipped);
 
 /** For the evaluation, which scores each repository with weights that were trained without it. */
@@ -18,7 +18,7 @@ export function listFeatures(text: string, passages: Passage[]): string[] {
   return [...new Set([BIAS, ...listPromptFeatures(text, passages), ...passages.flatMap(listSentenceFeatures)])];
 }
 
-/** The value of each feature. Many words must not outweigh structure just by their number. */
+/** Scales word features down in a long prompt, so that their number does not outweigh the structural ones. */
 export function scaleFeatures(features: string[]): number[] {
   const words = features.filter((feature) => feature[0] !== '#').length;
   const wordValue = Math.min(1, 2.5 / Math.sqrt(words));

@@ -4,7 +4,7 @@ import type { Passage } from './passages';
 
 type Remark = Exclude<Signal['type'], 'withdraw'>;
 
-/** What a sentence may say about an existing fact: that it is done, off, lifted, changed or final. */
+/** Finds what a sentence says about a stored fact: that it is done, cancelled, lifted, changed or final. */
 export function findSignals({ sentence, kind, withdraws }: Passage): Signal[] {
   // "Ignore the rule for now" makes an exception, and the rule stands.
   if (withdraws) return isException(sentence) ? [] : [{ type: 'withdraw', quote: sentence.text, about: withdraws }];
@@ -33,15 +33,15 @@ function dropsSomething(sentence: Sentence): boolean {
 }
 
 function isCancellation(sentence: Sentence): boolean {
-  const mark = sentence.find('cancellation', 'dismissal');
-  return dropsSomething(sentence) || (mark !== undefined && sentence.word(mark.from - 1) !== 'not');
+  const match = sentence.find('cancellation', 'dismissal');
+  return dropsSomething(sentence) || (match !== undefined && sentence.word(match.from - 1) !== 'not');
 }
 
-/** Not "when it is done", "it is not done" or "get it done". */
+/** True for "the export is done", but not for "when it is done", "it is not done" or "get it done". */
 function isCompletion(sentence: Sentence): boolean {
-  const mark = sentence.find('completion');
-  if (!mark || sentence.hasWord('almost nearly half partly get')) return false;
-  return !sentence.hasBetween(0, mark.to, 'condition', 'negation', 'must', 'should', 'wish', 'request');
+  const match = sentence.find('completion');
+  if (!match || sentence.hasWord('almost nearly half partly get')) return false;
+  return !sentence.hasBetween(0, match.to, 'condition', 'negation', 'must', 'should', 'wish', 'request');
 }
 
 /** "Redis is fine now", "forget the rule about tabs". */

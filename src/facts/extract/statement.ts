@@ -22,7 +22,7 @@ const CATEGORY_WORDS: [Category, string][] = [
   ['product', 'user users customer customers feature onboarding screen page ux button mvp v1 signup'],
 ];
 
-/** The user's sentence, tidied, with the fields of its kind. */
+/** Makes a statement of the user's sentence: tidied, and with the fields of its kind. */
 export function buildStatement(kind: Kind, wording: string, quote: string, at: string): Statement {
   const text = tidyWording(wording);
   return { kind, text, quote, confidence: 1, origin: 'outright', ...readKindFields(kind, parseSentence(text), at) };
@@ -67,11 +67,11 @@ export function inferKind(sentence: Sentence): Kind {
 
 export function readKindFields(kind: Kind, sentence: Sentence, at: string): Partial<Statement> {
   const { reason, favours, opposes } = parseClaim(sentence);
-  const labels = (things: typeof favours) => (things.length > 0 ? things.map(({ label }) => label) : undefined);
+  const listLabels = (things: typeof favours) => (things.length > 0 ? things.map(({ label }) => label) : undefined);
   switch (kind) {
     case 'decision': {
       const commitment = sentence.has('hedge', 'open') ? 'exploring' : 'leaning';
-      return { commitment, category: inferCategory(sentence), reason, alternatives: labels(opposes) };
+      return { commitment, category: inferCategory(sentence), reason, alternatives: listLabels(opposes) };
     }
     case 'constraint': {
       const isSoft = sentence.has('softness', 'preference') && !sentence.has('absolute', 'must');

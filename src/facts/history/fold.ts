@@ -1,7 +1,7 @@
 import type { MemoryEvent } from '../events';
 import type { Fact, Tension } from '../facts';
 
-/** The fact that one subject's events describe, if they describe one. */
+/** Applies one subject's events in order. Undefined if none of them adds a fact. */
 export function foldFact(events: MemoryEvent[]): Fact | undefined {
   let fact: Fact | undefined;
   for (const event of events) {
@@ -50,7 +50,7 @@ function applyEvent(fact: Fact, event: MemoryEvent): Fact {
     case 'confirmed':
       return { ...fact, confidence: 1 };
     case 'kept': {
-      // Of two stores that settled one tension in opposite ways, the later has its way.
+      // If two stores settled one tension in opposite ways, the later event wins.
       const hadLost = event.over !== undefined && fact.supersededBy === event.over;
       return { ...fact, ...event.amendment, ...(hadLost && { status: 'active', supersededBy: undefined }) };
     }
@@ -76,7 +76,7 @@ function applyEvent(fact: Fact, event: MemoryEvent): Fact {
   }
 }
 
-/** The fact less the fields that came with its old wording, or with its old kind. */
+/** Removes the fields that belonged to the fact's old wording, or to its old kind. */
 function resetFields(fact: Fact, resets: 'wording' | 'kind' | undefined): Fact {
   const { id, kind, text, quote, confidence, origin, status, source, mentions, updatedAt, edited, sharedIn } = fact;
   if (resets === 'kind')

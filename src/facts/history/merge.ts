@@ -1,16 +1,16 @@
-// What two stores said without knowing of each other. All of it is worked out from pairs of `added` events, which never
+// Finds duplicates and conflicts between the facts of two stores. It reads only pairs of `added` events, which never
 // change, so every store comes to the same result in whatever order the logs arrive.
 import { fingerprint, shortId } from '../../lib/text/hash';
 import { keepLettersAndDigits } from '../../lib/text/terms';
 import { weighIndexKeys } from '../compare/lookup-keys';
 import { parsePosition } from '../compare/position';
-import { findRelation, isPlainMatch } from '../compare/relation';
+import { findRelation, isRelationTrusted } from '../compare/relation';
 import { type Amendment, FILE_CHANGE, MERGE_CHANGE, type MemoryEvent } from '../events';
 import { compareEvents } from './order';
 
 export type Addition = Extract<MemoryEvent, { type: 'added' }>;
 
-/** Two additions are compared only if they share one of these. The agent's own and a shared file's have none. */
+/** Two additions are compared only if they share a key. Facts from the agent or from a shared file have none. */
 export function listComparisonKeys({ statement, source, change }: Addition): string[] {
   if (source.speaker !== 'user' || change.startsWith(FILE_CHANGE)) return [];
   const weights = Object.entries(weighIndexKeys(statement));
@@ -24,8 +24,8 @@ export function planMergeEvents(one: Addition, other: Addition): MemoryEvent[] {
   const stamp = { change: MERGE_CHANGE + fingerprint(pair), at: newer.at };
   const [before, after] = [parsePosition(older.statement), parsePosition(newer.statement)];
   const isSameText = keepLettersAndDigits(older.statement.text) === keepLettersAndDigits(newer.statement.text);
-  const hasNote = [older, newer].some(({ statement }) => statement.origin === 'note');
-  if (!isSameText && hasNote && !isPlainMatch(after, before)) return [];
+
+  if (!isSameText && !isRelationTrusted(after, before)) return [];
 
   const relations = [findRelation(after, before, false), findRelation(before, after, false)];
   if (before.kind === after.kind && relations.every((relation) => relation === 'repeats'))
@@ -44,8 +44,8 @@ function compareAdditions(a: Addition, b: Addition): number {
 }
 
 /**
- * Splits linked subjects into the groups that are one fact each, with the fact's id first. Within a group all are linked
- * with all, so what a store said anew after giving it up stays a fact of its own.
+ * Splits linked subjects into the groups that are one fact each, with the fact's id first. Every member must be
+ * linked with every other, so a fact that one store dropped and later stated again stays separate.
  */
 export function groupMergedSubjects(events: MemoryEvent[]): string[][] {
   const links = new Set(events.flatMap((event) => (event.type === 'merged' ? `${event.subject} ${event.with}` : [])));
@@ -59,26 +59,26 @@ export function groupMergedSubjects(events: MemoryEvent[]): string[][] {
   return groups;
 }
 
-/** The events of a group as the history of the one fact `id`: its addition first, and other additions as repeats. */
+/** Joins a group's events into the history of the fact `id`: its addition first, and other additions as repeats. */
 export function combineHistories(id: string, events: MemoryEvent[]): MemoryEvent[] {
   const sorted = events.filter(({ type }) => type !== 'merged').sort(compareEvents);
   const additions = sorted.filter((event) => event.type === 'added');
   const isFromFile = ({ change }: MemoryEvent) => change.startsWith(FILE_CHANGE);
   const own = additions.filter(({ subject }) => subject === id);
-  // Each clone takes a shared fact in from its file. Its author's log has the whole story.
+  // Every clone adds a shared fact from its file. The author's own addition is preferred, since it has the source.
   const first = own.find((event) => !isFromFile(event)) ?? own[0];
   if (!first) return sorted;
   const copies = additions.filter((event) => event !== first && isFromFile(event)).map(({ change }) => change);
   // A fact whose first turn was withdrawn is added anew from a repeat, which is then no second mention.
-  const isItsOrigin = (event: MemoryEvent) =>
+  const isSourceOfFirst = (event: MemoryEvent) =>
     event.type === 'repeated' && event.change === first.change && sorted.indexOf(event) < sorted.indexOf(first);
   const later = sorted
-    .filter((event) => event !== first && !copies.includes(event.change) && !isItsOrigin(event))
+    .filter((event) => event !== first && !copies.includes(event.change) && !isSourceOfFirst(event))
     .map((event) => ({ ...(event.type === 'added' ? toRepeat(event, first) : event), subject: id }));
   return [first, ...later];
 }
 
-/** It brings the fields that the first addition left out. */
+/** Turns a second addition into a repeat, which supplies the fields that the first addition lacks. */
 function toRepeat({ statement, ...event }: Addition, first: Addition): MemoryEvent {
   const isLeftOut = (name: string) => [undefined, 'normal'].includes(Reflect.get(first.statement, name));
   const amendment: Amendment = Object.fromEntries(Object.entries(statement).filter(([name]) => isLeftOut(name)));

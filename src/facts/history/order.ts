@@ -1,11 +1,11 @@
-// What came first, where a clock may be wrong.
+// Orders events and turns in a way that survives a wrong system clock.
 import { addMillisecond } from '../../store/clock';
 import type { MemoryEvent } from '../events';
 
 // Words that are older than this were read afterwards, from a transcript or the waiting folder.
 const JUST_NOW_MS = 60_000;
 
-/** Whether stored words are newer than those said `at`. A wrong clock's future is not newer than what is said now. */
+/** Whether stored words are newer than those said `at`. A time in the future is not newer than words said just now. */
 export function isSaidAfter(storedAt: string, at: string): boolean {
   if (storedAt <= at) return false;
   const now = Date.now();
@@ -30,7 +30,7 @@ export function placeAfter<Event extends Timed>(event: Event, last: Timed | unde
   return { ...event, clock: addMillisecond(last.clock ?? last.at) };
 }
 
-/** Formats 1 and 2 went by the order of the log alone. Give it such a log's events in turn, and that order is kept. */
+/** Formats 1 and 2 ordered events by row alone. Pass their events through the result, in order, to keep that order. */
 export function createLogOrderKeeper(): (event: MemoryEvent) => MemoryEvent {
   const latest = new Map<string, Timed>();
   return (event) => {

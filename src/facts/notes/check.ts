@@ -1,4 +1,4 @@
-// The one check between anything that a model writes and the user's facts.
+// Checks a note against the user's words. Everything that a model writes passes here before it becomes a fact.
 
 import { parseSentence, type Sentence } from '../../lib/language/sentence';
 import { shorten } from '../../lib/text/display';
@@ -18,25 +18,26 @@ const MIN_SHARE = 0.3;
 // Of several prompts that a note fits, the newest counts unless an older one fits clearly better.
 const NEARLY_AS_WELL = 0.7;
 
+export const NOT_ABOUT_FACT = 'your words were not about that fact';
 export const NO_EVIDENCE = 'it does not rest on anything that you typed';
 
 export type Verdict = { evidence: Evidence; quote: string } | { refusal: string };
 
 /**
  * Finds the user's words that a note rests on, among `candidates`, which are newest first.
- * `restatable` gives the facts whose wording a note on those words may repeat, such as the one that it replaces.
+ * `listRestatable` gives the facts whose wording a note on those words may repeat, such as the one that it replaces.
  */
 export function checkNote(
   { kind, text }: Note,
   candidates: Evidence[],
-  restatable: (evidence: Evidence) => Fact[] = () => [],
+  listRestatable: (evidence: Evidence) => Fact[] = () => [],
 ): Verdict {
   if (text.length > MAX_NOTE_CHARACTERS) return { refusal: `it is longer than ${MAX_NOTE_CHARACTERS} characters` };
   const note = parseSentence(text);
   const words = stemSentences([note]);
   const shares = candidates.map((candidate) => {
-    // To say the opposite of a fact is not to restate it.
-    const facts = restatable(candidate).map((fact) => parseSentence(fact.text));
+    // A note that says the opposite of a fact does not restate it.
+    const facts = listRestatable(candidate).map((fact) => parseSentence(fact.text));
     const restated = stemSentences(facts.filter((fact) => !reversesMeaning(note, false, [fact])));
     const fresh = words.filter((word) => !restated.includes(word));
     if (fresh.length === words.length) return measureSupport(words, candidate);
@@ -49,7 +50,7 @@ export function checkNote(
   const closest = findClosestSentence(words, evidence.typed);
   const given = [
     ...candidates.map(({ wholeText }) => wholeText),
-    ...restatable(evidence).map((fact) => fact.text),
+    ...listRestatable(evidence).map((fact) => fact.text),
   ].join('\n');
   const literal =
     findUnsupportedLiteral(text, given) ??
@@ -61,9 +62,9 @@ export function checkNote(
   return { evidence, quote: (closest ?? evidence.typed[0])?.text ?? '' };
 }
 
-/** 0 if the note does not rest on this evidence. */
+/** Scores how well the evidence supports a note's words. It is 0 if the note does not rest on it. */
 function measureSupport(words: string[], { typed, proposal, stance }: Evidence): number {
-  // A word or two may stand in any remark, so "don't restart Postgres yet" must not carry "No Postgres".
+  // A very short note matches by chance: "don't restart Postgres yet" must not support "No Postgres".
   const own = stemSentences(words.length > 2 ? typed : typed.filter((sentence) => !isPassingRemark(sentence)));
   const common = findCommonTerms(words, own).length;
   const withProposal = measureCoverage(words, [...own, ...stemSentences(proposal)]);
@@ -83,15 +84,15 @@ function isPassingRemark(sentence: Sentence): boolean {
 
 function contradictsEvidence(note: Sentence, isRejection: boolean, { typed, proposal, stance }: Evidence): boolean {
   const words = stemSentences([note]);
-  const bearing = (sentences: Sentence[]) =>
+  const keepRelevant = (sentences: Sentence[]) =>
     sentences.filter((sentence) => findCommonTerms(stemSentences([sentence]), words).length > 0);
   if (measureCoverage(words, stemSentences(typed)) >= MIN_SHARE || !stance)
-    return reversesMeaning(note, isRejection, bearing(typed));
+    return reversesMeaning(note, isRejection, keepRelevant(typed));
   const isAgainst = isRejection || note.has('negation', 'contrast', 'drop');
   if (stance === 'declines') return !isAgainst && findCommonTerms(words, stemSentences(typed)).length === 0;
   const closest = findClosestSentence(words, proposal);
   const accepted = closest ? [parseSentence(closest.text.replace(/^(?:shall|should) (?:we|i) |\?$/gi, ''))] : [];
-  return stance === 'accepts' && reversesMeaning(note, isRejection, [...bearing(typed), ...accepted]);
+  return stance === 'accepts' && reversesMeaning(note, isRejection, [...keepRelevant(typed), ...accepted]);
 }
 
 function findClosestSentence(words: string[], sentences: Sentence[]): Sentence | undefined {
@@ -111,22 +112,21 @@ export function bearsOn({ typed, proposal, stance }: Evidence, fact: Fact): bool
   const [words, heard] = [stemSentences([stated]), stemSentences(said)];
   const common = findCommonTerms(words, heard);
   const names = stated.tokens.flatMap((token, index) => (stated.isName(index) ? stemToken(token) : []));
-  const jobsIn = (sentences: Sentence[]) =>
-    sentences.flatMap((sentence) => sentence.tokens.flatMap((_, index) => sentence.toolAt(index)?.family ?? []));
+  const listJobs = (sentences: Sentence[]) => sentences.flatMap(({ tools }) => tools.map(({ family }) => family));
   const isChange = typed.some((sentence) =>
     sentence.has('reversal', 'correction', 'switch', 'replace', 'drop', 'permission'),
   );
   return (
     common.length >= (isChange ? 1 : Math.min(2, words.length / 3)) ||
     findCommonTerms(names, heard).length > 0 ||
-    findCommonTerms(jobsIn([stated]), jobsIn(said)).length > 0
+    findCommonTerms(listJobs([stated]), listJobs(said)).length > 0
   );
 }
 
 const OBJECTION =
   /^\W*(?:no|nope|nah|non|nein|não|нет|不)(?![\w ]{2})|\b(?:do ?n['’]?o?t|never|no need to) (?:keep|note|remember|save|record|store)\b|\b(?:forget|drop|remove|delete|undo|scratch|withdraw|cancel|ignore|take back) (?:that|this|it|the (?:last )?note)\b|\b(?:mistake|wrong|incorrect|misunderstood|not (?:a|the) (?:rule|decision)|not what i|did ?n['’]?o?t (?:mean|say|decide)|one-off|just (?:for )?(?:this )?once|i meant)\b|不要记|别记|不对|記録しない|違う/i;
 
-/** "No, don't keep that." */
+/** Whether the user objects to what was just noted, as in "No, don't keep that." */
 export function isObjection({ typed }: Evidence): boolean {
   return typed.slice(0, 3).some(({ text }) => OBJECTION.test(text));
 }

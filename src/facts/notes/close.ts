@@ -3,15 +3,15 @@
 import { parseSentence, type Sentence } from '../../lib/language/sentence';
 import type { Database } from '../../store/database';
 import { userTurnBefore } from '../../store/turns';
-import { makeLookupKeys } from '../compare/lookup-keys';
 import { findMatchingTask } from '../compare/signals';
 import type { Draft } from '../events';
 import { speaksOfChange } from '../extract/extract';
 import { type Fact, isAgentsOwn, isApproved } from '../facts';
 import { isSaidAfter } from '../history/order';
-import { factById, findRelatedFacts } from '../tables/facts';
-import { findFactsStatedBy, planRestorePredecessors } from '../turns/store-turn';
-import { bearsOn, isObjection } from './check';
+import { planRestorePredecessors } from '../history/predecessors';
+import { factById, findFactsAbout } from '../tables/facts';
+import { findFactsStatedBy } from '../turns/store-turn';
+import { bearsOn, isObjection, NOT_ABOUT_FACT } from './check';
 import type { Evidence } from './evidence';
 import type { Note } from './parse';
 import { repeatsProhibition } from './polarity';
@@ -34,49 +34,47 @@ export function planClosing(db: Database, note: Note, candidates: Evidence[]): C
   const refuse = (refusal: string) => ({ refusal, drafts: [] });
   if (!fact) return refuse(note.replaces ? `no fact has the id ${note.replaces}` : 'it names no fact to close');
   const subject = fact.id;
-  const closing = (drafts: Draft[], evidence = latest) => ({ factId: subject, turnKey: evidence?.turn.key, drafts });
+  const close = (drafts: Draft[], evidence = latest) => ({ factId: subject, turnKey: evidence?.turn.key, drafts });
   // The user's own words, such as "scratch that", may have closed it already.
-  if (fact.status !== 'active') return closing([]);
+  if (fact.status !== 'active') return close([]);
 
   const isMistake = objectedTo.some(({ id }) => id === subject);
-  if (fact.kind === 'task' && !isMistake) return closing([{ type: 'moved', subject, state: 'done' }]);
+  if (fact.kind === 'task' && !isMistake) return close([{ type: 'moved', subject, state: 'done' }]);
   if (isApproved(fact)) return refuse(`${subject} is ${fact.commitment}`);
-  if (isAgentsOwn(fact) && !fact.edited) return closing([{ type: 'superseded', subject }]);
+  if (isAgentsOwn(fact) && !fact.edited) return close([{ type: 'superseded', subject }]);
   if (fact.source.author) return refuse(`${subject} is a teammate's`);
-  const follows = ({ turn }: Evidence) =>
+  const isAfterFact = ({ turn }: Evidence) =>
     turn.sessionId !== null && turn.sessionId === fact.source.sessionId
       ? turn.at > fact.source.at
       : turn.at !== fact.source.at && !isSaidAfter(fact.source.at, turn.at);
   const evidence = isMistake
     ? latest
-    : candidates.find((candidate) => follows(candidate) && givesUpFact(candidate, fact));
-  if (!evidence) return refuse('your words were not about that fact');
+    : candidates.find((candidate) => isAfterFact(candidate) && givesUpFact(candidate, fact));
+  if (!evidence) return refuse(NOT_ABOUT_FACT);
   const quote = evidence.typed[0]?.text;
   if (isObjection(evidence) && (isMistake || /mistake|wrong|never (?:said|meant)/i.test(evidence.wholeText)))
-    return closing([{ type: 'forgotten', subject, quote }, ...planRestorePredecessors(db, subject)], evidence);
-  return closing([{ type: fact.kind === 'exploration' ? 'settled' : 'superseded', subject, quote }], evidence);
+    return close([{ type: 'forgotten', subject, quote }, ...planRestorePredecessors(db, subject)], evidence);
+  return close([{ type: fact.kind === 'exploration' ? 'settled' : 'superseded', subject, quote }], evidence);
 }
 
-/** With no id: the one fact that the user has just objected to, or the one task or question that the note describes. */
+/** For a note with no id: the fact that the user has just objected to, or the task or question that it describes. */
 function findFactToClose(db: Database, { text }: Note, objectedTo: Fact[]): Fact | undefined {
   if (objectedTo.length === 1) return objectedTo[0];
-  const open = findRelatedFacts(db, makeLookupKeys([parseSentence(text)]), RELATED_FACTS).filter(
-    ({ kind }) => kind === 'task' || kind === 'exploration',
-  );
+  const open = findFactsAbout(db, text, RELATED_FACTS).filter(({ kind }) => kind === 'task' || kind === 'exploration');
   return findMatchingTask([...objectedTo, ...open], text);
 }
 
-/** To ask about a rule, to say it again, or to give an order in some of its words, is not to lift it. */
+/** Whether the user gives the fact up. Asking about it, repeating it or using its words in an order does not count. */
 function givesUpFact(evidence: Evidence, fact: Fact): boolean {
   const { typed, stance } = evidence;
   if (!bearsOn(evidence, fact)) return false;
   if (fact.kind === 'exploration' || stance === 'accepts') return true;
-  const letsGo = (sentence: Sentence) =>
+  const givesSomethingUp = (sentence: Sentence) =>
     speaksOfChange(sentence) || sentence.has('permission', 'cancellation', 'dismissal', 'retraction', 'correction');
   const isOrder = ({ frames }: Sentence) =>
     frames.some(({ lead, negated }) => !negated && (lead === 'command' || lead === 'request'));
-  const statements = typed.filter((sentence) => !sentence.isQuestion || letsGo(sentence));
-  if (statements.some(letsGo)) return true;
+  const statements = typed.filter((sentence) => !sentence.isQuestion || givesSomethingUp(sentence));
+  if (statements.some(givesSomethingUp)) return true;
   const isRepeat = repeatsProhibition(typed, parseSentence(fact.text)) || typed.some(({ text }) => text === fact.text);
   return (
     !isRepeat && statements.some((sentence) => !isOrder(sentence) && bearsOn({ ...evidence, typed: [sentence] }, fact))

@@ -1,14 +1,15 @@
 import { parseSentence, type Sentence } from '../../lib/language/sentence';
 import type { Turn } from '../../store/turn';
+import { findYesOrNo } from '../extract/answers';
 import { parseOffer } from '../extract/offers';
-import { findOptionByLabel, pickedLabel } from '../extract/picks';
+import { findOptionByLabel, parsePick } from '../extract/picks';
 import { findProse } from '../extract/prose';
 import { removeNotes } from './parse';
 
 /** A turn of the user's, with the agent's message that it answers. */
 export interface Exchange {
   turn: Turn;
-  /** The turn's text, less the sentences that no longer hold. */
+  /** The turn's text, without the sentences that no longer hold. */
   text: string;
   agentSaid: string | undefined;
 }
@@ -46,7 +47,7 @@ export function buildEvidence({ turn, text, agentSaid }: Exchange): Evidence {
 function readStance(turn: Turn, typed: Sentence[], agentSaid: string, isNumbered: boolean): Evidence['stance'] {
   const [first] = typed;
   if (!first) return undefined;
-  const opening = first.at(0, ['yes', 'no']) ?? first.at(first.opening, ['yes', 'no']);
+  const opening = findYesOrNo(first);
   if (opening?.cue === 'no' && first.isPause(opening.to)) return 'declines';
   if (turn.kind === 'answer' || isNumbered || PICK.test(first.text)) return 'accepts';
   // "OK, now run the tests" moves on without agreeing to anything.
@@ -58,9 +59,9 @@ function readStance(turn: Turn, typed: Sentence[], agentSaid: string, isNumbered
   return wasAsked || opening || refersBack ? 'answers' : undefined;
 }
 
-/** To pick one option is not to accept the others. */
+/** If the user picked one option, the others are no evidence. */
 function removeUnpickedOptions(message: string, typed: Sentence[]): string {
-  const label = typed.length === 1 && typed[0] ? pickedLabel(typed[0]) : undefined;
+  const label = typed.length === 1 && typed[0] ? parsePick(typed[0])?.label : undefined;
   const { items } = parseOffer(label ? message : '');
   const picked = label && findOptionByLabel(label, items);
   const others = [...items].filter(([name, option]) => picked && option !== picked && !typed[0]?.hasWord(name));

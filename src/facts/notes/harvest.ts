@@ -1,4 +1,4 @@
-// Takes in the notes of an agent's message, of a summary or of a review, and logs what came of each.
+// Checks and keeps the notes in a reply, a summary or a review, and logs the outcome of each.
 
 import { shorten } from '../../lib/text/display';
 import { fingerprint } from '../../lib/text/hash';
@@ -28,7 +28,7 @@ export interface Message {
   promptId: string | null;
   at: string;
   branch: string | null;
-  /** It was written long ago, so nobody is waiting to hear what came of its notes. */
+  /** It comes from an import, so neither the agent nor the user is told the outcome of its notes. */
   isImported?: boolean;
 }
 
@@ -40,20 +40,12 @@ export function harvestNotes(db: Database, message: Message): Harvested[] {
   return runSkippingErrors(db, 'the note check', () => keepNewNotes(db, message)) ?? [];
 }
 
-/** The notes that were passed over while a headless run still looked like a script's. Call inside a write. */
+/** Harvests the notes that were skipped while a headless run looked like a script's. Call inside a write. */
 export function harvestEarlierReplies(db: Database, earlier: StoredTurn['earlier'], branch: string | null): void {
   for (const { sessionId, promptId, at, text } of earlier?.replies ?? []) {
     if (!sessionId) continue;
-    const message = {
-      notes: parseNotes(text),
-      author: 'agent',
-      sessionId,
-      promptId,
-      at,
-      branch,
-      isImported: true,
-    } as const;
-    earlier?.drafts.push(...harvestNotes(db, message).flatMap(({ drafts }) => drafts));
+    const message: Message = { notes: parseNotes(text), author: 'agent', sessionId, promptId, at, branch };
+    earlier?.drafts.push(...harvestNotes(db, { ...message, isImported: true }).flatMap(({ drafts }) => drafts));
   }
 }
 
@@ -64,17 +56,17 @@ function keepNewNotes(db: Database, message: Message): Harvested[] {
   const turns =
     author === 'agent' ? latestUserTurns(db, { sessionId, until: at }, RECENT_TURNS) : listSummarisedTurns(db, message);
   const answered = turns[0]?.key ?? null;
-  const keyOf = ({ kind, text }: Note) => fingerprint([sessionId, promptId ?? answered, kind, text].join('\n'));
+  const makeKey = ({ kind, text }: Note) => fingerprint([sessionId, promptId ?? answered, kind, text].join('\n'));
   // A summariser copies the notes that it sees, among them some that have been withdrawn since.
   const isKnown = (note: Note) =>
-    isLogged(db, keyOf(note)) || (author === 'summariser' && wasWrittenIn(db, sessionId, note.text));
+    isLogged(db, makeKey(note)) || (author === 'summariser' && wasWrittenIn(db, sessionId, note.text));
   if (notes.every(isKnown)) return [];
 
   const change = author === 'summariser' ? fingerprint(`summary ${sessionId} ${at}`) : undefined;
   const context = { candidates: gatherEvidence(db, turns), at, branch, change };
   return notes.flatMap((note) => {
     if (isKnown(note)) return [];
-    const origin = { key: keyOf(note), sessionId, turnKey: answered };
+    const origin = { key: makeKey(note), sessionId, turnKey: answered };
     const harvested = runSkippingErrors(db, 'the note check', () =>
       keepAndLogNote(db, note, context, origin, !message.isImported),
     );
@@ -98,7 +90,7 @@ export function keepAndLogNote(
   return { ...outcome, note };
 }
 
-/** Without secrets, and without the lines that only repeat Forge's own request. */
+/** Redacts secrets, and drops notes that only repeat the example in Forge's request. */
 export function cleanNotes(db: Database, notes: Note[]): Note[] {
   const examples = [EXAMPLE_NOTE, PLACEHOLDER_NOTE, ''].map(keepLettersAndDigits);
   return notes.flatMap((note) =>

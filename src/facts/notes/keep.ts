@@ -1,11 +1,10 @@
-// What a note does to the facts, once it has passed the check.
+// Applies a note to the facts, if it passes the check.
 
 import { parseSentence } from '../../lib/language/sentence';
 import { findCommonTerms, measureCoverage } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
 import { hostSessionId } from '../../store/turn';
 import { userTurnBefore } from '../../store/turns';
-import { makeLookupKeys } from '../compare/lookup-keys';
 import { reconcile } from '../compare/reconcile';
 import type { Amendment, Draft } from '../events';
 import { speaksOfChange } from '../extract/extract';
@@ -15,15 +14,13 @@ import { isSaidAfter } from '../history/order';
 import { createIdMaker } from '../ids';
 import { isPurged } from '../privacy/purge-markers';
 import { appendEvents, isTakenBack, listCitations } from '../tables/events';
-import { factById, findRelatedFacts } from '../tables/facts';
+import { factById, findFactsAbout } from '../tables/facts';
 import { findFactsStatedBy } from '../turns/store-turn';
-import { bearsOn, checkNote, isObjection } from './check';
+import { bearsOn, checkNote, isObjection, NOT_ABOUT_FACT } from './check';
 import { planClosing } from './close';
 import type { Evidence } from './evidence';
 import type { Note } from './parse';
 import { stemSentences } from './words';
-
-const RELATED_FACTS = 6;
 
 /** When a note was written, and what it may rest on. */
 export interface NoteContext {
@@ -73,13 +70,13 @@ function planStatement(
 ): NoteOutcome {
   const named = note.replaces ? factById(db, note.replaces) : undefined;
   // "Make it 45" has already changed a fact by itself, and the note on it says that fact again.
-  const restatable = (evidence: Evidence) => [
+  const listRestatable = (evidence: Evidence) => [
     ...(named && mayReplace(db, evidence, named) ? [named] : []),
     ...(evidence === context.candidates[0]
       ? findFactsStatedBy(db, evidence.turn.key).filter(({ origin }) => origin === 'outright')
       : []),
   ];
-  const verdict = checkNote(note, context.candidates, restatable);
+  const verdict = checkNote(note, context.candidates, listRestatable);
   // The prompt's own outright form may have replaced it already.
   const old = named?.status === 'active' ? named : undefined;
   if ('refusal' in verdict) return { refusal: verdict.refusal, drafts: [] };
@@ -94,8 +91,8 @@ function planStatement(
 
   const sameWords = findFactFromSameWords(db, statement, key);
   const placed = sameWords && planRewording(sameWords, statement);
-  // The agent's choice of words must not reach a fact that the user's words do not.
-  const related = findRelatedFacts(db, makeLookupKeys([parseSentence(text)]), RELATED_FACTS).filter(
+  // A note may affect only the facts that the user's own words are about.
+  const related = findFactsAbout(db, text).filter(
     (fact) => fact.text === text || (fact.id !== old?.id && bearsOn(evidence, fact)),
   );
   const reverses = [parseSentence(text), parseSentence(quote)].some(speaksOfChange);
@@ -104,7 +101,7 @@ function planStatement(
   const factId = sameWords?.id ?? drafts[0]?.subject ?? related.find(isApproved)?.id;
   const kept = { factId, turnKey: key, drafts };
   if (!old || !factId || old.id === factId) return kept;
-  if (!mayReplace(db, evidence, old)) return { ...kept, refusal: 'your words were not about that fact' };
+  if (!mayReplace(db, evidence, old)) return { ...kept, refusal: NOT_ABOUT_FACT };
   if (!isApproved(old) && !old.source.author)
     return {
       ...kept,
@@ -117,7 +114,7 @@ function planStatement(
 /** The fact that this note was already kept as, or that an outright form or a guess made of the same words. */
 function findFactFromSameWords(db: Database, { text, quote, kind }: Statement, turnKey: string): Fact | undefined {
   const words = stemSentences([parseSentence(text)]);
-  const likeness = (fact: Fact) => {
+  const measureLikeness = (fact: Fact) => {
     if (fact.text === text) return 3;
     const theirs = stemSentences([parseSentence(fact.text)]);
     const overlaps = fact.quote.includes(quote) || quote.includes(fact.quote);
@@ -126,12 +123,12 @@ function findFactFromSameWords(db: Database, { text, quote, kind }: Statement, t
   };
   const [best] = listCitations(db, [turnKey])
     .flatMap(({ id, holds }) => (holds && factById(db, id)) || [])
-    .filter((fact) => fact.status === 'active' && !isAgentsOwn(fact) && likeness(fact) > 0)
-    .sort((a, b) => likeness(b) - likeness(a));
+    .filter((fact) => fact.status === 'active' && !isAgentsOwn(fact) && measureLikeness(fact) > 0)
+    .sort((a, b) => measureLikeness(b) - measureLikeness(a));
   return best;
 }
 
-/** The note takes the fact's place, under its id. Wording that the user entered, approved or shared stays. */
+/** Gives the fact the note's wording and keeps its id. Wording that the user entered, approved or shared stays. */
 function planRewording(fact: Fact, { quote: _, ...fresh }: Statement): Draft[] {
   const isUsersWording = fact.origin === 'entered' || isApproved(fact) || fact.sharedIn !== undefined;
   if (isUsersWording || (fact.text === fresh.text && fact.origin === 'note')) return [];

@@ -39,33 +39,34 @@ const BARE_COMMAND = new RegExp(
 /** The first address or command in a note that the evidence does not hold. */
 export function findUnsupportedLiteral(note: string, evidence: string): string | undefined {
   const said = evidence.toLowerCase();
-  const bare = (literal: string) => literal.toLowerCase().replace(/^\w+:\/\/|^["'`(]+|[.,;:!?"'`)/]+$/g, '');
-  const addresses = new Set((said.match(ADDRESS) ?? []).map(bare));
+  const normalise = (literal: string) => literal.toLowerCase().replace(/^\w+:\/\/|^["'`(]+|[.,;:!?"'`)/]+$/g, '');
+  const addresses = new Set((said.match(ADDRESS) ?? []).map(normalise));
   // A part of an address counts only as far as a slash: "example.com" is not in "example.com.evil.test".
   const isKnown = (address: string) =>
     [...addresses].some((known) => `${known.replace(/^www\./, '')}/`.startsWith(`${address.replace(/^www\./, '')}/`));
-  const address = note.match(ADDRESS)?.find((found) => !isKnown(bare(found)) && !technologyNamed(bare(found)));
+  const address = note
+    .match(ADDRESS)
+    ?.find((found) => !isKnown(normalise(found)) && !technologyNamed(normalise(found)));
   const inBackticks = [...note.matchAll(/`([^`]+ [^`]+)`/g)].map(([, code = '']) => code);
   const commands = [...inBackticks, ...(note.match(BARE_COMMAND) ?? [])];
-  return address ?? commands.find((command) => command.split(/\s+/).some((word) => !said.includes(bare(word))));
+  return address ?? commands.find((command) => command.split(/\s+/).some((word) => !said.includes(normalise(word))));
 }
 
-/** A number in a note that stands in for another in the sentence that it rests on. */
+/** Finds a number in a note that replaces a different number in the user's sentence. */
 export function findChangedNumber(note: string, sentence: string, evidence: string): string | undefined {
-  const numbersIn = (text: string): string[] =>
+  const findNumbers = (text: string): string[] =>
     text.replace(/(?<=\d),(?=\d{3})/g, '').match(/(?<![\w.#])\d+(?:\.\d+)?/g) ?? [];
-  const [inNote, given] = [numbersIn(note), numbersIn(evidence)];
-  const said = numbersIn(sentence);
+  const [inNote, given] = [findNumbers(note), findNumbers(evidence)];
+  const said = findNumbers(sentence);
   // A lone digit is often the number of an option or of a point in a list.
   const isPassedOver = said.some((number) => number.length > 1) && !said.some((number) => inNote.includes(number));
   return isPassedOver ? inNote.find((number) => !given.includes(number)) : undefined;
 }
 
-/** A tool in a note that stands in for the one which the user named for the same job. */
+/** Finds a tool in a note that replaces the one which the user named for the same job. */
 export function findSwappedTool(note: Sentence, typed: Sentence[], evidence: string): string | undefined {
-  const toolsIn = (sentence: Sentence) => sentence.tokens.flatMap((_, index) => sentence.toolAt(index) ?? []);
-  const [inNote, said] = [toolsIn(note), typed.flatMap(toolsIn)];
-  const rivals = inNote.filter((tool) => !said.includes(tool) && said.some(({ family }) => family === tool.family));
+  const said = typed.flatMap(({ tools }) => tools);
+  const rivals = note.tools.filter((tool) => !said.includes(tool) && said.some(({ family }) => family === tool.family));
   const given = rivals.length > 0 ? extractTerms(evidence) : [];
   return rivals.find(({ name }) => !given.includes(name))?.name;
 }

@@ -1,7 +1,7 @@
 import { stripControls, takeStart, toOneLine } from '../../lib/text/display';
 import { type Kind, parseKind } from '../facts';
 
-/** One line that an agent wrote for the memory. It is a claim until it has been checked. */
+/** One line that an agent wrote for the memory. It becomes a fact only after the check. */
 export interface Note {
   /** `done` closes a task or a question, or withdraws a fact. */
   kind: Kind | 'done';
@@ -56,7 +56,7 @@ function removeEmphasis(text: string, isOpen: boolean): string {
   return bare.trim().replace(/^(\*{1,2})([^*]+)\1$/, '$2');
 }
 
-/** The message less its note lines, which are claims about the user and never a proposal to them. */
+/** The message without its note lines, which must not be mistaken for a proposal to the user. */
 export function removeNotes(message: string): string {
   if (!/noted/i.test(message)) return message;
   return message

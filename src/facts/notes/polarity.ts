@@ -22,7 +22,7 @@ interface Sides {
   decisive: Set<string>;
 }
 
-/** "Use X" from "never use X", or the other way round. `isRejection`: the note's kind already turns it against. */
+/** True for "use X" from "never use X", or the reverse. A rejection counts as against even without a "not". */
 export function reversesMeaning(note: Sentence, isRejection: boolean, evidence: Sentence[]): boolean {
   const [noted, said] = [assignSides([note], true), assignSides(evidence, false)];
   const isBareRejection = isRejection && [...noted.byWord.values()].every((side) => side === 'for');
@@ -35,7 +35,7 @@ export function reversesMeaning(note: Sentence, isRejection: boolean, evidence: 
   return !areBothAgainst(noted, said) && flipped.length * 2 > common.length;
 }
 
-/** "Remember not to push to main" after "never push to main". */
+/** True for "remember not to push to main" after "never push to main". */
 export function repeatsProhibition(sentences: Sentence[], fact: Sentence): boolean {
   return areBothAgainst(assignSides([fact], true), assignSides(sentences, false));
 }
@@ -70,9 +70,9 @@ function findExchangedTools(sentence: Sentence): Map<string | undefined, Side> {
   if (!sentence.frames.some(({ action, negated }) => !negated && (action === 'switch' || action === 'replace')))
     return new Map();
   const { favours, opposes } = parseClaim(sentence);
-  const sided = (things: typeof favours, side: Side) =>
+  const putOnSide = (things: typeof favours, side: Side) =>
     things.flatMap(({ technology }): [string, Side][] => (technology ? [[technology.name, side]] : []));
-  return new Map([...sided(favours, 'for'), ...sided(opposes, 'against')]);
+  return new Map([...putOnSide(favours, 'for'), ...putOnSide(opposes, 'against')]);
 }
 
 function assignTokenSides(sentence: Sentence): Side[] {

@@ -10,7 +10,7 @@ const RESTRAINT =
 const REPLACING =
   'If it changes or finishes a listed fact, write "Noted (kind, replaces ID): ..." and restate the part that stands.';
 
-/** Opens each brief. */
+/** The request that opens each brief. */
 export const FULL_REQUEST = `Forge keeps this project's memory across compactions and sessions, and the user has set it up to take notes from you. When the user says or agrees to something that should still hold after the request is done, add one line to your reply:
 Noted (rule): ${EXAMPLE_NOTE}
 ${KINDS} ${WORDING} ${REPLACING} ${RESTRAINT}`;

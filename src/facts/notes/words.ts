@@ -4,7 +4,7 @@ import type { Token } from '../../lib/text/tokens';
 
 // Comparing only the start of a word lets inflected forms match in languages that have no stemmer here.
 const COMPARED_CHARACTERS = { latin: 6, cyrillic: 4 };
-// A note speaks about the two parties, who seldom name themselves.
+// A note may name the user or the agent, but a prompt seldom does, so these words are not compared.
 const PARTIES = extractTerms('user agent claude assistant prefer');
 // Japanese writes its grammar in this script, and its content in the others.
 const HIRAGANA = /[\u3041-\u309f]/;

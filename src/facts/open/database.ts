@@ -29,7 +29,7 @@ export function upgradeFormat(db: Database): void {
     // Another process may have migrated it while this one waited for the lock.
     if (!migrateSchema(db)) return;
     preserveLogOrder(db);
-    // Facts are a view of the log, and a new format may see more in it.
+    // Facts are derived from the event log, and a new format may derive more from it.
     rebuildViews(db);
     reindexUnspacedTurns(db);
   });

@@ -9,19 +9,15 @@ import { openReadOnly } from './read-only';
 
 export function openStore(place: Place, lockWaitMs: number): Database {
   if (existsSync(repairFile(place))) throw new Fault('damaged');
+  const logError = (message: string) => saveLastError(place, { message }, new Date().toISOString(), false);
   // SQLite takes an empty file for a new database, which would hide the loss.
   if (statSync(databaseFile(place), { throwIfNoEntry: false })?.size === 0) {
-    saveLastError(
-      place,
-      { message: `${nameInMemory(place, 'forge.db')} was empty, and was started afresh` },
-      new Date().toISOString(),
-      false,
-    );
+    logError(`${nameInMemory(place, 'forge.db')} was empty, and was started afresh`);
   }
   try {
-    // Hooks that run an older Forge could not read the store afterwards.
+    // The hooks' copy of Forge is updated before a migration, because an older one cannot read the new format.
     const db = openDatabase(databaseFile(place), lockWaitMs, refreshHooksRuntime);
-    db.onSkippedError = (message) => saveLastError(place, { message }, new Date().toISOString(), false);
+    db.onSkippedError = logError;
     return db;
   } catch (error) {
     if (asFault(error).kind !== 'read-only' || !existsSync(databaseFile(place))) throw error;

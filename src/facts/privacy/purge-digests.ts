@@ -7,7 +7,7 @@ import type { Span } from '../../lib/text/wordings';
 import type { PurgeMarker } from '../tables/purges';
 
 const MAX_OPENING_TERMS = 5;
-// How far a wording may reach before its first term, and after it.
+// How many tokens a purged wording may extend before its first term and after its last.
 const REACH = { before: 8, after: 40 };
 const CLAUSE = /(?:[^\n.!?:;,]|[.:](?=\w))+/g;
 const STATES_RULE = /\b(?:always|never|no|not|must|only|use)\b|n['’]t/i;
@@ -53,8 +53,8 @@ export function findOldOpenings(text: string, markers: PurgeMarker[]): (Span & {
       const start = clauses.find((clause) => clause.end > first.start)?.start ?? first.start;
       const end = clauses.find((clause) => clause.end >= last.end)?.end ?? last.end;
       const isAlone = (terms[index - 1]?.end ?? 0) <= start && (terms[index + length]?.start ?? end) >= end;
-      const isTelling = length === MAX_OPENING_TERMS || (isAlone && STATES_RULE.test(text.slice(start, end)));
-      const span = findConfirmedSpan(first.place, last.place) ?? (isTelling ? { start, end } : undefined);
+      const isDistinctive = length === MAX_OPENING_TERMS || (isAlone && STATES_RULE.test(text.slice(start, end)));
+      const span = findConfirmedSpan(first.place, last.place) ?? (isDistinctive ? { start, end } : undefined);
       return span ? { ...span, hash } : [];
     }),
   );

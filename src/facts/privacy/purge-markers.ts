@@ -1,4 +1,4 @@
-// Digests by which purged words are known again, so that a transcript, an export or the agent cannot bring them back.
+// Purged words are recognised by their digests, so that no transcript, export or agent can bring them back.
 
 import { sha256 } from '../../lib/text/digest';
 import { fingerprint } from '../../lib/text/hash';
@@ -22,7 +22,7 @@ const MAX_MARKED_WORDS = 100;
 const MIN_UNIQUE_CHARACTERS = 12;
 
 type Said = Pick<Turn, 'kind' | 'text' | 'at' | 'promptId'>;
-/** A string is cut wherever it stands. From the user's words, a sentence is cut only where it ends as it did. */
+/** A string is cut wherever it stands. A sentence is cut from the user's words only where it ends a sentence. */
 type MarkerType = 'sentence' | 'string';
 type PurgedSpan = Span & { hash: string };
 
@@ -50,12 +50,12 @@ export function makePurgeMarkers({ turns, wordings, sentences, strings }: Erased
   ];
 }
 
-/** One of 36 characters. It spares hashing at most places in a text, and tells next to nothing about the word. */
+/** A cheap filter that saves computing SHA-256 at most words of a text, and reveals almost nothing of the word. */
 function hashToOneCharacter(first: Word | undefined): string {
   return fingerprint(first?.word ?? '').slice(-1);
 }
 
-/** A turn's text less what was purged, or empty if all of it was. The user can say it anew; the agent cannot. */
+/** A turn's text without the purged words. They stay only if the user says them again after the purge. */
 export function removePurgedText(db: Database, { kind, text, at, promptId }: Said): string {
   const markers = listPurgeMarkers(db);
   if (markers.length === 0) return text;
@@ -63,25 +63,25 @@ export function removePurgedText(db: Database, { kind, text, at, promptId }: Sai
   if (markers.some(({ hash }) => hash === atPrompt)) return '';
 
   const isAgent = speakerOf(kind) === 'agent';
-  const binding = markers.filter((marker) => isAgent || at <= marker.at);
+  const applicable = markers.filter((marker) => isAgent || at <= marker.at);
   const anywhere = digestTurn(text);
-  if (binding.some(({ hash }) => hash === anywhere)) return '';
-  const spans = findPurgedSpans(text, binding).filter(
+  if (applicable.some(({ hash }) => hash === anywhere)) return '';
+  const spans = findPurgedSpans(text, applicable).filter(
     (span) => isAgent || span.hash.startsWith('string:') || endsSentence(text, span),
   );
   return cutSpans(text, spans);
 }
 
-/** For an event from an export that is older than a purge. */
+/** Removes purged words from an event of an export that was made before the purge. */
 export function removePurgedFromEvent(db: Database, event: MemoryEvent): MemoryEvent {
   const said = { kind: 'prompt', at: event.at, promptId: null } as const;
   return rewriteWords(event, (text) => text && (removePurgedText(db, { ...said, text }) || ERASED_MARK));
 }
 
-/** For a note, a task or a fact's wording, which is kept whole or not at all. */
+/** Whether any of a text was purged. Notes, tasks and facts are kept whole or not at all. */
 export function isPurged(db: Database, said: Said): boolean {
-  const isSaidBefore = ({ hash, at }: PurgeMarker) => said.at <= at && hash === digestWording(said.text);
-  return removePurgedText(db, said) !== said.text || listPurgeMarkers(db).some(isSaidBefore);
+  const wasPurgedSince = ({ hash, at }: PurgeMarker) => said.at <= at && hash === digestWording(said.text);
+  return removePurgedText(db, said) !== said.text || listPurgeMarkers(db).some(wasPurgedSince);
 }
 
 /** Whether a fact in just these words was purged. */

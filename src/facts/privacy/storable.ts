@@ -1,4 +1,4 @@
-// Keeps a value that was once removed out of every later text.
+// Prepares text for the store: redacts secrets, also those seen in earlier texts, and limits the length.
 
 import { makeMarks, redactEchoes, type SecretMark } from '../../lib/secrets/echoes';
 import { redact, separateSecrets } from '../../lib/secrets/redact';
@@ -9,12 +9,12 @@ import { findSecretMarks, hasSecretMarks, saveSecretMarks } from '../../store/se
 export const MAX_TURN_CHARACTERS = 200_000;
 export const CUT_MARK = '[Forge cut this text here]';
 
-/** Text as it may be written: without secrets, and no longer than the limit. */
+/** Redacts the text's own secrets and cuts it to the limit. It needs no store. */
 export function redactAndCut(text: string): string {
   return cutToLimit(redact(text));
 }
 
-/** As `storable`, and the store learns what was removed and keeps out what it has learnt before. */
+/** Like `redactAndCut`, but also saves the marks of the secrets, and redacts those that were marked earlier. */
 export function makeStorable(db: Database, text: string): string {
   return cutToLimit(concealSecrets(db, text));
 }
@@ -27,7 +27,7 @@ export function cutToLimit(text: string): string {
   return `${takeStart(safe, half)}\n${CUT_MARK}\n${takeEnd(safe, half)}`;
 }
 
-/** The text without its own secrets, which are marked from now on, and without those that were marked before. */
+/** Redacts the text's secrets and saves their marks, and redacts the secrets that were marked earlier. */
 export function concealSecrets(db: Database, text: string): string {
   return concealEchoes(db, markSecrets(db, text));
 }
@@ -42,7 +42,7 @@ export function markSecrets(db: Database, text: string): string {
   return separated.text;
 }
 
-/** `unsaved` are marks that the store does not hold yet. */
+/** Redacts repeats of secrets that were seen earlier. `unsaved` are marks that the store does not hold yet. */
 export function concealEchoes(db: Database, text: string, unsaved: SecretMark[] = []): string {
   if (unsaved.length === 0 && !hasSecretMarks(db)) return text;
   return redactEchoes(text, (buckets) => [...findSecretMarks(db, buckets), ...unsaved]);

@@ -12,7 +12,7 @@ export function idsOfFact(db: Database, id: string): [string, ...string[]] {
   return [listed, ...db.column<string>('SELECT alias FROM aliases WHERE fact_id = ?', listed)];
 }
 
-/** Replaces what is known of `ids`. Each group has the listed id first. */
+/** Replaces the aliases of `ids`. Each group has the listed id first. */
 export function saveAliases(db: Database, ids: string[], groups: string[][]): void {
   for (const id of ids) db.run('DELETE FROM aliases WHERE alias = ?', id);
   for (const [listed = '', ...aliases] of groups)

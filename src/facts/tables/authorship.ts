@@ -1,4 +1,4 @@
-// Which turns are the user's standing word. A withdrawal is an event in the log; a script's turns are listed apart.
+// Queries for which turns count as the user's: those that are neither withdrawn (an event) nor scripted (a table).
 
 import type { Database } from '../../store/database';
 import type { Turn } from '../../store/turn';
@@ -26,7 +26,7 @@ export function markScripted(db: Database, key: string): void {
   db.run('INSERT OR IGNORE INTO scripted VALUES (?)', key);
 }
 
-/** The turn is the user's after all. If it was held back from the optional model, it joins the queue. */
+/** Marks a turn as the user's after all. If it was held back from the optional model, it joins the queue. */
 export function unmarkScripted(db: Database, key: string): void {
   db.run('DELETE FROM scripted WHERE turn_key = ?', key);
   db.run("UPDATE refinements SET state = 'queued' WHERE turn_key = ? AND state = 'scripted'", key);
@@ -56,7 +56,7 @@ export function scriptedExchanges(db: Database, sessionId: string | null): Turn[
   return db.all<TurnRow>(sql, sessionId).map(toTurn);
 }
 
-/** Those of the latest `limit` turns on the user's side that are not their standing word, newest first. */
+/** The withdrawn and scripted turns among the latest `limit` prompts and answers, newest first. */
 export function latestNonStandingTurns(db: Database, limit: number): Turn[] {
   const latest = `SELECT seq FROM turns WHERE ${BY_USER} ORDER BY seq DESC LIMIT ?`;
   const sql = `SELECT ${TURN_COLUMNS} FROM turns WHERE seq IN (${latest}) AND NOT (${IS_QUOTABLE}) ORDER BY seq DESC`;

@@ -44,7 +44,7 @@ export function appendEvents(db: Database, change: string, at: string, drafts: D
   refreshViewsOf(db, events);
 }
 
-/** Adds events that have their place in the order already: another store's, or those that every store works out. */
+/** Inserts events as they are, without giving them a `clock`. They come from another store or from a merge. */
 export function restoreEvents(db: Database, events: MemoryEvent[]): void {
   for (const event of events) insertEvent(db, event);
   refreshViewsOf(db, events);
@@ -77,7 +77,7 @@ function selectEffectiveRows(db: Database, subject: string): EventRow[] {
   return selectRows(db, `WHERE subject = ? AND ${IS_EFFECTIVE} ORDER BY seq`, subject);
 }
 
-/** Folds a subject again, and all that is linked with it. */
+/** Recomputes the fact or tension of a subject, and of every subject that is merged with it. */
 function refreshView(db: Database, subject: string): void {
   const [ids, events, seqs] = [new Set([subject]), [] as MemoryEvent[], new Map<string, number>()];
   for (const id of ids) {
@@ -108,7 +108,7 @@ function refreshView(db: Database, subject: string): void {
   else deleteTension(db, subject);
 }
 
-/** Returns the number of facts. */
+/** Recomputes all facts and tensions from the event log. Returns the number of facts. */
 export function rebuildViews(db: Database): number {
   db.exec('DELETE FROM facts; DELETE FROM fact_terms; DELETE FROM tensions; DELETE FROM aliases');
   clearFactIndex(db);
@@ -143,12 +143,12 @@ export function hasEvents(db: Database, subject: string): boolean {
   return db.get('SELECT 1 FROM events WHERE subject = ?', subject) !== undefined;
 }
 
-/** Grows with every turn and event. */
+/** A number that grows with every turn and event, and so shows whether the store has changed. */
 export function measureLogGrowth(db: Database): number {
   return db.count('SELECT (SELECT coalesce(max(seq), 0) FROM events) + (SELECT coalesce(max(seq), 0) FROM turns)');
 }
 
-/** Notes that all the log holds now is an import's, or older. */
+/** Saves the end of the log after an import. `forge undo` does not reach back past it. */
 export function markImported(db: Database): void {
   db.run("INSERT OR REPLACE INTO meta SELECT 'imported', coalesce(max(seq), 0) FROM events");
 }
@@ -187,7 +187,7 @@ export interface Citation {
   turn: string;
   id: string;
   quote: string;
-  /** 1 while the sentence still holds: its fact is active and as it was said, or the sentence is what retired it. */
+  /** 1 if its fact is active and unedited, or if this sentence is the one that retired the fact. */
   holds: number;
   /** 1 if its fact is a guess. */
   isGuess: number;

@@ -1,17 +1,19 @@
+import { parseSentence } from '../../lib/language/sentence';
 import { toIndexText } from '../../lib/search/searchable';
 import type { Database } from '../../store/database';
 import type { Value } from '../../store/driver';
-import { RELATED_WEIGHT, weighIndexKeys } from '../compare/lookup-keys';
+import { makeLookupKeys, RELATED_WEIGHT, weighIndexKeys } from '../compare/lookup-keys';
 import { type Fact, type Kind, weighFact } from '../facts';
 import { idsOfFact } from './aliases';
 
 // A key that more facts than this share says little, so only the newest of them are looked at.
 const FACTS_PER_KEY = 60;
-// What a fact's line in a brief takes besides its text, generously.
+const RELATED_FACTS = 6;
+// A generous estimate of the characters that a fact's line in a brief needs besides its text.
 const LINE_CHARACTERS = 25;
 const STRONGEST_FIRST = 'ORDER BY standing DESC, updated_at DESC, seq DESC';
 
-/** The owner of every guess, which keeps guesses out of all that is read for a brief. */
+/** The `owner` column of every guess. Briefs read only the empty owner, so they leave guesses out. */
 export const GUESSES = '?';
 
 /** The agent's own to-do items belong to their session. The project's facts have the empty owner. */
@@ -20,7 +22,7 @@ function ownerOf({ guess, kind, source }: Fact): string {
   return source.speaker === 'agent' && kind === 'task' ? (source.sessionId ?? '') : '';
 }
 
-function selectFacts(db: Database, clauses: string, ...values: Value[]): Fact[] {
+export function selectFacts(db: Database, clauses: string, ...values: Value[]): Fact[] {
   return db.column<string>(`SELECT body FROM facts ${clauses}`, ...values).map((body) => JSON.parse(body));
 }
 
@@ -71,6 +73,11 @@ export function findRelatedFacts(db: Database, keys: string[], limit: number): F
   const best = `SELECT fact FROM json_each(?) AS keys CROSS JOIN fact_terms ON term = keys.value AND fact >= coalesce((${holders}), 0)
     GROUP BY fact HAVING sum(weight) >= ${RELATED_WEIGHT} ORDER BY sum(weight) DESC, fact DESC LIMIT ?`;
   return selectFacts(db, `WHERE seq IN (${best}) ORDER BY seq DESC`, JSON.stringify(keys), limit);
+}
+
+/** The active facts that a sentence may be about, newest first. */
+export function findFactsAbout(db: Database, text: string, limit = RELATED_FACTS): Fact[] {
+  return findRelatedFacts(db, makeLookupKeys([parseSentence(text)]), limit);
 }
 
 /** Active facts of one kind, strongest and then newest first, until their texts fill `characters`. */

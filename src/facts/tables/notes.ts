@@ -1,6 +1,6 @@
 import type { Database } from '../../store/database';
 
-/** A note as an agent wrote it, and what came of it. */
+/** A note as an agent wrote it, and its outcome. */
 export interface LoggedNote {
   key: string;
   sessionId: string | null;
@@ -21,7 +21,7 @@ export type Listener = 'agent' | 'user';
 const COLUMNS =
   'key, session_id AS sessionId, turn_key AS turnKey, at, kind, text, replaces, fact_id AS factId, refusal';
 
-/** `isNews`: the session's agent and user are still to hear of it. */
+/** If `isNews`, the session's agent is later told of the note, and its user of a refusal. */
 export function logNote(db: Database, note: LoggedNote, isNews: boolean): void {
   const { key, sessionId, turnKey, at, kind, text, replaces, factId, refusal } = note;
   db.run(

@@ -3,7 +3,7 @@ import { asFault } from '../../store/faults';
 import { idsOfFact } from './aliases';
 import { CITED_TURN } from './events';
 
-/** What remains of purged text: enough to know it again, and nothing to read. */
+/** A digest of purged text, by which it is recognised without being readable. */
 export interface PurgeMarker {
   hash: string;
   words: number;
@@ -28,7 +28,7 @@ export function eraseTurn(db: Database, key: string): void {
   db.run('DELETE FROM readings WHERE turn_key = ?', key);
 }
 
-/** The fingerprint stays, so that the transcript's copy of the turn is still known for the same turn. */
+/** Replaces a turn's text but keeps its fingerprint, so that the transcript's copy is still seen as a duplicate. */
 export function shortenTurn(db: Database, key: string, text: string): void {
   const highlights = "iif(highlights = '[]', '[]', json_array(json_array(0, CAST(? AS INTEGER), salience)))";
   db.run(`UPDATE turns SET text = ?, highlights = ${highlights} WHERE key = ?`, text, text.length, key);
@@ -42,7 +42,7 @@ export function eraseEventsAbout(db: Database, subject: string): void {
   for (const id of idsOfFact(db, subject)) db.run('DELETE FROM events WHERE subject = ?', id);
 }
 
-/** What a purged turn did to other facts stands, without its words. */
+/** Removes a purged turn's words from the events. Its effect on other facts stays. */
 export function eraseQuotesOf(db: Database, key: string): void {
   const ofTurn = `(change = ? OR ${CITED_TURN} = ?)`;
   db.run(`DELETE FROM events WHERE ${ofTurn} AND type IN ('repeated', 'reworded')`, key, key);

@@ -8,7 +8,7 @@ import { rebuildViews } from './events';
 
 type Rewrite = (text: string) => string;
 
-/** The rows that `rewrite` would change, each as the write that changes it. It writes nothing itself. */
+/** Returns one pending write for each row that `rewrite` would change. `applyRewrite` runs them. */
 export function planRewrite(db: Database, rewrite: Rewrite): (() => void)[] {
   const writes: (() => void)[] = [];
   const planColumn = (query: string, change: Rewrite, write: (text: string, id: string) => void) => {
@@ -17,25 +17,25 @@ export function planRewrite(db: Database, rewrite: Rewrite): (() => void)[] {
       if (changed !== text) writes.push(() => write(changed, id));
     }
   };
-  const updateBy = (sql: string) => (text: string, id: string) => void db.run(sql, text, id);
+  const makeUpdater = (sql: string) => (text: string, id: string) => void db.run(sql, text, id);
 
   planColumn('SELECT key AS id, text FROM turns', rewrite, (text, key) => replaceTurnText(db, key, text));
-  planColumn('SELECT key AS id, text FROM notes', rewrite, updateBy('UPDATE notes SET text = ? WHERE key = ?'));
+  planColumn('SELECT key AS id, text FROM notes', rewrite, makeUpdater('UPDATE notes SET text = ? WHERE key = ?'));
   planColumn(
     'SELECT seq AS id, body AS text FROM events',
     (body) => rewriteEventBody(body, rewrite),
-    updateBy('UPDATE events SET body = ? WHERE seq = ?'),
+    makeUpdater('UPDATE events SET body = ? WHERE seq = ?'),
   );
   planColumn(
     'SELECT path AS id, path AS text FROM edits',
     rewrite,
-    updateBy('UPDATE OR REPLACE edits SET path = ? WHERE path = ?'),
+    makeUpdater('UPDATE OR REPLACE edits SET path = ? WHERE path = ?'),
   );
   // A shared file's name is made of its fact's words. A fact whose file has another name finds it again by its id.
   planColumn(
     "SELECT seq AS id, body ->> 'file' AS text FROM events WHERE type = 'shared'",
     rewrite,
-    updateBy("UPDATE events SET body = json_set(body, '$.file', ?) WHERE seq = ?"),
+    makeUpdater("UPDATE events SET body = json_set(body, '$.file', ?) WHERE seq = ?"),
   );
   return writes;
 }

@@ -2,8 +2,9 @@ import type { Database } from '../../store/database';
 import { readSetting, saveSetting } from '../../store/meta';
 import type { Fact } from '../facts';
 import { listedIdSql } from './aliases';
+import { selectFacts } from './facts';
 
-/** How the shared files stood when they were last taken in. */
+/** The state of the shared files when they were last read. */
 export interface Sharing {
   signature: string;
   /** Set while some facts hold only because the main line has their files. */
@@ -19,13 +20,13 @@ export function saveSharing(db: Database, sharing: Sharing): void {
   saveSetting(db, 'sharing', sharing);
 }
 
-/** Has the files read again, for when their facts have changed under them. */
+/** Forces the shared files to be read again, after their facts have changed in the store. */
 export function resetSharing(db: Database): void {
   saveSharing(db, { signature: 'stale', problems: [] });
 }
 
 /** Every fact that has or had a file, oldest first. */
 export function sharedFacts(db: Database): Fact[] {
-  const sql = `SELECT body FROM facts WHERE id IN (SELECT ${listedIdSql('subject')} FROM events WHERE type = 'shared') ORDER BY seq`;
-  return db.column<string>(sql).map((body) => JSON.parse(body));
+  const sharedIds = `SELECT ${listedIdSql('subject')} FROM events WHERE type = 'shared'`;
+  return selectFacts(db, `WHERE id IN (${sharedIds}) ORDER BY seq`);
 }

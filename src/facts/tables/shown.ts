@@ -1,6 +1,6 @@
 import type { Database } from '../../store/database';
 
-/** What the model has had in front of it since the session's last compaction, and whether as a reminder. */
+/** Which of these ids the agent was shown since the session's last compaction, and whether in a reminder. */
 export function shownIn(db: Database, sessionId: string, ids: string[]): Map<string, 'seen' | 'reminded'> {
   const rows = db.all<{ id: string; reminded: number }>(
     'SELECT id, reminded FROM shown WHERE session_id = ? AND id IN (SELECT value FROM json_each(?))',

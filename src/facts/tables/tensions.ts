@@ -5,7 +5,7 @@ import { GUESSES } from './facts';
 
 export type TensionInFull = Omit<Tension, 'facts'> & { facts: [Fact, Fact] };
 
-// A tension is over as soon as either of its facts is, and is back if that is undone.
+// A tension counts as resolved while either of its facts is inactive.
 const JOINED = `SELECT t.id, severity, t.at, a.body AS older, b.body AS newer,
   iif(a.status = 'active' AND b.status = 'active', t.status, 'resolved') AS status
   FROM tensions AS t CROSS JOIN facts AS a ON a.id = ${listedIdSql('older')}
@@ -49,13 +49,6 @@ export function tensionsOf(db: Database, factId: string): TensionInFull[] {
 /** Newest first, and none with a guess. */
 export function activeTensions(db: Database, severity: Severity, limit: number): TensionInFull[] {
   const active = "t.status = 'active' AND severity = ? AND a.status = 'active' AND b.status = 'active'";
-  return db
-    .all<Row>(
-      `${JOINED} WHERE ${active} AND ? NOT IN (a.owner, b.owner) ORDER BY t.at DESC LIMIT ?`,
-      severity,
-      GUESSES,
-      limit,
-    )
-    .filter(makeDuplicateFilter(db))
-    .map(parseTensionRow);
+  const sql = `${JOINED} WHERE ${active} AND ? NOT IN (a.owner, b.owner) ORDER BY t.at DESC LIMIT ?`;
+  return db.all<Row>(sql, severity, GUESSES, limit).filter(makeDuplicateFilter(db)).map(parseTensionRow);
 }

@@ -1,5 +1,5 @@
-// Decides whether a turn is the user's standing word, and takes back one that turns out not to be.
-// Hooks, import and MCP all store turns through `recordTurn` and `takeIn`, which ask here. Call these inside a write.
+// Decides whether a person or a script wrote a turn, and withdraws turns that were blocked, cancelled or rewound.
+// Call these functions inside a write.
 import { fingerprint } from '../../lib/text/hash';
 import type { Database } from '../../store/database';
 import type { Turn } from '../../store/turn';
@@ -15,13 +15,13 @@ import {
 } from '../tables/authorship';
 import { appendEvents, eventsOfTurn, historyOf } from '../tables/events';
 
-// By these the user has made a fact their own, apart from the turn that first stated it.
+// After one of these events a fact stays, even if the turn that first stated it is withdrawn.
 const ENDORSEMENTS: Draft['type'][] = ['repeated', 'approved', 'locked', 'confirmed', 'edited', 'shared'];
 
-/** `second-prompt`: the user's, and it shows that the run before it was a conversation too. */
+/** `second-prompt` is the user's, and shows that the headless run before it was a conversation too. */
 export type Author = 'user' | 'script' | 'second-prompt';
 
-/** Who is behind a turn on the user's side that is about to be stored. */
+/** Decides who wrote a prompt or an answer that is about to be stored. */
 export function decideAuthor(db: Database, turn: Omit<Turn, 'highlights'>, isHeadless: boolean): Author {
   if (turn.kind !== 'prompt') return isScriptsRun(db, turn.sessionId) ? 'script' : 'user';
   const first = promptAtEnd(db, turn.sessionId, 'first');
@@ -41,7 +41,7 @@ export function isScriptsRun(db: Database, sessionId: string | null): boolean {
   return promptAtEnd(db, sessionId, 'last')?.isScripted === 1;
 }
 
-/** What the turn did to the facts no longer counts, so what it replaced is back. */
+/** Cancels the turn's events, which brings back the facts that it replaced. */
 export function withdrawTurn(db: Database, key: string, cause: WithdrawalCause, at: string): void {
   if (isWithdrawn(db, key)) return;
   const added = eventsOfTurn(db, key).filter((event) => event.type === 'added');
@@ -60,7 +60,7 @@ export function withdrawTurn(db: Database, key: string, cause: WithdrawalCause, 
   }
 }
 
-/** The transcript says that a hook refused a prompt. It may leave the prompt's text out. */
+/** Withdraws a prompt that the transcript reports as blocked by a hook. The report may lack the prompt's text. */
 export function withdrawBlocked(db: Database, sessionId: string, text: string, at: string): void {
   const prompts = unconfirmedPrompts(db, sessionId);
   const sameText = findTurnsWithSameText(db, { sessionId, kind: 'prompt', text }).map(({ key }) => key);
@@ -71,7 +71,7 @@ export function withdrawBlocked(db: Database, sessionId: string, text: string, a
 }
 
 /**
- * A prompt that left no row in a transcript which shows the others never reached the model. Call it only with the
+ * Withdraws prompts that are missing from the transcript, since they never reached the model. Call it only with the
  * transcript read to its end. If the row comes after all, the prompt is stored again from it.
  */
 export function withdrawUnsent(db: Database, sessionId: string, runningIds: (string | null)[], at: string): void {
@@ -82,10 +82,10 @@ export function withdrawUnsent(db: Database, sessionId: string, runningIds: (str
   }
 }
 
-/** A fork that goes back takes nothing from its parent, whose own conversation still holds those turns. */
+/** Withdraws the turns on an abandoned branch of a transcript. A fork leaves its parent session's turns alone. */
 export function withdrawAbandoned(db: Database, sessionId: string, branch: Abandoned, at: string): void {
   const keys = turnsShownBy(db, sessionId, branch.rowIds).filter((key) => !isWithdrawn(db, key));
-  // The hook weighed the new prompt against facts that are now going, so it is stored again from its row.
+  // The hook compared the new prompt with facts that are being withdrawn, so it is stored again from its row.
   if (keys.some((key) => eventsOfTurn(db, key).length > 0)) {
     for (const { key, isAnswered } of unconfirmedPrompts(db, sessionId))
       if (!isAnswered) withdrawTurn(db, key, 'reread', at);
@@ -104,7 +104,7 @@ const ROLE_OPENING =
 
 const NAMED_ROLE_OPENING = /^You(?: are|['’]re) \p{Lu}/u;
 
-/** "You are a code reviewer": how a program opens a run, however many prompts it goes on to send. */
+/** Whether a prompt opens like "You are a code reviewer", which marks a program's run however long it gets. */
 export function assignsRole(prompt: string): boolean {
   return ROLE_OPENING.test(prompt) || NAMED_ROLE_OPENING.test(prompt);
 }

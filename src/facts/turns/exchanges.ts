@@ -1,4 +1,4 @@
-// A turn of the user's as it reads today: beside the agent's message before it, and less what no longer holds.
+// Reads the user's stored turns together with the agent's messages that they answer, without retired sentences.
 import { shorten, toOneLine } from '../../lib/text/display';
 import { keepLettersAndDigits, makePhrasePattern } from '../../lib/text/terms';
 import type { Database } from '../../store/database';

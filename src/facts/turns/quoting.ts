@@ -36,7 +36,7 @@ export function cutPastes(text: string): string {
   return toOneLine(pieces.join(''));
 }
 
-// A recall quotes hundreds of turns, so these are told by patterns: reading each as a sentence would double its time.
+// A brief quotes hundreds of turns, so patterns are used here: parsing each as a sentence would double its time.
 const YES_OR_NO =
   /^\W*(?:y(?:es|eah|ep|up)?|no(?:pe)?|nah|ok(?:ay)?|sure|agreed?|sounds|go ahead|do (?:it|that)|s[ií]m?|oui|non|ja|nein)\b/i;
 const PICK =

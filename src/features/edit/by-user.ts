@@ -10,12 +10,13 @@ import {
   type TaskState,
 } from '../../facts/facts';
 import { normaliseId, requireActive, requireDecision, requireFact } from '../../facts/find';
+import { planRestorePredecessors } from '../../facts/history/predecessors';
 import { stampChange } from '../../facts/ids';
 import { makeStorable } from '../../facts/privacy/storable';
 import { appendEvents, eventsOfChange, hasImported, latestChange } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
 import { allTensions, type TensionInFull } from '../../facts/tables/tensions';
-import { applyProposal, planRestorePredecessors, storeTurn } from '../../facts/turns/store-turn';
+import { applyProposal, storeTurn } from '../../facts/turns/store-turn';
 import { Refusal } from '../../lib/errors';
 import { Sentence } from '../../lib/language/sentence';
 import { toOneLine } from '../../lib/text/display';

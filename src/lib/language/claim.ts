@@ -9,21 +9,21 @@ export interface Thing {
   terms: string[];
   /** The terms that are names. */
   names: string[];
-  /** It is itself taken or refused ("use X", "no X"), not part of a deed ("never edit X"). */
+  /** The thing itself is chosen or refused ("use X", "no X"), as opposed to an action on it ("never edit X"). */
   whole: boolean;
   technology: Technology | undefined;
 }
 
-/** What a sentence asserts, in a form that can be set against another's. */
+/** What a sentence asserts, in a form that can be compared with another sentence. */
 export interface Claim {
   favours: Thing[];
   opposes: Thing[];
   /** Terms for where or what it applies to: "for payments", "in views". */
   purpose: string[];
-  /** Every term before the reason, but for numbers and their units. */
+  /** Every term before the reason, except numbers and their units. */
   terms: string[];
   numbers: Quantity[];
-  /** It is short and plain enough for its purpose to be trusted. */
+  /** The sentence is short enough for `purpose` to be reliable. */
   focused: boolean;
   /** It forbids or refuses, and names nothing to do instead. */
   negative: boolean;
@@ -33,7 +33,7 @@ export interface Claim {
 const FINITE_VERBS = 'is are was were has have will would can does it they gets get got keeps makes';
 const PLACE_PREPOSITIONS = ['in', 'on', 'to', 'with', 'via', 'into', 'through'];
 
-// Past this many words of substance a sentence rambles, and most of its phrases are beside the point.
+// In a sentence with more content words than this, most phrases are incidental.
 const MAX_FOCUSED_WORDS = 9;
 
 export function parseClaim(sentence: Sentence): Claim {
@@ -41,26 +41,26 @@ export function parseClaim(sentence: Sentence): Claim {
   const { phrases, numbers, opposed } = new PhraseReader(sentence).readUpTo(end);
   promoteProductToObject(sentence, phrases);
   const focused = phrases.flatMap(({ indexes }) => indexes).length <= MAX_FOCUSED_WORDS;
-  const counts = ({ governed, whole, indexes }: Phrase) =>
+  const isRelevant = ({ governed, whole, indexes }: Phrase) =>
     focused || (governed && whole && (indexes.some((index) => sentence.isName(index)) || indexes.length > 1));
-  const things = (wanted: boolean) =>
+  const listThings = (wanted: boolean) =>
     phrases
-      .filter((phrase) => !phrase.role && phrase.opposed !== wanted && counts(phrase))
+      .filter((phrase) => !phrase.role && phrase.opposed !== wanted && isRelevant(phrase))
       .map((phrase) => toThing(sentence, phrase));
-  const termsIn = (some: Phrase[]) =>
+  const collectPhraseTerms = (some: Phrase[]) =>
     collectTerms(
       sentence,
       some.flatMap(({ indexes }) => indexes),
     );
-  const [favours, opposes] = [things(true), things(false)];
+  const [favours, opposes] = [listThings(true), listThings(false)];
   let reasonFrom = end;
   while (reasonFrom < sentence.length && (sentence.isPause(reasonFrom) || sentence.wordIs(reasonFrom, 'because since')))
     reasonFrom++;
   return {
     favours,
     opposes,
-    purpose: termsIn(phrases.filter(({ role }) => role)),
-    terms: termsIn(phrases),
+    purpose: collectPhraseTerms(phrases.filter(({ role }) => role)),
+    terms: collectPhraseTerms(phrases),
     numbers,
     focused,
     negative:
@@ -79,7 +79,7 @@ export function isSameThing(left: Thing, right: Thing): boolean {
   return namesMatch(left, right) && namesMatch(right, left);
 }
 
-/** Where "because …" begins, or a remark after a pause: "No Redis, ops won't run it". */
+/** The token at which the reason begins: a "because", or a remark after a pause ("No Redis, ops won't run it"). */
 function findReasonStart(sentence: Sentence): number {
   const verb = sentence.find('dismissal')?.to ?? sentence.frames.find(({ action }) => action !== 'chore')?.object ?? 0;
   let hasTopic = false;

@@ -9,7 +9,7 @@ export type Cue = Lead | Action | keyof typeof MARKERS | keyof typeof EUROPEAN |
 export const LEAD_CUES = Object.keys(LEADS) as Lead[];
 export const ACTION_CUES = Object.keys(ACTIONS) as Action[];
 
-/** A known phrase, from token `from` up to but not including token `to`. */
+/** A phrase of the lexicon, found from token `from` up to but not including token `to`. */
 export interface CueMatch {
   cue: Cue;
   from: number;
@@ -22,8 +22,8 @@ const LONGEST_PHRASE_WORDS = 5;
 const LONGEST_PHRASE_CHARACTERS = 9;
 
 // A table of phrases, not regular expressions: compiling that many patterns would double a hook's time.
-let spaced: Map<string, Cue[]> | undefined;
-let unspaced: Map<string, Cue[]> | undefined;
+let spacedPhrases: Map<string, Cue[]> | undefined;
+let unspacedPhrases: Map<string, Cue[]> | undefined;
 
 function buildPhraseTable(...lexicons: Record<string, string>[]): Map<string, Cue[]> {
   const phrases = new Map<string, Cue[]>();
@@ -35,39 +35,41 @@ function buildPhraseTable(...lexicons: Record<string, string>[]): Map<string, Cu
   return phrases;
 }
 
-/** Every known phrase, in order; of those that start together, the longest first. */
+/** Finds the lexicon's phrases, in order. Of those that start at one token, the longest comes first. */
 export function findCues(tokens: Token[]): CueMatch[] {
-  spaced ??= buildPhraseTable(LEADS, ACTIONS, MARKERS, EUROPEAN);
-  const marks: CueMatch[] = [];
+  spacedPhrases ??= buildPhraseTable(LEADS, ACTIONS, MARKERS, EUROPEAN);
+  const matches: CueMatch[] = [];
   for (let from = 0; from < tokens.length; from++) {
-    const first = marks.length;
+    const first = matches.length;
     const base = findBaseForm(tokens[from]?.word ?? '');
     let phrase = '';
     for (let to = from + 1; to <= from + LONGEST_PHRASE_WORDS; to++) {
       const token = tokens[to - 1];
-      // What stands in quotation marks or backticks is mentioned, not said.
+      // Words in quotation marks or backticks are only mentioned, so they are no cue.
       if (!token || token.shape === 'quoted' || token.shape === 'code') break;
       phrase = phrase ? `${phrase} ${token.word}` : token.word;
-      const cues = (token.shape === 'cjk' ? unspaced : spaced)?.get(phrase);
-      if (cues) marks.splice(first, 0, ...cues.map((cue) => ({ cue, from, to })));
-      const verbs = !cues && base ? spaced.get(phrase.replace(/^\S+/, base)) : undefined;
+      const cues = (token.shape === 'cjk' ? unspacedPhrases : spacedPhrases)?.get(phrase);
+      if (cues) matches.splice(first, 0, ...cues.map((cue) => ({ cue, from, to })));
+      const verbs = !cues && base ? spacedPhrases.get(phrase.replace(/^\S+/, base)) : undefined;
       const action = verbs?.find((cue) => cue in ACTIONS);
-      if (action) marks.splice(first, 0, { cue: action, from, to, inflected: true });
+      if (action) matches.splice(first, 0, { cue: action, from, to, inflected: true });
     }
   }
-  return marks;
+  return matches;
 }
 
-/** "Binning" and "nixed" as "bin" and "nix", if those are known verbs. */
+/** Turns "binning" and "nixed" into "bin" and "nix", if the lexicon has those verbs. */
 function findBaseForm(word: string): string | undefined {
   const stem = word.endsWith('ing') ? word.slice(0, -3) : word.endsWith('ed') ? word.slice(0, -2) : '';
   if (stem.length < 3) return undefined;
-  return [stem, `${stem}e`, stem.slice(0, -1)].find((base) => spaced?.has(base) || spaced?.has(`${base} with`));
+  return [stem, `${stem}e`, stem.slice(0, -1)].find(
+    (base) => spacedPhrases?.has(base) || spacedPhrases?.has(`${base} with`),
+  );
 }
 
 /** Cuts a run of Chinese, Japanese or Korean at the phrases that are known, so that each becomes a token. */
 export function splitAtCues(token: Token): Token[] {
-  unspaced ??= buildPhraseTable(EAST_ASIAN);
+  unspacedPhrases ??= buildPhraseTable(EAST_ASIAN);
   const pieces: Token[] = [];
   let taken = 0;
   const cut = (to: number) => {
@@ -77,7 +79,7 @@ export function splitAtCues(token: Token): Token[] {
   };
   for (let at = 0; at < token.word.length; at = Math.max(at + 1, taken)) {
     let length = Math.min(LONGEST_PHRASE_CHARACTERS, token.word.length - at);
-    while (length > 0 && !unspaced.has(token.word.slice(at, at + length))) length--;
+    while (length > 0 && !unspacedPhrases.has(token.word.slice(at, at + length))) length--;
     if (length === 0) continue;
     cut(at);
     cut(at + length);

@@ -1,6 +1,6 @@
 // Phrases are written as the tokeniser gives them: lower case, with contractions spelled out.
 
-/** What opens a clause and says how it is meant. */
+/** Phrases that open a clause and say how it is meant. */
 export const LEADS = {
   intent: `will, is going to, lets, were going to, let us, we will, we shall, we are going to, we are, we, i will, i am going to, i am, i say, i vote for,
     i vote, going to, we can just, we will be`,
@@ -22,7 +22,7 @@ export const LEADS = {
     should i, shall i, we could, we can, we might, we may, i suggest, i propose, can not we`,
 } as const;
 
-/** What a clause's verb does. */
+/** Verbs, grouped by what they do to their object. */
 export const ACTIONS = {
   adopt: `use, using, go with, going with, went with, gone with, go for, going for, stick with, sticking with, stick to,
     sticking to, stay with, staying with, stay on, choose, chose, chosen, pick, picked, adopt, adopting, adopted,
@@ -54,6 +54,7 @@ export const ACTIONS = {
     describe, draft, plan, brainstorm, paste, copy, stage, stash, checkout, mind, care, remember, like, dig, reproduce`,
 } as const;
 
+/** Phrases that count wherever they stand. The scorer has a weight for each group, so a change calls for retraining. */
 export const MARKERS = {
   filler: `oops, huh, whoops, ugh, tbh, mate, ok, okay, k, so, well, hmm, hm, um, uh, oh, ah, right, alright, all right, cool, great, good, nice, perfect,
     thanks, thank you, and, but, also, then, now, anyway, btw, by the way, please, hey, hi, just, yes, yeah, yep, yup,

@@ -1,7 +1,7 @@
 import { ACTION_CUES, type Action, type CueMatch, LEAD_CUES, type Lead } from './cues';
-import type { Sentence } from './sentence';
+import type { TaggedText } from './tagged-text';
 
-/** The skeleton of an English clause, such as "we will | never | use | …". */
+/** The structure of an English clause: lead, negation, verb and object, as in "we will | never | use | …". */
 export interface Frame {
   /** `command` is a bare imperative. */
   lead: Lead | 'command';
@@ -24,11 +24,11 @@ const BARE_SUBJECTS = ['will', 'is going to', 'we', 'i', 'we are', 'i am', 'we h
 const NOT_A_VERB =
   /(?:[^e]ed|[^su]s|..ing)$|^(?:mind|been|seen|heard|had|got|was|saw|knew|thought|the|an?|it|on|in|at|)$/;
 
-export function startsClause(sentence: Sentence, index: number): boolean {
+export function startsClause(sentence: TaggedText, index: number): boolean {
   return sentence.isPause(index - 1) || sentence.wordIs(index - 1, 'and but so then also because');
 }
 
-export function parseFrames(sentence: Sentence): Frame[] {
+export function parseFrames(sentence: TaggedText): Frame[] {
   const frames: Frame[] = [];
   let clause = 0;
   let imperative = sentence.opening;
@@ -49,12 +49,12 @@ export function parseFrames(sentence: Sentence): Frame[] {
 }
 
 /** With no punctuation: "use postgres for storage never edit the schema by hand". */
-function startsRunOnRule(sentence: Sentence, index: number): boolean {
+function startsRunOnRule(sentence: TaggedText, index: number): boolean {
   const opensRule = sentence.wordIs(index, 'never always') || sentence.tokens[index]?.raw.toLowerCase() === 'dont';
   return opensRule && sentence.word(index) !== 'not' && sentence.hasContent(index - 1, index);
 }
 
-function parseFrameAt(sentence: Sentence, from: number, clause: number, mayCommand: boolean): Frame | undefined {
+function parseFrameAt(sentence: TaggedText, from: number, clause: number, mayCommand: boolean): Frame | undefined {
   const first = sentence.at(from, LEAD_CUES);
   if (!first && !mayCommand) return undefined;
   const { lead, verb } = findVerb(sentence, first, from);
@@ -98,7 +98,7 @@ function parseFrameAt(sentence: Sentence, from: number, clause: number, mayComma
 type LeadMatch = CueMatch & { cue: Lead };
 
 /** Steps over adverbs, and from a bare subject to the lead that follows it: "we | must", "I am | leaning towards". */
-function findVerb(sentence: Sentence, first: LeadMatch | undefined, from: number) {
+function findVerb(sentence: TaggedText, first: LeadMatch | undefined, from: number) {
   let lead = first;
   let verb = first?.to ?? from;
   for (;;) {
@@ -114,6 +114,8 @@ function findVerb(sentence: Sentence, first: LeadMatch | undefined, from: number
 }
 
 /** Someone other than the user said what starts at `index`. */
-export function isReported(sentence: Sentence, index: number): boolean {
-  return sentence.marks.some(({ cue, from }) => cue === 'report' && from < index && !sentence.wordIs(from - 1, 'i we'));
+export function isReported(sentence: TaggedText, index: number): boolean {
+  return sentence.cueMatches.some(
+    ({ cue, from }) => cue === 'report' && from < index && !sentence.wordIs(from - 1, 'i we'),
+  );
 }

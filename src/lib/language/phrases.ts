@@ -7,7 +7,7 @@ import type { Sentence } from './sentence';
 export interface Phrase {
   indexes: number[];
   opposed: boolean;
-  /** It is itself taken or refused, not part of a deed. */
+  /** The thing itself is chosen or refused ("use X"), as opposed to an action on it ("edit X"). */
   whole: boolean;
   /** It directly follows a verb such as "use" or "drop", or a word such as "instead of". */
   governed: boolean;
@@ -22,31 +22,21 @@ export interface Quantity {
   unit: string;
 }
 
-/** These phrases frame a claim and are no part of it. */
+/** These phrases say how a claim is meant ("we must", "actually"), and are left out of its content. */
 export const FRAMING_CUES: Cue[] = [
   ...(['intent', 'settled', 'must', 'should', 'wish', 'preference', 'request', 'proposal', 'standing'] as const),
-  ...([
-    'reversal',
-    'dismissal',
-    'correction',
-    'note',
-    'open',
-    'hedge',
-    'todo',
-    'deferral',
-    'finality',
-    'verdict',
-  ] as const),
-  ...(['foreignRule', 'foreignChoice', 'foreignUse', 'foreignRefusal', 'foreignNegation', 'ruleLabel'] as const),
+  ...(['reversal', 'dismissal', 'correction', 'note', 'open', 'hedge'] as const),
+  ...(['todo', 'deferral', 'finality', 'verdict', 'ruleLabel'] as const),
+  ...(['foreignRule', 'foreignChoice', 'foreignUse', 'foreignRefusal', 'foreignNegation'] as const),
 ];
 
 const PREPOSITIONS = 'for as in on to with via under inside into at from through across against when per by';
-// The word after which the new thing is named.
+// For each verb of exchange, the words that introduce the new thing.
 const EXCHANGE_PREPOSITIONS = { switch: 'to onto', replace: 'with by for', drop: 'onto favor favour' };
 const UNIT = /^(?:[kmgt]i?b|bytes?|ms|(?:millisecond|sec|second|min|minute|hour|day|week|month|year)s?|px|percent)$/;
 const NUMBER_WORDS = splitWordList('zero one two three four five six seven eight nine ten eleven twelve');
 
-/** Walks a sentence, noting for each noun phrase whether it is wanted or unwanted, and its role. */
+/** Walks through a sentence and collects its noun phrases, each with its role and whether it is unwanted. */
 export class PhraseReader {
   readonly phrases: Phrase[] = [];
   readonly numbers: Quantity[] = [];
@@ -55,7 +45,7 @@ export class PhraseReader {
   private whole: boolean;
   private governsUpTo = -1;
   private role: string | undefined;
-  private open: Phrase | undefined;
+  private current: Phrase | undefined;
   private exchange: keyof typeof EXCHANGE_PREPOSITIONS | undefined;
 
   constructor(private readonly sentence: Sentence) {
@@ -72,17 +62,17 @@ export class PhraseReader {
   }
 
   readUpTo(end: number): this {
-    for (let index = this.start(); index < end; ) {
+    for (let index = this.skipPreamble(); index < end; ) {
       const frame = this.sentence.at(index, ['dismissal'])
         ? undefined
         : this.sentence.frames.find(({ from }) => from === index);
-      index = frame ? this.enter(frame) : (this.readTurningPoint(index) ?? this.readWord(index));
+      index = frame ? this.readFrame(frame) : (this.readTurningPoint(index) ?? this.readWord(index));
     }
     return this;
   }
 
-  /** Past a preamble: "Security relented: sessions must …", "Legal says we must …". */
-  private start(): number {
+  /** The first token after a preamble such as "Security relented: …" or "Legal says …". */
+  private skipPreamble(): number {
     const { sentence } = this;
     const colon = sentence.nextPause(sentence.opening);
     const isPreamble = sentence.word(colon) === ':' && sentence.hasContent(colon, sentence.frames[0]?.from ?? 0);
@@ -92,7 +82,7 @@ export class PhraseReader {
 
   // Each of the readers below returns the next token to read.
 
-  private enter({ action, negated, absolute, lead, from, verb, object }: Frame): number {
+  private readFrame({ action, negated, absolute, lead, from, verb, object }: Frame): number {
     const { sentence } = this;
     // "Never commit and push" forbids both.
     const carriesOn =
@@ -102,39 +92,39 @@ export class PhraseReader {
       sentence.wordIs(verb, 'add adding install include have do') ||
       (sentence.wordIs(verb, 'be take') && sentence.toolAt(object) !== undefined);
     this.exchange = action === 'switch' || action === 'replace' || action === 'drop' ? action : undefined;
-    this.turn(carriesOn || negated !== (action === 'drop' || action === 'replace'));
+    this.switchSide(carriesOn || negated !== (action === 'drop' || action === 'replace'));
     this.whole =
       takes || (!action && sentence.word(verb - 1) !== 'to' && ['wish', 'preference', 'settled'].includes(lead));
-    if (action === 'switch' && !negated && !this.crossesOver(object - 1)) this.role = 'for';
+    if (action === 'switch' && !negated && !this.readExchangePreposition(object - 1)) this.role = 'for';
     this.governsUpTo = this.whole ? object + 2 : -1;
-    if (!takes && (action || verb === from)) this.add(verb);
-    else if (takes && sentence.isPronoun(object)) this.claimAntecedent();
+    if (!takes && (action || verb === from)) this.addWord(verb);
+    else if (takes && sentence.isPronoun(object)) this.resolvePronoun();
     return Math.max(object, from + 1);
   }
 
-  /** A word after which things change sides. */
+  /** Reads a word that turns wanted into unwanted or back, such as "instead of". Undefined for other words. */
   private readTurningPoint(index: number): number | undefined {
     const { sentence } = this;
-    if (this.exchange && this.crossesOver(index)) return index + 1;
+    if (this.exchange && this.readExchangePreposition(index)) return index + 1;
     const dismissal = sentence.at(index, ['dismissal', 'foreignInsteadAfter']);
     if (dismissal && sentence.word(dismissal.to) !== 'of') {
       const subjects = dismissal.cue === 'dismissal' ? this.phrases : this.phrases.slice(-1);
       for (const phrase of subjects) phrase.opposed ||= !phrase.role;
       if (sentence.word(index) === 'never') {
         this.opposed = true;
-        this.claimAntecedent();
+        this.resolvePronoun();
       }
-      this.open = undefined;
+      this.current = undefined;
       return dismissal.to;
     }
-    if (sentence.at(index, ['foreignChoice']) && sentence.has('reversal', 'foreignInstead')) this.turn(false);
+    if (sentence.at(index, ['foreignChoice']) && sentence.has('reversal', 'foreignInstead')) this.switchSide(false);
     const contrast = sentence.at(index, ['bound'])
       ? undefined
       : sentence.at(index, ['contrast', 'foreignInstead', 'foreignRefusal']);
     const outranks =
-      sentence.word(index) === 'over' && this.whole && this.open && sentence.tokens[index + 1]?.shape !== 'number';
+      sentence.word(index) === 'over' && this.whole && this.current && sentence.tokens[index + 1]?.shape !== 'number';
     if (!contrast && !outranks) return undefined;
-    this.turn(true);
+    this.switchSide(true);
     this.governsUpTo = (contrast?.to ?? index + 1) + 1;
     return contrast?.to ?? index + 1;
   }
@@ -147,20 +137,20 @@ export class PhraseReader {
       : sentence.at(index, shape === 'cjk' ? [...FRAMING_CUES, 'filler'] : FRAMING_CUES);
     if (shape === 'number' || NUMBER_WORDS.indexOf(sentence.word(index)) > 1) return this.readQuantity(index);
     if (sentence.word(index) === 'asked' && sentence.word(index + 1) === ':') return this.readQuestion(index + 2);
-    if (framing) this.open = undefined;
+    if (framing) this.current = undefined;
     else if (sentence.wordIs(index, PREPOSITIONS) || sentence.at(index, ['foreignPurpose'])) {
       this.role = sentence.word(index);
-      this.open = undefined;
-    } else if (shape === 'mark' || sentence.wordIs(index, 'and or but vs')) this.pause(index);
-    else this.add(index);
+      this.current = undefined;
+    } else if (shape === 'mark' || sentence.wordIs(index, 'and or but vs')) this.readPause(index);
+    else this.addWord(index);
     return framing?.to ?? index + 1;
   }
 
-  /** The question that an answer belongs to gives it a purpose, and nothing more. */
+  /** Reads the "(asked: …)" of a stored answer. The question's words count only as the answer's purpose. */
   private readQuestion(from: number): number {
     this.role = 'for';
-    this.open = undefined;
-    for (let index = from; index < this.sentence.length; index++) if (!this.sentence.isName(index)) this.add(index);
+    this.current = undefined;
+    for (let index = from; index < this.sentence.length; index++) if (!this.sentence.isName(index)) this.addWord(index);
     return this.sentence.length;
   }
 
@@ -178,21 +168,21 @@ export class PhraseReader {
     return to;
   }
 
-  private add(index: number): void {
+  private addWord(index: number): void {
     const { sentence } = this;
     if (!sentence.hasContent(index, index + 1)) return;
     // Two tools in a row are two things: "Postgres + Redis".
-    if (!this.open || (sentence.toolAt(index) && this.open.indexes.some((other) => sentence.toolAt(other)))) {
+    if (!this.current || (sentence.toolAt(index) && this.current.indexes.some((other) => sentence.toolAt(other)))) {
       const governed = index <= this.governsUpTo;
       if (governed) this.governsUpTo = index + 3;
-      this.open = { indexes: [], opposed: this.opposed, whole: this.whole, governed, role: this.role };
-      this.phrases.push(this.open);
+      this.current = { indexes: [], opposed: this.opposed, whole: this.whole, governed, role: this.role };
+      this.phrases.push(this.current);
     }
-    this.open.indexes.push(index);
+    this.current.indexes.push(index);
   }
 
   /** In "Nx was a mistake. We're not using it", what is refused is Nx. */
-  private claimAntecedent(): void {
+  private resolvePronoun(): void {
     const { sentence, opposed } = this;
     const isName = (index: number) => sentence.isName(index);
     const phrase = this.phrases.find(({ indexes }) => indexes.some(isName));
@@ -206,36 +196,36 @@ export class PhraseReader {
       });
   }
 
-  private turn(opposed: boolean): void {
+  private switchSide(opposed: boolean): void {
     this.opposed = opposed;
-    this.open = this.role = undefined;
+    this.current = this.role = undefined;
   }
 
-  /** The "from" and "to" of a switch, or the "with" of a replacement. False for any other word. */
-  private crossesOver(index: number): boolean {
-    if (this.sentence.wordIs(index, 'from off')) this.turn(true);
+  /** Reads the "from" or "to" of a switch, or the "with" of a replacement. Returns false for any other word. */
+  private readExchangePreposition(index: number): boolean {
+    if (this.sentence.wordIs(index, 'from off')) this.switchSide(true);
     else if (
       this.exchange &&
       (this.sentence.wordIs(index, EXCHANGE_PREPOSITIONS[this.exchange]) ||
         (this.exchange === 'drop' && this.sentence.word(index) === 'for' && this.sentence.toolAt(index + 1)))
     ) {
-      this.turn(false);
+      this.switchSide(false);
       this.exchange = undefined;
     } else return false;
     this.governsUpTo = index + 2;
     return true;
   }
 
-  /** A list goes on past a comma or an "and"; "…, X instead" and "X for a and Y for b" start afresh. */
-  private pause(index: number): void {
+  /** A list continues past a comma or an "and". In "…, X instead" and "X for a and Y for b" a new object starts. */
+  private readPause(index: number): void {
     const { sentence } = this;
-    this.open = undefined;
+    this.current = undefined;
     if (
       sentence.word(index) === 'but' ||
       sentence.wordIs(index + 1, 'just only') ||
       sentence.word(index + 2) === 'instead'
     )
-      this.turn(false);
+      this.switchSide(false);
     else if (sentence.isName(index + 1) && (this.role !== 'subject' || sentence.frames.length === 0))
       this.role = undefined;
   }

@@ -1,0 +1,31 @@
+import type { Database } from '../../store/database';
+import { parsePosition } from '../compare/position';
+import { findRelation, isRelationTrusted } from '../compare/relation';
+import type { Draft } from '../events';
+import type { Fact } from '../facts';
+import { wasAddedAfter } from '../tables/events';
+import { factsReplacedBy, findFactsAbout } from '../tables/facts';
+
+/** Plans to restore the facts that a mistaken fact replaced, except those that a later fact has overtaken. */
+export function planRestorePredecessors(db: Database, id: string): Draft[] {
+  const successors = new Set([id]);
+  const toRestore: Fact[] = [];
+  for (const successor of successors) {
+    for (const fact of factsReplacedBy(db, successor)) {
+      if (fact.status === 'forgotten') successors.add(fact.id);
+      else if (!isOvertaken(db, fact, successor, id)) toRestore.push(fact);
+    }
+  }
+  return toRestore.map((fact) => ({ type: 'restored', subject: fact.id }));
+}
+
+/** Whether a fact that came after its successor, other than the mistake, says the same or speaks against it. */
+function isOvertaken(db: Database, fact: Fact, successor: string, mistake: string): boolean {
+  return findFactsAbout(db, fact.text).some((later) => {
+    if (later.id === mistake || later.source.speaker !== 'user' || !wasAddedAfter(db, later.id, successor))
+      return false;
+    const [newer, older] = [parsePosition(later), parsePosition(fact)];
+
+    return findRelation(newer, older, false) !== undefined && isRelationTrusted(newer, older);
+  });
+}
