@@ -53,7 +53,7 @@ export class Conversation {
     return brief.text;
   }
 
-  storeDelivery(fields) {
+  deliver(fields) {
     const { sessionId, promptId } = this;
     return storeDelivery(this.project.db, {
       sessionId,
