@@ -16,7 +16,7 @@ import { turnByKey, userTurnBefore } from '../../store/turns';
 import { askModel, type Model } from './ask';
 import { checkEdits } from './check-edits';
 import { buildExcerpt, CLASSIFYING, type Edits, EXTRACTING } from './questions';
-import { setRefinementState, updateLedger } from './queue';
+import { listUnconfirmedKeys, setRefinementState, updateLedger } from './queue';
 import { measureBytes, measureRoom } from './request-size';
 import type { ModelSettings } from './settings';
 
@@ -98,10 +98,10 @@ function excerptFor(db: Database, turn: Turn, maxBytes: number): Exchange['excer
   const forgotten = listCitations(db, [turn.key]).filter(({ id }) => factById(db, id)?.status === 'forgotten');
   const text = forgotten.reduce((rest, { quote }) => rest.replaceAll(quote, ''), turn.text);
   const message = findAnsweredMessage(db, turn, userTurnBefore(db, turn));
-  for (let share = 1; ; share *= 0.8) {
-    const excerpt = buildExcerpt(text, message, share);
-    if (measureBytes(excerpt) <= maxBytes) return excerpt;
-  }
+  let excerpt = buildExcerpt(text, message);
+  for (let share = 0.8; share > 0.001 && measureBytes(excerpt) > maxBytes; share *= 0.8)
+    excerpt = buildExcerpt(text, message, share);
+  return excerpt;
 }
 
 /** The turns' own facts, those that bear on them, and the goals and rules that they might strain. */
@@ -113,9 +113,10 @@ function factsToShow(db: Database, exchanges: Exchange[]): { fact: Fact; turn?: 
     findRelatedFacts(db, makeLookupKeys([parseSentence(excerpt.user.slice(0, 600))]), 4),
   );
   const standing = (['constraint', 'goal', 'decision'] as const).flatMap((kind) => strongestFacts(db, kind, 500));
-  const all = [...own, ...[...related, ...standing].map((fact) => ({ fact }))].filter(
-    ({ fact }) => fact.source.speaker === 'user',
-  );
+  // A fact repeats its prompt's words, so it is held back for as long as that prompt is.
+  const heldBack = new Set(listCitations(db, listUnconfirmedKeys(db)).map(({ id }) => id));
+  const others = [...related, ...standing].filter(({ id }) => !heldBack.has(id)).map((fact) => ({ fact }));
+  const all = [...own, ...others].filter(({ fact }) => fact.source.speaker === 'user');
   return all
     .filter(({ fact }, index) => all.findIndex((other) => other.fact.id === fact.id) === index)
     .slice(0, MAX_FACTS);

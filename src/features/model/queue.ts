@@ -1,7 +1,20 @@
 import type { Database } from '../../store/database';
 import { readSetting, saveSetting } from '../../store/meta';
-import type { Turn } from '../../store/turn';
+import { MCP_SESSION_PREFIX, type Turn } from '../../store/turn';
 import { BY_USER, IS_QUOTABLE, IS_SCRIPTED, TURN_COLUMNS, type TurnRow, toTurn } from '../../store/turns';
+
+/**
+ * A hook stores a prompt before the client has decided whether another hook blocks it, and before the transcript says
+ * that a script wrote it. So the worker waits until the transcript shows the prompt, or the agent has answered it.
+ * Turns from `forge turn` or MCP, and answers to the agent's own questions, cannot be blocked.
+ */
+const HAS_REACHED_AGENT = `(kind <> 'prompt' OR session_id IS NULL OR session_id GLOB '${MCP_SESSION_PREFIX}*'
+  OR EXISTS (SELECT 1 FROM sightings WHERE sightings.turn_key = turns.key)
+  OR EXISTS (SELECT 1 FROM turns AS reply WHERE reply.session_id = turns.session_id AND reply.kind = 'reply'
+    AND reply.at >= turns.at AND reply.prompt_id IS turns.prompt_id
+    AND (turns.prompt_id IS NOT NULL OR NOT EXISTS (SELECT 1 FROM turns AS next WHERE next.session_id = turns.session_id
+      AND next.kind = 'prompt' AND next.seq > turns.seq AND next.at <= reply.at))))`;
+const QUEUED = "FROM refinements CROSS JOIN turns ON key = turn_key WHERE state = 'queued'";
 
 export function lastTurnSeq(db: Database): number {
   return db.count('SELECT coalesce(max(seq), 0) FROM turns');
@@ -21,16 +34,21 @@ export function emptyQueue(db: Database): void {
   db.exec("DELETE FROM refinements WHERE state IN ('queued', 'scripted')");
 }
 
-export function hasQueuedTurns(db: Database): boolean {
-  return db.get("SELECT 1 FROM refinements WHERE state = 'queued'") !== undefined;
+export function hasTurnsToSend(db: Database): boolean {
+  return db.get(`SELECT 1 ${QUEUED} AND ${HAS_REACHED_AGENT}`) !== undefined;
+}
+
+/** The keys of the queued prompts that are not yet known to have reached the agent. */
+export function listUnconfirmedKeys(db: Database): string[] {
+  return db.column(`SELECT key ${QUEUED} AND NOT ${HAS_REACHED_AGENT}`);
 }
 
 /** Oldest first. A turn that was withdrawn or purged in the meantime leaves the queue. */
-export function listQueuedTurns(db: Database, limit: number): (Turn & { attempts: number })[] {
+export function listTurnsToSend(db: Database, limit: number): (Turn & { attempts: number })[] {
   db.exec(
     `DELETE FROM refinements WHERE state = 'queued' AND NOT EXISTS (SELECT 1 FROM turns WHERE key = turn_key AND ${IS_QUOTABLE})`,
   );
-  const sql = `SELECT ${TURN_COLUMNS}, attempts FROM refinements CROSS JOIN turns ON key = turn_key WHERE state = 'queued' ORDER BY seq LIMIT ?`;
+  const sql = `SELECT ${TURN_COLUMNS}, attempts ${QUEUED} AND ${HAS_REACHED_AGENT} ORDER BY seq LIMIT ?`;
   return db.all<TurnRow & { attempts: number }>(sql, limit).map((row) => ({ ...toTurn(row), attempts: row.attempts }));
 }
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Project } from '../../workspace/open';
 import { readChosenProvider } from './consent';
-import { hasQueuedTurns, lastTurnSeq, type ModelLedger, queueTurnsAfter, readLedger, updateLedger } from './queue';
+import { hasTurnsToSend, lastTurnSeq, type ModelLedger, queueTurnsAfter, readLedger, updateLedger } from './queue';
 
 /** How long a worker may run. What it leaves is taken up after a later hook. */
 export const WORKER_MS = 5 * 60_000;
@@ -37,7 +37,7 @@ function handToWorker({ db, checkout }: Project, seq: number): void {
     queueTurnsAfter(db, seq);
     const ledger = readLedger(db);
     const isPaused = (ledger.pausedUntil ?? 0) > Date.now() + LONGEST_SLEEP_MS;
-    if (!hasQueuedTurns(db) || isPaused || isWorkerRunning(ledger) || ledger.spawns >= DAILY_SPAWNS) return;
+    if (!hasTurnsToSend(db) || isPaused || isWorkerRunning(ledger) || ledger.spawns >= DAILY_SPAWNS) return;
     // Not execa: loading it would take longer than the rest of the hook.
     const { spawn } = require('node:child_process') as typeof import('node:child_process');
     const program = join(__dirname, '..', 'bin', 'forge.js');

@@ -7,7 +7,7 @@ import { connectModel, type Model, ModelFailure } from './ask';
 import { BATCH_TURNS, refineBatch } from './batch';
 import { readChosenProvider } from './consent';
 import type { Failure } from './providers/provider';
-import { listQueuedTurns, readLedger, setRefinementState, updateLedger } from './queue';
+import { listTurnsToSend, readLedger, setRefinementState, updateLedger } from './queue';
 import { readModelSettings } from './settings';
 import { isWorkerRunning, LONGEST_SLEEP_MS, WORKER_MS } from './start-worker';
 
@@ -44,11 +44,11 @@ export async function runWorker(project: Project): Promise<void> {
 }
 
 /** The next batch, or how long to wait for it. With neither, it gives up its place in the same write. */
-function claim(db: Database, deadline: number): ReturnType<typeof listQueuedTurns> | number | undefined {
+function claim(db: Database, deadline: number): ReturnType<typeof listTurnsToSend> | number | undefined {
   return db.write(() => {
     const ledger = readLedger(db);
     if (isWorkerRunning(ledger) && ledger.worker?.pid !== process.pid) return undefined;
-    const queued = listQueuedTurns(db, BATCH_TURNS);
+    const queued = listTurnsToSend(db, BATCH_TURNS);
     const wait = (ledger.pausedUntil ?? 0) - Date.now();
     const isOver =
       queued.length === 0 || wait > LONGEST_SLEEP_MS || Date.now() + Math.max(0, wait) > deadline - LONGEST_SLEEP_MS;

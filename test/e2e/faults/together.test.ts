@@ -24,6 +24,7 @@ test('sessions write beside an MCP server, the page, a model worker and an impor
     const session = new Session(project);
     await session.start();
     for (const text of prompts) await session.say(text);
+    await session.end();
   };
   const note = async () => {
     for (const text of rules(6, 'noted')) expect((await call('remember', { text })).error).toBeUndefined();

@@ -17,6 +17,7 @@ test('a key lying around spends nothing', async () => {
   const project = projectUsing(model, null);
   const session = await startedSession(project);
   await session.say(OBLIQUE);
+  await session.reply('Done.');
   expect([await workersOf(project), await requestsAfterTurn(project, model)]).toEqual([[], 0]);
   expect(modelCheck(project).detail).toBe('off: nothing is sent anywhere');
 });

@@ -19,7 +19,8 @@ import { KEY, OBLIQUE, OBLIQUE_FACT, startModel } from '../../support/model.mjs'
 async function refine(talk, edits) {
   const model = await startModel({ edit: edits });
   const connection = { provider: 'anthropic', apiKey: KEY, baseUrl: model.url, timeoutMs: 30_000 };
-  const settings = { ...connection, fastModel: 'fast', qualityModel: 'quality', dailyCalls: 99, dailyTokens: 1e6 };
+  const limits = { contextTokens: 200_000, dailyCalls: 99, dailyTokens: 1e6 };
+  const settings = { ...connection, ...limits, fastModel: 'fast', qualityModel: 'quality' };
   await refineBatch(
     talk.project.db,
     { settings, provider: connectProvider(connection) },

@@ -143,7 +143,9 @@ test("a model has room to think, but not past the day's cap", async () => {
 test('with no credit, the worker asks once and keeps the turn', async () => {
   const model = await startModel({ fault: (_, response) => refuse(response, 429, {}, { code: 'insufficient_quota' }) });
   const project = projectUsing(model, 'openai');
-  await (await startedSession(project)).say(OBLIQUE);
+  const session = await startedSession(project);
+  await session.say(OBLIQUE);
+  await session.reply('Done.');
   await workerGone(project);
   expect([model.requests.length, modelCheck(project).detail]).toEqual([
     1,

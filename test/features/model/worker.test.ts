@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { Session } from '../../support/host.mjs';
 import {
@@ -18,10 +19,14 @@ const edit = ({ turns }) => ({
   add: turns.filter(({ user }) => user === OBLIQUE).map(({ turn }) => ({ ...OBLIQUE_FACT, turn })),
 });
 
-async function saidTo(model, ...prompts) {
-  const session = await startedSession(projectUsing(model));
-  for (const prompt of prompts) await session.say(prompt);
+async function sayAndAnswer(session, prompt) {
+  await session.say(prompt);
+  await session.reply('Done.');
   return session;
+}
+
+async function saidTo(model, prompt) {
+  return sayAndAnswer(await startedSession(projectUsing(model)), prompt);
 }
 
 test('hooks do not wait, one worker takes the turns in batches, and it exits when they are done', async () => {
@@ -32,7 +37,9 @@ test('hooks do not wait, one worker takes the turns in batches, and it exits whe
   const model = await startModel({ edit, fault: () => held });
   const { project } = await saidTo(model, 'look at the header');
   await eventually(() => expect(model.requests).toHaveLength(1));
-  await Promise.all([OBLIQUE, 'run the tests', 'open the log'].map((prompt) => new Session(project).say(prompt)));
+  await Promise.all(
+    [OBLIQUE, 'run the tests', 'open the log'].map((prompt) => sayAndAnswer(new Session(project), prompt)),
+  );
   expect(await workersOf(project)).toHaveLength(1);
 
   release();
@@ -45,13 +52,60 @@ test('it sends redacted prose only, and turns that do not matter go no further',
   const model = await startModel({ fault: () => ({ text: '{"durable":[]}' }) });
   const session = await startedSession(projectUsing(model));
   await session.reply('Here it is:\n```\nconst fileContents = 1;\n```\nAnything else?');
-  await session.say(
+  await sayAndAnswer(
+    session,
     'why does DB_PASSWORD=not-a-real-pw-91 fail? <private>ask the auditor</private>\n```\npasted tool output\n```',
   );
   await workerGone(session.project);
   expect(model.requests.map(({ input }) => input)).toEqual([
     { turns: [{ turn: 1, agent: 'Here it is:\nAnything else?', user: 'why does DB_PASSWORD=[redacted] fail?' }] },
   ]);
+});
+
+describe('a prompt', () => {
+  const RULE = 'Never mention the merger.';
+  /** Runs the prompt's hook, which the client does before it writes anything about the prompt. */
+  function submit(session, prompt) {
+    session.promptId = randomUUID();
+    return session.fire('UserPromptSubmit', { prompt });
+  }
+
+  test.each([
+    [
+      'blocked',
+      { type: 'system', subtype: 'informational', content: 'UserPromptSubmit operation blocked by hook:\nno' },
+    ],
+    ["a program's", { type: 'user', message: { role: 'user', content: RULE }, origin: { kind: 'task-notification' } }],
+  ])('that turns out to be %s is never sent, and neither is its fact', async (_, row) => {
+    const model = await startModel();
+    const session = await startedSession(projectUsing(model));
+    await session.say(OBLIQUE);
+    await submit(session, RULE);
+    await workerGone(session.project);
+    expect(session.project.facts()).toMatchObject([{ text: RULE }]);
+
+    session.write({ ...row, promptId: session.promptId });
+    await sayAndAnswer(session, 'run the tests');
+    await workerGone(session.project);
+    expect(model.requests.map(({ input }) => input.turns[0].user)).toEqual([
+      OBLIQUE,
+      OBLIQUE,
+      'run the tests',
+      'run the tests',
+    ]);
+    expect(model.requests.filter(({ raw }) => raw.includes('merger'))).toEqual([]);
+  });
+
+  test('with no row in the transcript is sent once the agent answers it, and not when it answers another', async () => {
+    const model = await startModel({ fault: () => ({ text: '{"durable":[]}' }) });
+    const session = await startedSession(projectUsing(model));
+    for (const prompt of [OBLIQUE, 'run the tests']) await submit(session, prompt);
+    expect([await workersOf(session.project), model.requests]).toEqual([[], []]);
+
+    await session.fire('Stop', { last_assistant_message: 'Done.' });
+    await workerGone(session.project);
+    expect(model.requests.map(({ input }) => input.turns)).toEqual([[{ turn: 1, user: 'run the tests' }]]);
+  });
 });
 
 describe('retries', () => {
@@ -80,7 +134,7 @@ describe('retries', () => {
     const model = await startModel({ fault: (_, response) => refuse(response, 401) });
     const session = await saidTo(model, OBLIQUE);
     await workerGone(session.project);
-    await session.say('run the tests');
+    await sayAndAnswer(session, 'run the tests');
     expect([model.requests.length, await workersOf(session.project)]).toEqual([1, []]);
   });
 
@@ -139,7 +193,7 @@ test('old turns are sent only by forge refine, after its estimate, and only once
   const { project } = session;
   await session.say(OBLIQUE);
   project.forge('init', '--llm', 'anthropic');
-  await session.say('run the tests');
+  await sayAndAnswer(session, 'run the tests');
   await workerGone(project);
   expect(await forge(project, 'refine')).toMatchObject({
     exitCode: 1,
