@@ -9,7 +9,7 @@ import { nameOf, type Project } from '../../workspace/open';
 import type { Lesson } from './formats/lesson';
 import { mergePlans, type Plan } from './formats/plan';
 import type { Choice } from './planning/choices';
-import { type Cluster, clusterLessons } from './planning/clusters';
+import type { Cluster } from './planning/clusters';
 import { type Conflict, findConflicts, listSkillAdvice } from './planning/conflicts';
 import { planChoice, planClusters } from './planning/local-plan';
 import { dropBroadTags } from './planning/themes';
@@ -26,8 +26,8 @@ export interface Assessment {
   survey: Survey;
   young: Lesson[];
   ready: Lesson[];
-  /** Of the ready lessons that wait for no choice. */
-  clusters: Cluster[];
+  /** The ready lessons that this pass may use: those that wait for no choice about a conflict. */
+  undisputed: Lesson[];
   disputes: Dispute[];
   decayed: { name: string; days: number }[];
   /** Advice that a skill still gives, from a fact that the user has since replaced or forgotten. */
@@ -54,8 +54,8 @@ export function assessLessons(place: Place | Project, minAge: number): Assessmen
       : [],
   );
   const outdated = 'db' in place ? outdatedIn(place, found) : [];
-  const clusters = clusterLessons(undisputed, found.lessons, found.skills);
-  return { survey: found, young, ready, clusters, disputes: [...disputes.values()], decayed, outdated };
+
+  return { survey: found, young, ready, undisputed, disputes: [...disputes.values()], decayed, outdated };
 }
 
 function outdatedIn({ db }: Project, { lessons, skills }: Survey): Assessment['outdated'] {
@@ -78,7 +78,8 @@ export function canResolve([{ skill }]: Dispute): boolean {
 
 /** What carries out the user's choices, and what the lessons' own words make of the clusters. */
 export function planWithoutModel(
-  { survey, clusters }: Assessment,
+  survey: Survey,
+  clusters: Cluster[],
   choices: Map<Dispute, Choice>,
 ): { chosen: Plan; themes: Plan } {
   const { folder, linksIn } = survey.target;

@@ -9,6 +9,7 @@ import { type Assessment, type Dispute, planWithoutModel } from './assessment';
 import { isEmptyPlan, mergePlans, type Plan, parsePlan } from './formats/plan';
 import { requestModelPlan } from './model-plan';
 import type { Choice } from './planning/choices';
+import { clusterLessons } from './planning/clusters';
 import { findOverruledAdvice } from './planning/skill-text';
 import { saveSeenLessons } from './ready-notice';
 
@@ -20,19 +21,20 @@ export interface Proposal extends StagedPlan {
 
 export async function proposePlan(
   place: Place | Project,
-  review: Assessment,
+  { survey, undisputed }: Assessment,
   choices: Map<Dispute, Choice>,
   mayAskModel: boolean,
 ): Promise<Proposal> {
-  const { chosen, themes } = planWithoutModel(review, choices);
+  const clusters = clusterLessons(undisputed, survey.lessons, survey.skills);
+  const { chosen, themes } = planWithoutModel(survey, clusters, choices);
   const answer =
-    mayAskModel && 'db' in place && !isEmptyPlan(themes) ? await requestModelPlan(place, review) : undefined;
+    mayAskModel && 'db' in place && !isEmptyPlan(themes) ? await requestModelPlan(place, survey, clusters) : undefined;
   const written = answer && 'plan' in answer ? answer : undefined;
   const plan = mergePlans(chosen, written?.plan ?? themes);
-  const outcome = isEmptyPlan(plan) ? { changes: [], actions: [], warnings: [] } : stagePlan(plan, review.survey);
+  const outcome = isEmptyPlan(plan) ? { changes: [], actions: [], warnings: [] } : stagePlan(plan, survey);
   const fallback =
     answer && 'problem' in answer ? [`The plan is from the lessons' own words, because ${answer.problem}.`] : [];
-  const disagreements = (written ? [] : review.clusters.flatMap(({ lessons }) => findOverruledAdvice(lessons))).map(
+  const disagreements = (written ? [] : clusters.flatMap(({ lessons }) => findOverruledAdvice(lessons))).map(
     ({ older, newer }) => `Two lessons disagree, and the newer holds: "${newer}" replaces "${older}"`,
   );
   return { ...outcome, warnings: [...fallback, ...disagreements, ...outcome.warnings], plan, model: written?.model };

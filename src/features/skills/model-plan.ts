@@ -5,14 +5,17 @@ import { askModel, connectModel, ModelFailure } from '../model/ask';
 import { measureBytes, measureRoom } from '../model/request-size';
 import { readModelSettings } from '../model/settings';
 import { stagePlan } from './applying/stage-plan';
-import { type Assessment, currentMonth } from './assessment';
+import { currentMonth } from './assessment';
 import { type Plan, validatePlan } from './formats/plan';
+import type { Cluster } from './planning/clusters';
 import { buildPlanningInput, MAX_LESSONS, PLANNING } from './planning/model-request';
+import type { Survey } from './survey';
 
 /** The chosen model's plan, once it is known to keep every rule; or why there is none. Undefined if no model is chosen. */
 export async function requestModelPlan(
   project: Project,
-  { survey, clusters }: Assessment,
+  survey: Survey,
+  clusters: Cluster[],
 ): Promise<{ plan: Plan; model: string } | { problem: string } | undefined> {
   try {
     const settings = readModelSettings(project);
