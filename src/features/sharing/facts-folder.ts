@@ -1,7 +1,7 @@
-import { type Dirent, existsSync, readdirSync } from 'node:fs';
+import { closeSync, type Dirent, existsSync, openSync, readdirSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { readDocument } from '../../lib/files/documents';
-import { findFiles, MARKDOWN_DOCUMENT_NAME, pathWithin, readIfPresent } from '../../lib/files/files';
+import { findFiles, MARKDOWN_DOCUMENT_NAME, pathWithin } from '../../lib/files/files';
 import { fingerprint } from '../../lib/text/hash';
 import { describeReadError } from '../../lib/text/unreadable';
 import type { Place } from '../../workspace/locate';
@@ -31,11 +31,15 @@ function saved(file: string): Saved {
 
 /** Changes whenever the files do, and is empty if there are none. Every session's start asks, so it makes one call for a file. */
 export function fingerprintFactFiles({ checkout }: Place): string {
+  // One byte over the limit, so that the fingerprint changes when a file crosses it.
+  const buffer = Buffer.allocUnsafe(MAX_FILE_BYTES + 1);
   const pickSharedContent = (folder: string): string[] =>
     entriesIn(folder).flatMap((entry) => {
       const path = `${folder}/${entry.name}`;
       if (entry.isDirectory()) return [entry.name, ...pickSharedContent(path)];
-      return MARKDOWN_DOCUMENT_NAME.test(entry.name) ? `${entry.name}\n${entry.isFile() && readIfPresent(path)}` : [];
+      return MARKDOWN_DOCUMENT_NAME.test(entry.name)
+        ? `${entry.name}\n${entry.isFile() && readStart(path, buffer)}`
+        : [];
     });
   const content = pickSharedContent(join(checkout, FACTS_FOLDER)).join();
   return content && fingerprint(content);
@@ -46,5 +50,17 @@ function entriesIn(folder: string): Dirent[] {
     return existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
   } catch {
     return [];
+  }
+}
+
+function readStart(path: string, buffer: Buffer): string | undefined {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(path, 'r');
+    return buffer.toString('latin1', 0, readSync(descriptor, buffer));
+  } catch {
+    return undefined; // `readFactFiles` reports the cause.
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
   }
 }
