@@ -14,13 +14,7 @@ import {
 import { redact } from '../../lib/secrets/redact';
 import { decodeText } from '../../lib/text/decode';
 import { shorten, toOneLine } from '../../lib/text/display';
-import {
-  formatMarkdown,
-  parseMarkdown,
-  readDateField,
-  readListField,
-  readTextField,
-} from '../../lib/text/front-matter';
+import { formatMarkdown, parseMarkdown, readIsoDate, readListField, readTextField } from '../../lib/text/front-matter';
 import { ID_PATTERN } from '../../lib/text/hash';
 import { describeReadError, Unreadable } from '../../lib/text/unreadable';
 import { type Content, digestContent, pickSharedContent, type SharedFact } from './shared-fact';
@@ -37,9 +31,10 @@ export function formatFactFile({ id, author, date, content: { kind, text, ...own
 
 export function parseFactFile(bytes: Uint8Array): SharedFact | { problem: string } {
   try {
-    const { fields, body } = parseMarkdown(decodeText(bytes));
+    const file = decodeText(bytes);
+    const { fields, body } = parseMarkdown(file);
     const [id, author] = [readTextField(fields.id)?.toLowerCase(), wordsIn(fields.author, MAX_NAME_CHARACTERS)];
-    return { id, author, date: readDateField(fields.date), content: contentIn(fields, textOfBody(body)) };
+    return { id, author, date: readIsoDate(fields, 'date', file), content: contentIn(fields, textOfBody(body), file) };
   } catch (error) {
     return { problem: describeReadError(error) };
   }
@@ -77,7 +72,7 @@ function textOfBody(body: string): string {
   return text;
 }
 
-function contentIn(fields: Record<string, unknown>, text: string): Content {
+function contentIn(fields: Record<string, unknown>, text: string, file: string): Content {
   const choice = <Value extends string>(name: string, values: readonly Value[]): Value | undefined => {
     const given = readTextField(fields[name]);
     const value = values.find((candidate) => candidate === given?.toLowerCase().replace(/[ -]/, '_'));
@@ -117,8 +112,7 @@ function contentIn(fields: Record<string, unknown>, text: string): Content {
     case 'exploration':
       return { ...common, options: list('options') };
     case 'task': {
-      const due = readDateField(fields.due);
-      if (readTextField(fields.due) && !due) throw new Unreadable('its due date is not written as YYYY-MM-DD');
+      const due = readIsoDate(fields, 'due', file);
       const priority = choice('priority', PRIORITIES) ?? 'normal';
       return { ...common, state: choice('state', TASK_STATES) ?? 'pending', priority, due };
     }

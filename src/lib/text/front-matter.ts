@@ -66,13 +66,12 @@ export function readListField(value: unknown): string[] {
   return items.flatMap((item) => readTextField(item) ?? []);
 }
 
-/** YYYY-MM-DD from a date that starts with its year, or names its month. 01/02/2030 could be either of two days. */
-export function readDateField(value: unknown): string | undefined {
-  const text = readTextField(value) ?? '';
-  const [, year, month = '', day = ''] = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)/.exec(text) ?? [];
-  const numeric = year && `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`;
-  const isWorded = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i.test(text) && /\b\d{4}\b/.test(text);
-  const time = Date.parse(numeric ?? (isWorded ? `${text.replace(/(\d)(?:st|nd|rd|th)\b/, '$1')} UTC` : ''));
-  const date = Number.isNaN(time) ? undefined : new Date(time).toISOString().slice(0, 10);
-  return numeric && date !== numeric ? undefined : date;
+/** The day of a field's ISO date or time, if it is set. `file` is the whole text, so that an error can name the line. */
+export function readIsoDate(fields: Record<string, unknown>, name: string, file: string): string | undefined {
+  const value = readTextField(fields[name]);
+  if (!value) return undefined;
+  const day = /^\d{4}-\d\d-\d\d(?=$|[T ]\d\d:\d\d)/.exec(value)?.[0];
+  if (day && new Date(day).toJSON()?.startsWith(day)) return day;
+  const line = file.split(/\r\n?|\n/).findIndex((text) => new RegExp(`^\\W*${name}\\W*:`, 'i').test(text)) + 1;
+  throw new Unreadable(`its ${name} on line ${line || 2} is not a date; write it as YYYY-MM-DD`);
 }

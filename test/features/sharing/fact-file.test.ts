@@ -42,7 +42,7 @@ test.each([
   ['a list on one line', FILE.replace(/\n {2}- MySQL\n {2}- /, ' MySQL, ')],
   ['wrapped text and a comment', FILE.replace('We’ll use ', '<!-- agreed -->\nWe’ll use\n')],
   ['its text as a heading', FILE.replace('We’ll', '# We’ll')],
-  ['a date in words', FILE.replace('2025-03-01', 'March 1st, 2025')],
+  ['a time after its date', FILE.replace('2025-03-01', '2025-03-01 23:30')],
   ['fields of its own', FILE.replace('kind:', 'ticket: 12 # why\nkind:')],
 ])('reads a file with %s', (_, content) => {
   expect(parsed(content)).toEqual(EXPECTED);
@@ -67,7 +67,9 @@ test.each([
   ['---\nkind: constructor\n---\nUse tabs.', 'its kind is "constructor", not one of goal'],
   ['---\nkind: rule\nkind: task\n---\nUse tabs.', 'line 3 is not valid YAML'],
   ['---\n- rule\n---\nUse tabs.', 'not a list of "name: value" lines'],
-  ['---\nkind: task\ndue: 01/02/2030\n---\nUse tabs.', 'YYYY-MM-DD'],
+  ['---\nkind: task\ndue: 01/02/2030\n---\nUse tabs.', 'its due on line 3 is not a date; write it as YYYY-MM-DD'],
+  ['\n---\nkind: rule\nDate: March 1st, 2025\n---\nUse tabs.', 'its date on line 4'],
+  ['---\ndate: 2025-02-30\nkind: rule\n---\nUse tabs.', 'its date on line 2'],
   [`---\nkind: rule\n---\n${'word '.repeat(500)}`, 'over 2000 characters'],
   ['\0\x01\x02', 'not text'],
 ])('says what is wrong with %j', (content, problem) => {

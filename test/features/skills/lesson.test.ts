@@ -73,7 +73,8 @@ test('without takeaways, goes by its corrections, then by what failed', () => {
 test.each([
   ['Use fake timers.', 'front matter'],
   [FILE.replace('type: lesson', 'type: spec'), 'its type is "spec"'],
-  [FILE.replace('date: 2025-03-01', 'date: 01/03/2025'), 'needs a date'],
+  [FILE.replace('date: 2025-03-01', 'date: 01/03/2025'), 'its date on line 3 is not a date; write it as YYYY-MM-DD'],
+  [FILE.replace('date: 2025-03-01', 'date:'), 'needs a date'],
   ['---\ndate: 2025-03-01\n---\n## Takeaways\n\n- \n', 'nothing under Takeaways'],
   [FILE.replace('- Use', '<<<<<<< HEAD\n- Use'), 'conflict marker'],
 ])('says what is wrong with %j', (text, problem) => {

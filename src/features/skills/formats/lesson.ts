@@ -4,7 +4,7 @@ import { shorten, slugify, toOneLine } from '../../../lib/text/display';
 import {
   formatMarkdown,
   parseMarkdown,
-  readDateField,
+  readIsoDate,
   readListField,
   readTextField,
 } from '../../../lib/text/front-matter';
@@ -43,7 +43,7 @@ export function parseLesson(path: string, text: string): Lesson {
   const type = readTextField(fields.type)?.toLowerCase() ?? 'lesson';
   if (type !== 'lesson') throw new Unreadable(`its type is "${shorten(toOneLine(type), 30)}", not lesson`);
   // Never the file's own time, which a clone resets.
-  const date = readDateField(fields.date) ?? readDateField(/\d{4}-\d\d-\d\d/.exec(path)?.[0]);
+  const date = readIsoDate(fields, 'date', text) ?? findDateInPath(path);
   if (!date) throw new Unreadable('it needs a date, written as YYYY-MM-DD');
 
   const items = parseItems(redact(body), (title) => SECTIONS.some((known) => known.test(title)));
@@ -63,6 +63,10 @@ export function parseLesson(path: string, text: string): Lesson {
     failures: takeaways === failures ? [] : failures,
     factId: readTextField(fields.forge_fact),
   };
+}
+
+function findDateInPath(path: string): string | undefined {
+  return path.match(/\d{4}-\d\d-\d\d/g)?.find((day) => new Date(day).toJSON()?.startsWith(day));
 }
 
 function textOf({ lead, details }: Item): string {

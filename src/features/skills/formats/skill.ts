@@ -4,7 +4,7 @@ import {
   asMeant,
   formatMarkdown,
   parseMarkdown,
-  readDateField,
+  readIsoDate,
   readListField,
   readTextField,
   splitFrontMatter,
@@ -44,7 +44,7 @@ export function parseSkill(name: string, text: string): Skill {
     authorship: readTextField(metadata.origin) !== ORIGIN ? 'foreign' : isAsWritten ? 'forged' : 'edited',
     lessons: readListField(metadata.source_lessons).map(normaliseLessonPath),
     pinned: /^(?:true|yes|on|1)$/i.test(readTextField(metadata.pinned) ?? readTextField(fields.pinned) ?? ''),
-    forgedOn: readDateField(metadata.forged_at),
+    forgedOn: readIsoDate(metadata, 'forged_at', text),
     decayDays: Number(/^\d+$/.exec(readTextField(metadata.decay_after_days) ?? '')?.[0] ?? DECAY_DAYS),
   };
 }
