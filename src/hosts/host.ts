@@ -69,7 +69,7 @@ export interface UninstallPlan {
   steps: Step[];
   /** The files that init may have added to git's exclude list. */
   excludedPaths: string[];
-  stateChanges: Partial<State>;
+  stateChanges?: Partial<State>;
   /** What goes on capturing after the uninstall, as a clause for the user. */
   stillCapturing?: string;
 }
@@ -80,6 +80,8 @@ export type DoctorCheck = (place: Place) => string;
 export interface HostSetup {
   /** Whether its hooks run the copy of Forge under ~/.forge. */
   usesLauncher: boolean;
+  /** Why `--guard` is refused, for a host that cannot have one. */
+  whyNoGuard?: string;
   /** How state.json says that it is installed. `user`: in the client, for all of the user's projects. */
   installedScope(state: State | undefined): 'shared' | 'local' | 'user' | undefined;
   /** Whether the project's files hold its hooks, as in a teammate's fresh clone. */

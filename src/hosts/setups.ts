@@ -1,8 +1,22 @@
 // Apart from hosts.ts, because set-up needs zod and two parsers, which a hook must not load.
-import { runsInitsServer } from './claude/server';
-import { currentHost } from './hosts';
+import type { Place } from '../workspace/locate';
+import { readState } from '../workspace/state';
+import { claudeSetup, pluginSetup } from './claude/setup';
+import { codexSetup } from './codex/setup';
+import type { HostSetup } from './host';
+import { currentHost, DEFAULT_HOST, HOSTS, type HostName } from './hosts';
+
+export const SETUPS: Record<HostName, HostSetup> = { claude: claudeSetup, codex: codexSetup, plugin: pluginSetup };
+
+/** The hosts that state.json names; failing that, those whose hooks are in the project's files; else the default. */
+export function findInstalledHosts(place: Place): typeof HOSTS {
+  const state = readState(place);
+  const saved = HOSTS.filter(({ name }) => SETUPS[name].installedScope(state));
+  const found = saved.length > 0 ? saved : HOSTS.filter(({ name }) => SETUPS[name].hasHookFiles(place));
+  return found.length > 0 ? found : [DEFAULT_HOST];
+}
 
 /** Whether the client that started this MCP server also runs another of Forge's. */
 export function hasDuplicateServer(cwd: string): boolean {
-  return currentHost().name === 'plugin' && runsInitsServer(cwd);
+  return SETUPS[currentHost().name].hasDuplicateServer?.(cwd) === true;
 }

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { settingsProblem } from '../../src/hosts/claude/settings-schema';
+import { SETTINGS_FORMAT } from '../../src/hosts/claude/settings-schema';
 import { put } from '../support/files.mjs';
 import { scratchProject } from '../support/scratch.mjs';
 import { talk } from './client.mjs';
@@ -18,7 +18,7 @@ test.each([
   const json = JSON.stringify({ ...settings, hooks: { ...settings.hooks, ...marker } });
   put(project.dir, '.claude/settings.json', json);
   const { sent } = await talk(project, ['Hello.']);
-  expect({ client: sent[0].includes('the hook ran'), forge: !settingsProblem(json) }).toEqual({
+  expect({ client: sent[0].includes('the hook ran'), forge: !SETTINGS_FORMAT.findProblem(json) }).toEqual({
     client: loads,
     forge: loads,
   });

@@ -87,7 +87,7 @@ export function addSetupCommands(program: Command): void {
   subcommand(program, 'uninstall', "take Forge's hooks and MCP server out of this project, and keep the memory")
     .option('--local', "turn Forge off for you alone, and leave the team's files as they are")
     .action(async (options: JsonOption & { local?: boolean; yes?: boolean }) => {
-      const { planUninstall, findTeamFiles } = await setUp();
+      const { planUninstall, findTeamFiles } = await import('../../features/setup/uninstall');
       const steps = planUninstall(process.cwd(), options.local === true);
       if (!options.yes) await confirmTeamChange(findTeamFiles(steps));
       carryOut(steps, options);

@@ -2,13 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { withStore } from '../../facts/open/store';
-import { checkHooks, checkPlugin } from '../../hosts/claude/checks';
-import { checkServer } from '../../hosts/claude/server-check';
-import { localSettingsPath, namesLauncher, sharedSettingsPath } from '../../hosts/claude/settings-file';
-import { checkSkill } from '../../hosts/claude/skill';
-import { CODEX_CHECKS } from '../../hosts/codex/checks';
-import { codexHooksPath } from '../../hosts/codex/install';
-import { HOSTS, type HostName as Host } from '../../hosts/hosts';
+import type { DoctorCheck } from '../../hosts/host';
+import { findInstalledHosts, SETUPS } from '../../hosts/setups';
 import { Curable, Improvable } from '../../lib/curable';
 import { Refusal } from '../../lib/errors';
 import { formatCount } from '../../lib/text/display';
@@ -34,7 +29,7 @@ import { describeNoteTaking } from '../review/status';
 import { readFactFiles } from '../sharing/facts-folder';
 import { requirePlace, takeMoveNotice } from '../upgrade/place';
 import { replaceDamagedDatabase } from './repair';
-import { integrityProblem } from './salvage';
+import { findIntegrityProblem } from './salvage';
 import { checkSecrets, StoredSecrets } from './secrets-check';
 
 const LOCK_WAIT_MS = 2000;
@@ -48,60 +43,56 @@ export interface Check {
   fixed?: string;
 }
 
-/** Each returns what it found, or throws what is wrong. A later one may rely on an earlier one's cure. */
-function checksFor(hosts: Host[]): Record<string, (place: Place) => string> {
-  const usesLauncher = hosts.some((host) => host !== 'plugin');
+/** In the order that they run: a check may rely on the cure of an earlier one. */
+function listChecks(hosts: ReturnType<typeof findInstalledHosts>): Record<string, DoctorCheck> {
+  const setups = hosts.map(({ name }) => SETUPS[name]);
+  const usesLauncher = setups.some((setup) => setup.usesLauncher);
   return {
-    memory: checkFolder,
+    memory: checkMemoryFolder,
     ...(usesLauncher && { launcher: checkLauncher }),
     driver: (place) => checkDriver(place, usesLauncher),
     database: checkDatabase,
     state: checkState,
-    ...(hosts.includes('claude') && { hooks: checkHooks, 'mcp server': checkServer, skill: checkSkill }),
-    ...(hosts.includes('plugin') && { plugin: checkPlugin }),
-    ...(hosts.includes('codex') && CODEX_CHECKS),
-    'waiting turns': checkWaiting,
-    secrets: (place) => whenReadable(place, checkSecrets),
+    ...Object.fromEntries(setups.flatMap(({ checks }) => Object.entries(checks))),
+    'waiting turns': checkWaitingTurns,
+    secrets: (place) => describeIfReadable(place, checkSecrets),
     'shared facts': checkSharedFacts,
-    notes: (place) => whenReadable(place, describeNoteTaking),
-    model: (place) => whenReadable(place, describeModelStatus),
-    'last capture': (place) => checkLastCapture(place, hosts[0] === 'codex' ? 'codex' : 'claude'),
+    notes: (place) => describeIfReadable(place, describeNoteTaking),
+    model: (place) => describeIfReadable(place, describeModelStatus),
+    'last capture': (place) =>
+      describeIfReadable(
+        place,
+        ({ db }) => recentTurns(db, 1)[0]?.at ?? `none yet: start \`${hosts[0]?.program}\` here and say something`,
+      ),
     'last error': checkLastError,
   };
 }
 
-/** Those on record. Without any, those that the files show, else the default. */
-function hostsOf(place: Place): Host[] {
-  const { hooks, codex, plugin } = readState(place) ?? {};
-  const inUse = { claude: hooks && hooks !== 'removed', codex, plugin };
-  const recorded = HOSTS.map(({ name }) => name).filter((host) => inUse[host]);
-  if (recorded.length > 0) return recorded;
-  if (hooks || !namesLauncher(codexHooksPath(place))) return ['claude'];
-  return [sharedSettingsPath(place), localSettingsPath(place)].some(namesLauncher) ? ['claude', 'codex'] : ['codex'];
-}
-
+/** With `fix`, applies the cures. Redacting stored secrets cannot be undone, so it also needs `mayRedact`. */
 export function runChecks(cwd: string, fix: boolean, mayRedact = false): Check[] {
   const place = requirePlace(cwd);
-  const examine = (name: string, check: () => string, mayFix: boolean): Check => {
+  const runCheck = (name: string, check: () => string, mayFix: boolean): Check => {
     try {
       return { name, ok: true, detail: check() };
     } catch (error) {
       if (mayFix && error instanceof Curable && (mayRedact || !(error instanceof StoredSecrets))) {
-        const cured = examine(name, error.fix, false);
-        return cured.ok ? { ...examine(name, check, false), fixed: cured.detail } : cured;
+        const cured = runCheck(name, error.fix, false);
+        return cured.ok ? { ...runCheck(name, check, false), fixed: cured.detail } : cured;
       }
       const { message, cure } = error instanceof Refusal ? error : asFault(error);
       return { name, ok: error instanceof Improvable, detail: message, cure };
     }
   };
-  return Object.entries(checksFor(hostsOf(place))).map(([name, check]) => examine(name, () => check(place), fix));
+  const checks = listChecks(findInstalledHosts(place));
+  return Object.entries(checks).map(([name, check]) => runCheck(name, () => check(place), fix));
 }
 
 export function driverName(): string {
   return loadDriver().name;
 }
 
-function askLauncher(place: Place, argument: string): string | undefined {
+/** Returns what the launcher prints, or undefined if it fails. */
+function runLauncher(place: Place, argument: string): string | undefined {
   const env = { CLAUDE_PROJECT_DIR: place.checkout };
   const { exitCode, stdout } = execaSync(process.execPath, [launcherPath(), argument], {
     env,
@@ -111,47 +102,47 @@ function askLauncher(place: Place, argument: string): string | undefined {
   return exitCode === 0 && stdout ? stdout : undefined;
 }
 
-function reinstall(): string {
+function reinstallRuntime(): string {
   planRuntimeInstall().run();
   return 'copied this Forge to ~/.forge';
 }
 
-function checkFolder(place: Place): string {
-  const [plain, proper] = [plainFolder(place.root), intendedFolder(place.root)];
+function checkMemoryFolder(place: Place): string {
+  const [plain, intended] = [plainFolder(place.root), intendedFolder(place.root)];
   const where = `kept in ${place.folder}`;
   const refused = findRefusedMemory(place.checkout);
   if (refused) return `${where}; ${refused.message}`;
-  if (plain === proper || !existsSync(join(plain, 'forge.db')))
+  if (plain === intended || !existsSync(join(plain, 'forge.db')))
     return [where, takeMoveNotice(place)].filter(Boolean).join('. ');
   throw new Refusal(
-    `${plain} could not be moved to ${proper}, and \`git clean\` would delete it`,
+    `${plain} could not be moved to ${intended}, and \`git clean\` would delete it`,
     'Close the sessions that use it, make both folders and ~/.forge writable, and run `forge doctor` again.',
   );
 }
 
 function checkLauncher(place: Place): string {
-  const version = existsSync(launcherPath()) && askLauncher(place, '--version');
-  const program = version && askLauncher(place, '--which');
+  const version = existsSync(launcherPath()) && runLauncher(place, '--version');
+  const program = version && runLauncher(place, '--which');
   if (!program || !existsSync(join(program, '../../dist/hook.cjs')))
-    throw new Curable('hooks find no Forge to run under ~/.forge', reinstall);
+    throw new Curable('hooks find no Forge to run under ~/.forge', reinstallRuntime);
   if (storeFormatOf(join(program, '../..')) < FORMAT_VERSION)
-    throw new Curable(`hooks run an older Forge, at ${program}, which cannot read this memory`, reinstall);
+    throw new Curable(`hooks run an older Forge, at ${program}, which cannot read this memory`, reinstallRuntime);
   return `hooks run Forge ${version} at ${program}`;
 }
 
-/** The Forge that hooks run may have another binary than this one. */
+/** The Forge that hooks run may have another SQLite binary than this one. */
 function checkDriver(place: Place, usesLauncher: boolean): string {
-  const own = driverName();
-  const hooks = usesLauncher && existsSync(launcherPath()) ? askLauncher(place, 'driver') : own;
+  const ownDriver = driverName();
+  const hookDriver = usesLauncher && existsSync(launcherPath()) ? runLauncher(place, 'driver') : ownDriver;
   const fault = new Fault('no-driver', 'in the Forge that hooks run');
-  if (!hooks) throw new Curable(fault.message, reinstall, fault.cure);
-  return `${hooks} on Node ${process.versions.node}`;
+  if (!hookDriver) throw new Curable(fault.message, reinstallRuntime, fault.cure);
+  return `${hookDriver} on Node ${process.versions.node}`;
 }
 
 function checkDatabase(place: Place): string {
   try {
     return withStore(place, LOCK_WAIT_MS, ({ db }) => {
-      if (integrityProblem(db)) throw new Fault('damaged');
+      if (findIntegrityProblem(db)) throw new Fault('damaged');
       // A write that changes nothing shows a lock or a read-only file.
       return db.write(() => {
         db.exec('DELETE FROM meta WHERE 0');
@@ -177,7 +168,7 @@ function checkState(place: Place): string {
   });
 }
 
-function checkWaiting(place: Place): string {
+function checkWaitingTurns(place: Place): string {
   const count = listWaitingFiles(place).length;
   if (count === 0) return 'none';
   try {
@@ -195,22 +186,11 @@ function checkSharedFacts(place: Place): string {
   return files.length > 0 ? formatCount(files.length, 'file') : 'none';
 }
 
-function whenReadable(place: Place, describe: (project: Project) => string): string {
+function describeIfReadable(place: Place, describe: (project: Project) => string): string {
   try {
     return withStore(place, LOCK_WAIT_MS, describe);
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    return 'unknown while the database cannot be read';
-  }
-}
-
-function checkLastCapture(place: Place, program: string): string {
-  try {
-    return (
-      withStore(place, LOCK_WAIT_MS, ({ db }) => recentTurns(db, 1)[0]?.at) ??
-      `none yet: start \`${program}\` here and say something`
-    );
-  } catch {
     return 'unknown while the database cannot be read';
   }
 }

@@ -21,17 +21,17 @@ const SMALL_TABLES = [
   'secret_marks',
   'scripted',
 ];
-const PAGE_ROWS = 200;
+const BATCH_ROWS = 200;
 const HEADER_BYTES = 100;
 const PAGE_BYTES = 4096;
 const PAGE_COUNT_OFFSET = 28;
-// With the end of a table unreadable, this many misses in a row are taken for its end.
+// If the end of a table is unreadable, reading stops after this many row numbers in a row that give nothing.
 const MAX_MISSES = 20_000;
 
 /** The first thing wrong with the file, if anything is. */
-export function integrityProblem(db: Database): string | undefined {
-  const [verdict] = db.column<string>('PRAGMA integrity_check(1)');
-  if (verdict !== 'ok') return verdict;
+export function findIntegrityProblem(db: Database): string | undefined {
+  const [result] = db.column<string>('PRAGMA integrity_check(1)');
+  if (result !== 'ok') return result;
   // SQLite checks its own structure, and not what the rows hold.
   const garbled = Object.entries({ turns: 'highlights', events: 'body', facts: 'body' }).find(([table, column]) =>
     db.get(`SELECT 1 FROM ${table} WHERE NOT json_valid(${column})`),
@@ -45,10 +45,10 @@ export function salvageInto(db: Database, damagedFile: string): void {
   if (!damaged) return;
   try {
     db.write(() => {
-      for (const table of LOG_TABLES) for (const row of readableLog(damaged, table)) copy(db, table, row);
+      for (const table of LOG_TABLES) for (const row of readLogRows(damaged, table)) copyRow(db, table, row);
       for (const table of SMALL_TABLES) {
-        attempt(() => {
-          for (const row of damaged.each<Row>(`SELECT * FROM ${table} NOT INDEXED`)) copy(db, table, row);
+        tryOrSkip(() => {
+          for (const row of damaged.each<Row>(`SELECT * FROM ${table} NOT INDEXED`)) copyRow(db, table, row);
         });
       }
       // Transcripts that still exist are read again, which brings back turns that were lost here.
@@ -65,19 +65,19 @@ export function salvageInto(db: Database, damagedFile: string): void {
   }
 }
 
-/** As it is; failing that, with the header or the whole first page of a new store, whose tables start on the same pages. */
+/** If it does not open, copies in the header, then the first page, of a new store, whose tables start on the same pages. */
 function openDamaged(file: string): Database | undefined {
   for (const bytes of [0, HEADER_BYTES, PAGE_BYTES]) {
-    if (bytes > 0) overwriteStart(file, soundFirstPage(`${file}-model`).subarray(0, bytes));
-    const db = attempt(() => new Database(file, 0));
-    attempt(() => db?.allowDamage());
-    if (LOG_TABLES.every((table) => attempt(() => db?.all(`SELECT * FROM ${table} LIMIT 0`)))) return db;
+    if (bytes > 0) overwriteStart(file, makeFreshFirstPage(`${file}-fresh`).subarray(0, bytes));
+    const db = tryOrSkip(() => new Database(file, 0));
+    tryOrSkip(() => db?.allowDamage());
+    if (LOG_TABLES.every((table) => tryOrSkip(() => db?.all(`SELECT * FROM ${table} LIMIT 0`)))) return db;
     db?.close();
   }
   return undefined;
 }
 
-function soundFirstPage(scratchFile: string): Buffer {
+function makeFreshFirstPage(scratchFile: string): Buffer {
   openDatabase(scratchFile, 0).close();
   const page = readFileSync(scratchFile).subarray(0, PAGE_BYTES);
   rmSync(scratchFile);
@@ -91,28 +91,29 @@ function overwriteStart(file: string, bytes: Buffer): void {
   closeSync(descriptor);
 }
 
-/** Reads in pages, and steps over unreadable rows one at a time. */
-function* readableLog(damaged: Database, table: string): Generator<Row> {
+/** Reads in batches, and steps over unreadable rows one at a time. */
+function* readLogRows(damaged: Database, table: string): Generator<Row> {
   for (let next = 1, misses = 0; misses < MAX_MISSES; ) {
-    const from = (limit: number) =>
-      attempt(() => damaged.all<Row>(`SELECT * FROM ${table} WHERE seq >= ? ORDER BY seq LIMIT ?`, next, limit));
-    const rows = from(PAGE_ROWS) ?? attempt(() => damaged.all<Row>(`SELECT * FROM ${table} WHERE seq = ?`, next));
-    if (rows?.length === 0 && from(1)?.length === 0) return;
+    const readRows = (limit: number) =>
+      tryOrSkip(() => damaged.all<Row>(`SELECT * FROM ${table} WHERE seq >= ? ORDER BY seq LIMIT ?`, next, limit));
+    const rows =
+      readRows(BATCH_ROWS) ?? tryOrSkip(() => damaged.all<Row>(`SELECT * FROM ${table} WHERE seq = ?`, next));
+    if (rows?.length === 0 && readRows(1)?.length === 0) return;
     yield* rows ?? [];
     misses = rows?.length ? 0 : misses + 1;
-    // Counted, since a garbled row may claim any number. A row that is read twice is stored once.
+    // Advances by the count, since a garbled row's `seq` may be any number. A row that is read twice is stored once.
     next += Math.max(1, rows?.length ?? 0);
   }
 }
 
-function copy(db: Database, table: string, row: Row): void {
+function copyRow(db: Database, table: string, row: Row): void {
   const values = Object.values(row);
   // A garbled row may have any type in any column.
   if (values.some((value) => typeof value === 'object' && value !== null)) return;
   db.run(`INSERT OR IGNORE INTO ${table} VALUES (${values.map(() => '?').join()})`, ...values);
 }
 
-function attempt<Result>(work: () => Result): Result | undefined {
+function tryOrSkip<Result>(work: () => Result): Result | undefined {
   try {
     return work();
   } catch {

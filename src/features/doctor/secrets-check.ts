@@ -8,7 +8,7 @@ import { countStoredSecrets, redactStore } from './stored-secrets';
 
 const LOCK_WAIT_MS = 5000;
 
-/** Its cure cannot be taken back, so `--fix` applies it only once the user has agreed. */
+/** Its cure cannot be undone, so `--fix` applies it only once the user has agreed. */
 export class StoredSecrets extends Improvable {
   constructor(place: Place, count: number) {
     super(

@@ -1,5 +1,4 @@
-// Applies today's rules to what an earlier version stored.
-
+// Applies the current redaction rules to text that an earlier version stored.
 import { concealEchoes } from '../../facts/privacy/storable';
 import { scrubDeletedBytes } from '../../facts/tables/purges';
 import { applyRewrite, planRewrite } from '../../facts/tables/rewrite';
@@ -11,7 +10,7 @@ import { saveSecretMarks } from '../../store/secrets';
 import { deletePass, listPasses } from '../skills/applying/pass-table';
 
 interface StoreRedactor {
-  /** Of the secrets that the store still holds in plain text. */
+  /** The marks of the secrets that the store still holds in plain text. */
   marks: SecretMark[];
   conceal: (text: string) => string;
 }
@@ -47,7 +46,8 @@ export function redactStore(db: Database): { count: number; isScrubbed: boolean 
 }
 
 function planRedaction(db: Database, { conceal }: StoreRedactor): (() => void)[] {
-  // A pass of `forge distill` keeps copies of whole files. A changed copy would undo it wrongly, so the pass goes.
+  // A pass of `forge distill` keeps copies of whole files.
+  // Undoing from a redacted copy would corrupt a file, so the pass is deleted.
   const passes = listPasses(db).filter(({ isWhole, changes }) => {
     const files = changes.flatMap(({ before, after }) => [before, after]);
     const texts = files.map((file) => (file?.type === 'file' ? Buffer.from(file.bytes, 'latin1').toString() : ''));

@@ -4,20 +4,20 @@ import { addToProjectList, isListed, privateMarker, projectListFolder } from '..
 import { keepFile, type Step } from '../../workspace/step';
 
 /** Privacy comes first, so that a private project is never listed without its mark. */
-export function listingSteps(place: Place, wantsPrivate: boolean | undefined): Step[] {
-  return [...privacySteps(place, wantsPrivate), listStep(place)];
+export function planListing(place: Place, wantsPrivate: boolean | undefined): Step[] {
+  return [...planPrivacy(place, wantsPrivate), planListEntry(place)];
 }
 
-function privacySteps(place: Place, wantsPrivate: boolean | undefined): Step[] {
+function planPrivacy(place: Place, wantsPrivate: boolean | undefined): Step[] {
   const path = privateMarker(place);
-  const note = 'other projects cannot search this memory';
+  const description = 'other projects cannot search this memory';
   if (!existsSync(path))
-    return wantsPrivate ? [{ path, action: 'create', note, run: () => writeFileSync(path, '') }] : [];
-  if (wantsPrivate !== false) return [keepFile(path, note)];
+    return wantsPrivate ? [{ path, action: 'create', note: description, run: () => writeFileSync(path, '') }] : [];
+  if (wantsPrivate !== false) return [keepFile(path, description)];
   return [{ path, action: 'remove', note: 'other projects can search this memory', run: () => rmSync(path) }];
 }
 
-function listStep(place: Place): Step {
+function planListEntry(place: Place): Step {
   const path = projectListFolder();
   if (isListed(place)) return keepFile(path, 'this project is already listed');
   const action = existsSync(path) ? 'update' : 'create';

@@ -25,7 +25,7 @@ import {
 import { refreshRuntime } from '../../workspace/runtime';
 import { mergeStore } from './merge';
 
-const OWN_FILE = /^(?:forge\.db|state\.json|(?:waiting|claims|private|moved|\.gitignore)$)/;
+const FORGE_FILE = /^(?:forge\.db|state\.json|(?:waiting|claims|private|moved|\.gitignore)$)/;
 const DATABASE_FILE = /^forge\.db(?:-wal|-shm|-journal)?$/;
 
 /** Moves an untracked `.forge/` into git's directory. It can be killed at any point, and the next call finishes it. */
@@ -35,7 +35,7 @@ export function moveMemory(place: Place): Place {
     if (place.folder === to && checkUntracked(place.root)) return place;
     // First, because hooks that run an older Forge would find no memory afterwards, and say nothing.
     refreshRuntime();
-    if (place.folder === to) takeInLeftovers(from, place);
+    if (place.folder === to) mergeLeftovers(from, place);
     else moveFolder(from, to);
   } catch {
     // Another process has moved it, or it cannot move now. `forge doctor` reports a folder that stays.
@@ -53,19 +53,19 @@ function moveFolder(from: string, to: string): void {
     return;
   }
   try {
-    // One step, and a session that has the database open goes on writing to the same files.
+    // A rename is atomic, and a session that has the database open goes on writing to the same files.
     renameSync(from, to);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EXDEV') throw error;
     copyToOtherDisk(from, to);
     return;
   }
-  returnForeignFiles(to, from);
+  restoreForeignFiles(to, from);
 }
 
 /** Other tools call their folder `.forge` too. Their files stay ignored by git, as they were. */
-function returnForeignFiles(memory: string, origin: string): void {
-  const foreign = listFileNames(memory).filter((name) => !OWN_FILE.test(name));
+function restoreForeignFiles(memory: string, origin: string): void {
+  const foreign = listFileNames(memory).filter((name) => !FORGE_FILE.test(name));
   if (foreign.length === 0) return;
   mkdirSync(origin, { recursive: true, mode: 0o700 });
   for (const name of listFileNames(memory).filter((other) => other === '.gitignore' || foreign.includes(other)))
@@ -77,7 +77,7 @@ function copyToOtherDisk(from: string, to: string): void {
   withExclusiveLock(join(from, 'forge.db'), (db) => {
     rmSync(staging, { recursive: true, force: true });
     mkdirSync(staging, { mode: 0o700 });
-    for (const name of listFileNames(from).filter((other) => OWN_FILE.test(other) && !DATABASE_FILE.test(other)))
+    for (const name of listFileNames(from).filter((other) => FORGE_FILE.test(other) && !DATABASE_FILE.test(other)))
       cpSync(join(from, name), join(staging, name), { recursive: true });
     db.run('VACUUM INTO ?', join(staging, 'forge.db'));
     if (!isOnNetwork(to))
@@ -85,12 +85,12 @@ function copyToOtherDisk(from: string, to: string): void {
     renameSync(staging, to);
     removeDatabase(from);
   });
-  clearFolder(from, to);
+  emptyOldFolder(from, to);
 }
 
 /** An older Forge that was running during the move, or that ran after it, may have written to `.forge/` again. */
-function takeInLeftovers(from: string, place: Place): void {
-  // A link that a killed move has left, which leads to the memory itself.
+function mergeLeftovers(from: string, place: Place): void {
+  // A move that was killed may have left a link to the memory itself.
   if (realpathSync(from) === realpathSync(place.folder)) {
     if (isLink(from)) rmSync(from);
     return;
@@ -101,27 +101,26 @@ function takeInLeftovers(from: string, place: Place): void {
       removeDatabase(from);
     });
   }
-  clearFolder(from, place.folder);
+  emptyOldFolder(from, place.folder);
 }
 
 function removeDatabase(folder: string): void {
   for (const name of listFileNames(folder).filter((other) => DATABASE_FILE.test(other))) rmSync(join(folder, name));
 }
 
-/** Hands over the waiting turns, the mark of privacy and damaged copies, and removes the rest of Forge's files. */
-function clearFolder(from: string, to: string): void {
+/** Moves the waiting turns, the `private` marker and the copies of damaged databases, and removes the rest of Forge's files. */
+function emptyOldFolder(from: string, to: string): void {
   const turns = listFileNames(join(from, 'waiting')).map((name) => join('waiting', name));
   for (const name of [...turns, ...listFileNames(from).filter((other) => /^private$|\.damaged-/.test(other))]) {
     cpSync(join(from, name), join(to, `${name}.part`));
     renameSync(join(to, `${name}.part`), join(to, name));
     rmSync(join(from, name));
   }
-  const hasForeignFiles = listFileNames(from).some((name) => !OWN_FILE.test(name));
-  const isSpent = (name: string) => /^state\.json|^(?:claims|moved)$/.test(name) || name === '.gitignore';
-  for (const name of listFileNames(from).filter(
-    (other) => isSpent(other) && !(hasForeignFiles && other === '.gitignore'),
-  ))
-    rmSync(join(from, name), { recursive: true });
+  const hasForeignFiles = listFileNames(from).some((name) => !FORGE_FILE.test(name));
+  // The .gitignore stays while it still hides another tool's files.
+  const isObsolete = (name: string) =>
+    /^state\.json|^(?:claims|moved)$/.test(name) || (name === '.gitignore' && !hasForeignFiles);
+  for (const name of listFileNames(from).filter(isObsolete)) rmSync(join(from, name), { recursive: true });
   // These fail if a turn has arrived in the meantime, and the next call takes it.
   if (existsSync(join(from, 'waiting'))) rmdirSync(join(from, 'waiting'));
   if (!hasForeignFiles) rmdirSync(from);

@@ -16,7 +16,7 @@ function loadUpgrade(): typeof import('./upgrade') {
   return require('./upgrade.cjs');
 }
 
-/** The project around a folder, for a hook or command that is about to use its memory. */
+/** Finds the project that holds a folder, and first moves its memory if that is still in `.forge/`. */
 export function findAndUpgradePlace(start: string): Place | undefined {
   const found = findPlace(start);
   return found && moveMemoryIfDue(found);
@@ -39,14 +39,14 @@ function hasFilesToMove({ root, folder }: Place): boolean {
   return existsSync(join(plain, 'forge.db')) || existsSync(join(plain, 'waiting'));
 }
 
-/** Once, after the memory has moved. */
+/** Returns the notice only once, after the memory has moved. */
 export function takeMoveNotice(place: Place): string | undefined {
   const marker = join(place.folder, MOVE_NOTICE_FILE);
   if (!existsSync(marker) || place.folder === plainFolder(place.root)) return undefined;
   try {
     unlinkSync(marker);
   } catch {
-    return undefined; // Another process is telling it, or one that can write will.
+    return undefined; // Another process has taken the notice, or one that can write will.
   }
   return `Forge moved this project's memory from .forge/ to ${nameInMemory(place)}/, where git can neither clean nor commit it.`;
 }

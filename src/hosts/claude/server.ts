@@ -1,58 +1,63 @@
+// Registers Forge's MCP server with Claude Code, and takes it out again.
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
+import { JsonDocument } from '../../lib/text/json-document';
 import { findRepository, homeFolder, launcherPath, type Place, placeAt } from '../../workspace/locate';
 import { readState, updateState } from '../../workspace/state';
 import { keepFile, type Step } from '../../workspace/step';
-import { CLAUDE_IGNORES, ConfigFile, type Format, peek } from '../settings/config-file';
-import { addEntries, type Entry, hasEntry, removeEntries } from '../settings/entries';
-import { ALLOWED, DISABLED, holderOf, localServer, SERVER_SETTINGS, SHARED_SERVER } from './server-entries';
-import { localSettingsPath, namesLauncher, sharedSettingsPath } from './settings-file';
-import { serversProblem } from './settings-schema';
+import { ConfigFile } from '../settings/config-file';
+import { addEntries, type Entry, removeEntries } from '../settings/entries';
+import { mainCheckout } from '../settings/paths';
+import { mentionsLauncher, readOrEmpty } from '../settings/read';
+import { identifyServerOwner, NAME_TAKEN, SERVER_NAME, type ServerOwner } from '../settings/server';
+import { ALLOW_SEARCH, DISABLE_SERVER, makeLocalServerEntry, SERVER_SETTINGS, SHARED_SERVER } from './server-entries';
+import { findSettingsWith } from './settings';
+import { SERVER_LIST_FORMAT } from './settings-schema';
 
-export const NAME_TAKEN = 'another server is named forge, so Forge registered none';
-
-const FORMAT: Format = { outcome: CLAUDE_IGNORES, accepts: ['a BOM', 'stray bytes'], problemIn: serversProblem };
-
-interface Scope {
+interface ServerLocation {
   path: string;
   entry: Entry;
 }
 
 /** Where the client looks for the project's servers, or for the user's own in this project. */
-export function serverScope(place: Place, local: boolean): Scope {
+export function locateServerEntry(place: Place, local: boolean): ServerLocation {
   if (!local) return { path: join(place.checkout, '.mcp.json'), entry: SHARED_SERVER };
-  const folder = realpathSync(dirname(dirname(localSettingsPath(place)))).replaceAll(sep, '/');
+  const folder = realpathSync(mainCheckout(place)).replaceAll(sep, '/');
   const path = join(process.env.CLAUDE_CONFIG_DIR || homeFolder(), '.claude.json');
-  return { path, entry: localServer(folder, launcherPath()) };
+  return { path, entry: makeLocalServerEntry(folder, launcherPath()) };
 }
 
-export function holderIn({ path, entry }: Scope): ReturnType<typeof holderOf> {
-  return holderOf(new ConfigFile(path, FORMAT).text ?? '', entry);
+export function readServerOwner({ path, entry }: ServerLocation): ServerOwner | undefined {
+  return findServerOwner(new ConfigFile(path, SERVER_LIST_FORMAT).text ?? '', entry);
 }
 
-/** The file in which the name is another server's. A local server would hide the project's. */
-export function takenIn(place: Place, local: boolean): string | undefined {
-  const shared = serverScope(place, false);
-  // Under --local the project's file is not edited, so it need not be sound.
-  if (holderOf(peek(shared.path), shared.entry) === 'other') return shared.path;
-  const own = serverScope(place, local);
-  return holderIn(own) === 'other' ? own.path : undefined;
+function findServerOwner(json: string, { path }: Entry): ServerOwner | undefined {
+  return identifyServerOwner(new JsonDocument(json).valueAt([...path, SERVER_NAME]));
 }
 
-/** What the settings need for the server. Never anything that would let another tool's server run unasked. */
-export function serverSettings(place: Place, local: boolean): Entry[] {
-  if (takenIn(place, local)) return [];
-  return local ? [ALLOWED] : SERVER_SETTINGS;
+/** The file in which another server is named forge. The project's file always counts, since a local entry would hide it. */
+export function findNameConflict(place: Place, local: boolean): string | undefined {
+  const shared = locateServerEntry(place, false);
+  // Under --local the project's file is not edited, so it need not be valid.
+  if (findServerOwner(readOrEmpty(shared.path), shared.entry) === 'other') return shared.path;
+  const own = locateServerEntry(place, local);
+  return readServerOwner(own) === 'other' ? own.path : undefined;
 }
 
-export function registering(place: Place, local: boolean): Step {
-  const taken = takenIn(place, local);
-  if (taken) return keepFile(taken, NAME_TAKEN);
-  const { path, entry } = serverScope(place, local);
-  return plannedAfresh(() => {
-    const file = new ConfigFile(path, FORMAT);
+/** Empty if another server has the name, since these settings would let that one run unasked. */
+export function listServerSettings(place: Place, local: boolean): Entry[] {
+  if (findNameConflict(place, local)) return [];
+  return local ? [ALLOW_SEARCH] : SERVER_SETTINGS;
+}
+
+export function planServerRegistration(place: Place, local: boolean): Step {
+  const conflict = findNameConflict(place, local);
+  if (conflict) return keepFile(conflict, NAME_TAKEN);
+  const { path, entry } = locateServerEntry(place, local);
+  return replanBeforeRun(() => {
+    const file = new ConfigFile(path, SERVER_LIST_FORMAT);
     const { json, empties } = addEntries(file.text, [entry]);
-    const step = file.gaining('MCP server', json, local ? 0o600 : undefined);
+    const step = file.planAdd('MCP server', json, local ? 0o600 : undefined);
     const run = () => {
       updateState(place, { empties: { ...readState(place)?.empties, [file.name]: empties } });
       step.run();
@@ -61,33 +66,33 @@ export function registering(place: Place, local: boolean): Step {
   });
 }
 
-export function unregistering(place: Place, localOnly: boolean): Step[] {
+export function planServerRemoval(place: Place, localOnly: boolean): Step[] {
   const state = readState(place);
   return (localOnly ? [true] : [false, true])
-    .map((local) => serverScope(place, local))
-    .filter((scope) => namesLauncher(scope.path) && holderIn(scope) === 'forge')
+    .map((local) => locateServerEntry(place, local))
+    .filter((location) => mentionsLauncher(location.path) && readServerOwner(location) === 'forge')
     .map(({ path, entry }) =>
-      plannedAfresh(() => {
-        const file = new ConfigFile(path, FORMAT);
+      replanBeforeRun(() => {
+        const file = new ConfigFile(path, SERVER_LIST_FORMAT);
         const empties = state?.empties?.[basename(path)] ?? {};
-        return file.losing('MCP server', removeEntries(file.text ?? '', [entry], empties));
+        return file.planRemove('MCP server', removeEntries(file.text ?? '', [entry], empties));
       }),
     );
 }
 
 /** Whether a Claude Code started in `cwd` runs a working server that init registered, beside the plugin's. */
-export function runsInitsServer(cwd: string): boolean {
+export function hasInitServer(cwd: string): boolean {
   if (!existsSync(launcherPath()) || !existsSync(join(dirname(launcherPath()), 'runtime', 'dist', 'mcp.cjs')))
     return false;
   const repository = findRepository(cwd);
   const place = placeAt(repository?.main ?? cwd, repository?.checkout);
   try {
-    const own = holderIn(serverScope(place, true));
-    if (own) return own === 'forge';
+    const localOwner = readServerOwner(locateServerEntry(place, true));
+    if (localOwner) return localOwner === 'forge';
     // The client takes the nearest entry from the `.mcp.json` of every folder above it.
     for (let folder = cwd; dirname(folder) !== folder; folder = dirname(folder)) {
-      const holder = holderIn(serverScope(placeAt(folder), false));
-      if (holder) return holder === 'forge' && !isListed(place, DISABLED);
+      const owner = readServerOwner(locateServerEntry(placeAt(folder), false));
+      if (owner) return owner === 'forge' && findSettingsWith(place, DISABLE_SERVER).length === 0;
     }
   } catch {
     // The client ignores a broken file too.
@@ -95,12 +100,7 @@ export function runsInitsServer(cwd: string): boolean {
   return false;
 }
 
-/** Whether the project's settings hold the entry. */
-export function isListed(place: Place, entry: Entry): boolean {
-  return [sharedSettingsPath(place), localSettingsPath(place)].some((path) => hasEntry(peek(path), entry));
-}
-
 /** A running client writes to `.claude.json` at any time, so the file is read again just before it is changed. */
-function plannedAfresh(plan: () => Step): Step {
+function replanBeforeRun(plan: () => Step): Step {
   return { ...plan(), run: () => plan().run() };
 }

@@ -2,7 +2,6 @@
 import { existsSync, mkdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import SKILL from '../../../skills/forge/SKILL.md?raw';
-import { OWN_SKILL } from '../../features/skills/target';
 import { Improvable } from '../../lib/curable';
 import { isLink, listFileNames, pathWithin, writeAtomically } from '../../lib/files/files';
 import { findRealPath, resolveLinks } from '../../lib/files/links';
@@ -10,35 +9,36 @@ import { isTracked, planGitExclusion } from '../../workspace/git-exclude';
 import type { Place } from '../../workspace/locate';
 import { readState } from '../../workspace/state';
 import { keepFile, type Step } from '../../workspace/step';
-import { peek } from '../settings/config-file';
-import { isLocalOnly } from './settings-file';
+import { readOrEmpty } from '../settings/read';
+import { isLocalOnly } from './settings';
 
-const MARK = '<!-- Installed by Forge.';
-const WHAT = 'the /forge command';
+const INSTALLED_MARK = '<!-- Installed by Forge.';
+const DESCRIPTION = 'the /forge command';
 
 export function skillPath(place: Place): string {
-  return join(place.checkout, '.claude', 'skills', OWN_SKILL, 'SKILL.md');
+  return join(place.checkout, '.claude', 'skills', 'forge', 'SKILL.md');
 }
 
-export function addingSkill(place: Place, local: boolean): Step[] {
+export function planSkillInstall(place: Place, local: boolean): Step[] {
   const path = skillPath(place);
-  const obstacle = obstacleTo(place, local);
+  const obstacle = findObstacle(place, local);
   if (obstacle) return [keepFile(path, obstacle)];
   const run = () => {
     mkdirSync(dirname(path), { recursive: true });
     writeAtomically(path, SKILL);
   };
-  const step: Step = isCurrent(path)
-    ? keepFile(path, `${WHAT} already present`)
-    : { path, action: existsSync(path) ? 'update' : 'create', note: WHAT, run };
+  const step: Step = isUpToDate(path)
+    ? keepFile(path, `${DESCRIPTION} already present`)
+    : { path, action: existsSync(path) ? 'update' : 'create', note: DESCRIPTION, run };
   return [step, ...(local && !isTracked(path) ? planGitExclusion(place, [path]) : [])];
 }
 
-function isCurrent(path: string): boolean {
-  return peek(path).replaceAll('\r\n', '\n') === SKILL;
+function isUpToDate(path: string): boolean {
+  return readOrEmpty(path).replaceAll('\r\n', '\n') === SKILL;
 }
 
-function obstacleTo(place: Place, local: boolean): string | undefined {
+/** Why the skill must not be written, if there is a reason. */
+function findObstacle(place: Place, local: boolean): string | undefined {
   const path = skillPath(place);
   const real = findRealPath(path);
   // A link may lead to the user's global skills, or to a folder that git tracks under another name.
@@ -48,32 +48,36 @@ function obstacleTo(place: Place, local: boolean): string | undefined {
     (local && isLink(dirname(dirname(path))))
   )
     return `.claude/skills is a link that Forge does not write through, so there is no /forge; \`forge review\` does the same`;
-  if (existsSync(dirname(path)) && listFileNames(dirname(path)).length > 0 && !peek(path).includes(MARK))
+  if (
+    existsSync(dirname(path)) &&
+    listFileNames(dirname(path)).length > 0 &&
+    !readOrEmpty(path).includes(INSTALLED_MARK)
+  )
     return 'another skill is named forge, so Forge added none';
-  return local && isTracked(path) && !isCurrent(path) ? 'git tracks it, so --local leaves it as it is' : undefined;
+  return local && isTracked(path) && !isUpToDate(path) ? 'git tracks it, so --local leaves it as it is' : undefined;
 }
 
 /** `keepsShared`: a file that git tracks is the team's, and stays. */
-export function removingSkill(place: Place, keepsShared: boolean): Step[] {
+export function planSkillRemoval(place: Place, keepsShared: boolean): Step[] {
   const path = skillPath(place);
-  if (!peek(path).includes(MARK) || obstacleTo(place, false) || (keepsShared && isTracked(path))) return [];
+  if (!readOrEmpty(path).includes(INSTALLED_MARK) || findObstacle(place, false) || (keepsShared && isTracked(path)))
+    return [];
   const run = () => {
     rmSync(path);
     for (const folder of [dirname(path), dirname(dirname(path))]) {
       if (!isLink(folder) && listFileNames(folder).length === 0) rmdirSync(folder);
     }
   };
-  return [{ path, action: 'remove', note: WHAT, run }];
+  return [{ path, action: 'remove', note: DESCRIPTION, run }];
 }
 
-/** For doctor. */
 export function checkSkill(place: Place): string {
   if (readState(place)?.hooks === 'removed') return 'uninstalled';
-  const steps = addingSkill(place, isLocalOnly(place));
+  const steps = planSkillInstall(place, isLocalOnly(place));
   const [skill] = steps;
-  if (skill?.action === 'keep') return isCurrent(skill.path) ? '/forge is installed' : skill.note;
-  throw new Improvable(`${WHAT} is ${skill?.action === 'create' ? 'not installed' : 'out of date'}`, () => {
+  if (skill?.action === 'keep') return isUpToDate(skill.path) ? '/forge is installed' : skill.note;
+  throw new Improvable(`${DESCRIPTION} is ${skill?.action === 'create' ? 'not installed' : 'out of date'}`, () => {
     for (const step of steps) step.run();
-    return `installed ${WHAT}`;
+    return `installed ${DESCRIPTION}`;
   });
 }

@@ -2,11 +2,18 @@
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from 'toml-eslint-parser';
 import { asObject } from '../../lib/text/json';
 import type { EmptyContainers } from '../../workspace/state';
-import { SERVER_SCRIPT } from '../claude/server-entries';
-import type { SettingsProblem } from '../claude/settings-schema';
-import { WHOLE_FILE } from '../settings/hooks';
+import type { FileFormat } from '../settings/config-file';
+import { WHOLE_FILE } from '../settings/entries';
+import { lineAt, type SettingsProblem } from '../settings/problems';
+import { SERVER_NAME, SERVER_SCRIPT } from '../settings/server';
 
-export const SERVER_PATH = ['mcp_servers', 'forge'];
+export const SERVER_PATH = ['mcp_servers', SERVER_NAME];
+
+export const CONFIG_FORMAT: FileFormat = {
+  whenInvalid: 'Codex cannot load such a file',
+  bomEncodings: ['utf-8'],
+  findProblem: findTomlProblem,
+};
 
 const SERVER_LINES = [
   `[${SERVER_PATH.join('.')}]`,
@@ -19,7 +26,7 @@ const SERVER_LINES = [
 
 const parse = (toml: string) => parseTOML(toml, { tomlVersion: '1.1' });
 
-export function configProblem(toml: string): SettingsProblem | undefined {
+function findTomlProblem(toml: string): SettingsProblem | undefined {
   try {
     parse(toml);
     return undefined;
@@ -27,13 +34,13 @@ export function configProblem(toml: string): SettingsProblem | undefined {
     if (!(error instanceof ParseError)) throw error;
     // A missing value is noticed only at whatever comes next.
     const before = toml.slice(0, error.index).trimEnd();
-    const line = before.endsWith('=') ? before.split('\n').length : error.lineNumber;
+    const line = before.endsWith('=') ? lineAt(toml, before.length) : error.lineNumber;
     return { line, cause: `invalid TOML (${error.message.toLowerCase()})` };
   }
 }
 
-/** Parses valid TOML once, and gives a way to look values up in it. */
-export function configReader(toml: string): (...path: string[]) => unknown {
+/** Parses valid TOML once, and returns a function that looks up a value by its path. */
+export function parseConfig(toml: string): (...path: string[]) => unknown {
   const config = getStaticTOMLValue(parse(toml));
   return (...path) => path.reduce<unknown>((table, key) => asObject(table)?.[key], config);
 }
@@ -42,28 +49,28 @@ export function configReader(toml: string): (...path: string[]) => unknown {
 export function addServer(toml: string | undefined): { toml: string; empties: EmptyContainers } | undefined {
   const lineEnd = toml?.includes('\r\n') ? '\r\n' : '\n';
   const added = [...(toml ? [toml] : []), ...SERVER_LINES, ''].join(lineEnd);
-  return configProblem(added) ? undefined : { toml: added, empties: toml === '' ? { [WHOLE_FILE]: '' } : {} };
+  return findTomlProblem(added) ? undefined : { toml: added, empties: toml === '' ? { [WHOLE_FILE]: '' } : {} };
 }
 
 /**
- * With the tables under it, such as Codex's record of an allowed tool: left alone, one of those stops Codex.
+ * Also removes the tables under the server's, such as one for an allowed tool, since Codex fails on an orphaned one.
  * Undefined if nothing is left of a file that init created.
  */
 export function removeServer(toml: string, empties: EmptyContainers): string | undefined {
-  const left = statementsOfServer(toml).reduceRight((text, { range: [start, end] }) => {
+  const remainder = findServerStatements(toml).reduceRight((text, { range: [start, end] }) => {
     const [before, after] = [text.slice(0, start), text.slice(end).replace(/^[^\n]*\n?/, '')];
-    // The line end that set it apart goes too, unless the next statement needs it.
+    // The blank line before it is removed too, unless the next statement needs it.
     return (after === '' || /\n\r?\n$/.test(before) ? before.replace(/\r?\n$/, '') : before) + after;
   }, toml);
-  return left === '' ? empties[WHOLE_FILE] : left;
+  return remainder === '' ? empties[WHOLE_FILE] : remainder;
 }
 
-function statementsOfServer(toml: string): AST.TOMLNode[] {
-  const isServers = (path: unknown[]) => SERVER_PATH.every((key, index) => path[index] === key);
-  const within = (table: unknown[], pairs: AST.TOMLKeyValue[]) =>
-    pairs.filter(({ key }) => isServers([...table, ...getStaticTOMLValue(key)]));
+function findServerStatements(toml: string): AST.TOMLNode[] {
+  const isUnderServer = (path: unknown[]) => SERVER_PATH.every((key, index) => path[index] === key);
+  const filterPairs = (table: unknown[], pairs: AST.TOMLKeyValue[]) =>
+    pairs.filter(({ key }) => isUnderServer([...table, ...getStaticTOMLValue(key)]));
   return parse(toml).body[0].body.flatMap((node): AST.TOMLNode[] => {
-    if (node.type === 'TOMLKeyValue') return within([], [node]);
-    return isServers(node.resolvedKey) ? [node] : within(node.resolvedKey, node.body);
+    if (node.type === 'TOMLKeyValue') return filterPairs([], [node]);
+    return isUnderServer(node.resolvedKey) ? [node] : filterPairs(node.resolvedKey, node.body);
   });
 }

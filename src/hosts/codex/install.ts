@@ -1,30 +1,27 @@
-import { existsSync, rmdirSync, statSync } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
+// Plans the edits of the project's `.codex/` files.
+import { statSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import { Refusal } from '../../lib/errors';
-import { listFileNames } from '../../lib/files/files';
 import { planGitExclusion, planGitExclusionRemoval, refuseIfTracked } from '../../workspace/git-exclude';
 import { homeFolder, type Place } from '../../workspace/locate';
-import { type EmptyContainers, readState, updateState } from '../../workspace/state';
+import { readState } from '../../workspace/state';
 import { keepFile, type Step } from '../../workspace/step';
-import { NAME_TAKEN } from '../claude/server';
-import { holderOfServer } from '../claude/server-entries';
-import { mainCheckout, namesLauncher } from '../claude/settings-file';
-import { ConfigFile, type Format } from '../settings/config-file';
-import { addHooks, hasOwnHooks, removeHooks } from '../settings/hooks';
-import { addServer, configProblem, configReader, removeServer, SERVER_PATH } from './config-toml';
-import { codexHooks, hooksProblem } from './hooks';
+import type { UninstallOptions, UninstallPlan } from '../host';
+import { ConfigFile, type FileFormat } from '../settings/config-file';
+import { addHooks, hasForgeHooks, removeHooks } from '../settings/hooks';
+import { mainCheckout } from '../settings/paths';
+import { mentionsLauncher } from '../settings/read';
+import { identifyServerOwner, NAME_TAKEN, type ServerOwner } from '../settings/server';
+import { type InstallStep, removeEmptyFoldersAfter, saveStateFirst } from '../settings/steps';
+import { addServer, CONFIG_FORMAT, parseConfig, removeServer, SERVER_PATH } from './config-toml';
+import { HOOKS_FORMAT, listCodexHooks } from './hooks';
 
-export const HOOKS_FORMAT: Format = { outcome: 'Codex ignores such a file', accepts: [], problemIn: hooksProblem };
-const CONFIG_FORMAT: Format = {
-  outcome: 'Codex cannot load such a file',
-  accepts: ['a BOM'],
-  problemIn: configProblem,
-};
+const STATE_KEYS = { scope: 'codex', madeFolder: 'madeCodexFolder' } as const;
 
 /** In a worktree Codex takes the main checkout's hooks, and only if the worktree has a `.codex/` too. */
 export const codexHooksPath = (place: Place) => join(mainCheckout(place), '.codex', 'hooks.json');
 export const codexConfigPath = (checkout: string) => join(checkout, '.codex', 'config.toml');
-export const codexPaths = (place: Place) => [codexHooksPath(place), codexConfigPath(place.checkout)];
+const codexPaths = (place: Place) => [codexHooksPath(place), codexConfigPath(place.checkout)];
 
 const configPaths = (place: Place) => [...new Set([mainCheckout(place), place.checkout])].map(codexConfigPath);
 
@@ -32,81 +29,73 @@ export function userConfigPath(): string {
   return join(process.env.CODEX_HOME || join(homeFolder(), '.codex'), 'config.toml');
 }
 
-export function readConfig(path: string): ReturnType<typeof configReader> {
-  return configReader(new ConfigFile(path, CONFIG_FORMAT).text ?? '');
+export function readConfig(path: string): ReturnType<typeof parseConfig> {
+  return parseConfig(new ConfigFile(path, CONFIG_FORMAT).text ?? '');
 }
 
-/** Codex merges the user's entry and the project's key by key, so a name that either has is left to it. */
-export function serverHolder(path: string): { path: string; holder: 'forge' | 'other' } | undefined {
+/** Codex merges the user's entry and the project's key by key, so Forge adds none if either has the name. */
+export function findServerEntry(path: string): { path: string; owner: ServerOwner } | undefined {
   for (const file of [path, userConfigPath()]) {
-    const holder = holderOfServer(readConfig(file)(...SERVER_PATH));
-    if (holder) return { path: file, holder };
+    const owner = identifyServerOwner(readConfig(file)(...SERVER_PATH));
+    if (owner) return { path: file, owner };
   }
   return undefined;
 }
 
-export function codexSteps(place: Place, local: boolean): Step[] {
+export function planInstall(place: Place, local: boolean): Step[] {
   for (const folder of configPaths(place).map(dirname)) {
     if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false)
       throw new Refusal(`${relative('.', folder)} is a file, not a folder`, 'Move it away and try again.');
   }
-  const steps = [addingHooks(place), ...configPaths(place).map(addingServer)];
+  const steps = [planHooks(place), ...configPaths(place).map(planServer)];
   if (local) for (const { path, action } of steps) if (action !== 'keep') refuseIfTracked(path);
-  const codex = local && readState(place)?.codex !== 'shared' ? 'local' : 'shared';
-  const recording = ({ empties, ...step }: Step & { empties?: EmptyContainers }, name: string) => {
-    const run = () => {
-      const state = readState(place);
-      const madeCodexFolder = state?.madeCodexFolder || !existsSync(dirname(step.path));
-      const recorded = { ...state?.empties, [name]: { ...empties, ...state?.empties?.[name] } };
-      if (step.action !== 'keep' || state?.codex !== codex)
-        updateState(place, { codex, madeCodexFolder, empties: recorded });
-      step.run();
-    };
-    return { ...step, run };
-  };
+  const staysLocal = local && readState(place)?.codex !== 'shared';
   return [
-    ...steps.map((step) => recording(step, basename(step.path))),
-    ...(codex === 'local' ? planGitExclusion : planGitExclusionRemoval)(place, codexPaths(place)),
+    ...steps.map((step) => saveStateFirst(place, STATE_KEYS, local, step)),
+    ...(staysLocal ? planGitExclusion : planGitExclusionRemoval)(place, codexPaths(place)),
   ];
 }
 
-function addingHooks(place: Place): Step & { empties: EmptyContainers } {
+function planHooks(place: Place): InstallStep {
   const file = new ConfigFile(codexHooksPath(place), HOOKS_FORMAT);
-  const { json, empties } = addHooks(file.text, codexHooks());
-  return { ...file.gaining('hooks', json), empties };
+  const { json, empties } = addHooks(file.text, listCodexHooks());
+  return { ...file.planAdd('hooks', json), empties };
 }
 
-function addingServer(path: string): Step & { empties?: EmptyContainers } {
-  const held = serverHolder(path);
-  if (held) return keepFile(held.path, held.holder === 'other' ? NAME_TAKEN : 'MCP server already present');
+function planServer(path: string): InstallStep {
+  const existing = findServerEntry(path);
+  if (existing) return keepFile(existing.path, existing.owner === 'other' ? NAME_TAKEN : 'MCP server already present');
   const file = new ConfigFile(path, CONFIG_FORMAT);
   const added = addServer(file.text);
-  if (added) return { ...file.gaining('MCP server', added.toml), empties: added.empties };
+  if (added) return { ...file.planAdd('MCP server', added.toml), empties: added.empties };
   throw new Refusal(
     `mcp_servers in ${relative('.', path)} is written as one value, which nothing can be added to`,
     'Give each server a table of its own, as [mcp_servers.name], and try again.',
   );
 }
 
-/** Only files that name the launcher are opened, so a broken one that Forge has never been in stops nothing. */
-export function codexRemovalSteps(place: Place): Step[] {
+export function planUninstall(place: Place, { wasLocalOnly }: UninstallOptions): UninstallPlan {
+  const isSomebodyElses = wasLocalOnly && !readState(place)?.codex;
+  return {
+    steps: isSomebodyElses ? [] : planRemovals(place),
+    excludedPaths: codexPaths(place),
+    stateChanges: { codex: undefined, madeCodexFolder: undefined },
+  };
+}
+
+/** Only files that mention the launcher are opened, so an invalid one that Forge never edited does not stop it. */
+function planRemovals(place: Place): Step[] {
   const { empties, madeCodexFolder } = readState(place) ?? {};
-  const opened = (paths: string[], format: Format) =>
-    paths.filter(namesLauncher).map((path) => new ConfigFile(path, format));
+  const openFiles = (paths: string[], format: FileFormat) =>
+    paths.filter(mentionsLauncher).map((path) => new ConfigFile(path, format));
   const hooksPaths = configPaths(place).map((path) => join(dirname(path), 'hooks.json'));
   const steps = [
-    ...opened(hooksPaths, HOOKS_FORMAT)
-      .filter(({ text }) => hasOwnHooks(text ?? ''))
-      .map((file) => file.losing('hooks', removeHooks(file.text ?? '', empties?.[file.name] ?? {}))),
-    ...opened(configPaths(place), CONFIG_FORMAT)
-      .filter(({ text }) => holderOfServer(configReader(text ?? '')(...SERVER_PATH)) === 'forge')
-      .map((file) => file.losing('MCP server', removeServer(file.text ?? '', empties?.[file.name] ?? {}))),
+    ...openFiles(hooksPaths, HOOKS_FORMAT)
+      .filter(({ text }) => hasForgeHooks(text ?? ''))
+      .map((file) => file.planRemove('hooks', removeHooks(file.text ?? '', empties?.[file.name] ?? {}))),
+    ...openFiles(configPaths(place), CONFIG_FORMAT)
+      .filter(({ text }) => identifyServerOwner(parseConfig(text ?? '')(...SERVER_PATH)) === 'forge')
+      .map((file) => file.planRemove('MCP server', removeServer(file.text ?? '', empties?.[file.name] ?? {}))),
   ];
-  return steps.map((step) => {
-    const run = () => {
-      step.run();
-      if (madeCodexFolder && listFileNames(dirname(step.path)).length === 0) rmdirSync(dirname(step.path));
-    };
-    return { ...step, run };
-  });
+  return steps.map((step) => removeEmptyFoldersAfter(step, madeCodexFolder ? [dirname(step.path)] : []));
 }

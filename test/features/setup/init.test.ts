@@ -123,7 +123,7 @@ describe('forge init', () => {
 describe('the settings file', () => {
   test.each([
     ['UTF-16, as PowerShell saves it', 'utf16le', '\uFEFF'],
-    ['Latin-1', 'latin1', ''],
+    ['UTF-8 with a BOM', 'utf8', '\uFEFF'],
   ])('in %s is merged, checked and restored in that encoding', (_name, encoding, bom) => {
     const project = bare();
     const original = Buffer.from(`${bom}{\r\n  "env": {"NAME": "Zoë"}\r\n}\r\n`, encoding);
@@ -153,6 +153,11 @@ describe('the settings file', () => {
     ['{\n  "a": 1,\n}', 'line 2: a trailing comma'],
     ['{\n\n  "permissions": { "allow": "x" }\n}', 'line 3: permissions.allow'],
     [Buffer.from('\uFEFF{}', 'utf16le').swap16(), 'line 1: it is not UTF-8'],
+    [
+      Buffer.from('{\n"env": {"NAME": "Zoë"}}', 'latin1'),
+      'line 2: it is not valid UTF-8. Forge left it untouched. Save it as UTF-8',
+    ],
+    [Buffer.from('\uFEFF{} ', 'utf16le').subarray(0, -1), 'line 1: it is not valid UTF-16LE'],
   ])('is left alone, with everything else, if it is broken (%#)', (content, cause) => {
     const project = bare();
     put(project.dir, SETTINGS, content);

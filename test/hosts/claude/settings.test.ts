@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { settingsProblem } from '../../../src/hosts/claude/settings-schema';
-import { addHooks, missingHooks, removeHooks, wantedHooks } from '../../../src/hosts/settings/hooks';
+import { SETTINGS_FORMAT } from '../../../src/hosts/claude/settings-schema';
+import { addHooks, findMissingHooks, listHooks, removeHooks } from '../../../src/hosts/settings/hooks';
 
-const HOOKS = wantedHooks(true);
+const HOOKS = listHooks(true);
 const SEEDED = { seed: 7, numRuns: 150 };
 
 const handler = fc.record({ type: fc.constant('command'), command: fc.string() });
@@ -27,8 +27,8 @@ describe('adding and removing hooks', () => {
       const [{ hooks: before = {}, ...others }, { hooks: after, ...kept }] = [JSON.parse(original), JSON.parse(json)];
       expect(kept).toEqual(others);
       for (const [event, old] of Object.entries(before)) expect(after[event].slice(0, old.length)).toEqual(old);
-      expect(settingsProblem(json)).toBeUndefined();
-      expect(missingHooks(json, HOOKS)).toEqual([]);
+      expect(SETTINGS_FORMAT.findProblem(json)).toBeUndefined();
+      expect(findMissingHooks(json, HOOKS)).toEqual([]);
       expect(addHooks(json, HOOKS).json).toBe(json);
       expect(removeHooks(json, empties)).toBe(original);
     });
@@ -39,7 +39,7 @@ describe('adding and removing hooks', () => {
     'restores %j',
     (original) => {
       const { json, empties } = addHooks(original, HOOKS);
-      expect(missingHooks(json, HOOKS)).toEqual([]);
+      expect(findMissingHooks(json, HOOKS)).toEqual([]);
       expect(removeHooks(json, empties)).toBe(original);
     },
   );
@@ -74,7 +74,7 @@ describe('settings that the client would ignore', () => {
     ['{\n  "hooks": { "PreToolUse": [{}] }\n}', 2, 'hooks.PreToolUse.0.hooks must be an array'],
     ['{\n  "cleanupPeriodDays": "30"\n}', 2, 'cleanupPeriodDays must be a number'],
   ])('%j', (json, line, cause) => {
-    expect(settingsProblem(json)).toEqual({ line, cause });
+    expect(SETTINGS_FORMAT.findProblem(json)).toEqual({ line, cause });
   });
 
   test('a damaged file is either refused or can be merged', () => {
@@ -82,7 +82,8 @@ describe('settings that the client would ignore', () => {
     const property = fc.property(settingsText, fc.nat(), typo, (text, position, inserted) => {
       const at = position % text.length;
       const damaged = text.slice(0, at) + inserted + text.slice(at + 1);
-      if (!settingsProblem(damaged)) expect(JSON.parse(addHooks(damaged, HOOKS).json).hooks.Stop).not.toEqual([]);
+      if (!SETTINGS_FORMAT.findProblem(damaged))
+        expect(JSON.parse(addHooks(damaged, HOOKS).json).hooks.Stop).not.toEqual([]);
     });
     fc.assert(property, { ...SEEDED, numRuns: 400 });
   });

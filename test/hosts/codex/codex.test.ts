@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { describe, expect, test } from 'vitest';
-import { configReader } from '../../../src/hosts/codex/config-toml';
+import { parseConfig } from '../../../src/hosts/codex/config-toml';
 import { addWorktree, commitAll, git, put, snapshot } from '../../support/files.mjs';
 import { scratchProject, startedSession, storedTurns } from '../../support/scratch.mjs';
 
@@ -86,7 +86,7 @@ describe('init and uninstall', () => {
     [HOOKS, '\uFEFF{}', 'starts with a BOM'],
     [HOOKS, Buffer.from('\uFEFF{}', 'utf16le'), 'UTF-16'],
     [CONFIG, 'a = 1\nb = \n', 'line 2: invalid TOML'],
-    [CONFIG, Buffer.from('a = 1\n# Zoë\n', 'latin1'), 'line 2: it is not UTF-8'],
+    [CONFIG, Buffer.from('a = 1\n# Zoë\n', 'latin1'), 'line 2: it is not valid UTF-8'],
     [CONFIG, 'mcp_servers = { docs = { command = "docs" } }', 'a table of its own'],
     ['.codex', '', 'is a file, not a folder'],
   ])('refuses a bad %s, and writes nothing (%#)', (name, content, cause) => {
@@ -163,7 +163,7 @@ describe('doctor', () => {
     const cwd = addWorktree(project);
     expect(faultsOf(project, [], cwd)[0].detail).toContain('no .codex/');
     expect(faultsOf(project, ['--fix'], cwd)).toEqual([]);
-    expect(configReader(read({ dir: cwd }, CONFIG))('mcp_servers', 'forge', 'command')).toBe('sh');
+    expect(parseConfig(read({ dir: cwd }, CONFIG))('mcp_servers', 'forge', 'command')).toBe('sh');
   });
 });
 
