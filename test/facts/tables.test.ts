@@ -13,7 +13,7 @@ function add(db, id, kind, fields) {
 
 test('a brief is chosen from the strongest facts and the first of each kind, however many there are', () => {
   const db = openDatabase(':memory:', 0);
-  add(db, 'question', 'exploration', { confidence: 0.5 });
+  add(db, 'question', 'exploration', { confidence: 0.5, origin: 'entered' });
   for (let index = 0; index < 30; index++) add(db, `locked-${index}`, 'decision', { commitment: 'locked' });
   for (let index = 0; index < 1000; index++) add(db, `rule-${index}`, 'constraint');
   const ids = (kinds) => briefCandidates(db, kinds, 2000).map(({ id }) => id);

@@ -44,7 +44,7 @@ function areBothAgainst(one: Sides, other: Sides): boolean {
   return [...one.byWord].some(([word, side]) => side === 'against' && other.byWord.get(word) === 'against');
 }
 
-/** `isNote`: a note asserts all that it says, but a user's remark such as "Redis is a pain" asks for nothing. */
+/** Marks each word as wanted or not. A note asserts all that it says; a remark ("Redis is a pain") asks for nothing. */
 function assignSides(sentences: Sentence[], isNote: boolean): Sides {
   const sides: Sides = { byWord: new Map(), decisive: new Set() };
   for (const sentence of sentences) {
