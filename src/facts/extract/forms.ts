@@ -130,7 +130,7 @@ function statesChoice(sentence: Sentence, clause: Frame, namesThing: boolean): b
     return isAnnounced && sentence.hasTool(object, to) && !sentence.hasWord('branch', object, to);
   }
   const isPick = lead === 'intent' && sentence.wordIs(verb, 'take do be') && sentence.toolAt(object) !== undefined;
-  if ((action !== 'adopt' && !isPick) || sentence.word(from - 1) === 'it') return false;
+  if (action !== 'adopt' && !isPick) return false;
   const hasPurpose = sentence.hasWord('for as', object + 1, to);
   const isMerelyUse = sentence.wordIs(verb, 'use using');
   // "Use X for Y" is often a one-off request, unless X is a known tool.

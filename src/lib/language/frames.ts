@@ -67,19 +67,14 @@ function parseFrameAt(sentence: TaggedText, from: number, clause: number, mayCom
   const hasVerb = action !== undefined || !NOT_A_VERB.test(sentence.word(verb));
 
   if (!lead) {
-    const isCommand =
-      action ||
-      (hasVerb &&
-        (absolute ||
-          sentence.word(from) === 'do' ||
-          (sentence.wordIs(from + 1, 'in me the all') && sentence.hasBetween(0, from, 'henceforth'))));
+    // A verb that the lexicon lacks is a command after "never" or "do not", and in "from now on reply in French".
+    const followsHenceforth = sentence.wordIs(from + 1, 'in me the all') && sentence.hasBetween(0, from, 'henceforth');
+    const isCommand = action || (hasVerb && (absolute || sentence.word(from) === 'do' || followsHenceforth));
     if (!isCommand || (sentence.word(from) === 'not' && action?.cue !== 'adopt')) return undefined;
   } else if (BARE_SUBJECTS.includes(sentence.phrase(lead)) && !action && !(absolute && hasVerb)) return undefined;
 
   const object = action?.to ?? verb;
-  const isSupposed =
-    (sentence.hasBetween(clause, from, 'condition') && sentence.word(verb - 2) !== 'is') ||
-    sentence.wordIs(from - 1, 'would might because');
+  const isSupposed = sentence.hasBetween(clause, from, 'condition') || sentence.wordIs(from - 1, 'would might because');
   return {
     lead: lead?.cue ?? 'command',
     action: action?.cue,
