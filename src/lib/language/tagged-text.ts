@@ -113,9 +113,9 @@ export class TaggedText {
     }
   }
 
-  /** Whether the range has a content word, as opposed to only stop words and punctuation. */
+  /** Whether the range has a content word. A stop word counts where it names a tool, as in "no Go here". */
   hasContent(from = 0, to = this.length): boolean {
-    return this.tokens.slice(from, to).some((token) => !isStopWord(token));
+    return this.tokens.slice(from, to).some((token) => !isStopWord(token)) || this.hasTool(from, to);
   }
 
   /** "It", or a "that" with no noun after it. */
