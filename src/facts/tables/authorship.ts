@@ -85,6 +85,13 @@ export function hasConfirmedPrompt(db: Database, sessionId: string): boolean {
   return db.get(sql, sessionId) !== undefined;
 }
 
+/** Whether the agent replied before the user's next prompt. */
+export function isFollowedByReply(db: Database, sessionId: string, promptKey: string): boolean {
+  const next = `SELECT kind FROM turns WHERE session_id = ? AND kind IN ('prompt', 'reply')
+    AND (at, seq) > (SELECT at, seq FROM turns WHERE key = ?) ORDER BY at, seq LIMIT 1`;
+  return db.column(next, sessionId, promptKey)[0] === 'reply';
+}
+
 export function countTurnsOfPrompt(db: Database, sessionId: string, promptId: string): number {
   const sql = "SELECT count(*) FROM turns WHERE session_id = ? AND prompt_id = ? AND kind <> 'summary'";
   return db.count(sql, sessionId, promptId);

@@ -8,6 +8,7 @@ import type { Draft, WithdrawalCause } from '../events';
 import {
   countTurnsOfPrompt,
   hasConfirmedPrompt,
+  isFollowedByReply,
   isWithdrawn,
   promptAtEnd,
   turnsShownBy,
@@ -78,7 +79,9 @@ export function withdrawUnsent(db: Database, sessionId: string, runningIds: (str
   for (const { key, promptId } of unconfirmedPrompts(db, sessionId)) {
     // A reply has the id of its prompt, and so has a message that was typed mid-turn and is still queued.
     if (!promptId || runningIds.includes(promptId) || countTurnsOfPrompt(db, sessionId, promptId) > 1) continue;
-    if (hasConfirmedPrompt(db, sessionId)) withdrawTurn(db, key, 'blocked', at);
+    // An answered prompt did reach the model, even if its row was trimmed away or is too large to read.
+    if (hasConfirmedPrompt(db, sessionId) && !isFollowedByReply(db, sessionId, key))
+      withdrawTurn(db, key, 'blocked', at);
   }
 }
 

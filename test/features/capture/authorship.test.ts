@@ -189,6 +189,15 @@ describe('a blocked prompt', () => {
     expect([memory.texts(), memory.finds('Postgres')]).toEqual([[], 0]);
   });
 
+  test('is not assumed of one that the agent answered, though its row is missing', async () => {
+    const memory = new Memory();
+    const session = new Session(memory);
+    await block(session, POSTGRES);
+    await session.reply('Fine.');
+    await talk(session, RULE);
+    expect(await session.compact()).toContain('Postgres');
+  });
+
   test('is not assumed where there is no transcript, or a message is still queued, and a late row brings it back', async () => {
     const memory = new Memory();
     const [bare, busy] = [new Session(memory), new Session(memory)];
