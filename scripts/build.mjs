@@ -58,7 +58,8 @@ const builds = await Promise.all([
   build({
     ...options,
     entryPoints: { ui: 'src/entry/web/main.ts' },
-    define: { PAGE_FILES: JSON.stringify(pageFiles) },
+    // `open` uses the system's xdg-open if its own folder is the root. This URL of the root also parses on Windows.
+    define: { PAGE_FILES: JSON.stringify(pageFiles), 'import.meta.url': '"file:///C:/"' },
   }),
 ]);
 

@@ -8,7 +8,7 @@ import type { Project } from '../workspace/open';
 
 const COMMAND_LOCK_WAIT_MS = 5000;
 
-/** For a command: the project around `cwd`, with every earlier capture and shared file taken in, until `work` is done. */
+/** Opens the project around `cwd`, stores waiting turns and shared facts, runs `work`, and closes the store. */
 export function withProject<Result>(
   cwd: string,
   onStillWaiting: (fault: Fault) => void,
@@ -19,7 +19,7 @@ export function withProject<Result>(
   const close = () => project.db.close();
   let result: Result | undefined;
   try {
-    bringUpToDate(project, onStillWaiting);
+    updateStore(project, onStillWaiting);
     result = work(project);
     return result instanceof Promise ? (result.finally(close) as Result) : result;
   } finally {
@@ -27,7 +27,7 @@ export function withProject<Result>(
   }
 }
 
-function bringUpToDate(project: Project, onStillWaiting: (fault: Fault) => void): void {
+function updateStore(project: Project, onStillWaiting: (fault: Fault) => void): void {
   try {
     storeWaitingDeliveries(project);
   } catch (error) {

@@ -2,34 +2,37 @@ import { type Assessment, canResolve, type Dispute } from '../../features/skills
 import type { Proposal } from '../../features/skills/distill';
 import { LESSONS_FOLDER } from '../../features/skills/lesson-files';
 import { capitalise, formatCount, shorten, toOneLine } from '../../lib/text/display';
-import { colours, DONE } from './output';
+import { colours, PAST_TENSE } from './output';
 
 const QUOTE_CHARACTERS = 200;
+export const CHOICE_MEANINGS = {
+  supersede: 'the lesson replaces what the skill says',
+  narrow: 'the skill keeps it, with the lesson as an exception',
+  branch: 'the lesson gets a skill of its own, beside that one',
+};
 const CHOICE_LINES = [
   'Choose with `forge distill --resolve [<lesson or skill>=]<choice>`:',
-  '  supersede  the lesson replaces what the skill says',
-  '  narrow     the skill keeps it, with the lesson as an exception',
-  '  branch     the lesson gets a skill of its own, beside that one',
+  ...Object.entries(CHOICE_MEANINGS).map(([choice, meaning]) => `  ${choice.padEnd(9)}  ${meaning}`),
 ];
 
-export type PassReport = ReturnType<typeof passReport>;
+export type PassReport = ReturnType<typeof buildPassReport>;
 
 /** What a pass does, and what it leaves as it is. */
-export function passReport(
-  review: Assessment,
+export function buildPassReport(
+  assessment: Assessment,
   { plan, model, actions, warnings, changes }: Proposal,
   isApplied: boolean,
 ) {
-  const { survey, young, ready, decayed, outdated } = review;
+  const { survey, young, ready, decayed, outdated } = assessment;
   const entries = [
     ...plan.new_skills,
     ...plan.new_skills.flatMap((skill) => skill.initial_references),
     ...plan.consolidations,
   ];
   const used = new Set(entries.flatMap(({ source_lessons }) => source_lessons));
-  const open = review.disputes.filter((dispute) => !used.has(dispute[0].lesson.path) || !canResolve(dispute));
+  const open = assessment.disputes.filter((dispute) => !used.has(dispute[0].lesson.path) || !canResolve(dispute));
   const waiting = open.filter(canResolve).map(([{ lesson }]) => lesson.path);
-  const files = fileRows(changes);
+  const files = listFileChanges(changes);
   return {
     applied: files.length > 0 && isApplied,
     due: files.length > 0 && !isApplied,
@@ -37,13 +40,13 @@ export function passReport(
     held: survey.lessons.length - young.length - ready.length,
     young: young.map(({ path }) => path),
     alone: ready.map(({ path }) => path).filter((path) => !used.has(path) && !waiting.includes(path)),
-    conflicts: open.flatMap(conflictRows),
+    conflicts: open.flatMap(listConflicts),
     decayed: decayed.filter(({ name }) => !plan.consolidations.some(({ target_skill }) => target_skill === name)),
     ...{ outdated, unreadable: survey.unreadable, plan },
   };
 }
 
-export function conflictRows(dispute: Dispute) {
+export function listConflicts(dispute: Dispute) {
   const resolvable = canResolve(dispute);
   return dispute.map(({ lesson, skill, takeaway, statement }) => ({
     lesson: lesson.path,
@@ -54,7 +57,7 @@ export function conflictRows(dispute: Dispute) {
   }));
 }
 
-export function fileRows(changes: Proposal['changes']) {
+export function listFileChanges(changes: Proposal['changes']) {
   return changes
     .filter(({ before, after }) => (before ?? after)?.type !== 'folder')
     .map(({ path, before, after }) => ({
@@ -63,43 +66,44 @@ export function fileRows(changes: Proposal['changes']) {
     }));
 }
 
-export function fileLine({ path, action }: PassReport['files'][number]): string {
-  return `${colours.green(DONE[action])}  ${toOneLine(path)}`;
+export function formatFileChange({ path, action }: PassReport['files'][number]): string {
+  return `${colours.green(PAST_TENSE[action])}  ${toOneLine(path)}`;
 }
 
-/** `minAge` is undefined for a plan that was given, which chose its own lessons. */
-export function passLines(report: PassReport, minAge: number | undefined): string[] {
+/** `minAge` is undefined for a plan from `--apply`, which chooses its own lessons. */
+export function formatPassReport(report: PassReport, minAge: number | undefined): string[] {
   const { applied, due, model, young, alone, conflicts } = report;
-  const reasons = minAge === undefined ? 'the files are as the plan has them already' : reasonsOf(report, minAge);
-  if (!applied && !due) return [`Nothing to do: ${reasons}.`, ...noteLines(report)];
+  const reasons =
+    minAge === undefined ? 'the files are as the plan has them already' : explainLeftovers(report, minAge);
+  if (!applied && !due) return [`Nothing to do: ${reasons}.`, ...formatRemarks(report)];
   const plan = model ? `the plan that ${toOneLine(model)} wrote` : 'the plan';
   const hasLeftSome = minAge !== undefined && young.length + alone.length + conflicts.length > 0;
   return [
     applied ? `Applied ${plan}:` : `A pass is due. By ${plan}, \`forge distill\` would:`,
     ...report.actions.map((action) => `- ${capitalise(action)}`),
-    ...(applied ? report.files.map(fileLine) : []),
+    ...(applied ? report.files.map(formatFileChange) : []),
     ...(hasLeftSome ? [`Left as they are: ${reasons}.`] : []),
-    ...noteLines(report),
+    ...formatRemarks(report),
     ...(applied ? ['Read the files, then commit them. `forge distill --undo` takes this pass back.'] : []),
   ];
 }
 
-/** As in "4 lessons are under 7 days old; 2 clusters are too small". */
-function reasonsOf({ young, alone, conflicts, held, unreadable }: PassReport, minAge: number): string {
-  const are = (count: number, noun: string, state: string) =>
+/** Why lessons were left, as in "4 lessons are under 7 days old; 2 clusters are too small". */
+function explainLeftovers({ young, alone, conflicts, held, unreadable }: PassReport, minAge: number): string {
+  const describeCount = (count: number, noun: string, state: string) =>
     count > 0 && `${formatCount(count, noun)} ${count === 1 ? 'is' : 'are'} ${state}`;
   const reasons = [
-    are(young.length, 'lesson', `under ${formatCount(minAge, 'day')} old`),
-    are(alone.length, 'cluster', 'too small, since one lesson alone makes no skill'),
-    are(conflicts.length, 'conflict', 'open'),
-    are(held, 'lesson', 'in a skill already'),
-    are(unreadable.length, 'file', 'unreadable'),
+    describeCount(young.length, 'lesson', `under ${formatCount(minAge, 'day')} old`),
+    describeCount(alone.length, 'cluster', 'too small, since one lesson alone makes no skill'),
+    describeCount(conflicts.length, 'conflict', 'open'),
+    describeCount(held, 'lesson', 'in a skill already'),
+    describeCount(unreadable.length, 'file', 'unreadable'),
   ];
   return reasons.filter(Boolean).join('; ') || `there are no lessons yet, in ${LESSONS_FOLDER}/ or in the memory`;
 }
 
-function noteLines({ warnings, unreadable, decayed, outdated, conflicts }: PassReport): string[] {
-  const notes = [
+function formatRemarks({ warnings, unreadable, decayed, outdated, conflicts }: PassReport): string[] {
+  const remarks = [
     ...warnings,
     ...unreadable.map(({ path, problem }) => `Skipped ${path}: ${problem}.`),
     ...decayed.map(
@@ -108,33 +112,28 @@ function noteLines({ warnings, unreadable, decayed, outdated, conflicts }: PassR
     ),
     ...outdated.map(
       ({ name, takeaway, id }) =>
-        `Outdated: ${name} says ${quoted(takeaway)}, which you have since taken back (${id}). Edit the skill.`,
+        `Outdated: ${name} says ${quoteText(takeaway)}, which you have since taken back (${id}). Edit the skill.`,
     ),
   ];
   return [
-    ...notes.map(toOneLine),
-    ...conflicts.flatMap(conflictLines),
+    ...remarks.map(toOneLine),
+    ...conflicts.flatMap(formatConflict),
     ...(conflicts.some(({ resolvable }) => resolvable) ? CHOICE_LINES : []),
   ];
 }
 
-export function conflictLines({
-  lesson,
-  skill,
-  takeaway,
-  statement,
-  resolvable,
-}: PassReport['conflicts'][number]): string[] {
+export function formatConflict(conflict: PassReport['conflicts'][number]): string[] {
+  const { lesson, skill, takeaway, statement, resolvable } = conflict;
   return [
     toOneLine(`Conflict: ${lesson} contradicts the skill ${skill}.`),
-    `  The skill:  ${quoted(statement)}`,
-    `  The lesson: ${quoted(takeaway)}`,
+    `  The skill:  ${quoteText(statement)}`,
+    `  The lesson: ${quoteText(takeaway)}`,
     ...(resolvable
       ? []
       : ['  Forge did not write that skill and leaves it alone. If the lesson is right, edit the skill.']),
   ];
 }
 
-function quoted(text: string): string {
+function quoteText(text: string): string {
   return `"${shorten(toOneLine(text), QUOTE_CHARACTERS)}"`;
 }

@@ -7,42 +7,62 @@ import { Refusal } from '../../lib/errors';
 import { stripControls } from '../../lib/text/display';
 import { findPlace, findRepository, type Place, placeAt } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
-import { conflictLines, conflictRows, fileLine, fileRows, passLines, passReport } from './distill-report';
-import { answerTo, canAsk, readArgument } from './input';
+import type { DistillOptions } from './distill-options';
+import {
+  buildPassReport,
+  CHOICE_MEANINGS,
+  formatConflict,
+  formatFileChange,
+  formatPassReport,
+  listConflicts,
+  listFileChanges,
+} from './distill-report';
+import { readFileArgument } from './input';
 import { inProject } from './options';
-import { report, warn } from './output';
-import type { DistillOptions } from './refine';
+import { printResult, warn } from './output';
+import { ask, canAsk } from './prompts';
 
-export function distillCommand(options: DistillOptions): Promise<void> {
-  if (options.undo) return inProject((project) => undoCommand(project, options));
+const CONFLICT_OPTIONS = [
+  { value: undefined, label: 'Decide later' },
+  ...CHOICES.map((value) => ({ value, label: `${value}: ${CHOICE_MEANINGS[value]}` })),
+];
+
+export function runDistill(options: DistillOptions): Promise<void> {
+  if (options.undo) return inProject((project) => undoLastPass(project, options));
   const cwd = process.cwd();
-  // CI has the lesson files and no memory.
+  // In CI there are lesson files but no store.
   if ((options.check || options.dryRun) && !findPlace(cwd))
-    return pass(placeAt(findRepository(cwd)?.checkout ?? cwd), options);
-  return inProject((project) => pass(project, options));
+    return runPass(placeAt(findRepository(cwd)?.checkout ?? cwd), options);
+  return inProject((project) => runPass(project, options));
 }
 
-async function pass(place: Place | Project, options: DistillOptions): Promise<void> {
+async function runPass(place: Place | Project, options: DistillOptions): Promise<void> {
   const { check, dryRun, minAge } = options;
-  const given = options.apply === undefined ? undefined : await readArgument(options.apply, 'the plan');
+  const givenPlan = options.apply === undefined ? undefined : await readFileArgument(options.apply, 'the plan');
   const project = 'db' in place && !check && !dryRun ? place : undefined;
   if ('db' in place && rollBackInterruptedPasses(place))
     warn('forge: an earlier pass was stopped half-way, and has been taken back.');
-  const state = assessLessons(place, minAge);
-  const choices = given ? new Map() : await choose(state.disputes, options, project !== undefined);
-  const proposal = given ? readProposal(given, state) : await proposePlan(place, state, choices, !check);
-  if (project) applyProposal(project, state, proposal);
-  const result = passReport(state, proposal, project !== undefined);
-  report(options, result, () => [
-    ...passLines(result, given ? undefined : minAge),
+  const assessment = assessLessons(place, minAge);
+  const choices = givenPlan ? new Map() : await chooseResolutions(assessment.disputes, options, project !== undefined);
+  const proposal = givenPlan
+    ? readProposal(givenPlan, assessment)
+    : await proposePlan(place, assessment, choices, !check);
+  if (project) applyProposal(project, assessment, proposal);
+  const result = buildPassReport(assessment, proposal, project !== undefined);
+  printResult(options, result, () => [
+    ...formatPassReport(result, givenPlan ? undefined : minAge),
     ...(dryRun ? ['', stripControls(formatPlan(proposal.plan))] : []),
   ]);
   if (check && result.due) process.exitCode = 1;
 }
 
-async function choose(disputes: Dispute[], options: DistillOptions, mayAsk: boolean): Promise<Map<Dispute, Choice>> {
+async function chooseResolutions(
+  disputes: Dispute[],
+  options: DistillOptions,
+  mayAsk: boolean,
+): Promise<Map<Dispute, Choice>> {
   const choices = new Map<Dispute, Choice>();
-  // A choice for one lesson or skill goes before a choice for all.
+  // A choice for all conflicts is applied first, so that one for a named lesson or skill overrides it.
   for (const { about, choice } of options.resolve.toSorted((a, b) => a.about.length - b.about.length)) {
     const isMeant = ([{ lesson, skill }]: Dispute) =>
       skill.name === about || lesson.path.includes(about.replaceAll('\\', '/'));
@@ -53,22 +73,21 @@ async function choose(disputes: Dispute[], options: DistillOptions, mayAsk: bool
   }
   if (!mayAsk || !canAsk(options)) return choices;
   for (const dispute of disputes.filter((open) => canResolve(open) && !choices.has(open))) {
-    warn(...conflictRows(dispute).flatMap(conflictLines));
-    const answer = await answerTo(
-      '[s]upersede it, [n]arrow it with an exception, [b]ranch a new skill, or Enter for later: ',
+    warn(...listConflicts(dispute).flatMap(formatConflict));
+    const choice = await ask(({ select }, common) =>
+      select({ ...common, message: 'What should happen?', options: CONFLICT_OPTIONS }),
     );
-    const choice = CHOICES.find((name) => answer && name.startsWith(answer.toLowerCase()));
     if (choice) choices.set(dispute, choice);
   }
   return choices;
 }
 
-function undoCommand(project: Project, options: DistillOptions): void {
-  const files = fileRows(
+function undoLastPass(project: Project, options: DistillOptions): void {
+  const files = listFileChanges(
     undoDistill(project).map(({ path, before, after }) => ({ path, before: after, after: before })),
   );
-  report(options, { files }, () => [
+  printResult(options, { files }, () => [
     files.length > 0 ? 'Took the last pass back:' : 'Took back a pass that had been stopped half-way.',
-    ...files.map(fileLine),
+    ...files.map(formatFileChange),
   ]);
 }

@@ -5,64 +5,66 @@ import { formatLocalTime, shorten, toOneLine } from '../../lib/text/display';
 import { type Turn, turnId } from '../../store/turn';
 import { nameInMemory } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
-import { canAsk, confirmed } from './input';
-import { colours, factRow, type JsonOption, print, report } from './output';
+import { colours, formatFact, type JsonOption, print, printResult } from './output';
+import { askYesOrNo, canAsk } from './prompts';
 
 type Options = JsonOption & { yes?: boolean };
 
 /** `name` is a fact's id, a turn's id, or else a string. */
-export async function purgeCommand(project: Project, name: string, options: Options): Promise<void> {
+export async function runPurge(project: Project, name: string, options: Options): Promise<void> {
   const plan = planPurge(project, name, false);
-  const takesOffered = (await askToPurge(plan, options)) && plan.offered.length > 0;
-  const result = purgeMemory(project, name, takesOffered);
-  const taken = takesOffered ? plan.offered : [];
+  const erasesOffered = (await askToPurge(plan, options)) && plan.offered.length > 0;
+  const result = purgeMemory(project, name, erasesOffered);
+  const alsoErased = erasesOffered ? plan.offered : [];
   const unreached = listUnreached(project, result);
   const value = {
     facts: result.facts.map(({ id }) => id),
-    turns: result.turns.map(({ turn, rest }) => ({ ...turnView(turn), whole: !rest })),
+    turns: result.turns.map(({ turn, rest }) => ({ ...toTurnJson(turn), whole: !rest })),
     restored: result.restored.map(({ id }) => id),
-    offered: result.offered.map(turnView),
-    left: { facts: result.left.facts.map(({ id }) => id), turns: result.left.turns.map(turnView) },
+    offered: result.offered.map(toTurnJson),
+    left: { facts: result.left.facts.map(({ id }) => id), turns: result.left.turns.map(toTurnJson) },
     files: result.files.own,
     unreached,
   };
-  report(options, value, () => [
+  printResult(options, value, () => [
     'Erased:',
-    ...erasedLines(result),
-    ...(options.yes && taken.length > 0
-      ? [`--yes also took it out of the other turns that held it: ${taken.map(({ key }) => turnId(key)).join(', ')}.`]
+    ...formatErased(result),
+    ...(options.yes && alsoErased.length > 0
+      ? [
+          `--yes also took it out of the other turns that held it: ${alsoErased.map(({ key }) => turnId(key)).join(', ')}.`,
+        ]
       : []),
-    ...section('What it had replaced holds again:', result.restored.map(factRow)),
-    ...section(
+    ...formatSection('What it had replaced holds again:', result.restored.map(formatFact)),
+    ...formatSection(
       'These other turns still hold it. `forge forget --purge` takes their ids, or the words to erase:',
-      result.offered.map(turnRow),
+      result.offered.map(formatTurn),
     ),
-    ...section('These have some of its words, and stay unless you purge them by id:', [
-      ...result.left.facts.map(factRow),
-      ...result.left.turns.map(turnRow),
+    ...formatSection('These have some of its words, and stay unless you purge them by id:', [
+      ...result.left.facts.map(formatFact),
+      ...result.left.turns.map(formatTurn),
     ]),
-    ...section('Forge cannot reach, and these may still hold it:', unreached),
+    ...formatSection('Forge cannot reach, and these may still hold it:', unreached),
   ]);
   if (!result.scrubbed) process.exitCode = 1;
 }
 
-/** Throws unless the purge may go on. Returns whether it also takes the turns that it offers. */
+/** Throws unless the purge may go on. Returns whether to erase the text from the other turns that hold it, too. */
 async function askToPurge(plan: PurgePlan, options: Options): Promise<boolean> {
   if (options.yes) return true;
   if (!canAsk(options)) {
-    const held = plan.facts.filter(({ status, source }) => status === 'active' && source.speaker === 'user');
-    if (held.length < 2) return false;
+    const userFacts = plan.facts.filter(({ status, source }) => status === 'active' && source.speaker === 'user');
+    if (userFacts.length < 2) return false;
     throw new Refusal(
-      `this would erase ${held.length} facts: ${held.map(({ id }) => id).join(', ')}`,
+      `this would erase ${userFacts.length} facts: ${userFacts.map(({ id }) => id).join(', ')}`,
       'Add --yes to erase them all, or name one by its id.',
     );
   }
-  if (erasedLines(plan).length === 0) return false;
-  print('This erases, for good:', ...erasedLines(plan));
-  if (!(await confirmed('Go on?'))) throw new Refusal('nothing was erased', 'Answer y to go on.');
+  if (formatErased(plan).length === 0) return false;
+  print('This erases, for good:', ...formatErased(plan));
+  if (!(await askYesOrNo('Go on?'))) throw new Refusal('nothing was erased', 'Answer Yes to go on.');
   if (plan.offered.length === 0) return false;
-  print(...section('These other turns hold it too:', plan.offered.map(turnRow)));
-  return confirmed('Erase it from them as well?');
+  print(...formatSection('These other turns hold it too:', plan.offered.map(formatTurn)));
+  return askYesOrNo('Erase it from them as well?');
 }
 
 function listUnreached(project: Project, { facts, files, damagedFiles, scrubbed }: PurgeResult): string[] {
@@ -81,22 +83,24 @@ function listUnreached(project: Project, { facts, files, damagedFiles, scrubbed 
   ];
 }
 
-function erasedLines({ facts, turns, files }: PurgePlan): string[] {
+function formatErased({ facts, turns, files }: PurgePlan): string[] {
   return [
-    ...facts.map(factRow),
-    ...turns.map(({ turn, rest }) => (rest ? turnRow({ ...turn, text: `in part, leaving: ${rest}` }) : turnRow(turn))),
+    ...facts.map(formatFact),
+    ...turns.map(({ turn, rest }) =>
+      rest ? formatTurn({ ...turn, text: `in part, leaving: ${rest}` }) : formatTurn(turn),
+    ),
     ...files.own.map((path) => `${'file'.padEnd(8)}  ${toOneLine(path)}`),
   ].map((line) => `  ${line}`);
 }
 
-function section(heading: string, lines: string[]): string[] {
+function formatSection(heading: string, lines: string[]): string[] {
   return lines.length > 0 ? [heading, ...lines.map((line) => `  ${line}`)] : [];
 }
 
-function turnRow({ key, kind, at, text }: Turn): string {
+function formatTurn({ key, kind, at, text }: Turn): string {
   return `${colours.cyan(turnId(key))}  ${kind.padEnd(8)}  ${formatLocalTime(at)}  ${shorten(toOneLine(text), 70)}`;
 }
 
-function turnView({ key, kind, at, sessionId }: Turn) {
+function toTurnJson({ key, kind, at, sessionId }: Turn) {
   return { id: turnId(key), kind, at, sessionId };
 }

@@ -9,47 +9,47 @@ import { capitalise, formatCount, toOneLine } from '../../lib/text/display';
 import { explainError } from '../../store/faults';
 import type { Place } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
-import { answerTo, canAsk, showProgress } from './input';
 import { inProject } from './options';
-import { type JsonOption, print, report, warn } from './output';
+import { type JsonOption, print, printResult, warn } from './output';
+import { askYesOrNo, canAsk, withProgress } from './prompts';
 
 const MAX_NAMED_FILES = 5;
 
-export async function importCommand(project: Project, paths: string[], options: JsonOption): Promise<void> {
+export async function runImport(project: Project, paths: string[], options: JsonOption): Promise<void> {
   const sources = paths.length > 0 ? findSources(paths) : findPastTranscripts(project);
   const result = await importWithProgress(project, sources);
-  const none =
+  const nothingFound =
     paths.length > 0
       ? 'Found no .jsonl file there.'
       : `Found no transcript of this project in ${transcriptFolders().join(' or ')}. Claude Code deletes them after 30 days; \`forge import <path>\` reads any that you kept.`;
-  report(options, result, () =>
-    sources.length > 0 ? [...reportLines(result), ...reviewAdvice(project)] : [toOneLine(none)],
+  printResult(options, result, () =>
+    sources.length > 0 ? [...formatImportReport(result), ...suggestReview(project)] : [toOneLine(nothingFound)],
   );
   if (paths.length > 0 && result.transcripts + result.exports === 0)
     throw new Refusal('nothing could be imported', 'Give Claude Code transcripts, or a file from `forge export`.');
 }
 
-/** Init's offer. `--yes` accepts it; where nobody can be asked, the command is named. */
+/** Offers to import past sessions after a first `forge init`. `--yes` accepts; with no terminal it only names the command. */
 export async function offerImport(place: Place, options: JsonOption & { yes?: boolean }): Promise<void> {
   const sources = findPastTranscripts(place).filter(({ sort }) => sort === 'transcript');
   if (sources.length === 0) return;
-  const say = options.json ? warn : print;
-  const found = `${formatCount(sources.length, 'past session')} of this project (${megabytes(sumBytes(sources))} MB)`;
-  say('', `Claude Code has ${found}.`);
-  const question = 'Import what you said there? Nothing leaves this machine. [Y/n] ';
-  const later = '`forge import` takes in what you said there.';
-  if (!options.yes && !(canAsk(options) && /^(?:y|yes)?$/i.test((await answerTo(question)) ?? 'no'))) return say(later);
+  const tell = options.json ? warn : print;
+  const found = `${formatCount(sources.length, 'past session')} of this project (${formatMegabytes(sumBytes(sources))} MB)`;
+  tell('', `Claude Code has ${found}.`);
+  const laterHint = '`forge import` takes in what you said there.';
+  const question = 'Import what you said there? Nothing leaves this machine.';
+  if (!options.yes && !(canAsk(options) && (await askYesOrNo(question, true)))) return tell(laterHint);
   try {
     await inProject(async (project) =>
-      say(...reportLines(await importWithProgress(project, sources)), ...reviewAdvice(project)),
+      tell(...formatImportReport(await importWithProgress(project, sources)), ...suggestReview(project)),
     );
   } catch (error) {
-    // The set-up itself has worked.
-    warn(toOneLine(`forge: the import stopped, because ${explainError(error).message}. Later, ${later}`));
+    // Init has succeeded, so a failed import is only a warning.
+    warn(toOneLine(`forge: the import stopped, because ${explainError(error).message}. Later, ${laterHint}`));
   }
 }
 
-function reviewAdvice(project: Project): string[] {
+function suggestReview(project: Project): string[] {
   const unread = countBacklog(project);
   if (unread === 0) return [];
   return [
@@ -58,20 +58,23 @@ function reviewAdvice(project: Project): string[] {
 }
 
 function importWithProgress(project: Project, sources: Source[]): Promise<ImportReport> {
-  // Nearly all that is read is garbage at once, and V8 would let it pile up to four times what is in use.
+  // Nearly all that is read becomes garbage at once, and by default V8 lets the heap grow to four times its live size.
   setFlagsFromString('--heap-growing-percent=30');
   const total = sumBytes(sources);
+  if (total === 0) return importSources(project, sources, () => {});
   const steps = process.stderr.isTTY ? 200 : 10;
-  let shown = -1;
-  return importSources(project, sources, (bytes) => {
-    const step = Math.floor((steps * bytes) / total);
-    if (!(step > shown)) return;
-    shown = step;
-    showProgress(bytes, total, `${megabytes(bytes)} of ${megabytes(total)} MB`);
-  });
+  const formatLabel = (bytes: number) => `${formatMegabytes(bytes)} of ${formatMegabytes(total)} MB`;
+  let shownStep = -1;
+  return withProgress(total, formatLabel, (reportProgress) =>
+    importSources(project, sources, (bytes) => {
+      const step = Math.floor((steps * bytes) / total);
+      if (step > shownStep) reportProgress(bytes);
+      shownStep = step;
+    }),
+  );
 }
 
-function reportLines(result: ImportReport): string[] {
+function formatImportReport(result: ImportReport): string[] {
   const { transcripts, exports, bytes, sessions, turns, compactions, facts, pastFacts } = result;
   const files = [
     transcripts > 0 && formatCount(transcripts, 'transcript'),
@@ -81,11 +84,13 @@ function reportLines(result: ImportReport): string[] {
   const count = Object.values(facts).reduce((sum, some) => sum + some, 0);
   const skipped = [
     ...result.skipped.map(({ count, why }) => `  ${capitalise(why)}: ${count}`),
-    ...firstFew(result.skippedFiles.map(({ path, why }) => `${path}: ${why}`)),
-    ...firstFew(result.damagedFiles.map(({ path, line }) => `${path}: the first such line is ${line}`)),
+    ...formatFirstFew(result.skippedFiles.map(({ path, why }) => `${path}: ${why}`)),
+    ...formatFirstFew(result.damagedFiles.map(({ path, line }) => `${path}: the first such line is ${line}`)),
   ];
   return [
-    ...(transcripts + exports > 0 ? [`Read ${files.filter(Boolean).join(' and ')} (${megabytes(bytes)} MB).`] : []),
+    ...(transcripts + exports > 0
+      ? [`Read ${files.filter(Boolean).join(' and ')} (${formatMegabytes(bytes)} MB).`]
+      : []),
     turns + count + pastFacts === 0
       ? 'Nothing was new.'
       : `Added ${formatCount(turns, 'turn')}${sessions > 0 ? ` of ${formatCount(sessions, 'session')}` : ''}${compactions > 0 ? `, with ${formatCount(compactions, 'compaction')}` : ''}.`,
@@ -96,12 +101,12 @@ function reportLines(result: ImportReport): string[] {
   ];
 }
 
-function firstFew(lines: string[]): string[] {
+function formatFirstFew(lines: string[]): string[] {
   const more = lines.length - MAX_NAMED_FILES;
   const shown = [...lines.slice(0, MAX_NAMED_FILES), ...(more > 0 ? [`and ${more} more; --json names them`] : [])];
   return shown.map((line) => `  ${toOneLine(line)}`);
 }
 
-function megabytes(bytes: number): string {
+function formatMegabytes(bytes: number): string {
   return (bytes / 1e6).toFixed(1);
 }

@@ -1,17 +1,17 @@
 import { isAbsolute, relative } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Check } from '../../features/doctor/doctor';
 import { PROVIDERS, type ProviderName } from '../../features/model/providers/provider';
 import { LIMITS, MIN_LIMIT } from '../../features/recall/brief/brief';
 import { DEFAULT_HOST, HOSTS, type HostName, hostNamed } from '../../hosts/hosts';
 import { Refusal } from '../../lib/errors';
 import { toOneLine } from '../../lib/text/display';
+import { describeError } from '../../store/describe-error';
 import { homeFolder } from '../../workspace/locate';
 import type { Step } from '../../workspace/step';
-import { canAsk, confirmed } from './input';
-import { subcommand } from './options';
-import { colours, DONE, type JsonOption, print, report, warn } from './output';
-import { modelSteps, warnOfModelSettings } from './refine';
+import { planModelSteps, warnOfModelSettings } from './init-model';
+import { addCommand } from './options';
+import { colours, type JsonOption, PAST_TENSE, print, printResult, warn } from './output';
+import { askYesOrNo, canAsk } from './prompts';
 
 type InitOptions = JsonOption & {
   agent: HostName;
@@ -25,14 +25,11 @@ type InitOptions = JsonOption & {
   yes?: boolean;
 };
 
-type DoctorOptions = JsonOption & { fix?: boolean; yes?: boolean };
-
 // Loaded on demand: set-up needs zod and execa, which would slow every other command down.
-const setUp = () => import('../../features/setup/init');
-const doctor = () => import('../../features/doctor/doctor');
+const loadSetup = () => import('../../features/setup/init');
 
-export function addSetupCommands(program: Command): void {
-  subcommand(program, 'init [name]', 'set Forge up in this project')
+export function addInitAndUninstallCommands(program: Command): void {
+  addCommand(program, 'init [name]', 'set Forge up in this project')
     .addOption(
       new Option('--agent <name>', "whose hooks to install; Claude Code's plugin brings its own")
         .choices(HOSTS.map(({ name }) => name))
@@ -47,7 +44,7 @@ export function addSetupCommands(program: Command): void {
     .option(
       '--recall-size <characters>',
       `the most that a brief may hold, from ${MIN_LIMIT} to ${LIMITS.compaction}`,
-      recallSize,
+      parseRecallSize,
     )
     .addOption(
       new Option('--llm <provider>', 'have a model refine what is kept; new turns are sent to it').choices([
@@ -67,13 +64,13 @@ export function addSetupCommands(program: Command): void {
         notes: options.notes,
         recallSize: options.recallSize,
       };
-      const steps = (await setUp()).planInit(process.cwd(), settings, ({ message, cure }) =>
-        warn(`forge: turns will wait, because ${message}. ${cure}`),
+      const steps = (await loadSetup()).planInit(process.cwd(), settings, (fault) =>
+        warn(`forge: turns will wait, because ${describeError(fault)}`),
       );
-      const place = (await setUp()).choosePlaceForInit(process.cwd());
+      const place = (await loadSetup()).choosePlaceForInit(process.cwd());
       const isFirstRun = steps[0]?.action === 'create';
-      steps.push(...(await modelSteps(place, isFirstRun, options)));
-      carryOut(steps, options);
+      steps.push(...(await planModelSteps(place, isFirstRun, options)));
+      runSteps(steps, options);
       if (options.llm && !options.dryRun) await warnOfModelSettings(place);
       if (isFirstRun && !options.dryRun) await (await import('./import')).offerImport(place, options);
       if (options.json || options.dryRun || steps.every(({ action }) => action === 'keep')) return;
@@ -84,53 +81,33 @@ export function addSetupCommands(program: Command): void {
       );
     });
 
-  subcommand(program, 'uninstall', "take Forge's hooks and MCP server out of this project, and keep the memory")
+  addCommand(program, 'uninstall', "take Forge's hooks and MCP server out of this project, and keep the memory")
     .option('--local', "turn Forge off for you alone, and leave the team's files as they are")
     .action(async (options: JsonOption & { local?: boolean; yes?: boolean }) => {
       const { planUninstall, findTeamFiles } = await import('../../features/setup/uninstall');
       const steps = planUninstall(process.cwd(), options.local === true);
       if (!options.yes) await confirmTeamChange(findTeamFiles(steps));
-      carryOut(steps, options);
+      runSteps(steps, options);
     });
-
-  subcommand(program, 'doctor', 'check the hooks, driver, database and last capture')
-    .option('--fix', 'apply the cures that are safe')
-    .action(async (options: DoctorOptions) => {
-      const checks = await runDoctor(options);
-      report(options, checks, () => checks.flatMap(checkLines));
-      if (checks.some(({ ok }) => !ok)) process.exitCode = 1;
-    });
-
-  // For doctor, which asks the Forge that hooks run.
-  program.command('driver', { hidden: true }).action(async () => print((await doctor()).driverName()));
-}
-
-async function runDoctor(options: DoctorOptions): Promise<Check[]> {
-  const { runChecks } = await doctor();
-  const checks = runChecks(process.cwd(), options.fix === true, options.yes);
-  const secrets = checks.find(({ name, ok, cure }) => name === 'secrets' && ok && cure);
-  if (!secrets || !options.fix || !canAsk(options)) return checks;
-  if (!(await confirmed(`Forge found ${secrets.detail}. Redact now? This cannot be undone.`))) return checks;
-  return runChecks(process.cwd(), true, true).map((check, at) => (checks[at]?.fixed ? checks[at] : check));
 }
 
 async function confirmTeamChange(files: string[]): Promise<void> {
   if (files.length === 0) return;
-  const change = `this would take Forge out of ${files.map(shownPath).join(' and ')}, which your team shares through git`;
-  if (canAsk({}) && (await confirmed(`Careful: ${change}. Go on?`))) return;
+  const change = `this would take Forge out of ${files.map(formatPath).join(' and ')}, which your team shares through git`;
+  if (canAsk({}) && (await askYesOrNo(`Careful: ${change}. Go on?`))) return;
   throw new Refusal(
     `nothing was changed: ${change}`,
     'Run `forge uninstall --local` to turn Forge off for you alone, or add --yes to remove it for everyone.',
   );
 }
 
-function recallSize(value: string): number {
+function parseRecallSize(value: string): number {
   const size = /^\d+(?:[,_]\d{3})*$/.test(value) ? Number(value.replace(/\D/g, '')) : 0;
   if (size >= MIN_LIMIT && size <= LIMITS.compaction) return size;
   throw new InvalidArgumentError(`Expected a number of characters from ${MIN_LIMIT} to ${LIMITS.compaction}.`);
 }
 
-function carryOut(steps: Step[], options: JsonOption & { dryRun?: boolean }): void {
+function runSteps(steps: Step[], options: JsonOption & { dryRun?: boolean }): void {
   const done: Step[] = [];
   try {
     for (const step of steps) {
@@ -138,24 +115,19 @@ function carryOut(steps: Step[], options: JsonOption & { dryRun?: boolean }): vo
       done.push(step);
     }
   } finally {
-    const rows = done.map(({ path, action, note }) => ({ path: shownPath(path), action, note }));
-    const verb = (action: Step['action']) => (options.dryRun && action !== 'keep' ? `would ${action}` : DONE[action]);
+    const rows = done.map(({ path, action, note }) => ({ path: formatPath(path), action, note }));
+    const formatAction = (action: Step['action']) =>
+      options.dryRun && action !== 'keep' ? `would ${action}` : PAST_TENSE[action];
     const lines = rows.map(
       ({ path, action, note }) =>
-        `${colours.green(verb(action).padEnd(options.dryRun ? 12 : 7))}  ${path}  ${colours.dim(`(${note})`)}`,
+        `${colours.green(formatAction(action).padEnd(options.dryRun ? 12 : 7))}  ${path}  ${colours.dim(`(${note})`)}`,
     );
     if (steps.length === 0) lines.push('Forge is not installed here.');
-    report(options, rows, () => lines);
+    printResult(options, rows, () => lines);
   }
 }
 
-function shownPath(path: string): string {
+function formatPath(path: string): string {
   const [here, fromHome] = [relative('.', path), relative(homeFolder(), path)];
   return toOneLine(/^\.forge(?:[\\/]projects)?$/.test(fromHome) ? `~/${fromHome}` : isAbsolute(here) ? path : here);
-}
-
-function checkLines({ name, ok, detail, cure, fixed }: Check): string[] {
-  const verdict = ok ? colours.green(fixed ? 'fixed' : 'ok   ') : colours.red('FAULT');
-  const extra = [fixed, cure].flatMap((line) => (line ? `${' '.repeat(22)}${toOneLine(line)}` : []));
-  return [`${verdict}  ${name.padEnd(13)}  ${toOneLine(detail)}`, ...extra];
 }

@@ -8,8 +8,7 @@ export const colours = createColors(
   process.stdout.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== 'dumb',
 );
 
-/** What was done to a file. */
-export const DONE = { create: 'created', update: 'updated', remove: 'removed', keep: 'kept' };
+export const PAST_TENSE = { create: 'created', update: 'updated', remove: 'removed', keep: 'kept' };
 
 export interface JsonOption {
   json?: boolean;
@@ -23,51 +22,47 @@ export function warn(...lines: string[]): void {
   process.stderr.write(`${lines.join('\n')}\n`);
 }
 
-/** Prints `value` for `--json`, else the lines. */
-export function report({ json }: JsonOption, value: unknown, lines: () => string[]): void {
+/** Prints `value` as JSON for `--json`, and otherwise the lines. */
+export function printResult({ json }: JsonOption, value: unknown, lines: () => string[]): void {
   print(json ? toTerminalSafeJson(value, 2) : lines().join('\n'));
 }
 
-export function orElse(lines: string[], empty: string): string[] {
+export function withEmptyMessage(lines: string[], empty: string): string[] {
   return lines.length > 0 ? lines : [colours.dim(empty)];
 }
 
-export function factRow(fact: Fact): string {
-  const notes = [
+export function formatFact(fact: Fact): string {
+  const labels = [
     ...(fact.status === 'active' || fact.state ? [] : [fact.removed ? 'no longer shared' : fact.status]),
     ...listFactDetails(fact, null),
   ];
-  if (fact.commitment === 'leaning') notes.push('leaning');
-  if (fact.sharedIn && !fact.source.author) notes.push('shared');
-  if (fact.state && fact.status === 'forgotten') notes.push('forgotten');
-  const detail = notes.length > 0 ? colours.dim(` (${notes.join(', ')})`) : '';
+  if (fact.commitment === 'leaning') labels.push('leaning');
+  if (fact.sharedIn && !fact.source.author) labels.push('shared');
+  if (fact.state && fact.status === 'forgotten') labels.push('forgotten');
+  const detail = labels.length > 0 ? colours.dim(` (${labels.join(', ')})`) : '';
   return `${colours.cyan(fact.id)}  ${colours.bold(fact.kind.padEnd(11))}  ${toOneLine(fact.text)}${detail}`;
 }
 
-export function tensionRows({ id, severity, status, facts }: Change['tensions'][number]): string[] {
+export function formatTension({ id, severity, status, facts }: Change['tensions'][number]): string[] {
   const colour = severity === 'blocking' ? colours.red : colours.yellow;
   return [
     `${colours.cyan(id)}  ${colour(`${severity} tension`)} ${colours.dim(`(${status})`)}`,
-    ...facts.map((fact) => `  ${factRow(fact)}`),
+    ...facts.map((fact) => `  ${formatFact(fact)}`),
   ];
 }
 
-export function changeLines({ facts, tensions, toApprove }: Change, ifNone: string): string[] {
+export function formatChange({ facts, tensions, toApprove }: Change, ifNone: string): string[] {
   const lines = [
-    ...facts.map(({ event, fact }) => `${colours.green(event.padEnd(10))}  ${factRow(fact)}`),
-    ...tensions.flatMap(tensionRows),
+    ...facts.map(({ event, fact }) => `${colours.green(event.padEnd(10))}  ${formatFact(fact)}`),
+    ...tensions.flatMap(formatTension),
     ...toApprove.map(({ id }) => `That sounds final. To mark it as decided, run \`forge approve ${id}\`.`),
   ];
-  return orElse(lines, ifNone);
+  return withEmptyMessage(lines, ifNone);
 }
 
-/** For a command about one fact, `--json` prints that fact as it is now. */
+/** For a command about one fact or tension. `--json` prints it as it is now. */
 export function reportChange(options: JsonOption, change: Change, ifNone = 'Nothing changed: it is so already.'): void {
-  report(
-    options,
-    change.tensions.length > 0 && change.facts[0]?.event !== 'added'
-      ? change.tensions[0]
-      : (change.facts[0]?.fact ?? null),
-    () => changeLines(change, ifNone),
-  );
+  const [first] = change.facts;
+  const subject = change.tensions.length > 0 && first?.event !== 'added' ? change.tensions[0] : first?.fact;
+  printResult(options, subject ?? null, () => formatChange(change, ifNone));
 }

@@ -1,37 +1,37 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { UnclearHint } from '../../facts/find';
-import { toOneLine } from '../../lib/text/display';
-import { explainError } from '../../store/faults';
-import { factRow, warn } from './output';
+import { describeError } from '../../store/describe-error';
+import { formatFact, warn } from './output';
 
-const EXIT = { failed: 1, wrongUsage: 2 };
+const EXIT_CODES = { failed: 1, wrongUsage: 2 };
 
-export function newProgram(): Command {
-  return new Command('forge')
-    .description('Project memory for Claude Code: decisions, rules and rejected ideas that survive compaction.')
-    .version(version)
-    .showHelpAfterError('(add --help for usage)')
-    .exitOverride();
+export function createProgram(name: string, description: string): Command {
+  return new Command(name).description(description).showHelpAfterError('(add --help for usage)').exitOverride();
 }
 
-export function run(program: Command): void {
+export function createForgeProgram(): Command {
+  const description = 'Project memory for Claude Code: decisions, rules and rejected ideas that survive compaction.';
+  return createProgram('forge', description).version(version);
+}
+
+export function addCommonOptions(command: Command): Command {
+  return command.option('--json', 'print JSON').option('-y, --yes', 'never ask for confirmation');
+}
+
+export function runProgram(program: Command, args = process.argv.slice(2)): void {
   // `forge list | head` closes the pipe early, which is no failure.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') warn(`forge: cannot write the output (${error.code}).`);
-    process.exit(error.code === 'EPIPE' ? 0 : EXIT.failed);
+    process.exit(error.code === 'EPIPE' ? 0 : EXIT_CODES.failed);
   });
 
-  program.parseAsync().catch((error: unknown) => {
+  program.parseAsync(args, { from: 'user' }).catch((error: unknown) => {
     if (error instanceof CommanderError) {
-      process.exitCode = error.exitCode === 0 ? 0 : EXIT.wrongUsage;
+      process.exitCode = error.exitCode === 0 ? 0 : EXIT_CODES.wrongUsage;
       return;
     }
-    const { message, cure } = explainError(error);
-    warn(
-      toOneLine(`forge: ${message}. ${cure}`),
-      ...(error instanceof UnclearHint ? error.candidates.map(factRow) : []),
-    );
-    process.exitCode = EXIT.failed;
+    warn(`forge: ${describeError(error)}`, ...(error instanceof UnclearHint ? error.candidates.map(formatFact) : []));
+    process.exitCode = EXIT_CODES.failed;
   });
 }

@@ -1,7 +1,7 @@
 // The entry point of dist/read.cjs. The commands that only read are run often, so they load none of the others.
-import { newProgram, run } from './program';
-import { addReadingCommands } from './why';
+import { createForgeProgram, runProgram } from './program';
+import { addReadingCommands } from './reading-commands';
 
-const program = newProgram();
+const program = createForgeProgram();
 addReadingCommands(program);
-run(program);
+runProgram(program);

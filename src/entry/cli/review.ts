@@ -3,18 +3,18 @@ import { applyReview, formatBatch, openReviewBatch } from '../../features/review
 import { Refusal } from '../../lib/errors';
 import { decodeText } from '../../lib/text/decode';
 import { formatCount, toOneLine } from '../../lib/text/display';
-import { readArgument } from './input';
+import { readFileArgument } from './input';
 import { inProject } from './options';
-import { colours, type JsonOption, report } from './output';
+import { colours, type JsonOption, printResult } from './output';
 
-export async function reviewCommand(options: JsonOption & { apply?: string }): Promise<void> {
+export async function runReview(options: JsonOption & { apply?: string }): Promise<void> {
   const notes = options.apply === undefined ? undefined : await readNotes(options.apply);
   await inProject((project) => {
     if (notes === undefined) {
       const batch = openReviewBatch(project);
       const closing = `${formatCount(batch.remaining, 'prompt')} left, these included. \`forge review --apply <file or ->\` takes the notes.`;
       const lines = batch.prompts.length > 0 ? [formatBatch(batch), '', closing] : ['There is nothing to review.'];
-      return report(options, batch.prompts, () => lines);
+      return printResult(options, batch.prompts, () => lines);
     }
     const { notes: outcomes, closed, remaining } = applyReview(project, notes);
     const rows = outcomes.map(({ note: { kind, text, replaces = null }, factId = null, refusal = null }) => ({
@@ -24,7 +24,7 @@ export async function reviewCommand(options: JsonOption & { apply?: string }): P
       factId,
       refusal,
     }));
-    report(options, { notes: rows, closed, remaining }, () => [
+    printResult(options, { notes: rows, closed, remaining }, () => [
       ...rows.flatMap((row) => [
         ...(row.factId ? [`${colours.green('kept')}  ${colours.cyan(row.factId)}  ${toOneLine(row.text)}`] : []),
         ...(row.refusal ? [formatRefusal(row)] : []),
@@ -35,7 +35,7 @@ export async function reviewCommand(options: JsonOption & { apply?: string }): P
 }
 
 async function readNotes(argument: string): Promise<string> {
-  const bytes = await readArgument(argument, 'the notes');
+  const bytes = await readFileArgument(argument, 'the notes');
   try {
     return decodeText(bytes);
   } catch {

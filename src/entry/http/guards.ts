@@ -1,68 +1,54 @@
-// What every HTTP server of Forge's checks before it looks at a request.
-import { createHash, timingSafeEqual } from 'node:crypto';
-import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
+// What Forge's HTTP servers check before they act on a request.
 import { isIPv6 } from 'node:net';
+import type { Context, MiddlewareHandler } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { HTTPException } from 'hono/http-exception';
+import { timingSafeEqual } from 'hono/utils/buffer';
 
 const MAX_BODY_BYTES = 2 * 1024 * 1024;
-const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
+const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
 
-export class HttpError extends Error {
-  constructor(
-    readonly status: number,
-    message: string,
-    readonly headers: OutgoingHttpHeaders = {},
-  ) {
-    super(message);
-  }
+export function rejectRequest(status: HTTPException['status'], message: string): never {
+  throw new HTTPException(status, { message });
 }
 
-/** A name or an address, with or without a port. Undefined if it is anything more. */
+/** Accepts a name or an address, with or without a port, and nothing more. */
 export function parseHost(host: string): URL | undefined {
   const url = `http://${isIPv6(host) ? `[${host}]` : host}`;
   return /^[\w.:[\]-]+$/.test(host) && URL.canParse(url) ? new URL(url) : undefined;
 }
 
-/** A web page can reach a local port, under its own name or from its own origin. Neither is let in. */
-export function requireOwnHost({ headers }: IncomingMessage, allowedHosts: string[]): void {
-  const names = [...LOOPBACK, ...allowedHosts.map((allowed) => parseHost(allowed)?.hostname)];
-  const host = parseHost(headers.host ?? '');
-  if (!host || !names.includes(host.hostname)) {
-    const cure = allowedHosts.length > 0 ? 'Start the server with --allowed-host to add it.' : 'Use 127.0.0.1.';
-    throw new HttpError(403, `This Host is not allowed. ${cure}`);
-  }
-  if (headers.origin === undefined) return;
-  const origin = parseHost(/^https?:\/\/(.*)/.exec(headers.origin)?.[1] ?? '');
-  if (!origin || !names.includes(origin.hostname) || origin.port !== host.port)
-    throw new HttpError(403, 'This Origin is not allowed.');
+/** Keeps out other web pages, which can reach a local port by DNS rebinding (Host) or a cross-site request (Origin). */
+export function requireOwnHost(allowedHosts: string[]): MiddlewareHandler {
+  const names = [...LOOPBACK_NAMES, ...allowedHosts.map((allowed) => parseHost(allowed)?.hostname)];
+  const cure = allowedHosts.length > 0 ? 'Start the server with --allowed-host to add it.' : 'Use 127.0.0.1.';
+  return ({ req }, next) => {
+    const host = parseHost(req.header('host') ?? '');
+    if (!host || !names.includes(host.hostname)) rejectRequest(403, `This Host is not allowed. ${cure}`);
+    const originHeader = req.header('origin');
+    if (originHeader === undefined) return next();
+    const origin = parseHost(/^https?:\/\/(.*)/.exec(originHeader)?.[1] ?? '');
+    if (!origin || !names.includes(origin.hostname) || origin.port !== host.port)
+      rejectRequest(403, 'This Origin is not allowed.');
+    return next();
+  };
 }
 
-export function requireToken({ headers }: IncomingMessage, token: string): void {
-  // Digests are of one length, so the time taken tells nothing.
-  const digest = (text: string) => createHash('sha256').update(text).digest();
-  const given = /^Bearer +(.+)/i.exec(headers.authorization ?? '')?.[1];
-  if (given === undefined || !timingSafeEqual(digest(given), digest(token)))
-    throw new HttpError(401, 'Send the token as "Authorization: Bearer <token>".', { 'www-authenticate': 'Bearer' });
+/** Hono's `bearerAuth` refuses most punctuation, and FORGE_MCP_API_KEY may be any printable ASCII. */
+export function requireToken(acceptedTokens: Iterable<string>): MiddlewareHandler {
+  return async (context, next) => {
+    const given = /^Bearer +(.+)/i.exec(context.req.header('authorization') ?? '')?.[1] ?? '';
+    for (const token of acceptedTokens) if (await timingSafeEqual(token, given)) return next();
+    context.header('www-authenticate', 'Bearer');
+    rejectRequest(401, 'Send the token as "Authorization: Bearer <token>".');
+  };
 }
 
-/** The rest of an oversized body is read and dropped, so that its sender gets the answer and not a reset. */
-export function readJson(request: IncomingMessage): Promise<unknown> {
-  return new Promise((resolve, reject) => {
-    const tooLarge = () => reject(new HttpError(413, `A request holds at most ${MAX_BODY_BYTES} bytes.`));
-    if (Number(request.headers['content-length']) > MAX_BODY_BYTES) tooLarge();
-    const chunks: Buffer[] = [];
-    let size = 0;
-    request.on('error', reject);
-    request.on('data', (chunk: Buffer) => {
-      size += chunk.length;
-      if (size > MAX_BODY_BYTES) tooLarge();
-      else chunks.push(chunk);
-    });
-    request.on('end', () => {
-      try {
-        resolve(JSON.parse(Buffer.concat(chunks).toString()));
-      } catch {
-        reject(new HttpError(400, 'The body is not JSON.'));
-      }
-    });
-  });
+export const limitBodySize = bodyLimit({
+  maxSize: MAX_BODY_BYTES,
+  onError: () => rejectRequest(413, `A request holds at most ${MAX_BODY_BYTES} bytes.`),
+});
+
+export function readJsonBody({ req }: Context): Promise<unknown> {
+  return req.json().catch(() => rejectRequest(400, 'The body is not JSON.'));
 }

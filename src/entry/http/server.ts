@@ -1,44 +1,43 @@
-// Listening, routing and answering, for the MCP server and the page alike.
+// The parts of an HTTP server that the MCP server and the page share.
 import { once } from 'node:events';
-import type { IncomingMessage, OutgoingHttpHeaders, Server, ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { createAdaptorServer, type HttpBindings } from '@hono/node-server';
+import { Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import { methodNotAllowed } from 'hono/method-not-allowed';
 import { Refusal } from '../../lib/errors';
-import { HttpError } from './guards';
+import { describeError } from '../../store/describe-error';
 
-/** By path, then by method. */
-export type Routes<Handler> = Record<string, Record<string, Handler>>;
+export type App = Hono<{ Bindings: HttpBindings }>;
 
 export class PortInUse extends Refusal {}
 
-/** Returns the port, which for 0 is a free one. */
-export async function bind(server: Server, host: string, port: number, ifInUse: string): Promise<number> {
+/** An app that answers every failure with JSON, in the shape that `formatError` gives it. */
+export function createApp(notFoundMessage: string, formatError: (message: string, status: number) => object): App {
+  const app: App = new Hono();
+  app.notFound((context) => context.json(formatError(notFoundMessage, 404), 404));
+  app.onError((error, context) => {
+    if (error instanceof HTTPException) return context.json(formatError(error.message, error.status), error.status);
+    const status = error instanceof Refusal ? 409 : 503;
+    return context.json(formatError(describeError(error), status), status);
+  });
+  return app.use(
+    methodNotAllowed({
+      app,
+      onMethodNotAllowed(context, methods) {
+        const allow = methods.join(', ');
+        return context.json(formatError(`Use ${allow}.`, 405), 405, { allow });
+      },
+    }),
+  );
+}
+
+/** Port 0 picks a free port. Returns the port that it listens on. */
+export async function startServer(app: App, host: string, port: number, cureIfInUse: string) {
+  const server = createAdaptorServer(app);
   await once(server.listen(port, host), 'listening').catch(({ code }: NodeJS.ErrnoException) => {
-    if (code === 'EADDRINUSE') throw new PortInUse(`port ${port} is already in use`, ifInUse);
+    if (code === 'EADDRINUSE') throw new PortInUse(`port ${port} is already in use`, cureIfInUse);
     throw new Refusal(`cannot listen on ${host}, port ${port} (${code})`, 'Check the address and --port.');
   });
-  return (server.address() as AddressInfo).port;
-}
-
-export function targetOf({ url = '' }: IncomingMessage): { path: string; query: URLSearchParams } {
-  const [path = '', ...query] = url.split('?');
-  return { path, query: new URLSearchParams(query.join('?')) };
-}
-
-export function handlerFor<Handler>(routes: Routes<Handler>, request: IncomingMessage, ifUnknown: string): Handler {
-  const { path } = targetOf(request);
-  const methods = Object.hasOwn(routes, path) ? routes[path] : undefined;
-  if (!methods) throw new HttpError(404, ifUnknown);
-  const allow = Object.keys(methods).join(', ');
-  const handler = methods[request.method ?? ''];
-  if (!handler) throw new HttpError(405, `Use ${allow}.`, { allow });
-  return handler;
-}
-
-export function sendJson(
-  response: ServerResponse,
-  status: number,
-  value: unknown,
-  headers?: OutgoingHttpHeaders,
-): void {
-  response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(value));
+  return { server, port: (server.address() as AddressInfo).port };
 }

@@ -6,15 +6,15 @@ import type { Project } from '../../workspace/open';
 import { readState } from '../../workspace/state';
 import { withProject } from '../project';
 
-/** What one connection knows. The memory itself is opened for each call. */
+/** The state of one connection. The store is opened anew for each call. */
 export interface Context {
   cwd: string;
-  /** The client came in with this project's token, which opens no other project and no bridge. */
-  isConfined: boolean;
-  /** `meta` is the call's own. */
+  /** True over HTTP, where the token gives access to no other project and no bridge. */
+  isLimitedToProject: boolean;
+  /** Whether hooks also capture this client's turns. `meta` is the `_meta` of the tool call. */
   hooks(meta: Record<string, unknown> | undefined): CallerHooks;
   /** The state in which this client last saw each task. */
-  seenTasks: Map<string, TaskState | undefined>;
+  lastSeenTaskStates: Map<string, TaskState | undefined>;
 }
 
 export class NoProject extends Refusal {

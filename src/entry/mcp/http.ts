@@ -1,14 +1,16 @@
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
-import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
-import { HttpError, parseHost, readJson, requireOwnHost, requireToken } from '../http/guards';
-import { bind, handlerFor, type Routes, sendJson, targetOf } from '../http/server';
-import { announce, type Listener, obtainToken } from './running-servers';
+import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
+import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
+import { limitBodySize, parseHost, readJsonBody, rejectRequest, requireOwnHost, requireToken } from '../http/guards';
+import { type App, createApp, startServer } from '../http/server';
+import { type RunningServer, readOrCreateToken, registerServer } from './running-servers';
 
 export const DEFAULT_PORT = 7423;
 const HEARTBEAT_MS = 25_000;
-const EVERY_ADDRESS: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
+const JSON_RPC_SERVER_ERROR = -32_000;
+const LOOPBACK_FOR_WILDCARD: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
 
 export interface HttpOptions {
   transport: 'http' | 'sse';
@@ -18,78 +20,71 @@ export interface HttpOptions {
   project: string;
 }
 
-type Handler = (request: IncomingMessage, response: ServerResponse, query: URLSearchParams) => Promise<void>;
-type NewServer = (userAgent: string | undefined) => McpServer;
+type ServerFactory = (userAgent: string | undefined) => McpServer;
 
-export async function listen(options: HttpOptions, newServer: NewServer): Promise<Listener> {
-  const { transport, host, port, project } = options;
-  const { token, path } = obtainToken(project);
-  const routes = transport === 'http' ? streamableRoutes(newServer) : sseRoutes(newServer);
-  const [entrance] = Object.keys(routes);
-  const reachedAt = EVERY_ADDRESS[host] ?? host;
+export async function serveOverHttp(options: HttpOptions, createServer: ServerFactory): Promise<RunningServer> {
+  const { transport, host, project } = options;
+  const { token, path } = readOrCreateToken(project);
+  const endpoint = transport === 'http' ? '/mcp' : '/sse';
+  const reachableHost = LOOPBACK_FOR_WILDCARD[host] ?? host;
 
-  const server = createServer(async (request, response) => {
-    try {
-      requireOwnHost(request, [reachedAt, ...options.allowedHost]);
-      const target = targetOf(request);
-      if (target.path === '/health') return sendJson(response, 200, { status: 'ok' });
-      requireToken(request, token);
-      await handlerFor(routes, request, `The server is at ${entrance}.`)(request, response, target.query);
-    } catch (error) {
-      if (response.headersSent) return void response.end();
-      const { status, message, headers } = error instanceof HttpError ? error : new HttpError(500, 'Internal error.');
-      const code = status === 400 ? -32700 : -32000;
-      sendJson(response, status, { jsonrpc: '2.0', id: null, error: { code, message } }, headers);
-    }
-  });
-  const boundPort = await bind(server, host, port, 'Choose another with --port, or see `forge mcp status`.');
-  const own = {
-    pid: process.pid,
-    transport,
-    url: `http://${parseHost(reachedAt)?.hostname}:${boundPort}${entrance}`,
-    token_path: path,
-    project,
-  };
+  const app = createApp(`The server is at ${endpoint}.`, formatJsonRpcError);
+  app.use(requireOwnHost([reachableHost, ...options.allowedHost]));
+  app.all('/health', (context) => context.json({ status: 'ok' }));
+  app.use(requireToken([token]), limitBodySize);
+  if (transport === 'http') addStreamableRoute(app, createServer);
+  else addSseRoutes(app, createServer);
+
+  const cureIfInUse = 'Choose another with --port, or see `forge mcp status`.';
+  const { server, port } = await startServer(app, host, options.port, cureIfInUse);
+  const url = `http://${parseHost(reachableHost)?.hostname}:${port}${endpoint}`;
+  const running = { pid: process.pid, transport, url, token_path: path, project };
   try {
-    announce(own);
+    registerServer(running);
   } catch (error) {
     server.close();
     throw error;
   }
-  return own;
+  return running;
+}
+
+function formatJsonRpcError(message: string, status: number): object {
+  const code = status === 400 ? ErrorCode.ParseError : JSON_RPC_SERVER_ERROR;
+  return { jsonrpc: '2.0', id: null, error: { code, message } };
 }
 
 /** All state is in the store, so each request gets a server of its own, and a restart loses no session. */
-function streamableRoutes(newServer: NewServer): Routes<Handler> {
-  const POST: Handler = async (request, response) => {
-    const body = await readJson(request);
-    const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined, enableJsonResponse: true });
-    const server = newServer(request.headers['user-agent']);
-    response.on('close', () => server.close());
+function addStreamableRoute(app: App, createServer: ServerFactory): void {
+  app.post('/mcp', async (context) => {
+    const parsedBody = await readJsonBody(context);
+    const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
+    const server = createServer(context.req.header('user-agent'));
+    context.env.outgoing.on('close', () => server.close());
     await server.connect(transport);
-    await transport.handleRequest(request, response, body);
-  };
-  return { '/mcp': { POST } };
+    return transport.handleRequest(context.req.raw, { parsedBody });
+  });
 }
 
-function sseRoutes(newServer: NewServer): Routes<Handler> {
-  const streams = new Map<string | null, SSEServerTransport>();
-  const GET: Handler = (request, response) => {
-    const transport = new SSEServerTransport('/messages', response);
+/** The SDK's SSE transport writes to Node's response itself. */
+function addSseRoutes(app: App, createServer: ServerFactory): void {
+  const streams = new Map<string | undefined, SSEServerTransport>();
+  app.get('/sse', async ({ req, env: { outgoing } }) => {
+    const transport = new SSEServerTransport('/messages', outgoing);
     streams.set(transport.sessionId, transport);
     // Clients and proxies drop a stream that stays silent for minutes.
-    const heartbeat = setInterval(() => response.write(':\n\n'), HEARTBEAT_MS);
-    response.on('close', () => {
+    const heartbeat = setInterval(() => outgoing.write(':\n\n'), HEARTBEAT_MS);
+    outgoing.on('close', () => {
       clearInterval(heartbeat);
       streams.delete(transport.sessionId);
     });
-    return newServer(request.headers['user-agent']).connect(transport);
-  };
-  const POST: Handler = async (request, response, query) => {
-    const body = await readJson(request);
-    const transport = streams.get(query.get('sessionId'));
-    if (!transport) throw new HttpError(404, 'No such session. Open /sse first.');
-    await transport.handlePostMessage(request, response, body);
-  };
-  return { '/sse': { GET }, '/messages': { POST } };
+    await createServer(req.header('user-agent')).connect(transport);
+    return RESPONSE_ALREADY_SENT;
+  });
+  app.post('/messages', async (context) => {
+    const body = await readJsonBody(context);
+    const transport = streams.get(context.req.query('sessionId'));
+    if (!transport) rejectRequest(404, 'No such session. Open /sse first.');
+    await transport.handlePostMessage(context.env.incoming, context.env.outgoing, body);
+    return RESPONSE_ALREADY_SENT;
+  });
 }

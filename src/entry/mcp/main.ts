@@ -1,70 +1,72 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { currentHost } from '../../hosts/hosts';
 import { Refusal } from '../../lib/errors';
 import { toOneLine, toTerminalSafeJson } from '../../lib/text/display';
 import { findPlace } from '../../workspace/locate';
-import { portNumber, runUntilSignalled } from '../http/command';
+import { addCommonOptions, createProgram } from '../cli/program';
+import { parsePort, runServerCommand } from '../http/command';
 import { parseHost } from '../http/guards';
-import { DEFAULT_PORT, type HttpOptions, listen } from './http';
-import { quickstartText, recipes } from './quickstart';
-import { type Listener, liveListeners } from './running-servers';
-import { complaint, createServer } from './server';
-import { chosenTools } from './tools';
+import { DEFAULT_PORT, type HttpOptions, serveOverHttp } from './http';
+import { buildRecipes, formatQuickstart } from './quickstart';
+import { listRunningServers, type RunningServer } from './running-servers';
+import { createServer } from './server';
+import { selectTools } from './tools';
 
 type Options = Omit<HttpOptions, 'transport'> & { transport: 'stdio' | 'http' | 'sse'; json?: boolean };
 
-const mcp = new Command('forge mcp')
-  .description('Serve the memory to MCP clients.')
-  .showHelpAfterError('(add --help for usage)')
-  .exitOverride()
+const mcp = createProgram('forge mcp', 'Serve the memory to MCP clients.')
   .addOption(new Option('--transport <name>', 'how clients connect').choices(['stdio', 'http', 'sse']).default('stdio'))
-  .option('--host <address>', 'the address to listen on', hostName, '127.0.0.1')
-  .option('--port <number>', 'the port to listen on; 0 picks a free one', portNumber, DEFAULT_PORT)
+  .option('--host <address>', 'the address to listen on', parseHostOption, '127.0.0.1')
+  .option('--port <number>', 'the port to listen on; 0 picks a free one', parsePort, DEFAULT_PORT)
   .option<string[]>(
     '--allowed-host <names...>',
     'other names that clients reach it by',
-    (names, all) => [...all, ...names.split(',').map(hostName)],
+    (names, all) => [...all, ...names.split(',').map(parseHostOption)],
     [],
   )
   .addOption(
-    new Option('--project <folder>', 'the project to serve').default(currentHost().projectFolder?.() || '.', 'here'),
+    new Option('--project <folder>', 'the project to serve').default(
+      currentHost().projectFolder?.() || '.',
+      'here',
+    ),
   )
-  .option('--json', 'print JSON')
-  .option('-y, --yes', 'never ask for confirmation')
-  .action(serve);
+  .action(serveMemory);
+addCommonOptions(mcp);
 
 mcp
   .command('status')
   .description('list the servers that are listening on HTTP; takes --json')
   .action(async () => {
-    const live = await liveListeners();
-    report(live, live.map(listenerLine).join('\n') || 'No server is listening.');
+    const live = await listRunningServers();
+    printResult(live, live.map(formatServerLine).join('\n') || 'No server is listening.');
   });
 
 mcp
   .command('quickstart')
   .description('print configuration for Claude Code, Codex, Cursor and Claude Desktop; takes --json')
   .action(async () => {
-    const cwd = projectFolder();
+    const cwd = resolveProjectFolder();
     const rootOf = (folder: string) => findPlace(folder)?.root ?? folder;
-    const running = (await liveListeners()).find(
+    const running = (await listRunningServers()).find(
       ({ transport, project }) => transport === 'http' && rootOf(project) === rootOf(cwd),
     );
-    const all = recipes(cwd, running?.url);
-    report(all, quickstartText(cwd, all));
+    const all = buildRecipes(cwd, running?.url);
+    printResult(all, formatQuickstart(cwd, all));
   });
 
-runUntilSignalled(mcp, complaint);
+runServerCommand(mcp);
 
-async function serve({ transport, ...options }: Options): Promise<void> {
-  const project = projectFolder();
-  const tools = chosenTools();
+async function serveMemory({ transport, ...options }: Options): Promise<void> {
+  const project = resolveProjectFolder();
+  const tools = selectTools();
   if (transport !== 'stdio') {
-    const newServer = (userAgent: string | undefined) => createServer(project, tools, { userAgent });
-    console.error(`forge: listening: ${listenerLine(await listen({ ...options, transport, project }, newServer))}`);
+    const createHttpServer = (userAgent: string | undefined) => createServer(project, tools, { userAgent });
+    console.error(
+      `forge: listening: ${formatServerLine(await serveOverHttp({ ...options, transport, project }, createHttpServer))}`,
+    );
     return;
   }
   if (['host', 'port', 'allowedHost'].some((name) => mcp.getOptionValueSource(name) === 'cli'))
@@ -76,23 +78,23 @@ async function serve({ transport, ...options }: Options): Promise<void> {
   await server.connect(new StdioServerTransport());
 }
 
-function projectFolder(): string {
+function resolveProjectFolder(): string {
   const folder = resolve(mcp.opts<Options>().project);
   if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
   throw new Refusal(`${folder} is not a folder`, "Give the project's folder as --project.");
 }
 
-function report(value: unknown, text: string): void {
+function printResult(value: unknown, text: string): void {
   console.log(mcp.opts<Options>().json ? toTerminalSafeJson(value, 2) : text);
 }
 
-function listenerLine({ url, transport, pid, project, token_path }: Listener): string {
+function formatServerLine({ url, transport, pid, project, token_path }: RunningServer): string {
   return toOneLine(
     `${url} (${transport}, pid ${pid}) serves ${project}; its token is in ${token_path ?? 'FORGE_MCP_API_KEY'}`,
   );
 }
 
-function hostName(value: string): string {
+function parseHostOption(value: string): string {
   if (!parseHost(value)) throw new InvalidArgumentError('Expected a host name or an address, such as forge.internal.');
   return value;
 }

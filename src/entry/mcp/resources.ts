@@ -2,9 +2,9 @@ import { rankFacts } from '../../facts/rank';
 import { readFacts, readTensions } from '../../features/browse/read';
 import { buildBrief } from '../../features/recall/recall';
 import { nameOf, type Project } from '../../workspace/open';
-import { bounded, factView, tensionView } from './views';
+import { takeWhileFitting, toFactView, toTensionView } from './views';
 
-// Claude Code swaps a result of about 50,000 characters for the path of a file.
+// Claude Code replaces a result of about 50,000 characters with the path of a file.
 const MAX_CHARACTERS = 40_000;
 
 export interface Resource {
@@ -26,18 +26,18 @@ export const RESOURCES: Record<string, Resource> = {
       const all = rankFacts(
         readFacts(project, {}).filter(({ guess }) => !guess),
         new Date().toISOString(),
-      ).map(({ fact }) => factView(fact));
-      return listing(project, 'facts', all);
+      ).map(({ fact }) => toFactView(fact));
+      return formatJsonList(project, 'facts', all);
     },
   },
   tensions: {
     description: 'Facts that conflict, newest first',
     mimeType: 'application/json',
-    read: (project) => listing(project, 'tensions', readTensions(project, false).reverse().map(tensionView)),
+    read: (project) => formatJsonList(project, 'tensions', readTensions(project, false).reverse().map(toTensionView)),
   },
 };
 
-function listing(project: Project, name: string, items: object[]): string {
-  const shown = bounded(items, MAX_CHARACTERS);
+function formatJsonList(project: Project, name: string, items: object[]): string {
+  const shown = takeWhileFitting(items, MAX_CHARACTERS);
   return JSON.stringify({ project: nameOf(project), [name]: shown, leftOut: items.length - shown.length });
 }

@@ -1,4 +1,4 @@
-// The files under FORGE_HOME by which HTTP servers are found and entered.
+// The files in FORGE_HOME/mcp: one for each running HTTP server, and each project's token.
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
@@ -11,9 +11,9 @@ import { fingerprint } from '../../lib/text/hash';
 import { parseObject } from '../../lib/text/json';
 import { findPlace, forgeHome } from '../../workspace/locate';
 
-const CONNECT_MS = 1000;
+const CONNECT_TIMEOUT_MS = 1000;
 
-const listener = z.object({
+const serverSchema = z.object({
   pid: z.int().positive(),
   transport: z.string(),
   url: z.url(),
@@ -21,53 +21,55 @@ const listener = z.object({
   token_path: z.string().nullable(),
   project: z.string(),
 });
-export type Listener = z.infer<typeof listener>;
+export type RunningServer = z.infer<typeof serverSchema>;
 
-const folder = () => join(forgeHome(), 'mcp');
+const serversFolder = () => join(forgeHome(), 'mcp');
 
-function writePrivately(file: string, content: string): void {
-  mkdirSync(folder(), { recursive: true, mode: 0o700 });
+function writePrivateFile(file: string, content: string): void {
+  mkdirSync(serversFolder(), { recursive: true, mode: 0o700 });
   writeAtomically(file, content, 0o600);
 }
 
 /** One for each project, and the same after a restart, so that a client's configuration lasts. */
-export function tokenPath(cwd: string): string {
-  return join(folder(), `${fingerprint(findPlace(cwd)?.root ?? cwd)}.token`);
+export function tokenFileFor(cwd: string): string {
+  return join(serversFolder(), `${fingerprint(findPlace(cwd)?.root ?? cwd)}.token`);
 }
 
-export function obtainToken(cwd: string): { token: string; path: string | null } {
+export function readOrCreateToken(cwd: string): { token: string; path: string | null } {
   const given = process.env.FORGE_MCP_API_KEY?.trim();
   if (given && !/^[ -~]+$/.test(given))
     throw new Refusal('FORGE_MCP_API_KEY cannot be sent in a header', 'Use printable ASCII only.');
   if (given) return { token: given, path: null };
-  const path = tokenPath(cwd);
-  if (!existsSync(path) || !readFileSync(path, 'utf8').trim()) writePrivately(path, randomBytes(32).toString('hex'));
+  const path = tokenFileFor(cwd);
+  if (!existsSync(path) || !readFileSync(path, 'utf8').trim()) writePrivateFile(path, randomBytes(32).toString('hex'));
   chmodSync(path, 0o600);
   return { token: readFileSync(path, 'utf8').trim(), path };
 }
 
-/** Lists this process until it exits. */
-export function announce(own: Listener): void {
-  const file = join(folder(), `${own.pid}.json`);
-  writePrivately(file, JSON.stringify(own));
+/** Makes `forge mcp status` list this process until it exits. */
+export function registerServer(server: RunningServer): void {
+  const file = join(serversFolder(), `${server.pid}.json`);
+  writePrivateFile(file, JSON.stringify(server));
   process.once('exit', () => rmSync(file, { force: true }));
 }
 
-export async function liveListeners(): Promise<Listener[]> {
-  const listed = listFileNames(folder())
+export async function listRunningServers(): Promise<RunningServer[]> {
+  const listed = listFileNames(serversFolder())
     .filter((name) => name.endsWith('.json'))
-    .flatMap((name) => listener.safeParse(parseObject(readIfPresent(join(folder(), name)) ?? '')).data ?? []);
-  const live = await Promise.all(listed.map(isLive));
+    .flatMap(
+      (name) => serverSchema.safeParse(parseObject(readIfPresent(join(serversFolder(), name)) ?? '')).data ?? [],
+    );
+  const live = await Promise.all(listed.map(isListening));
   return listed.filter((_, index) => live[index]);
 }
 
 /** A killed server leaves its file, and its process id may be another's by now. */
-async function isLive({ pid, url }: Listener): Promise<boolean> {
+async function isListening({ pid, url }: RunningServer): Promise<boolean> {
   const { hostname, port } = new URL(url);
   try {
     process.kill(pid, 0);
     const socket = connect(Number(port || 80), hostname.replace(/[[\]]/g, ''));
-    await once(socket, 'connect', { signal: AbortSignal.timeout(CONNECT_MS) }).finally(() => socket.destroy());
+    await once(socket, 'connect', { signal: AbortSignal.timeout(CONNECT_TIMEOUT_MS) }).finally(() => socket.destroy());
     return true;
   } catch {
     return false;

@@ -2,9 +2,7 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { version } from '../../../package.json';
 import { identifyCaller } from '../../hosts/hosts';
 import { hasDuplicateServer } from '../../hosts/setups';
-import { redact } from '../../lib/secrets/redact';
-import { toOneLine } from '../../lib/text/display';
-import { explainError } from '../../store/faults';
+import { describeError } from '../../store/describe-error';
 import { atOneMoment } from '../../workspace/open';
 import { type Context, inProject, NoProject } from './context';
 import { RESOURCES, type Resource } from './resources';
@@ -22,16 +20,16 @@ export function createServer(
   tools: [string, Tool][],
   http?: { userAgent: string | undefined },
 ): McpServer {
-  // Beside init's server, the plugin's would show the model every tool and instruction a second time.
+  // If `forge init` has registered a server too, the plugin's stays empty, or the model would see every tool twice.
   if (hasDuplicateServer(cwd)) return new McpServer({ name: 'forge', version });
   const context: Context = {
     cwd,
-    isConfined: http !== undefined,
+    isLimitedToProject: http !== undefined,
     hooks: (meta) => identifyCaller(server.server.getClientVersion()?.name ?? http?.userAgent, meta),
-    seenTasks: new Map(),
+    lastSeenTaskStates: new Map(),
   };
-  const calls = tools.map(([name, { when }]) => `- Call ${name} ${typeof when === 'string' ? when : when(context)}`);
-  const server = new McpServer({ name: 'forge', version }, { instructions: [INTRODUCTION, ...calls].join('\n') });
+  const usage = tools.map(([name, { when }]) => `- Call ${name} ${typeof when === 'string' ? when : when(context)}`);
+  const server = new McpServer({ name: 'forge', version }, { instructions: [INTRODUCTION, ...usage].join('\n') });
 
   for (const [name, { description, input, annotations, run }] of tools) {
     const definition = { description, inputSchema: input, annotations: { openWorldHint: false, ...annotations } };
@@ -39,30 +37,25 @@ export function createServer(
       try {
         return { content: [{ type: 'text', text: JSON.stringify(await run(given, context, _meta)) }] };
       } catch (error) {
-        return { content: [{ type: 'text', text: complaint(error) }], isError: true };
+        return { content: [{ type: 'text', text: `forge: ${describeError(error)}` }], isError: true };
       }
     });
   }
   for (const [name, resource] of Object.entries(RESOURCES)) {
     const { description, mimeType } = resource;
     server.registerResource(name, `forge://${name}`, { description, mimeType }, ({ href }) => ({
-      contents: [{ uri: href, mimeType, text: contentOf(resource, context) }],
+      contents: [{ uri: href, mimeType, text: readResource(resource, context) }],
     }));
   }
   return server;
 }
 
-function contentOf({ mimeType, read }: Resource, context: Context): string {
+function readResource({ mimeType, read }: Resource, context: Context): string {
   try {
     return inProject(context, (project) => atOneMoment(project, () => read(project)));
   } catch (error) {
-    const message = complaint(error);
+    const message = `forge: ${describeError(error)}`;
     if (!(error instanceof NoProject)) throw new Error(message);
     return mimeType === 'application/json' ? JSON.stringify({ project: null, message }) : message;
   }
-}
-
-export function complaint(error: unknown): string {
-  const { message, cure } = explainError(error);
-  return toOneLine(redact(`forge: ${message}. ${cure}`));
 }

@@ -21,25 +21,26 @@ import { END_REASONS } from '../../store/turn';
 import { findPlace } from '../../workspace/locate';
 import { atOneMoment, nameOf } from '../../workspace/open';
 import { type Context, inProject } from './context';
-import { bounded, changeView, factView, hitView, reviewView } from './views';
+import { takeWhileFitting, toChangeView, toFactView, toHitView, toReviewView } from './views';
 
 export interface Tool<Input = unknown> {
   description: string;
-  /** Its line in the server's instructions. */
+  /** Completes "Call <tool> ..." in the server's instructions. */
   when: string | ((context: Context) => string);
   input: z.ZodType<Input>;
   annotations?: ToolAnnotations;
   run(input: Input, context: Context, meta: Record<string, unknown> | undefined): object | Promise<object>;
 }
 
-const tool = <Input>(definition: Tool<Input>): Tool => definition;
+/** Lets TypeScript infer the input of `run` from the schema. */
+const defineTool = <Input>(definition: Tool<Input>): Tool => definition;
 
-function required<Value>(value: Value | undefined, name: string): Value {
+function requireArgument<Value>(value: Value | undefined, name: string): Value {
   if (value === undefined) throw new Refusal(`\`${name}\` is missing`, 'Call again with it.');
   return value;
 }
 
-const init = tool({
+const init = defineTool({
   description: "Start this project's memory, or resume it. Returns the brief.",
   // The plugin is on in every project, and memory is the user's choice in each.
   when: ({ cwd }) =>
@@ -51,7 +52,7 @@ const init = tool({
   run({ projectName }, context) {
     const { cwd } = context;
     const resumed = findPlace(cwd) !== undefined;
-    // Some desktop clients start their servers there.
+    // Some desktop clients start their servers in the root folder.
     if (!resumed && dirname(cwd) === cwd)
       throw new Refusal('the server was started in the root folder', 'Start it with --project <folder>.');
     if (!resumed) startMemory(cwd, projectName);
@@ -63,7 +64,7 @@ const init = tool({
   },
 });
 
-const processTurn = tool({
+const processTurn = defineTool({
   description: 'Record one turn, word for word. Returns what it changed and what bears on it.',
   when: () =>
     `with each user message, unless Forge's hooks run (as they do ${currentHost().whereHooksRun}). Heed its notices.`,
@@ -73,23 +74,23 @@ const processTurn = tool({
   }),
   run: ({ text, speaker }, context, meta) =>
     inProject(context, (project) => {
-      const claimed = speaker === 'user' ? 'user' : 'agent';
-      const turn = captureAndQueueForModel(project, () => relayTurn(project, text, claimed, context.hooks(meta)));
+      const statedSpeaker = speaker === 'user' ? 'user' : 'agent';
+      const turn = captureAndQueueForModel(project, () => relayTurn(project, text, statedSpeaker, context.hooks(meta)));
       const stated = turn.facts.filter(({ event }) => event === 'added' || event === 'repeated');
       return {
         classification: [...new Set(stated.map(({ fact }) => fact.kind))],
         speaker: turn.speaker,
         stored: turn.stored,
-        ...changeView(turn),
-        toApprove: turn.toApprove.slice(0, 5).map(factView),
-        memoryMatches: turn.matches.map(factView),
+        ...toChangeView(turn),
+        toApprove: turn.toApprove.slice(0, 5).map(toFactView),
+        memoryMatches: turn.matches.map(toFactView),
         notices: turn.notices,
         brief: turn.brief,
       };
     }),
 });
 
-const approveDecision = tool({
+const approveDecision = defineTool({
   description: 'Mark a leaning decision as decided. Only when the user has explicitly said so.',
   when: 'only when the user explicitly confirms a decision, never on your own judgement.',
   input: z.object({ decisionHint: z.string().describe("the decision's id, or words that only it holds") }),
@@ -97,15 +98,15 @@ const approveDecision = tool({
   run: ({ decisionHint }, context) =>
     inProject(context, (project) => {
       try {
-        return { approved: true, ...changeView(approveFact(project, decisionHint)) };
+        return { approved: true, ...toChangeView(approveFact(project, decisionHint)) };
       } catch (error) {
         if (!(error instanceof UnclearHint)) throw error;
-        return { approved: false, reason: error.message, candidates: error.candidates.map(factView) };
+        return { approved: false, reason: error.message, candidates: error.candidates.map(toFactView) };
       }
     }),
 });
 
-const endSession = tool({
+const endSession = defineTool({
   description: 'End the session. The memory stays.',
   when: 'when the user says that the work is over for now.',
   input: z.object({ reason: z.enum(END_REASONS).default('explicit_close') }),
@@ -120,7 +121,7 @@ const endSession = tool({
 
 const searchInput = z.object({ query: z.string().max(2000) });
 
-const searchProject = tool({
+const searchProject = defineTool({
   description: 'Search what was said and decided in this project. Also asks a bridged Forge, if the user set one up.',
   when: 'before you choose a tool or an approach, and when asked what was decided or why.',
   input: searchInput,
@@ -128,7 +129,7 @@ const searchProject = tool({
   run: ({ query }, context, meta) => answerSearch(query, context, meta, undefined),
 });
 
-const queryMemory = tool({
+const queryMemory = defineTool({
   description: "Search this project, and then the facts of the user's other projects (not over HTTP).",
   when: 'only when the user asks about their other projects.',
   input: searchInput,
@@ -137,23 +138,23 @@ const queryMemory = tool({
   run: ({ query }, context, meta) => answerSearch(query, context, meta, 'facts'),
 });
 
-/** Whatever is not this project gives a model facts only: no turns, and no guesses. */
+/** From other projects and from a bridged Forge, a model gets only facts: no turns and no guesses. */
 async function answerSearch(
   query: string,
   context: Context,
   meta: Record<string, unknown> | undefined,
   others: 'facts' | undefined,
 ) {
-  const staysHere = context.isConfined || Boolean(meta?.[BRIDGED]);
+  const isLocalOnly = context.isLimitedToProject || Boolean(meta?.[BRIDGED]);
   const local = inProject(context, (project) =>
-    searchMemory(project, query, { others: staysHere ? undefined : others }),
+    searchMemory(project, query, { others: isLocalOnly ? undefined : others }),
   );
-  const remote = staysHere ? undefined : await searchRemote(query);
+  const remote = isLocalOnly ? undefined : await searchRemote(query);
   const remoteFacts = remote?.hits.filter(({ type, guess }) => type === 'fact' && !guess) ?? [];
-  return { results: [...local.map(hitView), ...remoteFacts], notice: remote?.notice };
+  return { results: [...local.map(toHitView), ...remoteFacts], notice: remote?.notice };
 }
 
-const remember = tool({
+const remember = defineTool({
   description: "Save a fact. It is the user's if it rests on their words, and marked as yours if not.",
   when: TOOL_REQUEST,
   input: z.object({
@@ -167,19 +168,19 @@ const remember = tool({
   run: ({ text, retires, kind, ...note }, context) =>
     inProject(context, (project) => {
       if (retires && note.replaces) throw new Refusal('`replaces` and `retires` were both given', 'Give one.');
-      if (retires && !text) return changeView(retireFact(project, retires, note.quote));
+      if (retires && !text) return toChangeView(retireFact(project, retires, note.quote));
       const replaces = note.replaces || retires || undefined;
       const saved = saveNote(project, {
         ...note,
         kind: parseKind(kind) ?? 'lesson',
         replaces,
-        text: required(text, 'text'),
+        text: requireArgument(text, 'text'),
       });
-      return { ...changeView(saved), notice: saved.notice };
+      return { ...toChangeView(saved), notice: saved.notice };
     }),
 });
 
-const task = tool({
+const task = defineTool({
   description: 'Add, list or update tasks that outlast the session.',
   when: 'for work left for later, and when you start or finish such work.',
   input: z.object({
@@ -194,32 +195,32 @@ const task = tool({
   }),
   run: ({ action, id, status, expected_status, force, ...fields }, context) =>
     inProject(context, (project) => {
-      const shown = (view: ReturnType<typeof factView>) => {
-        context.seenTasks.set(view.id, view.state);
+      const showTask = (view: ReturnType<typeof toFactView>) => {
+        context.lastSeenTaskStates.set(view.id, view.state);
         return { ...view, status: view.state, state: undefined };
       };
       if (action === 'list') {
         const found = readFacts(project, { kind: 'task', all: status !== undefined })
           .filter((fact) => !status || (fact.state === status && ['active', 'resolved'].includes(fact.status)))
           .reverse();
-        const tasks = bounded(found.map(factView)).map(shown);
+        const tasks = takeWhileFitting(found.map(toFactView)).map(showTask);
         return { tasks, leftOut: found.length - tasks.length };
       }
-      const update = (taskId: string) => {
-        const expected = expected_status ?? context.seenTasks.get(normaliseId(taskId)) ?? 'pending';
+      const updateById = (taskId: string) => {
+        const expected = expected_status ?? context.lastSeenTaskStates.get(normaliseId(taskId)) ?? 'pending';
         return updateTask(project, taskId, { ...fields, state: status }, force ? undefined : expected);
       };
       if (action === 'add' && status && status !== 'pending')
         throw new Refusal('a new task is pending', 'Add it without `status`, then update it.');
       const change =
         action === 'add'
-          ? addTask(project, required(fields.text, 'text'), { priority: fields.priority, due: fields.due })
-          : update(required(id, 'id'));
-      return { task: change.facts.map(({ fact }) => shown(factView(fact)))[0] };
+          ? addTask(project, requireArgument(fields.text, 'text'), { priority: fields.priority, due: fields.due })
+          : updateById(requireArgument(id, 'id'));
+      return { task: change.facts.map(({ fact }) => showTask(toFactView(fact)))[0] };
     }),
 });
 
-const review = tool({
+const review = defineTool({
   description: 'Get the next batch of past prompts that no model has read, and hand in your notes on the last one.',
   when: 'only when the user asks for a review of past sessions.',
   input: z.object({
@@ -230,7 +231,7 @@ const review = tool({
       const applied = notes === undefined ? undefined : applyReview(project, notes);
       const batch = openReviewBatch(project);
       return {
-        ...(applied && reviewView(applied.notes)),
+        ...(applied && toReviewView(applied.notes)),
         remaining: batch.remaining,
         batch: batch.prompts.length > 0 ? formatBatch(batch) : null,
       };
@@ -249,8 +250,8 @@ const TOOLS: Record<string, Tool> = {
   forge_review: review,
 };
 
-/** All of them, or those that FORGE_MCP_TOOLS names. A misspelt name is refused, not passed over. */
-export function chosenTools(): [name: string, tool: Tool][] {
+/** All of them, or those that FORGE_MCP_TOOLS names. A misspelt name is refused. */
+export function selectTools(): [name: string, tool: Tool][] {
   const setting = process.env.FORGE_MCP_TOOLS?.trim();
   if (!setting) return Object.entries(TOOLS);
   const names = setting.split(/[\s,]+/).flatMap((name) => (name ? name.replace(/^(?:forge_)?/, 'forge_') : []));

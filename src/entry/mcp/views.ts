@@ -5,59 +5,44 @@ import type { Change } from '../../features/edit/by-user';
 import type { Hit } from '../../features/search/search';
 import { shorten } from '../../lib/text/display';
 
-const TEXT_CHARACTERS = 400;
-const LIST_CHARACTERS = 12_000;
+const MAX_TEXT_CHARACTERS = 400;
+const MAX_LIST_CHARACTERS = 12_000;
 
-export function factView(fact: Fact) {
+export function toFactView(fact: Fact) {
   const { id, kind, status, commitment, strength, scope, state, priority, due, guess } = fact;
   const { speaker, author, at } = fact.source;
-  const [text, reason] = [fact.text, fact.reason].map((words) => words && shorten(words, TEXT_CHARACTERS));
-  return {
-    id,
-    kind,
-    text,
-    status,
-    commitment,
-    strength,
-    scope,
-    state,
-    priority,
-    due,
-    reason,
-    speaker,
-    author,
-    at,
-    guess,
-  };
+  const [text, reason] = [fact.text, fact.reason].map((words) => words && shorten(words, MAX_TEXT_CHARACTERS));
+  const task = { state, priority, due };
+  return { id, kind, text, status, commitment, strength, scope, ...task, reason, speaker, author, at, guess };
 }
 
-export function tensionView({ facts, ...tension }: Change['tensions'][number]) {
-  return { ...tension, facts: facts.map(factView) };
+export function toTensionView({ facts, ...tension }: Change['tensions'][number]) {
+  return { ...tension, facts: facts.map(toFactView) };
 }
 
-export function changeView({ facts, tensions }: Change) {
-  const changes = bounded(facts.map(({ event, fact }) => ({ event, ...factView(fact) })));
-  return { changes, tensions: bounded(tensions.map(tensionView)) };
+export function toChangeView({ facts, tensions }: Change) {
+  const changes = takeWhileFitting(facts.map(({ event, fact }) => ({ event, ...toFactView(fact) })));
+  return { changes, tensions: takeWhileFitting(tensions.map(toTensionView)) };
 }
 
-export function reviewView(notes: Harvested[]) {
+export function toReviewView(notes: Harvested[]) {
   return {
     kept: notes.flatMap(({ note, factId }) => (factId ? { id: factId, text: note.text } : [])),
     refused: notes.flatMap(({ note, factId, refusal }) => (factId ? [] : { text: note.text, reason: refusal })),
   };
 }
 
-export function hitView(hit: Hit) {
+export function toHitView(hit: Hit) {
   const { type, kind, snippet, at, project } = hit;
-  const own =
+  const details =
     hit.type === 'fact'
       ? { id: hit.id, status: hit.status, speaker: hit.source.speaker, author: hit.source.author, guess: hit.guess }
       : { speaker: hit.speaker, outdated: hit.outdated || undefined };
-  return { type, kind, snippet, at, project, ...own };
+  return { type, kind, snippet, at, project, ...details };
 }
 
-/** As many of the first items as fit, as JSON. */
-export function bounded<Item>(items: Item[], characters = LIST_CHARACTERS): Item[] {
+/** The first items whose JSON fits in `characters`. */
+export function takeWhileFitting<Item>(items: Item[], characters = MAX_LIST_CHARACTERS): Item[] {
   let left = characters;
   const end = items.findIndex((item) => {
     left -= JSON.stringify(item).length + 1;

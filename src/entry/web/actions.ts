@@ -1,4 +1,4 @@
-// What the page may ask for. Its code imports the type.
+// The changes that the page may request. The browser's code imports the type.
 import * as z from 'zod';
 import { KINDS, PRIORITIES, STRENGTHS, TASK_STATES } from '../../facts/facts';
 
@@ -15,11 +15,12 @@ const fields = z
   .partial()
   .refine((given) => Object.keys(given).length > 0, 'Expected a field to change');
 
-export const action = z.discriminatedUnion('type', [
-  z.strictObject({ type: z.enum(['approve', 'forget', 'acknowledge', 'undo']), id }),
+export const actionSchema = z.discriminatedUnion('type', [
+  z.strictObject({ type: z.enum(['approve', 'forget', 'acknowledge']), id }),
+  z.strictObject({ type: z.literal('undo'), id }),
   z.strictObject({ type: z.literal('edit'), id, fields }),
   z.strictObject({ type: z.literal('move'), id, state: z.enum(TASK_STATES) }),
   z.strictObject({ type: z.literal('resolve'), id, keep: id.optional() }),
 ]);
 
-export type Action = z.infer<typeof action>;
+export type Action = z.infer<typeof actionSchema>;

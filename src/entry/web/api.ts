@@ -1,96 +1,84 @@
-import type { IncomingMessage } from 'node:http';
 import * as z from 'zod';
 import { KINDS } from '../../facts/facts';
 import { requireFact } from '../../facts/find';
-import { storyOf } from '../../features/browse/fact-details';
-import { factPage, overview, shownBrief, tensionPage } from '../../features/browse/pages';
-import { timelinePage } from '../../features/browse/timeline';
+import { readFactDetails } from '../../features/browse/fact-details';
+import { readFactPage, readOverview, readShownBrief, readTensionPage } from '../../features/browse/pages';
+import { readTimelinePage } from '../../features/browse/timeline';
 import { answerTension, approveFact, editFact, forgetFact, moveTask } from '../../features/edit/by-user';
 import { findLastUndoable, listRestoredTexts, undoChange } from '../../features/edit/undo';
 import { LIMITS, type Occasion } from '../../features/recall/brief/brief';
 import { Refusal } from '../../lib/errors';
 import { atOneMoment, type Project } from '../../workspace/open';
-import { HttpError, readJson } from '../http/guards';
-import { type Routes, targetOf } from '../http/server';
+import { readJsonBody, rejectRequest } from '../http/guards';
+import type { App } from '../http/server';
 import { withProject } from '../project';
-import { type Action, action } from './actions';
-
-export type Handler = (request: IncomingMessage) => unknown;
+import { type Action, actionSchema } from './actions';
 
 const MAX_QUERY_CHARACTERS = 200;
 
-const paged = z.object({ offset: z.coerce.number().int().min(0).default(0) });
-const factQuery = paged.extend({
+const pageQuery = z.object({ offset: z.coerce.number().int().min(0).default(0) });
+const factQuery = pageQuery.extend({
   kind: z.enum(KINDS).optional(),
   q: z.string().max(MAX_QUERY_CHARACTERS).default(''),
   past: z.stringbool().default(false),
 });
 const briefQuery = z.object({ for: z.enum(Object.keys(LIMITS) as Occasion[]).default('start') });
 
-export function apiRoutes(cwd: string): Routes<Handler> {
+export function addApiRoutes(app: App, cwd: string): void {
   /** The changes made through this server, which are all that it will undo. */
   const ownChanges = new Set<string>();
 
-  const reading = <Query>(schema: z.ZodType<Query>, read: (project: Project, query: Query) => unknown) => ({
-    GET: (request: IncomingMessage) => {
-      const query = checked(schema, Object.fromEntries(targetOf(request).query));
-      return inProject(cwd, (project) => atOneMoment(project, () => read(project, query)));
-    },
-  });
-  const POST: Handler = async (request) => {
-    const asked = checked(action, await readJson(request));
-    return inProject(cwd, (project) => {
-      const change = perform(project, asked, ownChanges) ?? null;
-      const restored = change && asked.type === 'forget' ? listRestoredTexts(project, change) : [];
-      return { change, ...(restored.length > 0 && { restored }) };
+  const addQuery = <Query>(path: string, schema: z.ZodType<Query>, read: (project: Project, query: Query) => object) =>
+    app.get(path, (context) => {
+      const query = validateInput(schema, context.req.query());
+      return context.json(inProject(cwd, (project) => atOneMoment(project, () => read(project, query))));
     });
-  };
+  addQuery('/api/overview', z.object(), (project) => ({
+    ...readOverview(project),
+    undoable: findLastUndoable(project, [...ownChanges]),
+  }));
+  addQuery('/api/brief', briefQuery, (project, query) => readShownBrief(project, query.for));
+  addQuery('/api/facts', factQuery, readFactPage);
+  addQuery('/api/fact', z.object({ id: z.string() }), (project, { id }) => readFactDetails(project, id));
+  addQuery('/api/tensions', pageQuery, (project, { offset }) => readTensionPage(project, offset));
+  addQuery('/api/timeline', pageQuery, (project, { offset }) => readTimelinePage(project, offset));
 
-  return {
-    '/api/overview': reading(z.object(), (project) => ({
-      ...overview(project),
-      undoable: findLastUndoable(project, [...ownChanges]),
-    })),
-    '/api/brief': reading(briefQuery, (project, query) => shownBrief(project, query.for)),
-    '/api/facts': reading(factQuery, factPage),
-    '/api/fact': reading(z.object({ id: z.string() }), (project, { id }) => storyOf(project, id)),
-    '/api/tensions': reading(paged, (project, { offset }) => tensionPage(project, offset)),
-    '/api/timeline': reading(paged, (project, { offset }) => timelinePage(project, offset)),
-    '/api/actions': { POST },
-  };
+  app.post('/api/actions', async (context) => {
+    const action = validateInput(actionSchema, await readJsonBody(context));
+    return inProject(cwd, (project) => {
+      if (action.type === 'undo') return context.json({ change: undoOwnChange(project, action.id, ownChanges) });
+      const change = performAction(project, action).id ?? null;
+      if (change) ownChanges.add(change);
+      const restored = change && action.type === 'forget' ? listRestoredTexts(project, change) : [];
+      return context.json({ change, ...(restored.length > 0 && { restored }) });
+    });
+  });
 }
 
-/** Returns the change that was made or undone, if there was one. */
-function perform(project: Project, asked: Action, ownChanges: Set<string>): string | undefined {
-  const own = ({ id }: { id?: string }) => {
-    if (id) ownChanges.add(id);
-    return id;
-  };
-  switch (asked.type) {
+function performAction(project: Project, action: Exclude<Action, { type: 'undo' }>): { id?: string } {
+  switch (action.type) {
     case 'approve':
-      // An id that names nothing must not be taken for a hint.
-      return own(approveFact(project, requireFact(project, asked.id).id));
+      // Approving also takes words as a hint, so an unknown id must be refused first.
+      return approveFact(project, requireFact(project, action.id).id);
     case 'edit':
-      return own(editFact(project, asked.id, asked.fields));
+      return editFact(project, action.id, action.fields);
     case 'forget':
-      return own(forgetFact(project, asked.id));
+      return forgetFact(project, action.id);
     case 'move':
-      return own(moveTask(project, asked.id, asked.state));
+      return moveTask(project, action.id, action.state);
     case 'acknowledge':
-      return own(answerTension(project, asked.id, 'acknowledged'));
+      return answerTension(project, action.id, 'acknowledged');
     case 'resolve':
-      return own(answerTension(project, asked.id, 'resolved', asked.keep));
-    case 'undo':
-      return undoOwn(project, asked.id, ownChanges);
+      return answerTension(project, action.id, 'resolved', action.keep);
   }
 }
 
-function undoOwn(project: Project, change: string, ownChanges: Set<string>): string {
+function undoOwnChange(project: Project, change: string, ownChanges: Set<string>): string {
   if (!ownChanges.has(change)) throw new Refusal('that change was not made on this page', 'See `forge undo`.');
   try {
     undoChange(project, change);
   } catch (error) {
-    // One that can never be undone would bar the way to those before it. A locked store is worth another try.
+    // A refused undo will always be refused, and would block the earlier changes. A locked store can be tried again.
     if (error instanceof Refusal) ownChanges.delete(change);
     throw error;
   }
@@ -98,17 +86,14 @@ function undoOwn(project: Project, change: string, ownChanges: Set<string>): str
   return change;
 }
 
-/** Open only while a request is answered, since hooks, a purge or a repair may need the store in between. */
+/** The store is open only while a request is answered, since hooks, a purge or a repair may need the store in between. */
 export function inProject<Result>(cwd: string, work: (project: Project) => Result): Result {
   // Turns that must still wait are tried again by the page's next request, two seconds later.
   return withProject(cwd, () => {}, work);
 }
 
-function checked<Value>(schema: z.ZodType<Value>, input: unknown): Value {
+function validateInput<Value>(schema: z.ZodType<Value>, input: unknown): Value {
   const { data, error } = schema.safeParse(input);
   if (!error) return data;
-  throw new HttpError(
-    400,
-    error.issues.map(({ path, message }) => `${path.join('.') || 'body'}: ${message}.`).join(' '),
-  );
+  rejectRequest(400, error.issues.map(({ path, message }) => `${path.join('.') || 'body'}: ${message}.`).join(' '));
 }

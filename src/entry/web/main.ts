@@ -1,30 +1,36 @@
-import { Command } from 'commander';
+import { spawn } from 'node:child_process';
+import open from 'open';
 import { toOneLine } from '../../lib/text/display';
 import { nameOf } from '../../workspace/open';
-import { portNumber, runUntilSignalled } from '../http/command';
+import { addCommonOptions, createProgram } from '../cli/program';
+import { parsePort, runServerCommand } from '../http/command';
+import { Access } from './access';
 import { inProject } from './api';
-import { openBrowser } from './open-browser';
-import { causeAndCure, DEFAULT_PORT, servePage } from './server';
+import { DEFAULT_PORT, servePage } from './server';
 
-const ui = new Command('forge ui')
-  .description('Serve a local page for seeing and fixing the memory.')
-  .showHelpAfterError('(add --help for usage)')
-  .exitOverride()
-  .option(
-    '--port <number>',
-    `the port to listen on; 0 picks a free one (default: ${DEFAULT_PORT}, if free)`,
-    portNumber,
-  )
+const ui = createProgram('forge ui', 'Serve a local page for seeing and fixing the memory.')
+  .option('--port <number>', `the port to listen on; 0 picks a free one (default: ${DEFAULT_PORT}, if free)`, parsePort)
   .option('--no-open', 'do not open the browser')
-  .option('--json', 'print JSON')
-  .option('-y, --yes', 'never ask for confirmation')
-  .action(async ({ port, open, json }: { port?: number; open: boolean; json?: boolean }) => {
+  .action(async (options: { port?: number; open: boolean; json?: boolean }) => {
     const cwd = process.cwd();
     const name = toOneLine(inProject(cwd, nameOf));
-    const served = await servePage(cwd, port);
-    if (json) console.log(JSON.stringify({ ...served, pid: process.pid }));
-    else console.log(`The memory of ${name} is at ${served.url}\nPress Ctrl+C to stop.`);
-    if (open && process.stdout.isTTY) openBrowser(served.url);
+    const access = new Access();
+    const { origin, port } = await servePage(cwd, access, options.port);
+    // A browser sends the fragment to no server, and puts it in no Referer.
+    const url = `${origin}/#token=${access.printedToken}`;
+    if (options.json) console.log(JSON.stringify({ url, port, token: access.printedToken, pid: process.pid }));
+    else console.log(`The memory of ${name} is at ${url}\nPress Ctrl+C to stop.`);
+    if (options.open && process.stdout.isTTY) await openBrowser(`${origin}/#ticket=${access.issueTicket()}`);
   });
 
-runUntilSignalled(ui, (error) => `forge: ${causeAndCure(error)}`);
+runServerCommand(addCommonOptions(ui));
+
+/** BROWSER may name any program, and on macOS `open` starts only applications. Either way it outlives Forge. */
+async function openBrowser(url: string): Promise<void> {
+  const { BROWSER } = process.env;
+  const child = BROWSER ? spawn(BROWSER, [url], { stdio: 'ignore', detached: true }) : await open(url);
+  child.on('error', () =>
+    console.error(`forge: cannot start ${child.spawnfile}. Open the address above in a browser.`),
+  );
+  child.unref();
+}

@@ -1,79 +1,55 @@
-import { randomBytes } from 'node:crypto';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import { Refusal } from '../../lib/errors';
-import { toOneLine } from '../../lib/text/display';
-import { explainError } from '../../store/faults';
-import { HttpError, requireOwnHost, requireToken } from '../http/guards';
-import { bind, handlerFor, PortInUse, type Routes, sendJson, targetOf } from '../http/server';
-import { apiRoutes, type Handler } from './api';
+import { secureHeaders } from 'hono/secure-headers';
+import { getMimeType } from 'hono/utils/mime';
+import { limitBodySize, rejectRequest, requireOwnHost, requireToken } from '../http/guards';
+import { createApp, PortInUse, startServer } from '../http/server';
+import type { Access } from './access';
+import { addApiRoutes } from './api';
 
 /** The built files of page/, by name. scripts/build.mjs fills this in. */
 declare const PAGE_FILES: Record<string, string>;
 
 export const DEFAULT_PORT = 7424;
 const HOST = '127.0.0.1';
-const UNKNOWN_PATH = 'There is nothing here. The page is at /.';
 
-const FILES: Routes<{ name: string; type: string }> = {
-  '/': { GET: { name: 'index.html', type: 'text/html' } },
-  '/main.js': { GET: { name: 'main.js', type: 'text/javascript' } },
-  '/style.css': { GET: { name: 'style.css', type: 'text/css' } },
-  '/icon.svg': { GET: { name: 'icon.svg', type: 'image/svg+xml' } },
+const [SELF, NONE] = [["'self'"], ["'none'"]];
+const CONTENT_SECURITY_POLICY = {
+  defaultSrc: NONE,
+  scriptSrc: SELF,
+  styleSrc: SELF,
+  imgSrc: SELF,
+  connectSrc: SELF,
+  baseUri: NONE,
+  formAction: NONE,
+  frameAncestors: NONE,
+  trustedTypes: NONE,
+  requireTrustedTypesFor: ["'script'"],
 };
 
-const HEADERS = {
-  'content-security-policy': [
-    ...['script', 'style', 'img', 'connect'].map((sort) => `${sort}-src 'self'`),
-    ...['default-src', 'base-uri', 'form-action', 'frame-ancestors', 'trusted-types'].map((name) => `${name} 'none'`),
-    "require-trusted-types-for 'script'",
-  ].join('; '),
-  'cache-control': 'no-store',
-  'cross-origin-opener-policy': 'same-origin',
-  'cross-origin-resource-policy': 'same-origin',
-  'referrer-policy': 'no-referrer',
-  'x-content-type-options': 'nosniff',
-};
+/** With no port given it takes the default, or a free one if that is busy. */
+export async function servePage(cwd: string, access: Access, wantedPort?: number) {
+  const app = createApp('There is nothing here. The page is at /.', (error) => ({ error }));
+  app.use(secureHeaders({ contentSecurityPolicy: CONTENT_SECURITY_POLICY, strictTransportSecurity: false }));
+  app.use((context, next) => {
+    context.header('cache-control', 'no-store');
+    return next();
+  }, requireOwnHost([]));
 
-/** With no port given it takes the default, or a free one if that is busy. The token lasts as long as the process. */
-export async function servePage(
-  cwd: string,
-  wantedPort?: number,
-): Promise<{ url: string; port: number; token: string }> {
-  const token = randomBytes(24).toString('hex');
-  const api = apiRoutes(cwd);
-  const server = createServer((request, response) =>
-    answer(request, response, api, token).catch((error: unknown) => {
-      const { status, message, headers } = asHttpError(error);
-      sendJson(response, status, { error: message }, headers);
-    }),
-  );
-  const bindTo = (port: number) => bind(server, HOST, port, 'Choose another with --port; 0 picks a free one.');
-  const port = await bindTo(wantedPort ?? DEFAULT_PORT).catch((error: unknown) => {
-    if (wantedPort === undefined && error instanceof PortInUse) return bindTo(0);
+  // The page's files hold nothing of the project's, and are needed before it can send a token.
+  for (const [name, text] of Object.entries(PAGE_FILES)) {
+    const headers = { 'content-type': getMimeType(name) ?? 'text/plain' };
+    app.get(name === 'index.html' ? '/' : `/${name}`, (context) => context.body(text, 200, headers));
+  }
+  app.post('/ticket/:secret', (context) => {
+    const token = access.redeemTicket(context.req.param('secret'));
+    return token ? context.json({ token }) : rejectRequest(401, 'This ticket was used already, or has expired.');
+  });
+  app.use('/api/*', requireToken(access.acceptedTokens), limitBodySize);
+  addApiRoutes(app, cwd);
+
+  const listenOn = (port: number) => startServer(app, HOST, port, 'Choose another with --port; 0 picks a free one.');
+  const { port } = await listenOn(wantedPort ?? DEFAULT_PORT).catch((error: unknown) => {
+    if (wantedPort === undefined && error instanceof PortInUse) return listenOn(0);
     throw error;
   });
-  // A browser sends the fragment to no server, and puts it in no Referer.
-  return { url: `http://${HOST}:${port}/#token=${token}`, port, token };
-}
-
-async function answer(request: IncomingMessage, response: ServerResponse, api: Routes<Handler>, token: string) {
-  for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
-  requireOwnHost(request, []);
-  if (targetOf(request).path.startsWith('/api/')) {
-    requireToken(request, token);
-    return sendJson(response, 200, await handlerFor(api, request, UNKNOWN_PATH)(request));
-  }
-  // The page's own files hold nothing of the project's, and are needed before it can send a token.
-  const { name, type } = handlerFor(FILES, request, UNKNOWN_PATH);
-  response.writeHead(200, { 'content-type': `${type}; charset=utf-8` }).end(PAGE_FILES[name]);
-}
-
-function asHttpError(error: unknown): HttpError {
-  if (error instanceof HttpError) return error;
-  return new HttpError(error instanceof Refusal ? 409 : 503, causeAndCure(error));
-}
-
-export function causeAndCure(error: unknown): string {
-  const { message, cure } = explainError(error);
-  return toOneLine(`${message}. ${cure}`);
+  return { origin: `http://${HOST}:${port}`, port };
 }

@@ -13,7 +13,7 @@ const TURNS_EACH_SIDE = 2;
 const CONTEXT_CHARACTERS = 320;
 
 /** Where a fact came from, and what has happened to it since. */
-export function storyOf(project: Project, id: string): Story {
+export function readFactDetails(project: Project, id: string): Story {
   const found = readProvenance(project, id);
   return {
     fact: shownFact(found.fact),

@@ -16,7 +16,7 @@ const FACTS_PER_PAGE = 50;
 const TENSIONS_PER_PAGE = 20;
 const MAX_INDEX_MATCHES = 500;
 
-export function overview(project: Project): Overview {
+export function readOverview(project: Project): Overview {
   const { db } = project;
   const branch = branchAt(project.checkout);
   const active = countByKind(db, { isActive: true, words: [], ids: [] });
@@ -29,7 +29,7 @@ export function overview(project: Project): Overview {
   return { name: toOneLine(nameOf(project)), branch, revision: `${revisionOf(db)} ${branch}`, counts };
 }
 
-export function shownBrief(project: Project, occasion: Occasion): ShownBrief {
+export function readShownBrief(project: Project, occasion: Occasion): ShownBrief {
   const { text, shown, leftOut } = previewBrief(project, occasion);
   return { text, shown, leftOut, limit: briefLimitOf(project, occasion) };
 }
@@ -39,7 +39,7 @@ export function shownFact(fact: Fact): ShownFact {
 }
 
 /** Kind after kind. */
-export function factPage(
+export function readFactPage(
   project: Project,
   wanted: { kind?: Kind; q: string; past: boolean; offset: number },
 ): FactPage {
@@ -68,7 +68,7 @@ function matching({ db }: Project, query: string): Omit<FactFilter, 'isActive'> 
 }
 
 /** Those that want an answer come first, the gravest and newest on top. */
-export function tensionPage(project: Project, wantedOffset: number): Page<ShownTension> {
+export function readTensionPage(project: Project, wantedOffset: number): Page<ShownTension> {
   const open = readTensions(project, false)
     .reverse()
     .sort(

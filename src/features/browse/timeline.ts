@@ -9,7 +9,7 @@ const SESSIONS_PER_PAGE = 10;
 const DROPPED_SHOWN = 50;
 const LINE_CHARACTERS = 200;
 
-export function timelinePage(project: Project, offset: number): Page<ShownSession> {
+export function readTimelinePage(project: Project, offset: number): Page<ShownSession> {
   const { db } = project;
   return pageOf(countSessions(db), offset, SESSIONS_PER_PAGE, (range) =>
     latestSessions(db, range).map((session) => {

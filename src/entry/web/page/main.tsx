@@ -1,10 +1,10 @@
 import { render } from 'preact';
 import { App } from './app';
 import { listenForKeys } from './keys';
-import { takeToken } from './requests';
+import { takeTokenFromAddress } from './requests';
 
-takeToken();
+takeTokenFromAddress();
 // Pasting a restarted server's address into this tab changes only the fragment.
-addEventListener('hashchange', takeToken);
+addEventListener('hashchange', takeTokenFromAddress);
 listenForKeys();
 render(<App />, document.body);

@@ -6,11 +6,26 @@ export type Query = Record<string, string | undefined>;
 /** Used only where the browser allows no storage, and lost at a reload. */
 let unstoredToken: string | undefined;
 
-/** Moves a token out of the address bar, to where a reload or another tab finds it. It dies with its server. */
-export function takeToken(): void {
-  const given = /^#token=(\w+)$/.exec(location.hash)?.[1];
-  if (!given) return;
+/** Requests wait for this, so that none is sent before a ticket has become a token. */
+let ticketExchange: Promise<unknown> | undefined;
+
+/** Takes a token out of the address bar, or a ticket that the server exchanges for one. */
+export function takeTokenFromAddress(): void {
+  const [, kind, secret] = /^#(token|ticket)=(\w+)$/.exec(location.hash) ?? [];
+  if (!secret) return;
   history.replaceState(null, '', '/');
+  if (kind === 'token') storeToken(secret);
+  // If the exchange fails, the next request tells the reader what to do.
+  else ticketExchange = exchangeTicket(secret).catch(() => {});
+}
+
+async function exchangeTicket(ticket: string): Promise<void> {
+  const response = await fetch(`/ticket/${ticket}`, { method: 'POST' });
+  if (response.ok) storeToken((await response.json()).token);
+}
+
+/** In local storage, so that a reload or another tab finds it. */
+function storeToken(given: string): void {
   try {
     localStorage.setItem(TOKEN_KEY, given);
   } catch {
@@ -18,7 +33,7 @@ export function takeToken(): void {
   }
 }
 
-function token(): string | null {
+function readToken(): string | null {
   try {
     return unstoredToken ?? localStorage.getItem(TOKEN_KEY);
   } catch {
@@ -33,7 +48,8 @@ export function withQuery(path: string, query: Query): string {
 
 /** Posts `body` if there is one. Throws an error whose message is for the reader. */
 export async function request<Answer>(path: string, body?: object): Promise<Answer> {
-  const headers = { authorization: `Bearer ${token()}` };
+  await ticketExchange;
+  const headers = { authorization: `Bearer ${readToken()}` };
   const sent = body && { method: 'POST', body: JSON.stringify(body) };
   const response = await fetch(`/api/${path}`, { headers, ...sent }).catch(() => {
     throw new Error('Forge has stopped. Run `forge ui` again, and open the address that it prints.');

@@ -1,0 +1,36 @@
+import type { Command } from 'commander';
+import { type LogEntry, readLog } from '../../features/browse/read';
+import { describeNoteTaking } from '../../features/review/status';
+import { formatLocalTime, shorten, toOneLine } from '../../lib/text/display';
+import { addCommand, createLimitOption, inProject } from './options';
+import { colours, type JsonOption, printResult, withEmptyMessage } from './output';
+
+export function addLogCommand(program: Command): void {
+  addCommand(program, 'log', 'show the latest turns and changes')
+    .addOption(createLimitOption(50, Number.MAX_SAFE_INTEGER))
+    .action((options: JsonOption & { limit: number }) =>
+      inProject((project) => {
+        const entries = readLog(project, options.limit);
+        printResult(options, entries, () => [
+          ...withEmptyMessage(entries.map(formatLogEntry), 'Nothing has been captured yet.'),
+          colours.dim(`Notes: ${describeNoteTaking(project)}.`),
+        ]);
+      }),
+    );
+}
+
+function formatLogEntry(entry: LogEntry): string {
+  if (entry.type === 'note') {
+    const outcome = entry.id
+      ? `${colours.green('noted'.padEnd(10))}  ${colours.cyan(entry.id)}`
+      : colours.red('refused'.padEnd(10));
+    const reason = entry.refusal
+      ? colours.dim(` (${entry.id ? `does not replace ${entry.replaces}: ` : ''}${toOneLine(entry.refusal)})`)
+      : '';
+    return `${colours.dim(formatLocalTime(entry.at))}  ${outcome}  ${shorten(toOneLine(entry.text), 160)}${reason}`;
+  }
+  const excerpt = shorten(toOneLine(entry.text ?? ''), 160);
+  const label = entry.type === 'turn' ? colours.bold(entry.kind.padEnd(10)) : colours.green(entry.type.padEnd(10));
+  const id = entry.text ? `${colours.cyan(entry.id)}  ` : '';
+  return `${colours.dim(formatLocalTime(entry.at))}  ${label}  ${id}${excerpt}`.trimEnd();
+}

@@ -1,0 +1,16 @@
+import type { Command } from 'commander';
+import { addBriefCommand } from './brief';
+import { addCompactionsCommand } from './compactions';
+import { addListCommand } from './list';
+import { addLogCommand } from './log';
+import { addSearchCommand } from './search';
+import { addWhyCommand } from './why';
+
+export function addReadingCommands(program: Command): void {
+  addBriefCommand(program);
+  addListCommand(program);
+  addWhyCommand(program);
+  addSearchCommand(program);
+  addCompactionsCommand(program);
+  addLogCommand(program);
+}

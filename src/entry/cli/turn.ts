@@ -1,0 +1,28 @@
+import type { Command } from 'commander';
+import { addUserTurn, type Change, summariseChange } from '../../features/edit/by-user';
+import { readChosenProvider } from '../../features/model/consent';
+import type { Project } from '../../workspace/open';
+import { addCommand, inProject } from './options';
+import { formatChange, type JsonOption, printResult, warn } from './output';
+
+export function addTurnCommand(program: Command): void {
+  addCommand(program, 'turn <text...>', 'take in text as if you had typed it to the agent').action(
+    (words: string[], options: JsonOption) =>
+      inProject(async (project) => {
+        const local = addUserTurn(project, words.join(' '));
+        const change = readChosenProvider(project) ? await addModelChanges(project, local) : local;
+        const changes = change.facts.map(({ event, fact }) => ({ event, ...fact }));
+        const value = { facts: changes, tensions: change.tensions, toApprove: change.toApprove };
+        printResult(options, value, () => formatChange(change, 'Kept as a turn; it gave no fact.'));
+      }),
+  );
+}
+
+/** Has the model read the turn too, and adds its changes to those of the local rules. */
+async function addModelChanges(project: Project, local: Change & { key: string }): Promise<Change> {
+  const { drafts, failure } = await (await import('../../features/model/refine')).refineTurnNow(project, local.key);
+  if (failure) warn(`forge: ${failure.cause}, so only the local rules read this turn. ${failure.cure}`);
+  const { facts, tensions } = summariseChange(project, drafts, []);
+  const unaffected = local.facts.filter(({ fact }) => !facts.some((other) => other.fact.id === fact.id));
+  return { facts: [...unaffected, ...facts], tensions: [...local.tensions, ...tensions], toApprove: local.toApprove };
+}
