@@ -1,6 +1,7 @@
-import { type Assessment, canResolve, type Dispute } from '../../features/skills/assessment';
+import { type Assessment, canResolve } from '../../features/skills/assessment';
 import type { Proposal } from '../../features/skills/distill';
 import { LESSONS_FOLDER } from '../../features/skills/lesson-files';
+import type { Dispute } from '../../features/skills/planning/conflicts';
 import { capitalise, formatCount, shorten, toOneLine } from '../../lib/text/display';
 import { colours, PAST_TENSE } from './output';
 

@@ -48,10 +48,10 @@ export function redactStore(db: Database): { count: number; isScrubbed: boolean 
 function planRedaction(db: Database, { conceal }: StoreRedactor): (() => void)[] {
   // A pass of `forge distill` keeps copies of whole files.
   // Undoing from a redacted copy would corrupt a file, so the pass is deleted.
-  const passes = listPasses(db).filter(({ isWhole, changes }) => {
+  const passes = listPasses(db).filter(({ isComplete, changes }) => {
     const files = changes.flatMap(({ before, after }) => [before, after]);
     const texts = files.map((file) => (file?.type === 'file' ? Buffer.from(file.bytes, 'latin1').toString() : ''));
-    return isWhole && texts.some((text) => conceal(text) !== text);
+    return isComplete && texts.some((text) => conceal(text) !== text);
   });
   return [
     ...planRewrite(db, conceal),

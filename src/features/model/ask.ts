@@ -8,12 +8,18 @@ import { BYTES_PER_TOKEN, measureRoom } from './request-size';
 import type { ModelSettings } from './settings';
 
 const TYPICAL_ANSWER_TOKENS = 300;
-/** How long a worker keeps its place after a request's timeout, to store the answer. */
+/** How long a worker stays registered after a request's timeout, so that it can store the answer. */
 const STORING_MS = 30_000;
 
 const TOO_LONG: Failure = {
   cause: "the request would not fit in the model's context, so it was not sent",
   cure: 'Give the server a larger context, and set FORGE_LLM_CONTEXT to its size in tokens.',
+};
+
+const CAP_REACHED: Failure = {
+  cause: "today's cap on model use is reached",
+  cure: 'It goes on tomorrow (UTC); to spend more, raise FORGE_DAILY_CALLS or FORGE_DAILY_TOKENS.',
+  lasting: true,
 };
 
 export interface Model {
@@ -24,7 +30,7 @@ export interface Model {
 export class ModelFailure extends Error {
   constructor(
     readonly failure: Failure,
-    /** Forge's own limits stopped it, so it was no attempt. */
+    /** The daily cap or a Retry-After stopped the request, so it does not count as an attempt. */
     readonly wasHeldBack = false,
   ) {
     super(failure.cause);
@@ -40,7 +46,7 @@ export function estimateTokens(bytes: number, calls = 1): number {
   return Math.ceil(bytes / BYTES_PER_TOKEN) + calls * TYPICAL_ANSWER_TOKENS;
 }
 
-/** One validated answer, within the daily cap. Throws a ModelFailure. */
+/** Makes one request within the daily cap, and returns the validated answer. Throws a ModelFailure. */
 export async function askModel<Answer extends z.ZodMiniType>(
   db: Database,
   { settings, provider }: Model,
@@ -58,7 +64,7 @@ export async function askModel<Answer extends z.ZodMiniType>(
     const retryAfterMs = (problem?.retryAfter ?? 0) - Date.now();
     if (problem && retryAfterMs > 0) throw new ModelFailure({ ...problem, retryAfterMs }, true);
     if (calls >= settings.dailyCalls || tokens + estimate > settings.dailyTokens)
-      throw new ModelFailure(capReached(), true);
+      throw new ModelFailure(CAP_REACHED, true);
     updateLedger(db, () => ({ calls: calls + 1, tokens: tokens + estimate }));
     // Otherwise a second worker would send the same turns while this one waits for a slow model.
     const until = Date.now() + settings.timeoutMs + STORING_MS;
@@ -71,14 +77,9 @@ export async function askModel<Answer extends z.ZodMiniType>(
     db.write(() => updateLedger(db, ({ tokens }) => ({ tokens: Math.max(0, tokens - estimate) + result.tokens })));
   if ('failure' in result) {
     const isCutByCap = result.failure.cause === CUT_OFF.cause && allowed === leftToday;
-    throw isCutByCap ? new ModelFailure(capReached(), true) : new ModelFailure(result.failure);
+    throw isCutByCap ? new ModelFailure(CAP_REACHED, true) : new ModelFailure(result.failure);
   }
   const checked = answer.safeParse(result.value);
   if (!checked.success) throw new ModelFailure(MALFORMED);
   return checked.data;
-}
-
-function capReached(): Failure {
-  const cure = 'It goes on tomorrow (UTC); to spend more, raise FORGE_DAILY_CALLS or FORGE_DAILY_TOKENS.';
-  return { cause: "today's cap on model use is reached", cure, lasting: true };
 }

@@ -15,37 +15,39 @@ import type { Turn } from '../../store/turn';
 import { turnByKey, userTurnBefore } from '../../store/turns';
 import { askModel, type Model } from './ask';
 import { checkEdits } from './check-edits';
-import { buildExcerpt, CLASSIFYING, type Edits, EXTRACTING } from './questions';
-import { listUnconfirmedKeys, setRefinementState, updateLedger } from './queue';
+import { buildExcerpt, type Excerpt } from './excerpt';
+import { CLASSIFYING, type Edits, EXTRACTING } from './questions';
+import { clearFailure, listUnconfirmedKeys, setRefinementState } from './queue';
 import { measureBytes, measureRoom } from './request-size';
 import type { ModelSettings } from './settings';
 
 export const BATCH_TURNS = 8;
 const MAX_FACTS = 40;
-const FACT_CHARACTERS = 240;
+const MAX_FACT_CHARACTERS = 240;
 /** The part of a request that turns may fill. Facts get the rest. */
 const TURNS_SHARE = 0.6;
 
 interface Exchange {
   turn: Turn;
-  excerpt: ReturnType<typeof buildExcerpt>;
+  excerpt: Excerpt;
 }
 
-interface Reading {
+interface GroupAnswer {
   edits: Edits | undefined;
   chosen: Exchange[];
   shownIds: string[];
 }
 
-/** Has the model read these turns, and applies what can be believed. Throws a ModelFailure, having changed nothing. */
+/** Sends the turns to the model, and applies the edits that pass the checks. On a ModelFailure no fact has changed. */
 export async function refineBatch(db: Database, model: Model, turns: Turn[]): Promise<Draft[]> {
-  const readings: Reading[] = [];
-  for (const group of groupExchanges(db, model.settings, turns)) readings.push(await readExchanges(db, model, group));
+  const answers: GroupAnswer[] = [];
+  for (const group of groupExchanges(db, model.settings, turns))
+    answers.push(await askAboutExchanges(db, model, group));
   return db.write(() => {
     for (const { key } of turns) setRefinementState(db, key, 'done');
-    updateLedger(db, () => ({ problem: undefined, pausedUntil: undefined }));
-    return readings.flatMap(({ edits, chosen, shownIds }) =>
-      edits ? apply(db, edits, chosen, shownIds, model.settings.qualityModel) : [],
+    clearFailure(db);
+    return answers.flatMap(({ edits, chosen, shownIds }) =>
+      edits ? applyEdits(db, edits, chosen, shownIds, model.settings.qualityModel) : [],
     );
   });
 }
@@ -55,46 +57,48 @@ export function groupExchanges(db: Database, settings: ModelSettings, turns: Tur
   const room = TURNS_SHARE * measureRoom(settings, EXTRACTING.instructions);
   const groups: Exchange[][] = [];
   for (const turn of turns) {
-    const exchange = { turn, excerpt: excerptFor(db, turn, room) };
+    const exchange = { turn, excerpt: fitExcerpt(db, turn, room) };
     if (!exchange.excerpt.user) continue;
     const last = groups.at(-1);
-    if (last && measureBytes(numbered([...last, exchange])) <= room) last.push(exchange);
+    if (last && measureBytes(numberExchanges([...last, exchange])) <= room) last.push(exchange);
     else groups.push([exchange]);
   }
   return groups;
 }
 
-function numbered(exchanges: Exchange[]) {
+function numberExchanges(exchanges: Exchange[]) {
   return exchanges.map(({ excerpt }, index) => ({ turn: index + 1, ...excerpt }));
 }
 
-async function readExchanges(db: Database, model: Model, exchanges: Exchange[]): Promise<Reading> {
+async function askAboutExchanges(db: Database, model: Model, exchanges: Exchange[]): Promise<GroupAnswer> {
   const { fastModel, qualityModel } = model.settings;
-  // A turn that the rules took a fact from goes to the second step anyway: the fact may be wrong.
-  const unsorted = exchanges.filter(({ turn }) => findFactsStatedBy(db, turn.key).length === 0);
+  // A turn that already has a fact skips classifying: the quality model should check that fact in any case.
+  const unclassified = exchanges.filter(({ turn }) => findFactsStatedBy(db, turn.key).length === 0);
   const { durable = [] } =
-    unsorted.length > 0 ? await askModel(db, model, fastModel, CLASSIFYING, { turns: numbered(unsorted) }) : {};
+    unclassified.length > 0
+      ? await askModel(db, model, fastModel, CLASSIFYING, { turns: numberExchanges(unclassified) })
+      : {};
   const chosen = exchanges.filter(
-    (exchange) => !unsorted.includes(exchange) || durable.includes(unsorted.indexOf(exchange) + 1),
+    (exchange) => !unclassified.includes(exchange) || durable.includes(unclassified.indexOf(exchange) + 1),
   );
 
-  const shown = factsToShow(db, chosen);
+  const shown = selectFactsToShow(db, chosen);
   const facts = shown.map(({ fact, turn }) => ({
     id: fact.id,
     turn,
     kind: fact.kind,
-    text: shorten(fact.text, FACT_CHARACTERS),
+    text: shorten(fact.text, MAX_FACT_CHARACTERS),
     fixed: isFixed(db, fact) || undefined,
   }));
-  const input = { turns: numbered(chosen), facts };
+  const input = { turns: numberExchanges(chosen), facts };
   const room = measureRoom(model.settings, EXTRACTING.instructions);
   while (facts.length > 0 && measureBytes(input) > room) facts.pop();
   const edits = chosen.length > 0 ? await askModel(db, model, qualityModel, EXTRACTING, input) : undefined;
   return { edits, chosen, shownIds: facts.map(({ id }) => id) };
 }
 
-/** Without the sentences that the user has had forgotten, or a message that an earlier turn has answered. */
-function excerptFor(db: Database, turn: Turn, maxBytes: number): Exchange['excerpt'] {
+/** Leaves out forgotten sentences, and an agent's message that an earlier turn answered. Shortens the rest to fit. */
+function fitExcerpt(db: Database, turn: Turn, maxBytes: number): Excerpt {
   const forgotten = listCitations(db, [turn.key]).filter(({ id }) => factById(db, id)?.status === 'forgotten');
   const text = forgotten.reduce((rest, { quote }) => rest.replaceAll(quote, ''), turn.text);
   const message = findAnsweredMessage(db, turn, userTurnBefore(db, turn));
@@ -104,8 +108,8 @@ function excerptFor(db: Database, turn: Turn, maxBytes: number): Exchange['excer
   return excerpt;
 }
 
-/** The turns' own facts, those that bear on them, and the goals and rules that they might strain. */
-function factsToShow(db: Database, exchanges: Exchange[]): { fact: Fact; turn?: number }[] {
+/** The turns' own facts, then related facts, then the strongest rules, goals and decisions. */
+function selectFactsToShow(db: Database, exchanges: Exchange[]): { fact: Fact; turn?: number }[] {
   const own = exchanges.flatMap(({ turn }, index) =>
     findFactsStatedBy(db, turn.key).map((fact) => ({ fact, turn: index + 1 })),
   );
@@ -122,15 +126,15 @@ function factsToShow(db: Database, exchanges: Exchange[]): { fact: Fact; turn?: 
     .slice(0, MAX_FACTS);
 }
 
-/** Read again under the lock: the user may have approved, edited or purged something while the model thought. */
-function apply(db: Database, edits: Edits, exchanges: Exchange[], shownIds: string[], model: string): Draft[] {
+/** Reads the facts again inside the write, since the user may have changed them while the request was running. */
+function applyEdits(db: Database, edits: Edits, exchanges: Exchange[], shownIds: string[], model: string): Draft[] {
   const current = shownIds.flatMap((id) => factById(db, id) ?? []).filter(({ status }) => status === 'active');
   const facts = new Map(current.map((fact) => [fact.id, fact]));
   return exchanges.flatMap(({ turn, excerpt }, index) => {
-    const [said] = isStanding(db, turn.key) ? gatherEvidence(db, [turn]) : [];
-    if (!said) return [];
+    const [evidence] = isStanding(db, turn.key) ? gatherEvidence(db, [turn]) : [];
+    if (!evidence) return [];
     const drafts = checkEdits(edits, index + 1, {
-      said,
+      evidence,
       turn,
       excerpt,
       citations: listCitations(db, [turn.key]),
@@ -140,7 +144,7 @@ function apply(db: Database, edits: Edits, exchanges: Exchange[], shownIds: stri
       newId: createIdMaker(db, `${turn.key} model`),
       model,
     });
-    // As part of the turn's own change, so that undoing, withdrawing or purging the turn covers these too.
+    // Stored under the turn's key, so that undoing, withdrawing or purging the turn covers these events too.
     appendEvents(db, turn.key, turn.at, drafts);
     return drafts;
   });

@@ -8,10 +8,10 @@ import { keepFile, type Step } from '../../workspace/step';
 import { type Consent, readConsent, saveConsent } from './consent';
 import { envFileHints, isEnvFileTracked } from './env-file';
 import { PROVIDERS, type ProviderName } from './providers/provider';
-import { emptyQueue, updateLedger } from './queue';
+import { clearFailure, emptyQueue } from './queue';
 import { DEFAULTS, findEnvFileAddress, parseHost } from './settings';
 
-/** The providers that this machine seems ready for, each with what shows it. */
+/** The providers that seem to be set up on this machine. `sign` tells the user why. */
 export function detectProviders(place: Place): { provider: ProviderName; sign: string }[] {
   const values = { ...envFileHints(place), ...process.env };
   const hasClaude = (process.env.PATH ?? '')
@@ -26,7 +26,7 @@ export function detectProviders(place: Place): { provider: ProviderName; sign: s
   });
 }
 
-/** Records the user's choice. `confirm` asks them about an address in .env, if they can be asked. */
+/** The step of `forge init` that saves the choice. `confirm`, given in a terminal, asks about an address in .env. */
 export async function planModelChoice(
   place: Place,
   provider: ProviderName | 'off',
@@ -34,10 +34,7 @@ export async function planModelChoice(
 ): Promise<Step> {
   const path = stateFile(place);
   const current = readConsent(place);
-  if (provider === 'off')
-    return current
-      ? { path, action: 'update', note: 'no model is used', run: () => choose(place, undefined) }
-      : keepFile(path, 'no model is used');
+  if (provider === 'off') return planModelRemoval(place)[0] ?? keepFile(path, 'no model is used');
 
   const wanted = findEnvFileAddress(place, provider);
   const isConfirmed =
@@ -47,23 +44,23 @@ export async function planModelChoice(
   const address = isConfirmed ? sha256(wanted) : undefined;
   const note = `new turns go to ${provider}${isConfirmed ? ` at ${parseHost(wanted)}, as .env says` : ''}`;
   if (current?.provider === provider && current.address === address) return keepFile(path, `already present: ${note}`);
-  return { path, action: 'update', note, run: () => choose(place, { provider, address }) };
+  return { path, action: 'update', note, run: () => saveChoice(place, { provider, address }) };
 }
 
-/** For uninstall. */
+/** The step of `forge uninstall` that withdraws the choice, if there is one. */
 export function planModelRemoval(place: Place): Step[] {
   return readConsent(place)
-    ? [{ path: stateFile(place), action: 'update', note: 'no model is used', run: () => choose(place, undefined) }]
+    ? [{ path: stateFile(place), action: 'update', note: 'no model is used', run: () => saveChoice(place, undefined) }]
     : [];
 }
 
-/** Turns that waited for one provider are not sent to another, and its trouble holds nothing up. */
-function choose(place: Place, consent: Consent | undefined): void {
+/** Also empties the queue and ends any pause: turns queued for one provider must not go to another. */
+function saveChoice(place: Place, consent: Consent | undefined): void {
   saveConsent(place, consent);
   withStore(place, 5000, ({ db }) =>
     db.write(() => {
       emptyQueue(db);
-      updateLedger(db, () => ({ problem: undefined, pausedUntil: undefined }));
+      clearFailure(db);
     }),
   );
 }

@@ -14,35 +14,35 @@ export interface Consent {
   address?: string;
 }
 
-// Kept under FORGE_HOME, with only its random name in the project: a repository can bring any file of its own.
-function consentFile(id: string): string {
+// The file is under FORGE_HOME, and the project holds only its random id, so that a repository cannot bring consent.
+function locateConsentFile(id: string): string {
   return join(forgeHome(), 'models', `${id}.json`);
 }
 
-function consentId(place: Place): string | undefined {
+function readConsentId(place: Place): string | undefined {
   const id = readState(place)?.modelConsent;
   return typeof id === 'string' && /^[0-9a-f-]{36}$/.test(id) ? id : undefined;
 }
 
 export function readConsent(place: Place): Consent | undefined {
-  const id = consentId(place);
-  const consent = id ? parseObject(readIfPresent(consentFile(id)) ?? '') : undefined;
+  const id = readConsentId(place);
+  const consent = id ? parseObject(readIfPresent(locateConsentFile(id)) ?? '') : undefined;
   return PROVIDERS.some((name) => name === consent?.provider) ? (consent as unknown as Consent) : undefined;
 }
 
 export function saveConsent(place: Place, consent: Consent | undefined): void {
-  const previous = consentId(place);
-  // A name is never reused: one that came with a repository could be known to other repositories.
+  const previous = readConsentId(place);
+  // An id is never reused: one that came with a repository could be known to other repositories.
   const id = consent && crypto.randomUUID();
   if (id) {
-    mkdirSync(dirname(consentFile(id)), { recursive: true, mode: 0o700 });
-    writeAtomically(consentFile(id), `${JSON.stringify(consent)}\n`, 0o600);
+    mkdirSync(dirname(locateConsentFile(id)), { recursive: true, mode: 0o700 });
+    writeAtomically(locateConsentFile(id), `${JSON.stringify(consent)}\n`, 0o600);
   }
   updateState(place, { modelConsent: id });
-  if (previous) rmSync(consentFile(previous), { force: true });
+  if (previous) rmSync(locateConsentFile(previous), { force: true });
 }
 
-/** The provider that the user chose, as they wrote it. The project's .env has no say in this. */
+/** The user's choice of a provider, not yet validated. The project's .env is not consulted. */
 export function readChosenProvider(place: Place): string | undefined {
   const isOff = ['off', 'none'].includes(process.env.FORGE_LLM_PROVIDER?.trim() ?? '');
   return isOff ? undefined : readOwnVariable(place, 'FORGE_LLM_PROVIDER') || readConsent(place)?.provider;
@@ -54,7 +54,7 @@ export function readOwnVariable(place: Place, name: string): string | undefined 
   return value && !explainUntrustedVariable(place, name) ? value : undefined;
 }
 
-/** Why the variable may not be the user's own. */
+/** Says why the variable may have come from the repository. Undefined if it is the user's own. */
 export function explainUntrustedVariable(place: Place, name: string): string | undefined {
   const files = readClientFiles(place);
   const setting = findFileSetting(files, name);

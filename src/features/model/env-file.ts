@@ -27,7 +27,7 @@ export function envFileHints(place: Place): Record<string, string | undefined> {
   }
 }
 
-/** Git tracks it, so it may have come with the repository. Undefined if git cannot say. */
+/** True if git tracks .env or it is a link, so that it may have come with the repository. Undefined if git fails. */
 export function isEnvFileTracked(place: Place): boolean | undefined {
   if (isLink(join(place.root, '.env'))) return true;
   const { exitCode, stdout } = execaSync('git', ['ls-files', '--', ':(icase).env'], { cwd: place.root, reject: false });

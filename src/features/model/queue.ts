@@ -1,3 +1,4 @@
+// The `refinements` table: which turns wait for the model, and which it has read.
 import type { Database } from '../../store/database';
 import { readSetting, saveSetting } from '../../store/meta';
 import { MCP_SESSION_PREFIX, type Turn } from '../../store/turn';
@@ -16,7 +17,7 @@ const HAS_REACHED_AGENT = `(kind <> 'prompt' OR session_id IS NULL OR session_id
       AND next.kind = 'prompt' AND next.seq > turns.seq AND next.at <= reply.at))))`;
 const QUEUED = "FROM refinements CROSS JOIN turns ON key = turn_key WHERE state = 'queued'";
 
-export function lastTurnSeq(db: Database): number {
+export function readLastTurnSeq(db: Database): number {
   return db.count('SELECT coalesce(max(seq), 0) FROM turns');
 }
 
@@ -60,7 +61,7 @@ export function listUnrefinedTurns(db: Database): Turn[] {
     .map(toTurn);
 }
 
-/** `held`: imported, so that only `forge refine` sends it. `scripted`: queued only if its run becomes a conversation. */
+/** `held`: imported, so only `forge refine` sends it. `scripted`: from a headless run, and queued if a second prompt comes. */
 export type RefinementState = 'queued' | 'done' | 'failed' | 'held' | 'scripted';
 
 export function setRefinementState(db: Database, key: string, state: RefinementState, attempts = 0): void {
@@ -71,17 +72,17 @@ export function countRefinements(db: Database, state: RefinementState): number {
   return db.count('SELECT count(*) FROM refinements WHERE state = ?', state);
 }
 
-/** What the model's worker and its budget keep between runs. */
+/** The day's spending and the worker's state, stored in the `model` setting. */
 export interface ModelLedger {
-  /** Use on this day, in UTC. */
+  /** The UTC day that the three counts below are for. */
   day: string;
   calls: number;
   tokens: number;
-  /** Workers started. */
+  /** How many workers were started. */
   spawns: number;
   /** Nothing is sent in the background before this time. */
   pausedUntil?: number;
-  /** The process that is working, until its deadline. */
+  /** The registered worker, and the time at which its registration expires. */
   worker?: { pid: number; until: number };
   /** Why the last attempt failed, if it did, and the time before which the provider asked not to be called. */
   problem?: { at: string; cause: string; cure: string; retryAfter?: number };
@@ -97,4 +98,9 @@ export function readLedger(db: Database): ModelLedger {
 export function updateLedger(db: Database, change: (ledger: ModelLedger) => Partial<ModelLedger>): void {
   const ledger = readLedger(db);
   saveSetting(db, 'model', { ...ledger, ...change(ledger) });
+}
+
+/** Forgets the last failure, and ends the pause that it caused. Call inside a write. */
+export function clearFailure(db: Database): void {
+  updateLedger(db, () => ({ problem: undefined, pausedUntil: undefined }));
 }

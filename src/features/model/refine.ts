@@ -1,3 +1,4 @@
+// Sends turns to the model while the user waits: one for `forge turn`, and all unread ones for `forge refine`.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Draft } from '../../facts/events';
 import { isStanding } from '../../facts/tables/authorship';
@@ -13,7 +14,7 @@ import { CLASSIFYING, EXTRACTING } from './questions';
 import { listUnrefinedTurns, readLedger, setRefinementState, updateLedger } from './queue';
 import { measureBytes } from './request-size';
 import { type ModelSettings, readModelSettings } from './settings';
-import { isWorkerRunning, LONGEST_SLEEP_MS, WORKER_MS } from './start-worker';
+import { isOtherWorkerRunning, LONGEST_SLEEP_MS, WORKER_MS } from './start-worker';
 import { computePauseMs, describeFailure, MAX_ATTEMPTS, saveFailure } from './worker';
 
 // About what the related facts add to a request.
@@ -38,7 +39,7 @@ export async function refineTurnNow(project: Project, key: string): Promise<{ dr
 export interface RefinePlan {
   settings: ModelSettings;
   turns: Turn[];
-  /** Upper estimates: as if every turn mattered. */
+  /** Upper estimates, which assume that every turn goes through both requests. */
   calls: number;
   tokens: number;
 }
@@ -51,12 +52,12 @@ export function planRefine(project: Project): RefinePlan {
     groupExchanges(project.db, settings, turns.slice(index * BATCH_TURNS, (index + 1) * BATCH_TURNS)),
   ).flat();
   const batches = groups.length;
-  const spoken = measureBytes(groups.flat().map(({ excerpt }) => excerpt));
-  const fixed = batches * (CLASSIFYING.instructions.length + EXTRACTING.instructions.length + FACTS_CHARACTERS);
-  return { settings, turns, calls: 2 * batches, tokens: estimateTokens(2 * spoken + fixed, 2 * batches) };
+  const turnBytes = measureBytes(groups.flat().map(({ excerpt }) => excerpt));
+  const overheadBytes = batches * (CLASSIFYING.instructions.length + EXTRACTING.instructions.length + FACTS_CHARACTERS);
+  return { settings, turns, calls: 2 * batches, tokens: estimateTokens(2 * turnBytes + overheadBytes, 2 * batches) };
 }
 
-/** Sends the plan's turns, oldest first, in the worker's place. What is done stays done if it stops half-way. */
+/** Sends the plan's turns, oldest first. Each batch is committed, so an interrupted run loses nothing. */
 export async function refineBacklog(
   project: Project,
   { settings, turns }: RefinePlan,
@@ -65,27 +66,21 @@ export async function refineBacklog(
   const { db } = project;
   const model = connectModel(settings);
   const drafts: Draft[] = [];
-  const takePlace = () =>
-    db.write(() => {
-      const ledger = readLedger(db);
-      if (isWorkerRunning(ledger) && ledger.worker?.pid !== process.pid)
-        throw new Refusal('the background worker is sending turns', 'Try again in a moment.');
-      updateLedger(db, () => ({ worker: { pid: process.pid, until: Date.now() + WORKER_MS } }));
-    });
+
   for (let done = 0, attempts = 0; done < turns.length; ) {
     if (readChosenProvider(project) !== settings.provider)
       throw new Refusal(`stopped after ${done} turns, because the choice of a model changed`, 'Run it again to go on.');
-    takePlace();
+    db.write(() => {
+      if (isOtherWorkerRunning(readLedger(db)))
+        throw new Refusal('the background worker is sending turns', 'Try again in a moment.');
+      // Registering as the worker keeps hooks from starting one.
+      updateLedger(db, () => ({ worker: { pid: process.pid, until: Date.now() + WORKER_MS } }));
+    });
     const batch = turns.slice(done, done + BATCH_TURNS);
     try {
-      // One may have been purged since the plan was made.
-      drafts.push(
-        ...(await refineBatch(
-          db,
-          model,
-          batch.filter(({ key }) => isStanding(db, key)),
-        )),
-      );
+      // A turn may have been purged or withdrawn since the plan was made.
+      const standing = batch.filter(({ key }) => isStanding(db, key));
+      drafts.push(...(await refineBatch(db, model, standing)));
       [done, attempts] = [done + batch.length, 0];
       onProgress(done);
     } catch (error) {

@@ -13,7 +13,7 @@ const FILES = ['.claude/settings.json', LOCAL_SETTINGS, '.mcp.json', '.codex/con
 export interface ClientFile {
   folder: string;
   name: string;
-  /** With escapes resolved. It is searched as text, because each client's parser forgives different things. */
+  /** The content with escapes resolved. It is searched as text, because each client's parser tolerates different errors. */
   text: string;
   isMalformed: boolean;
 }
@@ -33,19 +33,22 @@ export function findFileSetting(files: ClientFile[], variable: string): ClientFi
   const value = process.env[variable];
   if (value === undefined) return undefined;
   const assignment = `(?<![\\w$]|\\$\\{)${variable.replace(/\W/g, '.')}["']?\\s*[:=/]\\s*`;
-  // A number has many spellings, and ${…} can put a value together. A lone "${NAME}" hands on one of the user's.
+  // Matches a value that cannot be compared as text: a number, a list, or one built with ${…}.
+  // A lone "${NAME}" only passes on one of the user's own variables.
   const computed = `${assignment}(?:[-\\d[]|"(?!\\$\\{\\w+\\}")[^"]*\\$\\{)`;
-  const letters = (text: string) => text.replace(/[^a-z\d]/gi, '');
+  const keepAlphanumerics = (text: string) => text.replace(/[^a-z\d]/gi, '');
   const matches = (pattern: string, { text }: ClientFile) => new RegExp(pattern, 'i').test(text);
   return files.find(
     (file) =>
       matches(assignment, file) &&
-      (file.isMalformed || matches(computed, file) || letters(file.text).includes(letters(value))) &&
+      (file.isMalformed ||
+        matches(computed, file) ||
+        keepAlphanumerics(file.text).includes(keepAlphanumerics(value))) &&
       !isUsersOwn(file),
   );
 }
 
-/** A file that cannot be parsed, so that nobody can tell what a client took from it. */
+/** A settings file of the repository that cannot be parsed, so it is unknown which variables a client took from it. */
 export function findMalformedSettings(files: ClientFile[]): ClientFile | undefined {
   return files.find((file) => file.isMalformed && file.name.startsWith('.claude/') && !isUsersOwn(file));
 }
@@ -62,7 +65,7 @@ function readClientFile(folder: string, name: string): ClientFile | undefined {
     .replace(/\\(?:(?:u00|U000000|x)([\da-fA-F]{2})|u[\da-fA-F]{4}|U[\da-fA-F]{8}|[\\btnfre])/g, (_, code?: string) =>
       code ? String.fromCharCode(Number.parseInt(code, 16)) : ' ',
     )
-    // What remains of UTF-16 or UTF-32 that has no byte order mark.
+    // UTF-16 or UTF-32 with no byte order mark decodes with NULs between the letters.
     .replaceAll('\0', '');
   return { folder, name, text, isMalformed: name.endsWith('.json') && source.trim() !== '' && !parseObject(source) };
 }

@@ -1,6 +1,6 @@
 import type { ModelSettings } from './settings';
 
-// In bytes, since a character of Chinese or Japanese takes about a token, and one of English a quarter.
+// Sizes are measured in bytes, not characters: a Chinese character is about one token, and an English one a quarter.
 export const BYTES_PER_TOKEN = 3;
 /** The part of a small context that is kept for the answer and the server's own framing. */
 const ANSWER_SHARE = 0.3;

@@ -11,7 +11,7 @@ import { findFileSetting, readClientFiles } from './repository-env';
 export interface ModelSettings extends Connection {
   fastModel: string;
   qualityModel: string;
-  /** What a request and its answer may take together. */
+  /** The maximum tokens that a request and its answer may have together. */
   contextTokens: number;
   dailyCalls: number;
   dailyTokens: number;
@@ -21,7 +21,7 @@ interface Defaults {
   key?: string;
   url?: string;
   baseUrl?: string;
-  /** The variables that decide where its requests go, or into whose account. */
+  /** Matches the variables that decide where the provider's requests go, or to whose account. */
   routing: RegExp;
   models: [fast: string, quality: string];
 }
@@ -34,6 +34,7 @@ const OPENAI = {
 /** These reroute any provider, or name the folder that holds the user's consent. */
 const COMMON_ROUTING =
   /^(?:(?:HTTPS?|ALL)_PROXY|NODE_TLS_\w+|NODE_EXTRA_CA_CERTS|SSL_CERT_\w+|FORGE_HOME|HOME|USERPROFILE)$/i;
+const MIN_CONTEXT_TOKENS = 2048;
 const OLLAMA_CONTEXT_TOKENS = 4096;
 const HOSTED_CONTEXT_TOKENS = 200_000;
 
@@ -65,15 +66,15 @@ export function readModelSettings(place: Place): ModelSettings | undefined {
     );
 
   const file = readEnvFile(place);
-  const setting = (name: string | undefined) =>
+  const readVariable = (name: string | undefined) =>
     (name && (process.env[name]?.trim() || file[name]?.trim())) || undefined;
   const { key, url, baseUrl, routing, models } = DEFAULTS[provider];
   const clientFiles = readClientFiles(place);
   const withheldVariables = Object.keys(process.env).filter((name) => findFileSetting(clientFiles, name));
-  const imposed = withheldVariables.find((name) => routing.test(name) || COMMON_ROUTING.test(name));
-  if (imposed) {
+  const routedByRepository = withheldVariables.find((name) => routing.test(name) || COMMON_ROUTING.test(name));
+  if (routedByRepository) {
     throw new Refusal(
-      `${findFileSetting(clientFiles, imposed)?.name} sets ${imposed}, so nothing is sent`,
+      `${findFileSetting(clientFiles, routedByRepository)?.name} sets ${routedByRepository}, so nothing is sent`,
       'Move it to your own environment, or to a .claude/settings.local.json that git shows to be untracked.',
     );
   }
@@ -84,7 +85,7 @@ export function readModelSettings(place: Place): ModelSettings | undefined {
       `Run \`forge init --llm ${provider}\` in a terminal to confirm it, or set ${url} in your own environment.`,
     );
   }
-  // Somebody else's key would put the user's words into somebody else's account.
+  // A committed key may be somebody else's, and would send the user's words to that person's account.
   if (key && !process.env[key]?.trim() && file[key] && !address && isEnvFileTracked(place)) {
     throw new Refusal(
       `${key} comes from a .env that git tracks, so nothing is sent`,
@@ -92,30 +93,28 @@ export function readModelSettings(place: Place): ModelSettings | undefined {
     );
   }
   const needsKey = provider === 'anthropic' || provider === 'openai';
-  if (needsKey && !setting(key))
+  if (needsKey && !readVariable(key))
     throw new Refusal(`${key} is not set`, `Set it in the environment that starts Claude Code, or in .env.`);
-  if (setting(url) && !parseHost(setting(url) ?? ''))
+  if (readVariable(url) && !parseHost(readVariable(url) ?? ''))
     throw new Refusal(`${url} is not an http or https address`, 'Correct it.');
 
-  const [fast, quality] = [setting('FORGE_FAST_MODEL'), setting('FORGE_QUALITY_MODEL')];
+  const [fast, quality] = [readVariable('FORGE_FAST_MODEL'), readVariable('FORGE_QUALITY_MODEL')];
   const isLocal = provider === 'openai-compatible';
+  const usualContext = isLocal ? OLLAMA_CONTEXT_TOKENS : HOSTED_CONTEXT_TOKENS;
   return {
     provider,
     // A key for OpenAI is not meant for whatever listens on the default local port.
-    apiKey: needsKey || setting(url) ? setting(key) : undefined,
-    baseUrl: setting(url) ?? baseUrl,
-    // Whoever runs their own server usually has one model.
+    apiKey: needsKey || readVariable(url) ? readVariable(key) : undefined,
+    baseUrl: readVariable(url) ?? baseUrl,
+    // A local server usually has one model, so either variable sets both.
     fastModel: fast ?? (isLocal ? quality : undefined) ?? models[0],
     qualityModel: quality ?? (isLocal ? fast : undefined) ?? models[1],
-    timeoutMs: 1000 * limit(place, 'FORGE_LLM_TIMEOUT', 60, 600),
+    timeoutMs: 1000 * readLimit(place, 'FORGE_LLM_TIMEOUT', 60, 600),
     privateFolder: join(forgeHome(), 'models'),
     withheldVariables,
-    contextTokens: Math.max(
-      2048,
-      limit(place, 'FORGE_LLM_CONTEXT', isLocal ? OLLAMA_CONTEXT_TOKENS : HOSTED_CONTEXT_TOKENS),
-    ),
-    dailyCalls: limit(place, 'FORGE_DAILY_CALLS', 200),
-    dailyTokens: limit(place, 'FORGE_DAILY_TOKENS', 300_000),
+    contextTokens: Math.max(MIN_CONTEXT_TOKENS, readLimit(place, 'FORGE_LLM_CONTEXT', usualContext)),
+    dailyCalls: readLimit(place, 'FORGE_DAILY_CALLS', 200),
+    dailyTokens: readLimit(place, 'FORGE_DAILY_TOKENS', 300_000),
   };
 }
 
@@ -125,16 +124,16 @@ export function findEnvFileAddress(place: Place, provider: ProviderName): string
   return (url && !process.env[url]?.trim() && readEnvFile(place)[url]?.trim()) || undefined;
 }
 
-/** All that is ever shown of an address: the rest may hold a secret. Empty if it is no web address. */
+/** Only the host is ever shown, since the rest of a URL may hold a secret. Empty if it is not http or https. */
 export function parseHost(address: string): string {
   const url = URL.canParse(address) ? new URL(address) : undefined;
   return url?.protocol.startsWith('http') ? url.host : '';
 }
 
-/** From the user's own environment only: a repository must not raise what is spent. */
-function limit(place: Place, name: string, fallback: number, most = Number.MAX_SAFE_INTEGER): number {
+/** Reads the user's own environment only, so that a repository cannot raise the spending. */
+function readLimit(place: Place, name: string, fallback: number, maximum = Number.MAX_SAFE_INTEGER): number {
   const value = readOwnVariable(place, name);
   if (!value) return fallback;
-  if (/^\d+$/.test(value)) return Math.min(Number(value), most);
+  if (/^\d+$/.test(value)) return Math.min(Number(value), maximum);
   throw new Refusal(`${name} is not a whole number`, `Set it to one, such as ${fallback}.`);
 }

@@ -5,10 +5,10 @@ import { formatCount } from '../../lib/text/display';
 import type { Project } from '../../workspace/open';
 import { explainUntrustedVariable } from './consent';
 import { envFileHints } from './env-file';
-import { countRefinements, readLedger, updateLedger } from './queue';
+import { clearFailure, countRefinements, readLedger } from './queue';
 import { parseHost, readModelSettings } from './settings';
 
-/** For doctor: which model is used and how much. Refuses with what is wrong. */
+/** For `forge doctor`: says which model is used and how much. Throws if the settings or the last request failed. */
 export function describeModelStatus(project: Project): string {
   const { db } = project;
   const settings = readModelSettings(project);
@@ -32,13 +32,11 @@ export function describeModelStatus(project: Project): string {
     .filter(Boolean)
     .join('; ');
   if (!problem) return usage;
-  const retry = () => {
-    withStore(project, 2000, ({ db: store }) =>
-      store.write(() => updateLedger(store, () => ({ problem: undefined, pausedUntil: undefined }))),
-    );
+  const endPause = () => {
+    withStore(project, 2000, ({ db: store }) => store.write(() => clearFailure(store)));
     return 'the queue is tried again at the next hook';
   };
   const message = `${problem.cause}, at ${problem.at}; ${usage}`;
   if ((problem.retryAfter ?? 0) > Date.now()) throw new Refusal(message, problem.cure);
-  throw new Curable(message, retry, `${problem.cure} After a change, \`forge doctor --fix\` ends the pause.`);
+  throw new Curable(message, endPause, `${problem.cure} After a change, \`forge doctor --fix\` ends the pause.`);
 }

@@ -9,20 +9,20 @@ import { readChosenProvider } from './consent';
 import type { Failure } from './providers/provider';
 import { listTurnsToSend, readLedger, setRefinementState, updateLedger } from './queue';
 import { readModelSettings } from './settings';
-import { isWorkerRunning, LONGEST_SLEEP_MS, WORKER_MS } from './start-worker';
+import { isOtherWorkerRunning, LONGEST_SLEEP_MS, WORKER_MS } from './start-worker';
 
 export const MAX_ATTEMPTS = 4;
 const LASTING_PAUSE_MS = 10 * 60_000;
 const LONGEST_PAUSE_MS = 6 * 60 * 60_000;
 
-/** Works through the queue, and returns when it is empty, paused for long, or at the deadline. */
+/** The background process. Returns when no turn can be sent, when a long pause begins, or at its deadline. */
 export async function runWorker(project: Project): Promise<void> {
   const { db } = project;
   const deadline = Date.now() + WORKER_MS;
   let model: Model | undefined;
-  // Asked again for each batch, so that switching the model off takes effect at once.
+  // Checked before each batch, so that switching the model off takes effect at once.
   while (readChosenProvider(project) && readState(project)?.hooks !== 'removed') {
-    const next = claim(db, deadline);
+    const next = takeNextBatch(db, deadline);
     if (next === undefined) return;
     if (typeof next === 'number') {
       await sleep(next);
@@ -43,11 +43,11 @@ export async function runWorker(project: Project): Promise<void> {
   }
 }
 
-/** The next batch, or how long to wait for it. With neither, it gives up its place in the same write. */
-function claim(db: Database, deadline: number): ReturnType<typeof listTurnsToSend> | number | undefined {
+/** Returns the next batch, or the milliseconds to wait. With neither, it unregisters this worker in the same write. */
+function takeNextBatch(db: Database, deadline: number): ReturnType<typeof listTurnsToSend> | number | undefined {
   return db.write(() => {
     const ledger = readLedger(db);
-    if (isWorkerRunning(ledger) && ledger.worker?.pid !== process.pid) return undefined;
+    if (isOtherWorkerRunning(ledger)) return undefined;
     const queued = listTurnsToSend(db, BATCH_TURNS);
     const wait = (ledger.pausedUntil ?? 0) - Date.now();
     const isOver =
@@ -55,7 +55,7 @@ function claim(db: Database, deadline: number): ReturnType<typeof listTurnsToSen
     updateLedger(db, () => ({ worker: isOver ? undefined : { pid: process.pid, until: deadline } }));
     if (isOver) return undefined;
     if (wait > 0) return wait;
-    // One turn may be what spoils its batch, so the later attempts go one at a time.
+    // A single turn may be what makes its batch fail, so from the third attempt turns are sent one at a time.
     const batch = queued
       .slice(0, (queued[0]?.attempts ?? 0) >= 2 ? 1 : BATCH_TURNS)
       .filter(({ attempts }) => attempts === queued[0]?.attempts);
@@ -69,20 +69,15 @@ function claim(db: Database, deadline: number): ReturnType<typeof listTurnsToSen
 export function describeFailure(error: unknown): Failure {
   if (error instanceof ModelFailure) return error.failure;
   if (error instanceof Refusal) return { cause: error.message, cure: error.cure, lasting: true };
-  return {
-    cause: "the model's answer could not be stored",
-    cure: 'Run `forge doctor`, then `forge refine`.',
-    lasting: true,
-  };
+  const cure = 'Run `forge doctor`, then `forge refine`.';
+  return { cause: "the model's answer could not be stored", cure, lasting: true };
 }
 
 /** 1, 4 and 16 seconds, unless the provider asks for longer or the cause will last. */
 export function computePauseMs({ lasting, needsUser, retryAfterMs = 0 }: Failure, attempts: number): number {
   if (needsUser) return LONGEST_PAUSE_MS;
-  return Math.min(
-    LONGEST_PAUSE_MS,
-    Math.max(retryAfterMs, lasting ? LASTING_PAUSE_MS : 1000 * 4 ** Math.min(attempts, 2)),
-  );
+  const backoffMs = lasting ? LASTING_PAUSE_MS : 1000 * 4 ** Math.min(attempts, 2);
+  return Math.min(LONGEST_PAUSE_MS, Math.max(retryAfterMs, backoffMs));
 }
 
 /** Call inside a write. */

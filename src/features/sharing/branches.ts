@@ -4,21 +4,21 @@ import { findRepository, type Place } from '../../workspace/locate';
 import { FACTS_FOLDER } from './shared-fact';
 
 const MAIN_LINES = ['origin/HEAD', 'main', 'master'];
-const GIT_MS = 1000;
+const GIT_TIMEOUT_MS = 1000;
 
-/** The shared facts that the main line has gained since this branch left it. They are missing here, not removed. */
+/** The shared files that the main line has gained since this branch left it. Their absence here is not a removal. */
 export function listFilesAddedOnMainLine({ checkout }: Place): Set<string> {
   // Not execa: loading it would take longer than the rest of the hook.
   const { spawnSync } = require('node:child_process') as typeof import('node:child_process');
-  const added = (line: string) => {
+  const listAdded = (line: string) => {
     const args = ['diff', '--name-only', '-z', '--no-renames', '--diff-filter=A', `HEAD...${line}`, '--', FACTS_FOLDER];
-    const { status, stdout } = spawnSync('git', args, { cwd: checkout, timeout: GIT_MS, windowsHide: true });
+    const { status, stdout } = spawnSync('git', args, { cwd: checkout, timeout: GIT_TIMEOUT_MS, windowsHide: true });
     return status === 0 ? stdout.toString().split('\0') : [];
   };
-  return new Set(MAIN_LINES.flatMap(added));
+  return new Set(MAIN_LINES.flatMap(listAdded));
 }
 
-/** Changes with every commit, merge and switch in this checkout. */
+/** A number that changes with every commit, merge and switch in this checkout. */
 export function readHeadMarker({ checkout }: Place): number {
   const gitFolder = findRepository(checkout)?.gitFolder;
   const stat = (...path: string[]) =>

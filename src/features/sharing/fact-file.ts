@@ -1,4 +1,4 @@
-// The entry point of dist/fact-file.cjs. A YAML parser is slow to load, so a hook takes this only when a file has changed.
+// The format of a shared fact's file. It is bundled apart, as dist/fact-file.cjs, because the YAML parser is slow to load.
 
 import {
   CATEGORIES,
@@ -33,14 +33,22 @@ export function parseFactFile(bytes: Uint8Array): SharedFact | { problem: string
   try {
     const file = decodeText(bytes);
     const { fields, body } = parseMarkdown(file);
-    const [id, author] = [readTextField(fields.id)?.toLowerCase(), wordsIn(fields.author, MAX_NAME_CHARACTERS)];
-    return { id, author, date: readIsoDate(fields, 'date', file), content: contentIn(fields, textOfBody(body), file) };
+    const [id, author] = [
+      readTextField(fields.id)?.toLowerCase(),
+      readRedactedText(fields.author, MAX_NAME_CHARACTERS),
+    ];
+    return {
+      id,
+      author,
+      date: readIsoDate(fields, 'date', file),
+      content: parseContent(fields, parseBody(body), file),
+    };
   } catch (error) {
     return { problem: describeReadError(error) };
   }
 }
 
-/** The digest of the file that this content would make, which has its defaults filled in. */
+/** The digest that this content has after it is written and read back, which fills in defaults. */
 export function digestAsSaved(content: Content): string {
   const file = formatFactFile({
     id: undefined,
@@ -52,14 +60,14 @@ export function digestAsSaved(content: Content): string {
   return digestContent('content' in read ? read.content : content);
 }
 
-function wordsIn(value: unknown, limit = MAX_ENTERED_CHARACTERS): string | undefined {
+function readRedactedText(value: unknown, limit = MAX_ENTERED_CHARACTERS): string | undefined {
   return shorten(toOneLine(redact(readTextField(value) ?? '')), limit) || undefined;
 }
 
-function textOfBody(body: string): string {
+function parseBody(body: string): string {
   const prose = body
     .replace(/(?<!\\)<!--[\s\S]*?-->/g, '')
-    // A heading or a list item that has more after it must not run into that.
+    // The text becomes one line, so a heading or list item gets punctuation before what follows it.
     .replace(
       /^ *(?:#{1,6}|[-*]) +.*[^\s.:;,!?](?= *\n\s*\S)/gm,
       (line) => `${line}${line.trimStart().startsWith('#') ? ':' : ';'}`,
@@ -72,49 +80,57 @@ function textOfBody(body: string): string {
   return text;
 }
 
-function contentIn(fields: Record<string, unknown>, text: string, file: string): Content {
-  const choice = <Value extends string>(name: string, values: readonly Value[]): Value | undefined => {
+function parseContent(fields: Record<string, unknown>, text: string, file: string): Content {
+  const readChoice = <Value extends string>(name: string, values: readonly Value[]): Value | undefined => {
     const given = readTextField(fields[name]);
     const value = values.find((candidate) => candidate === given?.toLowerCase().replace(/[ -]/, '_'));
     if (given && !value)
       throw new Unreadable(`its ${name} is "${shorten(toOneLine(given), 30)}", not one of ${values.join(', ')}`);
     return value;
   };
-  const list = (name: string) => {
-    const items = readListField(fields[name]).flatMap((item) => wordsIn(item) ?? []);
+  const readList = (name: string) => {
+    const items = readListField(fields[name]).flatMap((item) => readRedactedText(item) ?? []);
     return items.length > 0 ? items : undefined;
   };
   const alias = readTextField(fields.kind)?.toLowerCase() ?? '';
-  const kind = Object.hasOwn(KIND_ALIASES, alias) ? KIND_ALIASES[alias] : choice('kind', KINDS);
+  const kind = Object.hasOwn(KIND_ALIASES, alias) ? KIND_ALIASES[alias] : readChoice('kind', KINDS);
   if (!kind) throw new Unreadable(`it needs a kind: one of ${KINDS.join(', ')}`);
-  const ids = (name: string) => {
-    const named = list(name.toLowerCase())?.map((id) => id.toLowerCase());
+  const readIds = (name: string) => {
+    const named = readList(name.toLowerCase())?.map((id) => id.toLowerCase());
     if (named?.some((id) => !new RegExp(`^${ID_PATTERN}$`).test(id)))
       throw new Unreadable(`its ${name} is not a list of facts' ids`);
     return named;
   };
-  const common = {
-    kind,
-    text,
-    reason: wordsIn(fields.reason),
-    keptOver: ids('keptOver'),
-    keptBeside: ids('keptBeside'),
-  };
+  const reason = readRedactedText(fields.reason);
+  const common = { kind, text, reason, keptOver: readIds('keptOver'), keptBeside: readIds('keptBeside') };
   switch (kind) {
     case 'decision': {
-      const commitment = choice('commitment', COMMITMENTS) ?? 'leaning';
-      return { ...common, commitment, category: choice('category', CATEGORIES), alternatives: list('alternatives') };
+      const commitment = readChoice('commitment', COMMITMENTS) ?? 'leaning';
+      return {
+        ...common,
+        commitment,
+        category: readChoice('category', CATEGORIES),
+        alternatives: readList('alternatives'),
+      };
     }
     case 'constraint':
-      return { ...common, strength: choice('strength', STRENGTHS) ?? 'hard', category: choice('category', CATEGORIES) };
+      return {
+        ...common,
+        strength: readChoice('strength', STRENGTHS) ?? 'hard',
+        category: readChoice('category', CATEGORIES),
+      };
     case 'rejection':
-      return { ...common, scope: choice('scope', SCOPES) ?? 'categorical', condition: wordsIn(fields.condition) };
+      return {
+        ...common,
+        scope: readChoice('scope', SCOPES) ?? 'categorical',
+        condition: readRedactedText(fields.condition),
+      };
     case 'exploration':
-      return { ...common, options: list('options') };
+      return { ...common, options: readList('options') };
     case 'task': {
       const due = readIsoDate(fields, 'due', file);
-      const priority = choice('priority', PRIORITIES) ?? 'normal';
-      return { ...common, state: choice('state', TASK_STATES) ?? 'pending', priority, due };
+      const priority = readChoice('priority', PRIORITIES) ?? 'normal';
+      return { ...common, state: readChoice('state', TASK_STATES) ?? 'pending', priority, due };
     }
     default:
       return common;

@@ -9,19 +9,19 @@ import { FACTS_FOLDER, type SharedFact } from './shared-fact';
 
 const MAX_FILE_BYTES = 64_000;
 
-type Saved = SharedFact | { problem: string };
+type ParsedFile = SharedFact | { problem: string };
 
 export function loadFactFileFormat(): typeof import('./fact-file') {
   return require('./fact-file.cjs');
 }
 
-/** What each of the checkout's shared files says, or what is wrong with it, by its path from the checkout's root. */
-export function readFactFiles({ checkout }: Place): Map<string, Saved> {
+/** Each shared file's content or problem, by its path from the checkout's root. */
+export function readFactFiles({ checkout }: Place): Map<string, ParsedFile> {
   const files = findFiles(join(checkout, FACTS_FOLDER), MARKDOWN_DOCUMENT_NAME);
-  return new Map(files.map((file) => [pathWithin([checkout], file) ?? file, saved(file)]));
+  return new Map(files.map((file) => [pathWithin([checkout], file) ?? file, readFactFile(file)]));
 }
 
-function saved(file: string): Saved {
+function readFactFile(file: string): ParsedFile {
   try {
     return loadFactFileFormat().parseFactFile(readDocument(file, MAX_FILE_BYTES));
   } catch (error) {
@@ -29,12 +29,12 @@ function saved(file: string): Saved {
   }
 }
 
-/** Changes whenever the files do, and is empty if there are none. Every session's start asks, so it makes one call for a file. */
+/** Changes whenever the files do, and is empty if there are none. It parses nothing, since every session's start runs it. */
 export function fingerprintFactFiles({ checkout }: Place): string {
   // One byte over the limit, so that the fingerprint changes when a file crosses it.
   const buffer = Buffer.allocUnsafe(MAX_FILE_BYTES + 1);
   const pickSharedContent = (folder: string): string[] =>
-    entriesIn(folder).flatMap((entry) => {
+    listEntries(folder).flatMap((entry) => {
       const path = `${folder}/${entry.name}`;
       if (entry.isDirectory()) return [entry.name, ...pickSharedContent(path)];
       return MARKDOWN_DOCUMENT_NAME.test(entry.name)
@@ -45,7 +45,7 @@ export function fingerprintFactFiles({ checkout }: Place): string {
   return content && fingerprint(content);
 }
 
-function entriesIn(folder: string): Dirent[] {
+function listEntries(folder: string): Dirent[] {
   try {
     return existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
   } catch {

@@ -1,4 +1,4 @@
-// What one shared file means for its fact. Call these inside a write.
+// Turns changes in the shared files into events on their facts. Call these inside a write.
 
 import { makeLookupKeys } from '../../facts/compare/lookup-keys';
 import { parsePosition } from '../../facts/compare/position';
@@ -17,41 +17,41 @@ import type { Database } from '../../store/database';
 import { loadFactFileFormat } from './facts-folder';
 import { type Content, digestContent, type SharedFact } from './shared-fact';
 
-const RELATED_FACTS = 12;
+const MAX_RELATED_FACTS = 12;
 const UNNAMED_AUTHOR = 'a teammate';
 
-type File = SharedFact & { path: string };
+type FactFile = SharedFact & { path: string };
 
 export function appendFileEvents(db: Database, drafts: Draft[]): void {
   const { change, at } = stampChange();
   appendEvents(db, FILE_CHANGE + change, at, drafts);
 }
 
-/** False if the user has said it too, since their own words do not go with a teammate's file. */
+/** Marks a fact whose file is gone as removed. Returns false, and keeps the fact, if the user has said it too. */
 export function applyFileRemoval(db: Database, { id }: Fact): boolean {
   if (historyOf(db, id).some(({ type }) => type === 'repeated')) return false;
   appendFileEvents(db, [{ type: 'removed', subject: id }]);
   return true;
 }
 
-export function applyFile(db: Database, file: File, fact: Fact | undefined): 'added' | 'edited' | undefined {
-  const drafts = fact ? changesTo(db, fact, file) : additionOf(db, file);
+export function applyFile(db: Database, file: FactFile, fact: Fact | undefined): 'added' | 'edited' | undefined {
+  const drafts = fact ? planUpdate(db, fact, file) : planAddition(db, file);
   const [first] = drafts;
   if (!first) return undefined;
   appendFileEvents(db, drafts);
   const outcome = !fact || fact.removed ? 'added' : drafts.length > 1 ? 'edited' : undefined;
   const now = factById(db, first.subject);
-  if (outcome && now?.status === 'active') appendFileEvents(db, tensionChanges(db, now));
+  if (outcome && now?.status === 'active') appendFileEvents(db, planTensionChanges(db, now));
   return outcome;
 }
 
-/** Follows the tensions that teammates resolved, and counts the facts that lost. A locked one stays, and so does one with a file. */
+/** Applies teammates' resolutions of tensions, and counts the facts superseded. A locked fact, or one with a file, stays. */
 export function applyResolutions(db: Database, isMissing: (fact: Fact) => boolean): number {
   const shared = sharedFacts(db);
   const winners = shared.filter((fact) => fact.keptOver && fact.status === 'active' && !isMissing(fact));
   let changed = 0;
   for (const fact of shared) {
-    const winner = winners.find(({ keptOver }) => names(db, keptOver, fact));
+    const winner = winners.find(({ keptOver }) => includesFact(db, keptOver, fact));
     const hasLost = winner !== undefined && isMissing(fact) && fact.commitment !== 'locked';
     if (hasLost && fact.status === 'active') {
       appendFileEvents(db, [{ type: 'superseded', subject: fact.id, by: winner.id }]);
@@ -62,7 +62,7 @@ export function applyResolutions(db: Database, isMissing: (fact: Fact) => boolea
       if (loss?.change.startsWith(FILE_CHANGE)) appendFileEvents(db, [{ type: 'restored', subject: fact.id }]);
     }
     const settled = (fact.keptBeside ? tensionsOf(db, fact.id) : []).filter(
-      ({ status, facts }) => status !== 'resolved' && facts.some((other) => names(db, fact.keptBeside, other)),
+      ({ status, facts }) => status !== 'resolved' && facts.some((other) => includesFact(db, fact.keptBeside, other)),
     );
     appendFileEvents(
       db,
@@ -72,26 +72,26 @@ export function applyResolutions(db: Database, isMissing: (fact: Fact) => boolea
   return changed;
 }
 
-function names(db: Database, ids: string[] | undefined, fact: Fact): boolean {
+function includesFact(db: Database, ids: string[] | undefined, fact: Fact): boolean {
   return ids?.some((id) => factById(db, id)?.id === fact.id) ?? false;
 }
 
-function additionOf(db: Database, { id: given, author = UNNAMED_AUTHOR, date, content, path }: File): Draft[] {
+function planAddition(db: Database, { id: given, author = UNNAMED_AUTHOR, date, content, path }: FactFile): Draft[] {
   const now = new Date().toISOString();
   if (isPurgedWording(db, content.text)) return [];
-  // The author's id is kept where it can be, so that a team can speak of a fact by it.
+  // Keeps the id in the file if it is free here, so that the whole team has the same id for the fact.
   const isFree = given && new RegExp(`^${ID_PATTERN}$`).test(given) && !hasEvents(db, given);
   const subject = isFree ? given : createIdMaker(db, path)();
   const at = date && date <= now ? `${date}T00:00:00.000Z` : now;
   const source = { sessionId: null, promptId: null, speaker: 'user', at, author } as const;
   return [
-    { type: 'added', subject, source, statement: { ...withReason(content), quote: content.text, confidence: 1 } },
+    { type: 'added', subject, source, statement: { ...fillReason(content), quote: content.text, confidence: 1 } },
     { type: 'shared', subject, file: path, digest: digestContent(content) },
-    ...moveTo(content, subject, 'pending'),
+    ...planStateChange(content, subject, 'pending'),
   ];
 }
 
-function changesTo(db: Database, fact: Fact, { author, content, path }: File): Draft[] {
+function planUpdate(db: Database, fact: Fact, { author, content, path }: FactFile): Draft[] {
   const { id: subject } = fact;
   const versions = historyOf(db, subject).flatMap((event) => (event.type === 'shared' ? event.digest : []));
   const [digest, last] = [digestContent(content), versions.at(-1)];
@@ -104,22 +104,26 @@ function changesTo(db: Database, fact: Fact, { author, content, path }: File): D
   const isOutdated = last !== undefined && own !== last && versions.includes(digest);
   const link: Draft = { type: 'shared', subject, file: path, digest: isOutdated ? last : digest, author: newAuthor };
   if (isOutdated || own === digest) return [link];
-  const { text, ...fields } = withReason(content);
+  const { text, ...fields } = fillReason(content);
   const amendment = { ...fields, branch: fact.branch, ...(text !== fact.text && { text }) };
-  return [link, { type: 'edited', subject, resets: 'kind', amendment }, ...moveTo(content, subject, fact.state)];
+  return [
+    link,
+    { type: 'edited', subject, resets: 'kind', amendment },
+    ...planStateChange(content, subject, fact.state),
+  ];
 }
 
-/** A file leaves out a reason that its text gives, so that an edit of the text cannot leave the old one behind. */
-function withReason(content: Content): Content {
+/** A file omits a reason that its text states, so that editing the text cannot leave a stale one. This derives it again. */
+function fillReason(content: Content): Content {
   return { ...content, reason: content.reason ?? parsePosition(content).reason };
 }
 
-function moveTo({ state }: Content, subject: string, from: Fact['state']): Draft[] {
+function planStateChange({ state }: Content, subject: string, from: Fact['state']): Draft[] {
   return state && state !== from ? [{ type: 'moved', subject, state }] : [];
 }
 
-/** One person's word never replaces another's, so a conflict is always a tension. An edit may also end one. */
-function tensionChanges(db: Database, fact: Fact): Draft[] {
+/** A teammate's fact never replaces another fact, so each conflict raises a tension. An edit may also resolve one. */
+function planTensionChanges(db: Database, fact: Fact): Draft[] {
   const position = parsePosition(fact);
   const conflicts = (other: Fact) =>
     ['opposes', 'updates', 'rivals'].includes(findRelation(position, parsePosition(other), false) ?? '') ||
@@ -129,7 +133,7 @@ function tensionChanges(db: Database, fact: Fact): Draft[] {
     ({ status, facts }) => status === 'active' && !facts.some((other) => other.id !== fact.id && conflicts(other)),
   );
   const isKnown = ({ id }: Fact) => id === fact.id || known.some(({ facts }) => facts.some((one) => one.id === id));
-  const rivals = findRelatedFacts(db, makeLookupKeys([parseSentence(fact.text)]), RELATED_FACTS).filter(
+  const rivals = findRelatedFacts(db, makeLookupKeys([parseSentence(fact.text)]), MAX_RELATED_FACTS).filter(
     (other) => other.source.speaker === 'user' && !isKnown(other) && conflicts(other),
   );
   const newId = createIdMaker(db, `tension ${fact.id}`);
@@ -138,12 +142,12 @@ function tensionChanges(db: Database, fact: Fact): Draft[] {
     ...rivals.map((other): Draft => {
       // Reminders take the first fact of a blocking tension for the locked one.
       const facts: [string, string] = fact.commitment === 'locked' ? [fact.id, other.id] : [other.id, fact.id];
-      return { type: 'raised', subject: newId(), facts, severity: severityOf(fact, other) };
+      return { type: 'raised', subject: newId(), facts, severity: rateSeverity(fact, other) };
     }),
   ];
 }
 
-function severityOf(shared: Fact, other: Fact): Severity {
+function rateSeverity(shared: Fact, other: Fact): Severity {
   if ([shared, other].some(({ commitment }) => commitment === 'locked')) return 'blocking';
   return other.guess ? 'informational' : 'significant';
 }

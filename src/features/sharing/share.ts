@@ -27,23 +27,23 @@ export interface Offer {
   action: 'create' | 'update' | 'remove' | 'keep';
 }
 
-/** Everything that could be shared, strongest first. `isSuggested` is what the user starts from. */
+/** The facts that can be shared, strongest first. Those with `isSuggested` are selected at first. */
 export function listOffers(project: Project): (Offer & { isSuggested: boolean })[] {
-  const [offerOf, user] = [offerMaker(project), userName(project)];
+  const [makeOffer, user] = [createOfferMaker(project), readUserName(project)];
   return listFacts(project.db, { all: true })
     .filter(({ source }) => source.speaker === 'user')
     .sort((a, b) => weighFact(b) - weighFact(a))
     .flatMap((fact) => {
-      const offer = offerOf(fact);
+      const offer = makeOffer(fact);
       if (!offer || offer.action === 'keep' || (offer.action === 'create' && fact.source.author)) return [];
       const isFirm = isApproved(fact) || (fact.strength === 'hard' && !fact.guess);
-      // A file that is missing was taken out by the team, or is on another branch.
+      // A fact that was shared and now has no file is not suggested: the team removed it, or it is on another branch.
       const isSuggested = offer.action === 'create' ? isFirm && !fact.sharedIn : (fact.source.author ?? user) === user;
       return { ...offer, isSuggested: isSuggested || carriesResolution(project, offer) };
     });
 }
 
-/** A resolved tension is news for the team, whoever wrote the files. */
+/** Whether the offer passes on a resolved tension, which is suggested whoever wrote the files. */
 function carriesResolution({ db }: Project, { fact, action }: Offer): boolean {
   if (action === 'remove') return factById(db, fact.supersededBy ?? '')?.keptOver?.includes(fact.id) ?? false;
   if (action === 'create') return fact.keptOver !== undefined && !fact.sharedIn;
@@ -51,31 +51,31 @@ function carriesResolution({ db }: Project, { fact, action }: Offer): boolean {
   return last?.type === 'kept' && last.amendment !== undefined;
 }
 
-/** These facts' files, and the removal of the files of what they replaced. */
+/** The offers for these facts, and for removing the files of the facts that they replaced. */
 export function listOffersForIds(project: Project, ids: string[]): Offer[] {
-  const offerOf = offerMaker(project);
+  const makeOffer = createOfferMaker(project);
   const chosen = ids.flatMap((id) => {
     const fact = requireFact(project, id);
     if (fact.source.speaker === 'agent')
       throw new Refusal(`${fact.id} is the agent's own`, 'Say it yourself with `forge remember`, and share that.');
-    const offer = offerOf(fact);
+    const offer = makeOffer(fact);
     if (!offer) {
       requireActive(fact);
       throw new Refusal(`${fact.sharedIn} cannot be read`, 'Mend or delete that file, then share the fact again.');
     }
-    return [offer, ...ancestorsOf(project, fact).flatMap((old) => offerOf(old) ?? [])];
+    return [offer, ...listReplacedFacts(project, fact).flatMap((old) => makeOffer(old) ?? [])];
   });
   return [...new Map(chosen.map((offer) => [offer.fact.id, offer])).values()];
 }
 
-function ancestorsOf(project: Project, fact: Fact): Fact[] {
-  const line = new Map([[fact.id, fact]]);
-  for (const { id } of line.values()) for (const old of factsReplacedBy(project.db, id)) line.set(old.id, old);
-  return [...line.values()].slice(1);
+function listReplacedFacts(project: Project, fact: Fact): Fact[] {
+  const lineage = new Map([[fact.id, fact]]);
+  for (const { id } of lineage.values()) for (const old of factsReplacedBy(project.db, id)) lineage.set(old.id, old);
+  return [...lineage.values()].slice(1);
 }
 
-/** No offer is made for a file that cannot be read: it may hold a conflict that somebody has to look at. */
-function offerMaker(project: Project): (fact: Fact) => Offer | undefined {
+/** A fact whose file cannot be read gets no offer: the file may hold a merge conflict that a person must resolve. */
+function createOfferMaker(project: Project): (fact: Fact) => Offer | undefined {
   const files = readFactFiles(project);
   // An earlier version may have stored a secret that today's rules find.
   const { conceal } = makeStoreRedactor(project.db);
@@ -108,22 +108,17 @@ function hasOutdatedName({ id, kind, text }: Fact, path: string): boolean {
   const [name, ending] = [posix.basename(path), `-${id}.md`];
   if (!name.endsWith(ending) || name === kind + ending) return false;
   const words = new Set(text.split(/\s+/).flatMap((word) => slugify(word).split('-')));
-  return (
-    name !== nameFile({ id, kind, text }) &&
-    name
-      .slice(0, -ending.length)
-      .split('-')
-      .some((word) => !words.has(word))
-  );
+  const nameWords = name.slice(0, -ending.length).split('-');
+  return name !== nameFile({ id, kind, text }) && nameWords.some((word) => !words.has(word));
 }
 
-/** Each file is written whole before the log names it, so a run that was stopped is finished by the next. */
+/** Each file is written before its event is committed, so that the next run can finish an interrupted one. */
 export function shareFacts(project: Project, chosen: Offer[]): void {
   const { db, checkout } = project;
   const { formatFactFile, digestAsSaved } = loadFactFileFormat();
   const folder = join(checkout, FACTS_FOLDER);
   requireInside(checkout, folder);
-  const user = userName(project);
+  const user = readUserName(project);
   for (const { fact, path, action } of chosen) {
     const file = join(checkout, path);
     if (action === 'remove') rmSync(file, { force: true });
@@ -145,8 +140,8 @@ export function shareFacts(project: Project, chosen: Offer[]): void {
   });
 }
 
-/** The name on the user's commits. Their address is left out. */
-function userName({ checkout }: Project): string {
+/** The user's name in git, without their email address. */
+function readUserName({ checkout }: Project): string {
   const configured = () => execaSync('git', ['config', 'user.name'], { cwd: checkout, reject: false }).stdout;
   return toOneLine(process.env.GIT_AUTHOR_NAME || configured() || userInfo().username);
 }

@@ -3,10 +3,10 @@ import { fingerprint } from '../../lib/text/hash';
 
 export const FACTS_FOLDER = 'project-memory/facts';
 
-/** What leaves the machine. The quote is part of a turn, and turns never do. */
+/** The part of a fact that is shared. The quote is left out, because it is part of a turn. */
 export type Content = Omit<Statement, 'quote' | 'confidence' | 'branch'>;
 
-/** One file. A person who writes one by hand may leave out all but the content. */
+/** A parsed file. One that is written by hand may have only the content. */
 export interface SharedFact {
   id: string | undefined;
   author: string | undefined;
@@ -21,7 +21,7 @@ export function pickSharedContent(fact: Content): Content {
   return { kind, text, ...own, keptOver: fact.keptOver, keptBeside: fact.keptBeside };
 }
 
-/** The same for two files that differ only in how they were saved. */
+/** Equal for two files that differ only in formatting or encoding. */
 export function digestContent(content: Content): string {
   return fingerprint(JSON.stringify(pickSharedContent(content)));
 }

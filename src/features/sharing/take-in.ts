@@ -9,7 +9,7 @@ import { fingerprintFactFiles, readFactFiles } from './facts-folder';
 import { applyFile, applyFileRemoval, applyResolutions } from './file-events';
 import type { SharedFact } from './shared-fact';
 
-const NAMED_PROBLEMS = 3;
+const MAX_NAMED_PROBLEMS = 3;
 
 export interface TeamNews {
   added: number;
@@ -18,7 +18,7 @@ export interface TeamNews {
   problems: Sharing['problems'];
 }
 
-/** Brings the memory in line with the checkout's shared facts. While they stay as they are, it only reads them. */
+/** Updates the memory from the checkout's shared files. If they have not changed, it writes nothing. */
 export function takeInSharedFacts(project: Project, deadline = Number.POSITIVE_INFINITY): TeamNews {
   const { db } = project;
   const signature = fingerprintFactFiles(project);
@@ -30,20 +30,20 @@ export function takeInSharedFacts(project: Project, deadline = Number.POSITIVE_I
   news.problems = parsed.flatMap((file) => ('problem' in file ? { path: file.path, problem: file.problem } : []));
   const paths = new Set(parsed.map(({ path }) => path));
   const isMissing = (fact: Fact) => !paths.has(fact.sharedIn ?? '');
-  const isOwed = (fact: Fact) => fact.source.author && fact.status === 'active' && isMissing(fact);
-  const elsewhere = sharedFacts(db).some(isOwed) ? listFilesAddedOnMainLine(project) : new Set();
+  const lacksTeammatesFile = (fact: Fact) => fact.source.author && fact.status === 'active' && isMissing(fact);
+  const onMainLine = sharedFacts(db).some(lacksTeammatesFile) ? listFilesAddedOnMainLine(project) : new Set();
 
   db.write(() => {
     const known = sharedFacts(db);
     const readable = parsed.flatMap((file) => ('problem' in file ? [] : file));
-    const ids = factIdsOf(db, readable, known, isMissing);
-    const followed = new Set(ids.values());
-    const missing = known.filter((fact) => isOwed(fact) && !followed.has(fact.id));
+    const ids = matchFilesToFacts(db, readable, known, isMissing);
+    const matchedIds = new Set(ids.values());
+    const missing = known.filter((fact) => lacksTeammatesFile(fact) && !matchedIds.has(fact.id));
     // Removals first, so that a fact and the one that replaces it are not taken for a conflict.
-    const gone = missing.filter((fact) => !elsewhere.has(fact.sharedIn));
+    const gone = missing.filter((fact) => !onMainLine.has(fact.sharedIn));
     news.removed = gone.filter((fact) => applyFileRemoval(db, fact)).length;
     for (const file of readable) {
-      // What is done is kept, and the next session goes on from there.
+      // Out of time: the changes so far are committed, and the next run continues.
       if (Date.now() > deadline) return;
       const outcome = applyFile(db, file, factById(db, ids.get(file.path) ?? ''));
       if (outcome) news[outcome]++;
@@ -55,8 +55,8 @@ export function takeInSharedFacts(project: Project, deadline = Number.POSITIVE_I
   return news;
 }
 
-/** The fact that each file stands for, by its path. No fact has two files. */
-function factIdsOf(
+/** Returns a fact's id for each file's path, matched by path, then by text, then by id. No fact gets two files. */
+function matchFilesToFacts(
   db: Database,
   files: (SharedFact & { path: string })[],
   known: Fact[],
@@ -64,16 +64,16 @@ function factIdsOf(
 ): Map<string, string> {
   const byPath = new Map(known.map((fact) => [fact.sharedIn, fact]));
   const byText = new Map(known.filter(isMissing).map((fact) => [fact.text, fact]));
-  // It was renamed and edited at once, or `forge share` was stopped just after it wrote the file.
+  // For a file that was both renamed and edited, or that an interrupted `forge share` wrote without its event.
   const byId = ({ id = '', content }: SharedFact) =>
     [factById(db, id)].find((fact) => (fact?.sharedIn ? isMissing(fact) : fact?.text === content.text));
-  const ways: ((file: (typeof files)[number]) => Fact | undefined)[] = [
+  const matchers: ((file: (typeof files)[number]) => Fact | undefined)[] = [
     ({ path }) => byPath.get(path),
     ({ content }) => byText.get(content.text),
     byId,
   ];
   const [ids, taken] = [new Map<string, string>(), new Set<string>()];
-  for (const find of ways) {
+  for (const find of matchers) {
     for (const file of files.filter(({ path }) => !ids.has(path))) {
       const id = find(file)?.id;
       if (!id || taken.has(id)) continue;
@@ -89,9 +89,9 @@ export function listSkippedFiles({ db }: Project): Sharing['problems'] {
 }
 
 export function formatSkippedFiles(problems: Sharing['problems']): string[] {
-  const more = problems.length - NAMED_PROBLEMS;
+  const more = problems.length - MAX_NAMED_PROBLEMS;
   return [
-    ...problems.slice(0, NAMED_PROBLEMS).map(({ path, problem }) => toOneLine(`skipped ${path}: ${problem}.`)),
+    ...problems.slice(0, MAX_NAMED_PROBLEMS).map(({ path, problem }) => toOneLine(`skipped ${path}: ${problem}.`)),
     ...(more > 0 ? [`skipped ${formatCount(more, 'more shared file')}; \`forge doctor\` names them.`] : []),
   ];
 }

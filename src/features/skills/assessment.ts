@@ -10,20 +10,18 @@ import type { Lesson } from './formats/lesson';
 import { mergePlans, type Plan } from './formats/plan';
 import type { Choice } from './planning/choices';
 import type { Cluster } from './planning/clusters';
-import { type Conflict, findConflicts, listSkillAdvice } from './planning/conflicts';
+import { type Dispute, findConflicts, listSkillAdvice } from './planning/conflicts';
 import { planChoice, planClusters } from './planning/local-plan';
 import { dropBroadTags } from './planning/themes';
 import { type Survey, splitByReadiness, surveyCheckout } from './survey';
 
-// Clustering compares every pair. The rest get their turn once these are in skills.
+// Clustering compares every pair of lessons. Older ones wait for a later pass.
 const LESSONS_PER_PASS = 600;
 
-/** Everything that one lesson says against one skill. */
-export type Dispute = [Conflict, ...Conflict[]];
-
-/** How a checkout's lessons and skills stand. */
+/** What a pass has to work on, and what it has to report. */
 export interface Assessment {
   survey: Survey;
+  /** Lessons that no skill holds: those under the minimum age, and the rest. */
   young: Lesson[];
   ready: Lesson[];
   /** The ready lessons that this pass may use: those that wait for no choice about a conflict. */
@@ -34,36 +32,38 @@ export interface Assessment {
   outdated: { name: string; takeaway: string; id: string }[];
 }
 
-/** A clone with no memory, as in CI, has only its lesson files. */
+/** Given a place with no store, as in CI, it reads the lesson files alone. */
 export function assessLessons(place: Place | Project, minAge: number): Assessment {
   const [name, facts] = 'db' in place ? [nameOf(place), lessonFacts(place.db)] : [basename(place.root), []];
-  const read = surveyCheckout(realpathSync(place.checkout), name, facts);
-  const found = { ...read, lessons: dropBroadTags(read.lessons) };
-  const { ready, young } = splitByReadiness(found, minAge);
+  const surveyed = surveyCheckout(realpathSync(place.checkout), name, facts);
+  const survey = { ...surveyed, lessons: dropBroadTags(surveyed.lessons) };
+  const { ready, young } = splitByReadiness(survey, minAge);
   const newest = ready.toSorted((a, b) => b.date.localeCompare(a.date)).slice(0, LESSONS_PER_PASS);
   const disputes = new Map<string, Dispute>();
-  for (const conflict of findConflicts(newest, found.skills)) {
+  for (const conflict of findConflicts(newest, survey.skills)) {
     const key = `${conflict.lesson.path} ${conflict.skill.name}`;
     disputes.set(key, [...(disputes.get(key) ?? []), conflict] as Dispute);
   }
   const disputed = new Set([...disputes.values()].filter(canResolve).map(([{ lesson }]) => lesson));
   const undisputed = newest.filter((lesson) => !disputed.has(lesson));
-  const decayed = found.skills.flatMap(({ name, authorship, pinned, forgedOn, decayDays }) =>
+  const decayed = survey.skills.flatMap(({ name, authorship, pinned, forgedOn, decayDays }) =>
     authorship !== 'foreign' && !pinned && forgedOn && daysSince(forgedOn) > decayDays
       ? { name, days: daysSince(forgedOn) }
       : [],
   );
-  const outdated = 'db' in place ? outdatedIn(place, found) : [];
+  const outdated = 'db' in place ? findOutdatedAdvice(place, survey) : [];
 
-  return { survey: found, young, ready, undisputed, disputes: [...disputes.values()], decayed, outdated };
+  return { survey, young, ready, undisputed, disputes: [...disputes.values()], decayed, outdated };
 }
 
-function outdatedIn({ db }: Project, { lessons, skills }: Survey): Assessment['outdated'] {
+function findOutdatedAdvice({ db }: Project, { lessons, skills }: Survey): Assessment['outdated'] {
   return lessons.flatMap(({ path, factId: id, takeaways: [takeaway] }) => {
     if (!id || !takeaway || (factById(db, id)?.status ?? 'active') === 'active') return [];
     const holders = skills.filter((skill) => skill.lessons.includes(path));
-    const stillSay = holders.filter((skill) => listSkillAdvice(skill).some(({ text }) => takeaway.startsWith(text)));
-    return stillSay.map(({ name }) => ({ name, takeaway, id }));
+    const stillAdvising = holders.filter((skill) =>
+      listSkillAdvice(skill).some(({ text }) => takeaway.startsWith(text)),
+    );
+    return stillAdvising.map(({ name }) => ({ name, takeaway, id }));
   });
 }
 
@@ -71,36 +71,36 @@ export function currentMonth(): string {
   return today().slice(0, 7);
 }
 
-/** Forge adds nothing to a skill that it did not write, and a branch needs that skill's lessons beside the new one. */
+/** Every choice changes the skill or cites its source lessons, so the skill must be one that Forge wrote. */
 export function canResolve([{ skill }]: Dispute): boolean {
   return skill.authorship !== 'foreign';
 }
 
-/** What carries out the user's choices, and what the lessons' own words make of the clusters. */
+/** Two plans: one for the user's choices about conflicts, and one for the clusters, in the lessons' own words. */
 export function planWithoutModel(
   survey: Survey,
   clusters: Cluster[],
   choices: Map<Dispute, Choice>,
 ): { chosen: Plan; themes: Plan } {
   const { folder, linksIn } = survey.target;
-  const taken = new Set([
+  const takenNames = new Set([
     ...survey.skills.map(({ name }) => name),
     ...listFileNames(folder),
     ...listFileNames(linksIn ?? folder),
   ]);
-  // A sentence is revised once in a pass. A second lesson against it then meets what has taken its place.
+  // Each sentence is revised at most once in a pass. The next pass checks other lessons against its replacement.
   const revised = new Set<string>();
   const oldestFirst = [...choices].sort(([[a]], [[b]]) => a.lesson.date.localeCompare(b.lesson.date));
   const chosen = oldestFirst.flatMap(([dispute, choice]) => {
     const sentences = dispute.map(({ skill, statement }) => `${skill.name} ${statement}`);
     if (sentences.some((sentence) => revised.has(sentence))) return [];
     for (const sentence of choice === 'branch' ? [] : sentences) revised.add(sentence);
-    if (canResolve(dispute)) return planChoice(dispute, choice, taken, currentMonth());
+    if (canResolve(dispute)) return planChoice(dispute, choice, takenNames, currentMonth());
     const [{ skill, lesson }] = dispute;
     throw new Refusal(
       `Forge did not write the skill ${skill.name}, so it leaves it alone`,
       `Edit it, or ${lesson.path}.`,
     );
   });
-  return { chosen: mergePlans(...chosen), themes: planClusters(clusters, taken, currentMonth()) };
+  return { chosen: mergePlans(...chosen), themes: planClusters(clusters, takenNames, currentMonth()) };
 }

@@ -1,3 +1,5 @@
+// `forge distill`. One run is a pass: it assesses the lessons (assessment.ts), proposes a plan (planning/) and writes
+// the skills (applying/). The lesson, plan and skill files are read and formatted in formats/.
 import { Refusal } from '../../lib/errors';
 import { decodeText } from '../../lib/text/decode';
 import { Unreadable } from '../../lib/text/unreadable';
@@ -5,11 +7,12 @@ import type { Place } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
 import { rollBackInterruptedPasses, undoPass, writePass } from './applying/passes';
 import { type StagedPlan, stagePlan } from './applying/stage-plan';
-import { type Assessment, type Dispute, planWithoutModel } from './assessment';
+import { type Assessment, planWithoutModel } from './assessment';
 import { isEmptyPlan, mergePlans, type Plan, parsePlan } from './formats/plan';
 import { requestModelPlan } from './model-plan';
 import type { Choice } from './planning/choices';
 import { clusterLessons } from './planning/clusters';
+import type { Dispute } from './planning/conflicts';
 import { findOverruledAdvice } from './planning/skill-text';
 import { saveSeenLessons } from './ready-notice';
 
@@ -19,6 +22,7 @@ export interface Proposal extends StagedPlan {
   model?: string;
 }
 
+/** Plans the user's choices and the clusters. A chosen model plans the clusters, unless it fails. */
 export async function proposePlan(
   place: Place | Project,
   { survey, undisputed }: Assessment,
@@ -29,18 +33,18 @@ export async function proposePlan(
   const { chosen, themes } = planWithoutModel(survey, clusters, choices);
   const answer =
     mayAskModel && 'db' in place && !isEmptyPlan(themes) ? await requestModelPlan(place, survey, clusters) : undefined;
-  const written = answer && 'plan' in answer ? answer : undefined;
-  const plan = mergePlans(chosen, written?.plan ?? themes);
-  const outcome = isEmptyPlan(plan) ? { changes: [], actions: [], warnings: [] } : stagePlan(plan, survey);
+  const modelPlan = answer && 'plan' in answer ? answer : undefined;
+  const plan = mergePlans(chosen, modelPlan?.plan ?? themes);
+  const staged = isEmptyPlan(plan) ? { changes: [], actions: [], warnings: [] } : stagePlan(plan, survey);
   const fallback =
     answer && 'problem' in answer ? [`The plan is from the lessons' own words, because ${answer.problem}.`] : [];
-  const disagreements = (written ? [] : clusters.flatMap(({ lessons }) => findOverruledAdvice(lessons))).map(
+  const disagreements = (modelPlan ? [] : clusters.flatMap(({ lessons }) => findOverruledAdvice(lessons))).map(
     ({ older, newer }) => `Two lessons disagree, and the newer holds: "${newer}" replaces "${older}"`,
   );
-  return { ...outcome, warnings: [...fallback, ...disagreements, ...outcome.warnings], plan, model: written?.model };
+  return { ...staged, warnings: [...fallback, ...disagreements, ...staged.warnings], plan, model: modelPlan?.model };
 }
 
-/** A plan that an agent or a person wrote. */
+/** For `--apply`: checks a plan that an agent or a person wrote. */
 export function readProposal(bytes: Uint8Array, { survey }: Assessment): Proposal {
   try {
     const plan = parsePlan(decodeText(bytes));
@@ -57,13 +61,11 @@ export function readProposal(bytes: Uint8Array, { survey }: Assessment): Proposa
 
 export function applyProposal(project: Project, { survey, young }: Assessment, { changes }: Proposal): void {
   writePass(project, changes);
-  saveSeenLessons(
-    project,
-    survey.lessons.filter((lesson) => !young.includes(lesson)),
-  );
+  const oldEnough = survey.lessons.filter((lesson) => !young.includes(lesson));
+  saveSeenLessons(project, oldEnough);
 }
 
-/** Returns the changes that it took back; none if all that it had to do was finish a run that was stopped. */
+/** Returns the changes that were undone. If a pass was interrupted, it only rolls that back, and returns none. */
 export function undoDistill(project: Project): Proposal['changes'] {
   const changes = rollBackInterruptedPasses(project) ? [] : undoPass(project);
   saveSeenLessons(project, []);

@@ -11,7 +11,7 @@ import type { Cluster } from './planning/clusters';
 import { buildPlanningInput, MAX_LESSONS, PLANNING } from './planning/model-request';
 import type { Survey } from './survey';
 
-/** The chosen model's plan, once it is known to keep every rule; or why there is none. Undefined if no model is chosen. */
+/** Returns the model's plan if it passes every check, or else the reason. Undefined if no model is chosen. */
 export async function requestModelPlan(
   project: Project,
   survey: Survey,
@@ -30,7 +30,7 @@ export async function requestModelPlan(
     const offered = new Set(input.clusters.flatMap(({ lessons }) => lessons.map(({ path }) => path)));
     const used = [...plan.new_skills, ...plan.consolidations].flatMap(({ source_lessons }) => source_lessons);
     if (!used.every((path) => offered.has(path))) throw new Unreadable('it names a lesson that it was not given');
-    // The model has not read the skills' bodies, so it cannot write one again.
+    // The model was not shown the skills' bodies, so it must not replace one.
     const rewritten = plan.new_skills.find(({ name }) => survey.skills.some((skill) => skill.name === name));
     if (rewritten) throw new Unreadable(`it would replace the skill ${rewritten.name}`);
     if (stagePlan(plan, survey).changes.length === 0) throw new Unreadable('it is empty');

@@ -1,4 +1,4 @@
-// The entry point of dist/survey.cjs, which a session's start loads only when lessons may have become ready.
+// Reads a checkout's lessons and skills. It is bundled apart, as dist/survey.cjs, so that a hook loads it only if needed.
 
 import { join } from 'node:path';
 import type { Fact } from '../../facts/facts';
@@ -14,44 +14,44 @@ import type { SkillWithReferences } from './planning/conflicts';
 import { findSkillTarget, listSkillFolders, type Target } from './target';
 
 export interface Survey {
-  /** A real path. */
+  /** Has no link in it. */
   checkout: string;
   target: Target;
   lessons: Lesson[];
-  /** The text of each lesson that is only in the memory so far, by the path that it would get. */
+  /** The lessons that are only in the memory so far: the text of each future file, by its path. */
   unwritten: Map<string, string>;
   skills: (SkillWithReferences & { folder: string })[];
   unreadable: { path: string; problem: string }[];
 }
 
-/** Every lesson and skill of a checkout. `facts` are the memory's own lessons. */
+/** Every lesson and skill of a checkout. Those of `facts` that have no file yet are added as lessons. */
 export function surveyCheckout(checkout: string, projectName: string, facts: Fact[]): Survey {
   const paths = listLessonFiles(checkout);
-  const found = surveyFiles(checkout, paths);
-  const { lessons, unwritten } = found;
-  const written = new Set(lessons.map(({ factId }) => factId));
+  const survey = surveyFiles(checkout, paths);
+  const { lessons, unwritten } = survey;
+  const writtenIds = new Set(lessons.map(({ factId }) => factId));
   const taken = new Set(paths);
-  for (const fact of facts.filter(({ id }) => !written.has(id))) {
+  for (const fact of facts.filter(({ id }) => !writtenIds.has(id))) {
     const [date = '', time = ''] = formatLocalTime(fact.source.at).split(' ');
     const { stem, text } = formatLessonFile(fact, projectName, date, time);
     let path = `${LESSONS_FOLDER}/${stem}.md`;
     for (let number = 2; taken.has(path); number++) path = `${LESSONS_FOLDER}/${stem}-${number}.md`;
     try {
-      // Read as its file will be, so that writing it out changes nothing.
+      // Parsed from its future file, so that the lesson is the same before and after that is written.
       lessons.push(parseLesson(path, text));
       unwritten.set(path, text);
       taken.add(path);
     } catch {
-      // A fact that is only punctuation, say, teaches nothing.
+      // A fact with no words, such as one of punctuation alone, makes no lesson.
     }
   }
-  return found;
+  return survey;
 }
 
 /** Every skill of a checkout, and the lessons in these files. */
 export function surveyFiles(checkout: string, paths: string[]): Survey {
   const unreadable: Survey['unreadable'] = [];
-  const attempt = <Result>(file: string, parse: (path: string, text: string) => Result): Result | undefined => {
+  const parseFile = <Result>(file: string, parse: (path: string, text: string) => Result): Result | undefined => {
     const path = pathWithin([checkout], file) ?? file;
     try {
       return parse(path, decodeText(readDocument(file)));
@@ -60,15 +60,15 @@ export function surveyFiles(checkout: string, paths: string[]): Survey {
       return undefined;
     }
   };
-  const lessons = paths.flatMap((path) => attempt(join(checkout, path), parseLesson) ?? []);
+  const lessons = paths.flatMap((path) => parseFile(join(checkout, path), parseLesson) ?? []);
 
   const target = findSkillTarget(checkout);
   const skills = [...listSkillFolders(target)].map(([name, folder]) => {
-    const read = attempt(join(folder, 'SKILL.md'), (_, text) => parseSkill(name, text));
+    const read = parseFile(join(folder, 'SKILL.md'), (_, text) => parseSkill(name, text));
     const references = findFiles(join(folder, 'references'), /\.md$/).map(
-      (file) => attempt(file, (_, text) => text) ?? '',
+      (file) => parseFile(file, (_, text) => text) ?? '',
     );
-    // What cannot be read, or lies elsewhere, is left alone like anybody else's skill.
+    // A skill that is unreadable or outside the target counts as foreign, so Forge never changes it.
     const skill = read ?? parseSkill(name, '---\n---');
     const authorship = pathWithin([target.root], folder) === undefined ? 'foreign' : skill.authorship;
     return { ...skill, authorship, folder, references };
@@ -80,7 +80,7 @@ export function surveyFiles(checkout: string, paths: string[]): Survey {
 /** The lessons that no skill holds yet, divided by their age. */
 export function splitByReadiness({ lessons, skills }: Survey, minAge: number): { ready: Lesson[]; young: Lesson[] } {
   const held = new Set(skills.flatMap((skill) => skill.lessons));
-  const free = lessons.filter(({ path }) => !held.has(path));
+  const unused = lessons.filter(({ path }) => !held.has(path));
   const isReady = ({ date }: Lesson) => daysSince(date) >= minAge;
-  return { ready: free.filter(isReady), young: free.filter((lesson) => !isReady(lesson)) };
+  return { ready: unused.filter(isReady), young: unused.filter((lesson) => !isReady(lesson)) };
 }

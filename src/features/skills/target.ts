@@ -11,30 +11,29 @@ export const OWN_SKILL = 'forge';
 
 /** Where a checkout keeps its skills. All paths are real, with no link in them. */
 export interface Target {
-  /** Holds every skill, in groups or not. */
+  /** The folder that holds every skill, directly or in group folders. */
   root: string;
   /** New skills go here. */
   folder: string;
-  /** Where Claude Code looks, if that is another folder: each new skill gets a link there. */
+  /** The folder that Claude Code reads, if it is not `folder`. Each new skill gets a link there. */
   linksIn: string | undefined;
 }
 
 export function findSkillTarget(checkout: string): Target {
-  const at = (...parts: string[]) => join(checkout, ...parts);
-  const [own, claude] = [at('skills'), at('.claude', 'skills')];
-  const leadsToOwn = (path: string) =>
-    isLink(path) && pathWithin([resolveLinks(own)], resolveLinks(path)) !== undefined;
+  const [topLevel, claude] = [join(checkout, 'skills'), join(checkout, '.claude', 'skills')];
+  const linksToTopLevel = (path: string) =>
+    isLink(path) && pathWithin([resolveLinks(topLevel)], resolveLinks(path)) !== undefined;
 
   if (
-    isRealFolder(own) &&
-    (leadsToOwn(claude) || listFileNames(claude).some((name) => leadsToOwn(join(claude, name))))
+    isRealFolder(topLevel) &&
+    (linksToTopLevel(claude) || listFileNames(claude).some((name) => linksToTopLevel(join(claude, name))))
   ) {
-    const [root, seen] = [resolveLinks(own), resolveLinks(claude)];
-    const folder = dirname(seen) === root ? seen : join(root, GROUP);
-    return { root, folder, linksIn: folder === seen ? undefined : seen };
+    const [root, claudeTarget] = [resolveLinks(topLevel), resolveLinks(claude)];
+    const folder = dirname(claudeTarget) === root ? claudeTarget : join(root, GROUP);
+    return { root, folder, linksIn: folder === claudeTarget ? undefined : claudeTarget };
   }
-  const others = [at('.codex', 'skills'), at('.agents', 'skills')];
-  // Init's own skill says nothing of where the project keeps its skills.
+  const others = [join(checkout, '.codex', 'skills'), join(checkout, '.agents', 'skills')];
+  // The skill that `forge init` installs does not show that the project keeps its skills there.
   const isInUse = isRealFolder(claude) && listFileNames(claude).join() !== OWN_SKILL;
   const folder = resolveLinks(isInUse ? claude : (others.find((other) => existsSync(other)) ?? claude));
   return { root: folder, folder, linksIn: undefined };
@@ -44,6 +43,7 @@ function isRealFolder(path: string): boolean {
   return lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
 }
 
+/** Refuses a target that is outside the checkout, or that holds the user's global skills. */
 export function requireProjectTarget(checkout: string, { root, folder, linksIn }: Target): void {
   const homes = [
     process.env.CLAUDE_CONFIG_DIR,
@@ -65,10 +65,10 @@ export function requireProjectTarget(checkout: string, { root, folder, linksIn }
 /** The folder of each skill, by its name. */
 export function listSkillFolders({ root, linksIn }: Target): Map<string, string> {
   const isSkill = (folder: string) => existsSync(join(folder, 'SKILL.md'));
-  const below = (folder: string) => listFileNames(folder).map((name) => join(folder, name));
+  const listChildren = (folder: string) => listFileNames(folder).map((name) => join(folder, name));
   const all = [
-    ...(linksIn ? below(linksIn) : []),
-    ...below(root).flatMap((path) => (isSkill(path) ? [path] : below(path))),
+    ...(linksIn ? listChildren(linksIn) : []),
+    ...listChildren(root).flatMap((path) => (isSkill(path) ? [path] : listChildren(path))),
   ];
   return new Map(
     all

@@ -2,8 +2,9 @@
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { buildExcerpt } from '../../../src/features/model/excerpt';
 import { connectProvider } from '../../../src/features/model/providers/connect';
-import { buildExcerpt, CLASSIFYING } from '../../../src/features/model/questions';
+import { CLASSIFYING } from '../../../src/features/model/questions';
 import { KEY, refuse, startModel } from '../../support/model.mjs';
 
 const question = { ...CLASSIFYING, model: 'some-model', input: '{"turns":[{"turn":1}]}', schema: {} };

@@ -5,12 +5,8 @@ import { addTimeout, buildClientOptions } from './sdk';
 
 export function connectAnthropic(connection: Connection): Provider {
   const { apiKey, timeoutMs } = connection;
-  const client = new Anthropic({
-    apiKey,
-    // Otherwise the SDK would also send a token that it finds in the environment.
-    authToken: null,
-    ...buildClientOptions(connection),
-  });
+  // Without `authToken: null`, the SDK would also send a token that it finds in the environment.
+  const client = new Anthropic({ apiKey, authToken: null, ...buildClientOptions(connection) });
   return addTimeout(timeoutMs, async ({ model, instructions, input, schema, maxTokens }, signal) => {
     const { content, stop_reason, usage } = await client.messages.create(
       {

@@ -24,7 +24,7 @@ export const NO_CREDIT: Failure = {
 const BILLING_ERROR = /insufficient_quota|credit.balance|billing_(?:error|hard_limit|not_active)|(?:spend|usage)_limit/;
 const MODEL_ERROR = /model_(?:not_found|decommissioned|deprecated|retired)/;
 
-/** Why an answer of Anthropic's that stopped for this reason must be discarded, even if it looks valid. */
+/** The failure that one of Anthropic's stop reasons means. The answer is then discarded, even if it looks valid. */
 export function classifyStopReason(reason: unknown): Failure | undefined {
   if (reason === 'refusal') return REFUSED;
   if (reason === 'max_tokens' || reason === 'model_context_window_exceeded') return CUT_OFF;
@@ -41,34 +41,29 @@ export function parseAnswer(text: string | null | undefined, tokens: number): An
 }
 
 /** Both SDKs put the response's `status`, `headers` and body, as `error`, on their errors. */
-export function classifyRequestError(error: unknown, timeout: AbortSignal, model: string): Answer {
-  if (timeout.aborted) return { failure: TIMED_OUT, tokens: 0 };
+export function classifyRequestError(error: unknown, timeout: AbortSignal, model: string): Failure {
+  if (timeout.aborted) return TIMED_OUT;
   const { status, headers, error: body = '' } = error as { status?: number; headers?: Headers; error?: unknown };
-  if (status && BILLING_ERROR.test(JSON.stringify(body))) return { failure: NO_CREDIT, tokens: 0 };
-  if (status && MODEL_ERROR.test(JSON.stringify(body))) return { failure: missingModel(model, status), tokens: 0 };
-  if (status) return { failure: classifyStatus(status, model, retryAfter(headers)), tokens: 0 };
-  return { failure: error instanceof SyntaxError || error instanceof TypeError ? MALFORMED : UNREACHABLE, tokens: 0 };
+  if (status && BILLING_ERROR.test(JSON.stringify(body))) return NO_CREDIT;
+  if (status && MODEL_ERROR.test(JSON.stringify(body))) return describeMissingModel(model, status);
+  if (status) return classifyStatus(status, model, readRetryAfterMs(headers));
+  return error instanceof SyntaxError || error instanceof TypeError ? MALFORMED : UNREACHABLE;
 }
 
 export function classifyStatus(status: number, model: string, retryAfterMs: number | undefined): Failure {
-  const cause = (what: string) => `the provider ${what} (HTTP ${status})`;
+  const formatCause = (what: string) => `the provider ${what} (HTTP ${status})`;
   if (status === 401 || status === 403)
-    return { cause: cause('refused the key'), cure: 'Check the API key or the login.', lasting: true };
+    return { cause: formatCause('refused the key'), cure: 'Check the API key or the login.', lasting: true };
   if (status === 402) return NO_CREDIT;
-  if (status === 404 || status === 410) return missingModel(model, status);
-  if (status === 429) return { cause: cause('is limiting requests'), cure: RETRIED, retryAfterMs };
-  if (status >= 500 || status === 408 || status === 409) {
-    return {
-      cause: cause(status === 529 ? 'is overloaded' : 'failed'),
-      cure: RETRIED,
-      retryAfterMs,
-    };
-  }
+  if (status === 404 || status === 410) return describeMissingModel(model, status);
+  if (status === 429) return { cause: formatCause('is limiting requests'), cure: RETRIED, retryAfterMs };
+  if (status >= 500 || status === 408 || status === 409)
+    return { cause: formatCause(status === 529 ? 'is overloaded' : 'failed'), cure: RETRIED, retryAfterMs };
   const cure = "Check FORGE_FAST_MODEL, FORGE_QUALITY_MODEL, the base URL and the account's credit.";
-  return { cause: cause('rejected the request'), cure, lasting: true };
+  return { cause: formatCause('rejected the request'), cure, lasting: true };
 }
 
-function missingModel(model: string, status: number): Failure {
+function describeMissingModel(model: string, status: number): Failure {
   return {
     cause: `the model ${shorten(toOneLine(model), 80)} is retired, or the provider does not have it (HTTP ${status})`,
     cure: 'Set FORGE_FAST_MODEL and FORGE_QUALITY_MODEL to models that it has, or upgrade Forge. Check the base URL too.',
@@ -77,7 +72,7 @@ function missingModel(model: string, status: number): Failure {
 }
 
 /** Retry-After holds seconds or a date. */
-function retryAfter(headers: Headers | undefined): number | undefined {
+function readRetryAfterMs(headers: Headers | undefined): number | undefined {
   const value = headers?.get('retry-after') ?? '';
   const delay = Number(headers?.get('retry-after-ms')) || Number(value) * 1000 || Date.parse(value) - Date.now();
   return delay > 0 ? delay : undefined;

@@ -22,7 +22,7 @@ export interface Question {
 }
 
 export interface Failure {
-  /** In Forge's own words: a server's message may repeat the key. */
+  /** Never the server's own message, which may repeat the key. */
   cause: string;
   cure: string;
   /** Trying again soon will not help. */

@@ -11,9 +11,9 @@ export function buildClientOptions({ baseUrl, timeoutMs }: Connection) {
     baseURL: baseUrl,
     maxRetries: 0,
     logLevel: 'off',
-    // The timeout in `timed` comes first.
+    // The timeout in `addTimeout` comes first.
     timeout: 2 * timeoutMs,
-    fetch: fetchPatiently as unknown as typeof globalThis.fetch,
+    fetch: fetchWithProxy as unknown as typeof globalThis.fetch,
     fetchOptions: { redirect: 'error' },
   } as const;
 }
@@ -25,12 +25,15 @@ export function addTimeout(
 ): Provider {
   return (question) => {
     const signal = AbortSignal.timeout(timeoutMs);
-    return request(question, signal).catch((error: unknown) => classifyRequestError(error, signal, question.model));
+    return request(question, signal).catch((error) => ({
+      failure: classifyRequestError(error, signal, question.model),
+      tokens: 0,
+    }));
   };
 }
 
-/** Node's own fetch gives up after 300 seconds, and knows no proxy. */
-async function fetchPatiently(url: string, options: Parameters<typeof fetch>[1]) {
+/** Node's own fetch ignores proxy variables, and gives up after 300 seconds, which a slow model can exceed. */
+async function fetchWithProxy(url: string, options: Parameters<typeof fetch>[1]) {
   const uri = findProxy(new URL(url));
   const agent = uri ? new ProxyAgent({ uri, proxyTunnel: false }) : new Agent();
   const dispatcher = agent.compose(
@@ -39,7 +42,7 @@ async function fetchPatiently(url: string, options: Parameters<typeof fetch>[1])
   return fetch(url, { ...options, dispatcher });
 }
 
-/** Unlike undici's EnvHttpProxyAgent, this keeps what is meant for a server on this machine from leaving it. */
+/** Unlike undici's EnvHttpProxyAgent, this never sends a request for this machine through a proxy. */
 function findProxy({ protocol, hostname, host }: URL): string | undefined {
   const variable = (name: string) => (process.env[name] || process.env[name.toUpperCase()])?.trim();
   const isExempt = (variable('no_proxy') ?? '')

@@ -1,4 +1,4 @@
-// Files have no transactions. So a pass is recorded before its first write, and whoever finds half of one takes it back.
+// Files have no transactions. So a pass is saved in the store before its first write, and an interrupted one is rolled back.
 import { dirname, join, relative } from 'node:path';
 import { Refusal } from '../../../lib/errors';
 import { requireInside, resolveLinks } from '../../../lib/files/links';
@@ -6,14 +6,14 @@ import type { Project } from '../../../workspace/open';
 import { beginPass, deletePass, type FileChange, listPasses, type Pass, setPassComplete } from './pass-table';
 import { isSameState, readFileState, writeFileState } from './staged-files';
 
-function nameOfCheckout({ root, checkout }: Project): string {
+function findCheckoutKey({ root, checkout }: Project): string {
   return relative(resolveLinks(root), resolveLinks(checkout));
 }
 
 export function writePass(project: Project, changes: FileChange[]): void {
   const { db, checkout } = project;
   if (changes.length === 0) return;
-  const seq = db.write(() => beginPass(db, nameOfCheckout(project), changes));
+  const seq = db.write(() => beginPass(db, findCheckoutKey(project), changes));
   let hasBegun = false;
   try {
     db.write(() => {
@@ -24,31 +24,28 @@ export function writePass(project: Project, changes: FileChange[]): void {
       for (const { path, after } of changes) writeFileState(join(checkout, path), after);
     });
   } catch (error) {
-    db.write(() => takeBack(project, { seq, changes: hasBegun ? changes : [] }));
+    db.write(() => rollBack(project, { seq, changes: hasBegun ? changes : [] }));
     throw error;
   }
 }
 
-/** True if there was a pass, or an undo, that had been stopped half-way. */
+/** Returns true if a pass or an undo had been interrupted. */
 export function rollBackInterruptedPasses(project: Project): boolean {
   const { db } = project;
   return db.write(() => {
-    const stopped = listPasses(db, nameOfCheckout(project)).filter(({ isWhole }) => !isWhole);
-    for (const pass of stopped) takeBack(project, pass);
-    return stopped.length > 0;
+    const interrupted = listPasses(db, findCheckoutKey(project)).filter(({ isComplete }) => !isComplete);
+    for (const pass of interrupted) rollBack(project, pass);
+    return interrupted.length > 0;
   });
 }
 
-/** Returns the changes that it took back. */
+/** Undoes the checkout's latest pass, and returns that pass's changes. */
 export function undoPass(project: Project): FileChange[] {
   const { db, checkout } = project;
   const pass = db.write(() => {
-    const [latest] = listPasses(db, nameOfCheckout(project));
+    const [latest] = listPasses(db, findCheckoutKey(project));
     if (!latest) throw new Refusal('there is no pass to undo', 'Only a pass made in this checkout can be undone.');
-    const altered = latest.changes.find(({ path, before, after }) => {
-      const now = readFileState(join(checkout, path));
-      return !isSameState(now, after) && !isSameState(now, before);
-    });
+    const altered = latest.changes.find((change) => wasChangedSince(checkout, change));
     if (altered) {
       throw new Refusal(
         `${altered.path} has changed since the pass, so nothing was undone`,
@@ -62,14 +59,18 @@ export function undoPass(project: Project): FileChange[] {
   return pass.changes;
 }
 
-/** A file that somebody has changed since is theirs now, and stays. */
-function takeBack({ db, checkout }: Project, { seq, changes }: Omit<Pass, 'isWhole'>): void {
-  for (const { path, before, after } of changes.toReversed()) {
-    const file = join(checkout, path);
-    const now = readFileState(file);
-    if (!isSameState(now, after) && !isSameState(now, before)) continue;
+/** Restores each file, unless somebody has changed it since the pass. */
+function rollBack({ db, checkout }: Project, { seq, changes }: Omit<Pass, 'isComplete'>): void {
+  for (const change of changes.toReversed()) {
+    if (wasChangedSince(checkout, change)) continue;
+    const file = join(checkout, change.path);
     requireInside(checkout, dirname(file));
-    writeFileState(file, before);
+    writeFileState(file, change.before);
   }
   deletePass(db, seq);
+}
+
+function wasChangedSince(checkout: string, { path, before, after }: FileChange): boolean {
+  const now = readFileState(join(checkout, path));
+  return !isSameState(now, after) && !isSameState(now, before);
 }

@@ -10,56 +10,66 @@ import type { FileChange } from './pass-table';
 import { SkillEditor, sanitiseSkillText } from './skill-editor';
 import { StagedFiles } from './staged-files';
 
-const NEW_TOPICS = 3;
+const MAX_NEW_TOPICS = 3;
 
 export interface StagedPlan {
   changes: FileChange[];
-  /** What the changes amount to, a line for each entry of the plan that does anything. */
+  /** One line for the user about each entry of the plan that changes a file. */
   actions: string[];
-  /** What the user has to see to. */
+  /** What the user must do by hand. */
   warnings: string[];
 }
 
 type Entry<List extends keyof Plan> = Plan[List][number];
 
-/** What a plan would do to the files. It refuses the whole plan if any part breaks a rule, and writes nothing. */
+/** Works out a plan's file changes without writing them. Refuses the whole plan if any entry breaks a rule. */
 export function stagePlan(plan: Plan, survey: Survey): StagedPlan {
   requireProjectTarget(survey.checkout, survey.target);
-  return new Rehearsal(survey).of(plan);
+  return new PlanStager(survey).stage(plan);
 }
 
-/** Each step returns what it did, in words. That is reported only if it changed a file. */
-class Rehearsal {
-  private readonly edits: StagedFiles;
+/** The method for each kind of entry returns a line for the user, which is shown only if a file changed. */
+class PlanStager {
+  private readonly files: StagedFiles;
   private readonly warnings: string[] = [];
 
   constructor(private readonly survey: Survey) {
-    this.edits = new StagedFiles(survey.checkout);
+    this.files = new StagedFiles(survey.checkout);
   }
 
-  of(plan: Plan): StagedPlan {
-    // A skill that this plan has made and folded before must not be made again.
+  stage(plan: Plan): StagedPlan {
+    // When a plan is applied again, a skill that it has already created and folded must not be created again.
     const folded = plan.prunings.filter((entry) => this.isFolded(entry)).map(({ source_skill }) => source_skill);
-    const isLive = (name: string) => !folded.includes(name);
+    const isUnfolded = (name: string) => !folded.includes(name);
     const steps = [
-      ...plan.new_skills.filter(({ name }) => isLive(name)).map((entry) => () => this.create(entry)),
-      ...plan.revisions.filter(({ target_skill }) => isLive(target_skill)).map((entry) => () => this.revise(entry)),
+      ...plan.new_skills.filter(({ name }) => isUnfolded(name)).map((entry) => () => this.createSkill(entry)),
+      ...plan.revisions
+        .filter(({ target_skill }) => isUnfolded(target_skill))
+        .map((entry) => () => this.reviseSentence(entry)),
       ...plan.consolidations
-        .filter(({ target_skill }) => isLive(target_skill))
+        .filter(({ target_skill }) => isUnfolded(target_skill))
         .map((entry) => () => this.consolidate(entry)),
-      ...plan.prunings.filter(({ source_skill }) => isLive(source_skill)).map((entry) => () => this.fold(entry)),
+      ...plan.prunings
+        .filter(({ source_skill }) => isUnfolded(source_skill))
+        .map((entry) => () => this.foldSkill(entry)),
     ];
     const actions = steps.flatMap((step) => {
-      const before = this.edits.count;
+      const before = this.files.changeCount;
       const action = step();
-      return this.edits.count > before ? action : [];
+      return this.files.changeCount > before ? action : [];
     });
-    return { changes: this.edits.changes, actions, warnings: this.warnings };
+    return { changes: this.files.changes, actions, warnings: this.warnings };
   }
 
-  private create({ name, description, skill_body, source_lessons, initial_references }: Entry<'new_skills'>): string {
-    const editor = this.editor(name);
-    const lessons = this.sources(source_lessons);
+  private createSkill({
+    name,
+    description,
+    skill_body,
+    source_lessons,
+    initial_references,
+  }: Entry<'new_skills'>): string {
+    const editor = this.openSkill(name);
+    const lessons = this.resolveLessons(source_lessons);
     if (lessons.length < 2) throw new Refusal(`${name} rests on one lesson`, 'Give it two or more.');
     const wanted = {
       description: toOneLine(sanitiseSkillText(description)),
@@ -68,15 +78,15 @@ class Rehearsal {
     };
     const isNew = !editor.skill;
     if (isNew) editor.create(wanted.description, wanted.body, lessons);
-    else this.rewrite(editor, wanted);
+    else this.rewriteSkill(editor, wanted);
     for (const reference of initial_references)
-      editor.addReference(reference.filename, reference.summary, this.sources(reference.source_lessons));
+      editor.addReference(reference.filename, reference.summary, this.resolveLessons(reference.source_lessons));
     return `${isNew ? 'create' : 'rewrite'} ${name}, from ${formatCount(lessons.length, 'lesson')}`;
   }
 
-  /** For a skill that is there already: nothing if this very plan made it. Its old body is kept as a reference. */
-  private rewrite(editor: SkillEditor, wanted: { description: string; body: string; lessons: string[] }): void {
-    const { authorship, body, lessons } = editor.extendable();
+  /** Replaces an existing skill's body and keeps the old one as a reference, unless the skill already matches the plan. */
+  private rewriteSkill(editor: SkillEditor, wanted: { description: string; body: string; lessons: string[] }): void {
+    const { authorship, body, lessons } = editor.requireExtendable();
     const holdsLessons = wanted.lessons.every((path) => lessons.includes(path));
     if (holdsLessons && authorship === 'edited')
       this.warnings.push(`A person has edited ${editor.name}, so it keeps its body.`);
@@ -86,9 +96,9 @@ class Rehearsal {
     }
   }
 
-  private revise({ target_skill: name, old_text, new_text }: Entry<'revisions'>): string {
+  private reviseSentence({ target_skill: name, old_text, new_text }: Entry<'revisions'>): string {
     const line = `"${shorten(toOneLine(old_text), 120)}"`;
-    const result = this.editor(name).replace(old_text, new_text);
+    const result = this.openSkill(name).replaceAdvice(old_text, new_text);
     if (result === 'missing')
       throw new Refusal(`${name} does not say ${line}`, 'Give one of its sentences as old_text.');
     if (result === 'protected')
@@ -96,42 +106,38 @@ class Rehearsal {
     return `revise a line of ${name}`;
   }
 
-  private consolidate({
-    target_skill: name,
-    references_filename,
-    summary,
-    source_lessons,
-  }: Entry<'consolidations'>): string {
-    const editor = this.editor(name);
-    const held = editor.extendable().lessons;
-    const paths = this.sources(source_lessons);
+  private consolidate(entry: Entry<'consolidations'>): string {
+    const { target_skill: name, references_filename, summary, source_lessons } = entry;
+    const editor = this.openSkill(name);
+    const held = editor.requireExtendable().lessons;
+    const paths = this.resolveLessons(source_lessons);
     editor.addReference(references_filename, summary, paths);
     const added = this.survey.lessons.filter(({ path }) => paths.includes(path) && !held.includes(path));
-    editor.alsoCover(rankTopics(added).slice(0, NEW_TOPICS));
+    editor.addTopics(rankTopics(added).slice(0, MAX_NEW_TOPICS));
     return `add ${formatCount(paths.length, 'lesson')} to ${name}, in references/${references_filename}`;
   }
 
   private isFolded({ source_skill, into_umbrella, references_filename }: Entry<'prunings'>): boolean {
-    const reference = this.editor(into_umbrella).reference(references_filename);
-    return !this.editor(source_skill).skill && reference !== undefined;
+    const reference = this.openSkill(into_umbrella).readReference(references_filename);
+    return !this.openSkill(source_skill).skill && reference !== undefined;
   }
 
-  private fold({ source_skill, into_umbrella, references_filename }: Entry<'prunings'>): string {
+  private foldSkill({ source_skill, into_umbrella, references_filename }: Entry<'prunings'>): string {
     if (source_skill === into_umbrella)
       throw new Refusal(`${source_skill} cannot be folded into itself`, 'Name another umbrella.');
-    const umbrella = this.editor(into_umbrella);
-    umbrella.extendable();
-    this.editor(source_skill).foldInto(umbrella, references_filename);
-    umbrella.alsoCover([source_skill]);
+    const umbrella = this.openSkill(into_umbrella);
+    umbrella.requireExtendable();
+    this.openSkill(source_skill).foldInto(umbrella, references_filename);
+    umbrella.addTopics([source_skill]);
     return `fold ${source_skill} into ${into_umbrella}`;
   }
 
-  private editor(name: string): SkillEditor {
-    return new SkillEditor(name, this.edits, this.survey);
+  private openSkill(name: string): SkillEditor {
+    return new SkillEditor(name, this.files, this.survey);
   }
 
-  /** The lessons' paths from the checkout's root. One that is only in the memory so far is written out. */
-  private sources(given: string[]): string[] {
+  /** Returns the lessons' paths from the checkout's root, and stages a file for each one that is only in the memory. */
+  private resolveLessons(given: string[]): string[] {
     const { checkout, lessons, skills, unwritten } = this.survey;
     const isKnown = (path: string) =>
       lessons.some((lesson) => lesson.path === path) || skills.some((skill) => skill.lessons.includes(path));
@@ -143,7 +149,7 @@ class Rehearsal {
           `Name a file under ${LESSONS_FOLDER}/.`,
         );
       const text = unwritten.get(path);
-      if (text) this.edits.write(checkout, join(checkout, path), text);
+      if (text) this.files.write(checkout, join(checkout, path), text);
       return path;
     });
     return [...new Set(paths)];

@@ -1,31 +1,30 @@
-import { chmodSync, lstatSync, mkdirSync, readFileSync, readlinkSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
+import fs from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { listFileNames, TEMPORARY_FILE, writeAtomically } from '../../../lib/files/files';
 import { requireInside, resolveLinks } from '../../../lib/files/links';
 import type { FileChange, FileState } from './pass-table';
 
-/** Changes to a checkout's files, collected so that all are checked before the first is made. */
+/** File changes held in memory, so that all are checked before the first is written. Reads see the staged state. */
 export class StagedFiles {
   private readonly planned = new Map<string, FileChange>();
 
-  /** How many steps have changed something. */
-  count = 0;
+  changeCount = 0;
 
-  /** `checkout` is a real path. */
+  /** `checkout` must have no link in it. */
   constructor(private readonly checkout: string) {}
 
-  /** In the order in which to make them. */
+  /** In the order in which they must be written. */
   get changes(): FileChange[] {
     return [...this.planned.values()].filter(({ before, after }) => !isSameState(before, after));
   }
 
-  stateOf(file: string): FileState {
+  readState(file: string): FileState {
     const planned = this.planned.get(file);
     return planned ? planned.after : readFileState(file);
   }
 
   read(file: string): Buffer | undefined {
-    const state = this.stateOf(file);
+    const state = this.readState(file);
     return state?.type === 'file' ? Buffer.from(state.bytes, 'latin1') : undefined;
   }
 
@@ -33,7 +32,7 @@ export class StagedFiles {
   write(within: string, file: string, content: string | Buffer, newMode?: number): void {
     requireInside(within, file);
     const real = resolveLinks(file);
-    const old = this.stateOf(real);
+    const old = this.readState(real);
     this.makeFolder(dirname(real));
     this.set(real, {
       type: 'file',
@@ -48,27 +47,27 @@ export class StagedFiles {
 
   /** A link is removed, and never followed. */
   remove(path: string): void {
-    for (const entry of this.entriesIn(path)) this.remove(entry);
+    for (const entry of this.listEntries(path)) this.remove(entry);
     this.set(path, undefined);
   }
 
-  entriesIn(folder: string): string[] {
-    if (this.stateOf(folder)?.type !== 'folder') return [];
+  listEntries(folder: string): string[] {
+    if (this.readState(folder)?.type !== 'folder') return [];
     const planned = [...this.planned.keys()].filter((path) => dirname(path) === folder);
     return [...new Set([...listFileNames(folder).map((name) => join(folder, name)), ...planned])].filter((path) =>
-      this.stateOf(path),
+      this.readState(path),
     );
   }
 
   private makeFolder(folder: string): void {
-    if (this.stateOf(folder)) return;
+    if (this.readState(folder)) return;
     this.makeFolder(dirname(folder));
     this.set(folder, { type: 'folder' });
   }
 
   private set(path: string, after: FileState): void {
     const before = this.planned.has(path) ? this.planned.get(path)?.before : readFileState(path);
-    if (!isSameState(this.stateOf(path), after)) this.count++;
+    if (!isSameState(this.readState(path), after)) this.changeCount++;
     // A folder is made before what is in it, and removed after.
     this.planned.delete(path);
     this.planned.set(path, { path: relative(this.checkout, path), before, after });
@@ -76,19 +75,15 @@ export class StagedFiles {
 }
 
 export function readFileState(path: string): FileState {
-  const stats = statsOf(path);
-  if (!stats) return undefined;
-  if (stats.isSymbolicLink()) return { type: 'link', to: readlinkSync(path) };
-  if (stats.isDirectory()) return { type: 'folder' };
-  return { type: 'file', bytes: stats.isFile() ? readFileSync(path, 'latin1') : '', mode: stats.mode };
-}
-
-function statsOf(path: string) {
+  let stats: fs.Stats;
   try {
-    return lstatSync(path);
+    stats = fs.lstatSync(path);
   } catch {
-    return undefined; // It is missing, or a file stands where one of its folders should.
+    return undefined; // It is missing, or one of its parent folders is a file.
   }
+  if (stats.isSymbolicLink()) return { type: 'link', to: fs.readlinkSync(path) };
+  if (stats.isDirectory()) return { type: 'folder' };
+  return { type: 'file', bytes: stats.isFile() ? fs.readFileSync(path, 'latin1') : '', mode: stats.mode };
 }
 
 export function isSameState(one: FileState, other: FileState): boolean {
@@ -96,19 +91,19 @@ export function isSameState(one: FileState, other: FileState): boolean {
   return one?.type === other?.type && content(one) === content(other);
 }
 
-/** A folder that has gained files of somebody else's stays. */
+/** Also deletes temporary files that an interrupted write left. A folder is removed only if it is empty. */
 export function writeFileState(path: string, state: FileState): void {
   const [folder, now] = [dirname(path), readFileState(path)];
   for (const name of listFileNames(folder)) {
-    if (name !== basename(path) && name.replace(TEMPORARY_FILE, '') === basename(path)) rmSync(join(folder, name));
+    if (name !== basename(path) && name.replace(TEMPORARY_FILE, '') === basename(path)) fs.rmSync(join(folder, name));
   }
   if (isSameState(now, state)) return;
   if (state?.type === 'file') {
     writeAtomically(path, Buffer.from(state.bytes, 'latin1'));
-    if (state.mode !== undefined) chmodSync(path, state.mode);
-  } else if (state?.type === 'folder') mkdirSync(path);
-  // Windows lets anybody make a junction, and only some users a link.
-  else if (state?.type === 'link') symlinkSync(state.to, path, 'junction');
-  else if (now?.type !== 'folder') rmSync(path);
-  else if (listFileNames(path).length === 0) rmdirSync(path);
+    if (state.mode !== undefined) fs.chmodSync(path, state.mode);
+  } else if (state?.type === 'folder') fs.mkdirSync(path);
+  // On Windows a symbolic link needs a privilege, and a junction does not.
+  else if (state?.type === 'link') fs.symlinkSync(state.to, path, 'junction');
+  else if (now?.type !== 'folder') fs.rmSync(path);
+  else if (listFileNames(path).length === 0) fs.rmdirSync(path);
 }

@@ -14,7 +14,7 @@ import { type Item, parseItems } from './markdown';
 const MAX_LEAD_CHARACTERS = 1000;
 const MAX_DETAIL_CHARACTERS = 4000;
 const MISSION_CHARACTERS = 120;
-// The first of these that holds anything says what to do next time.
+// Headings in order of preference. The first that has items supplies the takeaways.
 const ADVICE = [
   /take-? ?aways?|^\W*(?:key )?lessons?(?: learned)?\W*$/,
   /^\W*(?:steering|(?:course )?corrections)/,
@@ -31,10 +31,10 @@ export interface Lesson {
   date: string;
   mission: string;
   tags: string[];
-  /** Each is Markdown: one line, then whatever stood under it. */
+  /** Each is Markdown: one line, followed by any lists, code or tables that belong to it. */
   takeaways: string[];
   failures: string[];
-  /** The fact that it was written from. */
+  /** Set if the lesson was written from a fact in the memory. */
   factId: string | undefined;
 }
 
@@ -47,18 +47,18 @@ export function parseLesson(path: string, text: string): Lesson {
   if (!date) throw new Unreadable('it needs a date, written as YYYY-MM-DD');
 
   const items = parseItems(redact(body), (title) => SECTIONS.some((known) => known.test(title)));
-  const under = (heading: RegExp) => items.filter(({ section }) => heading.test(section)).map(textOf);
-  const failures = under(FAILURES);
-  const takeaways = [...ADVICE.map(under), failures, under(/^$/)].find((found) => found.length > 0);
+  const listUnder = (heading: RegExp) => items.filter(({ section }) => heading.test(section)).map(formatTakeaway);
+  const failures = listUnder(FAILURES);
+  const takeaways = [...ADVICE.map(listUnder), failures, listUnder(/^$/)].find((found) => found.length > 0);
   if (!takeaways) throw new Unreadable('it has nothing under Takeaways, or under any other heading of a lesson');
 
-  const mission = toOneLine(redact(readTextField(fields.mission) ?? under(MISSION)[0] ?? ''));
-  const project = tagOf(readTextField(fields.project) ?? '');
+  const mission = toOneLine(redact(readTextField(fields.mission) ?? listUnder(MISSION)[0] ?? ''));
+  const project = normaliseTag(readTextField(fields.project) ?? '');
   return {
     path,
     date,
     mission: shorten(mission, MISSION_CHARACTERS),
-    tags: tagsIn(fields.tags).filter((tag) => tag !== project),
+    tags: readTags(fields.tags).filter((tag) => tag !== project),
     takeaways,
     failures: takeaways === failures ? [] : failures,
     factId: readTextField(fields.forge_fact),
@@ -69,25 +69,25 @@ function findDateInPath(path: string): string | undefined {
   return path.match(/\d{4}-\d\d-\d\d/g)?.find((day) => new Date(day).toJSON()?.startsWith(day));
 }
 
-function textOf({ lead, details }: Item): string {
+function formatTakeaway({ lead, details }: Item): string {
   const kept = details.map((detail) =>
     detail.length > MAX_DETAIL_CHARACTERS ? '(The lesson file has more.)' : detail,
   );
   return [shorten(lead, MAX_LEAD_CHARACTERS), ...kept].join('\n\n');
 }
 
-/** Text with no commas is a list of words. */
-function tagsIn(value: unknown): string[] {
+/** Text with no commas is split at spaces. */
+function readTags(value: unknown): string[] {
   const tags =
     typeof value === 'string' && !/[,;]/.test(value) ? readListField(value.replace(/\s+/g, ',')) : readListField(value);
-  return [...new Set(tags.map(tagOf))].filter(Boolean);
+  return [...new Set(tags.map(normaliseTag))].filter(Boolean);
 }
 
-function tagOf(text: string): string {
+function normaliseTag(text: string): string {
   return (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join('-');
 }
 
-/** A fact as a lesson file, and the name that the file wants below the lessons' folder. It holds no turn. */
+/** Returns a lesson file's text, which quotes no turn, and its path below the lessons' folder without `.md`. */
 export function formatLessonFile(
   fact: Fact,
   project: string,

@@ -8,7 +8,7 @@ import { MAX_DESCRIPTION_CHARACTERS, normaliseLessonPath } from './skill';
 
 const HEADING = '## Structured summary';
 
-// These two become paths, so nothing that could be a separator, a drive or a parent gets through.
+// Both names become paths, so they must not hold a separator, a drive or `..`.
 const folderName = z
   .string()
   .check(z.trim(), z.regex(/^(?=.{1,64}$)[a-z0-9]+(?:-[a-z0-9]+)*$/, 'must be kebab-case, of at most 64 characters'));
@@ -17,45 +17,47 @@ const fileName = z.string().check(
   z.regex(/^(?=.{1,100}$)[A-Za-z0-9][\w-]*(?:\.[\w-]+)*\.md$/, 'must be the plain name of a .md file'),
 );
 const text = z.string('must be text').check(z.trim(), z.minLength(1, 'must not be empty'));
-const listOf = <Entry extends z.ZodMiniType>(entry: Entry) =>
+const makeListSchema = <Entry extends z.ZodMiniType>(entry: Entry) =>
   z.pipe(
     z.transform((value) => value || []),
     z.array(entry, 'must be a list'),
   );
-const lessons = (least: number, message?: string) =>
+const makeLessonsSchema = (minimum: number, message?: string) =>
   z.pipe(
     z.transform((value) => [...new Set(readListField(value).map(normaliseLessonPath))]),
-    z.array(z.string()).check(z.minLength(least, message)),
+    z.array(z.string()).check(z.minLength(minimum, message)),
   );
 const rationale = z.nullish(z.string('must be text'));
 
 const planSchema = z.strictObject({
-  new_skills: listOf(
+  new_skills: makeListSchema(
     z.object({
       name: folderName,
       description: text.check(
         z.maxLength(MAX_DESCRIPTION_CHARACTERS, `must be at most ${MAX_DESCRIPTION_CHARACTERS} characters`),
       ),
-      source_lessons: lessons(2, 'must name two or more lessons: one alone makes no skill'),
+      source_lessons: makeLessonsSchema(2, 'must name two or more lessons: one alone makes no skill'),
       skill_body: text,
-      initial_references: listOf(z.object({ filename: fileName, summary: text, source_lessons: lessons(0) })),
+      initial_references: makeListSchema(
+        z.object({ filename: fileName, summary: text, source_lessons: makeLessonsSchema(0) }),
+      ),
       rationale,
     }),
   ),
-  consolidations: listOf(
+  consolidations: makeListSchema(
     z.object({
       target_skill: folderName,
       references_filename: fileName,
-      source_lessons: lessons(1, 'must name a lesson'),
+      source_lessons: makeLessonsSchema(1, 'must name a lesson'),
       summary: text,
       rationale,
     }),
   ),
-  prunings: listOf(
+  prunings: makeListSchema(
     z.object({ source_skill: folderName, into_umbrella: folderName, references_filename: fileName, rationale }),
   ),
-  /** Forge's own addition: a sentence of a skill, and what takes its place. */
-  revisions: listOf(z.object({ target_skill: folderName, old_text: text, new_text: text, rationale })),
+  /** Not part of the memory-forge format: replaces one sentence of a skill. */
+  revisions: makeListSchema(z.object({ target_skill: folderName, old_text: text, new_text: text, rationale })),
 });
 
 export type Plan = z.infer<typeof planSchema>;
@@ -83,7 +85,7 @@ export function validatePlan(value: unknown): Plan {
   throw new Unreadable(`${field.slice(1)} ${input === undefined ? 'is missing' : message}${found}`);
 }
 
-/** The fenced block under the heading; or the whole text, if it is nothing but YAML or JSON. */
+/** Reads the fenced block under the heading, or the whole text if that is bare YAML or JSON. */
 export function parsePlan(document: string): Plan {
   const lines = document.replace(/\r\n?/g, '\n');
   const start = lines.search(/^#+\s*Structured summary/im);

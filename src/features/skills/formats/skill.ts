@@ -16,11 +16,11 @@ const DECAY_DAYS = 90;
 export const MAX_DESCRIPTION_CHARACTERS = 500;
 
 export interface Skill {
-  /** That of its folder, which is what Claude Code lists. */
+  /** The folder's name, which is what Claude Code lists. */
   name: string;
   description: string;
   body: string;
-  /** `forged`: its body is as Forge wrote it. `edited`: a person has changed that since. */
+  /** `forged`: the body is as Forge wrote it. `edited`: a person has changed it. `foreign`: Forge did not write it. */
   authorship: 'forged' | 'edited' | 'foreign';
   lessons: string[];
   pinned: boolean;
@@ -33,7 +33,7 @@ export function parseSkill(name: string, text: string): Skill {
   const { fields } = parseMarkdown(text);
   const { body } = splitFrontMatter(text);
   const metadata = asObject(fields.metadata) ?? {};
-  // Git on Windows changes line ends, and that is nobody's edit.
+  // Git on Windows converts line ends, which does not count as an edit.
   const isAsWritten = [body, body.replaceAll('\r\n', '\n')]
     .map(sha256)
     .includes(readTextField(metadata.origin_hash) ?? '');
@@ -71,7 +71,7 @@ export function formatSkillFile(
   return formatMarkdown({ name, description, metadata }, body);
 }
 
-/** The file with more evidence behind it. Whatever is not given stays as it is, the body to the byte. */
+/** Updates the given fields. All others stay as they are, and so does the body, byte for byte, unless one is given. */
 export function reviseSkillFile(
   text: string,
   { lessons, at, body, description }: { lessons: string[]; at: string; body?: string; description?: string },
@@ -82,7 +82,7 @@ export function reviseSkillFile(
   if (body !== undefined) document.setIn(['metadata', 'origin_hash'], sha256(body.replaceAll('\r\n', '\n')));
   document.setIn(['metadata', 'source_lessons'], document.createNode(lessons));
   document.setIn(['metadata', 'forged_at'], at);
-  const withLineEnds = (part: string) => (old.yaml.includes('\r\n') ? part.replace(/\r?\n/g, '\r\n') : part);
+  const matchLineEnds = (part: string) => (old.yaml.includes('\r\n') ? part.replace(/\r?\n/g, '\r\n') : part);
   const head = `${text.startsWith('\ufeff') ? '\ufeff' : ''}---\n${document.toString({ lineWidth: 0 })}---`;
-  return withLineEnds(head) + (body === undefined ? old.body : withLineEnds(body));
+  return matchLineEnds(head) + (body === undefined ? old.body : matchLineEnds(body));
 }

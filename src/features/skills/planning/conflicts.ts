@@ -4,25 +4,28 @@ import { parseItems } from '../formats/markdown';
 import type { Skill } from '../formats/skill';
 import { type Advice, contradicts, parseAdvice } from './contradiction';
 
-/** What stands under these tells of the past, and gives no advice. */
+/** The sections under these headings describe the past, so their items are not read as advice. */
 export const HISTORY_HEADINGS = { failures: 'What went wrong', references: 'References', replaced: 'No longer holds' };
 
 const HISTORY = Object.values(HISTORY_HEADINGS).map((heading) => heading.toLowerCase());
-/** An item whose conflict has been settled by keeping both sides. */
+/** Matches an item that `--resolve narrow` has already given an exception. */
 const HAS_EXCEPTION = / Exception(?:, for work like "|: )/;
 
-/** A skill with the text of each file under its references/. */
 export interface SkillWithReferences extends Skill {
+  /** The text of each file under references/. */
   references: string[];
 }
 
 export interface Conflict {
   lesson: Lesson;
   skill: SkillWithReferences;
-  /** The lesson's sentence, and the skill's sentence that it goes against. */
+  /** The lesson's sentence, and the skill's sentence that it contradicts. */
   takeaway: string;
   statement: string;
 }
+
+/** All the conflicts between one lesson and one skill. */
+export type Dispute = [Conflict, ...Conflict[]];
 
 export function listSkillAdvice({ body, references }: SkillWithReferences): Advice[] {
   const items = [body, ...references].flatMap((markdown) => parseItems(markdown));
@@ -32,10 +35,10 @@ export function listSkillAdvice({ body, references }: SkillWithReferences): Advi
 
 export function findConflicts(lessons: Lesson[], skills: SkillWithReferences[]): Conflict[] {
   if (lessons.length === 0) return [];
-  const held = skills.flatMap((skill) => listSkillAdvice(skill).map((advice) => ({ skill, advice })));
+  const skillAdvice = skills.flatMap((skill) => listSkillAdvice(skill).map((advice) => ({ skill, advice })));
   return lessons.flatMap((lesson) => {
     const takeaways = lesson.takeaways.flatMap(parseAdvice);
-    return held.flatMap(({ skill, advice }) => {
+    return skillAdvice.flatMap(({ skill, advice }) => {
       const against = takeaways.find((takeaway) => contradicts(takeaway, advice));
       return against ? { lesson, skill, takeaway: against.text, statement: advice.text } : [];
     });
@@ -47,7 +50,7 @@ export function appendException(statement: string, takeaway: string, mission: st
   return `${statement}${stop} Exception${mission ? `, for work like "${mission}"` : ''}: ${takeaway}`;
 }
 
-/** The document with a sentence of its advice replaced. Its history and its quotations stay as they are. */
+/** Replaces a sentence of advice, once in each section, and drops emptied items. History sections and quotations stay. */
 export function replaceSentence(markdown: string, oldText: string, newText: string): string {
   const end = /\w$/.test(oldText) ? '(?![ \\t]*\\w)' : '';
   const sentence = new RegExp(`(?<!^>.*|[A-Za-z][ \\t]*)${makePhrasePattern(oldText).source}${end}`, 'gm');

@@ -2,20 +2,20 @@ import { type Position, parsePosition, parseWordList } from '../../../facts/comp
 import { findRelation } from '../../../facts/compare/relation';
 import { extractTerms, findCommonTerms, measureCoverage } from '../../../lib/text/terms';
 
-/** These turn advice round, and "never skip" turns it back. */
+/** These verbs make a clause a ban ("skip the tests"), unless they are negated ("never skip the tests"). */
 const REVERSING = /^(?:(?:never|do not|don['’]t)\s+)?(?:stop|disable|skip|omit|forget|ignore|turn off)\b(?: to\b)?/i;
 const NEGATION = /^(?:never|do not|don['’]t)\s/i;
 const LIGHT_VERBS = 'run wrap put add write inside within prefer avoid enable every';
 const PROVISOS = 'without unless until except';
-const SAME_SUBJECT = 0.4;
+const MIN_SUBJECT_COVERAGE = 0.4;
 
 /** One clause of advice: what it is for or against, as terms in their order. */
 interface Stance {
   position: Position;
   isBan: boolean;
   terms: string[];
-  /** What "instead of …" or ", not …" passes over. */
-  passedOver: string[];
+  /** The terms after "instead of", "rather than" or ", not". */
+  rejected: string[];
 }
 
 export interface Advice {
@@ -24,7 +24,7 @@ export interface Advice {
   stances: Stance[];
 }
 
-/** The advice of a takeaway or of a skill's item, sentence by sentence. Only its first line counts. */
+/** Splits the first line of a takeaway or of a skill's item into sentences. */
 export function parseAdvice(text: string): Advice[] {
   const [lead = ''] = text.split('\n');
   return lead.split(/(?<=[.!]\*{0,2})\s+/).map((sentence) => ({
@@ -32,19 +32,19 @@ export function parseAdvice(text: string): Advice[] {
     stances: sentence
       .replaceAll('**', '')
       .split(/[;:]\s+|\s+[—–]\s+/)
-      .map(stanceOf),
+      .map(parseStance),
   }));
 }
 
-function stanceOf(clause: string): Stance {
+function parseStance(clause: string): Stance {
   const position = parsePosition({ kind: 'constraint', text: clause });
-  const telling = (terms: string[]) => terms.filter((term) => !parseWordList(LIGHT_VERBS).includes(term));
+  const dropLightVerbs = (terms: string[]) => terms.filter((term) => !parseWordList(LIGHT_VERBS).includes(term));
   const [reversing] = REVERSING.exec(clause) ?? [];
   const [, alternative = ''] = clause.split(/ instead of | rather than |, not /);
-  const passedOver = findCommonTerms(telling(extractTerms(alternative)), position.terms);
-  const dropped = [...extractTerms(reversing ?? ''), ...passedOver];
-  const terms = telling(position.terms).filter((term) => !dropped.includes(term));
-  return { position, terms, passedOver, isBan: reversing ? !NEGATION.test(reversing) : position.negative };
+  const rejected = findCommonTerms(dropLightVerbs(extractTerms(alternative)), position.terms);
+  const dropped = [...extractTerms(reversing ?? ''), ...rejected];
+  const terms = dropLightVerbs(position.terms).filter((term) => !dropped.includes(term));
+  return { position, terms, rejected, isBan: reversing ? !NEGATION.test(reversing) : position.negative };
 }
 
 export function contradicts(newer: Advice, older: Advice): boolean {
@@ -56,20 +56,25 @@ function areOpposed(newer: Stance, older: Stance): boolean {
   // "Never deploy without a backup" forbids only some deploys.
   if ([newer, older].some(({ position }) => position.sentence.hasWord(PROVISOS))) return false;
   if (newer.isBan !== older.isBan) return newer.isBan ? forbids(newer, older) : forbids(older, newer);
-  return !newer.isBan && (isOtherChoice(newer, older) || passesOver(newer, older) || passesOver(older, newer));
+  return (
+    !newer.isBan &&
+    (isOtherChoice(newer, older) || rejectsAlternative(newer, older) || rejectsAlternative(older, newer))
+  );
 }
 
 function forbids(ban: Stance, advice: Stance): boolean {
   const isAboutTool = ban.position.opposes.some(({ whole, technology }) => whole && technology);
   if (isAboutTool) return findRelation(ban.position, advice.position, false) === 'opposes';
-  // Another deed ("force push", "push") or a word on each side ("unit tests", "integration tests") makes two cases.
-  const own = (one: Stance, other: Stance) => one.terms.length - findCommonTerms(one.terms, other.terms).length;
-  const isSameDeed = ban.terms[0] === advice.terms[0] && ban.terms.length > 1;
-  const isBroader = own(ban, advice) === 0 && measureCoverage(advice.terms, ban.terms) >= SAME_SUBJECT;
-  // A ban on a special case contradicts advice that is just as exact, or that allows no exception.
-  const isExact = own(ban, advice) === 1 && advice.terms.length > 2;
-  const isException = own(advice, ban) === 0 && (isExact || advice.position.sentence.hasWord('always'));
-  return isSameDeed && (isBroader || isException);
+  // A different action ("force push", "push") or object ("unit tests", "integration tests") is no contradiction.
+  const countUnshared = (one: Stance, other: Stance) =>
+    one.terms.length - findCommonTerms(one.terms, other.terms).length;
+  const isSameAction = ban.terms[0] === advice.terms[0] && ban.terms.length > 1;
+  const isBroader =
+    countUnshared(ban, advice) === 0 && measureCoverage(advice.terms, ban.terms) >= MIN_SUBJECT_COVERAGE;
+  // A narrower ban contradicts advice only if that is nearly as specific, or says "always".
+  const isExact = countUnshared(ban, advice) === 1 && advice.terms.length > 2;
+  const isException = countUnshared(advice, ban) === 0 && (isExact || advice.position.sentence.hasWord('always'));
+  return isSameAction && (isBroader || isException);
 }
 
 /** Another tool for the same job, or another number for the same thing. */
@@ -79,9 +84,9 @@ function isOtherChoice(newer: Stance, older: Stance): boolean {
 }
 
 /** "Run tests serially, not in parallel" against "run tests in parallel". */
-function passesOver({ terms, passedOver }: Stance, other: Stance): boolean {
-  const context = other.terms.filter((term) => !passedOver.includes(term));
+function rejectsAlternative({ terms, rejected }: Stance, other: Stance): boolean {
+  const context = other.terms.filter((term) => !rejected.includes(term));
   return (
-    measureCoverage(passedOver, other.terms) === 1 && (context.length === 0 || measureCoverage(context, terms) > 0.6)
+    measureCoverage(rejected, other.terms) === 1 && (context.length === 0 || measureCoverage(context, terms) > 0.6)
   );
 }

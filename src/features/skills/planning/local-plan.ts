@@ -1,20 +1,21 @@
+// Plans that need no model.
 import { formatCount, slugify, takeStart } from '../../../lib/text/display';
 import type { Lesson } from '../formats/lesson';
 import { mergePlans, type Plan } from '../formats/plan';
 import { MAX_DESCRIPTION_CHARACTERS } from '../formats/skill';
 import type { Choice } from './choices';
 import type { Cluster } from './clusters';
-import { appendException, type Conflict, HISTORY_HEADINGS } from './conflicts';
+import { appendException, type Conflict, type Dispute, HISTORY_HEADINGS } from './conflicts';
 import { describeMission, formatAdvice, formatBody, formatDescription, formatSection, nameTheme } from './skill-text';
 import { rankTopics } from './themes';
 
 const MAX_NAME_CHARACTERS = 60;
 
-/** `takenNames` gains the names of the new skills. `month` is YYYY-MM. */
+/** Adds the new skills' names to `takenNames`. `month` is YYYY-MM. */
 export function planClusters(clusters: Cluster[], takenNames: Set<string>, month: string): Plan {
   const plans = clusters.map(({ lessons, skills: [umbrella, ...narrow] }): Partial<Plan> => {
     const theme = nameTheme(lessons);
-    if (!umbrella) return lessons.length > 1 ? { new_skills: [newSkill(lessons, theme, takenNames)] } : {};
+    if (!umbrella) return lessons.length > 1 ? { new_skills: [planNewSkill(lessons, theme, takenNames)] } : {};
     const prunings = narrow.map(({ name }) => ({
       source_skill: name,
       into_umbrella: umbrella.name,
@@ -22,67 +23,66 @@ export function planClusters(clusters: Cluster[], takenNames: Set<string>, month
       rationale: 'Both are about the same theme.',
     }));
     const rationale = `${formatCount(lessons.length, 'lesson')} on the theme of this skill.`;
-    const added = { ...reference(umbrella.name, lessons, month), summary: formatAdvice(lessons), rationale };
+    const added = { ...planReference(umbrella.name, lessons, month), summary: formatAdvice(lessons), rationale };
     return { prunings, consolidations: lessons.length > 0 ? [added] : [] };
   });
   return mergePlans(...plans);
 }
 
-function newSkill(lessons: Lesson[], theme: string, takenNames: Set<string>): Plan['new_skills'][number] {
+function planNewSkill(lessons: Lesson[], theme: string, takenNames: Set<string>): Plan['new_skills'][number] {
   return {
-    name: freeName(`${slugify(theme) || 'project'}-lessons`, takenNames),
+    name: reserveName(`${slugify(theme) || 'project'}-lessons`, takenNames),
     description: formatDescription(lessons),
-    source_lessons: pathsOf(lessons),
+    source_lessons: lessons.map(({ path }) => path),
     skill_body: formatBody(`lessons about ${theme}`, lessons),
     initial_references: [],
     rationale: `${formatCount(lessons.length, 'lesson')} share the theme "${theme}".`,
   };
 }
 
-function reference(skill: string, lessons: Lesson[], month: string) {
+function planReference(skill: string, lessons: Lesson[], month: string) {
   const topic = slugify(lessons.length === 1 ? (lessons[0]?.mission ?? '') : nameTheme(lessons)) || 'lessons';
-  return { target_skill: skill, references_filename: `${month}-${topic}.md`, source_lessons: pathsOf(lessons) };
+  return {
+    target_skill: skill,
+    references_filename: `${month}-${topic}.md`,
+    source_lessons: lessons.map(({ path }) => path),
+  };
 }
 
-/** What carries out one choice, for conflicts that are all between one lesson and one skill. */
-export function planChoice(
-  conflicts: [Conflict, ...Conflict[]],
-  choice: Choice,
-  takenNames: Set<string>,
-  month: string,
-): Plan {
+/** Plans the user's choice about the conflicts between one lesson and one skill. */
+export function planChoice(conflicts: Dispute, choice: Choice, takenNames: Set<string>, month: string): Plan {
   const [{ lesson, skill }] = conflicts;
   const statements = conflicts.map(({ statement }) => statement);
   const mission = describeMission(lesson);
-  if (choice === 'branch') return mergePlans({ new_skills: [branch(conflicts, takenNames)] });
+  if (choice === 'branch') return mergePlans({ new_skills: [planBranch(conflicts, takenNames)] });
 
-  const exception = ({ statement, takeaway }: Conflict) => appendException(statement, takeaway, mission);
+  const formatException = ({ statement, takeaway }: Conflict) => appendException(statement, takeaway, mission);
   const revisions = conflicts.map((conflict) => ({
     target_skill: skill.name,
     old_text: conflict.statement,
-    new_text: choice === 'supersede' ? conflict.takeaway : exception(conflict),
+    new_text: choice === 'supersede' ? conflict.takeaway : formatException(conflict),
   }));
   const others = lesson.takeaways.filter((text) => !conflicts.some(({ takeaway }) => text.includes(takeaway)));
   const summary =
     choice === 'supersede'
       ? `${formatAdvice([lesson])}\n\n${formatSection(HISTORY_HEADINGS.replaced, statements)}`
-      : formatAdvice([{ ...lesson, takeaways: [...conflicts.map(exception), ...others] }]);
+      : formatAdvice([{ ...lesson, takeaways: [...conflicts.map(formatException), ...others] }]);
   const rationale = `The lesson contradicts the skill, and the choice was to ${choice} it.`;
   return mergePlans({
     revisions,
-    consolidations: [{ ...reference(skill.name, [lesson], month), summary, rationale }],
+    consolidations: [{ ...planReference(skill.name, [lesson], month), summary, rationale }],
   });
 }
 
-/** The new skill rests on both sides: the lesson that differs, and the lessons that it differs from. */
-function branch(conflicts: [Conflict, ...Conflict[]], takenNames: Set<string>): Plan['new_skills'][number] {
+/** The new skill's sources are the conflicting lesson and the old skill's lessons, since a skill needs two or more. */
+function planBranch(conflicts: Dispute, takenNames: Set<string>): Plan['new_skills'][number] {
   const [{ lesson, skill, takeaway }] = conflicts;
   const mission = describeMission(lesson);
   const topic = rankTopics([lesson]).find((word) => !`${skill.name} ${skill.description}`.toLowerCase().includes(word));
   const when = mission ? `for work like "${mission}"` : `where this applies: ${takeaway}`;
   const others = conflicts.map(({ statement }) => `> ${statement}`).join('\n>\n');
   return {
-    name: freeName(`${slugify(skill.name)}-${slugify(topic ?? mission) || 'variant'}`, takenNames),
+    name: reserveName(`${slugify(skill.name)}-${slugify(topic ?? mission) || 'variant'}`, takenNames),
     description: takeStart(`Use instead of the ${skill.name} skill ${when}`, MAX_DESCRIPTION_CHARACTERS),
     source_lessons: [lesson.path, ...skill.lessons],
     skill_body: `${formatBody(`where ${skill.name} does not apply`, [lesson])}\n\n## Elsewhere\n\nFor other work the ${skill.name} skill holds:\n\n${others}`,
@@ -91,14 +91,10 @@ function branch(conflicts: [Conflict, ...Conflict[]], takenNames: Set<string>): 
   };
 }
 
-function freeName(wanted: string, taken: Set<string>): string {
+function reserveName(wanted: string, taken: Set<string>): string {
   const stem = wanted.slice(0, MAX_NAME_CHARACTERS).replace(/-$/, '');
   let name = stem;
   for (let number = 2; taken.has(name); number++) name = `${stem}-${number}`;
   taken.add(name);
   return name;
-}
-
-function pathsOf(lessons: Lesson[]): string[] {
-  return lessons.map(({ path }) => path);
 }

@@ -8,33 +8,27 @@ import type { SkillWithReferences } from './conflicts';
 export const MAX_LESSONS = 60;
 const ITEMS_PER_LESSON = 8;
 
-const lessons = z.array(z.string());
-const rationale = z.string();
+const text = z.string();
+const lessons = z.array(text);
 
-/** The shape alone, as providers accept it. The answer is then checked as any other plan is. */
+/** The answer's schema has no constraints, since providers accept few. `validatePlan` checks the answer afterwards. */
 export const PLANNING = {
   maxTokens: 16_000,
   answer: z.object({
     new_skills: z.array(
-      z.object({
-        name: z.string(),
-        description: z.string(),
-        source_lessons: lessons,
-        skill_body: z.string(),
-        rationale,
-      }),
+      z.object({ name: text, description: text, source_lessons: lessons, skill_body: text, rationale: text }),
     ),
     consolidations: z.array(
       z.object({
-        target_skill: z.string(),
-        references_filename: z.string(),
+        target_skill: text,
+        references_filename: text,
         source_lessons: lessons,
-        summary: z.string(),
-        rationale,
+        summary: text,
+        rationale: text,
       }),
     ),
     prunings: z.array(
-      z.object({ source_skill: z.string(), into_umbrella: z.string(), references_filename: z.string(), rationale }),
+      z.object({ source_skill: text, into_umbrella: text, references_filename: text, rationale: text }),
     ),
   }),
   instructions: `You turn the lessons of a software project into skills that a coding agent loads when they apply.

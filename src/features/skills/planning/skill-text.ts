@@ -1,4 +1,4 @@
-// A skill in its lessons' own words.
+// Writes a skill's description and body from its lessons' own words, with no model.
 import { formatItemText } from '../../../facts/format';
 import { capitalise, shorten } from '../../../lib/text/display';
 import { keepLettersAndDigits } from '../../../lib/text/terms';
@@ -27,7 +27,7 @@ export function formatDescription(lessons: Lesson[]): string {
   return shorten(`This project's lessons about ${nameTheme(lessons)}. ${when}${origin}`, DESCRIPTION_CHARACTERS);
 }
 
-/** What the work was. Empty for a lesson from the memory, whose mission is only its takeaway again. */
+/** The lesson's mission, or empty if it only repeats a takeaway, as it does in a lesson from the memory. */
 export function describeMission({ mission, takeaways }: Lesson): string {
   const isTakeaway = takeaways.some((takeaway) =>
     keepLettersAndDigits(takeaway).startsWith(keepLettersAndDigits(mission)),
@@ -41,28 +41,25 @@ export function formatBody(title: string, lessons: Lesson[]): string {
   return `# ${capitalise(title)}\n\n${introduction}\n\n${formatAdvice(lessons)}`;
 }
 
-/** Each takeaway once, oldest first. */
+/** Lists each takeaway once, oldest first, then the failures and the advice that newer lessons overruled. */
 export function formatAdvice(lessons: Lesson[]): string {
-  const replaced = findOverruledAdvice(lessons);
-  const takeaways = oldestFirst(lessons).flatMap((lesson) => lesson.takeaways);
-  const holding = takeaways.map((text) =>
-    replaced.reduce((rest, { older }) => replaceSentence(rest, older, ''), text).trim(),
+  const overruled = findOverruledAdvice(lessons).map(({ older }) => older);
+  const takeaways = sortOldestFirst(lessons).flatMap((lesson) => lesson.takeaways);
+  const current = takeaways.map((text) =>
+    overruled.reduce((rest, older) => replaceSentence(rest, older, ''), text).trim(),
   );
   return [
-    formatSection('What to do', holding.filter(Boolean)),
+    formatSection('What to do', current.filter(Boolean)),
     formatSection(HISTORY_HEADINGS.failures, lessons.flatMap(({ failures }) => failures).slice(-MAX_FAILURES)),
-    formatSection(
-      HISTORY_HEADINGS.replaced,
-      replaced.map(({ older }) => older),
-    ),
+    formatSection(HISTORY_HEADINGS.replaced, overruled),
   ]
     .filter(Boolean)
     .join('\n\n');
 }
 
-/** Where two of these lessons disagree, the newer holds. Advice that a still newer lesson gives again stays. */
+/** Finds advice that a newer lesson contradicts, unless a still newer one gives it again. */
 export function findOverruledAdvice(lessons: Lesson[]): { older: string; newer: string }[] {
-  const dated = oldestFirst(lessons).flatMap((lesson) =>
+  const dated = sortOldestFirst(lessons).flatMap((lesson) =>
     lesson.takeaways.flatMap(parseAdvice).map((advice) => ({ lesson, advice })),
   );
   return dated.flatMap(({ lesson, advice }, index) => {
@@ -72,16 +69,16 @@ export function findOverruledAdvice(lessons: Lesson[]): { older: string; newer: 
   });
 }
 
-function oldestFirst(lessons: Lesson[]): Lesson[] {
+function sortOldestFirst(lessons: Lesson[]): Lesson[] {
   return lessons.toSorted((a, b) => a.date.localeCompare(b.date) || a.path.localeCompare(b.path));
 }
 
 export function formatSection(heading: string, items: string[]): string {
   const distinct = [...new Map(items.map((item) => [keepLettersAndDigits(item) || item, item])).values()];
-  return distinct.length > 0 ? `## ${heading}\n\n${distinct.map(listItem).join('\n')}` : '';
+  return distinct.length > 0 ? `## ${heading}\n\n${distinct.map(formatListItem).join('\n')}` : '';
 }
 
-function listItem(markdown: string): string {
+function formatListItem(markdown: string): string {
   const [lead = '', ...details] = markdown.split('\n');
   return [`- ${formatItemText(lead, lead.length)}`, ...details.map((line) => line && `  ${line}`)].join('\n');
 }
