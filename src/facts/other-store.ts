@@ -11,9 +11,9 @@ export function readOtherStore<Result>(file: string, work: (db: Database) => Res
   if (!existsSync(file)) return undefined;
   let db: Database | undefined;
   try {
-    const guest = openGuest(file);
-    db = guest;
-    return guest.read(() => (guest.count('PRAGMA user_version') <= FORMAT_VERSION ? work(guest) : undefined));
+    const opened = openWithoutChanging(file);
+    db = opened;
+    return opened.read(() => (opened.count('PRAGMA user_version') <= FORMAT_VERSION ? work(opened) : undefined));
   } catch {
     return undefined; // That project's own hooks and `forge doctor` report what is wrong with it.
   } finally {
@@ -21,13 +21,13 @@ export function readOtherStore<Result>(file: string, work: (db: Database) => Res
   }
 }
 
-function openGuest(file: string): Database {
+function openWithoutChanging(file: string): Database {
   let db: Database | undefined;
   try {
     // A read-only connection leaves an empty write-ahead log behind. Any other would, on closing,
     // fold a log that is already there into the file.
     db = new Database(file, LOCK_WAIT_MS, existsSync(`${file}-wal`));
-    // Aliases are all that a search reads and an older store lacks. The stand-in lives in this connection alone.
+    // An older store lacks the aliases table, which a search reads. This empty view exists only in this connection.
     if (!db.get("SELECT 1 FROM sqlite_master WHERE name = 'aliases'"))
       db.exec('CREATE TEMP VIEW aliases (alias, fact_id) AS SELECT NULL, NULL WHERE 0');
     db.exec('PRAGMA query_only = ON');

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { git } from '../support/files.mjs';
 import { scratchProject, startedSession } from '../support/scratch.mjs';
-import { eventually, factById, remember, startUi, useBrowser } from '../support/ui.mjs';
+import { eventually, factById, fakeBrowser, remember, startUi, startUiOnTerminal, useBrowser } from '../support/ui.mjs';
 
 const open = useBrowser();
 
@@ -52,6 +52,23 @@ test('takes the token out of the address, and survives a reload and a restart', 
   await page.getByRole('alert').waitFor({ state: 'detached' });
   expect(page.url()).toBe(`${ui.origin}/`);
 });
+
+test.runIf(process.platform === 'linux')(
+  'opens from the ticket that the browser was given, and after a reload',
+  async () => {
+    const project = scratchProject();
+    const page = await (await open(project)).page.context().newPage();
+    const { program, opened } = fakeBrowser(project);
+    project.env.BROWSER = program;
+    const { origin } = await startUiOnTerminal(project);
+    await eventually(opened).toContain('#ticket=');
+    await page.goto(opened());
+    await page.getByText('Nothing to tell yet').waitFor();
+    expect(page.url()).toBe(`${origin}/`);
+    await page.reload();
+    await page.getByText('Nothing to tell yet').waitFor();
+  },
+);
 
 test('searches, approves, edits, forgets and undoes by keyboard alone', async () => {
   const project = scratchProject();
@@ -217,10 +234,10 @@ test('pages through every fact once, across kinds', async () => {
 
   await press(page, '2');
   await eventually(() => texts('.row')).toHaveLength(50);
-  const firstPage = await texts('.row .notes code');
+  const firstPage = await texts('.row .labels code');
   await press(page, ']');
   await eventually(() => texts('.row')).toHaveLength(all.length - 50);
-  expect([...firstPage, ...(await texts('.row .notes code'))].sort()).toEqual(all.sort());
+  expect([...firstPage, ...(await texts('.row .labels code'))].sort()).toEqual(all.sort());
 });
 
 test('shows markup as text', async () => {

@@ -1,4 +1,9 @@
+import { spawn } from 'node:child_process';
+import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished } from 'vitest';
+import { put } from './files.mjs';
+import { FORGE } from './host.mjs';
 import { findChromium, launchChromium, launchUi, NO_CHROMIUM } from './launch-ui.mjs';
 
 const WAIT = { timeout: 20_000 };
@@ -8,6 +13,28 @@ export async function startUi(project, flags, program) {
   const ui = await launchUi(project, flags, program);
   onTestFinished(() => ui.child.kill('SIGKILL'));
   return ui;
+}
+
+/** `forge ui` with a terminal, which util-linux's `script` gives it. */
+export async function startUiOnTerminal(project, flags = '') {
+  const command = `exec "${process.execPath}" "${FORGE}" ui --json --port 0 ${flags}`;
+  const child = spawn('script', ['-qec', command, '/dev/null'], { cwd: project.dir, env: project.env });
+  onTestFinished(() => child.kill());
+  let output = '';
+  child.stdout.on('data', (chunk) => {
+    output += chunk;
+  });
+  await eventually(() => output).toContain('\n');
+  const { url, token } = JSON.parse(output.split('\n')[0]);
+  return { origin: new URL(url).origin, token, printed: () => output };
+}
+
+/** A program named xdg-open in the scratch folder, which writes down the address that it was given. */
+export function fakeBrowser(project) {
+  const log = join(project.scratch, 'opened');
+  const program = put(project.scratch, 'xdg-open', `#!/bin/sh\necho "$1" >> "${log}"\n`);
+  chmodSync(program, 0o755);
+  return { program, opened: () => (existsSync(log) ? readFileSync(log, 'utf8').trim() : '') };
 }
 
 export const remember = (project, text, kind) => JSON.parse(project.forge('remember', text, '--kind', kind, '--json'));

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { type RemoteHit, searchRemote } from '../../features/search/bridge';
+import { searchRemote } from '../../features/search/bridge';
+import type { RemoteHit } from '../../features/search/bridge-client';
 import { DEFAULT_HITS, type Hit, MAX_HITS, searchMemory } from '../../features/search/search';
 import { formatLocalTime, toOneLine } from '../../lib/text/display';
 import { addCommand, createLimitOption, inProject } from './options';

@@ -7,8 +7,15 @@ import { branchAt } from '../../workspace/locate';
 import { nameOf, type Project } from '../../workspace/open';
 import type { Occasion } from '../recall/brief/brief';
 import { briefLimitOf, previewBrief } from '../recall/recall';
-import { pageOf } from './paging';
-import { countActiveTensions, countByKind, countSessions, type FactFilter, factsOfKind, revisionOf } from './queries';
+import { readPage } from './paging';
+import {
+  countActiveTensions,
+  countByKind,
+  countSessions,
+  type FactFilter,
+  listFactsOfKind,
+  readRevision,
+} from './queries';
 import { readTensions } from './read';
 import type { FactPage, Overview, Page, ShownBrief, ShownFact, ShownTension } from './shapes';
 
@@ -21,12 +28,12 @@ export function readOverview(project: Project): Overview {
   const branch = branchAt(project.checkout);
   const active = countByKind(db, { isActive: true, words: [], ids: [] });
   const counts = {
-    facts: sum(active, KINDS),
+    facts: sumCounts(active, KINDS),
     tensions: countActiveTensions(db),
-    tasks: sum(active, ['task']),
+    tasks: sumCounts(active, ['task']),
     timeline: countSessions(db),
   };
-  return { name: toOneLine(nameOf(project)), branch, revision: `${revisionOf(db)} ${branch}`, counts };
+  return { name: toOneLine(nameOf(project)), branch, revision: `${readRevision(db)} ${branch}`, counts };
 }
 
 export function readShownBrief(project: Project, occasion: Occasion): ShownBrief {
@@ -34,31 +41,31 @@ export function readShownBrief(project: Project, occasion: Occasion): ShownBrief
   return { text, shown, leftOut, limit: briefLimitOf(project, occasion) };
 }
 
-export function shownFact(fact: Fact): ShownFact {
-  return { ...fact, text: toOneLine(fact.text), quote: toOneLine(fact.quote), notes: listFactDetails(fact, null) };
+export function toShownFact(fact: Fact): ShownFact {
+  return { ...fact, text: toOneLine(fact.text), quote: toOneLine(fact.quote), labels: listFactDetails(fact, null) };
 }
 
-/** Kind after kind. */
+/** One page of the facts that match, grouped by kind. */
 export function readFactPage(
   project: Project,
   wanted: { kind?: Kind; q: string; past: boolean; offset: number },
 ): FactPage {
   const { db } = project;
-  const filter = { isActive: !wanted.past, ...matching(project, wanted.q) };
+  const filter = { isActive: !wanted.past, ...buildSearchFilter(project, wanted.q) };
   const counts = countByKind(db, filter);
   const kinds = wanted.kind ? [wanted.kind] : KINDS;
-  const page = pageOf(sum(counts, kinds), wanted.offset, FACTS_PER_PAGE, ({ offset, limit }) =>
+  const page = readPage(sumCounts(counts, kinds), wanted.offset, FACTS_PER_PAGE, ({ offset, limit }) =>
     kinds.flatMap((kind, index) => {
-      const start = offset - sum(counts, kinds.slice(0, index));
+      const start = offset - sumCounts(counts, kinds.slice(0, index));
       const [from, to] = [Math.max(0, start), Math.min(start + limit, counts[kind] ?? 0)];
-      return from < to ? factsOfKind(db, kind, filter, { offset: from, limit: to - from }).map(shownFact) : [];
+      return from < to ? listFactsOfKind(db, kind, filter, { offset: from, limit: to - from }).map(toShownFact) : [];
     }),
   );
   return { ...page, counts };
 }
 
-/** The index knows stems and synonyms; plain letters also find a word that is only half typed. */
-function matching({ db }: Project, query: string): Omit<FactFilter, 'isActive'> {
+/** The full-text index finds stems and synonyms, and matching substrings finds a word that is only half typed. */
+function buildSearchFilter({ db }: Project, query: string): Omit<FactFilter, 'isActive'> {
   const { topics } = parseQuery(query);
   const indexed =
     topics.length > 0
@@ -67,7 +74,7 @@ function matching({ db }: Project, query: string): Omit<FactFilter, 'isActive'> 
   return { words: [...new Set(query.match(/\S+/g))], ids: indexed.map(({ id }) => id) };
 }
 
-/** Those that want an answer come first, the gravest and newest on top. */
+/** Unacknowledged tensions come first, then by severity, then newest first. */
 export function readTensionPage(project: Project, wantedOffset: number): Page<ShownTension> {
   const open = readTensions(project, false)
     .reverse()
@@ -76,11 +83,11 @@ export function readTensionPage(project: Project, wantedOffset: number): Page<Sh
         Number(a.status !== 'active') - Number(b.status !== 'active') ||
         SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
     );
-  return pageOf(open.length, wantedOffset, TENSIONS_PER_PAGE, ({ offset, limit }) =>
-    open.slice(offset, offset + limit).map((tension) => ({ ...tension, facts: tension.facts.map(shownFact) })),
+  return readPage(open.length, wantedOffset, TENSIONS_PER_PAGE, ({ offset, limit }) =>
+    open.slice(offset, offset + limit).map((tension) => ({ ...tension, facts: tension.facts.map(toShownFact) })),
   );
 }
 
-function sum(counts: FactPage['counts'], kinds: readonly Kind[]): number {
+function sumCounts(counts: FactPage['counts'], kinds: readonly Kind[]): number {
   return kinds.reduce((total, kind) => total + (counts[kind] ?? 0), 0);
 }

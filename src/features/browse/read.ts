@@ -45,17 +45,9 @@ export function readLog({ db }: Project, limit: number): LogEntry[] {
     id: subject,
     text: factById(db, subject)?.text,
   }));
-  const notes = loggedNotes(db, limit).map(
-    ({ at, factId, kind, text, replaces, refusal }): LogEntry => ({
-      type: 'note',
-      at,
-      id: factId,
-      kind,
-      text,
-      replaces,
-      refusal,
-    }),
-  );
+  const notes = loggedNotes(db, limit).map(({ at, factId: id, kind, text, replaces, refusal }): LogEntry => {
+    return { type: 'note', at, id, kind, text, replaces, refusal };
+  });
   const entries: LogEntry[] = [...recentTurns(db, limit).map(toShownTurn), ...notes, ...changes];
   return entries.sort((a, b) => Date.parse(a.at) - Date.parse(b.at)).slice(-limit);
 }

@@ -1,4 +1,4 @@
-// What a review of the memory shows. The browser's code imports these too, so nothing here may need Node.
+// What the page's API returns. The browser's code imports these too, so nothing here may need Node.
 import type { Fact, Kind, Tension } from '../../facts/facts';
 import type { Session, Speaker, TurnKind } from '../../store/turn';
 
@@ -11,7 +11,7 @@ export interface Page<Item> {
 }
 
 export interface ShownFact extends Fact {
-  notes: string[];
+  labels: string[];
 }
 
 export interface Overview {
@@ -37,11 +37,11 @@ export interface ShownBrief {
 }
 
 export interface FactPage extends Page<ShownFact> {
-  /** Of every kind, whichever was asked for. */
+  /** The matches of each kind, including kinds that are not on this page. */
   counts: Partial<Record<Kind, number>>;
 }
 
-export interface Passage {
+export interface TurnExcerpt {
   speaker: Speaker;
   kind: TurnKind;
   at: string;
@@ -50,10 +50,10 @@ export interface Passage {
   quote?: [start: number, end: number];
 }
 
-export interface Story {
+export interface FactDetails {
   fact: ShownFact;
   /** Empty for a fact that came from no turn. */
-  conversation: Passage[];
+  conversation: TurnExcerpt[];
   history: { what: string; at: string; words?: string }[];
   replaces: ShownFact[];
   replacedBy?: ShownFact;
@@ -66,7 +66,7 @@ export interface ShownCompaction {
   live: boolean;
   summarised: boolean;
   counts: Record<'kept' | 'dropped' | 'droppedAndRestored' | 'restored', number>;
-  /** The first of them, starting with those that Forge did not restore. */
+  /** The first of the dropped facts, starting with those that Forge did not restore. */
   dropped: { id: string; kind: Kind; text: string; restored: boolean }[];
 }
 

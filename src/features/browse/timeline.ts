@@ -1,26 +1,26 @@
 import { shorten, toOneLine } from '../../lib/text/display';
 import type { Project } from '../../workspace/open';
 import { type Compaction, listCompactions } from '../compactions/compactions';
-import { pageOf } from './paging';
-import { countSessions, latestSessions, sessionOutline } from './queries';
+import { readPage } from './paging';
+import { countSessions, listLatestSessions, summariseSession } from './queries';
 import type { Page, ShownCompaction, ShownSession } from './shapes';
 
 const SESSIONS_PER_PAGE = 10;
-const DROPPED_SHOWN = 50;
+const MAX_DROPPED_SHOWN = 50;
 const LINE_CHARACTERS = 200;
 
 export function readTimelinePage(project: Project, offset: number): Page<ShownSession> {
   const { db } = project;
-  return pageOf(countSessions(db), offset, SESSIONS_PER_PAGE, (range) =>
-    latestSessions(db, range).map((session) => {
-      const { opening, ...counts } = sessionOutline(db, session.id);
-      const shown = listCompactions(project, session.id).map(shownCompaction);
-      return { ...session, ...counts, opening: opening && line(opening), compactions: shown };
+  return readPage(countSessions(db), offset, SESSIONS_PER_PAGE, (range) =>
+    listLatestSessions(db, range).map((session) => {
+      const { opening, ...counts } = summariseSession(db, session.id);
+      const shown = listCompactions(project, session.id).map(toShownCompaction);
+      return { ...session, ...counts, opening: opening && toShortLine(opening), compactions: shown };
     }),
   );
 }
 
-function shownCompaction({ at, live, summarised, kept, dropped, restored }: Compaction): ShownCompaction {
+function toShownCompaction({ at, live, summarised, kept, dropped, restored }: Compaction): ShownCompaction {
   const restoredIds = new Set(restored.map(({ id }) => id));
   const marked = dropped
     .map((fact) => ({ ...fact, restored: restoredIds.has(fact.id) }))
@@ -31,10 +31,10 @@ function shownCompaction({ at, live, summarised, kept, dropped, restored }: Comp
     droppedAndRestored: marked.filter((fact) => fact.restored).length,
     restored: restored.length,
   };
-  const first = marked.slice(0, DROPPED_SHOWN).map((fact) => ({ ...fact, text: line(fact.text) }));
+  const first = marked.slice(0, MAX_DROPPED_SHOWN).map((fact) => ({ ...fact, text: toShortLine(fact.text) }));
   return { at, live, summarised, counts, dropped: first };
 }
 
-function line(text: string): string {
+function toShortLine(text: string): string {
   return shorten(toOneLine(text), LINE_CHARACTERS);
 }

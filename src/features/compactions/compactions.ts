@@ -15,7 +15,7 @@ import type { Turn } from '../../store/turn';
 import type { Project } from '../../workspace/open';
 import { createSummaryMatcher } from './summary-match';
 
-// A hook stores the summary just after the brief. A transcript dates it just before.
+// How far apart a summary and its brief may be. A hook stores the summary just after the brief; a transcript dates it before.
 const SUMMARY_WINDOW_MS = 60_000;
 
 export type NamedFact = Pick<Fact, 'id' | 'kind' | 'text'>;
@@ -23,11 +23,11 @@ export type NamedFact = Pick<Fact, 'id' | 'kind' | 'text'>;
 export interface Compaction {
   sessionId: string;
   at: string;
-  /** Forge's hook answered it. */
+  /** Forge's hook sent a brief after it. False for one that is known only from a transcript. */
   live: boolean;
   /** Its summary is known. If not, nothing can be said of what it kept. */
   summarised: boolean;
-  /** These two divide the facts that had been stated in the session, as they stood then. */
+  /** Each fact that had been stated in the session is in `kept` or in `dropped`, as it was at that time. */
   kept: NamedFact[];
   dropped: NamedFact[];
   /** Every fact in the brief that followed it. */
@@ -37,57 +37,59 @@ export interface Compaction {
 /** One session's, or every session's, oldest first. */
 export function listCompactions({ db }: Project, sessionId?: string): Compaction[] {
   return (sessionId === undefined ? compactedSessions(db) : [sessionId])
-    .flatMap((id) => compactionsIn(db, id))
+    .flatMap((id) => listSessionCompactions(db, id))
     .sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }
 
-function compactionsIn(db: Database, sessionId: string): Compaction[] {
-  const pairs = paired(restorationsOf(db, sessionId), summariesOf(db, sessionId));
+function listSessionCompactions(db: Database, sessionId: string): Compaction[] {
+  const pairs = pairWithSummaries(restorationsOf(db, sessionId), summariesOf(db, sessionId));
   if (pairs.length === 0) return [];
-  const stated = statedIn(db, sessionId);
+  const stated = listStatedFacts(db, sessionId);
   const history = memoise((id) => historyOf(db, id), Number.POSITIVE_INFINITY);
-  const keptBy = createSummaryMatcher();
-  const asOf = (at: string) => (id: string) => {
+  const matchSummary = createSummaryMatcher();
+  const readFactAt = (at: string) => (id: string) => {
     const isForgotten = history(id).some(({ type }) => type === 'forgotten');
     return (!isForgotten && foldFact(history(id).filter((event) => event.type === 'added' || event.at <= at))) || [];
   };
-  const named = ({ id, kind, text }: Fact) => ({ id, kind, text });
+  const toNamedFact = ({ id, kind, text }: Fact) => ({ id, kind, text });
 
   return pairs.map(({ at, restoration, summary }) => {
     const ids = new Set(summary ? stated.filter((fact) => fact.at <= at).map(({ id }) => id) : []);
-    const held = [...ids].flatMap(asOf(at)).filter(({ status }) => status === 'active');
-    const kept = new Set(held.filter(keptBy(summary?.text ?? '')));
+    const active = [...ids].flatMap(readFactAt(at)).filter(({ status }) => status === 'active');
+    const kept = new Set(active.filter(matchSummary(summary?.text ?? '')));
     return {
       sessionId,
       at,
       live: restoration !== undefined,
       summarised: summary !== undefined,
-      kept: [...kept].map(named),
-      dropped: held.filter((fact) => !kept.has(fact)).map(named),
-      restored: (restoration?.facts ?? []).flatMap(asOf(at)).map(named),
+      kept: [...kept].map(toNamedFact),
+      dropped: active.filter((fact) => !kept.has(fact)).map(toNamedFact),
+      restored: (restoration?.facts ?? []).flatMap(readFactAt(at)).map(toNamedFact),
     };
   });
 }
 
-/** A fork also carries what its parent had been told. */
-function statedIn(db: Database, sessionId: string): { id: string; at: string }[] {
+/** A forked session also counts what was stated in its parent before the fork. */
+function listStatedFacts(db: Database, sessionId: string): { id: string; at: string }[] {
   const session = sessionById(db, sessionId);
   const inherited = session?.parentId ? factsStatedIn(db, session.parentId) : [];
   return [...inherited.filter(({ at }) => session && at <= session.startedAt), ...factsStatedIn(db, sessionId)];
 }
 
-function paired(
+/** Pairs each brief that Forge sent with its compaction's summary. Either may lack the other. */
+function pairWithSummaries(
   restorations: Restoration[],
   summaries: Turn[],
 ): { at: string; restoration?: Restoration; summary?: Turn }[] {
-  const free = new Set(summaries);
+  const unpaired = new Set(summaries);
   const answered = restorations.map((restoration, index) => {
     const { at } = restoration;
-    const near = [...free].filter((turn) => Math.abs(Date.parse(turn.at) - Date.parse(at)) < SUMMARY_WINDOW_MS);
-    const next = restorations[index + 1]?.at ?? '9';
-    const summary = near.find((turn) => turn.at >= at && turn.at < next) ?? near.findLast((turn) => turn.at < at);
-    if (summary) free.delete(summary);
+    const near = [...unpaired].filter((turn) => Math.abs(Date.parse(turn.at) - Date.parse(at)) < SUMMARY_WINDOW_MS);
+    const next = restorations[index + 1]?.at;
+    const summary =
+      near.find((turn) => turn.at >= at && (!next || turn.at < next)) ?? near.findLast((turn) => turn.at < at);
+    if (summary) unpaired.delete(summary);
     return { at, restoration, summary };
   });
-  return [...answered, ...[...free].map((summary) => ({ at: summary.at, summary }))];
+  return [...answered, ...[...unpaired].map((summary) => ({ at: summary.at, summary }))];
 }

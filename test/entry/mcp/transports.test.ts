@@ -86,6 +86,7 @@ describe.each(['http', 'sse'])('over %s', (transport) => {
     for (const [status, headers, body] of [
       [401, {}],
       [401, { authorization: 'Bearer wrong' }],
+      [401, { authorization: 'Basic wrong' }],
       [403, { ...own, host: 'other.test' }],
       [403, { ...own, origin: 'http://other.test' }],
       [403, { ...own, origin: 'http://localhost:1' }],
@@ -98,6 +99,7 @@ describe.each(['http', 'sse'])('over %s', (transport) => {
     ])
       expect([headers, (await send(url, headers, body)).status]).toEqual([headers, status]);
     expect((await send(server.url, {}, '', 'GET')).status).toBe(401);
+    expect((await send(url, own, '', 'GET')).status).toBe(405);
     expect(await send(new URL('/health', url), {}, '', 'GET')).toEqual({ status: 200, text: '{"status":"ok"}' });
   });
 });
@@ -136,7 +138,7 @@ describe('the bridge', () => {
     const [project, team] = [scratchProject(), scratchProject()];
     team.forge('remember', POSTGRES);
     project.forge('remember', 'Back the database up daily.');
-    const key = 'a-key-for-this-test';
+    const key = 'a key, for th!s test';
     const env = {
       FORGE_MCP_BRIDGE: mode,
       FORGE_MCP_SERVER_CMD: `"${process.execPath}" "${FORGE}" mcp --project "${team.dir}"`,

@@ -1,21 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { put } from '../../support/files.mjs';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Access } from '../../../src/entry/web/access';
 import { FORGE } from '../../support/host.mjs';
 import { scratchProject } from '../../support/scratch.mjs';
-import { eventually, startUi } from '../../support/ui.mjs';
-
-/** A stand-in for the browser, which writes down the address that it was given. */
-function fakeBrowser(project) {
-  const opened = join(project.scratch, 'opened');
-  project.env.BROWSER = put(project.scratch, 'browser', `#!/bin/sh\necho "$1" >> "${opened}"\n`);
-  chmodSync(project.env.BROWSER, 0o755);
-  return () => (existsSync(opened) ? readFileSync(opened, 'utf8').trim() : '');
-}
+import { eventually, fakeBrowser, startUi, startUiOnTerminal } from '../../support/ui.mjs';
 
 async function printedUrl(child) {
   onTestFinished(() => child.kill());
@@ -32,18 +23,53 @@ test.each(['SIGINT', 'SIGTERM', 'SIGHUP'])('prints its address, and exits cleanl
   expect(await once(child, 'exit')).toEqual([0, null]);
 });
 
-// The flags are those of util-linux's `script`, which gives a command a terminal.
-test.runIf(process.platform === 'linux')('opens the browser only on a terminal, and not with --no-open', async () => {
-  const project = scratchProject();
-  const opened = fakeBrowser(project);
-  const onTerminal = (flags) => {
-    const command = `exec "${process.execPath}" "${FORGE}" ui --port 0 ${flags}`;
-    return printedUrl(spawn('script', ['-qec', command, '/dev/null'], { cwd: project.dir, env: project.env }));
-  };
-  await startUi(project);
-  await onTerminal('--no-open');
-  const url = await onTerminal('');
-  await eventually(opened).toBe(url);
+describe.runIf(process.platform === 'linux')('on a terminal', () => {
+  test('opens the browser with a ticket and no token, but not with --no-open', async () => {
+    const project = scratchProject();
+    const { program, opened } = fakeBrowser(project);
+    project.env.BROWSER = program;
+    await startUi(project);
+    await startUiOnTerminal(project, '--no-open');
+    const { origin, token } = await startUiOnTerminal(project);
+    await eventually(opened).toMatch(new RegExp(`^${origin}/#ticket=\\w+$`));
+    expect(opened()).not.toContain(token);
+
+    const ticket = opened().split('=')[1];
+    const redeem = (secret) => fetch(`${origin}/ticket/${secret}`, { method: 'POST' });
+    const statusWith = async (secret) =>
+      (await fetch(`${origin}/api/overview`, { headers: { authorization: `Bearer ${secret}` } })).status;
+    expect([await statusWith(ticket), (await redeem('wrong')).status]).toEqual([401, 401]);
+    const exchanged = await (await redeem(ticket)).json();
+    expect(await statusWith(exchanged.token)).toBe(200);
+    expect([(await redeem(ticket)).status, (await redeem(ticket)).status]).toEqual([401, 401]);
+    expect([await statusWith(exchanged.token), await statusWith(token)]).toEqual([401, 200]);
+  });
+
+  test("opens the system's browser if BROWSER is not set", async () => {
+    const project = scratchProject();
+    const { opened } = fakeBrowser(project);
+    project.env.PATH = `${project.scratch}:${project.env.PATH}`;
+    await startUiOnTerminal(project);
+    await eventually(opened).toContain('#ticket=');
+  });
+
+  test('says so, and goes on serving, if the browser cannot be started', async () => {
+    const project = scratchProject();
+    project.env.BROWSER = join(project.scratch, 'missing');
+    const { origin, printed } = await startUiOnTerminal(project);
+    await eventually(printed).toContain('Open the address above');
+    expect((await fetch(origin)).status).toBe(200);
+  });
+});
+
+test('a ticket expires after a minute', () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const access = new Access();
+  const ticket = access.issueTicket();
+  vi.advanceTimersByTime(61_000);
+  expect(access.redeemTicket(ticket)).toBeUndefined();
+  expect([...access.acceptedTokens]).toEqual([access.printedToken]);
 });
 
 test('moves on from a busy default port, with a token of its own', async () => {

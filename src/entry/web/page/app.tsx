@@ -1,8 +1,8 @@
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Overview, Undoable } from '../../../features/browse/shapes';
 import { shorten } from '../../../lib/text/display';
-import { StoryPanel } from './fact-panel';
-import { figure } from './format';
+import { FactPanel } from './fact-panel';
+import { formatNumber } from './format';
 import { Help } from './help';
 import { MemoryContext, type Notice, useMemory } from './memory';
 import { ActionButton, Failure } from './parts';
@@ -45,7 +45,7 @@ export function App() {
         <Failure message={fault} />
         {overview && <View query={query} />}
       </main>
-      {query.fact && <StoryPanel id={query.fact} />}
+      {query.fact && <FactPanel id={query.fact} />}
       <Toast notice={notice} undoable={overview?.undoable} dismiss={setNotice} />
     </MemoryContext.Provider>
   );
@@ -72,7 +72,7 @@ function Sidebar({ current, overview }: { current: string; overview: Overview | 
               aria-current={name === current && 'page'}
               aria-keyshortcuts={`${index + 1}`}
             >
-              {title} {count > 0 && <span class={`count ${name}`}>{figure(count)}</span>}
+              {title} {count > 0 && <span class={`count ${name}`}>{formatNumber(count)}</span>}
             </a>
           );
         })}
@@ -100,15 +100,8 @@ function UndoButton({ undoable: { change, event, text } }: { undoable: Undoable 
   );
 }
 
-function Toast({
-  notice,
-  undoable,
-  dismiss,
-}: {
-  notice?: Notice;
-  undoable?: Undoable;
-  dismiss(none: undefined): void;
-}) {
+function Toast(props: { notice?: Notice; undoable?: Undoable; dismiss(none: undefined): void }) {
+  const { notice, undoable, dismiss } = props;
   useEffect(() => {
     if (!notice || notice.isError) return;
     const timer = setTimeout(() => dismiss(undefined), NOTICE_MS);

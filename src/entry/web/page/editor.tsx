@@ -2,7 +2,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { KINDS, PRIORITIES, STRENGTHS } from '../../../facts/facts';
 import type { ShownFact } from '../../../features/browse/shapes';
 import { capitalise } from '../../../lib/text/display';
-import { KIND_NAMES } from './format';
+import { KIND_LABELS } from './format';
 import { useAct } from './memory';
 
 export function Editor({ fact, close }: { fact: ShownFact; close: () => void }) {
@@ -41,7 +41,7 @@ export function Editor({ fact, close }: { fact: ShownFact; close: () => void }) 
         <select name="kind" value={kind} onChange={({ currentTarget }) => setKind(currentTarget.value)}>
           {KINDS.map((option) => (
             <option key={option} value={option}>
-              {KIND_NAMES[option][0]}
+              {KIND_LABELS[option][0]}
             </option>
           ))}
         </select>

@@ -1,14 +1,14 @@
 // The panel that shows one fact: its quote in its conversation, and its history.
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Passage, ShownFact, Story } from '../../../features/browse/shapes';
+import type { FactDetails, ShownFact, TurnExcerpt } from '../../../features/browse/shapes';
 import { capitalise } from '../../../lib/text/display';
 import { EditableFact } from './fact';
-import { useAnswer } from './memory';
+import { useApiAnswer } from './memory';
 import { FactLink, Failure, KindLabel, Time } from './parts';
-import { linkTo } from './route';
+import { buildLink } from './route';
 
-export function StoryPanel({ id }: { id: string }) {
-  const { answer: story, error } = useAnswer<Story>('fact', { id });
+export function FactPanel({ id }: { id: string }) {
+  const { answer: details, error } = useApiAnswer<FactDetails>('fact', { id });
   const panel = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     const opener = document.activeElement;
@@ -16,48 +16,48 @@ export function StoryPanel({ id }: { id: string }) {
     element?.scrollTo(0, 0);
     element?.focus();
     return () => {
-      const isUnclaimed = element?.contains(document.activeElement) || document.activeElement === document.body;
+      const isFocusFree = element?.contains(document.activeElement) || document.activeElement === document.body;
       // On a narrow screen the list is hidden until the panel has gone.
-      if (isUnclaimed && opener instanceof HTMLElement)
+      if (isFocusFree && opener instanceof HTMLElement)
         queueMicrotask(() => document.activeElement === document.body && opener.focus());
     };
   }, [id]);
 
   return (
-    <aside ref={panel} class="story" aria-label="The chosen fact" tabIndex={-1}>
+    <aside ref={panel} class="fact-panel" aria-label="The chosen fact" tabIndex={-1}>
       <header>
-        {story && <KindLabel kind={story.fact.kind} />}
-        <a class="button" href={linkTo({ fact: undefined })} aria-keyshortcuts="Escape">
+        {details && <KindLabel kind={details.fact.kind} />}
+        <a class="button" href={buildLink({ fact: undefined })} aria-keyshortcuts="Escape">
           Close
         </a>
       </header>
       <Failure message={error} />
-      {story?.fact.id === id && <Details key={id} story={story} />}
+      {details?.fact.id === id && <Details key={id} details={details} />}
     </aside>
   );
 }
 
-function Details({ story: { fact, conversation, history, replaces, replacedBy } }: { story: Story }) {
+function Details({ details: { fact, conversation, history, replaces, replacedBy } }: { details: FactDetails }) {
   return (
     <>
       <div class="subject" data-item tabIndex={-1}>
         <EditableFact fact={fact} />
       </div>
-      <Related
+      <RelatedFacts
         title={fact.status === 'resolved' ? 'Settled by' : 'Replaced by'}
         facts={replacedBy ? [replacedBy] : []}
       />
-      <Related title="Takes the place of" facts={replaces} />
+      <RelatedFacts title="Takes the place of" facts={replaces} />
       <h3>Where it was said</h3>
       {!conversation.some(({ quote }) => quote) && (
         <figure>
           <blockquote dir="auto">{fact.quote}</blockquote>
-          <figcaption>{originOf(fact)}</figcaption>
+          <figcaption>{describeOrigin(fact)}</figcaption>
         </figure>
       )}
       <ol class="conversation">
-        {conversation.map((passage) => (
-          <Said key={passage.at + passage.kind} passage={passage} />
+        {conversation.map((turn) => (
+          <ConversationTurn key={turn.at + turn.kind} turn={turn} />
         ))}
       </ol>
       {fact.sharedIn && (
@@ -79,13 +79,13 @@ function Details({ story: { fact, conversation, history, replaces, replacedBy } 
   );
 }
 
-function originOf({ source }: ShownFact): string {
+function describeOrigin({ source }: ShownFact): string {
   if (source.author) return `Shared by ${source.author}, whose conversation stays on their machine`;
   if (source.speaker === 'agent') return 'Noted by the agent';
-  return source.sessionId ? 'Said in a session' : 'Entered in a terminal or through MCP';
+  return source.sessionId ? 'ConversationTurn in a session' : 'Entered in a terminal or through MCP';
 }
 
-function Related({ title, facts }: { title: string; facts: ShownFact[] }) {
+function RelatedFacts({ title, facts }: { title: string; facts: ShownFact[] }) {
   if (facts.length === 0) return null;
   return (
     <>
@@ -101,7 +101,7 @@ function Related({ title, facts }: { title: string; facts: ShownFact[] }) {
   );
 }
 
-function Said({ passage: { speaker, kind, at, text, quote } }: { passage: Passage }) {
+function ConversationTurn({ turn: { speaker, kind, at, text, quote } }: { turn: TurnExcerpt }) {
   const [start, end] = quote ?? [text.length, text.length];
   return (
     <li class={`${speaker} ${quote ? 'source' : ''}`}>

@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import { isApproved, type TaskState } from '../../../facts/facts';
 import type { ShownFact } from '../../../features/browse/shapes';
 import { Editor } from './editor';
-import { ActionButton, FactLink, selection, Time } from './parts';
+import { ActionButton, classIfSelected, FactLink, Time } from './parts';
 
 /** Facts under a heading for each group. They come sorted by group. */
 export function FactGroups({ facts, groupOf }: { facts: ShownFact[]; groupOf: (fact: ShownFact) => string }) {
@@ -15,7 +15,7 @@ export function FactGroups({ facts, groupOf }: { facts: ShownFact[]; groupOf: (f
             <h2 class={`kind ${members[0]?.kind}`}>{group}</h2>
             <ul class="card">
               {members.map((fact) => (
-                <li key={fact.id} class={`row ${selection(fact.id)}`} data-item={fact.id}>
+                <li key={fact.id} class={`row ${classIfSelected(fact.id)}`} data-item={fact.id}>
                   <EditableFact fact={fact} isLink />
                 </li>
               ))}
@@ -34,25 +34,25 @@ export function EditableFact({ fact, isLink }: { fact: ShownFact; isLink?: boole
     <>
       <div class="wording">
         {isLink ? <FactLink id={fact.id}>{fact.text}</FactLink> : <h2 dir="auto">{fact.text}</h2>}
-        <Notes fact={fact} />
+        <FactLabels fact={fact} />
       </div>
       <Actions fact={fact} edit={() => setEditing(true)} />
     </>
   );
 }
 
-export function Notes({ fact }: { fact: ShownFact }) {
+export function FactLabels({ fact }: { fact: ShownFact }) {
   const tags = [
     fact.status !== 'active' &&
       !(fact.state && fact.status === 'resolved') &&
       (fact.removed ? 'no longer shared' : fact.status),
     fact.commitment === 'leaning' && 'leaning',
-    ...fact.notes,
+    ...fact.labels,
     fact.sharedIn !== undefined && !fact.source.author && 'shared',
     fact.mentions > 1 && `said ${fact.mentions} times`,
   ].filter((tag) => tag !== false);
   return (
-    <p class="notes">
+    <p class="labels">
       <code>{fact.id}</code>
       <Time at={fact.source.at} parts="day" />
       {tags.map((tag) => (
@@ -67,7 +67,7 @@ export function Notes({ fact }: { fact: ShownFact }) {
 function Actions({ fact, edit }: { fact: ShownFact; edit: () => void }) {
   const { id, kind, status, state } = fact;
   const isActive = status === 'active';
-  const move = (to: TaskState, shortcut: string, text: string) => (
+  const renderMove = (to: TaskState, shortcut: string, text: string) => (
     <ActionButton action={{ type: 'move', id, state: to }} shortcut={shortcut} done={`Marked ${to.replace('_', ' ')}.`}>
       {text}
     </ActionButton>
@@ -84,10 +84,10 @@ function Actions({ fact, edit }: { fact: ShownFact; edit: () => void }) {
           Confirm
         </ActionButton>
       )}
-      {isActive && kind === 'task' && state !== 'in_progress' && move('in_progress', 's', 'Start')}
-      {isActive && kind === 'task' && move('done', 'd', 'Done')}
-      {isActive && kind === 'task' && move('dropped', 'x', 'Drop')}
-      {status === 'resolved' && (state === 'done' || state === 'dropped') && move('pending', 'r', 'Reopen')}
+      {isActive && kind === 'task' && state !== 'in_progress' && renderMove('in_progress', 's', 'Start')}
+      {isActive && kind === 'task' && renderMove('done', 'd', 'Done')}
+      {isActive && kind === 'task' && renderMove('dropped', 'x', 'Drop')}
+      {status === 'resolved' && (state === 'done' || state === 'dropped') && renderMove('pending', 'r', 'Reopen')}
       {isActive && (
         <button type="button" aria-keyshortcuts="e" title="Key: e" onClick={edit}>
           Edit

@@ -1,9 +1,9 @@
-// Keeps the page in step with the store, and changes it.
+// Polls the server for changes to the memory, and sends it the reader's actions.
 import { createContext } from 'preact';
 import { useCallback, useContext, useEffect, useRef, useState } from 'preact/hooks';
 import type { Overview } from '../../../features/browse/shapes';
 import type { Action } from '../actions';
-import { type Query, request, withQuery } from './requests';
+import { appendQuery, type Query, request } from './requests';
 
 const POLL_MS = 2000;
 
@@ -16,7 +16,7 @@ export interface Notice {
 
 interface Memory {
   overview?: Overview;
-  /** Resolves to whether it worked, and says `done` if so. */
+  /** Sends the action, and resolves to whether it worked. If so, `done` is shown as a notice. */
   act(action: Action, done: string): Promise<boolean>;
 }
 
@@ -28,23 +28,23 @@ export function useAct(): Memory['act'] {
 
 export function useMemory(notify: (notice: Notice) => void): Memory & { fault?: string } {
   const [state, setState] = useState<{ overview?: Overview; fault?: string }>({});
-  const latest = useRef(0);
+  const latestRequest = useRef(0);
   const isActing = useRef(false);
 
   const refresh = useCallback(async () => {
-    const turn = ++latest.current;
+    const requestNumber = ++latestRequest.current;
     const next = await request<Overview>('overview').then(
       (overview) => ({ overview, fault: undefined }),
       ({ message }: Error) => ({ fault: message }),
     );
-    if (turn !== latest.current) return;
+    if (requestNumber !== latestRequest.current) return;
     setState((old) => (JSON.stringify({ ...old, ...next }) === JSON.stringify(old) ? old : { ...old, ...next }));
   }, []);
 
   useEffect(() => {
     let timer: number;
     const poll = async () => {
-      if (!document.hidden || latest.current === 0) await refresh();
+      if (!document.hidden || latestRequest.current === 0) await refresh();
       timer = setTimeout(poll, POLL_MS);
     };
     poll();
@@ -71,9 +71,9 @@ export function useMemory(notify: (notice: Notice) => void): Memory & { fault?: 
 }
 
 /** An answer of the server's, fetched again whenever the memory changes. The last one stays until the next comes. */
-export function useAnswer<Answer>(name: string, query: Query): { answer?: Answer; error?: string } {
+export function useApiAnswer<Answer>(name: string, query: Query): { answer?: Answer; error?: string } {
   const revision = useContext(MemoryContext).overview?.revision;
-  const path = withQuery(name, query);
+  const path = appendQuery(name, query);
   const [state, setState] = useState<{ answer?: Answer; error?: string }>({});
   useEffect(() => {
     if (revision === undefined) return;

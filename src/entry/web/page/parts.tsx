@@ -4,10 +4,10 @@ import type { Kind } from '../../../facts/facts';
 import type { Page } from '../../../features/browse/shapes';
 import { capitalise } from '../../../lib/text/display';
 import type { Action } from '../actions';
-import { figure, KIND_NAMES, timeOf } from './format';
+import { formatNumber, formatTime, KIND_LABELS } from './format';
 import { useAct } from './memory';
 import type { Query } from './requests';
-import { currentRoute, linkTo } from './route';
+import { buildLink, readRoute } from './route';
 
 interface Parent {
   children?: ComponentChildren;
@@ -26,13 +26,17 @@ export function Heading({ title, about, children }: Parent & { title: string; ab
 }
 
 /** Links that each set the query's `name` to one value. No value is the default. */
-export function Choice(props: { label: string; name: string; options: [value: string | undefined, text: string][] }) {
+export function QueryLinks(props: {
+  label: string;
+  name: string;
+  options: [value: string | undefined, text: string][];
+}) {
   const { label, name, options } = props;
-  const chosen = currentRoute().query[name];
+  const chosen = readRoute().query[name];
   return (
     <nav class="choice" aria-label={label}>
       {options.map(([value, text]) => (
-        <a key={text} href={linkTo({ [name]: value, offset: undefined })} aria-current={value === chosen}>
+        <a key={text} href={buildLink({ [name]: value, offset: undefined })} aria-current={value === chosen}>
           {text}
         </a>
       ))}
@@ -54,44 +58,44 @@ export function ActionButton(props: Parent & { action: Action; done: string; sho
 
 export function FactLink({ id, children }: Parent & { id: string }) {
   return (
-    <a class="fact-link" href={linkTo({ fact: id })} dir="auto">
+    <a class="fact-link" href={buildLink({ fact: id })} dir="auto">
       {children}
     </a>
   );
 }
 
-export function selection(id: string): string {
-  return currentRoute().query.fact === id ? 'selected' : '';
+export function classIfSelected(id: string): string {
+  return readRoute().query.fact === id ? 'selected' : '';
 }
 
 export function KindLabel({ kind }: { kind: Kind }) {
-  return <span class={`kind ${kind}`}>{KIND_NAMES[kind][0]}</span>;
+  return <span class={`kind ${kind}`}>{KIND_LABELS[kind][0]}</span>;
 }
 
-export function Time({ at, parts }: { at: string; parts: Parameters<typeof timeOf>[1] }) {
-  return <time dateTime={at}>{timeOf(at, parts)}</time>;
+export function Time({ at, parts }: { at: string; parts: Parameters<typeof formatTime>[1] }) {
+  return <time dateTime={at}>{formatTime(at, parts)}</time>;
 }
 
 export function Pager({ page: { offset, size, total, items } }: { page: Page<unknown> }) {
   if (total <= size) return null;
-  const link = (changes: Query, shortcut: string, text: string) => (
-    <a class="button" href={linkTo(changes)} aria-keyshortcuts={shortcut}>
+  const renderLink = (changes: Query, shortcut: string, text: string) => (
+    <a class="button" href={buildLink(changes)} aria-keyshortcuts={shortcut}>
       {text}
     </a>
   );
   return (
     <nav class="pager" aria-label="Pages">
       <span>
-        {figure(offset + 1)}–{figure(offset + items.length)} of {figure(total)}
+        {formatNumber(offset + 1)}–{formatNumber(offset + items.length)} of {formatNumber(total)}
       </span>
-      {offset > 0 && link({ offset: String(Math.max(0, offset - size)) }, '[', 'Previous')}
-      {offset + size < total && link({ offset: String(offset + size) }, ']', 'Next')}
+      {offset > 0 && renderLink({ offset: String(Math.max(0, offset - size)) }, '[', 'Previous')}
+      {offset + size < total && renderLink({ offset: String(offset + size) }, ']', 'Next')}
     </nav>
   );
 }
 
 /** One of Forge's own sentences, in which `backticks` mark a command. */
-function Sentence({ text }: { text: string }) {
+function TextWithCode({ text }: { text: string }) {
   return <>{text.split('`').map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part))}</>;
 }
 
@@ -100,7 +104,7 @@ export function Empty({ title, hint }: { title: string; hint: string }) {
     <div class="empty">
       <h2>{title}</h2>
       <p>
-        <Sentence text={hint} />
+        <TextWithCode text={hint} />
       </p>
     </div>
   );
@@ -110,7 +114,7 @@ export function Failure({ message }: { message: string | undefined }) {
   if (!message) return null;
   return (
     <p class="failure" role="alert">
-      <Sentence text={/^[a-z]+ /.test(message) ? capitalise(message) : message} />
+      <TextWithCode text={/^[a-z]+ /.test(message) ? capitalise(message) : message} />
     </p>
   );
 }

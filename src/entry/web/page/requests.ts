@@ -41,7 +41,7 @@ function readToken(): string | null {
   }
 }
 
-export function withQuery(path: string, query: Query): string {
+export function appendQuery(path: string, query: Query): string {
   const given = Object.entries(query).filter((entry): entry is [string, string] => Boolean(entry[1]));
   return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
 }

@@ -1,16 +1,16 @@
 // The view, its filters and the open fact are all in the fragment, so that Back and a reload keep them.
 import { useEffect, useState } from 'preact/hooks';
-import { type Query, withQuery } from './requests';
+import { appendQuery, type Query } from './requests';
 
-export function currentRoute(): { view: string; query: Query } {
+export function readRoute(): { view: string; query: Query } {
   const [view, query] = location.hash.slice(1).split('?');
   return { view: view || 'brief', query: Object.fromEntries(new URLSearchParams(query)) };
 }
 
-export function useRoute(): ReturnType<typeof currentRoute> {
-  const [route, setRoute] = useState(currentRoute);
+export function useRoute(): ReturnType<typeof readRoute> {
+  const [route, setRoute] = useState(readRoute);
   useEffect(() => {
-    const follow = () => setRoute(currentRoute());
+    const follow = () => setRoute(readRoute());
     addEventListener('hashchange', follow);
     follow();
     return () => removeEventListener('hashchange', follow);
@@ -19,7 +19,7 @@ export function useRoute(): ReturnType<typeof currentRoute> {
 }
 
 /** The present view, with some of its query changed. */
-export function linkTo(changes: Query): string {
-  const { view, query } = currentRoute();
-  return withQuery(`#${view}`, { ...query, ...changes });
+export function buildLink(changes: Query): string {
+  const { view, query } = readRoute();
+  return appendQuery(`#${view}`, { ...query, ...changes });
 }

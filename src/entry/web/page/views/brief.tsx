@@ -1,9 +1,9 @@
 import type { ShownBrief } from '../../../../features/browse/shapes';
-import { amount, figure } from '../format';
-import { useAnswer } from '../memory';
-import { Choice, Empty, Failure, Heading, selection } from '../parts';
+import { formatAmount, formatNumber } from '../format';
+import { useApiAnswer } from '../memory';
+import { classIfSelected, Empty, Failure, Heading, QueryLinks } from '../parts';
 import type { Query } from '../requests';
-import { linkTo } from '../route';
+import { buildLink } from '../route';
 
 const OCCASIONS: [string | undefined, string][] = [
   [undefined, 'Session start'],
@@ -12,11 +12,11 @@ const OCCASIONS: [string | undefined, string][] = [
 ];
 
 export function BriefView({ query }: { query: Query }) {
-  const { answer: brief, error } = useAnswer<ShownBrief>('brief', { for: query.for });
+  const { answer: brief, error } = useApiAnswer<ShownBrief>('brief', { for: query.for });
   return (
     <>
       <Heading title="Brief" about="Exactly what the model would be given now.">
-        <Choice label="Occasion" name="for" options={OCCASIONS} />
+        <QueryLinks label="Occasion" name="for" options={OCCASIONS} />
       </Heading>
       <Failure message={error} />
       {brief && !/^## /m.test(brief.text) && (
@@ -41,10 +41,10 @@ function Budget({ brief: { text, limit, shown, leftOut } }: { brief: ShownBrief 
   return (
     <div class="budget">
       <p>
-        <strong>{figure(text.length)}</strong> of {figure(limit)} characters
+        <strong>{formatNumber(text.length)}</strong> of {formatNumber(limit)} characters
       </p>
       <p>
-        {amount(shown.length, 'fact')}, {leftOut > 0 ? figure(leftOut) : 'none'} left out
+        {formatAmount(shown.length, 'fact')}, {leftOut > 0 ? formatNumber(leftOut) : 'none'} left out
       </p>
       <progress max={limit} value={text.length} aria-label="Characters used" />
     </div>
@@ -59,7 +59,7 @@ function Line({ line }: { line: string }) {
 function FactLine({ line, id }: { line: string; id: string }) {
   const idStart = line.lastIndexOf('[');
   return (
-    <a class={`item ${selection(id)}`} href={linkTo({ fact: id })} data-item>
+    <a class={`item ${classIfSelected(id)}`} href={buildLink({ fact: id })} data-item>
       {line.slice(0, idStart)}
       <span class="id">{line.slice(idStart)}</span>
     </a>

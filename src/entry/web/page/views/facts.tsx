@@ -2,43 +2,43 @@ import { useEffect, useRef } from 'preact/hooks';
 import { KINDS } from '../../../../facts/facts';
 import type { FactPage } from '../../../../features/browse/shapes';
 import { FactGroups } from '../fact';
-import { figure, KIND_NAMES } from '../format';
+import { formatNumber, KIND_LABELS } from '../format';
 import { focusItem } from '../keys';
-import { useAnswer } from '../memory';
-import { Choice, Empty, Failure, Heading, Pager } from '../parts';
+import { useApiAnswer } from '../memory';
+import { Empty, Failure, Heading, Pager, QueryLinks } from '../parts';
 import type { Query } from '../requests';
-import { currentRoute, linkTo } from '../route';
+import { buildLink, readRoute } from '../route';
 
 const TYPING_PAUSE_MS = 120;
-const STANDINGS: [string | undefined, string][] = [
+const STATUS_OPTIONS: [string | undefined, string][] = [
   [undefined, 'Active'],
   ['true', 'Past'],
 ];
 
 export function FactsView({ query: { kind, q, past, offset } }: { query: Query }) {
-  const { answer: page, error } = useAnswer<FactPage>('facts', { kind, q, past, offset });
+  const { answer: page, error } = useApiAnswer<FactPage>('facts', { kind, q, past, offset });
   const all = Object.values(page?.counts ?? {}).reduce((sum, count) => sum + count, 0);
-  const chip = (value: string | undefined, text: string, count: number) => (
-    <a key={text} href={linkTo({ kind: value, offset: undefined })} aria-current={value === kind}>
-      {text} <span class="count">{figure(count)}</span>
+  const renderChip = (value: string | undefined, text: string, count: number) => (
+    <a key={text} href={buildLink({ kind: value, offset: undefined })} aria-current={value === kind}>
+      {text} <span class="count">{formatNumber(count)}</span>
     </a>
   );
   return (
     <>
       <Heading title="Facts" about={past ? 'What was replaced, settled or forgotten.' : 'Everything that Forge holds.'}>
-        <Choice label="Standing" name="past" options={STANDINGS} />
+        <QueryLinks label="Standing" name="past" options={STATUS_OPTIONS} />
       </Heading>
       <SearchBox text={q ?? ''} />
       <Failure message={error} />
       {page && (
         <>
           <nav class="chips" aria-label="Kinds">
-            {chip(undefined, 'All', all)}
+            {renderChip(undefined, 'All', all)}
             {KINDS.filter((one) => page.counts[one] || one === kind).map((one) =>
-              chip(one, KIND_NAMES[one][1], page.counts[one] ?? 0),
+              renderChip(one, KIND_LABELS[one][1], page.counts[one] ?? 0),
             )}
           </nav>
-          <FactGroups facts={page.items} groupOf={(fact) => KIND_NAMES[fact.kind][1]} />
+          <FactGroups facts={page.items} groupOf={(fact) => KIND_LABELS[fact.kind][1]} />
           {page.total === 0 &&
             (q ? (
               <Empty title="No fact matches" hint="`forge search` also looks through everything that was said." />
@@ -53,8 +53,8 @@ export function FactsView({ query: { kind, q, past, offset } }: { query: Query }
 }
 
 export function goToSearch(): void {
-  location.hash = currentRoute().view === 'facts' ? linkTo({ fact: undefined }) : 'facts';
-  // At once, and not when the browser gets to it, so that the next key already lands in the box.
+  location.hash = readRoute().view === 'facts' ? buildLink({ fact: undefined }) : 'facts';
+  // The browser fires this event later, by when the next key would have missed the box.
   dispatchEvent(new Event('hashchange'));
   queueMicrotask(() => document.querySelector<HTMLInputElement>('.search input')?.focus());
 }
@@ -69,7 +69,7 @@ function SearchBox({ text }: { text: string }) {
 
   const onInput = () => {
     clearTimeout(timer.current);
-    const search = () => location.replace(linkTo({ q: box.current?.value, offset: undefined }));
+    const search = () => location.replace(buildLink({ q: box.current?.value, offset: undefined }));
     timer.current = setTimeout(search, TYPING_PAUSE_MS);
   };
   const onKeyDown = (event: KeyboardEvent) => {

@@ -1,11 +1,11 @@
 import type { Page, ShownTension } from '../../../../features/browse/shapes';
-import { Notes } from '../fact';
-import { useAnswer } from '../memory';
-import { ActionButton, Empty, FactLink, Failure, Heading, KindLabel, Pager, selection } from '../parts';
+import { FactLabels } from '../fact';
+import { useApiAnswer } from '../memory';
+import { ActionButton, classIfSelected, Empty, FactLink, Failure, Heading, KindLabel, Pager } from '../parts';
 import type { Query } from '../requests';
 
 export function TensionsView({ query: { offset } }: { query: Query }) {
-  const { answer: page, error } = useAnswer<Page<ShownTension>>('tensions', { offset });
+  const { answer: page, error } = useApiAnswer<Page<ShownTension>>('tensions', { offset });
   return (
     <>
       <Heading title="Tensions" about="Facts that pull against each other. Keeping one replaces the other." />
@@ -25,7 +25,7 @@ function Tension({ tension: { id, severity, status, facts } }: { tension: ShownT
   return (
     <article class="card tension" aria-label={`Tension ${id}`} data-item tabIndex={-1}>
       <header>
-        <p class="notes">
+        <p class="labels">
           <span class={`tag ${severity}`}>{severity}</span>
           {status === 'acknowledged' && <span class="tag">acknowledged</span>}
           <code>{id}</code>
@@ -44,11 +44,11 @@ function Tension({ tension: { id, severity, status, facts } }: { tension: ShownT
       {facts.map((fact, index) => {
         const age = index === 0 ? 'older' : 'newer';
         return (
-          <div key={fact.id} class={`side ${selection(fact.id)}`}>
+          <div key={fact.id} class={`side ${classIfSelected(fact.id)}`}>
             <KindLabel kind={fact.kind} />
             <FactLink id={fact.id}>{fact.text}</FactLink>
             {!fact.quote.includes(fact.text) && <blockquote dir="auto">{fact.quote}</blockquote>}
-            <Notes fact={fact} />
+            <FactLabels fact={fact} />
             <ActionButton
               action={{ type: 'resolve', id, keep: fact.id }}
               shortcut={age.charAt(0)}

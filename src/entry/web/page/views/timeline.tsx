@@ -1,15 +1,15 @@
 import { useState } from 'preact/hooks';
 import type { Page, ShownCompaction, ShownSession } from '../../../../features/browse/shapes';
-import { amount, durationOf, figure, timeOf } from '../format';
-import { useAnswer } from '../memory';
-import { Empty, FactLink, Failure, Heading, KindLabel, Pager, selection, Time } from '../parts';
+import { formatAmount, formatDuration, formatNumber, formatTime } from '../format';
+import { useApiAnswer } from '../memory';
+import { classIfSelected, Empty, FactLink, Failure, Heading, KindLabel, Pager, Time } from '../parts';
 import type { Query } from '../requests';
 
 // A session's last compaction starts unfolded, unless that would bury the other sessions.
-const SHORT_LIST = 8;
+const MAX_UNFOLDED_FACTS = 8;
 
 export function TimelineView({ query: { offset } }: { query: Query }) {
-  const { answer: page, error } = useAnswer<Page<ShownSession>>('timeline', { offset });
+  const { answer: page, error } = useApiAnswer<Page<ShownSession>>('timeline', { offset });
   return (
     <>
       <Heading title="Timeline" about="Each session, and what its compactions dropped." />
@@ -27,7 +27,7 @@ export function TimelineView({ query: { offset } }: { query: Query }) {
 
 function Session({ session }: { session: ShownSession }) {
   const { startedAt, lastAt, opening, branch, compactions } = session;
-  const isOneDay = timeOf(startedAt, 'day') === timeOf(lastAt, 'day');
+  const isOneDay = formatTime(startedAt, 'day') === formatTime(lastAt, 'day');
   return (
     <li>
       <p class="when">
@@ -35,15 +35,15 @@ function Session({ session }: { session: ShownSession }) {
           <Time at={startedAt} parts="day" />
         </strong>
         <span>
-          <Time at={startedAt} parts="clock" />, for {durationOf(startedAt, lastAt)}
+          <Time at={startedAt} parts="clock" />, for {formatDuration(startedAt, lastAt)}
         </span>
       </p>
       <div class="card">
         <header data-item tabIndex={-1}>
           <h2 dir="auto">{opening ?? 'A session with no prompt'}</h2>
-          <p class="notes">
-            <span>{amount(session.prompts, 'prompt')}</span>
-            <span>{amount(session.facts, 'new fact')}</span>
+          <p class="labels">
+            <span>{formatAmount(session.prompts, 'prompt')}</span>
+            <span>{formatAmount(session.facts, 'new fact')}</span>
             {branch && <code>{branch}</code>}
             {session.parentId && <span class="tag">fork</span>}
             {session.endReason === null && <span class="tag good">open</span>}
@@ -65,7 +65,7 @@ function Session({ session }: { session: ShownSession }) {
 function Compaction(props: { compaction: ShownCompaction; isLast: boolean; isOneDay: boolean }) {
   const { compaction, isLast, isOneDay } = props;
   const { at, counts, dropped } = compaction;
-  const [isOpen, setOpen] = useState(isLast && dropped.length > 0 && dropped.length <= SHORT_LIST);
+  const [isOpen, setOpen] = useState(isLast && dropped.length > 0 && dropped.length <= MAX_UNFOLDED_FACTS);
   const shares = {
     kept: counts.kept,
     restored: counts.droppedAndRestored,
@@ -76,7 +76,7 @@ function Compaction(props: { compaction: ShownCompaction; isLast: boolean; isOne
       <strong>
         Compacted <Time at={at} parts={isOneDay ? 'clock' : 'both'} />
       </strong>
-      <span class="outcome">{outcomeOf(compaction)}</span>
+      <span class="outcome">{describeOutcome(compaction)}</span>
       {counts.kept + counts.dropped > 0 && (
         <span class="shares" aria-hidden="true">
           {Object.entries(shares).map(
@@ -92,16 +92,16 @@ function Compaction(props: { compaction: ShownCompaction; isLast: boolean; isOne
       <summary class="compaction" data-item>
         {outline}
       </summary>
-      {isOpen && <Dropped compaction={compaction} />}
+      {isOpen && <DroppedFacts compaction={compaction} />}
     </details>
   );
 }
 
-function Dropped({ compaction: { dropped, counts, live } }: { compaction: ShownCompaction }) {
+function DroppedFacts({ compaction: { dropped, counts, live } }: { compaction: ShownCompaction }) {
   return (
     <ul class="dropped">
       {dropped.map(({ id, kind, text, restored }) => (
-        <li key={id} class={selection(id)} data-item>
+        <li key={id} class={classIfSelected(id)} data-item>
           <KindLabel kind={kind} />
           <FactLink id={id}>{text}</FactLink>
           <span class={restored ? 'tag good' : 'tag significant'}>
@@ -110,23 +110,20 @@ function Dropped({ compaction: { dropped, counts, live } }: { compaction: ShownC
         </li>
       ))}
       {counts.dropped > dropped.length && (
-        <li class="notes">
-          And {figure(counts.dropped - dropped.length)} more, which <code>forge compactions --json</code> lists.
+        <li class="labels">
+          And {formatNumber(counts.dropped - dropped.length)} more, which <code>forge compactions --json</code> lists.
         </li>
       )}
     </ul>
   );
 }
 
-function outcomeOf({
-  live,
-  summarised,
-  counts: { kept, dropped, droppedAndRestored, restored },
-}: ShownCompaction): string {
-  const briefed = live ? ` Forge gave back ${amount(restored, 'fact')}.` : '';
+function describeOutcome({ live, summarised, counts }: ShownCompaction): string {
+  const { kept, dropped, droppedAndRestored, restored } = counts;
+  const briefed = live ? ` Forge gave back ${formatAmount(restored, 'fact')}.` : '';
   if (!summarised) return `Its summary is not known.${briefed}`;
   if (kept + dropped === 0) return `No fact had been stated yet.${briefed}`;
-  if (dropped === 0) return `The summary kept ${amount(kept, 'fact')}, and dropped none.`;
-  const rescue = live ? `; Forge restored ${figure(droppedAndRestored)}` : '';
-  return `The summary dropped ${figure(dropped)} of ${amount(kept + dropped, 'fact')}${rescue}.`;
+  if (dropped === 0) return `The summary kept ${formatAmount(kept, 'fact')}, and dropped none.`;
+  const rescue = live ? `; Forge restored ${formatNumber(droppedAndRestored)}` : '';
+  return `The summary dropped ${formatNumber(dropped)} of ${formatAmount(kept + dropped, 'fact')}${rescue}.`;
 }
