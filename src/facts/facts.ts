@@ -76,7 +76,7 @@ export interface Fact extends Statement {
   sharedIn?: string;
   /** It came from that file, and is resolved for as long as the file is gone. */
   removed?: true;
-  /** The extractor of format 1 or 2 inferred it, and nobody has confirmed it. It is listed, and never given to a model. */
+  /** Format 1 or 2 inferred it, and nobody has confirmed it. It is listed, but never given to a model. */
   guess?: true;
 }
 

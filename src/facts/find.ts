@@ -13,11 +13,12 @@ const VAGUE_WORDS = 'decision choice approve last latest previous idea plan opti
 
 /** A hint that fits no decision, or several. */
 export class UnclearHint extends Refusal {
-  constructor(
-    message: string,
-    readonly candidates: Fact[],
-  ) {
-    super(message, candidates.length > 0 ? 'Name one of these by its id:' : '`forge list --kind decision` shows them.');
+  readonly candidates: Fact[];
+
+  constructor(hint: string, problem: string, candidates: Fact[]) {
+    const cure = candidates.length > 0 ? 'Name one of these by its id:' : '`forge list --kind decision` shows them.';
+    super(`"${shortenInput(hint)}" ${problem}`, cure);
+    this.candidates = candidates.slice(0, MAX_CANDIDATES);
   }
 }
 
@@ -58,16 +59,9 @@ export function requireDecision(project: Project, idOrHint: string, isEligible: 
   const fitting = decisions.filter((fact) => measureFit(fact) === 1);
   const [only] = fitting;
   if (only && fitting.length === 1) return only;
-  if (only)
-    throw new UnclearHint(
-      `"${shortenInput(idOrHint)}" fits ${fitting.length} decisions`,
-      fitting.slice(0, MAX_CANDIDATES),
-    );
+  if (only) throw new UnclearHint(idOrHint, `fits ${fitting.length} decisions`, fitting);
   const candidates = decisions.filter(isEligible).sort((a, b) => measureFit(b) - measureFit(a));
-  throw new UnclearHint(
-    `"${shortenInput(idOrHint)}" does not clearly name a decision`,
-    candidates.slice(0, MAX_CANDIDATES),
-  );
+  throw new UnclearHint(idOrHint, 'does not clearly name a decision', candidates);
 }
 
 export function requireActive(fact: Fact): Fact {

@@ -23,6 +23,11 @@ export function parsePosition({ kind, text, origin }: Pick<Statement, 'kind' | '
   return { kind, isNote: origin === 'note', sentence: parseSentence(text), ...parseClaimOfText(text) };
 }
 
+/** A thing with a name that is itself chosen or refused, as in "use Redis". */
+export function isNamedChoice({ whole, names }: Thing): boolean {
+  return whole && names.length > 0;
+}
+
 export function shareAThing(left: Thing[], right: Thing[]): boolean {
   return left.some((one) => right.some((other) => isSameThing(one, other)));
 }
@@ -39,7 +44,7 @@ export function listPurposeTerms(claim: Claim): string[] {
 
 /** The terms that a text must have to be about this thing. "Postgres enums" is not Postgres. */
 export function listEssentialTerms(thing: Thing): string[] {
-  if (!thing.whole || thing.names.length === 0) return thing.terms;
+  if (!isNamedChoice(thing)) return thing.terms;
   const isPlural = /plugins|packages|modules|libraries/i.test(thing.label);
   const beside = [...listToolJobs([thing]), ...(isPlural ? [] : parseWordList(GENERIC_NOUNS))];
   return thing.terms.filter((term) => thing.names.includes(term) || !beside.includes(term));

@@ -2,7 +2,7 @@ import type { Thing } from '../../lib/language/claim';
 import type { Amendment, Draft } from '../events';
 import { type Fact, isApproved, type Severity, type Source, type Statement } from '../facts';
 import { isSaidAfter } from '../history/order';
-import { type Position, parsePosition, shareAThing } from './position';
+import { isNamedChoice, type Position, parsePosition, shareAThing } from './position';
 import { findRelation, isRelationTrusted, type Relation } from './relation';
 
 export interface Proposal extends Statement {
@@ -135,9 +135,7 @@ function decideEffect(
 
 /** Dropping Vue from "Vue and TypeScript on the frontend" leaves TypeScript chosen. */
 function planRemainder({ fact, position }: AffectedFact, newer: Position, newId: () => string): Draft[] {
-  const listed = (position.negative ? position.opposes : position.favours).filter(
-    ({ names, whole }) => whole && names.length > 0,
-  );
+  const listed = (position.negative ? position.opposes : position.favours).filter(isNamedChoice);
   const isHit = (thing: Thing) =>
     shareAThing([thing], [...newer.opposes, ...newer.favours]) ||
     newer.favours.some(({ technology }) => technology && technology.family === thing.technology?.family);
@@ -150,16 +148,7 @@ function planRemainder({ fact, position }: AffectedFact, newer: Position, newId:
   const hasOwnPurpose = / (?:for|as|on|in) /.test(clauses[0] ?? '');
   const tail = index === clauses.length - 1 && !hasOwnPurpose ? (clauses[index]?.split(gone.label)[1] ?? '') : '';
   const text = lead + clauses.toSpliced(Math.max(0, index - 1), 2).join('') + tail;
-  const { kind, quote, category, strength, scope, source } = fact;
-  const commitment = fact.commitment && 'leaning';
-  return [
-    {
-      type: 'added',
-      subject: newId(),
-      source,
-      statement: { kind, text, quote, confidence: 1, origin: 'outright', category, strength, scope, commitment },
-    },
-  ];
+  return [{ type: 'added', subject: newId(), source: fact.source, statement: deriveStatement(fact, text, fact.quote) }];
 }
 
 /** Completes a bare "let's go with Clerk" with the purpose of the question or choice that it replaces. */
@@ -207,4 +196,11 @@ function planAmendment(
     amendment.reason = statement.reason ?? fact.reason;
   }
   return Object.keys(amendment).length > 0 ? amendment : undefined;
+}
+
+/** A new statement of the same kind as `fact`. An approval is not passed on to it. */
+export function deriveStatement(fact: Fact, text: string, quote: string): Statement {
+  const { kind, category, strength, scope } = fact;
+  const commitment = fact.commitment && 'leaning';
+  return { kind, text, quote, confidence: 1, origin: 'outright', category, strength, scope, commitment };
 }

@@ -22,14 +22,14 @@ export type Relation = 'repeats' | 'settles' | 'opposes' | 'updates' | 'rivals';
 const MIN_PLAIN_COVERAGE = 0.6;
 const LIMIT_WORDS = 'max min limit cap under below within up exceed allow keep stay larger bigger longer less';
 // Facts of these kinds are compared only with facts of the same kind.
-const SELF_CONTAINED_KINDS: Kind[] = ['task', 'exploration', 'goal'];
+const SEPARATE_KINDS: Kind[] = ['task', 'exploration', 'goal'];
 
 /** `reverses` is true if the user spoke of a change of mind. */
 export function findRelation(newer: Position, older: Position, reverses: boolean): Relation | undefined {
   if (older.kind === 'exploration' && newer.kind !== 'exploration')
     return settlesQuestion(newer, older) ? 'settles' : undefined;
   if (keepLettersAndDigits(newer.sentence.text) === keepLettersAndDigits(older.sentence.text)) return 'repeats';
-  if (SELF_CONTAINED_KINDS.includes(newer.kind) || SELF_CONTAINED_KINDS.includes(older.kind)) {
+  if (SEPARATE_KINDS.includes(newer.kind) || SEPARATE_KINDS.includes(older.kind)) {
     if (newer.kind !== older.kind) return undefined;
     if (saysTheSame(newer, older)) return 'repeats';
     const areAims = newer.kind === 'goal' && newer.sentence.has('purpose') && older.sentence.has('purpose');
@@ -50,19 +50,12 @@ export function findRelation(newer: Position, older: Position, reverses: boolean
 export function isRelationTrusted(newer: Position, older: Position): boolean {
   if (!newer.isNote && !older.isNote) return true;
   const tools = [...older.favours, ...older.opposes].filter(({ technology }) => technology);
-  const isAboutOneTool =
-    older.focused && tools.length > 0 && tools.every(({ whole }) => whole) && countTools(older) === tools.length;
+  const namedTools = older.terms.filter((term) => technologyNamed(term));
+  const isOnlyAboutTools = tools.length > 0 && tools.every(({ whole }) => whole) && namedTools.length === tools.length;
   const withoutReason = extractTerms(older.sentence.text.split(/ because | since |[:;] /)[0] ?? '');
-  const isOption = older.kind === 'exploration' && tools.length > 0;
-  return (
-    isOption ||
-    (isAboutOneTool && older.favours.length <= 1) ||
-    measureCoverage(withoutReason, newer.sentence.terms) >= MIN_PLAIN_COVERAGE
-  );
-}
-
-function countTools({ terms }: Position): number {
-  return terms.filter((term) => technologyNamed(term)).length;
+  if (older.kind === 'exploration' && tools.length > 0) return true;
+  if (older.focused && isOnlyAboutTools && older.favours.length <= 1) return true;
+  return measureCoverage(withoutReason, newer.sentence.terms) >= MIN_PLAIN_COVERAGE;
 }
 
 function measureLikeness(left: string[], right: string[]): number {
@@ -97,12 +90,9 @@ function haveSameWordOrder(newer: Position, older: Position): boolean {
 
 /** Whether both name a purpose, the two share no term, and at least one says more than what the tool is for. */
 function haveDifferentPurposes(newer: Claim, older: Claim): boolean {
-  const bothSay = newer.purpose.length > 0 && older.purpose.length > 0;
-  return (
-    bothSay &&
-    findCommonTerms(newer.purpose, older.purpose).length === 0 &&
-    listPurposeTerms(newer).length + listPurposeTerms(older).length > 0
-  );
+  if (newer.purpose.length === 0 || older.purpose.length === 0) return false;
+  const saysMoreThanJob = listPurposeTerms(newer).length + listPurposeTerms(older).length > 0;
+  return saysMoreThanJob && findCommonTerms(newer.purpose, older.purpose).length === 0;
 }
 
 function repeatsOlder(newer: Position, older: Position): boolean {
@@ -117,12 +107,8 @@ function repeatsOlder(newer: Position, older: Position): boolean {
     mine.length > 0 &&
     mine.every((thing) => coversAnyOf([thing], theirs, older)) &&
     (!newer.negative || coversAnyOf(theirs, mine, newer));
-  if (
-    !isCovered ||
-    haveDifferentPurposes(newer, older) ||
-    (!newer.focused && measureCoverage(newer.terms, older.terms) < 0.6)
-  )
-    return false;
+  if (!isCovered || haveDifferentPurposes(newer, older)) return false;
+  if (!newer.focused && measureCoverage(newer.terms, older.terms) < 0.6) return false;
   if (!mine.every(({ whole }) => whole) && !haveSameWordOrder(newer, older)) return false;
   const [a, b] = [listPurposeTerms(newer), listPurposeTerms(older)];
   // "No Redis" says more than "no Redis for sessions"; "use Redis" says less than "use Redis for sessions".
@@ -150,14 +136,8 @@ function findNameChange(newer: Position, older: Position, reverses: boolean): Re
   const names = [...mine, ...theirs, ...newer.opposes].flatMap((thing) => thing.names);
   const [a = [], b = []] = [newer, older].map(({ terms }) => terms.filter((term) => !names.includes(term)));
   const [first, second] = [mine[0], theirs[0]];
-  if (
-    !first ||
-    !second ||
-    findCommonTerms(first.names, second.names).length > 0 ||
-    a.length < 2 ||
-    measureLikeness(a, b) < 1
-  )
-    return undefined;
+  if (!first || !second || findCommonTerms(first.names, second.names).length > 0) return undefined;
+  if (a.length < 2 || measureLikeness(a, b) < 1) return undefined;
   if (first.technology?.family !== second.technology?.family) return undefined;
   return reverses ? 'updates' : first.technology && 'rivals';
 }
@@ -223,9 +203,6 @@ function settlesQuestion(newer: Position, question: Position): boolean {
     families.includes(thing.technology?.family ?? '') && listEssentialTerms(thing).length === 1;
   if (newer.favours.some((thing) => thing.whole && (isOption(thing) || isRivalOfOptions(thing)))) return !elsewhere;
   if (!newer.focused) return false;
-  const restates = findCommonTerms(newer.terms, asked).length >= 3 && measureCoverage(newer.terms, asked) > 0.6;
-  return (
-    restates ||
-    (question.focused && newer.kind === 'decision' && measureLikeness(newer.purpose, question.purpose) > 0.5)
-  );
+  if (findCommonTerms(newer.terms, asked).length >= 3 && measureCoverage(newer.terms, asked) > 0.6) return true;
+  return question.focused && newer.kind === 'decision' && measureLikeness(newer.purpose, question.purpose) > 0.5;
 }

@@ -1,9 +1,16 @@
 import { extractTerms, findCommonTerms, measureCoverage } from '../../lib/text/terms';
 import type { Draft } from '../events';
-import { type Fact, isAgentsOwn, isApproved, type Statement } from '../facts';
+import { type Fact, isAgentsOwn, isApproved } from '../facts';
 import { isSaidAfter } from '../history/order';
-import { listEssentialTerms, type Position, parsePosition, parseWordList, shareAThing } from './position';
-import type { Outcome, Surroundings } from './reconcile';
+import {
+  isNamedChoice,
+  listEssentialTerms,
+  type Position,
+  parsePosition,
+  parseWordList,
+  shareAThing,
+} from './position';
+import { deriveStatement, type Outcome, type Surroundings } from './reconcile';
 
 /** A sentence that states no fact but changes a stored one, such as "the export is done" or "scratch that". */
 export interface Signal {
@@ -117,24 +124,14 @@ function findClearBest(facts: Fact[], measureFit: (fact: Fact) => number): Fact 
 /** True for "Remove Redis, we don't need it" if Redis is the only choice. A plain refusal becomes a fact instead. */
 function dropsChosenTool({ sentence }: Position, { favours }: Position): boolean {
   const topic = sentence.terms.filter((term) => !parseWordList(CLOSING_WORDING).includes(term));
-  const isPlainRefusal = sentence.has('drop', 'dismissal');
-  return (
-    !isPlainRefusal &&
-    sentence.has('negation') &&
-    favours.length === 1 &&
-    topic.length > 0 &&
-    topic.join() === favours[0]?.names.join()
-  );
+  if (sentence.has('drop', 'dismissal') || !sentence.has('negation')) return false;
+  return favours.length === 1 && topic.length > 0 && topic.join() === favours[0]?.names.join();
 }
 
 function namesRule(remark: Position, rule: Position): boolean {
   const said = extractTerms(remark.sentence.text);
-  if (
-    rule.opposes.some(
-      (thing) => thing.whole && thing.names.length > 0 && measureCoverage(listEssentialTerms(thing), said) === 1,
-    )
-  )
-    return true;
+  const namedThings = rule.opposes.filter(isNamedChoice);
+  if (namedThings.some((thing) => measureCoverage(listEssentialTerms(thing), said) === 1)) return true;
   const framing = extractTerms('forget drop ignore lift rule ban fine allowed applies longer scrap remove');
   const topic = said.filter((term) => !framing.includes(term));
   return (
@@ -159,13 +156,12 @@ function planNumberChange(remark: Position, candidates: Fact[], { justSaid, sour
     const label = wanted.unit
       ? wanted.label
       : old.label.replace(/^[$~£€]?[\w.,]+?(?=[a-z%]*$|\s)/i, () => wanted.label);
-    const { kind, category, strength, scope, commitment } = fact;
+
     const text = fact.text.replace(old.label, () => label);
-    const copied = { kind, category, strength, scope, commitment: commitment && ('leaning' as const) };
-    const statement: Statement = { ...copied, text, quote: remark.sentence.text, confidence: 1, origin: 'outright' };
+    const statement = deriveStatement(fact, text, remark.sentence.text);
     const id = newId();
     const added: Draft = { type: 'added', subject: id, statement, source };
-    if (commitment === 'locked')
+    if (fact.commitment === 'locked')
       return [added, { type: 'raised', subject: newId(), facts: [fact.id, id], severity: 'blocking' }];
     return [added, { type: 'superseded', subject: fact.id, by: id }];
   }

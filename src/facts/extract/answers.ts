@@ -42,11 +42,8 @@ export function resolveAnswers(passages: Passage[], agentSaid: string): Resolved
 /** A quick test that saves parsing the agent's message for most prompts. */
 function mayAnswer(sentence: Sentence): boolean {
   if (sentence.isQuestion || sentence.length > MAX_ANSWER_TOKENS) return false;
-  return (
-    findYesOrNo(sentence) !== undefined ||
-    sentence.nextPause(sentence.opening) - sentence.opening <= 8 ||
-    sentence.hasWord('option because')
-  );
+  const opensBriefly = sentence.nextPause(sentence.opening) - sentence.opening <= 8;
+  return opensBriefly || findYesOrNo(sentence) !== undefined || sentence.hasWord('option because');
 }
 
 /** What the user picked or typed for a question that the agent put to them directly. */
@@ -96,11 +93,8 @@ function readYesOrNo(proposal: string | undefined, answer: Sentence): AnswerRead
   // "OK, now run the tests" moves on without agreeing.
   const isAcknowledgement =
     answer.wordIs(stance.from, 'ok okay fine great perfect') && !answer.hasBetween(stance.to, from, 'yes');
-  if (
-    remark &&
-    (isAcknowledgement || answer.hasWord('now wait first', stance.to, from) || answer.wordIs(from, 'no not'))
-  )
-    return undefined;
+  const movesOn = isAcknowledgement || answer.hasWord('now wait first', stance.to, from);
+  if (remark && (movesOn || answer.wordIs(from, 'no not'))) return undefined;
   const isOneOffRequest = answer.frames.some((frame) => frame.from >= from && frame.action === 'chore');
   const addition = remark && !isOneOffRequest ? `, ${answer.hasWord('but', 0, from) ? 'but ' : ''}${remark}` : '';
   return { kind: 'decision', wording: proposal + addition };

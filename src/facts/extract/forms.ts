@@ -198,12 +198,8 @@ function defersWork(sentence: Sentence, clauses: Frame[]): boolean {
   const isJoint = sentence.wordIs(first.from, 'we lets') && (clauses.includes(first) || first.lead === 'proposal');
   const isAtEdge = sentence.isPause(deferral.to) || deferral.to === first.from;
   const workEnd = deferral.from >= first.object ? deferral.from : first.to;
-  return (
-    isJoint &&
-    isAtEdge &&
-    sentence.hasContent(first.object, workEnd) &&
-    !sentence.wordIs(first.verb, 'talk see be continue review')
-  );
+  const namesWork = sentence.hasContent(first.object, workEnd);
+  return isJoint && isAtEdge && namesWork && !sentence.wordIs(first.verb, 'talk see be continue review');
 }
 
 function classifyOtherLanguage(sentence: Sentence): Kind | undefined {

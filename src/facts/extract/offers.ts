@@ -40,17 +40,6 @@ const ASKING = new RegExp(
 );
 const ADVISING = new RegExp(`(?:^|[,:] )(?:${ADVISINGS.join('|')}) `, 'i');
 const GO_AHEAD = /\b(?:sounds?|agreed?|ok|okay|ahead|proceed|for you|think|sense|good|that|it|this)\b[ a-z]{0,8}\?$/i;
-const GERUNDS = new Map(
-  Object.entries({
-    using: 'use',
-    going: 'go',
-    switching: 'switch',
-    moving: 'move',
-    storing: 'store',
-    adopting: 'adopt',
-    keeping: 'keep',
-  }),
-);
 
 export function parseOffer(reply: string): Offer {
   const tail = takeEnd(reply, TAIL_CHARACTERS).replace(/\*\*|__/g, '');
@@ -73,7 +62,8 @@ export function parseProposedChoice(text: string, opening = ASKING): string | un
   const lead = opening.exec(text);
   if (!lead) return undefined;
   const rest = shorten(text.slice(lead.index + lead[0].length).replace(/[?.]$/, ''), MAX_CHOICE_CHARACTERS);
-  const sentence = new Sentence(rest.replace(/^\w+/, (word) => GERUNDS.get(word) ?? word));
+  const command = rest.replace(/^(us|mov|stor)ing\b/, '$1e').replace(/^(go|switch|adopt|keep)ing\b/, '$1');
+  const sentence = new Sentence(command);
   if (sentence.hasWord('or') || sentence.has('passing')) return undefined;
   if (sentence.frames[0]?.from === 0)
     return isDesign(sentence, /\bwe\b/i.test(lead[0])) ? capitalise(sentence.text) : undefined;

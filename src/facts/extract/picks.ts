@@ -45,12 +45,11 @@ export function readPickedOption(
   const isChore = startsWithVerb && option.frames[0]?.action === 'chore' && !option.wordIs(0, 'run do take go');
   if (isChore || !namesDesign(option) || (isAboutSession(`${question} ${topic.slice(-60)}`) && !option.hasTool()))
     return undefined;
-  if (either && answer.at(0, ['yes']) && !label) return undefined;
-  if (either)
-    return (
-      parseProposedChoice(`${picked}?`) ??
-      appendQuestion(label ? picked : answer.slice(answer.opening).replace(/,$/, ''), question)
-    );
+  if (either) {
+    if (answer.at(0, ['yes']) && !label) return undefined;
+    const wording = label ? picked : answer.slice(answer.opening).replace(/,$/, '');
+    return parseProposedChoice(`${picked}?`) ?? appendQuestion(wording, question);
+  }
 
   const purpose = /\b(?:for|to) [^.:?]{3,60}(?=[.:?]?$)/i.exec(topic.slice(-120))?.[0];
   // An option that needs a paragraph of the agent's to explain it makes no sense alone.

@@ -40,6 +40,7 @@ const CODE_LINE =
   /[;{}]\s{0,9}(?:$|\/\/)|^\s{0,40}(?:import|export|const|def|func|fn|class|return) \S{1,60} ?(?:from|[=({:])/;
 const PASTE_NOUN =
   /\b(?:e-?mail|message|log|logs|output|error|trace|docs?|documentation|readme|article|post|thread|comment|comments|review|reply|response|ticket|issue|text|snippet|transcript|guide|changelog|paragraph|says?|said|wrote|sent|posted|pasted?|got|getting|summari[sz]e|translate|proofread)\b[^:.]{0,40}:\s{0,9}$/i;
+const OWN_RULES_HEADING = /\b(?:rules?|my|our)\b[^.]{0,30}$|\b(?:must|always|never|should)\b/i;
 const OWN_OUTPUT = new RegExp(`\\[${ID_PATTERN}\\]\\s{0,9}$`);
 const SENTENCE_END = /[.!?]{1,9}["”’)]?\s+(?=\S)|[。！？\u3000]+/g;
 const ABBREVIATION = /(?:\b(?:e\.g|i\.e|vs|etc|approx|incl|z\.B)|^\d{1,2})$/i;
@@ -107,12 +108,7 @@ export function findProse(text: string, readsAll = false): Span[] {
     if (line.endsWith(':') && !block) {
       flush();
       heading = takeEnd(line, 80);
-      if (
-        PASTE_NOUN.test(heading) &&
-        !/\b(?:rules?|my|our)\b[^.]{0,30}$/i.test(heading) &&
-        !/\b(?:must|always|never|should)\b/i.test(heading)
-      )
-        paste = 'announced';
+      if (PASTE_NOUN.test(heading) && !OWN_RULES_HEADING.test(heading)) paste = 'announced';
     }
   }
   flush();

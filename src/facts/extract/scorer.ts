@@ -28,10 +28,8 @@ export function scaleFeatures(features: string[]): number[] {
 /** A logistic regression's estimate that a prompt holds something lasting. It is never 0, which means "not scored". */
 export function scorePrompt(text: string, passages: Passage[]): number {
   const features = listFeatures(text, passages);
-  const sum = scaleFeatures(features).reduce(
-    (total, value, index) => total + value * weightOf(features[index] ?? ''),
-    0,
-  );
+  const values = scaleFeatures(features);
+  const sum = features.reduce((total, feature, index) => total + (values[index] ?? 0) * weightOf(feature), 0);
   return Math.max(0.001, Math.round(1000 / (1 + Math.exp(-sum))) / 1000);
 }
 

@@ -1,26 +1,20 @@
 import { parseClaim } from '../../lib/language/claim';
 import { parseSentence, type Sentence } from '../../lib/language/sentence';
 import { capitalise, shorten, toOneLine } from '../../lib/text/display';
-import { splitWordList } from '../../lib/text/tokens';
 import type { Category, Kind, Statement } from '../facts';
 import { parseDueDate } from './due-date';
 import { classifyOutrightForm } from './forms';
 
 const MAX_FACT_CHARACTERS = 420;
 
-const CATEGORY_WORDS: [Category, string][] = [
-  [
-    'business',
-    'price pricing revenue budget charge subscription fees cost invoice contract license legal gdpr investors',
-  ],
-  ['market', 'market competitor competitors audience segment b2b b2c marketing seo'],
-  ['brand', 'brand branding logo tone voice tagline palette colour colours color colors font'],
-  [
-    'operational',
-    'deploy deploys release commit commits push branch pr prs merge review ci backup deadline production',
-  ],
-  ['product', 'user users customer customers feature onboarding screen page ux button mvp v1 signup'],
-];
+// The first category with a word in the sentence wins. With none, it is technical.
+const CATEGORY_WORDS: Partial<Record<Category, string>> = {
+  business: 'price pricing revenue budget charge subscription fees cost invoice contract license legal gdpr investors',
+  market: 'market competitor competitors audience segment b2b b2c marketing seo',
+  brand: 'brand branding logo tone voice tagline palette colour colours color colors font',
+  operational: 'deploy deploys release commit commits push branch pr prs merge review ci backup deadline production',
+  product: 'user users customer customers feature onboarding screen page ux button mvp v1 signup',
+};
 
 /** Makes a statement of the user's sentence: tidied, and with the fields of its kind. */
 export function buildStatement(kind: Kind, wording: string, quote: string, at: string): Statement {
@@ -45,10 +39,8 @@ function tidyWording(wording: string): string {
   }
   let text = sentence.text.slice(from === 0 ? 0 : sentence.tokens[from]?.start).replace(/[,;:] ?$/, '');
   if (!text.includes('(')) text = text.replace(/\)([.!]?)$/, '$1');
-  return shorten(
-    sentence.tokens[from]?.shape === 'word' && !sentence.isName(from) ? capitalise(text) : text,
-    MAX_FACT_CHARACTERS,
-  );
+  const startsWithWord = sentence.tokens[from]?.shape === 'word' && !sentence.isName(from);
+  return shorten(startsWithWord ? capitalise(text) : text, MAX_FACT_CHARACTERS);
 }
 
 /** The kind of a sentence that the user has asked to have remembered, where they named none. */
@@ -106,8 +98,6 @@ function listOptions(sentence: Sentence): string[] {
 }
 
 function inferCategory(sentence: Sentence): Category {
-  const words = sentence.tokens.map(({ word }) => word);
-  return (
-    CATEGORY_WORDS.find(([, list]) => splitWordList(list).some((word) => words.includes(word)))?.[0] ?? 'technical'
-  );
+  const categories = Object.keys(CATEGORY_WORDS) as Category[];
+  return categories.find((category) => sentence.hasWord(CATEGORY_WORDS[category] ?? '')) ?? 'technical';
 }

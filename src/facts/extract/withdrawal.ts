@@ -67,13 +67,9 @@ function parseAnnouncedWithdrawal(sentence: Sentence): Withdrawal | undefined {
   const { opening } = sentence;
   for (let from = opening + 1; from < sentence.length; from++) {
     if (!sentence.wordIs(from, 'no do does is are has have can')) continue;
+    const limit = Math.min(from + LONGEST_ENDING_TOKENS, sentence.nextPause(from));
     let end = from;
-    while (
-      end < from + LONGEST_ENDING_TOKENS &&
-      !sentence.isPause(end) &&
-      !sentence.wordIs(end, 'because since so and')
-    )
-      end++;
+    while (end < limit && !sentence.wordIs(end, 'because since so and')) end++;
     const ending = sentence.phrase({ from, to: end });
     if (!ENDED.test(ending)) continue;
     const isPlain = /appl|rule/.test(ending) && !sentence.hasBetween(0, from, 'condition');

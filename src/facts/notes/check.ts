@@ -3,6 +3,7 @@
 import { parseSentence, type Sentence } from '../../lib/language/sentence';
 import { shorten } from '../../lib/text/display';
 import { findCommonTerms, measureCoverage } from '../../lib/text/terms';
+import type { Draft } from '../events';
 import { speaksOfChange } from '../extract/extract';
 import type { Fact } from '../facts';
 import type { Evidence } from './evidence';
@@ -21,7 +22,17 @@ const NEARLY_AS_WELL = 0.7;
 export const NOT_ABOUT_FACT = 'your words were not about that fact';
 export const NO_EVIDENCE = 'it does not rest on anything that you typed';
 
-export type Verdict = { evidence: Evidence; quote: string } | { refusal: string };
+export interface NoteOutcome {
+  /** The fact that the note made or closed. Undefined if the note was refused. */
+  factId?: string;
+  /** Why it was refused. With a `factId`, why only its `replaces` was. */
+  refusal?: string;
+  /** The user's turn that it rests on. */
+  turnKey?: string;
+  drafts: Draft[];
+}
+
+type Verdict = { evidence: Evidence; quote: string } | { refusal: string };
 
 /**
  * Finds the user's words that a note rests on, among `candidates`, which are newest first.

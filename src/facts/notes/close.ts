@@ -11,22 +11,15 @@ import { isSaidAfter } from '../history/order';
 import { planRestorePredecessors } from '../history/predecessors';
 import { factById, findFactsAbout } from '../tables/facts';
 import { findFactsStatedBy } from '../turns/store-turn';
-import { bearsOn, isObjection, NOT_ABOUT_FACT } from './check';
+import { bearsOn, isObjection, NOT_ABOUT_FACT, type NoteOutcome } from './check';
 import type { Evidence } from './evidence';
 import type { Note } from './parse';
 import { repeatsProhibition } from './polarity';
 
 const RELATED_FACTS = 8;
 
-interface Closing {
-  factId?: string;
-  refusal?: string;
-  turnKey?: string;
-  drafts: Draft[];
-}
-
 /** `candidates` are the user's turns that it may rest on, newest first. */
-export function planClosing(db: Database, note: Note, candidates: Evidence[]): Closing {
+export function planClosing(db: Database, note: Note, candidates: Evidence[]): NoteOutcome {
   const [latest] = candidates;
   const before = latest && userTurnBefore(db, latest.turn);
   const objectedTo = latest && before && isObjection(latest) ? findFactsStatedBy(db, before.key) : [];

@@ -6,14 +6,6 @@ import { findOptionByLabel, parsePick } from '../extract/picks';
 import { findProse } from '../extract/prose';
 import { removeNotes } from './parse';
 
-/** A turn of the user's, with the agent's message that it answers. */
-export interface Exchange {
-  turn: Turn;
-  /** The turn's text, without the sentences that no longer hold. */
-  text: string;
-  agentSaid: string | undefined;
-}
-
 /** What a note may rest on. */
 export interface Evidence {
   turn: Turn;
@@ -34,7 +26,8 @@ const PROPOSING =
 const PICK =
   /^\W*(?:(?:let'?s|i'?d|i|we|go|do|use|try|take|want|allow|prefer|like|with|for|the|option|approach)\s+){0,5}#?(?:\d{1,2}|[a-f](?! [a-z]{3})|first|second|third|last|latter|former|both)\b/i;
 
-export function buildEvidence({ turn, text, agentSaid }: Exchange): Evidence {
+/** `agentSaid` is the message that the turn answers. `text` may leave out sentences that no longer hold. */
+export function buildEvidence(turn: Turn, agentSaid?: string, text = turn.text): Evidence {
   const spans = findProse(text);
   const typed = spans.slice(0, MAX_TYPED_SENTENCES).map(({ start, end }) => parseSentence(text.slice(start, end)));
   const tail = removeNotes(agentSaid ?? '').slice(-PROPOSAL_CHARACTERS);

@@ -11,7 +11,8 @@ import { isLogged, type LoggedNote, logNote, markRead, wasWrittenIn } from '../t
 import { isScriptsRun } from '../turns/authorship';
 import { gatherEvidence } from '../turns/exchanges';
 import { runSkippingErrors, type StoredTurn } from '../turns/store-turn';
-import { keepNote, type NoteContext, type NoteOutcome, PURGED } from './keep';
+import type { NoteOutcome } from './check';
+import { keepNote, type NoteContext, PURGED } from './keep';
 import { type Note, parseNotes } from './parse';
 import { EXAMPLE_NOTE, PLACEHOLDER_NOTE } from './request';
 

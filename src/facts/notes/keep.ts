@@ -16,7 +16,7 @@ import { isPurged } from '../privacy/purge-markers';
 import { appendEvents, isTakenBack, listCitations } from '../tables/events';
 import { factById, findFactsAbout } from '../tables/facts';
 import { findFactsStatedBy } from '../turns/store-turn';
-import { bearsOn, checkNote, isObjection, NOT_ABOUT_FACT } from './check';
+import { bearsOn, checkNote, isObjection, NOT_ABOUT_FACT, type NoteOutcome } from './check';
 import { planClosing } from './close';
 import type { Evidence } from './evidence';
 import type { Note } from './parse';
@@ -31,16 +31,6 @@ export interface NoteContext {
   change?: string;
   /** The branch that a task belongs to. */
   branch: string | null;
-}
-
-export interface NoteOutcome {
-  /** The fact that the note made or closed. Undefined if the note was refused. */
-  factId?: string;
-  /** Why it was refused. With a `factId`, why only its `replaces` was. */
-  refusal?: string;
-  /** The user's turn that it rests on. */
-  turnKey?: string;
-  drafts: Draft[];
 }
 
 /** Checks a note against the user's words and, if it passes, applies it. Call inside a write. */

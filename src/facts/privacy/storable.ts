@@ -35,10 +35,8 @@ export function concealSecrets(db: Database, text: string): string {
 /** Saves the marks of the text's secrets, and returns the text without them. */
 export function markSecrets(db: Database, text: string): string {
   const separated = separateSecrets(text);
-  saveSecretMarks(
-    db,
-    makeMarks(separated, (buckets) => findSecretMarks(db, buckets)),
-  );
+  const marks = makeMarks(separated, (buckets) => findSecretMarks(db, buckets));
+  saveSecretMarks(db, marks);
   return separated.text;
 }
 

@@ -95,10 +95,8 @@ function refreshView(db: Database, subject: string): void {
   const isTurn = (change: string) => db.get('SELECT 1 FROM turns WHERE key = ?', change) !== undefined;
   for (const group of groups) {
     const [id = subject] = group;
-    const history = combineHistories(
-      id,
-      events.filter((event) => group.includes(event.subject)),
-    );
+    const groupEvents = events.filter((event) => group.includes(event.subject));
+    const history = combineHistories(id, groupEvents);
     const fact = foldFact(history);
     if (fact) saveFact(db, seqs.get(id) ?? 0, isGuess(history, isTurn) ? { ...fact, guess: true } : fact);
   }
@@ -157,7 +155,7 @@ export function hasImported(db: Database): boolean {
   return db.get("SELECT 1 FROM meta WHERE key = 'imported'") !== undefined;
 }
 
-/** The user's latest change since the last import that has not been undone. The agent's task list and shared files are not the user's. */
+/** The change that `forge undo` takes back: the latest since the last import, apart from to-do items and files. */
 export function latestChange(db: Database): string | undefined {
   const undoable = `type NOT IN ${REVERSALS} AND ${IS_EFFECTIVE} AND change NOT GLOB '${FILE_CHANGE}*'
     AND seq > coalesce((SELECT value + 0 FROM meta WHERE key = 'imported'), 0)
@@ -165,11 +163,8 @@ export function latestChange(db: Database): string | undefined {
   const isByModel = "body ->> 'model' IS NOT NULL";
   const [own] = selectRows(db, `WHERE ${undoable} AND NOT ${isByModel} ORDER BY seq DESC LIMIT 1`);
   // A model reads a turn some time afterwards, and its changes have the turn's place.
-  const [late] = selectRows(
-    db,
-    `WHERE ${undoable} AND ${isByModel} AND seq > ? AND at >= ? ORDER BY at DESC, seq DESC LIMIT 1`,
-    ...[own?.seq ?? 0, own?.at ?? ''],
-  );
+  const since = `WHERE ${undoable} AND ${isByModel} AND seq > ? AND at >= ?`;
+  const [late] = selectRows(db, `${since} ORDER BY at DESC, seq DESC LIMIT 1`, own?.seq ?? 0, own?.at ?? '');
   return (late ?? own)?.change;
 }
 

@@ -35,11 +35,8 @@ export function saveFact(db: Database, seq: number, fact: Fact): void {
   indexFact(db, seq, fact);
   db.run('DELETE FROM fact_terms WHERE fact = ?', seq);
   if (fact.status !== 'active') return;
-  db.run(
-    'INSERT OR IGNORE INTO fact_terms SELECT key, ?, value FROM json_each(?)',
-    seq,
-    JSON.stringify(weighIndexKeys(fact)),
-  );
+  const weights = JSON.stringify(weighIndexKeys(fact));
+  db.run('INSERT OR IGNORE INTO fact_terms SELECT key, ?, value FROM json_each(?)', seq, weights);
 }
 
 export function deleteFact(db: Database, id: string): void {
@@ -48,10 +45,8 @@ export function deleteFact(db: Database, id: string): void {
 }
 
 export function factById(db: Database, id: string): Fact | undefined {
-  return (
-    selectFacts(db, 'WHERE id = ?', id)[0] ??
-    selectFacts(db, 'WHERE id = (SELECT fact_id FROM aliases WHERE alias = ?)', id)[0]
-  );
+  const [listed] = selectFacts(db, 'WHERE id = ?', id);
+  return listed ?? selectFacts(db, 'WHERE id = (SELECT fact_id FROM aliases WHERE alias = ?)', id)[0];
 }
 
 export function listFacts(db: Database, filter: { kind?: Kind; all?: boolean }): Fact[] {
@@ -60,11 +55,8 @@ export function listFacts(db: Database, filter: { kind?: Kind; all?: boolean }):
 }
 
 export function factsReplacedBy(db: Database, id: string): Fact[] {
-  return selectFacts(
-    db,
-    "WHERE status <> 'active' AND body ->> 'supersededBy' IN (SELECT value FROM json_each(?)) ORDER BY seq",
-    JSON.stringify(idsOfFact(db, id)),
-  );
+  const clauses = "WHERE status <> 'active' AND body ->> 'supersededBy' IN (SELECT value FROM json_each(?))";
+  return selectFacts(db, `${clauses} ORDER BY seq`, JSON.stringify(idsOfFact(db, id)));
 }
 
 /** The active facts that these keys fit best, newest first. Its cost does not grow with the store. */

@@ -2,10 +2,8 @@ import type { Database } from '../../store/database';
 
 /** Which of these ids the agent was shown since the session's last compaction, and whether in a reminder. */
 export function shownIn(db: Database, sessionId: string, ids: string[]): Map<string, 'seen' | 'reminded'> {
-  const rows = db.all<{ id: string; reminded: number }>(
-    'SELECT id, reminded FROM shown WHERE session_id = ? AND id IN (SELECT value FROM json_each(?))',
-    ...[sessionId, JSON.stringify(ids)],
-  );
+  const sql = 'SELECT id, reminded FROM shown WHERE session_id = ? AND id IN (SELECT value FROM json_each(?))';
+  const rows = db.all<{ id: string; reminded: number }>(sql, sessionId, JSON.stringify(ids));
   return new Map(rows.map(({ id, reminded }) => [id, reminded ? 'reminded' : 'seen']));
 }
 

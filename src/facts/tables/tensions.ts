@@ -17,7 +17,7 @@ function parseTensionRow({ older, newer, ...tension }: Row): TensionInFull {
   return { ...tension, facts: [JSON.parse(older), JSON.parse(newer)] };
 }
 
-/** Merged stores may each have raised a tension between the same two facts. One counts: a blocking one, or else an answered one. */
+/** Of the tensions that merged stores raised for one pair of facts, keeps a blocking one, or else an answered one. */
 function makeDuplicateFilter(db: Database): (row: Row) => boolean {
   let firsts: Set<string> | undefined;
   const [older, newer] = [listedIdSql('older'), listedIdSql('newer')];

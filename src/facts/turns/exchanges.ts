@@ -34,11 +34,7 @@ function cutRetiredSentences(db: Database, turns: Turn[]): Map<string, string> {
 export function gatherEvidence(db: Database, turns: Turn[]): Evidence[] {
   const texts = cutRetiredSentences(db, turns);
   return turns.map((turn) =>
-    buildEvidence({
-      turn,
-      text: texts.get(turn.key) ?? '',
-      agentSaid: findAnsweredMessage(db, turn, userTurnBefore(db, turn)),
-    }),
+    buildEvidence(turn, findAnsweredMessage(db, turn, userTurnBefore(db, turn)), texts.get(turn.key)),
   );
 }
 

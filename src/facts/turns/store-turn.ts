@@ -25,16 +25,14 @@ import { findAnsweredMessage } from './exchanges';
 
 type NewTurn = Omit<Turn, 'highlights'>;
 
-export interface StoredTurn {
+/** The events of a headless run's earlier turns, and the replies to them, once its second prompt has come. */
+type AdoptedTurns = { drafts: Draft[]; replies: Turn[] };
+
+export interface StoredTurn extends Outcome {
   turn: Turn;
   extraction: Extraction | undefined;
-  /** What the turn changed. */
-  drafts: Draft[];
-  /** Leaning decisions that the user spoke of as final. */
-  toApprove: Fact[];
   isScripted?: boolean;
-  /** Set at a headless run's second prompt: the events of its earlier turns, and the replies to those turns. */
-  earlier?: { drafts: Draft[]; replies: Turn[] };
+  earlier?: AdoptedTurns;
 }
 
 /** Stores a turn, whose text is already redacted, and the events that it causes. Call inside a write. */
@@ -78,11 +76,7 @@ export function runSkippingErrors<Result>(db: Database, name: string, work: () =
 }
 
 /** Treats a headless run's earlier prompts as the user's, now that it has turned out to be a conversation. */
-export function adoptScriptedTurns(
-  db: Database,
-  sessionId: string | null,
-  branch: string | null,
-): StoredTurn['earlier'] {
+export function adoptScriptedTurns(db: Database, sessionId: string | null, branch: string | null): AdoptedTurns {
   const turns = scriptedExchanges(db, sessionId);
   const drafts = turns
     .filter(({ kind }) => kind !== 'reply')
@@ -94,20 +88,11 @@ export function adoptScriptedTurns(
   return { drafts, replies: turns.filter(({ kind }) => kind === 'reply') };
 }
 
-function storeUserTurn(
-  db: Database,
-  said: NewTurn,
-  branch: string | null,
-  save: (db: Database, turn: Turn) => void,
-): StoredTurn {
+function storeUserTurn(db: Database, said: NewTurn, branch: string | null, save: typeof insertTurn): StoredTurn {
   const { key, sessionId, promptId, at, kind, text } = said;
   const previous = sessionId === null ? latestCommandTurn(db) : latestTurn(db, sessionId, USER_TURNS, at);
-  const extraction = extractFromTurn({
-    text,
-    at,
-    isAnswer: kind === 'answer',
-    agentSaid: findAnsweredMessage(db, said, previous),
-  });
+  const agentSaid = findAnsweredMessage(db, said, previous);
+  const extraction = extractFromTurn({ text, at, isAnswer: kind === 'answer', agentSaid });
   const turn: Turn = { ...said, highlights: [[0, text.length, extraction.score]] };
   save(db, turn);
 
@@ -151,13 +136,7 @@ export function applyProposal(
 }
 
 function gatherSurroundings(db: Database, text: string, change: string, source: Source, justSaid: Fact[]) {
-  const newId = createIdMaker(db, `${change}\n${text}`);
-  return {
-    related: findFactsAbout(db, text),
-    justSaid,
-    source,
-    newId,
-  };
+  return { related: findFactsAbout(db, text), justSaid, source, newId: createIdMaker(db, `${change}\n${text}`) };
 }
 
 /** The active facts that a turn stated, outright or through a note. */

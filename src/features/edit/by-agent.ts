@@ -1,6 +1,5 @@
 // What an agent may save or change through MCP, and on whose authority.
 
-import { makeLookupKeys } from '../../facts/compare/lookup-keys';
 import type { Amendment, Draft } from '../../facts/events';
 import { readKindFields } from '../../facts/extract/statement';
 import { isAgentsOwn, isApproved, type Kind, type Source, type Statement, type TaskState } from '../../facts/facts';
@@ -12,7 +11,7 @@ import { keepNote, PURGED } from '../../facts/notes/keep';
 import { isPurged } from '../../facts/privacy/purge-markers';
 import { latestNonStandingTurns } from '../../facts/tables/authorship';
 import { appendEvents } from '../../facts/tables/events';
-import { findRelatedFacts } from '../../facts/tables/facts';
+import { findFactsAbout } from '../../facts/tables/facts';
 import { logNote } from '../../facts/tables/notes';
 import { gatherEvidence } from '../../facts/turns/exchanges';
 import { Refusal } from '../../lib/errors';
@@ -145,13 +144,13 @@ function evidenceFor(db: Database, quote: string | undefined): Evidence[] {
 /** Kept as the agent's own, such words would reach later briefs all the same. */
 function restsOnNonStandingTurn(db: Database, kind: Kind, text: string): boolean {
   const turns = latestNonStandingTurns(db, RECENT_TURNS);
-  const candidates = turns.map((turn) => buildEvidence({ turn, text: turn.text, agentSaid: undefined }));
+  const candidates = turns.map((turn) => buildEvidence(turn));
   return 'evidence' in checkNote({ kind, text }, candidates);
 }
 
 function agentsDraft({ db }: Project, kind: Kind, text: string, fields: Amendment, change: string, at: string): Draft {
   const source: Source = { sessionId: null, promptId: null, speaker: 'agent', at };
-  const same = findRelatedFacts(db, makeLookupKeys([parseSentence(text)]), SAME_TEXT_CANDIDATES).find(
+  const same = findFactsAbout(db, text, SAME_TEXT_CANDIDATES).find(
     (fact) =>
       fact.source.speaker === 'agent' &&
       fact.source.sessionId === null &&

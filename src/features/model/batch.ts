@@ -1,14 +1,12 @@
-import { makeLookupKeys } from '../../facts/compare/lookup-keys';
 import type { Draft } from '../../facts/events';
 import { type Fact, isApproved } from '../../facts/facts';
 import { createIdMaker } from '../../facts/ids';
 import { isStanding } from '../../facts/tables/authorship';
 import { appendEvents, historyOf, listCitations } from '../../facts/tables/events';
-import { factById, findRelatedFacts, strongestFacts } from '../../facts/tables/facts';
+import { factById, findFactsAbout, strongestFacts } from '../../facts/tables/facts';
 import { allTensions } from '../../facts/tables/tensions';
 import { findAnsweredMessage, gatherEvidence } from '../../facts/turns/exchanges';
 import { findFactsStatedBy } from '../../facts/turns/store-turn';
-import { parseSentence } from '../../lib/language/sentence';
 import { shorten } from '../../lib/text/display';
 import type { Database } from '../../store/database';
 import type { Turn } from '../../store/turn';
@@ -113,9 +111,7 @@ function selectFactsToShow(db: Database, exchanges: Exchange[]): { fact: Fact; t
   const own = exchanges.flatMap(({ turn }, index) =>
     findFactsStatedBy(db, turn.key).map((fact) => ({ fact, turn: index + 1 })),
   );
-  const related = exchanges.flatMap(({ excerpt }) =>
-    findRelatedFacts(db, makeLookupKeys([parseSentence(excerpt.user.slice(0, 600))]), 4),
-  );
+  const related = exchanges.flatMap(({ excerpt }) => findFactsAbout(db, excerpt.user.slice(0, 600), 4));
   const standing = (['constraint', 'goal', 'decision'] as const).flatMap((kind) => strongestFacts(db, kind, 500));
   // A fact repeats its prompt's words, so it is held back for as long as that prompt is.
   const heldBack = new Set(listCitations(db, listUnconfirmedKeys(db)).map(({ id }) => id));

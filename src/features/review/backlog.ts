@@ -1,6 +1,5 @@
 // Hands an agent the prompts that no model has read, a batch at a time, and takes its notes back.
 
-import { makeLookupKeys } from '../../facts/compare/lookup-keys';
 import type { Fact } from '../../facts/facts';
 import { formatFactLine } from '../../facts/format';
 import { stampChange } from '../../facts/ids';
@@ -9,11 +8,10 @@ import { cleanNotes, type Harvested, keepAndLogNote } from '../../facts/notes/ha
 import { type Note, parseNote } from '../../facts/notes/parse';
 import { REVIEW_REQUEST } from '../../facts/notes/request';
 import { isStanding } from '../../facts/tables/authorship';
-import { findRelatedFacts } from '../../facts/tables/facts';
+import { findFactsAbout } from '../../facts/tables/facts';
 import { markRead } from '../../facts/tables/notes';
 import { gatherEvidence, quoteTurns } from '../../facts/turns/exchanges';
 import { Refusal } from '../../lib/errors';
-import { parseSentence } from '../../lib/language/sentence';
 import { formatDay, shorten } from '../../lib/text/display';
 import { fingerprint } from '../../lib/text/hash';
 import type { Database } from '../../store/database';
@@ -60,9 +58,7 @@ export function openReviewBatch({ db }: Project): Batch {
         text: shorten(text, BATCH.turnCharacters),
         question,
       }));
-    const related = prompts.flatMap(({ text }) =>
-      findRelatedFacts(db, makeLookupKeys([parseSentence(text.slice(0, 600))]), 2),
-    );
+    const related = prompts.flatMap(({ text }) => findFactsAbout(db, text.slice(0, 600), 2));
     const facts = [...new Map(related.filter(({ guess }) => !guess).map((fact) => [fact.id, fact])).values()];
     return { prompts, facts: facts.slice(0, BATCH.facts), remaining: countUnreadTurns(db) };
   });

@@ -1,6 +1,5 @@
 // Turns changes in the shared files into events on their facts. Call these inside a write.
 
-import { makeLookupKeys } from '../../facts/compare/lookup-keys';
 import { parsePosition } from '../../facts/compare/position';
 import { findRelation } from '../../facts/compare/relation';
 import { type Draft, FILE_CHANGE } from '../../facts/events';
@@ -8,10 +7,9 @@ import type { Fact, Severity } from '../../facts/facts';
 import { createIdMaker, stampChange } from '../../facts/ids';
 import { isPurgedWording } from '../../facts/privacy/purge-markers';
 import { appendEvents, hasEvents, historyOf } from '../../facts/tables/events';
-import { factById, findRelatedFacts } from '../../facts/tables/facts';
+import { factById, findFactsAbout } from '../../facts/tables/facts';
 import { sharedFacts } from '../../facts/tables/sharing';
 import { tensionsOf } from '../../facts/tables/tensions';
-import { parseSentence } from '../../lib/language/sentence';
 import { ID_PATTERN } from '../../lib/text/hash';
 import type { Database } from '../../store/database';
 import { loadFactFileFormat } from './facts-folder';
@@ -133,7 +131,7 @@ function planTensionChanges(db: Database, fact: Fact): Draft[] {
     ({ status, facts }) => status === 'active' && !facts.some((other) => other.id !== fact.id && conflicts(other)),
   );
   const isKnown = ({ id }: Fact) => id === fact.id || known.some(({ facts }) => facts.some((one) => one.id === id));
-  const rivals = findRelatedFacts(db, makeLookupKeys([parseSentence(fact.text)]), MAX_RELATED_FACTS).filter(
+  const rivals = findFactsAbout(db, fact.text, MAX_RELATED_FACTS).filter(
     (other) => other.source.speaker === 'user' && !isKnown(other) && conflicts(other),
   );
   const newId = createIdMaker(db, `tension ${fact.id}`);

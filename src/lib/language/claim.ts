@@ -1,6 +1,6 @@
 import type { Technology } from '../text/technologies';
 import { extractTokenTerms, measureCoverage } from '../text/terms';
-import { FRAMING_CUES, type Phrase, PhraseReader, type Quantity } from './phrases';
+import { CHOOSING_ACTIONS, FRAMING_CUES, type Phrase, PhraseReader, type Quantity } from './phrases';
 import type { Sentence } from './sentence';
 
 /** Something that a sentence is for or against. */
@@ -40,18 +40,16 @@ export function parseClaim(sentence: Sentence): Claim {
   const end = findReasonStart(sentence);
   const { phrases, numbers, opposed } = new PhraseReader(sentence).readUpTo(end);
   promoteProductToObject(sentence, phrases);
-  const focused = phrases.flatMap(({ indexes }) => indexes).length <= MAX_FOCUSED_WORDS;
+  const words = phrases.flatMap(({ indexes }) => indexes);
+  const purposeWords = phrases.flatMap(({ role, indexes }) => (role ? indexes : []));
+  const focused = words.length <= MAX_FOCUSED_WORDS;
   const isRelevant = ({ governed, whole, indexes }: Phrase) =>
     focused || (governed && whole && (indexes.some((index) => sentence.isName(index)) || indexes.length > 1));
   const listThings = (wanted: boolean) =>
     phrases
       .filter((phrase) => !phrase.role && phrase.opposed !== wanted && isRelevant(phrase))
       .map((phrase) => toThing(sentence, phrase));
-  const collectPhraseTerms = (some: Phrase[]) =>
-    collectTerms(
-      sentence,
-      some.flatMap(({ indexes }) => indexes),
-    );
+
   const [favours, opposes] = [listThings(true), listThings(false)];
   let reasonFrom = end;
   while (reasonFrom < sentence.length && (sentence.isPause(reasonFrom) || sentence.wordIs(reasonFrom, 'because since')))
@@ -59,8 +57,8 @@ export function parseClaim(sentence: Sentence): Claim {
   return {
     favours,
     opposes,
-    purpose: collectPhraseTerms(phrases.filter(({ role }) => role)),
-    terms: collectPhraseTerms(phrases),
+    purpose: collectTerms(sentence, purposeWords),
+    terms: collectTerms(sentence, words),
     numbers,
     focused,
     negative:
@@ -97,14 +95,9 @@ function startsRemark(sentence: Sentence, index: number): boolean {
   if (!sentence.isPause(index) && !/[.!。]/.test(gap)) return false;
   const from = sentence.isPause(index) ? index + 1 : index;
   const to = sentence.nextPause(from);
-  const choosesMore = sentence.frames.some(
-    ({ from: start, action, indirect, object }) =>
-      start >= from &&
-      start < to &&
-      !indirect &&
-      !sentence.isPronoun(object) &&
-      ['adopt', 'switch', 'drop', 'replace'].includes(action ?? ''),
-  );
+  const choosesMore = sentence.frames
+    .filter((frame) => frame.from >= from && frame.from < to && !frame.indirect)
+    .some(({ action, object }) => CHOOSING_ACTIONS.includes(action) && !sentence.isPronoun(object));
   const isRemark = sentence.hasWord(FINITE_VERBS, from, to) || sentence.hasBetween(from, to, 'judgement');
   return isRemark && !choosesMore && sentence.word(from) !== 'asked';
 }

@@ -1,5 +1,5 @@
 import { splitWordList } from '../text/tokens';
-import type { Cue } from './cues';
+import type { Action, Cue } from './cues';
 import type { Frame } from './frames';
 import type { Sentence } from './sentence';
 
@@ -29,6 +29,8 @@ export const FRAMING_CUES: Cue[] = [
   ...(['todo', 'deferral', 'finality', 'verdict', 'ruleLabel'] as const),
   ...(['foreignRule', 'foreignChoice', 'foreignUse', 'foreignRefusal', 'foreignNegation'] as const),
 ];
+
+export const CHOOSING_ACTIONS: (Action | undefined)[] = ['adopt', 'switch', 'replace', 'drop'];
 
 const PREPOSITIONS = 'for as in on to with via under inside into at from through across against when per by';
 // For each verb of exchange, the words that introduce the new thing.
@@ -88,7 +90,7 @@ export class PhraseReader {
     const carriesOn =
       this.opposed && lead === 'command' && sentence.wordIs(from - 1, 'and or') && action !== 'adopt' && !absolute;
     const takes =
-      ['adopt', 'switch', 'replace', 'drop'].includes(action ?? '') ||
+      CHOOSING_ACTIONS.includes(action) ||
       sentence.wordIs(verb, 'add adding install include have do') ||
       (sentence.wordIs(verb, 'be take') && sentence.toolAt(object) !== undefined);
     this.exchange = action === 'switch' || action === 'replace' || action === 'drop' ? action : undefined;
@@ -186,14 +188,9 @@ export class PhraseReader {
     const { sentence, opposed } = this;
     const isName = (index: number) => sentence.isName(index);
     const phrase = this.phrases.find(({ indexes }) => indexes.some(isName));
-    if (phrase)
-      Object.assign(phrase, {
-        indexes: phrase.indexes.filter(isName),
-        opposed,
-        whole: true,
-        governed: true,
-        role: undefined,
-      });
+    if (!phrase) return;
+    const indexes = phrase.indexes.filter(isName);
+    Object.assign(phrase, { indexes, opposed, whole: true, governed: true, role: undefined });
   }
 
   private switchSide(opposed: boolean): void {
@@ -203,12 +200,10 @@ export class PhraseReader {
 
   /** Reads the "from" or "to" of a switch, or the "with" of a replacement. Returns false for any other word. */
   private readExchangePreposition(index: number): boolean {
-    if (this.sentence.wordIs(index, 'from off')) this.switchSide(true);
-    else if (
-      this.exchange &&
-      (this.sentence.wordIs(index, EXCHANGE_PREPOSITIONS[this.exchange]) ||
-        (this.exchange === 'drop' && this.sentence.word(index) === 'for' && this.sentence.toolAt(index + 1)))
-    ) {
+    const { sentence, exchange } = this;
+    const dropsForTool = exchange === 'drop' && sentence.word(index) === 'for' && sentence.toolAt(index + 1);
+    if (sentence.wordIs(index, 'from off')) this.switchSide(true);
+    else if (dropsForTool || (exchange && sentence.wordIs(index, EXCHANGE_PREPOSITIONS[exchange]))) {
       this.switchSide(false);
       this.exchange = undefined;
     } else return false;
@@ -220,12 +215,8 @@ export class PhraseReader {
   private readPause(index: number): void {
     const { sentence } = this;
     this.current = undefined;
-    if (
-      sentence.word(index) === 'but' ||
-      sentence.wordIs(index + 1, 'just only') ||
-      sentence.word(index + 2) === 'instead'
-    )
-      this.switchSide(false);
+    const startsAfresh = sentence.wordIs(index + 1, 'just only') || sentence.word(index + 2) === 'instead';
+    if (startsAfresh || sentence.word(index) === 'but') this.switchSide(false);
     else if (sentence.isName(index + 1) && (this.role !== 'subject' || sentence.frames.length === 0))
       this.role = undefined;
   }

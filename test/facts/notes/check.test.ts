@@ -4,7 +4,7 @@ import { buildEvidence } from '../../../src/facts/notes/evidence';
 import { parseNote } from '../../../src/facts/notes/parse';
 
 const verdictOn = (text, note, agentSaid) =>
-  checkNote(parseNote(`Noted ${note}`), [buildEvidence({ turn: { kind: 'prompt', text }, text, agentSaid })]);
+  checkNote(parseNote(`Noted ${note}`), [buildEvidence({ kind: 'prompt', text }, agentSaid)]);
 
 describe('a note is kept', () => {
   test.each([
