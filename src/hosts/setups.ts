@@ -3,13 +3,13 @@ import type { Place } from '../workspace/locate';
 import { readState } from '../workspace/state';
 import { claudeSetup, pluginSetup } from './claude/setup';
 import { codexSetup } from './codex/setup';
-import type { HostSetup } from './host';
+import type { Host, HostSetup } from './host';
 import { currentHost, DEFAULT_HOST, HOSTS, type HostName } from './hosts';
 
 export const SETUPS: Record<HostName, HostSetup> = { claude: claudeSetup, codex: codexSetup, plugin: pluginSetup };
 
 /** The hosts that state.json names; failing that, those whose hooks are in the project's files; else the default. */
-export function findInstalledHosts(place: Place): typeof HOSTS {
+export function findInstalledHosts(place: Place): Host<HostName>[] {
   const state = readState(place);
   const saved = HOSTS.filter(({ name }) => SETUPS[name].installedScope(state));
   const found = saved.length > 0 ? saved : HOSTS.filter(({ name }) => SETUPS[name].hasHookFiles(place));

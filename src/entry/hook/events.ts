@@ -34,8 +34,8 @@ export function handleCapture(host: Host, place: Place, payload: SessionPayload,
       captureAndQueueForModel(project, () =>
         captureDelivery(project, payload, delivery, Date.now() + workMs, (recorded) => {
           if (event === 'PreCompact') {
-            const asks = host.canInstructSummariser && !inSubagent && mayAskForNotes(project, sessionId, isHeadless);
-            return { context: asks ? SUMMARY_REQUEST : undefined };
+            const mayAsk = host.canInstructSummariser && !inSubagent && mayAskForNotes(project, sessionId, isHeadless);
+            return { context: mayAsk ? SUMMARY_REQUEST : undefined };
           }
           const refusals = canShowNotice(event) && !inSubagent ? takeRefusalNotice(project.db, sessionId) : '';
           return addNotices(respondToPrompt(project, recorded, isHeadless), refusals);
@@ -44,9 +44,9 @@ export function handleCapture(host: Host, place: Place, payload: SessionPayload,
     );
   } catch (error) {
     // The prompt is queued, and the notes will be read from the transcript later, so they are still worth asking for.
-    const asks = payload.speech?.kind === 'prompt' && !isHeadless && readState(place)?.notes !== false;
+    const mayAsk = payload.speech?.kind === 'prompt' && !isHeadless && readState(place)?.notes !== false;
     return {
-      context: asks ? PROMPT_REQUEST : undefined,
+      context: mayAsk ? PROMPT_REQUEST : undefined,
       notice: queueTurnAndReportError(place, delivery, event, error),
     };
   }
@@ -66,7 +66,7 @@ export function handleRecall(
   if (part > 1 && occasion !== 'compaction') return {};
   const delivery = buildDelivery(place, payload, false);
   const tellsUser = part === 1 && !forSubagent;
-  const compose = (project: Project) =>
+  const composeBrief = (project: Project) =>
     buildBrief(project, occasion, {
       sessionId,
       isFork: source === 'fork',
@@ -79,7 +79,7 @@ export function handleRecall(
       const { db } = project;
       // Outside the write lock, which the other parts' hooks are waiting for.
       const readBrief = () => {
-        const brief = db.read(() => compose(project));
+        const brief = db.read(() => composeBrief(project));
         result = { context: brief.parts[part - 1], notice: tellsUser ? formatRestoredNotice(brief) : '' };
         return brief;
       };
@@ -101,14 +101,8 @@ export function handleRecall(
       });
       const distillNotice = occasion === 'start' ? buildDistillNotice(project) : '';
       restoreProjectFiles(project);
-      return addNotices(
-        result,
-        teamNotice,
-        distillNotice,
-        takeUnreportedError(project),
-        takeGuessesNotice(project),
-        refusals,
-      );
+      const notices = [teamNotice, distillNotice, takeUnreportedError(project), takeGuessesNotice(project), refusals];
+      return addNotices(result, ...notices);
     });
   } catch (error) {
     return addNotices(result, part === 1 ? queueTurnAndReportError(place, delivery, event, error) : '');

@@ -25,11 +25,11 @@ const host = currentHost();
 const isDisabled = process.env.FORGE_DISABLE === '1';
 
 // Whatever happens, a hook exits 0: any other code blocks a prompt or shows an error on every turn.
-process.on('uncaughtException', exit);
+process.on('uncaughtException', exitSuccessfully);
 readInput()
   .then(isDisabled ? markRunAsDisabled : runHook)
-  .then(print)
-  .then(exit, exit);
+  .then(printOutput)
+  .then(exitSuccessfully, exitSuccessfully);
 
 /** The mark keeps a later hook or import from reading this run's turns in the transcript. */
 function markRunAsDisabled({ json }: Input): string {
@@ -107,7 +107,7 @@ function printError(error: unknown): void {
 }
 
 /** `process.stdout` takes a while to set up, so it is used only when a plain write does not take everything. */
-async function print(text: string): Promise<void> {
+async function printOutput(text: string): Promise<void> {
   const bytes = Buffer.from(text);
   if (bytes.length === 0) return;
   let written = 0;
@@ -119,6 +119,6 @@ async function print(text: string): Promise<void> {
   if (written < bytes.length) await new Promise((done) => process.stdout.write(bytes.subarray(written), done));
 }
 
-function exit(): never {
+function exitSuccessfully(): never {
   process.exit(0);
 }

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { withStore } from '../../facts/open/store';
-import type { DoctorCheck } from '../../hosts/host';
+import type { DoctorCheck, Host } from '../../hosts/host';
+import type { HostName } from '../../hosts/hosts';
 import { findInstalledHosts, SETUPS } from '../../hosts/setups';
 import { Curable, Improvable } from '../../lib/curable';
 import { Refusal } from '../../lib/errors';
@@ -30,7 +31,7 @@ import { readFactFiles } from '../sharing/facts-folder';
 import { requirePlace, takeMoveNotice } from '../upgrade/place';
 import { replaceDamagedDatabase } from './repair';
 import { findIntegrityProblem } from './salvage';
-import { checkSecrets, StoredSecrets } from './secrets-check';
+import { checkSecrets, StoredSecrets } from './stored-secrets';
 
 const LOCK_WAIT_MS = 2000;
 
@@ -44,9 +45,10 @@ export interface Check {
 }
 
 /** In the order that they run: a check may rely on the cure of an earlier one. */
-function listChecks(hosts: ReturnType<typeof findInstalledHosts>): Record<string, DoctorCheck> {
+function listChecks(hosts: Host<HostName>[]): Record<string, DoctorCheck> {
   const setups = hosts.map(({ name }) => SETUPS[name]);
   const usesLauncher = setups.some((setup) => setup.usesLauncher);
+  const noCaptureYet = `none yet: start \`${hosts[0]?.program}\` here and say something`;
   return {
     memory: checkMemoryFolder,
     ...(usesLauncher && { launcher: checkLauncher }),
@@ -59,11 +61,7 @@ function listChecks(hosts: ReturnType<typeof findInstalledHosts>): Record<string
     'shared facts': checkSharedFacts,
     notes: (place) => describeIfReadable(place, describeNoteTaking),
     model: (place) => describeIfReadable(place, describeModelStatus),
-    'last capture': (place) =>
-      describeIfReadable(
-        place,
-        ({ db }) => recentTurns(db, 1)[0]?.at ?? `none yet: start \`${hosts[0]?.program}\` here and say something`,
-      ),
+    'last capture': (place) => describeIfReadable(place, ({ db }) => recentTurns(db, 1)[0]?.at ?? noCaptureYet),
     'last error': checkLastError,
   };
 }

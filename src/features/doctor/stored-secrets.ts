@@ -1,48 +1,60 @@
 // Applies the current redaction rules to text that an earlier version stored.
-import { concealEchoes } from '../../facts/privacy/storable';
+
+import { withStore } from '../../facts/open/store';
+import { makeStoreRedactor, type StoreRedactor } from '../../facts/privacy/store-redactor';
 import { scrubDeletedBytes } from '../../facts/tables/purges';
 import { applyRewrite, planRewrite } from '../../facts/tables/rewrite';
 import { resetSharing } from '../../facts/tables/sharing';
-import { makeMarks, type SecretMark } from '../../lib/secrets/echoes';
-import { redact, separateSecrets } from '../../lib/secrets/redact';
+import { Improvable } from '../../lib/curable';
+import { Refusal } from '../../lib/errors';
+import { formatCount } from '../../lib/text/display';
 import type { Database } from '../../store/database';
 import { saveSecretMarks } from '../../store/secrets';
+import type { Place } from '../../workspace/locate';
+import type { Project } from '../../workspace/open';
 import { deletePass, listPasses } from '../skills/applying/pass-table';
 
-interface StoreRedactor {
-  /** The marks of the secrets that the store still holds in plain text. */
-  marks: SecretMark[];
-  conceal: (text: string) => string;
+const LOCK_WAIT_MS = 5000;
+
+/** Its cure cannot be undone, so `--fix` applies it only once the user has agreed. */
+export class StoredSecrets extends Improvable {
+  constructor(place: Place, count: number) {
+    super(
+      `${formatCount(count, 'stored record')} with a secret to redact`,
+      () => redactStoredSecrets(place),
+      'Run `forge doctor --fix`, which asks first, or `forge doctor --fix --yes`.',
+    );
+  }
 }
 
-/** Reads the whole store first, since one turn may name a secret that another holds with no name beside it. */
-export function makeStoreRedactor(db: Database): StoreRedactor {
-  const secrets = new Set<string>();
-  planRewrite(db, (text) => {
-    for (const secret of separateSecrets(text).secrets) secrets.add(secret);
-    return text;
+export function checkSecrets({ db, ...place }: Project): string {
+  const count = db.read(() => planRedaction(db, makeStoreRedactor(db)).length);
+  if (count > 0) throw new StoredSecrets(place, count);
+  return 'none found in what is stored';
+}
+
+function redactStoredSecrets(place: Place): string {
+  const { count, isScrubbed } = withStore(place, LOCK_WAIT_MS, ({ db }) => {
+    // Zeroes what is replaced, in case the process dies before the file is rewritten.
+    db.exec('PRAGMA secure_delete = ON');
+    return { count: db.write(() => redactStore(db)), isScrubbed: scrubDeletedBytes(db) };
   });
-  const marks = [...secrets].flatMap((secret) => makeMarks({ secrets: [secret], privateTexts: [] }));
-  return { marks, conceal: (text) => concealEchoes(db, redact(text), marks) };
+  const done = `redacted ${formatCount(count, 'record')}`;
+  if (isScrubbed) return `${done}; if any was shared, run \`forge share\` and then this again`;
+  throw new Refusal(
+    `${done}, but the old bytes are still in the database's files`,
+    'Close other programs that have the database open, and make sure that the disk has room.',
+  );
 }
 
-export function countStoredSecrets(db: Database): number {
-  return db.read(() => planRedaction(db, makeStoreRedactor(db)).length);
-}
-
-/** `isScrubbed` is false if another program kept the old bytes from being overwritten. */
-export function redactStore(db: Database): { count: number; isScrubbed: boolean } {
-  // Zeroes what is replaced, in case the process dies before the file is rewritten.
-  db.exec('PRAGMA secure_delete = ON');
-  const count = db.write(() => {
-    const redactor = makeStoreRedactor(db);
-    const writes = planRedaction(db, redactor);
-    saveSecretMarks(db, redactor.marks);
-    resetSharing(db);
-    applyRewrite(db, writes);
-    return writes.length;
-  });
-  return { count, isScrubbed: scrubDeletedBytes(db) };
+/** Returns the number of rows that it changed. */
+function redactStore(db: Database): number {
+  const redactor = makeStoreRedactor(db);
+  const writes = planRedaction(db, redactor);
+  saveSecretMarks(db, redactor.marks);
+  resetSharing(db);
+  applyRewrite(db, writes);
+  return writes.length;
 }
 
 function planRedaction(db: Database, { conceal }: StoreRedactor): (() => void)[] {
@@ -53,12 +65,6 @@ function planRedaction(db: Database, { conceal }: StoreRedactor): (() => void)[]
     const texts = files.map((file) => (file?.type === 'file' ? Buffer.from(file.bytes, 'latin1').toString() : ''));
     return isComplete && texts.some((text) => conceal(text) !== text);
   });
-  return [
-    ...planRewrite(db, conceal),
-    ...passes.map(
-      ({ seq }) =>
-        () =>
-          deletePass(db, seq),
-    ),
-  ];
+  const deletions = passes.map((pass) => () => deletePass(db, pass.seq));
+  return [...planRewrite(db, conceal), ...deletions];
 }

@@ -11,7 +11,7 @@ const KEY_CHARACTERS = 2000;
 
 type Owner = 'claude' | 'plugin';
 
-/** False if the other owner's hook locked this event first. True on any error: handling it twice beats planRemove it. */
+/** False if the other owner's hook locked this event first. True on any error: twice is better than never. */
 export function lockEvent(place: Place, owner: Owner, eventKey: string): boolean {
   const lock = lockPath(place, eventKey);
   removeExpiredLocks(dirname(lock));

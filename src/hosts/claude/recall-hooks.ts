@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Place } from '../../workspace/locate';
-import { readOrEmpty } from '../settings/read';
+import { readOrEmpty } from '../settings/files';
 
 /** Whether the settings have the hooks that print the second and third part of a brief. */
 export function hasAllRecallHooks(place: Place): boolean {

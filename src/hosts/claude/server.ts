@@ -7,8 +7,7 @@ import { readState, updateState } from '../../workspace/state';
 import { keepFile, type Step } from '../../workspace/step';
 import { ConfigFile } from '../settings/config-file';
 import { addEntries, type Entry, removeEntries } from '../settings/entries';
-import { mainCheckout } from '../settings/paths';
-import { mentionsLauncher, readOrEmpty } from '../settings/read';
+import { mainCheckout, mentionsLauncher, readOrEmpty } from '../settings/files';
 import { identifyServerOwner, NAME_TAKEN, SERVER_NAME, type ServerOwner } from '../settings/server';
 import { ALLOW_SEARCH, DISABLE_SERVER, makeLocalServerEntry, SERVER_SETTINGS, SHARED_SERVER } from './server-entries';
 import { findSettingsWith } from './settings';
@@ -35,7 +34,7 @@ function findServerOwner(json: string, { path }: Entry): ServerOwner | undefined
   return identifyServerOwner(new JsonDocument(json).valueAt([...path, SERVER_NAME]));
 }
 
-/** The file in which another server is named forge. The project's file always counts, since a local entry would hide it. */
+/** The file in which another server is named forge. A local entry would hide the project's, so that counts too. */
 export function findNameConflict(place: Place, local: boolean): string | undefined {
   const shared = locateServerEntry(place, false);
   // Under --local the project's file is not edited, so it need not be valid.

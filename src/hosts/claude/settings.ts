@@ -4,8 +4,7 @@ import type { Place } from '../../workspace/locate';
 import { readState } from '../../workspace/state';
 import { ConfigFile } from '../settings/config-file';
 import { type Entry, hasEntry } from '../settings/entries';
-import { mainCheckout } from '../settings/paths';
-import { mentionsLauncher, readOrEmpty } from '../settings/read';
+import { mainCheckout, mentionsLauncher, readOrEmpty } from '../settings/files';
 import { SETTINGS_FORMAT } from './settings-schema';
 
 export function openSettings(path: string): ConfigFile {

@@ -1,6 +1,6 @@
 import { readState, stateFile, updateState } from '../../workspace/state';
 import type { HostSetup } from '../host';
-import { mentionsLauncher } from '../settings/read';
+import { mentionsLauncher } from '../settings/files';
 import { checkHooks, checkPlugin, checkServer } from './checks';
 import { planHookInstall, planUninstall } from './install';
 import { hasInitServer, planServerRegistration } from './server';

@@ -9,7 +9,7 @@ import { isTracked, planGitExclusion } from '../../workspace/git-exclude';
 import type { Place } from '../../workspace/locate';
 import { readState } from '../../workspace/state';
 import { keepFile, type Step } from '../../workspace/step';
-import { readOrEmpty } from '../settings/read';
+import { readOrEmpty } from '../settings/files';
 import { isLocalOnly } from './settings';
 
 const INSTALLED_MARK = '<!-- Installed by Forge.';

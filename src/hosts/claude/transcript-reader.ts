@@ -44,19 +44,19 @@ export class ClaudeTranscriptReader implements TranscriptReader {
     if (row.timestamp) this.lastDatedRow = row;
     this.branch = row.gitBranch === 'HEAD' ? null : (asId(row.gitBranch) ?? this.branch);
     if (row.type === 'user') this.promptId = asId(row.promptId) ?? this.promptId;
-    const identify = (index: number | string) => ({
+    const makeIds = (index: number | string) => ({
       rowId: `${asId(row.uuid) ?? fallbackId}${index ? `#${index}` : ''}`,
       promptId: this.promptId,
       at: readTimestamp(this.lastDatedRow) ?? this.now,
       ...(this.isHeadless && { isHeadless: true as const }),
     });
-    if (row.type === 'assistant') this.readAssistant(row, identify);
+    if (row.type === 'assistant') this.readAssistant(row, makeIds);
     else {
       if (row.type === 'user') this.settlePending(row);
-      if (abandoned) this.entries.push({ type: 'rewind', ...abandoned, ...identify('rewind') });
+      if (abandoned) this.entries.push({ type: 'rewind', ...abandoned, ...makeIds('rewind') });
       const findings =
-        row.type === 'queue-operation' ? this.queue.applyOperation(row) : (systemFindings ?? readUserRow(row));
-      for (const [index, finding] of findings.entries()) this.entries.push({ ...finding, ...identify(index) });
+        row.type === 'queue-operation' ? this.queue.applyOperation(row) : (systemFindings ?? readInputRow(row));
+      for (const [index, finding] of findings.entries()) this.entries.push({ ...finding, ...makeIds(index) });
     }
     return 'conversation';
   }
@@ -104,21 +104,21 @@ export class ClaudeTranscriptReader implements TranscriptReader {
 
   private readAssistant(
     row: JsonObject,
-    identify: (index: number | string) => Omit<TranscriptEntry, keyof Finding>,
+    makeIds: (index: number | string) => Omit<TranscriptEntry, keyof Finding>,
   ): void {
     const message = asObject(row.message);
     if (!message || message.model === '<synthetic>' || row.isApiErrorMessage === true) return;
     for (const [index, block] of asBlocks(message.content).entries()) {
       const text = block.type === 'text' ? asText(block.text) : undefined;
       const notes = parseNotes(text ?? '');
-      if (notes.length > 0) this.entries.push({ type: 'notes', notes, author: 'agent', ...identify(`notes${index}`) });
+      if (notes.length > 0) this.entries.push({ type: 'notes', notes, author: 'agent', ...makeIds(`notes${index}`) });
       const path = readEditedPath(block.name, block.input);
-      if (path) this.pendingEdits.set(block.id, { type: 'edit', path, ...identify(0) });
+      if (path) this.pendingEdits.set(block.id, { type: 'edit', path, ...makeIds(0) });
       if (block.type === 'tool_use' || message.stop_reason === 'tool_use') this.reply = undefined;
       else if (text && this.reply && message.id && this.reply.messageId === message.id) this.reply.text += `\n${text}`;
       else if (text) {
         this.finishReply();
-        this.reply = { type: 'turn', kind: 'reply', text, messageId: message.id, ...identify(0) };
+        this.reply = { type: 'turn', kind: 'reply', text, messageId: message.id, ...makeIds(0) };
       }
     }
   }
@@ -156,7 +156,8 @@ function readSystemRow(row: JsonObject): Finding[] | undefined {
   return [{ type: 'blocked', text: extractTypedText(prompt) ?? '' }];
 }
 
-function readUserRow(row: JsonObject): Finding[] {
+/** A user row, or the attachment in which a mid-turn message reaches the agent. */
+function readInputRow(row: JsonObject): Finding[] {
   if (row.type === 'user') {
     const blocks = asBlocks(asObject(row.message)?.content);
     if (row.isCompactSummary === true) {

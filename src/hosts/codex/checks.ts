@@ -6,17 +6,16 @@ import { Refusal } from '../../lib/errors';
 import type { Place } from '../../workspace/locate';
 import { readState } from '../../workspace/state';
 import { ConfigFile } from '../settings/config-file';
+import { mainCheckout, readOrEmpty } from '../settings/files';
 import { findHookPosition, findMissingHooks } from '../settings/hooks';
-import { mainCheckout } from '../settings/paths';
-import { readOrEmpty } from '../settings/read';
 import { NAME_TAKEN } from '../settings/server';
 import { SERVER_PATH } from './config-toml';
 import { HOOKS_FORMAT, listCodexHooks } from './hooks';
 import { codexConfigPath, codexHooksPath, findServerEntry, planInstall, readConfig, userConfigPath } from './install';
 
-function makeReinstallable(place: Place, message: string): Curable {
+function makeMissingError(place: Place, message: string): Curable {
   return new Curable(message, () => {
-    for (const step of planInstall(place, readState(place)?.codex === 'local')) step.run();
+    for (const step of planInstall(place, { local: readState(place)?.codex === 'local' })) step.run();
     return "added what was missing from Codex's files";
   });
 }
@@ -31,15 +30,15 @@ export function checkHooks(place: Place): string {
   }
   const { text } = new ConfigFile(codexHooksPath(place), HOOKS_FORMAT);
   if (findMissingHooks(text ?? '', listCodexHooks()).length > 0)
-    throw makeReinstallable(place, 'hooks are missing from .codex/hooks.json');
+    throw makeMissingError(place, 'hooks are missing from .codex/hooks.json');
   if (!existsSync(dirname(codexConfigPath(place.checkout))))
-    throw makeReinstallable(place, 'this worktree has no .codex/, so Codex runs no hooks in it');
+    throw makeMissingError(place, 'this worktree has no .codex/, so Codex runs no hooks in it');
   return 'installed in .codex/hooks.json';
 }
 
 export function checkServer(place: Place): string {
   const entry = findServerEntry(codexConfigPath(place.checkout));
-  if (!entry) throw makeReinstallable(place, 'the server is missing from .codex/config.toml');
+  if (!entry) throw makeMissingError(place, 'the server is missing from .codex/config.toml');
   if (entry.owner === 'other') return NAME_TAKEN;
   const isOff = readConfig(entry.path)(...SERVER_PATH, 'enabled') === false;
   return `registered in ${relative(place.checkout, entry.path)}${isOff ? ', and switched off' : ''}`;
@@ -48,6 +47,7 @@ export function checkServer(place: Place): string {
 /** Trust is the user's to give, in Codex, so there is no fix. Only Codex knows whether a saved hash is current. */
 export function checkTrust(place: Place): string {
   const readSetting = readConfig(userConfigPath());
+  // Codex may have saved a path with or without its links resolved.
   const listSpellings = (path: string) => (existsSync(path) ? [path, realpathSync(path)] : []);
   const level = [place.checkout, mainCheckout(place)]
     .flatMap(listSpellings)
@@ -61,9 +61,8 @@ export function checkTrust(place: Place): string {
   const path = codexHooksPath(place);
   const json = readOrEmpty(path);
   const skipped = listCodexHooks().filter((hook) => {
-    const key = [hook.event.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase(), ...(findHookPosition(json, hook) ?? [])].join(
-      ':',
-    );
+    const snakeCaseEvent = hook.event.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
+    const key = [snakeCaseEvent, ...(findHookPosition(json, hook) ?? [])].join(':');
     const readSaved = (name: string) =>
       listSpellings(path).map((file) => readSetting('hooks', 'state', `${file}:${key}`, name));
     return !readSaved('trusted_hash').some(Boolean) || readSaved('enabled').includes(false);

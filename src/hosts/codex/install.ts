@@ -6,11 +6,10 @@ import { planGitExclusion, planGitExclusionRemoval, refuseIfTracked } from '../.
 import { homeFolder, type Place } from '../../workspace/locate';
 import { readState } from '../../workspace/state';
 import { keepFile, type Step } from '../../workspace/step';
-import type { UninstallOptions, UninstallPlan } from '../host';
+import type { InstallOptions, UninstallOptions, UninstallPlan } from '../host';
 import { ConfigFile, type FileFormat } from '../settings/config-file';
+import { mainCheckout, mentionsLauncher } from '../settings/files';
 import { addHooks, hasForgeHooks, removeHooks } from '../settings/hooks';
-import { mainCheckout } from '../settings/paths';
-import { mentionsLauncher } from '../settings/read';
 import { identifyServerOwner, NAME_TAKEN, type ServerOwner } from '../settings/server';
 import { type InstallStep, removeEmptyFoldersAfter, saveStateFirst } from '../settings/steps';
 import { addServer, CONFIG_FORMAT, parseConfig, removeServer, SERVER_PATH } from './config-toml';
@@ -42,7 +41,7 @@ export function findServerEntry(path: string): { path: string; owner: ServerOwne
   return undefined;
 }
 
-export function planInstall(place: Place, local: boolean): Step[] {
+export function planInstall(place: Place, { local }: Pick<InstallOptions, 'local'>): Step[] {
   for (const folder of configPaths(place).map(dirname)) {
     if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false)
       throw new Refusal(`${relative('.', folder)} is a file, not a folder`, 'Move it away and try again.');

@@ -1,6 +1,6 @@
 import { readState } from '../../workspace/state';
 import type { HostSetup } from '../host';
-import { mentionsLauncher } from '../settings/read';
+import { mentionsLauncher } from '../settings/files';
 import { checkHooks, checkServer, checkTrust } from './checks';
 import { codexHooksPath, planInstall, planUninstall } from './install';
 
@@ -10,7 +10,7 @@ export const codexSetup: HostSetup = {
   installedScope: (state) => state?.codex,
   // After an uninstall, hooks that are left in the team's file do nothing.
   hasHookFiles: (place) => readState(place)?.hooks !== 'removed' && mentionsLauncher(codexHooksPath(place)),
-  planInstall: (place, { local }) => planInstall(place, local),
+  planInstall,
   planUninstall,
   checks: { 'codex hooks': checkHooks, 'codex server': checkServer, 'codex trust': checkTrust },
 };
