@@ -1,4 +1,4 @@
-import { type PurgePlan, planPurge } from '../../features/purge/plan';
+import { findPurgeTarget, type PurgePlan, planPurge } from '../../features/purge/plan';
 import { type PurgeResult, purgeMemory } from '../../features/purge/purge';
 import { Refusal } from '../../lib/errors';
 import { formatLocalTime, shorten, toOneLine } from '../../lib/text/display';
@@ -12,7 +12,7 @@ type Options = JsonOption & { yes?: boolean };
 
 /** `name` is a fact's id, a turn's id, or else a string. */
 export async function runPurge(project: Project, name: string, options: Options): Promise<void> {
-  const plan = planPurge(project, name, false);
+  const plan = planPurge(project, findPurgeTarget(project.db, name), false);
   const erasesOffered = (await askToPurge(plan, options)) && plan.offered.length > 0;
   const result = purgeMemory(project, name, erasesOffered);
   const alsoErased = erasesOffered ? plan.offered : [];

@@ -75,7 +75,7 @@ function importWithProgress(project: Project, sources: Source[]): Promise<Import
 }
 
 function formatImportReport(result: ImportReport): string[] {
-  const { transcripts, exports, bytes, sessions, turns, compactions, facts, pastFacts } = result;
+  const { transcripts, exports, bytes, sessions, turns, compactions, facts, pastFacts, erased } = result;
   const files = [
     transcripts > 0 && formatCount(transcripts, 'transcript'),
     exports > 0 && formatCount(exports, 'export'),
@@ -96,6 +96,7 @@ function formatImportReport(result: ImportReport): string[] {
       : `Added ${formatCount(turns, 'turn')}${sessions > 0 ? ` of ${formatCount(sessions, 'session')}` : ''}${compactions > 0 ? `, with ${formatCount(compactions, 'compaction')}` : ''}.`,
     ...(count > 0 ? [`Found ${formatCount(count, 'fact')}: ${kinds.join(', ')}. \`forge list\` shows them.`] : []),
     ...(pastFacts > 0 ? [`Found ${formatCount(pastFacts, 'fact')} that later words replaced or settled.`] : []),
+    ...describeErased(erased),
     ...(skipped.length > 0 ? [`Skipped${transcripts > 0 ? ', besides tool calls and their output' : ''}:`] : []),
     ...skipped,
   ];
@@ -109,4 +110,15 @@ function formatFirstFew(lines: string[]): string[] {
 
 function formatMegabytes(bytes: number): string {
   return (bytes / 1e6).toFixed(1);
+}
+
+function describeErased({ facts, turns, filesLeft, scrubbed }: ImportReport['erased']): string[] {
+  if (facts + turns === 0) return [];
+  return [
+    `Erased ${formatCount(facts, 'fact')} and words of ${formatCount(turns, 'turn')}, which were purged where the export was made.`,
+    ...filesLeft.map((path) => toOneLine(`${path} still has that wording. Edit it yourself.`)),
+    ...(scrubbed
+      ? []
+      : ['Another program is reading the database, so the erased bytes stay in its file until that closes it.']),
+  ];
 }

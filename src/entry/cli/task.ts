@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import type { Amendment } from '../../facts/events';
 import { readFacts } from '../../features/browse/read';
-import { moveTask, rememberFact } from '../../features/edit/by-user';
+import { rememberFact } from '../../features/edit/by-user';
+import { updateTask } from '../../features/edit/task';
 import { pickFactFields } from './edit';
 import { addCommand, addTaskOptions, inProject } from './options';
 import { formatFact, type JsonOption, printResult, reportChange, withEmptyMessage } from './output';
@@ -30,7 +31,7 @@ export function addTaskCommand(program: Command): void {
   );
   for (const [name, state, description] of STATE_COMMANDS) {
     addCommand(task, `${name} <id>`, description).action((id: string, options: JsonOption) =>
-      inProject((project) => reportChange(options, moveTask(project, id, state))),
+      inProject((project) => reportChange(options, updateTask(project, id, { state }))),
     );
   }
 }

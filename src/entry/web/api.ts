@@ -4,7 +4,8 @@ import { requireFact } from '../../facts/find';
 import { readFactDetails } from '../../features/browse/fact-details';
 import { readFactPage, readOverview, readShownBrief, readTensionPage } from '../../features/browse/pages';
 import { readTimelinePage } from '../../features/browse/timeline';
-import { answerTension, approveFact, editFact, forgetFact, moveTask } from '../../features/edit/by-user';
+import { answerTension, approveFact, editFact, forgetFact } from '../../features/edit/by-user';
+import { updateTask } from '../../features/edit/task';
 import { findLastUndoable, listRestoredTexts, undoChange } from '../../features/edit/undo';
 import { LIMITS, type Occasion } from '../../features/recall/brief/brief';
 import { Refusal } from '../../lib/errors';
@@ -65,7 +66,7 @@ function performAction(project: Project, action: Exclude<Action, { type: 'undo' 
     case 'forget':
       return forgetFact(project, action.id);
     case 'move':
-      return moveTask(project, action.id, action.state);
+      return updateTask(project, action.id, { state: action.state });
     case 'acknowledge':
       return answerTension(project, action.id, 'acknowledged');
     case 'resolve':

@@ -1,4 +1,4 @@
-import type { MemoryEvent } from '../events';
+import { MERGE_CHANGE, type MemoryEvent } from '../events';
 import type { Fact, Tension } from '../facts';
 
 /** Applies one subject's events in order. Undefined if none of them adds a fact. */
@@ -44,12 +44,15 @@ function applyEvent(fact: Fact, event: MemoryEvent): Fact {
     case 'reworded':
       return { ...resetFields(fact, event.amendment.kind ? 'kind' : 'wording'), ...event.amendment };
     case 'approved':
-      return { ...fact, commitment: 'decided', confidence: 1 };
+      // Another store may have approved it without knowing of the lock.
+      return { ...fact, commitment: fact.commitment === 'locked' ? 'locked' : 'decided', confidence: 1 };
     case 'locked':
       return { ...fact, commitment: 'locked', confidence: 1 };
     case 'confirmed':
       return { ...fact, confidence: 1 };
     case 'kept': {
+      // An import keeps a fact for its lock, which may have been undone since.
+      if (event.change.startsWith(MERGE_CHANGE) && fact.commitment !== 'locked') return fact;
       // If two stores settled one tension in opposite ways, the later event wins.
       const hadLost = event.over !== undefined && fact.supersededBy === event.over;
       return { ...fact, ...event.amendment, ...(hadLost && { status: 'active', supersededBy: undefined }) };

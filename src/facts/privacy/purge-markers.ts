@@ -13,7 +13,7 @@ import {
 } from '../../lib/text/wordings';
 import type { Database } from '../../store/database';
 import { speakerOf, type Turn } from '../../store/turn';
-import { type MemoryEvent, rewriteWords } from '../events';
+import { listWordings, type MemoryEvent, rewriteWords } from '../events';
 import { deletePurgeMarkers, listPurgeMarkers, type PurgeMarker } from '../tables/purges';
 import { digestTurn, digestWording, findOldOpenings } from './purge-digests';
 
@@ -67,7 +67,7 @@ export function removePurgedText(db: Database, { kind, text, at, promptId }: Sai
   const anywhere = digestTurn(text);
   if (applicable.some(({ hash }) => hash === anywhere)) return '';
   const spans = findPurgedSpans(text, applicable).filter(
-    (span) => isAgent || span.hash.startsWith('string:') || endsSentence(text, span),
+    (span) => isAgent || isStringMarker(span) || endsSentence(text, span),
   );
   return cutSpans(text, spans);
 }
@@ -90,6 +90,24 @@ export function isPurgedWording(db: Database, text: string): boolean {
   return hashes.length > 0 && hashes.includes(digestWording(text));
 }
 
+/** The markers that a fact's text matches, as a whole or in part. */
+export function findMarkersOf(text: string, markers: PurgeMarker[]): PurgeMarker[] {
+  const spans = findPurgedSpans(text, markers).filter((span) => isStringMarker(span) || endsSentence(text, span));
+  const hashes = [digestWording(text), ...spans.map(({ hash }) => hash)];
+  return markers.filter(({ hash }) => hashes.includes(hash));
+}
+
+export function isStringMarker({ hash }: { hash: string }): boolean {
+  return hash.startsWith('string:');
+}
+
+/** Whether the user stated a fact after the purge that left its `markers`, with every purged string that it holds. */
+export function isStatedAnew(event: MemoryEvent, markers: PurgeMarker[]): boolean {
+  if ((event.type !== 'added' && event.type !== 'repeated') || event.source.speaker !== 'user') return false;
+  const said = findMarkersOf(listWordings(event).join('\n'), markers);
+  return markers.every((marker) => marker.at < event.at && (!isStringMarker(marker) || said.includes(marker)));
+}
+
 /** Once the user has said purged words anew, the agent may speak of them again. */
 export function liftPurgeMarkers(db: Database, text: string, at: string): void {
   const earlier = listPurgeMarkers(db).filter((marker) => marker.at <= at);
@@ -97,7 +115,7 @@ export function liftPurgeMarkers(db: Database, text: string, at: string): void {
   if (lifted.length > 0) deletePurgeMarkers(db, lifted);
 }
 
-function findPurgedSpans(text: string, markers: PurgeMarker[]): PurgedSpan[] {
+export function findPurgedSpans(text: string, markers: PurgeMarker[]): PurgedSpan[] {
   const byHint = new Map<string, PurgeMarker[]>();
   for (const marker of markers) {
     const hint = marker.hash.split(':')[1];

@@ -2,7 +2,7 @@
 
 import type { Amendment, Draft } from '../../facts/events';
 import { readKindFields } from '../../facts/extract/statement';
-import { isAgentsOwn, isApproved, type Kind, type Source, type Statement, type TaskState } from '../../facts/facts';
+import { isAgentsOwn, isApproved, type Kind, type Source, type Statement } from '../../facts/facts';
 import { requireActive, requireFact } from '../../facts/find';
 import { createIdMaker, stampChange } from '../../facts/ids';
 import { checkNote, NO_EVIDENCE } from '../../facts/notes/check';
@@ -96,38 +96,6 @@ export function addTask(project: Project, wording: string, fields: Pick<Amendmen
     return [
       agentsDraft(project, 'task', text, { ...given, branch: branchAt(project.checkout) ?? undefined }, change, at),
     ];
-  });
-}
-
-export interface TaskUpdate extends Pick<Amendment, 'text' | 'priority' | 'due'> {
-  state?: TaskState;
-}
-
-/** With `expected`, changes the task only if it is still in that state. */
-export function updateTask(project: Project, id: string, update: TaskUpdate, expected: TaskState | undefined): Change {
-  const { state, text, priority, due } = update;
-  return commitChange(project, () => {
-    const task = requireFact(project, id);
-    if (task.kind !== 'task')
-      throw new Refusal(`${task.id} is a ${task.kind}, not a task`, 'List the tasks for their ids.');
-    if (task.status !== 'resolved') requireActive(task);
-    if (expected && task.state !== expected) {
-      throw new Refusal(
-        `conflict: task ${task.id} is ${task.state}, not ${expected}, so nothing was changed`,
-        `If your change still applies, give expected_status "${task.state}", or force.`,
-      );
-    }
-    if (text && task.source.speaker === 'user')
-      throw new Refusal(`${task.id} is in the user's words`, 'Only they can reword it, with `forge edit`.');
-    const amendment = {
-      ...(text && { text: validateFactText(project.db, text) }),
-      ...(priority && { priority }),
-      ...(due && { due }),
-    };
-    const drafts: Draft[] = [];
-    if (Object.keys(amendment).length > 0) drafts.push({ type: 'edited', subject: task.id, amendment });
-    if (state && state !== task.state) drafts.push({ type: 'moved', subject: task.id, state });
-    return drafts.length > 0 ? drafts : task;
   });
 }
 

@@ -1,14 +1,7 @@
 import type { Amendment, Draft, MemoryEvent } from '../../facts/events';
 import { speaksOfChange } from '../../facts/extract/extract';
 import { inferKind, readKindFields } from '../../facts/extract/statement';
-import {
-  type Fact,
-  isApproved,
-  type Kind,
-  MAX_ENTERED_CHARACTERS,
-  type Statement,
-  type TaskState,
-} from '../../facts/facts';
+import { type Fact, isApproved, type Kind, MAX_ENTERED_CHARACTERS, type Statement } from '../../facts/facts';
 import { normaliseId, requireActive, requireDecision, requireFact } from '../../facts/find';
 import { planRestorePredecessors } from '../../facts/history/predecessors';
 import { stampChange } from '../../facts/ids';
@@ -166,16 +159,6 @@ export function forgetFact(project: Project, id: string): Change {
     if (fact.status === 'forgotten') return fact;
     const restoring = fact.status === 'active' ? planRestorePredecessors(project.db, fact.id) : [];
     return [{ type: 'forgotten', subject: fact.id }, ...restoring];
-  });
-}
-
-export function moveTask(project: Project, id: string, state: TaskState): Change {
-  return commitChange(project, () => {
-    const fact = requireFact(project, id);
-    if (fact.kind !== 'task')
-      throw new Refusal(`${fact.id} is a ${fact.kind}, not a task`, '`forge task` lists the tasks.');
-    if (fact.status !== 'resolved') requireActive(fact);
-    return fact.state === state ? fact : [{ type: 'moved', subject: fact.id, state }];
   });
 }
 

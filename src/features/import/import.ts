@@ -5,11 +5,12 @@ import { concealEchoes } from '../../facts/privacy/storable';
 import { idsOfFact } from '../../facts/tables/aliases';
 import { markImported, measureLogGrowth } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
-import { resetSharing } from '../../facts/tables/sharing';
+import { scrubDeletedBytes } from '../../facts/tables/purges';
 import { Refusal } from '../../lib/errors';
 import type { Database } from '../../store/database';
 import { FORMAT_VERSION } from '../../store/schema';
 import type { Project } from '../../workspace/open';
+import { storeWaitingDeliveries } from '../capture/intake';
 import { listCheckouts } from './discover';
 import { Restorer, readExportLines } from './restore';
 import type { Source } from './sources';
@@ -33,6 +34,8 @@ export interface ImportReport {
   facts: Partial<Record<Kind, number>>;
   /** New facts that later words replaced or settled. */
   pastFacts: number;
+  /** What the purges in an export erased here. `scrubbed` is false if the bytes are still in the database file. */
+  erased: { facts: number; turns: number; filesLeft: string[]; scrubbed: boolean };
   skipped: { reason: Reason; count: number; why: string }[];
   skippedFiles: { path: string; why: string }[];
   damagedFiles: { path: string; line: number }[];
@@ -57,6 +60,8 @@ export async function importSources(
   const newer = exports.find(({ format }) => !(Number(format) <= FORMAT_VERSION));
   if (newer) throw new Refusal(`${newer.path} is from a newer Forge`, 'Upgrade Forge, then import it.');
 
+  // An export's purges must reach the turns that wait, too.
+  if (exports.length > 0) storeWaitingDeliveries(project);
   // Exports first: their facts bring their approvals and edits, and the transcripts then add only what is missing.
   for (const file of exports) {
     const restorer = new Restorer(project, tally, Number(file.format));
@@ -66,8 +71,14 @@ export async function importSources(
       (record) => restorer.store(rewriteWords(record, (text) => concealEchoes(db, text))),
       showProgress,
     );
-    resetSharing(db);
+    db.write(() => {
+      const before = measureLogGrowth(db);
+      restorer.finish();
+      if (measureLogGrowth(db) !== before) markImported(db);
+    });
   }
+  const { erased } = tally;
+  const scrubbed = erased.facts.size + erased.turns.size === 0 || scrubDeletedBytes(db);
   if (transcripts.length > 0)
     await storeAll(
       db,
@@ -93,6 +104,7 @@ export async function importSources(
     compactions: tally.compactions,
     facts,
     pastFacts: added.length - active.length,
+    erased: { facts: erased.facts.size, turns: erased.turns.size, filesLeft: [...erased.filesLeft], scrubbed },
     skipped: (Object.keys(REASONS) as Reason[])
       .map((reason) => ({ reason, count: tally.skipped[reason] ?? 0, why: REASONS[reason] }))
       .filter(({ count }) => count > 0),

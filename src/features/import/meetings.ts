@@ -9,7 +9,6 @@ import type { Database } from '../../store/database';
  */
 export class Meetings {
   private readonly byKey = new Map<string, Addition[]>();
-  private readonly shown = new Set<string>();
 
   constructor(db: Database) {
     for (const addition of allAdditions(db)) {
@@ -19,13 +18,9 @@ export class Meetings {
     }
   }
 
-  markShown(id: string): void {
-    this.shown.add(id);
-  }
-
-  eventsFor(arrival: Addition): MemoryEvent[] {
+  eventsFor(arrival: Addition, shown: Set<string>): MemoryEvent[] {
     if (this.byKey.size === 0) return [];
     const candidates = new Set(listComparisonKeys(arrival).flatMap((key) => this.byKey.get(key) ?? []));
-    return [...candidates].flatMap((own) => (this.shown.has(own.subject) ? [] : planMergeEvents(own, arrival)));
+    return [...candidates].flatMap((own) => (shown.has(own.subject) ? [] : planMergeEvents(own, arrival)));
   }
 }

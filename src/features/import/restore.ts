@@ -3,14 +3,22 @@ import { FILE_CHANGE, listWordings, type MemoryEvent } from '../../facts/events'
 import type { Addition } from '../../facts/history/merge';
 import { createLogOrderKeeper } from '../../facts/history/order';
 import { findUnusedId } from '../../facts/ids';
-import { isPurged, removePurgedFromEvent, removePurgedText } from '../../facts/privacy/purge-markers';
+import {
+  findMarkersOf,
+  isPurged,
+  isStatedAnew,
+  removePurgedFromEvent,
+  removePurgedText,
+} from '../../facts/privacy/purge-markers';
 import { markScripted, unmarkScripted } from '../../facts/tables/authorship';
 import { eventsAbout, eventsOfChange, hasEvents, restoreEvents } from '../../facts/tables/events';
 import { type LoggedNote, logNote, markRead } from '../../facts/tables/notes';
-import { savePurgeMarker } from '../../facts/tables/purges';
+import { listPurgeMarkers } from '../../facts/tables/purges';
 import { saveRestoration } from '../../facts/tables/restorations';
+import { resetSharing } from '../../facts/tables/sharing';
 import { shortId } from '../../lib/text/hash';
 import { parseObject } from '../../lib/text/json';
+import { ERASED_MARK } from '../../lib/text/wordings';
 import { saveProjectName } from '../../store/meta';
 import { saveEdit, savePastSession } from '../../store/sessions';
 import {
@@ -23,7 +31,9 @@ import {
 } from '../../store/turns';
 import { nameOf, type Project } from '../../workspace/open';
 import { setRefinementState } from '../model/queue';
+import { applyImportedPurges, type ExportContents } from '../purge/imported';
 import { readWholeLines } from './lines';
+import { upholdLocks } from './locks';
 import { Meetings } from './meetings';
 import { type ExportLine, parseExportLine } from './records';
 import type { ExportFile } from './sources';
@@ -42,14 +52,17 @@ export function* readExportLines(file: ExportFile, tally: Tally): Generator<Expo
   }
 }
 
-/** Replays one export into the store, leaving out what the store has. Call `store` inside a write. */
+/** Replays one export into the store, leaving out what the store has. Call `store` and then `finish` inside a write. */
 export class Restorer {
   /** What the store calls a turn that it took in by another route, or a fact whose id another has. */
   private readonly renamed = new Map<string, string>();
   /** Turns and facts that were purged here. */
   private readonly purged = new Set<string>();
   private readonly named = new Set<string>();
-  private readonly matchedTurns = new Set<string>();
+  private readonly contents: ExportContents = { markers: [], factIds: new Set(), turns: new Map() };
+  /** Events that were left out as purged. They come in after all if the file goes on to state their fact anew. */
+  private readonly withheld: MemoryEvent[] = [];
+  private readonly restated = new Set<string>();
   /** How often the file has had an event of each change, subject and type. */
   private readonly seen = new Map<string, number>();
   private readonly meetings: Meetings;
@@ -76,9 +89,16 @@ export class Restorer {
     else if (line.record === 'reading') markRead(db, { ...line, turnKey: this.local(line.turnKey) });
     else if (line.record === 'edit') saveEdit(db, line.sessionId, line.path, line.at);
     else if (line.record === 'restoration') saveRestoration(db, { ...line, facts: line.facts.map(this.local) });
-    else if (line.record === 'purge') savePurgeMarker(db, line);
+    else if (line.record === 'purge') this.contents.markers.push(line);
     else if (line.name && countTurns(db) === 0 && nameOf(project) === basename(project.root))
       saveProjectName(db, line.name);
+  }
+
+  /** Applies what can be judged only once the whole export is known. */
+  finish(): void {
+    applyImportedPurges(this.project, this.contents, this.tally.erased);
+    upholdLocks(this.project.db);
+    resetSharing(this.project.db);
   }
 
   private readonly local = (name: string): string => this.renamed.get(name) ?? name;
@@ -86,7 +106,7 @@ export class Restorer {
   private storeTurn(turn: TurnRecord): void {
     const { db } = this.project;
     const known = turnByKey(db, turn.key)?.key ?? this.twinOf(turn);
-    this.matchedTurns.add(known ?? turn.key);
+    this.contents.turns.set(known ?? turn.key, turn.text.includes(ERASED_MARK) ? turn.text : undefined);
     const text = known ? turn.text : removePurgedText(db, turn);
     if (known) {
       if (known !== turn.key) this.renamed.set(turn.key, known);
@@ -119,25 +139,46 @@ export class Restorer {
     if (sighted && turnByKey(db, sighted)) return sighted;
     if (!turn.sessionId) return undefined;
     return findTurnsWithSameText(db, turn).find(
-      ({ key, promptId }) => promptId === turn.promptId && !this.matchedTurns.has(key),
+      ({ key, promptId }) => promptId === turn.promptId && !this.contents.turns.has(key),
     )?.key;
   }
 
   private storeEvent(given: MemoryEvent): void {
     const { db } = this.project;
-    if (this.isPurged(given)) return;
+    if (this.purged.has(given.subject)) this.admitIfStatedAnew(given);
+    if (this.isPurged(given)) {
+      this.withheld.push(given);
+      return;
+    }
     if (given.type === 'added' || given.type === 'raised') this.name(given);
-    const event = removePurgedFromEvent(db, this.translated(given));
+    const own = this.translated(given);
+    const event = this.restated.has(given.subject) ? own : removePurgedFromEvent(db, own);
     const { change, subject, type } = event;
     const sameness = `${change} ${subject} ${type}`;
     const count = (this.seen.get(sameness) ?? 0) + 1;
     this.seen.set(sameness, count);
-    if (type === 'added') this.meetings.markShown(subject);
+    if (type === 'added') this.contents.factIds.add(subject);
     const alike = eventsOfChange(db, change).filter((other) => other.subject === subject && other.type === type);
     if (alike.length >= count) return;
-    const met = event.type === 'added' ? this.meetings.eventsFor(event) : [];
+    const met = event.type === 'added' ? this.meetings.eventsFor(event, this.contents.factIds) : [];
     restoreEvents(db, [event, ...met.filter((link) => link.type === 'merged' || !hasEvents(db, link.subject))]);
     if (event.type === 'added' && event.source.speaker === 'user') this.tally.factIds.add(subject);
+  }
+
+  /** The user states a fact anew by repeating it, or by adding one that is then merged with it. */
+  private admitIfStatedAnew(later: MemoryEvent): void {
+    const { db } = this.project;
+    const addition = this.withheld.find(({ type, subject }) => type === 'added' && subject === later.subject);
+    if (addition?.type !== 'added') return;
+    const markers = findMarkersOf(addition.statement.text, listPurgeMarkers(db));
+    const statements = later.type === 'merged' ? eventsAbout(db, this.local(later.with)) : [later];
+    if (markers.length === 0 || !statements.some((event) => isStatedAnew(event, markers))) return;
+    this.restated.add(later.subject);
+    this.purged.delete(later.subject);
+    for (const event of this.withheld.splice(0)) {
+      if (event.type === 'raised') this.purged.delete(event.subject);
+      this.storeEvent(event);
+    }
   }
 
   /** An older export must not bring back what was purged since. What such a turn did to other facts stands. */
@@ -145,10 +186,11 @@ export class Restorer {
     const { db } = this.project;
     const { type, subject, at } = event;
     const change = event.turn ?? event.change;
+    if (this.restated.has(subject)) return 'by' in event && this.purged.has(event.by ?? '');
     // Another fact may rest on the same sentence, so a new fact is judged by its text alone.
     const wordings = event.type === 'added' ? [event.statement.text] : listWordings(event);
     const holdsWords = wordings.some((text) => isPurged(db, { kind: 'prompt', text, at, promptId: null }));
-    if (type === 'added' && (holdsWords || this.purged.has(change))) {
+    if (type === 'added' && !this.purged.has(subject) && (holdsWords || this.purged.has(change))) {
       this.purged.add(subject);
       this.tally.skip('purged');
     }

@@ -1,4 +1,5 @@
 import type { Turn } from '../../store/turn';
+import type { ErasedByImport } from '../purge/imported';
 
 /** Why a line or a turn was left out, as the report words it. */
 export const REASONS = {
@@ -21,6 +22,7 @@ export class Tally {
   compactions = 0;
   readonly sessions = new Set<string>();
   readonly factIds = new Set<string>();
+  readonly erased: ErasedByImport = { facts: new Set(), turns: new Set(), filesLeft: new Set() };
   readonly skipped: Partial<Record<Reason, number>> = {};
   /** The first place in each file where something was damaged. */
   readonly damage = new Map<string, number>();

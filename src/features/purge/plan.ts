@@ -29,7 +29,7 @@ import { type FilesHolding, findFilesHolding } from './files';
 const MIN_WORDS = { wording: 3, turn: 6 };
 const PARAPHRASE = { minCoverage: 0.75, minTermsInSummary: 3 };
 
-interface TurnCut {
+export interface TurnCut {
   turn: Turn;
   /** What stays of its text. Empty if the whole turn goes. */
   rest: string;
@@ -54,21 +54,21 @@ export interface PurgePlan {
 }
 
 /** What the user named. */
-interface Target {
+export interface PurgeTarget {
   facts: Fact[];
   turn?: Turn;
   string?: string;
+  /** For a purge that another store made: facts that stay, and the time after which the user's turns stay. */
+  spared?: { factIds: Set<string>; after: string };
 }
 
-/** `name` is a fact's id, a turn's id, or else a string. */
-export function planPurge(project: Project, name: string, takesOffered: boolean): PurgePlan {
+export function planPurge(project: Project, target: PurgeTarget, takesOffered: boolean): PurgePlan {
   const { db } = project;
-  const everyFact = factsInLog(db);
-  const target = findTarget(db, name, everyFact);
+  const everyFact = listFactsInLog(db);
   const { wordings, sentences, quotes, origins, values, names } = traceTarget(db, target);
 
   const spellings = new Set(target.facts.map(({ text }) => joinWords(findWords(text))));
-  const isSame = (fact: Fact) => target.facts.includes(fact) || spellings.has(joinWords(findWords(fact.text)));
+  const isSame = ({ id, text }: Fact) => !target.spared?.factIds.has(id) && spellings.has(joinWords(findWords(text)));
   const standing = everyFact.filter((fact) => !isSame(fact) && fact.source.speaker === 'user');
   const since = [...target.facts.map(({ source }) => source.at), ...(target.turn ? [target.turn.at] : [])].sort()[0];
   const couldEcho = (turn: Turn) =>
@@ -107,6 +107,7 @@ export function planPurge(project: Project, name: string, takesOffered: boolean)
   const mentioning: Turn[] = [];
   for (const turn of allTurns(db)) {
     const { text } = turn;
+    if (target.spared && turn.at > target.spared.after && speakerOf(turn.kind) === 'user' && !isOrigin(turn)) continue;
     const repeated = findSentences(text).filter((span) => endsSentence(text, span));
     let spans = [...findStrings(text), ...(takesOffered ? repeated : [])];
     if (isOrigin(turn)) spans = findOwnWords(text);
@@ -117,9 +118,10 @@ export function planPurge(project: Project, name: string, takesOffered: boolean)
     else if (mentions(rest)) mentioning.push(turn);
   }
 
+  const isNamed = (fact: Fact) => target.facts.some(({ id }) => id === fact.id);
   const isEcho = (fact: Fact) => fact.source.speaker === 'agent' && cut(fact.text) !== fact.text;
-  const facts = [...new Set([...target.facts, ...everyFact.filter((fact) => isSame(fact) || isEcho(fact))])];
-  const others = everyFact.filter((fact) => !facts.includes(fact));
+  const facts = [...target.facts, ...everyFact.filter((fact) => !isNamed(fact) && (isSame(fact) || isEcho(fact)))];
+  const others = everyFact.filter((fact) => !facts.some(({ id }) => id === fact.id));
   return {
     facts,
     turns,
@@ -134,13 +136,15 @@ export function planPurge(project: Project, name: string, takesOffered: boolean)
 }
 
 /** Also those whose adding was undone: they are in no list, and their words are still in the log. */
-function factsInLog(db: Database): Fact[] {
+export function listFactsInLog(db: Database): Fact[] {
   const ids = new Set<string>();
   for (const { type, subject } of allEvents(db)) if (type === 'added') ids.add(idsOfFact(db, subject)[0]);
   return [...ids].flatMap((id) => factById(db, id) ?? foldFact(eventsAbout(db, id)) ?? []);
 }
 
-function findTarget(db: Database, name: string, everyFact: Fact[]): Target {
+/** `name` is a fact's id, a turn's id, or else a string. */
+export function findPurgeTarget(db: Database, name: string): PurgeTarget {
+  const everyFact = listFactsInLog(db);
   const id = normaliseId(name);
   const [listedId] = idsOfFact(db, id);
   const fact = everyFact.find((candidate) => candidate.id === listedId);
@@ -159,7 +163,7 @@ function findTarget(db: Database, name: string, everyFact: Fact[]): Target {
 }
 
 /** The target's words, and the turns that they came from. A string stands for itself alone. */
-function traceTarget(db: Database, { facts, turn, string }: Target) {
+function traceTarget(db: Database, { facts, turn, string }: PurgeTarget) {
   const events = (string ? [] : facts)
     .flatMap(({ id }) => eventsAbout(db, id))
     .filter(({ type }) => ['added', 'repeated', 'edited', 'reworded'].includes(type));

@@ -1,6 +1,5 @@
 import { upgradeFormat } from '../../facts/open/database';
 import { withStore } from '../../facts/open/store';
-import { resetSharing } from '../../facts/tables/sharing';
 import { parseObject } from '../../lib/text/json';
 import type { Database } from '../../store/database';
 import { FORMAT_VERSION } from '../../store/schema';
@@ -23,7 +22,7 @@ export function mergeStore(other: Database, place: Place): void {
         if (!record) throw new Error('a record of the other store cannot be read');
         restorer.store(record);
       }
-      resetSharing(project.db);
+      restorer.finish();
     }),
   );
 }

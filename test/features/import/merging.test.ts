@@ -1,4 +1,5 @@
 // Stores with clocks of their own, which take in each other's exports.
+
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -11,14 +12,18 @@ import {
   approveFact,
   editFact,
   forgetFact,
-  moveTask,
+  lockDecision,
   rememberFact,
   undoLatestChange,
 } from '../../../src/features/edit/by-user';
+import { updateTask } from '../../../src/features/edit/task';
 import { exportLog } from '../../../src/features/export/export';
 import { importSources } from '../../../src/features/import/import';
+import { purgeMemory } from '../../../src/features/purge/purge';
 import { rebuildFacts } from '../../../src/features/rebuild/rebuild';
 import { Refusal } from '../../../src/lib/errors';
+import { turnId } from '../../../src/store/turn';
+import { allTurns } from '../../../src/store/turns';
 import { Conversation } from '../../support/conversation';
 
 const START = Date.UTC(2026, 0, 1);
@@ -51,7 +56,7 @@ class Machine extends Conversation {
   async import(text, format = 3) {
     const path = join(folder, 'export.jsonl');
     writeFileSync(path, text);
-    await importSources(this.project, [{ sort: 'export', path, bytes: Buffer.byteLength(text), format }], () => {});
+    return importSources(this.project, [{ sort: 'export', path, bytes: Buffer.byteLength(text), format }], () => {});
   }
 
   texts() {
@@ -178,6 +183,84 @@ describe('two stores', () => {
   });
 });
 
+describe('a purge on one machine', () => {
+  const RULE = 'Never mention the Falcon merger in commits.';
+
+  async function purgeAfterExchange(name, ...turns) {
+    const [a, b] = machines('a', 'b');
+    a.at(0).play(...turns);
+    await b.import(a.export());
+    purgeMemory(a.at(5).project, name(a));
+    return [a, b];
+  }
+  const readTurns = (machine) => [...allTurns(machine.project.db)].map(({ text }) => text);
+
+  test.each([
+    ['a fact', (a) => a.facts().find(({ text }) => text === RULE).id],
+    ['a turn', (a) => turnId([...allTurns(a.project.db)][0].key)],
+    ['a string', () => 'falcon'],
+  ])('of %s erases as much on the other, and says so', async (_, name) => {
+    const [a, b] = await purgeAfterExchange(
+      name,
+      `${RULE} The header should be blue.`,
+      { agent: `Sure. ${RULE}` },
+      MYSQL,
+    );
+    const { erased } = await b.import(a.export());
+    expect(erased).toMatchObject({ facts: 1, turns: 2, scrubbed: true });
+    expect(b.export()).not.toMatch(/falcon/i);
+    expect([readTurns(b), b.state(), b.texts()]).toEqual([readTurns(a), a.state(), [MYSQL]]);
+    expect((await b.import(a.export())).erased).toMatchObject({ facts: 0, turns: 0 });
+  });
+
+  test("erases the other's own copy and echo, and nothing else of its turns", async () => {
+    const [a, b] = machines('a', 'b');
+    b.at(1).play(`${RULE} Make the footer grey.`, { agent: `Done. ${RULE}` }, 'is the Falcon logo ready?');
+    purgeMemory(a.at(0).play(RULE).at(5).project, a.facts()[0].id);
+    await exchange(a, b);
+    expect(readTurns(b)).toEqual(['[erased]. Make the footer grey.', 'Done. [erased]', 'is the Falcon logo ready?']);
+  });
+
+  test.each(['before', 'after'])('spares what the user states anew %s the other imports it', async (when) => {
+    const [a, b] = await purgeAfterExchange((one) => one.facts()[0].id, RULE);
+    if (when === 'after') await b.import(a.export());
+    b.at(9).play(RULE);
+    await exchange(a, b);
+    await exchange(a, b);
+    expect(b.texts()).toEqual([RULE]);
+    expect(readTurns(a.at(10).play({ agent: RULE })).at(-1)).toBe(RULE);
+  });
+});
+
+describe('a locked decision', () => {
+  test.each([1, 9])('stands against a switch that did not know of the lock (at minute %i)', async (minute) => {
+    const [a, b] = machines('a', 'b');
+    const [{ id }] = a.at(0).play(MYSQL).facts();
+    await b.import(a.export());
+    lockDecision(a.at(5).project, id);
+    b.at(minute).play(SWITCH);
+    await exchange(a, b);
+    expect(b.tensions()).toMatchObject([
+      { severity: 'blocking', facts: [{ id, commitment: 'locked', status: 'active' }, { text: SWITCH }] },
+    ]);
+
+    const [tension] = b.tensions();
+    answerTension(b.at(20).project, tension.id, 'resolved', tension.facts[1].id);
+    await exchange(a, b);
+    expect([a.texts(), a.tensions()]).toEqual([[SWITCH], []]);
+  });
+
+  test('stays locked when the other machine approves it later', async () => {
+    const [a, b] = machines('a', 'b');
+    const [{ id }] = a.at(0).play(MYSQL).facts();
+    await b.import(a.export());
+    lockDecision(a.at(1).project, id);
+    approveFact(b.at(2).project, id);
+    await exchange(a, b);
+    expect(b.facts()).toMatchObject([{ commitment: 'locked' }]);
+  });
+});
+
 test('a fact that outlived its rewound turn is restored under its id', async () => {
   const [a, b] = machines('a', 'b');
   a.at(0).play(MYSQL).at(1).play(MYSQL);
@@ -237,7 +320,9 @@ function actOn(machine, { below, pick }) {
     () => editFact(project, id, pick([{ text: `Use ${below(9)} spaces` }, { reason: `reason ${below(9)}` }])),
     () => approveFact(project, id),
     () => forgetFact(project, id),
-    () => moveTask(project, pick(machine.facts({ kind: 'task' }))?.id ?? id, pick(['done', 'in_progress'])),
+    () => lockDecision(project, id),
+    () =>
+      updateTask(project, pick(machine.facts({ kind: 'task' }))?.id ?? id, { state: pick(['done', 'in_progress']) }),
     () => answerTension(project, tension?.id ?? id, 'resolved', pick([...(tension?.facts ?? []), undefined])?.id),
     () => undoLatestChange(project),
   ];
@@ -276,5 +361,30 @@ test.each(Array.from({ length: 12 }, (_, index) => index + 1))(
     const copy = new Machine('copy');
     await copy.import(merged);
     expect([copy.export(), copy.state()]).toEqual([merged, agreed]);
+  },
+);
+
+test.each(Array.from({ length: 12 }, (_, index) => index + 1))(
+  'stores agree after purges too (seed %i)',
+  async (seed) => {
+    const random = randomFrom(seed);
+    const [a, b] = machines('a', 'b');
+    for (let step = 0; step < 50; step++) {
+      const machine = random.pick([a, b]).at(step);
+      const fact = random.pick(machine.facts());
+      const roll = random.below(8);
+      if (roll === 0) await machine.import(random.pick([a, b]).export());
+      else if (fact && roll === 1) purgeMemory(machine.project, fact.id);
+      else actOn(machine, random);
+    }
+    // Erasing a fact can restore the one that it replaced, which the other store learns of in the next round.
+    for (const [to, from] of [
+      [a, b],
+      [b, a],
+      [a, b],
+      [b, a],
+    ])
+      await to.at(60).import(from.export());
+    expect(a.state()).toEqual(b.state());
   },
 );

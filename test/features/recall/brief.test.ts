@@ -4,10 +4,10 @@ import {
   editFact,
   forgetFact,
   lockDecision,
-  moveTask,
   rememberFact,
   undoLatestChange,
 } from '../../../src/features/edit/by-user';
+import { updateTask } from '../../../src/features/edit/task';
 import { buildBrief } from '../../../src/features/recall/recall';
 import { Conversation } from '../../support/conversation';
 
@@ -48,7 +48,9 @@ test('after a compaction it has every part, in order', () => {
     'now wire up the reminder emails',
   );
   rememberFact(talk.project, 'Billing export', { kind: 'task', priority: 'high', due: '2030-01-31' });
-  moveTask(talk.project, rememberFact(talk.project, 'Write login tests', { kind: 'task' }).facts[0].fact.id, 'done');
+  updateTask(talk.project, rememberFact(talk.project, 'Write login tests', { kind: 'task' }).facts[0].fact.id, {
+    state: 'done',
+  });
   approveFact(talk.project, 'stripe');
   lockDecision(talk.project, 'mongodb');
 
