@@ -1,22 +1,20 @@
-import { type Command, Option } from 'commander';
+import { Option } from 'commander';
 import { LIMITS, type Occasion } from '../../features/recall/brief/brief';
 import { briefLimitOf, previewBrief } from '../../features/recall/recall';
 import { atOneMoment } from '../../workspace/open';
-import { addCommand, inProject } from './options';
-import { colours, type JsonOption, print, printResult } from './output';
+import { addCommand, type ForgeCommand } from './command';
+import { type CommonOptions, colours, print, printResult } from './output';
 
-export function addBriefCommand(program: Command): void {
+export function addBriefCommand(program: ForgeCommand): void {
   addCommand(program, 'brief', 'show the brief exactly as the model gets it')
     .addOption(new Option('--for <occasion>', 'which brief').choices(Object.keys(LIMITS)).default('start'))
-    .action((options: JsonOption & { for: Occasion }) =>
-      inProject((project) => {
-        const brief = atOneMoment(project, () => previewBrief(project, options.for));
-        const formatLines = () =>
-          brief.text.split('\n').map((line) => (line.startsWith('#') ? colours.bold(line) : line));
-        if (options.json || brief.text)
-          printResult(options, { ...brief, limit: briefLimitOf(project, options.for) }, formatLines);
-        else if (process.stdout.isTTY)
-          print(colours.dim('Nothing yet. Talk to Claude Code here, or try `forge remember`.'));
-      }),
-    );
+    .actionInProject((project, options: CommonOptions & { for: Occasion }) => {
+      const brief = atOneMoment(project, () => previewBrief(project, options.for));
+      const formatLines = () =>
+        brief.text.split('\n').map((line) => (line.startsWith('#') ? colours.bold(line) : line));
+      if (options.json || brief.text)
+        printResult(options, { ...brief, limit: briefLimitOf(project, options.for) }, formatLines);
+      else if (process.stdout.isTTY)
+        print(colours.dim('Nothing yet. Talk to Claude Code here, or try `forge remember`.'));
+    });
 }

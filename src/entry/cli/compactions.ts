@@ -1,21 +1,19 @@
-import type { Command } from 'commander';
 import { type Compaction, listCompactions, type NamedFact } from '../../features/compactions/compactions';
 import { formatCount, formatLocalTime, shorten, toOneLine } from '../../lib/text/display';
 import { atOneMoment } from '../../workspace/open';
-import { addCommand, createLimitOption, inProject } from './options';
-import { colours, type JsonOption, printResult, withEmptyMessage } from './output';
+import { addCommand, type ForgeCommand } from './command';
+import { createLimitOption } from './options';
+import { type CommonOptions, colours, printResult, withEmptyMessage } from './output';
 
-export function addCompactionsCommand(program: Command): void {
+export function addCompactionsCommand(program: ForgeCommand): void {
   addCommand(program, 'compactions', 'show what each summary kept and dropped, and what Forge restored')
-    .addOption(createLimitOption(undefined, Number.MAX_SAFE_INTEGER))
-    .action((options: JsonOption & { limit?: number }) =>
-      inProject((project) => {
-        const found = atOneMoment(project, () => listCompactions(project)).slice(-(options.limit ?? 0));
-        printResult(options, found, () =>
-          withEmptyMessage(found.flatMap(formatCompaction).slice(1), 'No compaction yet.'),
-        );
-      }),
-    );
+    .addOption(createLimitOption(undefined))
+    .actionInProject((project, options: CommonOptions & { limit?: number }) => {
+      const found = atOneMoment(project, () => listCompactions(project)).slice(-(options.limit ?? 0));
+      printResult(options, found, () =>
+        withEmptyMessage(found.flatMap(formatCompaction).slice(1), 'No compaction yet.'),
+      );
+    });
 }
 
 function formatCompaction({ sessionId, at, live, summarised, kept, dropped, restored }: Compaction): string[] {

@@ -1,12 +1,10 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { MIN_AGE_DAYS } from '../../features/skills/lesson-files';
 import { CHOICES, type Choice } from '../../features/skills/planning/choices';
-import { addCommand } from './options';
-import type { JsonOption } from './output';
+import { addCommand, type ForgeCommand } from './command';
+import type { CommonOptions } from './output';
 
-export type DistillOptions = JsonOption & {
-  yes?: boolean;
-  dryRun?: boolean;
+export type DistillOptions = CommonOptions & {
   minAge: number;
   apply?: string;
   undo?: boolean;
@@ -15,31 +13,18 @@ export type DistillOptions = JsonOption & {
   resolve: { about: string; choice: Choice }[];
 };
 
-export function declareDistillCommand(program: Command): Command {
+export function declareDistillCommand(program: ForgeCommand): ForgeCommand {
+  const apply = new Option('--apply <file>', 'apply a plan that an agent or a person wrote; - for standard input');
+  const check = new Option('--check', 'exit 1 if a pass is due, and write nothing');
+  const undo = new Option('--undo', 'restore the files as they were before the last pass');
+  const resolveHelp = `settle conflicts: ${CHOICES.join(', ')}; <lesson or skill>=<choice> for some`;
   return addCommand(program, 'distill', 'turn recurring lessons into skills that the agent loads by itself')
     .option('--dry-run', 'print the plan, and write nothing')
-    .addOption(
-      new Option('--apply <file>', 'apply a plan that an agent or a person wrote; - for standard input').conflicts(
-        'resolve',
-      ),
-    )
+    .addOption(apply.conflicts('resolve'))
     .option('--min-age <days>', 'how old a lesson must be', parseDays, MIN_AGE_DAYS)
-    .addOption(
-      new Option('--resolve <choice>', `settle conflicts: ${CHOICES.join(', ')}; <lesson or skill>=<choice> for some`)
-        .argParser(collectResolution)
-        .default([], 'ask'),
-    )
-    .addOption(
-      new Option('--check', 'exit 1 if a pass is due, and write nothing').conflicts(['apply', 'dryRun', 'resolve']),
-    )
-    .addOption(
-      new Option('--undo', 'restore the files as they were before the last pass').conflicts([
-        'apply',
-        'dryRun',
-        'check',
-        'resolve',
-      ]),
-    );
+    .addOption(new Option('--resolve <choice>', resolveHelp).argParser(collectResolution).default([], 'ask'))
+    .addOption(check.conflicts(['apply', 'dryRun', 'resolve']))
+    .addOption(undo.conflicts(['apply', 'dryRun', 'check', 'resolve']));
 }
 
 function parseDays(value: string): number {

@@ -3,7 +3,7 @@ import type { Proposal } from '../../features/skills/distill';
 import { LESSONS_FOLDER } from '../../features/skills/lesson-files';
 import type { Dispute } from '../../features/skills/planning/conflicts';
 import { capitalise, formatCount, shorten, toOneLine } from '../../lib/text/display';
-import { colours, PAST_TENSE } from './output';
+import { colours, formatFileAction } from './output';
 
 const QUOTE_CHARACTERS = 200;
 export const CHOICE_MEANINGS = {
@@ -68,7 +68,7 @@ export function listFileChanges(changes: Proposal['changes']) {
 }
 
 export function formatFileChange({ path, action }: PassReport['files'][number]): string {
-  return `${colours.green(PAST_TENSE[action])}  ${toOneLine(path)}`;
+  return `${colours.green(formatFileAction(action))}  ${toOneLine(path)}`;
 }
 
 /** `minAge` is undefined for a plan from `--apply`, which chooses its own lessons. */

@@ -8,6 +8,7 @@ import { Refusal } from '../../lib/errors';
 import { stripControls } from '../../lib/text/display';
 import { findPlace, findRepository, type Place, placeAt } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
+import { inProject } from './command';
 import type { DistillOptions } from './distill-options';
 import {
   buildPassReport,
@@ -19,14 +20,8 @@ import {
   listFileChanges,
 } from './distill-report';
 import { readFileArgument } from './input';
-import { inProject } from './options';
 import { printResult, warn } from './output';
-import { ask, canAsk } from './prompts';
-
-const CONFLICT_OPTIONS = [
-  { value: undefined, label: 'Decide later' },
-  ...CHOICES.map((value) => ({ value, label: `${value}: ${CHOICE_MEANINGS[value]}` })),
-];
+import { askForChoice, canAsk } from './prompts';
 
 export function runDistill(options: DistillOptions): Promise<void> {
   if (options.undo) return inProject((project) => undoLastPass(project, options));
@@ -73,11 +68,10 @@ async function chooseResolutions(
     for (const dispute of meant) choices.set(dispute, choice);
   }
   if (!mayAsk || !canAsk(options)) return choices;
+  const labelled = CHOICES.map((choice): [Choice, string] => [choice, `${choice}: ${CHOICE_MEANINGS[choice]}`]);
   for (const dispute of disputes.filter((open) => canResolve(open) && !choices.has(open))) {
     warn(...listConflicts(dispute).flatMap(formatConflict));
-    const choice = await ask(({ select }, common) =>
-      select({ ...common, message: 'What should happen?', options: CONFLICT_OPTIONS }),
-    );
+    const choice = await askForChoice('What should happen?', 'Decide later', labelled);
     if (choice) choices.set(dispute, choice);
   }
   return choices;

@@ -1,16 +1,15 @@
-import type { Command } from 'commander';
 import type { Check } from '../../features/doctor/doctor';
 import { toOneLine } from '../../lib/text/display';
-import { addCommand } from './options';
-import { colours, type JsonOption, print, printResult } from './output';
+import { addCommand, type ForgeCommand } from './command';
+import { type CommonOptions, colours, print, printResult } from './output';
 import { askYesOrNo, canAsk } from './prompts';
 
-type DoctorOptions = JsonOption & { fix?: boolean; yes?: boolean };
+type DoctorOptions = CommonOptions & { fix?: boolean };
 
 // Loaded on demand: it needs zod and execa, which would slow every other command down.
 const loadDoctor = () => import('../../features/doctor/doctor');
 
-export function addDoctorCommand(program: Command): void {
+export function addDoctorCommand(program: ForgeCommand): void {
   addCommand(program, 'doctor', 'check the hooks, driver, database and last capture')
     .option('--fix', 'apply the cures that are safe')
     .action(async (options: DoctorOptions) => {

@@ -9,34 +9,37 @@ import {
   undoLatestChange,
 } from '../../features/edit/by-user';
 import { toOneLine } from '../../lib/text/display';
+import { addCommand, type ForgeCommand, inProject } from './command';
 import { runPurge } from './forget-purge';
-import { addCommand, addFactOptions, createKindOption, inProject } from './options';
-import { colours, type JsonOption, printResult, reportChange } from './output';
+import { addFactOptions, createKindOption } from './options';
+import { type CommonOptions, colours, printResult, reportChange } from './output';
 
-type FieldOptions = JsonOption & Amendment;
+type FieldOptions = CommonOptions & Amendment;
 
 /** Leaves out the options that are no fields of a fact, such as `--json`. */
 export function pickFactFields({ kind, reason, priority, due, strength, category }: Amendment): Amendment {
   return { kind, reason, priority, due, strength, category };
 }
 
-export function addEditCommands(program: Command): void {
+export function addEditCommands(program: ForgeCommand): void {
   addFactOptions(
     addCommand(program, 'remember <text...>', 'keep a fact, in exactly these words').addOption(
       createKindOption('its kind (default: told from the wording)'),
     ),
-  ).action((words: string[], options: FieldOptions) =>
-    inProject((project) => reportChange(options, rememberFact(project, words.join(' '), pickFactFields(options)))),
+  ).actionInProject((project, words: string[], options: FieldOptions) =>
+    reportChange(options, rememberFact(project, words.join(' '), pickFactFields(options))),
   );
 
-  addCommand(program, 'approve <id-or-hint...>', 'mark a leaning decision as decided').action(
-    (words: string[], options: JsonOption) =>
-      inProject((project) => reportChange(options, approveFact(project, words.join(' ')))),
+  addCommand(program, 'approve <id-or-hint...>', 'mark a leaning decision as decided').actionInProject(
+    (project, words: string[], options: CommonOptions) => reportChange(options, approveFact(project, words.join(' '))),
   );
 
-  addCommand(program, 'lock <id-or-hint...>', 'make a decision final: nothing automatic will change it').action(
-    (words: string[], options: JsonOption) =>
-      inProject((project) => reportChange(options, lockDecision(project, words.join(' ')))),
+  addCommand(
+    program,
+    'lock <id-or-hint...>',
+    'make a decision final: nothing automatic will change it',
+  ).actionInProject((project, words: string[], options: CommonOptions) =>
+    reportChange(options, lockDecision(project, words.join(' '))),
   );
 
   addFactOptions(
@@ -52,22 +55,19 @@ export function addEditCommands(program: Command): void {
 
   addCommand(program, 'forget <id>', 'take a fact out of the memory')
     .option('--purge', 'erase it from disk, for good; also takes the id of a turn, or a string')
-    .action((id: string, options: JsonOption & { purge?: boolean; yes?: boolean }) =>
-      inProject((project) =>
-        options.purge ? runPurge(project, id, options) : reportChange(options, forgetFact(project, id)),
-      ),
+    .actionInProject((project, id: string, options: CommonOptions & { purge?: boolean }) =>
+      options.purge ? runPurge(project, id, options) : reportChange(options, forgetFact(project, id)),
     );
 
-  addCommand(program, 'undo', 'take back the latest change: a command, or what one prompt did').action(
-    (options: JsonOption) =>
-      inProject((project) => {
-        const undone = undoLatestChange(project);
-        const events = undone.map(({ event }) => event);
-        printResult(options, events, () =>
-          undone.map(({ event, text }) =>
-            `Undid: ${event.type} ${colours.cyan(event.subject)}  ${toOneLine(text ?? '')}`.trimEnd(),
-          ),
-        );
-      }),
+  addCommand(program, 'undo', 'take back the latest change: a command, or what one prompt did').actionInProject(
+    (project, options: CommonOptions) => {
+      const undone = undoLatestChange(project);
+      const events = undone.map(({ event }) => event);
+      printResult(options, events, () =>
+        undone.map(({ event, text }) =>
+          `Undid: ${event.type} ${colours.cyan(event.subject)}  ${toOneLine(text ?? '')}`.trimEnd(),
+        ),
+      );
+    },
   );
 }

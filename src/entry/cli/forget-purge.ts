@@ -5,13 +5,11 @@ import { formatLocalTime, shorten, toOneLine } from '../../lib/text/display';
 import { type Turn, turnId } from '../../store/turn';
 import { nameInMemory } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
-import { colours, formatFact, type JsonOption, print, printResult } from './output';
+import { type CommonOptions, colours, formatFact, print, printResult } from './output';
 import { askYesOrNo, canAsk } from './prompts';
 
-type Options = JsonOption & { yes?: boolean };
-
 /** `name` is a fact's id, a turn's id, or else a string. */
-export async function runPurge(project: Project, name: string, options: Options): Promise<void> {
+export async function runPurge(project: Project, name: string, options: CommonOptions): Promise<void> {
   const plan = planPurge(project, findPurgeTarget(project.db, name), false);
   const erasesOffered = (await askToPurge(plan, options)) && plan.offered.length > 0;
   const result = purgeMemory(project, name, erasesOffered);
@@ -49,7 +47,7 @@ export async function runPurge(project: Project, name: string, options: Options)
 }
 
 /** Throws unless the purge may go on. Returns whether to erase the text from the other turns that hold it, too. */
-async function askToPurge(plan: PurgePlan, options: Options): Promise<boolean> {
+async function askToPurge(plan: PurgePlan, options: CommonOptions): Promise<boolean> {
   if (options.yes) return true;
   if (!canAsk(options)) {
     const userFacts = plan.facts.filter(({ status, source }) => status === 'active' && source.speaker === 'user');

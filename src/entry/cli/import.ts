@@ -9,13 +9,13 @@ import { capitalise, formatCount, toOneLine } from '../../lib/text/display';
 import { explainError } from '../../store/faults';
 import type { Place } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
-import { inProject } from './options';
-import { type JsonOption, print, printResult, warn } from './output';
+import { inProject } from './command';
+import { type CommonOptions, print, printResult, warn } from './output';
 import { askYesOrNo, canAsk, withProgress } from './prompts';
 
 const MAX_NAMED_FILES = 5;
 
-export async function runImport(project: Project, paths: string[], options: JsonOption): Promise<void> {
+export async function runImport(project: Project, paths: string[], options: CommonOptions): Promise<void> {
   const sources = paths.length > 0 ? findSources(paths) : findPastTranscripts(project);
   const result = await importWithProgress(project, sources);
   const nothingFound =
@@ -30,7 +30,7 @@ export async function runImport(project: Project, paths: string[], options: Json
 }
 
 /** Offers to import past sessions after a first `forge init`. `--yes` accepts; with no terminal it only names the command. */
-export async function offerImport(place: Place, options: JsonOption & { yes?: boolean }): Promise<void> {
+export async function offerImport(place: Place, options: CommonOptions): Promise<void> {
   const sources = findPastTranscripts(place).filter(({ sort }) => sort === 'transcript');
   if (sources.length === 0) return;
   const tell = options.json ? warn : print;

@@ -4,14 +4,14 @@ import { Refusal } from '../../lib/errors';
 import { describeError } from '../../store/describe-error';
 import type { Place } from '../../workspace/locate';
 import type { Step } from '../../workspace/step';
-import { warn } from './output';
-import { ask, askYesOrNo, canAsk } from './prompts';
+import { type CommonOptions, warn } from './output';
+import { askForChoice, askYesOrNo, canAsk } from './prompts';
 
 /** Plans to save the provider that `--llm` names or, on a first run in a terminal, the one that the user picks. */
 export async function planModelSteps(
   place: Place,
   isFirstRun: boolean,
-  options: { llm?: ProviderName | 'off'; yes?: boolean; dryRun?: boolean },
+  options: CommonOptions & { llm?: ProviderName | 'off' },
 ): Promise<Step[]> {
   const { planModelChoice, detectProviders } = await import('../../features/model/choose-provider');
   const mayAsk = canAsk(options) && !options.dryRun;
@@ -19,13 +19,10 @@ export async function planModelSteps(
   let provider = options.llm;
   if (found.length > 0) {
     warn('Forge works without a model. One can refine what it keeps; your prompts are then sent to it, redacted.');
-    const choices = found.map(({ provider: value, sign }) => ({ value, label: `${value} (${sign})` }));
-    provider = await ask(({ select }, common) =>
-      select<ProviderName | undefined>({
-        ...common,
-        message: 'Use one?',
-        options: [{ value: undefined, label: 'No model' }, ...choices],
-      }),
+    provider = await askForChoice(
+      'Use one?',
+      'No model',
+      found.map((one) => [one.provider, `${one.provider} (${one.sign})`]),
     );
   }
   const confirmHost = (host: string) =>

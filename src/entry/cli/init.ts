@@ -1,73 +1,44 @@
 import { isAbsolute, relative } from 'node:path';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { PROVIDERS, type ProviderName } from '../../features/model/providers/provider';
 import { LIMITS, MIN_LIMIT } from '../../features/recall/brief/brief';
-import { DEFAULT_HOST, HOSTS, type HostName, hostNamed } from '../../hosts/hosts';
+import type { InitOptions } from '../../features/setup/init';
+import { DEFAULT_HOST, HOSTS, hostNamed } from '../../hosts/hosts';
 import { Refusal } from '../../lib/errors';
 import { toOneLine } from '../../lib/text/display';
 import { describeError } from '../../store/describe-error';
 import { homeFolder } from '../../workspace/locate';
 import type { Step } from '../../workspace/step';
+import { addCommand, type ForgeCommand } from './command';
 import { planModelSteps, warnOfModelSettings } from './init-model';
-import { addCommand } from './options';
-import { colours, type JsonOption, PAST_TENSE, print, printResult, warn } from './output';
+import { type CommonOptions, colours, formatFileAction, print, printResult, warn } from './output';
 import { askYesOrNo, canAsk } from './prompts';
 
-type InitOptions = JsonOption & {
-  agent: HostName;
-  local?: boolean;
-  dryRun?: boolean;
-  guard?: boolean;
-  private?: boolean;
-  notes?: boolean;
-  recallSize?: number;
-  llm?: ProviderName | 'off';
-  yes?: boolean;
-};
+const RECALL_SIZES = `from ${MIN_LIMIT} to ${LIMITS.compaction}`;
 
-// Loaded on demand: set-up needs zod and execa, which would slow every other command down.
-const loadSetup = () => import('../../features/setup/init');
+type InitCommandOptions = CommonOptions & InitOptions & { llm?: ProviderName | 'off' };
 
-export function addInitAndUninstallCommands(program: Command): void {
+export function addInitAndUninstallCommands(program: ForgeCommand): void {
+  const agent = new Option('--agent <name>', "whose hooks to install; Claude Code's plugin brings its own");
+  const llm = new Option('--llm <provider>', 'have a model refine what is kept; new turns are sent to it');
   addCommand(program, 'init [name]', 'set Forge up in this project')
-    .addOption(
-      new Option('--agent <name>', "whose hooks to install; Claude Code's plugin brings its own")
-        .choices(HOSTS.map(({ name }) => name))
-        .default(DEFAULT_HOST.name),
-    )
+    .addOption(agent.choices(HOSTS.map(({ name }) => name)).default(DEFAULT_HOST.name))
     .option('--local', 'write nothing that git would track')
     .option('--guard', 'also ask before a command or an edit that goes against a rule')
     .option('--private', "keep this memory out of other projects' searches")
     .option('--no-private', 'let other projects search it again')
     .option('--notes', 'ask the agent for notes again')
     .option('--no-notes', 'do not ask the agent for notes')
-    .option(
-      '--recall-size <characters>',
-      `the most that a brief may hold, from ${MIN_LIMIT} to ${LIMITS.compaction}`,
-      parseRecallSize,
-    )
-    .addOption(
-      new Option('--llm <provider>', 'have a model refine what is kept; new turns are sent to it').choices([
-        ...PROVIDERS,
-        'off',
-      ]),
-    )
+    .option('--recall-size <characters>', `the most that a brief may hold, ${RECALL_SIZES}`, parseRecallSize)
+    .addOption(llm.choices([...PROVIDERS, 'off']))
     .option('--dry-run', 'show what would be written, and write nothing')
-    .action(async (name: string | undefined, options: InitOptions) => {
-      const settings = {
-        name,
-        agent: options.agent,
-        local: options.local === true,
-        guard: options.guard === true,
-        dryRun: options.dryRun === true,
-        private: options.private,
-        notes: options.notes,
-        recallSize: options.recallSize,
-      };
-      const steps = (await loadSetup()).planInit(process.cwd(), settings, (fault) =>
-        warn(`forge: turns will wait, because ${describeError(fault)}`),
-      );
-      const place = (await loadSetup()).choosePlaceForInit(process.cwd());
+    .action(async (name: string | undefined, options: InitCommandOptions) => {
+      // Loaded on demand: set-up needs zod and execa, which would slow every other command down.
+      const { choosePlaceForInit, planInit } = await import('../../features/setup/init');
+      const { local = false, guard = false, dryRun = false } = options;
+      const onFault = (fault: Error) => warn(`forge: turns will wait, because ${describeError(fault)}`);
+      const steps = planInit(process.cwd(), { ...options, name, local, guard, dryRun }, onFault);
+      const place = choosePlaceForInit(process.cwd());
       const isFirstRun = steps[0]?.action === 'create';
       steps.push(...(await planModelSteps(place, isFirstRun, options)));
       runSteps(steps, options);
@@ -83,7 +54,7 @@ export function addInitAndUninstallCommands(program: Command): void {
 
   addCommand(program, 'uninstall', "take Forge's hooks and MCP server out of this project, and keep the memory")
     .option('--local', "turn Forge off for you alone, and leave the team's files as they are")
-    .action(async (options: JsonOption & { local?: boolean; yes?: boolean }) => {
+    .action(async (options: CommonOptions & { local?: boolean }) => {
       const { planUninstall, findTeamFiles } = await import('../../features/setup/uninstall');
       const steps = planUninstall(process.cwd(), options.local === true);
       if (!options.yes) await confirmTeamChange(findTeamFiles(steps));
@@ -104,10 +75,10 @@ async function confirmTeamChange(files: string[]): Promise<void> {
 function parseRecallSize(value: string): number {
   const size = /^\d+(?:[,_]\d{3})*$/.test(value) ? Number(value.replace(/\D/g, '')) : 0;
   if (size >= MIN_LIMIT && size <= LIMITS.compaction) return size;
-  throw new InvalidArgumentError(`Expected a number of characters from ${MIN_LIMIT} to ${LIMITS.compaction}.`);
+  throw new InvalidArgumentError(`Expected a number of characters ${RECALL_SIZES}.`);
 }
 
-function runSteps(steps: Step[], options: JsonOption & { dryRun?: boolean }): void {
+function runSteps(steps: Step[], options: CommonOptions): void {
   const done: Step[] = [];
   try {
     for (const step of steps) {
@@ -116,11 +87,9 @@ function runSteps(steps: Step[], options: JsonOption & { dryRun?: boolean }): vo
     }
   } finally {
     const rows = done.map(({ path, action, note }) => ({ path: formatPath(path), action, note }));
-    const formatAction = (action: Step['action']) =>
-      options.dryRun && action !== 'keep' ? `would ${action}` : PAST_TENSE[action];
     const lines = rows.map(
       ({ path, action, note }) =>
-        `${colours.green(formatAction(action).padEnd(options.dryRun ? 12 : 7))}  ${path}  ${colours.dim(`(${note})`)}`,
+        `${colours.green(formatFileAction(action, options).padEnd(options.dryRun ? 12 : 7))}  ${path}  ${colours.dim(`(${note})`)}`,
     );
     if (steps.length === 0) lines.push('Forge is not installed here.');
     printResult(options, rows, () => lines);

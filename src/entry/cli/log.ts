@@ -1,22 +1,20 @@
-import type { Command } from 'commander';
 import { type LogEntry, readLog } from '../../features/browse/read';
 import { describeNoteTaking } from '../../features/review/status';
 import { formatLocalTime, shorten, toOneLine } from '../../lib/text/display';
-import { addCommand, createLimitOption, inProject } from './options';
-import { colours, type JsonOption, printResult, withEmptyMessage } from './output';
+import { addCommand, type ForgeCommand } from './command';
+import { createLimitOption } from './options';
+import { type CommonOptions, colours, printResult, withEmptyMessage } from './output';
 
-export function addLogCommand(program: Command): void {
+export function addLogCommand(program: ForgeCommand): void {
   addCommand(program, 'log', 'show the latest turns and changes')
-    .addOption(createLimitOption(50, Number.MAX_SAFE_INTEGER))
-    .action((options: JsonOption & { limit: number }) =>
-      inProject((project) => {
-        const entries = readLog(project, options.limit);
-        printResult(options, entries, () => [
-          ...withEmptyMessage(entries.map(formatLogEntry), 'Nothing has been captured yet.'),
-          colours.dim(`Notes: ${describeNoteTaking(project)}.`),
-        ]);
-      }),
-    );
+    .addOption(createLimitOption(50))
+    .actionInProject((project, options: CommonOptions & { limit: number }) => {
+      const entries = readLog(project, options.limit);
+      printResult(options, entries, () => [
+        ...withEmptyMessage(entries.map(formatLogEntry), 'Nothing has been captured yet.'),
+        colours.dim(`Notes: ${describeNoteTaking(project)}.`),
+      ]);
+    });
 }
 
 function formatLogEntry(entry: LogEntry): string {

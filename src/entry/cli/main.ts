@@ -1,10 +1,10 @@
+import { addCommand } from './command';
 import { type DistillOptions, declareDistillCommand } from './distill-options';
 import { addDoctorCommand } from './doctor';
 import { addEditCommands } from './edit';
 import { addExportCommand } from './export';
 import { addInitAndUninstallCommands } from './init';
-import { addCommand, inProject } from './options';
-import type { JsonOption } from './output';
+import type { CommonOptions } from './output';
 import { createForgeProgram, runProgram } from './program';
 import { addReadingCommands } from './reading-commands';
 import { addRebuildCommand } from './rebuild';
@@ -12,14 +12,6 @@ import { addRefineCommand } from './refine';
 import { addTaskCommand } from './task';
 import { addTensionsCommand } from './tensions';
 import { addTurnCommand } from './turn';
-
-// bin/forge.js sends these to the hook bundle; they are here for --help.
-const HOOK_COMMANDS = {
-  capture: 'store a turn from the payload on standard input',
-  recall: 'print the brief that follows a compaction',
-  'end-session': 'close the session',
-  guard: 'ask before a tool call that goes against a rule',
-};
 
 const program = createForgeProgram();
 addInitAndUninstallCommands(program.commandsGroup('Set up:'));
@@ -32,32 +24,38 @@ addTensionsCommand(program);
 
 // Import, share, review and distill are slow to load, so they are declared here and loaded when they run.
 program.commandsGroup('Move:');
-addCommand(program, 'import [path...]', "take in this project's past sessions; or transcripts, or an export").action(
-  (paths: string[], options: JsonOption) =>
-    inProject(async (project) => (await import('./import')).runImport(project, paths, options)),
+addCommand(
+  program,
+  'import [path...]',
+  "take in this project's past sessions; or transcripts, or an export",
+).actionInProject(async (project, paths: string[], options: CommonOptions) =>
+  (await import('./import')).runImport(project, paths, options),
 );
 addExportCommand(program);
 addCommand(program, 'share [id...]', 'write facts to project-memory/facts/, for your team to review and use')
   .option('--dry-run', 'show what would be written, and write nothing')
-  .action((ids: string[], options: JsonOption) =>
-    inProject(async (project) => (await import('./share')).runShare(project, ids, options)),
+  .actionInProject(async (project, ids: string[], options: CommonOptions) =>
+    (await import('./share')).runShare(project, ids, options),
   );
 addRebuildCommand(program);
 
 program.commandsGroup('Learn:');
 addCommand(program, 'review', 'print the next batch of past prompts that no model has read for notes')
   .option('--apply <file>', 'take in note lines on that batch, and close it; - for standard input')
-  .action(async (options: JsonOption & { apply?: string }) => (await import('./review')).runReview(options));
+  .action(async (options: CommonOptions & { apply?: string }) => (await import('./review')).runReview(options));
 declareDistillCommand(program).action(async (options: DistillOptions) =>
   (await import('./distill')).runDistill(options),
 );
 addRefineCommand(program);
 
-// bin/forge.js sends these to the servers' bundles.
+// bin/forge.js sends the rest to other bundles. They are declared here only for --help.
 program.commandsGroup('Serve:').command('mcp').description('serve the memory to MCP clients');
 program.command('ui').description('open a local page for seeing and fixing the memory');
 program.commandsGroup('Run by hooks:');
-for (const [name, description] of Object.entries(HOOK_COMMANDS)) program.command(name).description(description);
+program.command('capture').description('store a turn from the payload on standard input');
+program.command('recall').description('print the brief that follows a compaction');
+program.command('end-session').description('close the session');
+program.command('guard').description('ask before a tool call that goes against a rule');
 program.helpCommand(false);
 program.addHelpText(
   'after',

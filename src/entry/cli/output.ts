@@ -8,10 +8,13 @@ export const colours = createColors(
   process.stdout.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== 'dumb',
 );
 
-export const PAST_TENSE = { create: 'created', update: 'updated', remove: 'removed', keep: 'kept' };
+const PAST_TENSE = { create: 'created', update: 'updated', remove: 'removed', keep: 'kept' };
 
-export interface JsonOption {
+export interface CommonOptions {
   json?: boolean;
+  yes?: boolean;
+  /** Only some commands take it. */
+  dryRun?: boolean;
 }
 
 export function print(...lines: string[]): void {
@@ -23,12 +26,16 @@ export function warn(...lines: string[]): void {
 }
 
 /** Prints `value` as JSON for `--json`, and otherwise the lines. */
-export function printResult({ json }: JsonOption, value: unknown, lines: () => string[]): void {
+export function printResult({ json }: CommonOptions, value: unknown, lines: () => string[]): void {
   print(json ? toTerminalSafeJson(value, 2) : lines().join('\n'));
 }
 
 export function withEmptyMessage(lines: string[], empty: string): string[] {
   return lines.length > 0 ? lines : [colours.dim(empty)];
+}
+
+export function formatFileAction(action: keyof typeof PAST_TENSE, { dryRun }: CommonOptions = {}): string {
+  return dryRun && action !== 'keep' ? `would ${action}` : PAST_TENSE[action];
 }
 
 export function formatFact(fact: Fact): string {
@@ -61,7 +68,11 @@ export function formatChange({ facts, tensions, toApprove }: Change, ifNone: str
 }
 
 /** For a command about one fact or tension. `--json` prints it as it is now. */
-export function reportChange(options: JsonOption, change: Change, ifNone = 'Nothing changed: it is so already.'): void {
+export function reportChange(
+  options: CommonOptions,
+  change: Change,
+  ifNone = 'Nothing changed: it is so already.',
+): void {
   const [first] = change.facts;
   const subject = change.tensions.length > 0 && first?.event !== 'added' ? change.tensions[0] : first?.fact;
   printResult(options, subject ?? null, () => formatChange(change, ifNone));

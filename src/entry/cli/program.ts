@@ -1,25 +1,22 @@
-import { Command, CommanderError } from 'commander';
+import { CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { UnclearHint } from '../../facts/find';
 import { describeError } from '../../store/describe-error';
+import { ForgeCommand } from './command';
 import { formatFact, warn } from './output';
 
 const EXIT_CODES = { failed: 1, wrongUsage: 2 };
 
-export function createProgram(name: string, description: string): Command {
-  return new Command(name).description(description).showHelpAfterError('(add --help for usage)').exitOverride();
+export function createProgram(name: string, description: string): ForgeCommand {
+  return new ForgeCommand(name).description(description).showHelpAfterError('(add --help for usage)').exitOverride();
 }
 
-export function createForgeProgram(): Command {
+export function createForgeProgram(): ForgeCommand {
   const description = 'Project memory for Claude Code: decisions, rules and rejected ideas that survive compaction.';
   return createProgram('forge', description).version(version);
 }
 
-export function addCommonOptions(command: Command): Command {
-  return command.option('--json', 'print JSON').option('-y, --yes', 'never ask for confirmation');
-}
-
-export function runProgram(program: Command, args = process.argv.slice(2)): void {
+export function runProgram(program: ForgeCommand, args = process.argv.slice(2)): void {
   // `forge list | head` closes the pipe early, which is no failure.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') warn(`forge: cannot write the output (${error.code}).`);
@@ -34,4 +31,10 @@ export function runProgram(program: Command, args = process.argv.slice(2)): void
     warn(`forge: ${describeError(error)}`, ...(error instanceof UnclearHint ? error.candidates.map(formatFact) : []));
     process.exitCode = EXIT_CODES.failed;
   });
+}
+
+export function runServerCommand(command: ForgeCommand): void {
+  // Every call commits before it answers, and a signal is handled only between calls, so there is nothing to save.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(0));
+  runProgram(command, process.argv.slice(3));
 }

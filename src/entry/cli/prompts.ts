@@ -1,4 +1,3 @@
-// Questions and progress bars. They go to standard error, so that standard output holds only the result.
 import type * as clack from '@clack/prompts';
 
 const PLAIN_BAR_WIDTH = 30;
@@ -21,6 +20,12 @@ export async function ask<Answer>(
 
 export async function askYesOrNo(message: string, initialValue = false): Promise<boolean> {
   return (await ask(({ confirm }, common) => confirm({ ...common, message, initialValue }))) === true;
+}
+
+/** Offers `noneLabel` first, so that Enter alone chooses nothing. */
+export async function askForChoice<Value>(message: string, noneLabel: string, choices: [Value, label: string][]) {
+  const options = [{ value: -1, label: noneLabel }, ...choices.map(([, label], value) => ({ value, label }))];
+  return choices[(await ask(({ select }, common) => select({ ...common, message, options }))) ?? -1]?.[0];
 }
 
 /** Runs `work` under a progress bar. Outside a terminal, each report is a line of its own. */

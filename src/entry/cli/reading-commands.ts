@@ -1,12 +1,12 @@
-import type { Command } from 'commander';
 import { addBriefCommand } from './brief';
+import type { ForgeCommand } from './command';
 import { addCompactionsCommand } from './compactions';
 import { addListCommand } from './list';
 import { addLogCommand } from './log';
 import { addSearchCommand } from './search';
 import { addWhyCommand } from './why';
 
-export function addReadingCommands(program: Command): void {
+export function addReadingCommands(program: ForgeCommand): void {
   addBriefCommand(program);
   addListCommand(program);
   addWhyCommand(program);

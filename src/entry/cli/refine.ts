@@ -1,41 +1,35 @@
-import type { Command } from 'commander';
 import { WORKER_MS } from '../../features/model/start-worker';
 import { Refusal } from '../../lib/errors';
 import { formatCount } from '../../lib/text/display';
-import { addCommand, inProject } from './options';
-import { type JsonOption, printResult, warn } from './output';
+import { addCommand, type ForgeCommand, inProject } from './command';
+import { type CommonOptions, printResult, warn } from './output';
 import { askYesOrNo, canAsk, withProgress } from './prompts';
 
-export function addRefineCommand(program: Command): void {
+export function addRefineCommand(program: ForgeCommand): void {
   addCommand(program, 'refine', 'have the chosen model read the turns that it has not seen')
     .option('--dry-run', 'show the estimate, and send nothing')
-    .action((options: JsonOption & { yes?: boolean; dryRun?: boolean }) =>
-      inProject(async (project) => {
-        const { planRefine, refineBacklog } = await import('../../features/model/refine');
-        const plan = planRefine(project);
-        const { settings, calls, tokens } = plan;
-        const turns = plan.turns.length;
-        const estimate = `${formatCount(turns, 'turn')} for ${settings.provider}: about ${formatCount(calls, 'call')} and ${tokens} tokens at most. The daily cap is ${settings.dailyCalls} calls and ${settings.dailyTokens} tokens.`;
-        if (turns === 0 || options.dryRun)
-          return printResult(options, { turns, calls, tokens }, () => [
-            turns > 0 ? estimate : 'The model has read every turn.',
-          ]);
-        warn(estimate);
-        if (!options.yes && !(canAsk(options) && (await askYesOrNo('Send them?'))))
-          throw new Refusal('nothing was sent', 'Confirm, or add --yes.');
-        const { length: changes } = await withProgress(
-          turns,
-          (done) => `${done}/${turns}`,
-          (reportProgress) => {
-            reportProgress(0);
-            return refineBacklog(project, plan, reportProgress);
-          },
-        );
-        printResult(options, { turns, changes }, () => [
-          `The model read ${formatCount(turns, 'turn')} and made ${formatCount(changes, 'change')}. \`forge log\` shows them.`,
+    .actionInProject(async (project, options: CommonOptions) => {
+      const { planRefine, refineBacklog } = await import('../../features/model/refine');
+      const plan = planRefine(project);
+      const { settings, calls, tokens } = plan;
+      const turns = plan.turns.length;
+      const estimate = `${formatCount(turns, 'turn')} for ${settings.provider}: about ${formatCount(calls, 'call')} and ${tokens} tokens at most. The daily cap is ${settings.dailyCalls} calls and ${settings.dailyTokens} tokens.`;
+      if (turns === 0 || options.dryRun)
+        return printResult(options, { turns, calls, tokens }, () => [
+          turns > 0 ? estimate : 'The model has read every turn.',
         ]);
-      }),
-    );
+      warn(estimate);
+      if (!options.yes && !(canAsk(options) && (await askYesOrNo('Send them?'))))
+        throw new Refusal('nothing was sent', 'Confirm, or add --yes.');
+      const formatLabel = (done: number) => `${done}/${turns}`;
+      const { length: changes } = await withProgress(turns, formatLabel, (reportProgress) => {
+        reportProgress(0);
+        return refineBacklog(project, plan, reportProgress);
+      });
+      printResult(options, { turns, changes }, () => [
+        `The model read ${formatCount(turns, 'turn')} and made ${formatCount(changes, 'change')}. \`forge log\` shows them.`,
+      ]);
+    });
 
   // Hooks start this in the background, to refine new turns.
   program.command('work', { hidden: true }).action(async () => {

@@ -3,11 +3,11 @@ import { applyReview, formatBatch, openReviewBatch } from '../../features/review
 import { Refusal } from '../../lib/errors';
 import { decodeText } from '../../lib/text/decode';
 import { formatCount, toOneLine } from '../../lib/text/display';
+import { inProject } from './command';
 import { readFileArgument } from './input';
-import { inProject } from './options';
-import { colours, type JsonOption, printResult } from './output';
+import { type CommonOptions, colours, printResult } from './output';
 
-export async function runReview(options: JsonOption & { apply?: string }): Promise<void> {
+export async function runReview(options: CommonOptions & { apply?: string }): Promise<void> {
   const notes = options.apply === undefined ? undefined : await readNotes(options.apply);
   await inProject((project) => {
     if (notes === undefined) {

@@ -1,20 +1,20 @@
-import type { Command } from 'commander';
 import { searchRemote } from '../../features/search/bridge';
 import type { RemoteHit } from '../../features/search/bridge-client';
 import { DEFAULT_HITS, type Hit, MAX_HITS, searchMemory } from '../../features/search/search';
 import { formatLocalTime, toOneLine } from '../../lib/text/display';
-import { addCommand, createLimitOption, inProject } from './options';
-import { colours, formatFact, type JsonOption, printResult, warn, withEmptyMessage } from './output';
+import { addCommand, type ForgeCommand } from './command';
+import { createLimitOption } from './options';
+import { type CommonOptions, colours, formatFact, printResult, warn, withEmptyMessage } from './output';
 
 // Another Forge's ids cannot be used here, so its hits leave that column blank.
 const NO_ID = ' '.repeat(5);
 
-export function addSearchCommand(program: Command): void {
+export function addSearchCommand(program: ForgeCommand): void {
   addCommand(program, 'search <query...>', 'find facts and turns, by words or with a question')
     .option('--all-projects', 'also search your other projects')
     .addOption(createLimitOption(DEFAULT_HITS, MAX_HITS))
-    .action((words: string[], options: JsonOption & { limit: number; allProjects?: boolean }) =>
-      inProject(async (project) => {
+    .actionInProject(
+      async (project, words: string[], options: CommonOptions & { limit: number; allProjects?: boolean }) => {
         const hits = searchMemory(project, words.join(' '), {
           ...options,
           others: options.allProjects ? 'all' : undefined,
@@ -25,7 +25,7 @@ export function addSearchCommand(program: Command): void {
         printResult(options, [...hits, ...others], () =>
           withEmptyMessage([...hits.map(formatHit), ...others.map(formatRemoteHit)], 'Nothing found.'),
         );
-      }),
+      },
     );
 }
 

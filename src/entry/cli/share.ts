@@ -2,23 +2,30 @@ import { listOffers, listOffersForIds, type Offer, shareFacts } from '../../feat
 import { Refusal } from '../../lib/errors';
 import { toOneLine } from '../../lib/text/display';
 import type { Project } from '../../workspace/open';
-import { colours, formatFact, type JsonOption, PAST_TENSE, printResult, warn, withEmptyMessage } from './output';
+import {
+  type CommonOptions,
+  colours,
+  formatFact,
+  formatFileAction,
+  printResult,
+  warn,
+  withEmptyMessage,
+} from './output';
 import { ask, canAsk } from './prompts';
 
 const MAX_UNTICKED = 30;
 const ACTION_HINTS = { create: '', update: ' (update its file)', remove: ' (remove its file)', keep: '' };
 
-type Options = JsonOption & { yes?: boolean; dryRun?: boolean };
-
-export async function runShare(project: Project, ids: string[], options: Options): Promise<void> {
+export async function runShare(project: Project, ids: string[], options: CommonOptions): Promise<void> {
   const chosen = ids.length > 0 ? listOffersForIds(project, ids) : await chooseOffers(project, options);
   if (!options.dryRun) shareFacts(project, chosen);
   const rows = chosen.map(({ fact, path, action }) => ({ id: fact.id, path, action }));
-  const formatAction = (action: Offer['action']) => (options.dryRun ? `would ${action}` : PAST_TENSE[action]);
   const hasChangedFiles = !options.dryRun && rows.some(({ action }) => action !== 'keep');
   printResult(options, rows, () => [
     ...withEmptyMessage(
-      rows.map(({ path, action }) => `${colours.green(formatAction(action).padEnd(7))}  ${toOneLine(path)}`),
+      rows.map(
+        ({ path, action }) => `${colours.green(formatFileAction(action, options).padEnd(7))}  ${toOneLine(path)}`,
+      ),
       'Nothing new to share: no decided decision or hard rule is waiting. `forge share <id>` shares any fact.',
     ),
     ...(hasChangedFiles
@@ -27,7 +34,7 @@ export async function runShare(project: Project, ids: string[], options: Options
   ]);
 }
 
-async function chooseOffers(project: Project, options: Options): Promise<Offer[]> {
+async function chooseOffers(project: Project, options: CommonOptions): Promise<Offer[]> {
   const all = listOffers(project);
   const suggested = all.filter(({ isSuggested }) => isSuggested);
   if (options.yes || options.dryRun || all.length === 0) return suggested;

@@ -1,20 +1,18 @@
-import type { Command } from 'commander';
 import { addUserTurn, type Change, summariseChange } from '../../features/edit/by-user';
 import { readChosenProvider } from '../../features/model/consent';
 import type { Project } from '../../workspace/open';
-import { addCommand, inProject } from './options';
-import { formatChange, type JsonOption, printResult, warn } from './output';
+import { addCommand, type ForgeCommand } from './command';
+import { type CommonOptions, formatChange, printResult, warn } from './output';
 
-export function addTurnCommand(program: Command): void {
-  addCommand(program, 'turn <text...>', 'take in text as if you had typed it to the agent').action(
-    (words: string[], options: JsonOption) =>
-      inProject(async (project) => {
-        const local = addUserTurn(project, words.join(' '));
-        const change = readChosenProvider(project) ? await addModelChanges(project, local) : local;
-        const changes = change.facts.map(({ event, fact }) => ({ event, ...fact }));
-        const value = { facts: changes, tensions: change.tensions, toApprove: change.toApprove };
-        printResult(options, value, () => formatChange(change, 'Kept as a turn; it gave no fact.'));
-      }),
+export function addTurnCommand(program: ForgeCommand): void {
+  addCommand(program, 'turn <text...>', 'take in text as if you had typed it to the agent').actionInProject(
+    async (project, words: string[], options: CommonOptions) => {
+      const local = addUserTurn(project, words.join(' '));
+      const change = readChosenProvider(project) ? await addModelChanges(project, local) : local;
+      const changes = change.facts.map(({ event, fact }) => ({ event, ...fact }));
+      const value = { facts: changes, tensions: change.tensions, toApprove: change.toApprove };
+      printResult(options, value, () => formatChange(change, 'Kept as a turn; it gave no fact.'));
+    },
   );
 }
 

@@ -1,43 +1,33 @@
-import type { Command } from 'commander';
 import { describeEventType, type MemoryEvent, quoteOf } from '../../facts/events';
 import { type Provenance, readProvenance } from '../../features/browse/read';
 import { formatDay, formatLocalTime, shorten, toOneLine } from '../../lib/text/display';
-import { addCommand, inProject } from './options';
-import { colours, formatFact, type JsonOption, printResult } from './output';
+import { addCommand, type ForgeCommand } from './command';
+import { type CommonOptions, colours, formatFact, printResult } from './output';
 
-export function addWhyCommand(program: Command): void {
-  addCommand(program, 'why <id>', "show a fact's quote, time, session and history").action(
-    (id: string, options: JsonOption) =>
-      inProject((project) => {
-        const found = readProvenance(project, id);
-        const { fact, history, replaces } = found;
-        printResult(options, { ...fact, supersedes: replaces.map((old) => old.id), history }, () =>
-          formatProvenance(found),
-        );
-      }),
+export function addWhyCommand(program: ForgeCommand): void {
+  addCommand(program, 'why <id>', "show a fact's quote, time, session and history").actionInProject(
+    (project, id: string, options: CommonOptions) => {
+      const found = readProvenance(project, id);
+      const supersedes = found.replaces.map((old) => old.id);
+      printResult(options, { ...found.fact, supersedes, history: found.history }, () => formatProvenance(found));
+    },
   );
 }
 
 function formatProvenance({ fact, history, replaces, replacedBy }: Provenance): string[] {
   const { speaker, at, sessionId, author } = fact.source;
   const where = sessionId ? `in session ${toOneLine(sessionId)}` : 'in a terminal or through MCP';
-  const formatField = (name: string, value: string) => `  ${colours.dim(name.padEnd(14))}${value}`;
-  return [
-    formatFact(fact),
-    formatField('Quote', `"${toOneLine(fact.quote)}"`),
-    formatField(
-      'Said',
-      author ? `by ${toOneLine(author)}, ${formatDay(at)}` : `by the ${speaker}, ${formatLocalTime(at)}, ${where}`,
-    ),
-    ...(fact.sharedIn ? [formatField(fact.removed ? 'Was shared in' : 'Shared in', toOneLine(fact.sharedIn))] : []),
-    ...replaces.map((old) => formatField(old.status === 'resolved' ? 'Settles' : 'Supersedes', formatFact(old))),
-    ...(replacedBy
-      ? [formatField(fact.status === 'resolved' ? 'Settled by' : 'Superseded by', formatFact(replacedBy))]
-      : []),
-    ...history.map((event, index) =>
-      formatField(index === 0 ? 'History' : '', `${formatLocalTime(event.at)}  ${describeEvent(event)}`),
-    ),
-  ];
+  const by = author ? `${toOneLine(author)}, ${formatDay(at)}` : `the ${speaker}, ${formatLocalTime(at)}, ${where}`;
+  const lines = [formatFact(fact)];
+  const addField = (name: string, value: string) => lines.push(`  ${colours.dim(name.padEnd(14))}${value}`);
+  addField('Quote', `"${toOneLine(fact.quote)}"`);
+  addField('Said', `by ${by}`);
+  if (fact.sharedIn) addField(fact.removed ? 'Was shared in' : 'Shared in', toOneLine(fact.sharedIn));
+  for (const old of replaces) addField(old.status === 'resolved' ? 'Settles' : 'Supersedes', formatFact(old));
+  if (replacedBy) addField(fact.status === 'resolved' ? 'Settled by' : 'Superseded by', formatFact(replacedBy));
+  for (const [index, event] of history.entries())
+    addField(index === 0 ? 'History' : '', `${formatLocalTime(event.at)}  ${describeEvent(event)}`);
+  return lines;
 }
 
 function describeEvent(event: MemoryEvent): string {

@@ -1,5 +1,7 @@
 // What Forge's HTTP servers check before they act on a request.
+
 import { isIPv6 } from 'node:net';
+import type { HttpBindings } from '@hono/node-server';
 import type { Context, MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
@@ -46,7 +48,11 @@ export function requireToken(acceptedTokens: Iterable<string>): MiddlewareHandle
 
 export const limitBodySize = bodyLimit({
   maxSize: MAX_BODY_BYTES,
-  onError: () => rejectRequest(413, `A request holds at most ${MAX_BODY_BYTES} bytes.`),
+  onError({ env }: Context<{ Bindings: HttpBindings }>) {
+    // Unless the rest of the body is read and dropped, its sender gets a reset connection.
+    env.incoming.removeAllListeners('data').resume();
+    rejectRequest(413, `A request holds at most ${MAX_BODY_BYTES} bytes.`);
+  },
 });
 
 export function readJsonBody({ req }: Context): Promise<unknown> {

@@ -4,10 +4,11 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { InvalidArgumentError, Option } from 'commander';
 import { currentHost } from '../../hosts/hosts';
 import { Refusal } from '../../lib/errors';
-import { toOneLine, toTerminalSafeJson } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/display';
 import { findPlace } from '../../workspace/locate';
-import { addCommonOptions, createProgram } from '../cli/program';
-import { parsePort, runServerCommand } from '../http/command';
+import { parsePort } from '../cli/options';
+import { printResult } from '../cli/output';
+import { createProgram, runServerCommand } from '../cli/program';
 import { parseHost } from '../http/guards';
 import { DEFAULT_PORT, type HttpOptions, serveOverHttp } from './http';
 import { buildRecipes, formatQuickstart } from './quickstart';
@@ -28,20 +29,17 @@ const mcp = createProgram('forge mcp', 'Serve the memory to MCP clients.')
     [],
   )
   .addOption(
-    new Option('--project <folder>', 'the project to serve').default(
-      currentHost().projectFolder?.() || '.',
-      'here',
-    ),
+    new Option('--project <folder>', 'the project to serve').default(currentHost().projectFolder?.() || '.', 'here'),
   )
+  .addCommonOptions()
   .action(serveMemory);
-addCommonOptions(mcp);
 
 mcp
   .command('status')
   .description('list the servers that are listening on HTTP; takes --json')
   .action(async () => {
     const live = await listRunningServers();
-    printResult(live, live.map(formatServerLine).join('\n') || 'No server is listening.');
+    printResult(mcp.opts(), live, () => [live.map(formatServerLine).join('\n') || 'No server is listening.']);
   });
 
 mcp
@@ -54,7 +52,7 @@ mcp
       ({ transport, project }) => transport === 'http' && rootOf(project) === rootOf(cwd),
     );
     const all = buildRecipes(cwd, running?.url);
-    printResult(all, formatQuickstart(cwd, all));
+    printResult(mcp.opts(), all, () => [formatQuickstart(cwd, all)]);
   });
 
 runServerCommand(mcp);
@@ -82,10 +80,6 @@ function resolveProjectFolder(): string {
   const folder = resolve(mcp.opts<Options>().project);
   if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
   throw new Refusal(`${folder} is not a folder`, "Give the project's folder as --project.");
-}
-
-function printResult(value: unknown, text: string): void {
-  console.log(mcp.opts<Options>().json ? toTerminalSafeJson(value, 2) : text);
 }
 
 function formatServerLine({ url, transport, pid, project, token_path }: RunningServer): string {

@@ -23,11 +23,9 @@ export const RESOURCES: Record<string, Resource> = {
     description: 'The active facts, strongest first',
     mimeType: 'application/json',
     read(project) {
-      const all = rankFacts(
-        readFacts(project, {}).filter(({ guess }) => !guess),
-        new Date().toISOString(),
-      ).map(({ fact }) => toFactView(fact));
-      return formatJsonList(project, 'facts', all);
+      const confirmed = readFacts(project, {}).filter(({ guess }) => !guess);
+      const views = rankFacts(confirmed, new Date().toISOString()).map(({ fact }) => toFactView(fact));
+      return formatJsonList(project, 'facts', views);
     },
   },
   tensions: {

@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import open from 'open';
 import { toOneLine } from '../../lib/text/display';
 import { nameOf } from '../../workspace/open';
-import { addCommonOptions, createProgram } from '../cli/program';
-import { parsePort, runServerCommand } from '../http/command';
+import { parsePort } from '../cli/options';
+import { createProgram, runServerCommand } from '../cli/program';
 import { Access } from './access';
 import { inProject } from './api';
 import { DEFAULT_PORT, servePage } from './server';
@@ -11,6 +11,7 @@ import { DEFAULT_PORT, servePage } from './server';
 const ui = createProgram('forge ui', 'Serve a local page for seeing and fixing the memory.')
   .option('--port <number>', `the port to listen on; 0 picks a free one (default: ${DEFAULT_PORT}, if free)`, parsePort)
   .option('--no-open', 'do not open the browser')
+  .addCommonOptions()
   .action(async (options: { port?: number; open: boolean; json?: boolean }) => {
     const cwd = process.cwd();
     const name = toOneLine(inProject(cwd, nameOf));
@@ -23,7 +24,7 @@ const ui = createProgram('forge ui', 'Serve a local page for seeing and fixing t
     if (options.open && process.stdout.isTTY) await openBrowser(`${origin}/#ticket=${access.issueTicket()}`);
   });
 
-runServerCommand(addCommonOptions(ui));
+runServerCommand(ui);
 
 /** BROWSER may name any program, and on macOS `open` starts only applications. Either way it outlives Forge. */
 async function openBrowser(url: string): Promise<void> {

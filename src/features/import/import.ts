@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { rewriteWords } from '../../facts/events';
 import type { Kind } from '../../facts/facts';
 import { concealEchoes } from '../../facts/privacy/storable';
@@ -138,6 +138,7 @@ async function storeAll<Item>(
       pauseUntil = performance.now() + (performance.now() - start) * PAUSE_SHARE;
     }
     showProgress();
+    await setImmediate(); // The progress bar draws itself, and sees Ctrl+C, only when the event loop runs.
   };
   for (const item of items) {
     if (item !== undefined) batch.push(item);

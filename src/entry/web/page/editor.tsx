@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { KINDS, PRIORITIES, STRENGTHS } from '../../../facts/facts';
+import { KINDS, type Kind, PRIORITIES, STRENGTHS } from '../../../facts/facts';
 import type { ShownFact } from '../../../features/browse/shapes';
 import { capitalise } from '../../../lib/text/display';
 import { KIND_LABELS } from './format';
@@ -36,16 +36,7 @@ export function Editor({ fact, close }: { fact: ShownFact; close: () => void }) 
   return (
     <form class="editor" onSubmit={save} onKeyDown={onKeyDown}>
       <textarea ref={wording} name="text" aria-label="Wording" dir="auto" required defaultValue={original.text} />
-      <label>
-        Kind
-        <select name="kind" value={kind} onChange={({ currentTarget }) => setKind(currentTarget.value)}>
-          {KINDS.map((option) => (
-            <option key={option} value={option}>
-              {KIND_LABELS[option][0]}
-            </option>
-          ))}
-        </select>
-      </label>
+      <Select name="kind" options={KINDS} initial={original.kind} onChange={setKind} />
       {kind === 'constraint' && <Select name="strength" options={STRENGTHS} initial={original.strength ?? 'hard'} />}
       {kind === 'task' && <Select name="priority" options={PRIORITIES} initial={original.priority ?? 'normal'} />}
       {kind === 'task' && (
@@ -66,15 +57,19 @@ export function Editor({ fact, close }: { fact: ShownFact; close: () => void }) 
   );
 }
 
-function Select({ name, options, initial }: { name: string; options: readonly string[]; initial: string }) {
-  const [value, setValue] = useState(initial);
+function Select(props: { name: string; options: readonly string[]; initial: string; onChange?(value: string): void }) {
+  const [value, setValue] = useState(props.initial);
+  const choose = (chosen: string) => {
+    setValue(chosen);
+    props.onChange?.(chosen);
+  };
   return (
     <label>
-      {capitalise(name)}
-      <select name={name} value={value} onChange={({ currentTarget }) => setValue(currentTarget.value)}>
-        {options.map((option) => (
+      {capitalise(props.name)}
+      <select name={props.name} value={value} onChange={({ currentTarget }) => choose(currentTarget.value)}>
+        {props.options.map((option) => (
           <option key={option} value={option}>
-            {capitalise(option)}
+            {KIND_LABELS[option as Kind]?.[0] ?? capitalise(option)}
           </option>
         ))}
       </select>

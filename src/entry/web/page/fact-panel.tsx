@@ -43,10 +43,9 @@ function Details({ details: { fact, conversation, history, replaces, replacedBy 
       <div class="subject" data-item tabIndex={-1}>
         <EditableFact fact={fact} />
       </div>
-      <RelatedFacts
-        title={fact.status === 'resolved' ? 'Settled by' : 'Replaced by'}
-        facts={replacedBy ? [replacedBy] : []}
-      />
+      {replacedBy && (
+        <RelatedFacts title={fact.status === 'resolved' ? 'Settled by' : 'Replaced by'} facts={[replacedBy]} />
+      )}
       <RelatedFacts title="Takes the place of" facts={replaces} />
       <h3>Where it was said</h3>
       {!conversation.some(({ quote }) => quote) && (

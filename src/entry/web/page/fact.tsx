@@ -6,25 +6,21 @@ import { ActionButton, classIfSelected, FactLink, Time } from './parts';
 
 /** Facts under a heading for each group. They come sorted by group. */
 export function FactGroups({ facts, groupOf }: { facts: ShownFact[]; groupOf: (fact: ShownFact) => string }) {
-  return (
-    <>
-      {[...new Set(facts.map(groupOf))].map((group) => {
-        const members = facts.filter((fact) => groupOf(fact) === group);
-        return (
-          <section key={group} class="group">
-            <h2 class={`kind ${members[0]?.kind}`}>{group}</h2>
-            <ul class="card">
-              {members.map((fact) => (
-                <li key={fact.id} class={`row ${classIfSelected(fact.id)}`} data-item={fact.id}>
-                  <EditableFact fact={fact} isLink />
-                </li>
-              ))}
-            </ul>
-          </section>
-        );
-      })}
-    </>
-  );
+  return [...new Set(facts.map(groupOf))].map((group) => {
+    const members = facts.filter((fact) => groupOf(fact) === group);
+    return (
+      <section key={group} class="group">
+        <h2 class={`kind ${members[0]?.kind}`}>{group}</h2>
+        <ul class="card">
+          {members.map((fact) => (
+            <li key={fact.id} class={`row ${classIfSelected(fact.id)}`} data-item={fact.id}>
+              <EditableFact fact={fact} isLink />
+            </li>
+          ))}
+        </ul>
+      </section>
+    );
+  });
 }
 
 export function EditableFact({ fact, isLink }: { fact: ShownFact; isLink?: boolean }) {

@@ -49,13 +49,8 @@ function Session({ session }: { session: ShownSession }) {
             {session.endReason === null && <span class="tag good">open</span>}
           </p>
         </header>
-        {compactions.map((compaction, index) => (
-          <Compaction
-            key={compaction.at}
-            compaction={compaction}
-            isLast={index === compactions.length - 1}
-            isOneDay={isOneDay}
-          />
+        {compactions.map((one) => (
+          <Compaction key={one.at} compaction={one} isLast={one === compactions.at(-1)} isOneDay={isOneDay} />
         ))}
       </div>
     </li>
