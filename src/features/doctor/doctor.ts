@@ -14,6 +14,7 @@ import { FORMAT_VERSION } from '../../store/schema';
 import { countTurns, recentTurns } from '../../store/turns';
 import {
   findRefusedMemory,
+  findRepository,
   intendedFolder,
   launcherPath,
   nameInMemory,
@@ -110,6 +111,12 @@ function checkMemoryFolder(place: Place): string {
   const where = `kept in ${place.folder}`;
   const refused = findRefusedMemory(place.checkout);
   if (refused) return `${where}; ${refused.message}`;
+  const outer = place.folder === plain && plain === intended && findRepository(place.root);
+  if (outer)
+    throw new Refusal(
+      `${plain} lies inside the repository at ${outer.checkout}, and \`git clean\` there would delete it`,
+      `Run \`git init\` in ${place.root}, and the memory moves into that repository.`,
+    );
   if (plain === intended || !existsSync(join(plain, 'forge.db')))
     return [where, takeMoveNotice(place)].filter(Boolean).join('. ');
   throw new Refusal(

@@ -17,6 +17,7 @@ import {
   forgeHome,
   homeFolder,
   intendedFolder,
+  nameInMemory,
   type Place,
   placeAt,
   plainFolder,
@@ -25,7 +26,7 @@ import { databaseFile, nameOf } from '../../workspace/open';
 import { planRuntimeInstall } from '../../workspace/runtime';
 import { readState, type State, stateFile, updateState } from '../../workspace/state';
 import { keepFile, type Step } from '../../workspace/step';
-import { moveMemoryIfDue, takeMoveNotice } from '../upgrade/place';
+import { loadUpgrade, moveMemoryIfDue, takeMoveNotice } from '../upgrade/place';
 import { planListing } from './project-list';
 
 /** An optional setting that is not given stays as it is. */
@@ -43,14 +44,31 @@ export interface InitOptions extends InstallOptions {
 /** `onFault` is called if the database cannot be opened yet. Hooks queue their turns until it can. */
 export function planInit(cwd: string, options: InitOptions, onFault: (fault: Fault) => void): Step[] {
   const place = options.dryRun ? choosePlaceForInit(cwd) : moveMemoryIfDue(choosePlaceForInit(cwd));
+  const move = planSubfolderMove(cwd, place);
+  const name =
+    cleanProjectName(options.name) ?? (move.length > 0 ? readState(findPlace(cwd) ?? place)?.name : undefined);
   return [
-    planMemory(place, cleanProjectName(options.name), onFault),
+    ...move,
+    planMemory(place, name, onFault),
     ...describeMemoryMove(place, options.dryRun),
     ...planTurningOn(place),
     ...planHostInstall(place, options),
     ...planBriefSettings(place, options),
     ...planListing(place, options.private),
   ];
+}
+
+/**
+ * A project that was set up before `git init` above it has its `.forge/` where `git clean` deletes it. Init makes the
+ * repository the project, so that memory moves with it, unless the repository has one or facts are shared from there.
+ */
+function planSubfolderMove(cwd: string, place: Place): Step[] {
+  const inner = findPlace(cwd);
+  if (!inner || inner.folder !== plainFolder(inner.root) || inner.root === place.root) return [];
+  if (existsSync(place.folder) || existsSync(join(inner.root, 'project-memory'))) return [];
+  const note = `the memory moves to ${nameInMemory(place)}/, and serves the whole repository`;
+  const run = () => loadUpgrade().moveFolder(inner.folder, place.folder);
+  return [{ path: inner.folder, action: 'remove', note, run }];
 }
 
 /** A step that only reports what happened, or will happen, to a `.forge/` in a repository. */

@@ -43,7 +43,7 @@ export function moveMemory(place: Place): Place {
   return placeAt(place.root, place.checkout);
 }
 
-function moveFolder(from: string, to: string): void {
+export function moveFolder(from: string, to: string): void {
   writeFileSync(join(from, MOVE_NOTICE_FILE), '');
   chmodSync(from, 0o700);
   if (isLink(from)) {

@@ -12,7 +12,7 @@ import {
 } from '../../workspace/locate';
 
 /** The code that an upgrade needs is a bundle of its own, which hooks seldom have to load. */
-function loadUpgrade(): typeof import('./upgrade') {
+export function loadUpgrade(): typeof import('./upgrade') {
   return require('./upgrade.cjs');
 }
 

@@ -1,3 +1,3 @@
 // The entry point of dist/upgrade.cjs.
 export { refreshRuntime } from '../../workspace/runtime';
-export { moveMemory } from './move';
+export { moveFolder, moveMemory } from './move';
