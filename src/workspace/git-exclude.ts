@@ -6,18 +6,18 @@ import { readIfPresent, writeAtomically } from '../lib/files/files';
 import { findRepository, type Place } from './locate';
 import type { Step } from './step';
 
-/** Each file is in a client's folder at the top of a checkout. */
+/** A settings file's path from the top of its checkout, which starts with `.claude/` or `.codex/`. */
 const nameInCheckout = (file: string) =>
   /\.(?:claude|codex)\/(?!.*\/\.(?:claude|codex)\/).*/.exec(file.replaceAll(sep, '/'))?.[0] ?? file;
-const entryFor = (file: string) => `\n# Added by forge init\n**/${nameInCheckout(file)}\n`;
+const formatExcludeEntry = (file: string) => `\n# Added by forge init\n**/${nameInCheckout(file)}\n`;
 
-function gitAgrees(file: string, ...args: string[]): boolean {
+function runGitCheck(file: string, ...args: string[]): boolean {
   const options = { cwd: file.slice(0, -nameInCheckout(file).length), reject: false };
   return execaSync('git', [...args, '--', nameInCheckout(file)], options).exitCode === 0;
 }
 
 export function isTracked(file: string): boolean {
-  return existsSync(file) && gitAgrees(file, 'ls-files', '--error-unmatch');
+  return existsSync(file) && runGitCheck(file, 'ls-files', '--error-unmatch');
 }
 
 export function refuseIfTracked(file: string): void {
@@ -28,31 +28,31 @@ export function refuseIfTracked(file: string): void {
   );
 }
 
-function excludeFile(place: Place): { path: string; text: string } | undefined {
+function readExcludeFile(place: Place): { path: string; text: string } | undefined {
   const repository = findRepository(place.checkout);
   const path = repository && join(repository.commonGitFolder, 'info', 'exclude');
   return path ? { path, text: readIfPresent(path) ?? '' } : undefined;
 }
 
-/** Keeps files out of git without touching a tracked one. */
+/** Adds files to `.git/info/exclude`, which unlike `.gitignore` is never tracked. */
 export function planGitExclusion(place: Place, files: string[]): Step[] {
-  const list = excludeFile(place);
+  const list = readExcludeFile(place);
   const exposed = files.filter(
-    (file) => list && !list.text.includes(entryFor(file)) && !gitAgrees(file, 'check-ignore', '-q'),
+    (file) => list && !list.text.includes(formatExcludeEntry(file)) && !runGitCheck(file, 'check-ignore', '-q'),
   );
   if (!list || exposed.length === 0) return [];
   const run = () => {
     mkdirSync(dirname(list.path), { recursive: true });
     // An earlier step may have added to it since this one was planned.
-    writeAtomically(list.path, (readIfPresent(list.path) ?? '') + exposed.map(entryFor).join(''));
+    writeAtomically(list.path, (readIfPresent(list.path) ?? '') + exposed.map(formatExcludeEntry).join(''));
   };
   const note = `keeps ${exposed.map((file) => basename(file)).join(' and ')} out of git`;
   return [{ path: list.path, action: 'update', note, run }];
 }
 
 export function planGitExclusionRemoval(place: Place, files: string[]): Step[] {
-  const list = excludeFile(place);
-  const left = files.reduce((text, file) => text.replace(entryFor(file), ''), list?.text ?? '');
+  const list = readExcludeFile(place);
+  const left = files.reduce((text, file) => text.replace(formatExcludeEntry(file), ''), list?.text ?? '');
   if (!list || left === list.text) return [];
   return [{ path: list.path, action: 'update', note: 'entry taken out', run: () => writeAtomically(list.path, left) }];
 }

@@ -1,10 +1,10 @@
-// Git's plain files are read directly, since starting git slows a hook down. Git itself is asked about the rest.
+// Reads git's files directly where their format is simple, since starting git slows a hook down.
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { readIfPresent } from '../lib/files/files';
 
 const GIT_TIMEOUT_MS = 5000;
-// Git sets these for its own hooks, where they would point a question at another repository or index.
+// Git sets these variables for its own hooks. They would make it answer for another repository or index.
 const REDIRECTING_VARIABLE = /^GIT_(?:DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|\w+_PATHSPECS)$/;
 
 export interface Repository {

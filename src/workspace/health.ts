@@ -9,7 +9,7 @@ import { homeFolder, type Place, waitingFolders } from './locate';
 import { readState, updateState } from './state';
 
 export function saveLastError(place: Place, fault: { message: string }, at: string, told: boolean): void {
-  // The memory holds no absolute path, and the system's messages often do.
+  // System errors often have absolute paths, which must not be stored.
   const message = shorten(
     toOneLine(redact(fault.message).replaceAll(place.root, '.').replaceAll(homeFolder(), '~')),
     300,
@@ -26,7 +26,7 @@ export function formatFaultNotice(fault: Fault, kept: boolean): string {
   return `Forge cannot use its memory: ${describeError(fault)} ${outcome}`;
 }
 
-/** True only the first time that a session meets this kind of fault. */
+/** True only the first time that a session has this kind of fault. It leaves a marker file to remember that. */
 export function isFirstReport(place: Place, sessionId: string, fault: Fault): boolean {
   const name = `told-${fault.kind}-${fingerprint(sessionId)}`;
   const temporary = (require('node:os') as typeof import('node:os')).tmpdir();
@@ -45,7 +45,7 @@ export function isFirstReport(place: Place, sessionId: string, fault: Fault): bo
   return true;
 }
 
-/** One line, once, about an error that no hook could show when it happened. */
+/** Returns, only once, the notice of an error that no hook could show when it happened. */
 export function takeUnreportedError(place: Place): string | undefined {
   const lastError = readState(place)?.lastError;
   if (!lastError || lastError.told) return undefined;

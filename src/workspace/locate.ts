@@ -29,12 +29,12 @@ export function launcherPath(): string {
   return join(homeFolder(), '.forge', 'launcher.cjs');
 }
 
-/** Where the memory is kept without git, and where it lies until it has moved into git's directory. */
+/** `.forge/` in the root: the memory of a project without git, or one that has not moved into git's directory yet. */
 export function plainFolder(root: string): string {
   return join(root, '.forge');
 }
 
-/** Where the memory of a project belongs. */
+/** `forge/` in git's common directory if the root is a repository, and otherwise `.forge/`. */
 export function intendedFolder(root: string): string {
   const common = repositoryAt(root)?.commonGitFolder ?? (isGitFolder(root) ? root : undefined);
   return common ? join(common, 'forge') : plainFolder(root);
@@ -45,7 +45,7 @@ export function placeAt(root: string, checkout = root): Place {
   return { root, checkout, folder: findMemory(root) ?? intendedFolder(root) };
 }
 
-/** The project around a folder. Changes nothing; `findAndUpgradePlace` also moves a memory to where it belongs. */
+/** Finds the project that holds a folder. It changes nothing on disk. */
 export function findPlace(start: string): Place | undefined {
   for (const checkout of walkUpFrom(start)) {
     const repository = repositoryAt(checkout);
@@ -67,16 +67,16 @@ export function refuseMissingProject(start: string): never {
   );
 }
 
-/** Why a `.forge/` at or above this folder, in its checkout, is left alone. */
+/** Finds a `.forge/` at or above this folder, in its checkout, that Forge must not use, and returns the reason. */
 export function findRefusedMemory(start: string): Refusal | undefined {
   for (const folder of walkUpFrom(start)) {
-    const refusal = holdsMemory(plainFolder(folder)) ? checkUntracked(folder) : undefined;
+    const refusal = hasMemoryFiles(plainFolder(folder)) ? checkUntracked(folder) : undefined;
     if (refusal || repositoryAt(folder)) return refusal;
   }
   return undefined;
 }
 
-/** A `.forge/` that git tracks may be anyone's, and what is written to it may reach anyone. Undefined if it is safe. */
+/** Refuses a `.forge/` that git tracks: a stranger may have committed it, and what is written to it could be pushed. */
 export function checkUntracked(root: string): Refusal | undefined {
   if (!findRepository(root)) return undefined;
   // Where the file system ignores case, `.FORGE` is the same folder.
@@ -94,32 +94,32 @@ export function checkUntracked(root: string): Refusal | undefined {
   );
 }
 
-/** The memory's folder, or a file in it, as a message names it. */
+/** The path of the memory's folder, or of a file in it, relative to the checkout. */
 export function nameInMemory({ checkout, folder }: Place, file = ''): string {
   return relative(checkout, join(folder, file)).replaceAll(sep, '/');
 }
 
-function holdsMemory(folder: string): boolean {
+function hasMemoryFiles(folder: string): boolean {
   // ~/.forge has none of these, and neither has another tool's folder of the same name.
   return existsSync(join(folder, 'forge.db')) || existsSync(join(folder, 'state.json'));
 }
 
 function findPlainMemory(root: string): string | undefined {
-  return holdsMemory(plainFolder(root)) && !checkUntracked(root) ? plainFolder(root) : undefined;
+  return hasMemoryFiles(plainFolder(root)) && !checkUntracked(root) ? plainFolder(root) : undefined;
 }
 
 function findMemory(root: string): string | undefined {
   const [plain, proper] = [plainFolder(root), intendedFolder(root)];
   // In this order, a memory that another process is moving is seen in at least one of the two.
-  const hasPlain = holdsMemory(plain);
-  if (proper !== plain && holdsMemory(proper)) return proper;
+  const hasPlain = hasMemoryFiles(plain);
+  if (proper !== plain && hasMemoryFiles(proper)) return proper;
   return hasPlain && !checkUntracked(root) ? plain : undefined;
 }
 
-/** Beside the database, or under FORGE_HOME when the project's folder cannot be written. */
+/** Where turns wait while the database cannot be written. The second is used if the first is unwritable too. */
 export function waitingFolders(place: Place): string[] {
   return [join(place.folder, 'waiting'), join(forgeHome(), 'waiting', fingerprint(place.root))];
 }
 
-/** A file in the memory, from its move until the user has heard of that. */
+/** This file is in the memory's folder from its move until the user has been told. */
 export const MOVE_NOTICE_FILE = 'moved';

@@ -9,25 +9,25 @@ export function projectListFolder(): string {
   return join(forgeHome(), 'projects');
 }
 
-/** A file of its own: state.json is started afresh when it is damaged, which would make the project public. */
+/** Marks the project as private. It is not in state.json, whose repair would make the project public again. */
 export function privateMarker(place: Place): string {
   return join(place.folder, 'private');
 }
 
-function entryOf({ root }: Place): string {
+function listEntryFile({ root }: Place): string {
   return join(projectListFolder(), fingerprint(root));
 }
 
 export function isListed(place: Place): boolean {
-  return readIfPresent(entryOf(place)) === place.root;
+  return readIfPresent(listEntryFile(place)) === place.root;
 }
 
 export function addToProjectList(place: Place): void {
   mkdirSync(projectListFolder(), { recursive: true, mode: 0o700 });
-  writeAtomically(entryOf(place), place.root, 0o600);
+  writeAtomically(listEntryFile(place), place.root, 0o600);
 }
 
-/** For a session start, by which a project that has moved is found again. Never throws. */
+/** Lists the project again if it has moved. Runs at each session start, and never throws. */
 export function keepListed(place: Place): void {
   try {
     if (!isListed(place)) addToProjectList(place);

@@ -8,7 +8,7 @@ import { findNativeBinary, NATIVE_BINARY } from '../store/driver';
 import { launcherPath } from './locate';
 import { keepFile, type Step } from './step';
 
-/** They load the other bundles, so an interrupted copy must not have replaced them yet. */
+/** These load the other bundles, so they are copied last in case the copy is interrupted. */
 const ENTRY_BUNDLE = /^(?:cli|hook|mcp|read|ui)\.cjs$/;
 
 /** The newest store format that the Forge in this folder reads. Releases that name none read format 2. */
@@ -20,7 +20,7 @@ function readManifest(packageFolder: string): Record<string, unknown> | undefine
   return parseObject(readIfPresent(join(packageFolder, 'package.json')) ?? '');
 }
 
-/** Before a store moves or is upgraded. Throws if hooks would be left with a Forge that cannot use it. */
+/** Updates the runtime before a store moves or is upgraded. Throws if hooks would be left unable to read the store. */
 export function refreshRuntime(): void {
   // Whoever uses only the plugin has no launcher.
   if (!existsSync(launcherPath())) return;
@@ -52,7 +52,7 @@ export function planRuntimeInstall(): Step {
   copies.push([join(source, 'hooks', 'launcher.cjs'), launcherPath()]);
 
   const installed = asText(readManifest(runtime)?.version);
-  // A newer copy that has lost files is worth less than a whole older one.
+  // A newer runtime is kept, unless it has lost files.
   const isWhole = files.every((name) => existsSync(join(runtime, name)));
   const isNewer = isWhole && (parseVersion(installed)?.compare(version) === 1 || storeFormatOf(runtime) > storeFormat);
   if (isNewer && existsSync(launcherPath())) return keepFile(home, `a newer runtime, ${installed}, is already present`);

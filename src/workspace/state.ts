@@ -3,14 +3,14 @@ import { readIfPresent, writeAtomically } from '../lib/files/files';
 import { asObject, asText, parseObject } from '../lib/text/json';
 import type { Place } from './locate';
 
-/** What must be known even when the database cannot be opened. */
+/** The contents of state.json: settings that are needed even when the database cannot be opened. */
 export interface State {
   name: string;
   /** Where init put Claude Code's hooks. */
   hooks?: 'shared' | 'local' | 'removed';
   /** `forge uninstall --local` has turned Forge off for this user, whatever the team's files say. */
   off?: boolean;
-  /** Init set Codex up, in files that git sees or not. */
+  /** Whether init put Codex's settings in files that git tracks, or in excluded ones. */
   codex?: 'shared' | 'local';
   /** The user chose the plugin, or it has run here. */
   plugin?: { ranAt?: string };
@@ -46,5 +46,5 @@ export function updateState(place: Place, changes: Partial<State>): void {
   writeAtomically(stateFile(place), `${JSON.stringify(state, null, 2)}\n`, 0o600);
 }
 
-/** The text of the containers that were there but empty, by path, so that removal can put them back. */
+/** By JSON path, the text of objects and arrays that were empty before init, so that uninstall can restore them. */
 export type EmptyContainers = Record<string, string>;

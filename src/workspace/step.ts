@@ -1,4 +1,4 @@
-/** One file that set-up looks at. Every step is planned before any is carried out, so a refusal changes nothing. */
+/** What init or uninstall does to one file. All steps are planned before any runs, so a refusal changes nothing. */
 export interface Step {
   path: string;
   action: 'create' | 'update' | 'remove' | 'keep';

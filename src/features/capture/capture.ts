@@ -23,7 +23,7 @@ import { storeDelivery, storeWaitingDeliveries } from './intake';
 import { requestNotes, takeNoteReceipts } from './note-replies';
 import { type Delivery, queueDelivery } from './waiting';
 
-const FORKABLE_SESSIONS = 200;
+const PARENT_CANDIDATES = 200;
 const SAME_REPLY_MS = 60_000;
 
 export type SessionPayload = HookPayload & { sessionId: string };
@@ -45,15 +45,17 @@ export function buildDelivery(place: Place, payload: SessionPayload, endsSession
   };
 }
 
-/** Stores one hook's delivery after everything that came before it, and runs `then` in the same write. */
+/**
+ * Stores the waiting deliveries, what is new in the transcript, and then this delivery. `then` runs in the last write.
+ */
 export function captureDelivery(
   project: Project,
   payload: SessionPayload,
   delivery: Delivery,
   deadline: number,
-  then: (recorded: StoredTurn | undefined) => HookResult,
+  then: (stored: StoredTurn | undefined) => HookResult,
 ): HookResult {
-  // Out of time with a long queue: joining it keeps the turns in order.
+  // If the queue could not be emptied in time, this turn joins it, so that turns stay in order.
   if (!storeWaitingDeliveries(project, deadline) && delivery.speech && queueDelivery(project, delivery)) return {};
   const checkout = findRepository(payload.cwd ?? project.checkout)?.checkout ?? project.checkout;
   const { sessionId, promptId, source, event, inSubagent } = payload;
@@ -66,7 +68,7 @@ export function captureDelivery(
     delivery,
     { file: payload.transcript, checkout, deadline, runningPromptId },
     () => {
-      if (source === 'fork') findParent(project, payload, delivery.at);
+      if (source === 'fork') linkForkToParent(project, payload, delivery.at);
       closeIdleSessions(project.db, new Date(Date.parse(delivery.at) - SESSION_GAP_MS).toISOString());
       return then(storeDelivery(project.db, delivery));
     },
@@ -74,9 +76,9 @@ export function captureDelivery(
 }
 
 /** A fork has no transcript until its first prompt. Until then its parent is known by the time of the last reply. */
-function findParent({ db }: Project, { sessionId, secondsSinceReply }: SessionPayload, now: string): void {
+function linkForkToParent({ db }: Project, { sessionId, secondsSinceReply }: SessionPayload, now: string): void {
   const repliedAt = Date.parse(now) - (secondsSinceReply ?? 0) * 1000;
-  const [nearest] = listSessionsWithPrompts(db, FORKABLE_SESSIONS)
+  const [nearest] = listSessionsWithPrompts(db, PARENT_CANDIDATES)
     .filter(({ id }) => id !== sessionId)
     .map(({ id, lastAt }) => ({
       id,
@@ -87,26 +89,25 @@ function findParent({ db }: Project, { sessionId, secondsSinceReply }: SessionPa
     setParentIfUnknown(db, sessionId, nearest.id);
 }
 
-/** What the model and the user should hear about a prompt. */
-export function respondToPrompt(project: Project, recorded: StoredTurn | undefined, isHeadless: boolean): HookResult {
+/** Builds the context for the model and the notices for the user that answer a stored prompt. */
+export function respondToPrompt(project: Project, stored: StoredTurn | undefined, isHeadless: boolean): HookResult {
   const { db } = project;
-  if (recorded?.turn.kind !== 'prompt' || !recorded.turn.sessionId || recorded.isScripted) return {};
-  const notices = recorded.toApprove.map(approvalSuggestion).slice(0, 1);
-  if (!recorded.extraction)
-    notices.push('Forge kept this prompt, but could not take facts from it. Run `forge doctor`.');
-  if (recorded.turn.text.includes(`\n${CUT_MARK}\n`)) {
+  if (stored?.turn.kind !== 'prompt' || !stored.turn.sessionId || stored.isScripted) return {};
+  const notices = stored.toApprove.map(formatApprovalHint).slice(0, 1);
+  if (!stored.extraction) notices.push('Forge kept this prompt, but could not take facts from it. Run `forge doctor`.');
+  if (stored.turn.text.includes(`\n${CUT_MARK}\n`)) {
     notices.push(`Forge kept only ${MAX_TURN_CHARACTERS.toLocaleString('en')} characters of this prompt.`);
   }
-  const { sessionId } = recorded.turn;
+  const { sessionId } = stored.turn;
   const context = [
     takeNoteReceipts(db, sessionId),
-    takeReminders(db, sessionId, recorded),
-    requestNotes(project, recorded.turn, isHeadless),
+    takeReminders(db, sessionId, stored),
+    requestNotes(project, stored.turn, isHeadless),
   ];
   return { context: context.filter(Boolean).join('\n'), notice: notices.join(' ') };
 }
 
-function approvalSuggestion({ id, text }: { id: string; text: string }): string {
+function formatApprovalHint({ id, text }: { id: string; text: string }): string {
   return `Forge: to mark "${shorten(toOneLine(text), 80)}" as decided, run \`forge approve ${id}\`.`;
 }
 

@@ -27,7 +27,7 @@ interface Transcript {
   file: TranscriptFile | undefined;
   checkout: string;
   deadline: number;
-  /** The prompt that the hook is part of, whose row may be still to come. */
+  /** The prompt that this hook runs for. The client may not have written its row yet. */
   runningPromptId: string | null;
 }
 
@@ -49,8 +49,8 @@ export function catchUpOnTranscript<Result>(
     });
   }
   const { path } = file;
-  const bookmark = validBookmark(db, sessionId, path);
-  const reader = readerFrom(bookmark, file, at);
+  const bookmark = loadValidBookmark(db, sessionId, path);
+  const reader = resumeReader(bookmark, file, at);
   const folders = [checkout, project.checkout, project.root];
   const wasDisabled = makeDisabledTest(sessionId);
   let { offset } = bookmark;
@@ -91,12 +91,12 @@ export function checkUnansweredPrompts({ db }: Project, ownSessionId?: string): 
     const file = sessionId !== ownSessionId && isWaiting() && findTranscript(sessionId);
     if (!file) continue;
     const { path } = file;
-    const bookmark = validBookmark(db, sessionId, path);
-    const reader = readerFrom(bookmark, file, now.toISOString());
+    const bookmark = loadValidBookmark(db, sessionId, path);
+    const reader = resumeReader(bookmark, file, now.toISOString());
     const wasDisabled = makeDisabledTest(sessionId);
     for (const { text, end } of readNewLines(path, bookmark.offset)) {
       if (text) reader.feed(text, `${sessionId}@${end}`);
-      const entries = reader.takeSettled().filter((entry) => bearsOnPrompts(entry) && !wasDisabled(entry));
+      const entries = reader.takeSettled().filter((entry) => affectsPrompts(entry) && !wasDisabled(entry));
       if (entries.length > 0) {
         db.write(() => entries.map((entry) => storeEntry(db, entry, { sessionId, branch, folders: [] })));
         if (!isWaiting()) break;
@@ -106,20 +106,20 @@ export function checkUnansweredPrompts({ db }: Project, ownSessionId?: string): 
   }
 }
 
-function bearsOnPrompts(entry: TranscriptEntry): boolean {
+function affectsPrompts(entry: TranscriptEntry): boolean {
   return entry.type === 'turn' ? entry.kind === 'prompt' : ['blocked', 'rewind', 'machine-prompt'].includes(entry.type);
 }
 
 /** A transcript that was trimmed or replaced is read from its start, whatever size it has grown to since. */
-function validBookmark(db: Database, sessionId: string, path: string): Bookmark {
+function loadValidBookmark(db: Database, sessionId: string, path: string): Bookmark {
   const bookmark = bookmarkOf(db, sessionId);
-  // Earlier formats saved an offset alone.
+  // A bookmark of store format 1 or 2 has no fingerprint.
   const isValid =
     bookmark.fingerprint === null || bookmark.fingerprint === fingerprintBytesBefore(path, bookmark.offset);
   return isValid ? bookmark : NO_BOOKMARK;
 }
 
-function readerFrom(
+function resumeReader(
   { offset, promptId, tip }: Bookmark,
   { path, format }: TranscriptFile,
   now: string,

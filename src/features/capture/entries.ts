@@ -42,7 +42,7 @@ export function storeEntry(
   }
   if (isSighted(db, rowId)) {
     linkToParent(db, sessionId, rowId);
-    // An export carries no marks, so a restored store learns them here.
+    // An export has no hashes of redacted secrets, so a restored store takes them from the transcript.
     if (isImported && entry.type === 'turn') markSecrets(db, entry.text);
     return entry.type === 'turn' ? 'known' : 'no-turn';
   }
@@ -67,37 +67,41 @@ export function storeEntry(
   }
   const kind = entry.type === 'turn' ? entry.kind : 'prompt';
   const turn = { key: fingerprint(rowId), sessionId, promptId, at, kind, text: makeStorable(db, entry.text) };
-  const record = () => {
-    const recorded = storeTurn(db, turn, branch, entry.isHeadless);
-    harvestEarlierReplies(db, recorded?.earlier, branch);
-    return recorded ?? (turn.text ? 'purged' : 'no-turn');
+  const store = () => {
+    const stored = storeTurn(db, turn, branch, entry.isHeadless);
+    harvestEarlierReplies(db, stored?.earlier, branch);
+    return stored ?? (turn.text ? 'purged' : 'no-turn');
   };
-  // No sighting: a newer client also shows this message in a row of its own, which must find it.
-  if (entry.type === 'dequeued') return findTurnsWithSameText(db, turn).length > 0 ? 'known' : record();
+  // The row is not saved as seen: newer clients repeat this message in a row of its own, which must match the turn.
+  if (entry.type === 'dequeued') return findTurnsWithSameText(db, turn).length > 0 ? 'known' : store();
 
-  const twin = unsightedTwin(db, turn);
+  const hookTurn = findHookTurn(db, turn);
   if (entry.type === 'machine-prompt') {
-    if (twin) {
-      withdrawTurn(db, twin, 'machine', at);
-      saveSighting(db, rowId, twin);
+    if (hookTurn) {
+      withdrawTurn(db, hookTurn, 'machine', at);
+      saveSighting(db, rowId, hookTurn);
     }
     return 'machine';
   }
-  const intake = twin ? 'known' : record();
-  saveSighting(db, rowId, twin ?? turn.key);
-  return intake;
+  const outcome = hookTurn ? 'known' : store();
+  saveSighting(db, rowId, hookTurn ?? turn.key);
+  return outcome;
 }
 
-/** A /compact is a prompt too: whoever sends it means to go on, and needs the brief that follows. Call inside a write. */
+/**
+ * Counts /compact as a headless run's second prompt, since the session goes on and needs a brief. Call inside a write.
+ */
 export function countAsSecondPrompt(db: Database, sessionId: string, branch: string | null): void {
   if (awaitsSecondPrompt(db, sessionId)) harvestEarlierReplies(db, adoptScriptedTurns(db, sessionId, branch), branch);
 }
 
-/** The key of the turn that a hook stored for this row. A message typed mid-turn may have had the running turn's prompt id. */
-function unsightedTwin(db: Database, turn: Omit<Turn, 'highlights'> & { sessionId: string }): string | undefined {
-  const free = findTurnsWithSameText(db, turn).filter((twin) => !twin.sighted && !isWithdrawn(db, twin.key));
-  const twin = free.find(({ promptId }) => promptId === turn.promptId) ?? free[0];
-  if (twin || turn.kind !== 'summary') return twin?.key;
+/** The key of the turn that a hook stored for this row. A message typed mid-turn may have the previous prompt's id. */
+function findHookTurn(db: Database, turn: Omit<Turn, 'highlights'> & { sessionId: string }): string | undefined {
+  const unmatched = findTurnsWithSameText(db, turn).filter(
+    (hookTurn) => !hookTurn.sighted && !isWithdrawn(db, hookTurn.key),
+  );
+  const hookTurn = unmatched.find(({ promptId }) => promptId === turn.promptId) ?? unmatched[0];
+  if (hookTurn || turn.kind !== 'summary') return hookTurn?.key;
   // The client rewords what stands around a summary, and each version does it differently.
   return listUnsightedSummaries(db, turn.sessionId).find(
     ({ text, at }) =>

@@ -10,7 +10,7 @@ import { closeSession, touchSession } from '../../store/sessions';
 import { findTurnsWithSameText, latestTurn } from '../../store/turns';
 import type { Project } from '../../workspace/open';
 import { countAsSecondPrompt } from './entries';
-import { type Delivery, discard, listWaitingFiles, readDelivery } from './waiting';
+import { type Delivery, deleteWaitingFiles, listWaitingFiles, readDelivery } from './waiting';
 
 const FILES_PER_TRANSACTION = 50;
 
@@ -27,23 +27,23 @@ export function storeDelivery(db: Database, given: Delivery): StoredTurn | undef
   if (delivery.notes) harvestNotes(db, { notes: delivery.notes, author, sessionId, promptId, at, branch });
   if (!speech || isRedelivery(db, delivery, speech)) return undefined;
   const key = fingerprint([sessionId, delivery.at, speech.kind, speech.text].join('\n'));
-  const recorded = storeTurn(db, { key, sessionId, promptId, at, ...speech }, branch, delivery.isHeadless);
-  harvestEarlierReplies(db, recorded?.earlier, branch);
-  return recorded;
+  const stored = storeTurn(db, { key, sessionId, promptId, at, ...speech }, branch, delivery.isHeadless);
+  harvestEarlierReplies(db, stored?.earlier, branch);
+  return stored;
 }
 
 function isRedelivery(db: Database, delivery: Delivery, speech: NonNullable<Delivery['speech']>): boolean {
   const { sessionId, promptId, at } = delivery;
-  const twins = findTurnsWithSameText(db, { sessionId, ...speech });
-  if (twins.length === 0) return false;
+  const sameText = findTurnsWithSameText(db, { sessionId, ...speech });
+  if (sameText.length === 0) return false;
   const latest = latestTurn(db, sessionId, ['prompt', 'reply', speech.kind]);
   // Without prompt ids, the same words count as new only once something else has been said in between.
-  return twins.some((twin) =>
-    twin.promptId && promptId ? twin.promptId === promptId : twin.key === latest?.key || twin.at === at,
+  return sameText.some((turn) =>
+    turn.promptId && promptId ? turn.promptId === promptId : turn.key === latest?.key || turn.at === at,
   );
 }
 
-/** Takes in the deliveries that had to wait, in order. False if the deadline came first. */
+/** Stores the queued deliveries, oldest first. Returns false if the deadline came first. */
 export function storeWaitingDeliveries(project: Project, deadline = Number.POSITIVE_INFINITY): boolean {
   const files = listWaitingFiles(project);
   while (files.length > 0) {
@@ -52,7 +52,7 @@ export function storeWaitingDeliveries(project: Project, deadline = Number.POSIT
     project.db.write(() => {
       for (const delivery of batch.map(readDelivery)) if (delivery) storeDelivery(project.db, delivery);
     });
-    discard(batch);
+    deleteWaitingFiles(batch);
   }
   return true;
 }

@@ -10,16 +10,16 @@ import { countPrompts } from '../../store/turns';
 import type { Project } from '../../workspace/open';
 import { readState } from '../../workspace/state';
 
-const MAX_ANSWERED_NOTES = 20;
-const MAX_TOLD_REFUSALS = 3;
-const RECALLED_CHARACTERS = 50;
+const MAX_RECEIPTS = 20;
+const MAX_SHOWN_REFUSALS = 3;
+const RECEIPT_CHARACTERS = 50;
 
 /** A script reads the reply to a headless run's first prompt, so such a run is asked only from its second on. */
 export function mayAskForNotes(project: Project, sessionId: string, isHeadless: boolean): boolean {
   return readState(project)?.notes !== false && (!isHeadless || countPrompts(project.db, sessionId, 2) === 2);
 }
 
-/** The request that goes with a prompt, if one does. Call inside the write that recorded it. */
+/** The request for notes that goes with this prompt, if any. Call inside the write that stored the prompt. */
 export function requestNotes(
   project: Project,
   { key, sessionId, text }: Turn,
@@ -27,25 +27,22 @@ export function requestNotes(
 ): string | undefined {
   if (!sessionId || /^\/forge\b/.test(text) || !mayAskForNotes(project, sessionId, isHeadless)) return undefined;
   markRead(project.db, { turnKey: key, how: 'asked' });
-  // Its brief had no request, so a headless run first hears the whole of it here.
+  // A headless run's brief has no request, so its first one is the full text.
   const isFirstRequest = isHeadless && countPrompts(project.db, sessionId, 3) === 2;
   return isFirstRequest ? FULL_REQUEST : PROMPT_REQUEST;
 }
 
 /** The ids of the notes just kept, so that the agent can write `replaces`. Call inside a write. */
 export function takeNoteReceipts(db: Database, sessionId: string): string | undefined {
-  const notes = takeUntoldNotes(db, sessionId, 'agent').slice(-MAX_ANSWERED_NOTES);
+  const notes = takeUntoldNotes(db, sessionId, 'agent').slice(-MAX_RECEIPTS);
   const kept = notes.flatMap(({ factId, kind }) => (factId && kind !== 'done' && factById(db, factId)) || []);
   const standing = kept.filter(({ status }) => status === 'active');
-  markSeen(
-    db,
-    sessionId,
-    standing.map(({ id }) => id),
-  );
+  const ids = standing.map(({ id }) => id);
+  markSeen(db, sessionId, ids);
   // A refused note may be a stranger's text, so none of it goes back to the model.
   const refused = notes.filter(({ factId }) => !factId).length;
   const lines = [
-    ...standing.map(({ id, text }) => `Forge kept "${shorten(toOneLine(text), RECALLED_CHARACTERS)}" [${id}]`),
+    ...standing.map(({ id, text }) => `Forge kept "${shorten(toOneLine(text), RECEIPT_CHARACTERS)}" [${id}]`),
     ...(refused > 0 ? [`Forge refused ${refused} of your notes, and has told the user. Do not write them again.`] : []),
   ];
   return lines.join('\n') || undefined;
@@ -54,18 +51,13 @@ export function takeNoteReceipts(db: Database, sessionId: string): string | unde
 /** One line for each refused note that the user has not heard of. Call inside a write. */
 export function takeRefusalNotice(db: Database, sessionId: string): string | undefined {
   const refused = takeUntoldNotes(db, sessionId, 'user');
-  const more = refused.length - MAX_TOLD_REFUSALS;
+  const more = refused.length - MAX_SHOWN_REFUSALS;
   const rest = more > 0 ? [`Forge refused ${more} more; \`forge log\` shows them.`] : [];
-  return [...refused.slice(0, MAX_TOLD_REFUSALS).map(formatRefusal), ...rest].join('\n') || undefined;
+  return [...refused.slice(0, MAX_SHOWN_REFUSALS).map(formatRefusal), ...rest].join('\n') || undefined;
 }
 
-export function formatRefusal({
-  kind,
-  text,
-  replaces,
-  factId,
-  refusal,
-}: Omit<LoggedNote, 'key' | 'sessionId' | 'turnKey' | 'at'>): string {
+export function formatRefusal(note: Omit<LoggedNote, 'key' | 'sessionId' | 'turnKey' | 'at'>): string {
+  const { kind, text, replaces, factId, refusal } = note;
   const forget = replaces ? ` To take ${replaces} out anyway: forge forget ${replaces}` : '';
   if (factId)
     return `Forge kept a note as ${factId}, but did not let it replace ${replaces}, because ${refusal}.${forget}`;

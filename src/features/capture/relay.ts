@@ -43,52 +43,58 @@ export interface Relayed extends Change {
   /** What the user said earlier that bears on it. */
   matches: Fact[];
   notices: string[];
-  /** With the first turn of a session that no hook has briefed. */
+  /** Given with the first turn of a session that got no brief from a hook. */
   brief?: string;
 }
 
-const ago = (ms: number) => new Date(Date.now() - ms).toISOString();
+const timeAgo = (ms: number) => new Date(Date.now() - ms).toISOString();
 const isOpen = ({ endReason }: Session) => endReason === null;
 
-export function relayTurn(project: Project, wording: string, claimed: Speaker, hooks: CallerHooks): Relayed {
+export function relayTurn(project: Project, wording: string, givenSpeaker: Speaker, hooks: CallerHooks): Relayed {
   const { db } = project;
-  const typed = claimed === 'user' ? extractTypedText(wording) : undefined;
+  const typed = givenSpeaker === 'user' ? extractTypedText(wording) : undefined;
   const text = makeStorable(db, typed ?? wording);
   if (!text) throw new Refusal('there is no text to keep', 'Give the turn as `text`.');
   return db.write(() => {
-    const live = hookedSessions(project, hooks);
-    const taken = takenByHook(project, live, text, claimed);
+    const hooked = findHookedSessions(project, hooks);
+    const taken = findTurnStoredByHook(project, hooked, text, givenSpeaker);
     if (taken) {
       const change = summariseChange(project, eventsOfChange(db, taken.key), []);
       const notices = ['A hook already took this turn.'];
-      return { ...change, speaker: claimed, stored: false, matches: matchesFor(project, text, change), notices };
+      return {
+        ...change,
+        speaker: givenSpeaker,
+        stored: false,
+        matches: findMatchingFacts(project, text, change),
+        notices,
+      };
     }
     // Hooks see all that the user types, so what they have not seen is the agent's.
-    const speaker = live.length > 0 || typed === undefined ? 'agent' : claimed;
-    const notices = speaker === claimed ? [] : ["The user did not type this, so it is kept as the agent's words."];
+    const speaker = hooked.length > 0 || typed === undefined ? 'agent' : givenSpeaker;
+    const notices = speaker === givenSpeaker ? [] : ["The user did not type this, so it is kept as the agent's words."];
     const { change: key, at: now } = stampChange();
     const branch = branchAt(project.checkout);
-    closeIdleSessions(db, ago(SESSION_GAP_MS));
-    const current = relayedSession(project);
+    closeIdleSessions(db, timeAgo(SESSION_GAP_MS));
+    const current = findRelayedSession(project);
     const sessionId = current?.id ?? MCP_SESSION_PREFIX + key;
     const at = dateNewTurn(db, sessionId, now);
     touchSession(db, sessionId, at, branch);
-    const brief = current || live.length > 0 ? undefined : buildBrief(project, 'start', { sessionId });
+    const brief = current || hooked.length > 0 ? undefined : buildBrief(project, 'start', { sessionId });
     if (brief) markBriefShown(project, sessionId, 'start', brief);
 
     const kind = speaker === 'user' ? 'prompt' : 'reply';
-    const recorded = storeTurn(db, { key, sessionId, promptId: null, kind, text, at }, branch);
-    if (recorded) notices.push(...takeReminders(db, sessionId, recorded).split('\n').filter(Boolean));
+    const storedTurn = storeTurn(db, { key, sessionId, promptId: null, kind, text, at }, branch);
+    if (storedTurn) notices.push(...takeReminders(db, sessionId, storedTurn).split('\n').filter(Boolean));
     else notices.push('The user had these words erased, so they were not kept.');
     if (text.includes(CUT_MARK)) notices.push(`Only ${MAX_TURN_CHARACTERS} characters were kept.`);
     // Where hooks run, they take the notes from the reply itself.
-    const notes = speaker === 'agent' && live.length === 0 ? parseNotes(text) : [];
+    const notes = speaker === 'agent' && hooked.length === 0 ? parseNotes(text) : [];
     const noted = harvestNotes(db, { notes, author: 'agent', sessionId, promptId: null, at, branch });
     notices.push(...(takeRefusalNotice(db, sessionId)?.split('\n') ?? []));
-    const drafts = [recorded, ...noted].flatMap((outcome) => outcome?.drafts ?? []);
-    const change = summariseChange(project, drafts, recorded?.toApprove ?? []);
-    const matches = matchesFor(project, text, change);
-    return { ...change, speaker, stored: recorded !== undefined, matches, notices, brief: brief?.text || undefined };
+    const drafts = [storedTurn, ...noted].flatMap((outcome) => outcome?.drafts ?? []);
+    const change = summariseChange(project, drafts, storedTurn?.toApprove ?? []);
+    const matches = findMatchingFacts(project, text, change);
+    return { ...change, speaker, stored: storedTurn !== undefined, matches, notices, brief: brief?.text || undefined };
   });
 }
 
@@ -99,33 +105,33 @@ export function endRelayedSession(
   hooks: CallerHooks,
 ): { relayed: boolean; hooked: boolean } {
   return project.db.write(() => {
-    const [relayed, hooked] = [relayedSession(project), hookedSessions(project, hooks).find(isOpen)];
+    const [relayed, hooked] = [findRelayedSession(project), findHookedSessions(project, hooks).find(isOpen)];
     for (const session of [relayed, hooked]) if (session) closeSession(project.db, session.id, reason);
     return { relayed: relayed !== undefined, hooked: hooked !== undefined };
   });
 }
 
-function relayedSession({ db, checkout }: Project): Session | undefined {
+function findRelayedSession({ db, checkout }: Project): Session | undefined {
   const branch = branchAt(checkout);
-  return listSessionsSince(db, ago(SESSION_GAP_MS), 'mcp').find(
+  return listSessionsSince(db, timeAgo(SESSION_GAP_MS), 'mcp').find(
     (session) => isOpen(session) && session.branch === branch,
   );
 }
 
-/** The sessions in which hooks may be hearing the caller's user. */
-function hookedSessions(project: Project, hooks: CallerHooks): Session[] {
+/** The sessions in which hooks may be capturing the same conversation. */
+function findHookedSessions(project: Project, hooks: CallerHooks): Session[] {
   const { db } = project;
   if (!mayRunHooks(hooks, readState(project))) return [];
   if (typeof hooks === 'object') return [sessionById(db, hooks.sessionId) ?? []].flat();
-  // One long turn can outlast the gap, and the agent can end its own session.
-  if (hooks === 'supported') return listSessionsSince(db, ago(DAY_MS), 'hooks');
-  return listSessionsSince(db, ago(SESSION_GAP_MS), 'hooks').filter(isOpen);
+  // Closed sessions count too: one turn can outlast the idle limit, and the agent can close its own session.
+  if (hooks === 'supported') return listSessionsSince(db, timeAgo(DAY_MS), 'hooks');
+  return listSessionsSince(db, timeAgo(SESSION_GAP_MS), 'hooks').filter(isOpen);
 }
 
-/** The speaker's turn that this text is, or is a part of. */
-function takenByHook({ db }: Project, sessions: Session[], text: string, speaker: Speaker): Turn | undefined {
-  const words = (said: string) => ` ${keepLettersAndDigits(said) || said} `;
-  const wanted = words(text);
+/** The speaker's recent turn that contains this text. */
+function findTurnStoredByHook({ db }: Project, sessions: Session[], text: string, speaker: Speaker): Turn | undefined {
+  const normalise = (said: string) => ` ${keepLettersAndDigits(said) || said} `;
+  const wanted = normalise(text);
   return sessions
     .flatMap(({ id }) =>
       speaker === 'user'
@@ -133,10 +139,10 @@ function takenByHook({ db }: Project, sessions: Session[], text: string, speaker
         : [latestTurn(db, id, ['reply']) ?? []],
     )
     .flat()
-    .find((turn) => words(turn.text).includes(wanted));
+    .find((turn) => normalise(turn.text).includes(wanted));
 }
 
-function matchesFor({ db }: Project, text: string, { facts }: Change): Fact[] {
+function findMatchingFacts({ db }: Project, text: string, { facts }: Change): Fact[] {
   const added = facts.filter(({ event }) => event === 'added').map(({ fact }) => fact.id);
   return findFactsAbout(db, text.slice(0, MATCHED_CHARACTERS), MATCHES + added.length)
     .filter((fact) => !added.includes(fact.id) && !isAgentsOwn(fact) && !fact.guess)

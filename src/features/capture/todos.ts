@@ -16,9 +16,9 @@ type TodoEntry = Extract<TranscriptEntry, { type: 'todo' | 'todo-list' }>;
 export function syncTodos(db: Database, entry: TodoEntry, sessionId: string, branch: string | null): void {
   const source: Source = { sessionId, promptId: entry.promptId, speaker: 'agent', at: entry.at };
   const listed = new Set<string>();
-  const apply = (drafts: Draft[]) => appendEvents(db, fingerprint(entry.rowId), entry.at, drafts);
+  const append = (drafts: Draft[]) => appendEvents(db, fingerprint(entry.rowId), entry.at, drafts);
 
-  const sync = (key: string, subject: string | undefined, state: TaskState | undefined) => {
+  const syncItem = (key: string, subject: string | undefined, state: TaskState | undefined) => {
     const id = todoId(db, sessionId, key);
     const known = factById(db, id);
     const text = shorten(toOneLine(concealSecrets(db, subject ?? '')), 300);
@@ -28,22 +28,22 @@ export function syncTodos(db: Database, entry: TodoEntry, sessionId: string, bra
     if (!known) {
       if (!text || isPurged(db, { kind: 'plan', text, at: entry.at, promptId: null })) return;
       const own = { state: 'pending', priority: 'normal', branch: branch ?? undefined } as const;
-      apply([
+      append([
         { type: 'added', subject: id, source, statement: { kind: 'task', text, quote: text, confidence: 1, ...own } },
       ]);
     }
-    if (state && state !== (known?.state ?? 'pending')) apply([{ type: 'moved', subject: id, state }]);
+    if (state && state !== (known?.state ?? 'pending')) append([{ type: 'moved', subject: id, state }]);
   };
 
   if (entry.type === 'todo') {
-    sync(entry.key, entry.subject, entry.state);
+    syncItem(entry.key, entry.subject, entry.state);
     return;
   }
-  for (const { subject, state } of entry.items) sync(subject, subject, state);
+  for (const { subject, state } of entry.items) syncItem(subject, subject, state);
   const unlisted = strongestFacts(db, 'task', Number.POSITIVE_INFINITY, sessionId).filter(
     ({ id, updatedAt }) => !listed.has(id) && updatedAt <= entry.at,
   );
-  apply(unlisted.map(({ id }) => ({ type: 'moved', subject: id, state: 'dropped' })));
+  append(unlisted.map(({ id }) => ({ type: 'moved', subject: id, state: 'dropped' })));
 }
 
 /** The same item always gets the same id, stepping past any other fact that has it. */

@@ -18,7 +18,7 @@ export interface Delivery {
   speech?: HookPayload['speech'];
   notes?: HookPayload['notes'];
   endsSession?: boolean;
-  /** Of what was removed from its speech. */
+  /** Salted hashes of the secrets that were redacted from `speech`. */
   secretMarks?: SecretMark[];
   isHeadless?: boolean;
   isManualCompaction?: boolean;
@@ -39,7 +39,7 @@ export function queueDelivery(place: Place, delivery: Delivery): boolean {
   });
 }
 
-/** A store that cannot be written can often still be read, and the turns that wait before this one have marks too. */
+/** Redacts repeats of known secrets. Their hashes come from the queue, and from the store if it can still be read. */
 function concealWaitingEchoes(place: Place, delivery: Delivery): Delivery {
   const queued = [delivery, ...listWaitingFiles(place).map(readDelivery)].flatMap((other) => other?.secretMarks ?? []);
   const lookUp = (buckets: string[]) => [
@@ -58,29 +58,29 @@ export function listWaitingFiles(place: Place): string[] {
     .map(({ file }) => file);
 }
 
-/** Undefined if another process has just taken it in, or a power cut left it empty or garbled. */
+/** Undefined if another process has just stored it, or a power cut left it empty or garbled. */
 export function readDelivery(file: string): Delivery | undefined {
   const delivery = parseObject(readIfPresent(file) ?? '');
   const speech = asObject(delivery?.speech);
-  const isWhole =
+  const isValid =
     asText(delivery?.sessionId) &&
     asText(delivery?.at) &&
     [delivery?.promptId, delivery?.branch].every((field) => field === null || typeof field === 'string') &&
-    (delivery?.notes === undefined || (Array.isArray(delivery.notes) && delivery.notes.every(isWholeNote))) &&
+    (delivery?.notes === undefined || (Array.isArray(delivery.notes) && delivery.notes.every(isValidNote))) &&
     (delivery?.secretMarks === undefined ||
-      (Array.isArray(delivery.secretMarks) && delivery.secretMarks.every(isWholeMark))) &&
+      (Array.isArray(delivery.secretMarks) && delivery.secretMarks.every(isValidSecretMark))) &&
     (delivery?.speech === undefined || (asText(speech?.kind) && typeof speech?.text === 'string'));
-  return isWhole ? (delivery as unknown as Delivery) : undefined;
+  return isValid ? (delivery as unknown as Delivery) : undefined;
 }
 
-function isWholeNote(note: unknown): boolean {
+function isValidNote(note: unknown): boolean {
   return Boolean(asText(asObject(note)?.kind) && asText(asObject(note)?.text));
 }
 
-function isWholeMark(mark: unknown): boolean {
+function isValidSecretMark(mark: unknown): boolean {
   return ['bucket', 'salt', 'hash'].every((field) => asText(asObject(mark)?.[field]));
 }
 
-export function discard(files: string[]): void {
+export function deleteWaitingFiles(files: string[]): void {
   for (const file of files) rmSync(file, { force: true });
 }

@@ -26,7 +26,7 @@ import { type Change, commitChange, summariseChange, validateFactText } from './
 const QUOTABLE_TURNS = 400;
 const RECENT_TURNS = 4;
 // Below the user's facts, so that what the agent saved gives way to them in a brief.
-const AGENTS_CONFIDENCE = 0.6;
+const AGENT_FACT_CONFIDENCE = 0.6;
 const SAME_TEXT_CANDIDATES = 20;
 
 export interface ToolNote extends Pick<Amendment, 'reason'> {
@@ -45,7 +45,7 @@ export function saveNote(project: Project, { kind, quote, ...given }: ToolNote):
   return db.write(() => {
     const { change, at } = stampChange();
     const old = given.replaces === undefined ? undefined : requireActive(requireFact(project, given.replaces));
-    const candidates = evidenceFor(db, quote);
+    const candidates = findEvidence(db, quote);
     const context = { candidates, at, change, branch: branchAt(project.checkout) };
     // A reason is shown with the fact, so one that the user did not give is dropped.
     const isUsersReason = candidates.some(({ wholeText }) =>
@@ -57,16 +57,17 @@ export function saveNote(project: Project, { kind, quote, ...given }: ToolNote):
       context,
       isUsersReason ? fields : {},
     );
-    if (factId && refusal) throw notTheAgents(old?.id);
+    if (factId && refusal) throw explainUsersFact(old?.id);
     if (factId) {
       const logged = { key: change, sessionId: null, turnKey: turnKey ?? null, at, kind, text, factId };
       logNote(db, { ...logged, replaces: old?.id ?? null, refusal: null }, false);
-      return drafts.length > 0 ? summariseChange(project, drafts, []) : unchanged(project, factId);
+      return drafts.length > 0 ? summariseChange(project, drafts, []) : reportUnchanged(project, factId);
     }
-    if (refusal !== NO_EVIDENCE) throw refused(refusal);
-    if (restsOnNonStandingTurn(db, kind, text)) throw refused('those words came from a script, or were taken back');
-    if (old && (!isAgentsOwn(old) || old.edited || isApproved(old))) throw notTheAgents(old.id);
-    const own = agentsDraft(project, kind, text, fields, change, at);
+    if (refusal !== NO_EVIDENCE) throw explainRefusal(refusal);
+    if (restsOnScriptedOrWithdrawnTurn(db, kind, text))
+      throw explainRefusal('those words came from a script, or were taken back');
+    if (old && (!isAgentsOwn(old) || old.edited || isApproved(old))) throw explainUsersFact(old.id);
+    const own = draftAgentFact(project, kind, text, fields, change, at);
     const replacing: Draft[] =
       old && old.id !== own.subject ? [{ type: 'superseded', subject: old.id, by: own.subject }] : [];
     appendEvents(db, change, at, [own, ...replacing]);
@@ -80,9 +81,9 @@ export function retireFact(project: Project, id: string, quote: string | undefin
   return db.write(() => {
     const fact = requireActive(requireFact(project, id));
     if (fact.kind === 'task') throw new Refusal(`${fact.id} is a task`, 'Change it with forge_task.');
-    const context = { candidates: evidenceFor(db, quote), ...stampChange(), branch: null };
+    const context = { candidates: findEvidence(db, quote), ...stampChange(), branch: null };
     const { refusal, drafts } = keepNote(db, { kind: 'done', text: '', replaces: fact.id }, context);
-    if (refusal) throw isApproved(fact) || fact.source.author ? refused(refusal) : notTheAgents(fact.id);
+    if (refusal) throw isApproved(fact) || fact.source.author ? explainRefusal(refusal) : explainUsersFact(fact.id);
     return summariseChange(project, drafts, []);
   });
 }
@@ -92,15 +93,15 @@ export function addTask(project: Project, wording: string, fields: Pick<Amendmen
   const given = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
   return commitChange(project, () => {
     const { change, at } = stampChange();
-    if (isPurged(project.db, { kind: 'reply', text, at, promptId: null })) throw refused(PURGED);
+    if (isPurged(project.db, { kind: 'reply', text, at, promptId: null })) throw explainRefusal(PURGED);
     return [
-      agentsDraft(project, 'task', text, { ...given, branch: branchAt(project.checkout) ?? undefined }, change, at),
+      draftAgentFact(project, 'task', text, { ...given, branch: branchAt(project.checkout) ?? undefined }, change, at),
     ];
   });
 }
 
 /** The user's latest turn that holds the quote or, with no quote, their last few turns. */
-function evidenceFor(db: Database, quote: string | undefined): Evidence[] {
+function findEvidence(db: Database, quote: string | undefined): Evidence[] {
   const wanted = keepLettersAndDigits(quote ?? '');
   if (!wanted) return gatherEvidence(db, latestUserTurns(db, undefined, RECENT_TURNS));
   const turn = latestUserTurns(db, undefined, QUOTABLE_TURNS).find(({ text }) =>
@@ -109,14 +110,21 @@ function evidenceFor(db: Database, quote: string | undefined): Evidence[] {
   return gatherEvidence(db, turn ? [turn] : []);
 }
 
-/** Kept as the agent's own, such words would reach later briefs all the same. */
-function restsOnNonStandingTurn(db: Database, kind: Kind, text: string): boolean {
+/** Such a note is refused. If it were kept as the agent's own, those words would still reach later briefs. */
+function restsOnScriptedOrWithdrawnTurn(db: Database, kind: Kind, text: string): boolean {
   const turns = latestNonStandingTurns(db, RECENT_TURNS);
   const candidates = turns.map((turn) => buildEvidence(turn));
   return 'evidence' in checkNote({ kind, text }, candidates);
 }
 
-function agentsDraft({ db }: Project, kind: Kind, text: string, fields: Amendment, change: string, at: string): Draft {
+function draftAgentFact(
+  { db }: Project,
+  kind: Kind,
+  text: string,
+  fields: Amendment,
+  change: string,
+  at: string,
+): Draft {
   const source: Source = { sessionId: null, promptId: null, speaker: 'agent', at };
   const same = findFactsAbout(db, text, SAME_TEXT_CANDIDATES).find(
     (fact) =>
@@ -127,7 +135,7 @@ function agentsDraft({ db }: Project, kind: Kind, text: string, fields: Amendmen
       fact.text === text,
   );
   if (same) return { type: 'repeated', subject: same.id, quote: text, source };
-  const confidence = kind === 'task' ? 1 : AGENTS_CONFIDENCE;
+  const confidence = kind === 'task' ? 1 : AGENT_FACT_CONFIDENCE;
   const statement: Statement = {
     kind,
     text,
@@ -139,12 +147,12 @@ function agentsDraft({ db }: Project, kind: Kind, text: string, fields: Amendmen
   return { type: 'added', subject: createIdMaker(db, change)(), statement, source };
 }
 
-function unchanged(project: Project, id: string): Change {
+function reportUnchanged(project: Project, id: string): Change {
   return { facts: [{ event: 'unchanged', fact: requireFact(project, id) }], tensions: [], toApprove: [] };
 }
 
-/** The reasons are worded for the user, and here the agent reads them. */
-function refused(reason = ''): Refusal {
+/** Rewords a refusal, which is written for the user, for the agent that reads it. */
+function explainRefusal(reason = ''): Refusal {
   const forAgent = reason.replace(/\byour\b/, "the user's").replace(/\byou\b/, 'the user');
   return new Refusal(
     `nothing was changed, because ${forAgent}`,
@@ -152,6 +160,6 @@ function refused(reason = ''): Refusal {
   );
 }
 
-function notTheAgents(id: string | undefined): Refusal {
+function explainUsersFact(id: string | undefined): Refusal {
   return new Refusal(`${id} is the user's`, 'Give as `quote` the later words in which they changed it, or ask them.');
 }

@@ -19,7 +19,7 @@ import type { Project } from '../../workspace/open';
 
 /** What a command did. */
 export interface Change {
-  /** Its key in the log, if `commit` wrote anything. */
+  /** The change's key in the log, if anything was written. */
   id?: string;
   /** Each fact that it touched, as it is now. */
   facts: { event: Draft['type'] | 'unchanged'; fact: Fact }[];
@@ -27,7 +27,7 @@ export interface Change {
   toApprove: Fact[];
 }
 
-/** Decides under the write lock, so that nothing changes in between: on events, or on a fact that is so already. */
+/** Runs `decide` in a write transaction. It returns events to append, or the unchanged fact. */
 export function commitChange(project: Project, decide: () => Draft[] | Fact): Change {
   return project.db.write(() => {
     const { change, at } = stampChange();
@@ -60,15 +60,15 @@ export function validateFactText(db: Database, text: string): string {
   );
 }
 
-/** Takes text as if the user had typed it to the agent. */
+/** Stores text as if the user had typed it to the agent. */
 export function addUserTurn(project: Project, text: string): Change & { key: string } {
   const safe = makeStorable(project.db, text);
   if (!safe) throw new Refusal('there is no text to keep', 'Give the turn in quotation marks.');
   return project.db.write(() => {
     const { change: key, at } = stampChange();
     const turn = { key, sessionId: null, promptId: null, kind: 'prompt', text: safe, at } as const;
-    const recorded = storeTurn(project.db, turn, branchAt(project.checkout));
-    return { ...summariseChange(project, recorded?.drafts ?? [], recorded?.toApprove ?? []), key };
+    const stored = storeTurn(project.db, turn, branchAt(project.checkout));
+    return { ...summariseChange(project, stored?.drafts ?? [], stored?.toApprove ?? []), key };
   });
 }
 
@@ -78,21 +78,18 @@ export function rememberFact(project: Project, wording: string, fields: Amendmen
   const sentence = new Sentence(text);
   const kind = fields.kind ?? inferKind(sentence);
   const branch = kind === 'task' ? (branchAt(project.checkout) ?? undefined) : undefined;
-  const own = { ...readKindFields(kind, sentence, at), ...fitting(project.db, kind, fields) };
+  const own = { ...readKindFields(kind, sentence, at), ...validateFields(project.db, kind, fields) };
   const statement: Statement = { kind, text, quote: text, confidence: 1, origin: 'entered', branch, ...own };
   const proposal = { ...statement, reverses: speaksOfChange(sentence) };
   return project.db.write(() => {
     const source = { sessionId: null, promptId: null, speaker: 'user', at } as const;
     const { drafts, toApprove } = applyProposal(project.db, proposal, change, source, []);
-    // What was given as an option holds, even if the text turns out to be known already.
+    // If the fact exists already, the options that were given edit it.
     const known = drafts[0]?.type === 'repeated' ? factById(project.db, drafts[0].subject) : undefined;
-    const edits =
-      known &&
-      Object.keys(fitting(project.db, kind, fields)).some(
-        (name) => known[name as keyof Amendment] !== fields[name as keyof Amendment],
-      )
-        ? [editOf(project.db, known, fields)]
-        : [];
+    const differs = Object.entries(fields).some(
+      ([name, value]) => value !== undefined && Reflect.get(known ?? {}, name) !== value,
+    );
+    const edits = known && differs ? [draftEdit(project.db, known, fields)] : [];
     appendEvents(project.db, change, at, edits);
     return summariseChange(project, edits.length > 0 ? edits : drafts, toApprove);
   });
@@ -105,8 +102,8 @@ const FIELD_KINDS: Partial<Record<keyof Amendment, Kind[]>> = {
   category: ['decision', 'constraint'],
 };
 
-/** The fields that were given, once each is known to belong to this kind. */
-function fitting(db: Database, kind: Kind, fields: Amendment): Amendment {
+/** Returns the fields that were given. Refuses one that this kind of fact does not have. */
+function validateFields(db: Database, kind: Kind, fields: Amendment): Amendment {
   const given = Object.entries(fields).filter(([, value]) => value !== undefined);
   for (const [name] of given) {
     const kinds = FIELD_KINDS[name as keyof Amendment];
@@ -117,10 +114,10 @@ function fitting(db: Database, kind: Kind, fields: Amendment): Amendment {
 }
 
 export function editFact(project: Project, id: string, fields: Amendment): Change {
-  return commitChange(project, () => [editOf(project.db, requireActive(requireFact(project, id)), fields)]);
+  return commitChange(project, () => [draftEdit(project.db, requireActive(requireFact(project, id)), fields)]);
 }
 
-function editOf(db: Database, fact: Fact, fields: Amendment): Draft {
+function draftEdit(db: Database, fact: Fact, fields: Amendment): Draft {
   const kind = fields.kind ?? fact.kind;
   const text = fields.text === undefined ? undefined : validateFactText(db, fields.text);
   const fresh = readKindFields(kind, new Sentence(text ?? fact.text), fact.source.at);
@@ -132,11 +129,11 @@ function editOf(db: Database, fact: Fact, fields: Amendment): Draft {
     type: 'edited',
     subject: fact.id,
     resets,
-    amendment: { ...derived, ...fitting(db, kind, { ...fields, text }) },
+    amendment: { ...derived, ...validateFields(db, kind, { ...fields, text }) },
   };
 }
 
-/** The only way, with `lock`, that a decision goes past leaning. A guess of another kind is confirmed. */
+/** Marks a decision as decided, or confirms a guess of another kind. Only the user can do this. */
 export function approveFact(project: Project, idOrHint: string): Change {
   return commitChange(project, () => {
     const named = factById(project.db, normaliseId(idOrHint));

@@ -1,4 +1,4 @@
-// Undo by name. `forge undo` takes back the latest change, which by now may be a session's and not the reviewer's.
+// Undo for the web page. It names its change, because the latest one may by now be a running session's.
 import { describeEventType, type MemoryEvent } from '../../facts/events';
 import { eventsOfChange, historyOf } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
@@ -8,10 +8,10 @@ import type { Project } from '../../workspace/open';
 import type { Undoable } from '../browse/shapes';
 import { commitChange } from './by-user';
 
-/** The last of these changes that still counts: none that was undone elsewhere, or purged. */
+/** The last of these changes that has not been undone or purged. */
 export function findLastUndoable(project: Project, changes: string[]): Undoable | undefined {
   for (const change of changes.toReversed()) {
-    const [event] = countingEvents(project, change);
+    const [event] = listEventsInEffect(project, change);
     if (!event) continue;
     const text = factById(project.db, event.subject)?.text ?? `Tension ${event.subject}`;
     return { change, event: describeEventType(event), text: toOneLine(text) };
@@ -19,7 +19,7 @@ export function findLastUndoable(project: Project, changes: string[]): Undoable 
   return undefined;
 }
 
-/** The facts that a change brought back, as the page words them. */
+/** The texts of the facts that a change restored. */
 export function listRestoredTexts({ db }: Project, change: string): string[] {
   const restored = eventsOfChange(db, change).filter(({ type }) => type === 'restored');
   return restored.map(({ subject }) => toOneLine(factById(db, subject)?.text ?? subject));
@@ -28,10 +28,10 @@ export function listRestoredTexts({ db }: Project, change: string): string[] {
 /** Takes back this change and no other. Refuses if a later one may rest on it. */
 export function undoChange(project: Project, change: string): void {
   commitChange(project, () => {
-    const events = countingEvents(project, change);
+    const events = listEventsInEffect(project, change);
     if (events.length === 0) throw new Refusal('that change no longer counts', 'It was undone or purged elsewhere.');
     for (const { subject } of events) {
-      // Saying a fact again rests on nothing, unless the new words amended it.
+      // A later repeat does not block the undo, unless it amended the fact.
       const latest = historyOf(project.db, subject).findLast((event) => event.type !== 'repeated' || event.amendment);
       if (latest && latest.change !== change)
         throw new Refusal(
@@ -43,6 +43,6 @@ export function undoChange(project: Project, change: string): void {
   });
 }
 
-function countingEvents({ db }: Project, change: string): MemoryEvent[] {
+function listEventsInEffect({ db }: Project, change: string): MemoryEvent[] {
   return historyOf(db, change).length > 0 ? [] : eventsOfChange(db, change);
 }

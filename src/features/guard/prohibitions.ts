@@ -12,7 +12,7 @@ const INSTALLERS = new Set(
 const INSTALL_VERBS = new Set(splitWordList('install i add get require'));
 const EDIT_VERBS =
   'edit edited editing touch touched modify modified change changed write alter hand-edit overwrite update rewrite delete';
-const ANY_FILE = 'file files folder directory dir code contents outside manually hand existing generated';
+const FILE_WORDS = 'file files folder directory dir code contents outside manually hand existing generated';
 
 /** The packages that a shell command would install, without their versions. */
 export function packagesInstalledBy(command: string): string[] {
@@ -58,24 +58,25 @@ export function forbidsPath(fact: Fact, path: string): boolean {
   // "Never edit dist/, edit src/ instead" protects only the first.
   const end = next && !next.negated ? next.from : sentence.length;
   const exception = sentence.tokens.findIndex(({ word }) => word === 'except');
-  const paths = pathsIn(sentence, exception < 0 ? end : exception);
+  const paths = findPathsIn(sentence, exception < 0 ? end : exception);
   const isAmong = (some: { pattern: string }[]) => some.some(({ pattern }) => matchesPath(pattern, path.toLowerCase()));
   const [first] = paths;
-  if (!first || (exception >= 0 && isAmong(pathsIn(sentence, sentence.length).slice(paths.length)))) return false;
+  if (!first || (exception >= 0 && isAmong(findPathsIn(sentence, sentence.length).slice(paths.length)))) return false;
   // "Never write secrets to config.json" forbids some edits of it, and which those are cannot be told from a path.
   const between = sentence.tokens.slice(isEditing ? frame.object : first.index, first.index);
   const offset = first.index - between.length;
   if (
     between.some(
       (_, at) =>
-        sentence.hasContent(offset + at, offset + at + 1) && !sentence.wordIs(offset + at, `${ANY_FILE} ${EDIT_VERBS}`),
+        sentence.hasContent(offset + at, offset + at + 1) &&
+        !sentence.wordIs(offset + at, `${FILE_WORDS} ${EDIT_VERBS}`),
     )
   )
     return false;
   return sentence.hasWord('outside', 0, first.index) !== isAmong(paths);
 }
 
-function pathsIn(sentence: Sentence, to: number): { pattern: string; index: number }[] {
+function findPathsIn(sentence: Sentence, to: number): { pattern: string; index: number }[] {
   return sentence.tokens.slice(0, to).flatMap(({ word, shape, start }, index) => {
     const isPath =
       shape === 'code' || (sentence.wordIs(index + 1, 'folder directory dir') && sentence.hasContent(index, index + 1));
@@ -86,9 +87,12 @@ function pathsIn(sentence: Sentence, to: number): { pattern: string; index: numb
 function matchesPath(pattern: string, path: string): boolean {
   const wanted = pattern.split('/').filter((part) => part && part !== '.' && part !== '**');
   const parts = path.split('/');
-  const fits = (glob: string, part: string | undefined) => {
+  const matchesGlob = (glob: string, part: string | undefined) => {
     const [head = '', ...rest] = glob.split('*');
     return rest.length === 0 ? part === glob : part?.startsWith(head) && part.endsWith(rest.at(-1) ?? '');
   };
-  return wanted.length > 0 && parts.some((_, start) => wanted.every((glob, index) => fits(glob, parts[start + index])));
+  return (
+    wanted.length > 0 &&
+    parts.some((_, start) => wanted.every((glob, index) => matchesGlob(glob, parts[start + index])))
+  );
 }

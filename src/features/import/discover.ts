@@ -16,7 +16,7 @@ export function findPastTranscripts(place: Place): Source[] {
   return candidates.flatMap(({ path, belongsByLocation }) => {
     const source = identifySource(path);
     const cwd = source.sort === 'transcript' ? source.cwd : undefined;
-    return (cwd && isPartOf(place, checkouts, cwd)) || belongsByLocation(cwd) ? [source] : [];
+    return (cwd && isInProject(place, checkouts, cwd)) || belongsByLocation(cwd) ? [source] : [];
   });
 }
 
@@ -28,15 +28,15 @@ export function listCheckouts({ root, checkout }: Place): string[] {
     return marker ? [dirname(resolve(folder, marker))] : [];
   });
   // A worktree may lie inside the main checkout, so it comes first.
-  return [...new Set([...worktrees, checkout, root].flatMap((folder) => [folder, real(folder)]))];
+  return [...new Set([...worktrees, checkout, root].flatMap((folder) => [folder, resolveLinks(folder)]))];
 }
 
 /** A repository that merely lies inside this one is a project of its own. */
-function isPartOf(place: Place, checkouts: string[], cwd: string): boolean {
+function isInProject(place: Place, checkouts: string[], cwd: string): boolean {
   if (pathWithin(checkouts, resolve(cwd)) === undefined) return false;
-  return !existsSync(cwd) || real(findPlace(cwd)?.root ?? '/') === real(place.root);
+  return !existsSync(cwd) || resolveLinks(findPlace(cwd)?.root ?? '/') === resolveLinks(place.root);
 }
 
-function real(path: string): string {
+function resolveLinks(path: string): string {
   return existsSync(path) ? realpathSync(path) : path;
 }

@@ -15,30 +15,30 @@ const LATER_TURNS = 30;
 const QUERY_CHARACTERS = 300;
 
 /**
- * A fact that is imported late has missed what the user said and did since: "that's done", or a `forge forget` of the
- * same words. The returned function lets a new fact catch up. Call it inside the write that added the fact.
+ * Returns a function that applies to a newly imported fact what the user said or did after its date, such as "that's
+ * done" or a `forge forget` of the same words. Call it inside the write that added the fact.
  */
 export function makeLateFactUpdater(db: Database): (id: string, change: string) => void {
   const retired = listFacts(db, { all: true }).filter(({ status, removed }) => status !== 'active' && !removed);
-  const fates = new Map(retired.map((fact) => [keepLettersAndDigits(fact.text), fact]));
+  const retiredByText = new Map(retired.map((fact) => [keepLettersAndDigits(fact.text), fact]));
   const lastSpoken = latestUserTurnTime(db);
   return (id, change) => {
     const fact = factById(db, id);
     if (fact?.status !== 'active') return;
-    const twin = fates.get(keepLettersAndDigits(fact.text));
-    if (twin && twin.updatedAt > fact.source.at) shareFate(db, fact, twin, change);
-    else if (fact.source.at < lastSpoken) hearLaterTurns(db, fact);
+    const retiredFact = retiredByText.get(keepLettersAndDigits(fact.text));
+    if (retiredFact && retiredFact.updatedAt > fact.source.at) copyRetirement(db, fact, retiredFact, change);
+    else if (fact.source.at < lastSpoken) applyLaterTurns(db, fact);
   };
 }
 
-function shareFate(db: Database, { id: subject }: Fact, twin: Fact, change: string): void {
-  const { status, state, supersededBy: by, updatedAt } = twin;
+function copyRetirement(db: Database, { id: subject }: Fact, retiredFact: Fact, change: string): void {
+  const { status, state, supersededBy: by, updatedAt } = retiredFact;
   if (status === 'forgotten') appendEvents(db, change, updatedAt, [{ type: 'forgotten', subject }]);
   else if (state && status === 'resolved') appendEvents(db, change, updatedAt, [{ type: 'moved', subject, state }]);
   else appendEvents(db, change, updatedAt, [{ type: status === 'resolved' ? 'settled' : 'superseded', subject, by }]);
 }
 
-function hearLaterTurns(db: Database, fact: Fact): void {
+function applyLaterTurns(db: Database, fact: Fact): void {
   const { topics } = parseQuery(fact.text.replace(/["`]/g, '').slice(0, QUERY_CHARACTERS));
   for (const { key, sessionId, promptId, kind, text, at } of findLaterTurnsAbout(
     db,

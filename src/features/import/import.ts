@@ -18,15 +18,15 @@ import { REASONS, type Reason, Tally } from './tally';
 import { makeEntryStorer, readEntriesInOrder } from './transcripts';
 
 const BATCH_ITEMS = 100;
-// A prompt's hook waits 400 ms for the lock, and looks for it only now and then.
-const LOCK_MS = 80;
+// A prompt's hook polls for the write lock for 400 ms, so the import holds it briefly and then pauses.
+const MAX_LOCK_MS = 80;
 const PAUSE_SHARE = 0.2;
 
 export interface ImportReport {
   transcripts: number;
   exports: number;
   bytes: number;
-  /** From here on, only what is new to the memory. */
+  /** This and the following counts cover only what is new to the memory. */
   sessions: number;
   turns: number;
   compactions: number;
@@ -115,7 +115,7 @@ export async function importSources(
   };
 }
 
-/** Reads outside the write lock, and takes the lock in short turns. An undefined item only lets progress show. */
+/** Reads items outside the write lock, and stores them in short transactions. An undefined item only shows progress. */
 async function storeAll<Item>(
   db: Database,
   items: Iterable<Item | undefined>,
@@ -132,7 +132,7 @@ async function storeAll<Item>(
       db.write(() => {
         const before = measureLogGrowth(db);
         do store(batch.shift() as Item);
-        while (batch.length > 0 && performance.now() - start < LOCK_MS);
+        while (batch.length > 0 && performance.now() - start < MAX_LOCK_MS);
         if (measureLogGrowth(db) !== before) markImported(db);
       });
       pauseUntil = performance.now() + (performance.now() - start) * PAUSE_SHARE;

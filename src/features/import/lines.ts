@@ -7,15 +7,15 @@ export function* readWholeLines(
   tally: Tally,
 ): Generator<{ text: string; end: number; number: number }> {
   let [number, counted] = [0, 0];
-  const advance = (to: number) => {
+  const countBytesUpTo = (to: number) => {
     tally.bytesRead += to - counted;
     counted = to;
   };
   for (const { text, end, isUnfinished } of readAllLines(path)) {
     number++;
-    advance(Math.min(end, bytes));
+    countBytesUpTo(Math.min(end, bytes));
     if (text === undefined) tally.skipDamaged(isUnfinished ? 'unfinished' : 'tooLarge', path, number);
     else if (/\S/.test(text)) yield { text, end, number };
   }
-  advance(bytes);
+  countBytesUpTo(bytes);
 }

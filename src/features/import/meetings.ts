@@ -4,10 +4,10 @@ import { allAdditions } from '../../facts/tables/events';
 import type { Database } from '../../store/database';
 
 /**
- * Compares an export's new facts with those that its store did not know when it made them. An export lists all that
- * its store knew, in order, so those are the facts here that the file has not shown yet.
+ * Merges an export's new facts with those of this store that the exporting store did not know, or raises tensions. An
+ * export lists its facts in the order in which it learnt them, so those are the ones that it has not listed yet.
  */
-export class Meetings {
+export class ConcurrentFacts {
   private readonly byKey = new Map<string, Addition[]>();
 
   constructor(db: Database) {
@@ -18,9 +18,9 @@ export class Meetings {
     }
   }
 
-  eventsFor(arrival: Addition, shown: Set<string>): MemoryEvent[] {
+  planEventsFor(imported: Addition, exportedIds: Set<string>): MemoryEvent[] {
     if (this.byKey.size === 0) return [];
-    const candidates = new Set(listComparisonKeys(arrival).flatMap((key) => this.byKey.get(key) ?? []));
-    return [...candidates].flatMap((own) => (shown.has(own.subject) ? [] : planMergeEvents(own, arrival)));
+    const candidates = new Set(listComparisonKeys(imported).flatMap((key) => this.byKey.get(key) ?? []));
+    return [...candidates].flatMap((own) => (exportedIds.has(own.subject) ? [] : planMergeEvents(own, imported)));
   }
 }

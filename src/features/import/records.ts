@@ -1,4 +1,4 @@
-// The records that `forge export` prints. A file may have been edited or cut since, so each is checked.
+// The schema of the lines that `forge export` prints. A file may have been edited or cut, so each line is checked.
 
 import * as z from 'zod/mini';
 import { WITHDRAWAL_CAUSES } from '../../facts/events';
@@ -54,7 +54,11 @@ const source = z.object({
   author: z.optional(words),
 });
 
-const event = <const Type extends string, Shape extends z.core.$ZodShape>(types: Type[], shape: Shape, subject = id) =>
+const eventSchema = <const Type extends string, Shape extends z.core.$ZodShape>(
+  types: Type[],
+  shape: Shape,
+  subject = id,
+) =>
   z.object({
     record: z.literal('event'),
     type: z.literal(types),
@@ -67,7 +71,7 @@ const event = <const Type extends string, Shape extends z.core.$ZodShape>(types:
     turn: z.optional(name),
   });
 
-const record = z.discriminatedUnion('record', [
+const exportLine = z.discriminatedUnion('record', [
   z.object({ record: z.literal('forge'), name: words }),
   z.object({
     record: z.literal('session'),
@@ -91,20 +95,20 @@ const record = z.discriminatedUnion('record', [
     scripted: z.optional(z.boolean()),
   }),
   z.discriminatedUnion('type', [
-    event(['added'], { statement, source }),
-    event(['repeated'], { quote: words, source, amendment: z.optional(amendment) }),
-    event(['edited'], { resets: z.optional(z.enum(['wording', 'kind'])), amendment }),
-    event(['reworded'], { amendment }),
-    event(['merged'], { with: id }),
-    event(['kept'], { over: z.optional(id), amendment: z.optional(amendment) }),
-    event(['forgotten'], { quote: z.optional(words) }),
-    event(['approved', 'locked', 'confirmed', 'restored', 'removed', 'acknowledged', 'resolved'], {}),
-    event(['superseded', 'settled'], { by: z.optional(id), quote: z.optional(words) }),
-    event(['moved'], { state: z.enum(TASK_STATES), quote: z.optional(words) }),
-    event(['shared'], { file: name, digest: name, author: z.optional(words) }),
-    event(['raised'], { facts: z.tuple([id, id]), severity: z.enum(SEVERITIES) }),
-    event(['undone'], {}, name),
-    event(['withdrawn'], { cause: z.optional(z.enum(WITHDRAWAL_CAUSES)) }, name),
+    eventSchema(['added'], { statement, source }),
+    eventSchema(['repeated'], { quote: words, source, amendment: z.optional(amendment) }),
+    eventSchema(['edited'], { resets: z.optional(z.enum(['wording', 'kind'])), amendment }),
+    eventSchema(['reworded'], { amendment }),
+    eventSchema(['merged'], { with: id }),
+    eventSchema(['kept'], { over: z.optional(id), amendment: z.optional(amendment) }),
+    eventSchema(['forgotten'], { quote: z.optional(words) }),
+    eventSchema(['approved', 'locked', 'confirmed', 'restored', 'removed', 'acknowledged', 'resolved'], {}),
+    eventSchema(['superseded', 'settled'], { by: z.optional(id), quote: z.optional(words) }),
+    eventSchema(['moved'], { state: z.enum(TASK_STATES), quote: z.optional(words) }),
+    eventSchema(['shared'], { file: name, digest: name, author: z.optional(words) }),
+    eventSchema(['raised'], { facts: z.tuple([id, id]), severity: z.enum(SEVERITIES) }),
+    eventSchema(['undone'], {}, name),
+    eventSchema(['withdrawn'], { cause: z.optional(z.enum(WITHDRAWAL_CAUSES)) }, name),
   ]),
   z.object({
     record: z.literal('note'),
@@ -124,17 +128,17 @@ const record = z.discriminatedUnion('record', [
   z.object({ record: z.literal('purge'), hash: name, words: z.int().check(z.gte(0), z.lte(100)), at }),
 ]);
 
-export type ExportLine = z.infer<typeof record>;
+export type ExportLine = z.infer<typeof exportLine>;
 
 export function parseExportLine(value: object): ExportLine | undefined {
-  const { data } = record.safeParse(value);
-  return data && inOrderOf(value, data);
+  const { data } = exportLine.safeParse(value);
+  return data && restoreFieldOrder(value, data);
 }
 
-/** The check sorts fields as the schema does. In their own order, a second export is the first to the byte. */
-function inOrderOf<Value>(given: unknown, checked: Value): Value {
+/** Zod returns fields in the schema's order. In their original order, exporting an import gives the same bytes. */
+function restoreFieldOrder<Value>(given: unknown, checked: Value): Value {
   const [from, to] = [asObject(given), asObject(checked)];
   if (!from || !to) return checked;
   const names = Object.keys(from).filter((field) => Object.hasOwn(to, field));
-  return Object.fromEntries(names.map((field) => [field, inOrderOf(from[field], to[field])])) as Value;
+  return Object.fromEntries(names.map((field) => [field, restoreFieldOrder(from[field], to[field])])) as Value;
 }

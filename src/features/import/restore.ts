@@ -34,47 +34,47 @@ import { setRefinementState } from '../model/queue';
 import { applyImportedPurges, type ExportContents } from '../purge/imported';
 import { readWholeLines } from './lines';
 import { upholdLocks } from './locks';
-import { Meetings } from './meetings';
+import { ConcurrentFacts } from './meetings';
 import { type ExportLine, parseExportLine } from './records';
 import type { ExportFile } from './sources';
 import type { Tally } from './tally';
 
 const FIRST_FORMAT_WITH_CLOCKS = 3;
 
-type TurnRecord = Extract<ExportLine, { record: 'turn' }>;
+type TurnLine = Extract<ExportLine, { record: 'turn' }>;
 
 export function* readExportLines(file: ExportFile, tally: Tally): Generator<ExportLine> {
   for (const { text, number } of readWholeLines(file, tally)) {
     const value = parseObject(text);
-    const record = value && parseExportLine(value);
-    if (record) yield record;
+    const line = value && parseExportLine(value);
+    if (line) yield line;
     else tally.skipDamaged(value ? 'invalid' : 'unreadable', file.path, number);
   }
 }
 
 /** Replays one export into the store, leaving out what the store has. Call `store` and then `finish` inside a write. */
 export class Restorer {
-  /** What the store calls a turn that it took in by another route, or a fact whose id another has. */
+  /** This store's key or id for each turn, fact or tension that has another in the export. */
   private readonly renamed = new Map<string, string>();
   /** Turns and facts that were purged here. */
   private readonly purged = new Set<string>();
-  private readonly named = new Set<string>();
+  private readonly assigned = new Set<string>();
   private readonly contents: ExportContents = { markers: [], factIds: new Set(), turns: new Map() };
   /** Events that were left out as purged. They come in after all if the file goes on to state their fact anew. */
   private readonly withheld: MemoryEvent[] = [];
   private readonly restated = new Set<string>();
   /** How often the file has had an event of each change, subject and type. */
-  private readonly seen = new Map<string, number>();
-  private readonly meetings: Meetings;
-  private readonly placed: (event: MemoryEvent) => MemoryEvent;
+  private readonly eventCounts = new Map<string, number>();
+  private readonly concurrentFacts: ConcurrentFacts;
+  private readonly placeEvent: (event: MemoryEvent) => MemoryEvent;
 
   constructor(
     private readonly project: Project,
     private readonly tally: Tally,
     format: number,
   ) {
-    this.meetings = new Meetings(project.db);
-    this.placed = format < FIRST_FORMAT_WITH_CLOCKS ? createLogOrderKeeper() : (event) => event;
+    this.concurrentFacts = new ConcurrentFacts(project.db);
+    this.placeEvent = format < FIRST_FORMAT_WITH_CLOCKS ? createLogOrderKeeper() : (event) => event;
   }
 
   store(line: ExportLine): void {
@@ -83,12 +83,12 @@ export class Restorer {
     if (line.record === 'turn') this.storeTurn(line);
     else if (line.record === 'event') {
       const { record: _, ...event } = line;
-      this.storeEvent(this.placed(event as MemoryEvent));
+      this.storeEvent(this.placeEvent(event as MemoryEvent));
     } else if (line.record === 'session') savePastSession(db, line);
     else if (line.record === 'note') this.storeNote(line);
-    else if (line.record === 'reading') markRead(db, { ...line, turnKey: this.local(line.turnKey) });
+    else if (line.record === 'reading') markRead(db, { ...line, turnKey: this.toLocalId(line.turnKey) });
     else if (line.record === 'edit') saveEdit(db, line.sessionId, line.path, line.at);
-    else if (line.record === 'restoration') saveRestoration(db, { ...line, facts: line.facts.map(this.local) });
+    else if (line.record === 'restoration') saveRestoration(db, { ...line, facts: line.facts.map(this.toLocalId) });
     else if (line.record === 'purge') this.contents.markers.push(line);
     else if (line.name && countTurns(db) === 0 && nameOf(project) === basename(project.root))
       saveProjectName(db, line.name);
@@ -101,11 +101,11 @@ export class Restorer {
     resetSharing(this.project.db);
   }
 
-  private readonly local = (name: string): string => this.renamed.get(name) ?? name;
+  private readonly toLocalId = (name: string): string => this.renamed.get(name) ?? name;
 
-  private storeTurn(turn: TurnRecord): void {
+  private storeTurn(turn: TurnLine): void {
     const { db } = this.project;
-    const known = turnByKey(db, turn.key)?.key ?? this.twinOf(turn);
+    const known = turnByKey(db, turn.key)?.key ?? this.findSameTurn(turn);
     this.contents.turns.set(known ?? turn.key, turn.text.includes(ERASED_MARK) ? turn.text : undefined);
     const text = known ? turn.text : removePurgedText(db, turn);
     if (known) {
@@ -129,11 +129,15 @@ export class Restorer {
     const { turnKey, factId, text, at } = note;
     const isErased = [turnKey, factId].some((name) => name && this.purged.has(name));
     if (isErased || isPurged(db, { kind: 'reply', text, at, promptId: null })) return;
-    logNote(db, { ...note, turnKey: turnKey && this.local(turnKey), factId: factId && this.local(factId) }, false);
+    logNote(
+      db,
+      { ...note, turnKey: turnKey && this.toLocalId(turnKey), factId: factId && this.toLocalId(factId) },
+      false,
+    );
   }
 
   /** A hook and a transcript give one turn different keys. */
-  private twinOf(turn: TurnRecord): string | undefined {
+  private findSameTurn(turn: TurnLine): string | undefined {
     const { db } = this.project;
     const sighted = turn.rowId && turnKeyByRowId(db, turn.rowId);
     if (sighted && turnByKey(db, sighted)) return sighted;
@@ -150,18 +154,18 @@ export class Restorer {
       this.withheld.push(given);
       return;
     }
-    if (given.type === 'added' || given.type === 'raised') this.name(given);
-    const own = this.translated(given);
+    if (given.type === 'added' || given.type === 'raised') this.assignLocalId(given);
+    const own = this.toLocalIds(given);
     const event = this.restated.has(given.subject) ? own : removePurgedFromEvent(db, own);
     const { change, subject, type } = event;
-    const sameness = `${change} ${subject} ${type}`;
-    const count = (this.seen.get(sameness) ?? 0) + 1;
-    this.seen.set(sameness, count);
+    const eventKey = `${change} ${subject} ${type}`;
+    const count = (this.eventCounts.get(eventKey) ?? 0) + 1;
+    this.eventCounts.set(eventKey, count);
     if (type === 'added') this.contents.factIds.add(subject);
     const alike = eventsOfChange(db, change).filter((other) => other.subject === subject && other.type === type);
     if (alike.length >= count) return;
-    const met = event.type === 'added' ? this.meetings.eventsFor(event, this.contents.factIds) : [];
-    restoreEvents(db, [event, ...met.filter((link) => link.type === 'merged' || !hasEvents(db, link.subject))]);
+    const mergeEvents = event.type === 'added' ? this.concurrentFacts.planEventsFor(event, this.contents.factIds) : [];
+    restoreEvents(db, [event, ...mergeEvents.filter((link) => link.type === 'merged' || !hasEvents(db, link.subject))]);
     if (event.type === 'added' && event.source.speaker === 'user') this.tally.factIds.add(subject);
   }
 
@@ -171,7 +175,7 @@ export class Restorer {
     const addition = this.withheld.find(({ type, subject }) => type === 'added' && subject === later.subject);
     if (addition?.type !== 'added') return;
     const markers = findMarkersOf(addition.statement.text, listPurgeMarkers(db));
-    const statements = later.type === 'merged' ? eventsAbout(db, this.local(later.with)) : [later];
+    const statements = later.type === 'merged' ? eventsAbout(db, this.toLocalId(later.with)) : [later];
     if (markers.length === 0 || !statements.some((event) => isStatedAnew(event, markers))) return;
     this.restated.add(later.subject);
     this.purged.delete(later.subject);
@@ -181,7 +185,7 @@ export class Restorer {
     }
   }
 
-  /** An older export must not bring back what was purged since. What such a turn did to other facts stands. */
+  /** Whether to leave an event out because its words were purged here. What a purged turn did to other facts stays. */
   private isPurged(event: MemoryEvent): boolean {
     const { db } = this.project;
     const { type, subject, at } = event;
@@ -202,37 +206,39 @@ export class Restorer {
     return false;
   }
 
-  /** Finds what the store calls a new fact or tension. The same file gives the same answer every time. */
-  private name(event: Extract<MemoryEvent, { type: 'added' | 'raised' }>): void {
+  /** Chooses this store's id for an imported fact or tension. The same file gets the same id every time. */
+  private assignLocalId(event: Extract<MemoryEvent, { type: 'added' | 'raised' }>): void {
     const { db } = this.project;
     // A fact is added a second time when its first turn is withdrawn.
-    if (this.named.has(event.subject)) return;
-    this.named.add(event.subject);
-    const own = this.translated(event);
-    const essence = (other: MemoryEvent) =>
+    if (this.assigned.has(event.subject)) return;
+    this.assigned.add(event.subject);
+    const own = this.toLocalIds(event);
+    const describeContent = (other: MemoryEvent) =>
       other.type === 'added' ? other.statement.text : other.type === 'raised' ? other.facts.join() : undefined;
-    const twins = eventsOfChange(db, own.change).filter((other) => essence(other) === essence(own));
-    const isTaken = (id: string) => this.seen.has(`${own.change} ${id} ${own.type}`);
-    let id = twins.map(({ subject }) => subject).find((subject) => !isTaken(subject));
-    id ??= event.type === 'added' ? this.sharedId(event) : undefined;
+    const sameEvents = eventsOfChange(db, own.change).filter(
+      (other) => describeContent(other) === describeContent(own),
+    );
+    const isTaken = (id: string) => this.eventCounts.has(`${own.change} ${id} ${own.type}`);
+    let id = sameEvents.map(({ subject }) => subject).find((subject) => !isTaken(subject));
+    id ??= event.type === 'added' ? this.findSharedId(event) : undefined;
     id ??= findUnusedId(db, (attempt) => (attempt === 0 ? event.subject : shortId(`${event.subject} ${attempt}`)));
     if (id !== event.subject) this.renamed.set(event.subject, id);
   }
 
   /** A clone takes a shared fact in from its file under its author's id, so both stores mean the same fact by it. */
-  private sharedId(event: Addition): string | undefined {
+  private findSharedId(event: Addition): string | undefined {
     const history = eventsAbout(this.project.db, event.subject);
     const isFromFile = ({ type, change }: MemoryEvent) => type === 'added' && change.startsWith(FILE_CHANGE);
     const isSame = history.some(isFromFile) || (isFromFile(event) && history.some(({ type }) => type === 'shared'));
     return isSame ? event.subject : undefined;
   }
 
-  private translated(event: MemoryEvent): MemoryEvent {
-    const own = { ...event, change: this.local(event.change), subject: this.local(event.subject) };
-    if (own.turn) own.turn = this.local(own.turn);
-    if (own.type === 'raised') return { ...own, facts: [this.local(own.facts[0]), this.local(own.facts[1])] };
-    if (own.type === 'merged') return { ...own, with: this.local(own.with) };
-    if (own.type === 'kept' && own.over) return { ...own, over: this.local(own.over) };
-    return 'by' in own && own.by ? { ...own, by: this.local(own.by) } : own;
+  private toLocalIds(event: MemoryEvent): MemoryEvent {
+    const own = { ...event, change: this.toLocalId(event.change), subject: this.toLocalId(event.subject) };
+    if (own.turn) own.turn = this.toLocalId(own.turn);
+    if (own.type === 'raised') return { ...own, facts: [this.toLocalId(own.facts[0]), this.toLocalId(own.facts[1])] };
+    if (own.type === 'merged') return { ...own, with: this.toLocalId(own.with) };
+    if (own.type === 'kept' && own.over) return { ...own, over: this.toLocalId(own.over) };
+    return 'by' in own && own.by ? { ...own, by: this.toLocalId(own.by) } : own;
   }
 }

@@ -20,8 +20,8 @@ export interface Transcript {
   /** Where the session started. */
   cwd: string | undefined;
   startedAt: string;
-  /** A fork starts when its parent does. It is told by rows that name another session, or as the newer file. */
-  namesAnother: boolean;
+  /** A fork has the same start time as its parent. This and `createdMs` sort it after the parent. */
+  namesOtherSession: boolean;
   createdMs: number;
 }
 
@@ -53,35 +53,35 @@ export function findSources(paths: string[]): Source[] {
 export function identifySource(path: string): Source {
   try {
     accessSync(path, constants.R_OK);
-    return statSync(path).isFile() ? identified(path) : { sort: 'skipped', path, why: 'not a regular file' };
+    return statSync(path).isFile() ? identifyByContent(path) : { sort: 'skipped', path, why: 'not a regular file' };
   } catch (error) {
     return { sort: 'skipped', path, why: `cannot be read (${(error as NodeJS.ErrnoException).code})` };
   }
 }
 
-function identified(path: string): Source {
+function identifyByContent(path: string): Source {
   const { size: bytes, birthtimeMs, mtime } = statSync(path);
-  const skipped = (why: string): Source => ({ sort: 'skipped', path, why });
+  const skip = (why: string): Source => ({ sort: 'skipped', path, why });
   let [sessionId, cwd, startedAt]: (string | undefined)[] = [];
   let lines = 0;
   let format: TranscriptFormat | undefined;
   for (const { text } of readAllLines(path)) {
     const row = parseObject(text ?? '') ?? {};
     if (row.record === 'forge') return { sort: 'export', path, bytes, format: row.format };
-    if (asText(row.record)) return skipped('an export that has lost its first line');
+    if (asText(row.record)) return skip('an export that has lost its first line');
     format ??= TRANSCRIPT_FORMATS.find((candidate) => candidate.readHeader(row, path));
     const header = format?.readHeader(row, path);
-    if (header?.isInSubagentFile) return skipped("a subagent's transcript, which holds none of your words");
+    if (header?.isInSubagentFile) return skip("a subagent's transcript, which holds none of your words");
     sessionId ??= header?.sessionId;
     cwd ??= header?.cwd;
     startedAt ??= header?.at;
     if ((sessionId && cwd && startedAt) || ++lines >= HEAD_LINES) break;
   }
-  if (!format) return skipped(bytes === 0 ? 'empty' : 'neither a Claude Code transcript nor a Forge export');
+  if (!format) return skip(bytes === 0 ? 'empty' : 'neither a Claude Code transcript nor a Forge export');
   // The rows that a fork copied may still name the parent.
   const named = SESSION_FILE.test(basename(path)) || !sessionId ? basename(path, '.jsonl') : sessionId;
   startedAt ??= mtime.toISOString();
-  const namesAnother = sessionId !== undefined && sessionId !== named;
+  const namesOtherSession = sessionId !== undefined && sessionId !== named;
   return {
     sort: 'transcript',
     format,
@@ -90,7 +90,7 @@ function identified(path: string): Source {
     sessionId: named,
     cwd,
     startedAt,
-    namesAnother,
+    namesOtherSession,
     createdMs: birthtimeMs,
   };
 }

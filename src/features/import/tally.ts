@@ -24,7 +24,7 @@ export class Tally {
   readonly factIds = new Set<string>();
   readonly erased: ErasedByImport = { facts: new Set(), turns: new Set(), filesLeft: new Set() };
   readonly skipped: Partial<Record<Reason, number>> = {};
-  /** The first place in each file where something was damaged. */
+  /** The first damaged line of each file. */
   readonly damage = new Map<string, number>();
 
   addTurn({ sessionId, kind }: Turn): void {

@@ -31,14 +31,14 @@ export function* readEntriesInOrder(
     .toSorted(
       (a, b) =>
         Date.parse(a.startedAt) - Date.parse(b.startedAt) ||
-        Number(a.namesAnother) - Number(b.namesAnother) ||
+        Number(a.namesOtherSession) - Number(b.namesOtherSession) ||
         a.createdMs - b.createdMs,
     )
     .map((transcript) => ({
       at: transcript.startedAt,
       hasBegun: false,
       next: undefined as EntryWithOrigin | undefined,
-      rest: entriesOf(transcript, checkouts, tally),
+      rest: readEntries(transcript, checkouts, tally),
     }));
   const running: typeof streams = [];
   while (streams.length + running.length > 0) {
@@ -51,7 +51,7 @@ export function* readEntriesInOrder(
   }
 }
 
-function* entriesOf(
+function* readEntries(
   transcript: Transcript,
   checkouts: string[],
   tally: Tally,
@@ -59,53 +59,53 @@ function* entriesOf(
   const { path, sessionId, cwd, startedAt } = transcript;
   const reader = transcript.format.createReader(null, startedAt);
   const folders = [...checkouts, ...(cwd ? [cwd] : [])];
-  const placed = (entry: TranscriptEntry) => ({
+  const addOrigin = (entry: TranscriptEntry) => ({
     entry,
     origin: { sessionId, branch: reader.branch, folders, isImported: true },
   });
   const wasDisabled = makeDisabledTest(sessionId);
-  const found = (entries: TranscriptEntry[]) => entries.filter((entry) => !wasDisabled(entry)).map(placed);
+  const keepEnabled = (entries: TranscriptEntry[]) => entries.filter((entry) => !wasDisabled(entry)).map(addOrigin);
   let pausedAt = 0;
   for (const { text, end, number } of readWholeLines(transcript, tally)) {
     const sort = reader.feed(text, `${sessionId}@${end}`);
     if (sort === 'unreadable') tally.skipDamaged(sort, path, number);
     else if (sort !== 'conversation') tally.skip(sort);
-    if (reader.size > 0) yield* found(reader.takeSettled());
+    if (reader.size > 0) yield* keepEnabled(reader.takeSettled());
     if (end - pausedAt < BYTES_BETWEEN_PAUSES) continue;
     pausedAt = end;
     yield undefined;
   }
-  yield* found(reader.take());
+  yield* keepEnabled(reader.take());
 }
 
 /** Stores entries, in the order of their transcripts. Call it inside a write. */
 export function makeEntryStorer(db: Database, tally: Tally): (found: EntryWithOrigin) => void {
   // A fork starts with copies of its parent's rows, and its own time starts after them.
   const lastCopied = new Map<string, string>();
-  const catchUp = makeLateFactUpdater(db);
+  const updateLateFact = makeLateFactUpdater(db);
   const countFacts = (drafts: Draft[], change: string) => {
     for (const { subject } of drafts.filter(({ type }) => type === 'added')) {
       tally.factIds.add(subject);
-      catchUp(subject, change);
+      updateLateFact(subject, change);
     }
   };
   return ({ entry, origin }) => {
     const { sessionId: id, branch } = origin;
-    const intake = storeEntry(db, entry, origin);
-    if (intake === 'known') lastCopied.set(id, entry.rowId);
-    if (typeof intake === 'string') {
-      if (intake !== 'no-turn') tally.skip(intake);
+    const outcome = storeEntry(db, entry, origin);
+    if (outcome === 'known') lastCopied.set(id, entry.rowId);
+    if (typeof outcome === 'string') {
+      if (outcome !== 'no-turn') tally.skip(outcome);
       return;
     }
-    if (Array.isArray(intake)) {
-      for (const { drafts, turnKey } of intake) countFacts(drafts, turnKey ?? entry.rowId);
+    if (Array.isArray(outcome)) {
+      for (const { drafts, turnKey } of outcome) countFacts(drafts, turnKey ?? entry.rowId);
       return;
     }
     savePastSession(db, { id, startedAt: entry.at, lastAt: entry.at, endReason: 'time_gap', branch, parentId: null });
     const copied = lastCopied.get(id);
     if (copied) linkToParent(db, id, copied);
-    setRefinementState(db, intake.turn.key, 'held');
-    tally.addTurn(intake.turn);
-    countFacts([...(intake.earlier?.drafts ?? []), ...intake.drafts], intake.turn.key);
+    setRefinementState(db, outcome.turn.key, 'held');
+    tally.addTurn(outcome.turn);
+    countFacts([...(outcome.earlier?.drafts ?? []), ...outcome.drafts], outcome.turn.key);
   };
 }

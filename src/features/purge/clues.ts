@@ -1,4 +1,4 @@
-// The words of a purged text that would give it away by themselves.
+// Finds the words of a purged text that are sensitive even alone, such as passwords and names.
 import { technologyNamed } from '../../lib/text/technologies';
 import { extractTerms } from '../../lib/text/terms';
 import { splitWordList } from '../../lib/text/tokens';

@@ -78,7 +78,7 @@ function eraseNotes(db: Database, { facts, turns, cut }: Erasure): number {
   return erased.length;
 }
 
-/** The paths of edited files, and the copies of whole files that `forge distill --undo` goes by. */
+/** Erases the paths of edited files, and the file copies kept for `forge distill --undo`, that hold the words. */
 function eraseFileHistory(db: Database, { cut }: Erasure): number {
   const holds = (text: string) => cut(text) !== text;
   const edits = allEdits(db).filter(({ path }) => holds(path));

@@ -24,7 +24,7 @@ export function findFilesHolding(place: Place, facts: Fact[], repeats: (text: st
   const found: FilesHolding = { own: [], others: [] };
   for (const file of folders.flatMap((folder) => findFiles(folder, /\.(?:md|tmp)$/i))) {
     const path = pathWithin([checkout], findRealPath(file) ?? '/');
-    const text = path && textOf(file);
+    const text = path && tryReadText(file);
     if (!path || !text) continue;
     const isLessonOf = ({ id }: Fact) =>
       path.startsWith(LESSONS_FOLDER) && new RegExp(`^forge_fact: "?${id}`, 'm').test(text);
@@ -34,7 +34,7 @@ export function findFilesHolding(place: Place, facts: Fact[], repeats: (text: st
   return found;
 }
 
-function textOf(file: string): string | undefined {
+function tryReadText(file: string): string | undefined {
   try {
     return decodeLossily(readDocument(file));
   } catch {

@@ -41,7 +41,7 @@ export interface PurgePlan {
   turns: TurnCut[];
   /** Other turns that hold a value or a sentence of it. Empty in a plan that takes them. */
   offered: Turn[];
-  /** What has some of its words, and stays unless it is named. */
+  /** Facts and turns that only share words with the target. They are reported, and not erased. */
   left: { facts: Fact[]; turns: Turn[] };
   /** Every wording that the facts have had. */
   wordings: string[];
@@ -53,7 +53,7 @@ export interface PurgePlan {
   files: FilesHolding;
 }
 
-/** What the user named. */
+/** What to purge. */
 export interface PurgeTarget {
   facts: Fact[];
   turn?: Turn;
@@ -69,26 +69,27 @@ export function planPurge(project: Project, target: PurgeTarget, takesOffered: b
 
   const spellings = new Set(target.facts.map(({ text }) => joinWords(findWords(text))));
   const isSame = ({ id, text }: Fact) => !target.spared?.factIds.has(id) && spellings.has(joinWords(findWords(text)));
-  const standing = everyFact.filter((fact) => !isSame(fact) && fact.source.speaker === 'user');
+  const keptFacts = everyFact.filter((fact) => !isSame(fact) && fact.source.speaker === 'user');
   const since = [...target.facts.map(({ source }) => source.at), ...(target.turn ? [target.turn.at] : [])].sort()[0];
   const couldEcho = (turn: Turn) =>
     speakerOf(turn.kind) === 'agent' &&
     (turn.at >= (since ?? '') || origins.some((origin) => isAnswerTo(turn, origin)));
   const isOrigin = ({ key }: Turn) => origins.some((origin) => origin.key === key);
 
-  // A value or name that reached the memory by another way too is no sign of an echo.
+  // A value or name that the memory also has from elsewhere does not show that a turn repeats the target.
   const findClues = makeWordingFinder([...values, ...names]);
-  const elsewhere = standing.map(({ text }) => text);
+  const elsewhere = keptFacts.map(({ text }) => text);
   for (const turn of allTurns(db))
     if (!isOrigin(turn) && !couldEcho(turn) && findClues(turn.text).length > 0) elsewhere.push(turn.text);
-  const isItsOwn = (clue: string) => makeWordingFinder([clue])(elsewhere.join('\n')).length === 0;
-  const ownClues = target.turn && speakerOf(target.turn.kind) === 'agent' ? [] : [...values, ...names].filter(isItsOwn);
+  const isOnlyFromTarget = (clue: string) => makeWordingFinder([clue])(elsewhere.join('\n')).length === 0;
+  const ownClues =
+    target.turn && speakerOf(target.turn.kind) === 'agent' ? [] : [...values, ...names].filter(isOnlyFromTarget);
   const strings = [...new Set([...(target.string ? [target.string] : ownClues), ...(takesOffered ? values : [])])];
 
   const findKept = makeWordingFinder(
-    standing.flatMap(({ text, quote }) => (quotes.includes(quote) ? text : [text, quote])),
+    keptFacts.flatMap(({ text, quote }) => (quotes.includes(quote) ? text : [text, quote])),
   );
-  const outsideKept = (text: string, spans: Span[]) => {
+  const dropKeptSpans = (text: string, spans: Span[]) => {
     const kept = spans.length > 0 && !target.string ? findKept(text) : [];
     return spans.filter(({ start, end }) => !kept.some((span) => span.start <= start && end <= span.end));
   };
@@ -98,7 +99,7 @@ export function planPurge(project: Project, target: PurgeTarget, takesOffered: b
   const findValues = makeWordingFinder(values);
   const findOwnWords = makeWordingFinder([...quotes, ...sentences, ...strings, ...values]);
   const findMentions = makeWordingFinder([...values, ...names, ...wordings.flatMap(findPossibleSecretsIn)]);
-  const cut = (text: string) => cutSpans(text, outsideKept(text, findEchoes(text)));
+  const cut = (text: string) => cutSpans(text, dropKeptSpans(text, findEchoes(text)));
   const mentions = (text: string) =>
     target.string ? text.toLowerCase().includes(target.string.toLowerCase()) : findMentions(text).length > 0;
 
@@ -111,10 +112,10 @@ export function planPurge(project: Project, target: PurgeTarget, takesOffered: b
     const repeated = findSentences(text).filter((span) => endsSentence(text, span));
     let spans = [...findStrings(text), ...(takesOffered ? repeated : [])];
     if (isOrigin(turn)) spans = findOwnWords(text);
-    else if (couldEcho(turn)) spans = [...findEchoes(text), ...paraphrasesIn(turn, origins, target.facts)];
-    const rest = turn.key === target.turn?.key ? '' : cutSpans(text, outsideKept(text, spans));
+    else if (couldEcho(turn)) spans = [...findEchoes(text), ...findParaphrasesIn(turn, origins, target.facts)];
+    const rest = turn.key === target.turn?.key ? '' : cutSpans(text, dropKeptSpans(text, spans));
     if (rest !== text) turns.push({ turn, rest });
-    if (outsideKept(rest, [...findValues(rest), ...(rest === text ? repeated : [])]).length > 0) offered.push(turn);
+    if (dropKeptSpans(rest, [...findValues(rest), ...(rest === text ? repeated : [])]).length > 0) offered.push(turn);
     else if (mentions(rest)) mentioning.push(turn);
   }
 
@@ -135,7 +136,7 @@ export function planPurge(project: Project, target: PurgeTarget, takesOffered: b
   };
 }
 
-/** Also those whose adding was undone: they are in no list, and their words are still in the log. */
+/** Includes facts that were undone: they are in no list, but their words are still in the log. */
 export function listFactsInLog(db: Database): Fact[] {
   const ids = new Set<string>();
   for (const { type, subject } of allEvents(db)) if (type === 'added') ids.add(idsOfFact(db, subject)[0]);
@@ -162,7 +163,7 @@ export function findPurgeTarget(db: Database, name: string): PurgeTarget {
   return { string: name.trim(), facts: everyFact.filter(({ text }) => find(text).length > 0) };
 }
 
-/** The target's words, and the turns that they came from. A string stands for itself alone. */
+/** Collects the target's wordings, values and names, and the turns that they came from. A string has none of these. */
 function traceTarget(db: Database, { facts, turn, string }: PurgeTarget) {
   const events = (string ? [] : facts)
     .flatMap(({ id }) => eventsAbout(db, id))
@@ -192,7 +193,7 @@ function isAnswerTo(turn: Turn, origin: Turn): boolean {
 }
 
 /** Sentences that put a fact in other words: in the reply to its prompt, or in a summary of its session. */
-function paraphrasesIn(turn: Turn, origins: Turn[], facts: Fact[]): Span[] {
+function findParaphrasesIn(turn: Turn, origins: Turn[], facts: Fact[]): Span[] {
   const isReply = origins.some((origin) => isAnswerTo(turn, origin));
   const isSummary = turn.kind === 'summary' && origins.some(({ sessionId }) => sessionId === turn.sessionId);
   if (!isReply && !isSummary) return [];

@@ -46,7 +46,7 @@ export function purgeMemory(project: Project, name: string, takesOffered = false
   };
 }
 
-/** It does not repeat the string, which may be a secret. */
+/** The message does not repeat the string, which may be a secret. */
 function explainNoMatch({ left }: PurgePlan): Refusal {
   const cure =
     left.facts.length + left.turns.length > 0

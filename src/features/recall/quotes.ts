@@ -13,8 +13,8 @@ import type { Session } from '../../store/turn';
 import type { SessionRecord } from './brief/record';
 
 // More than any recall has room for, so that the cost of one does not grow with the session.
-const LIKELIEST = 400;
-const NEWEST = 20;
+const MAX_RANKED_TURNS = 400;
+const NEWEST_TURNS = 20;
 // A turn can be 200,000 characters long, so only this many are held whole at a time.
 const PAGE_TURNS = 40;
 
@@ -26,8 +26,8 @@ export function readSessionRecord(db: Database, session: Session): SessionRecord
     .toReversed()
     .flatMap(({ id, until }) => listTurnScores(db, id, until));
   const numbers = new Map(outline.map(({ seq }, index) => [seq, index + 1]));
-  const likeliest = outline.toSorted((a, b) => b.score - a.score || b.seq - a.seq).slice(0, LIKELIEST);
-  const wanted = [...new Set([...likeliest, ...outline.slice(-NEWEST)].map(({ seq }) => seq))];
+  const likeliest = outline.toSorted((a, b) => b.score - a.score || b.seq - a.seq).slice(0, MAX_RANKED_TURNS);
+  const wanted = [...new Set([...likeliest, ...outline.slice(-NEWEST_TURNS)].map(({ seq }) => seq))];
   const record: SessionRecord = { turns: [], total: outline.length };
   while (wanted.length > 0) {
     const page = turnsBySeq(db, wanted.splice(0, PAGE_TURNS));
@@ -52,16 +52,16 @@ export function findEarlierTurns(db: Database, isOver: (session: Session) => boo
     db,
     turns.map(({ key }) => key),
   ).filter(({ holds, isGuess }) => holds && !isGuess);
-  const saysMore = turns.filter(({ key, text }) => {
+  const notCoveredByFacts = turns.filter(({ key, text }) => {
     const own = cited.filter(({ turn }) => turn === key);
     const wasNoted = own.some(({ id }) => factById(db, id)?.origin === 'note');
     return !wasNoted && own.map(({ quote }) => quote).join(' ').length < text.length * 0.7;
   });
-  const worth = ({ score, at }: QuotedTurn) =>
+  const weighByAge = ({ score, at }: QuotedTurn) =>
     score * (0.5 + 0.5 ** (1 + Math.max(0, Date.parse(now) - Date.parse(at)) / DAY_MS / EARLIER.halfLifeDays));
-  const quoted = quoteTurns(db, saysMore).flatMap((turn) => (turn && isWorthQuoting(turn) ? turn : []));
+  const quoted = quoteTurns(db, notCoveredByFacts).flatMap((turn) => (turn && isWorthQuoting(turn) ? turn : []));
   const distinct = new Map(quoted.toReversed().map((turn) => [keepLettersAndDigits(turn.text), turn]));
-  return [...distinct.values()].sort((a, b) => worth(b) - worth(a)).slice(0, EARLIER.shown);
+  return [...distinct.values()].sort((a, b) => weighByAge(b) - weighByAge(a)).slice(0, EARLIER.shown);
 }
 
 function isWorthQuoting({ text, question }: QuotedTurn): boolean {

@@ -42,7 +42,7 @@ export function briefLimitOf(project: Project, occasion: Occasion): number {
   return Math.min(LIMITS[occasion], readState(project)?.recallSize ?? Number.POSITIVE_INFINITY);
 }
 
-/** The brief as a hook prints it, for a person to read. */
+/** The brief that a hook would print, for a person to read. */
 export function previewBrief(project: Project, occasion: Occasion): Brief {
   return buildBrief(project, occasion, {
     asksForNotes: occasion !== 'subagent' && readState(project)?.notes !== false,
@@ -78,7 +78,7 @@ export function buildBrief(project: Project, occasion: Occasion, reader: Reader 
       ? sessionId
         ? own
         : listSessionsWithPrompts(db, 1)[0]
-      : lastSession(db, sessionId, branch, now);
+      : findLastSession(db, sessionId, branch, now);
   const since = session?.startedAt ?? new Date(Date.parse(now) - SESSION_GAP_MS).toISOString();
   input.changed = factsChangedSince(db, since, session?.id ?? '', RECENT_CHANGES);
   if (session) {
@@ -88,7 +88,7 @@ export function buildBrief(project: Project, occasion: Occasion, reader: Reader 
     input.facts.push(...todos, ...recent);
     input.factCount += todos.length;
     const isOwn = session.id === sessionId || occasion === 'compaction';
-    input.session = whereItStood(db, session, isOwn);
+    input.session = readSessionState(db, session, isOwn);
     if (occasion === 'compaction') input.record = readSessionRecord(db, session);
   }
   // A resumed session still has its own prompts in view.
@@ -110,8 +110,13 @@ export function markBriefShown({ db }: Project, sessionId: string, occasion: Occ
   markSeen(db, sessionId, brief.shown);
 }
 
-/** A resumed session itself, else the latest that has stopped. One that is still open is parallel work. */
-function lastSession(db: Database, ownId: string | undefined, branch: string | null, now: string): Session | undefined {
+/** The session to report on: the resumed one, or else the latest that has stopped. Open sessions are parallel work. */
+function findLastSession(
+  db: Database,
+  ownId: string | undefined,
+  branch: string | null,
+  now: string,
+): Session | undefined {
   if (ownId && latestPrompts(db, ownId, 1).length > 0) return sessionById(db, ownId);
   const stopped = listSessionsWithPrompts(db, 40).filter((session) => hasStopped(session, now));
   return stopped.find((session) => session.branch === branch) ?? stopped[0];
@@ -128,12 +133,12 @@ function isParallelWork(db: Database, fact: Fact, shown: Session | undefined, ow
   return sessionById(db, sessionId)?.endReason === null;
 }
 
-function whereItStood(db: Database, session: Session, isOwn: boolean): BriefInput['session'] {
+function readSessionState(db: Database, session: Session, isOwn: boolean): BriefInput['session'] {
   const lineage = listLineage(db, session);
-  const inherited = (read: (id: string) => Turn[]) =>
+  const readFromLineage = (read: (id: string) => Turn[]) =>
     lineage.flatMap(({ id, until }) => read(id).filter(({ at }) => at <= until));
-  const prompts = inherited((id) => latestPrompts(db, id, id === session.id ? 4 : 50)).slice(0, 4);
-  const [plan] = inherited((id) => [latestTurn(db, id, ['plan'])].filter((turn) => turn !== undefined));
+  const prompts = readFromLineage((id) => latestPrompts(db, id, id === session.id ? 4 : 50)).slice(0, 4);
+  const [plan] = readFromLineage((id) => [latestTurn(db, id, ['plan'])].filter((turn) => turn !== undefined));
   return {
     ...session,
     isOwn,

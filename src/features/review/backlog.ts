@@ -26,7 +26,7 @@ import { formatQuote } from '../recall/brief/record';
 const BATCH = { turns: 40, characters: 14_000, turnCharacters: 4000, facts: 30 };
 const MAX_REVIEW_CHARACTERS = 100_000;
 const MAX_NOTES = 200;
-const OPEN_BATCH = 'review';
+const OPEN_BATCH_SETTING = 'review';
 
 export interface Batch {
   /** Oldest first. */
@@ -47,9 +47,9 @@ export interface Applied {
 /** The batch stays the same until its notes are applied, so a review can stop and go on. */
 export function openReviewBatch({ db }: Project): Batch {
   return db.write(() => {
-    let turns = openTurns(db);
+    let turns = readOpenBatch(db);
     while (turns.length === 0 && countUnreadTurns(db) > 0) turns = chooseTurns(db);
-    saveSetting(db, OPEN_BATCH, { keys: turns.map(({ key }) => key) });
+    saveSetting(db, OPEN_BATCH_SETTING, { keys: turns.map(({ key }) => key) });
     const prompts = quoteTurns(db, turns)
       .filter((turn) => turn !== undefined)
       .map(({ at, text, question }, index) => ({
@@ -74,10 +74,10 @@ export function formatBatch({ prompts, facts }: Batch): string {
 
 /** Checks the note lines in `text` against the open batch, and closes it. */
 export function applyReview({ db }: Project, text: string): Applied {
-  const notes = notesOfReview(db, text);
+  const notes = parseReviewNotes(db, text);
   return db.write(() => {
-    const open = openTurns(db);
-    // A batch that nobody has seen can still be evidence, but does not count as read.
+    const open = readOpenBatch(db);
+    // With no open batch, the next one serves as evidence, and its prompts stay unread.
     const candidates = gatherEvidence(db, (open.length > 0 ? open : chooseTurns(db)).toReversed());
     const saidAt = new Map(
       notes.map((note) => {
@@ -86,29 +86,29 @@ export function applyReview({ db }: Project, text: string): Applied {
       }),
     );
     const { change, at } = stampChange();
-    const catchUp = makeLateFactUpdater(db);
+    const updateLateFact = makeLateFactUpdater(db);
     // In the order of the user's words, so that a change of mind comes after what it changed.
     const harvested = notes
       .toSorted((a, b) => saidAt.get(a)?.localeCompare(saidAt.get(b) ?? '') ?? 0)
       .map((note) => {
         const origin = { key: fingerprint(`${change} ${note.kind} ${note.text}`), sessionId: null, turnKey: null };
         const outcome = keepAndLogNote(db, note, { candidates, at, change, branch: null }, origin, false);
-        if (outcome.drafts[0]?.type === 'added') catchUp(outcome.drafts[0].subject, change);
+        if (outcome.drafts[0]?.type === 'added') updateLateFact(outcome.drafts[0].subject, change);
         return outcome;
       });
     for (const { key } of open) markRead(db, { turnKey: key, how: 'reviewed' });
-    saveSetting(db, OPEN_BATCH, { keys: [] });
+    saveSetting(db, OPEN_BATCH_SETTING, { keys: [] });
     return { notes: harvested, closed: open.length, remaining: countUnreadTurns(db) };
   });
 }
 
-/** The text is the reviewer's own answer, so a code fence around it hides nothing. */
-function notesOfReview(db: Database, text: string): Note[] {
-  const keepsOpen = 'The batch is still open.';
+/** Unlike in a reply, notes inside a code fence count here: the whole text is the reviewing agent's own answer. */
+function parseReviewNotes(db: Database, text: string): Note[] {
+  const stillOpen = 'The batch is still open.';
   if (text.length > MAX_REVIEW_CHARACTERS)
     throw new Refusal(
       `the notes are longer than ${MAX_REVIEW_CHARACTERS} characters`,
-      `Give only note lines. ${keepsOpen}`,
+      `Give only note lines. ${stillOpen}`,
     );
   const notes = text.split(/\r\n?|\n/).flatMap((line, index) => {
     const note = parseNote(line.trim());
@@ -119,15 +119,15 @@ function notesOfReview(db: Database, text: string): Note[] {
       return note ?? [];
     throw new Refusal(
       `line ${index + 1} is not a note`,
-      `Write it as "Noted (rule): one sentence", with a kind from the batch's list. ${keepsOpen}`,
+      `Write it as "Noted (rule): one sentence", with a kind from the batch's list. ${stillOpen}`,
     );
   });
-  if (notes.length > MAX_NOTES) throw new Refusal(`there are more than ${MAX_NOTES} notes`, `Give fewer. ${keepsOpen}`);
+  if (notes.length > MAX_NOTES) throw new Refusal(`there are more than ${MAX_NOTES} notes`, `Give fewer. ${stillOpen}`);
   return cleanNotes(db, notes);
 }
 
-function openTurns(db: Database): Turn[] {
-  const { keys = [] } = readSetting<{ keys: string[] }>(db, OPEN_BATCH);
+function readOpenBatch(db: Database): Turn[] {
+  const { keys = [] } = readSetting<{ keys: string[] }>(db, OPEN_BATCH_SETTING);
   return keys.flatMap((key) => (isStanding(db, key) && turnByKey(db, key)) || []);
 }
 

@@ -63,7 +63,7 @@ export interface Brief {
 const INTRODUCTION = 'What the user has said in this project. Their newer words take precedence.';
 const SEARCH_HINT = `The tool forge_search, or ${BRIEF_FOOTER}, finds anything said.`;
 // The part's number, the line on what is left out, and the blank line between two parts.
-const FRAME_ROOM = 75;
+const FRAME_CHARACTERS = 75;
 // However many facts there are, the session's prompts keep this share if they need it.
 const RECORD_SHARE = 0.4;
 
@@ -72,26 +72,31 @@ export function composeBrief(input: BriefInput): Brief {
   const title = `${BRIEF_TITLE} of "${shorten(toOneLine(input.name), 60)}"`;
   const request = input.asksForNotes ? `\n${FULL_REQUEST}\n` : '';
   const partCount = Math.ceil(limit / PART_LIMIT);
-  const partRoom = Math.floor(limit / partCount) - title.length - INTRODUCTION.length - SEARCH_HINT.length - FRAME_ROOM;
+  const partRoom =
+    Math.floor(limit / partCount) - title.length - INTRODUCTION.length - SEARCH_HINT.length - FRAME_CHARACTERS;
   const room = partCount * partRoom - request.length;
 
-  const standing = fitting(standingSections(input), room / 2);
+  const status = trimToFit(buildStatusSections(input), room / 2);
   const recordFrames = record ? partCount * formatHeading(RECORD_HEADING).length : 0;
-  const wanted = record ? lengthOf([buildRecordSection(record.turns)]) + recordFrames : 0;
+  const wanted = record ? measureSections([buildRecordSection(record.turns)]) + recordFrames : 0;
   const reader = { now: input.now, branch, sessionId: input.session?.id };
-  const facts = chooseFacts(input.facts, room - lengthOf(standing) - Math.min(wanted, room * RECORD_SHARE), reader);
-  const left = room - lengthOf([...standing, ...buildFactSections(facts, branch)]);
+  const facts = chooseFacts(
+    input.facts,
+    room - measureSections(status) - Math.min(wanted, room * RECORD_SHARE),
+    reader,
+  );
+  const left = room - measureSections([...status, ...buildFactSections(facts, branch)]);
   const turns = record ? chooseTurns(record, left - recordFrames) : [];
   const earlier = buildEarlierSection(input.earlier ?? [], left - formatHeading(EARLIER_HEADING).length);
 
-  const bodiesFor = (breaksFreely: boolean) => {
-    const sections = [...buildFactSections(facts, branch), ...standing, buildRecordSection(turns), earlier];
+  const layOutBodies = (breaksFreely: boolean) => {
+    const sections = [...buildFactSections(facts, branch), ...status, buildRecordSection(turns), earlier];
     return splitIntoParts(sections, partRoom - request.length, partRoom, breaksFreely);
   };
-  let bodies = bodiesFor(false);
-  if (bodies.length > partCount) bodies = bodiesFor(true);
-  // Some room is lost at the end of each part, so the least deserving lines may still have to go.
-  while (bodies.length > partCount && (turns.pop() ?? facts.pop())) bodies = bodiesFor(true);
+  let bodies = layOutBodies(false);
+  if (bodies.length > partCount) bodies = layOutBodies(true);
+  // Some room is lost at the end of each part, so the lowest-ranked lines may still have to go.
+  while (bodies.length > partCount && (turns.pop() ?? facts.pop())) bodies = layOutBodies(true);
 
   const leftOut = input.factCount - facts.length;
   const closing = formatLeftOut(leftOut, (record?.total ?? 0) - turns.length);
@@ -109,8 +114,8 @@ export function composeBrief(input: BriefInput): Brief {
   };
 }
 
-/** Where things stand, apart from the facts. The most needed come last. */
-function standingSections({ occasion, session, branch, changed, tensions }: BriefInput): Section[] {
+/** The sections on recent changes, tensions and the session. The most important come last. */
+function buildStatusSections({ occasion, session, branch, changed, tensions }: BriefInput): Section[] {
   const finished = changed.filter(({ state, status }) => state === 'done' && status === 'resolved').slice(0, 5);
   const isNextSession = occasion === 'start' && session && !session.isOwn;
   return [
@@ -124,19 +129,19 @@ function standingSections({ occasion, session, branch, changed, tensions }: Brie
     },
     {
       heading: 'Tensions, not yet resolved',
-      lines: tensions.slice(0, occasion === 'subagent' ? 2 : 5).map(tensionLine),
+      lines: tensions.slice(0, occasion === 'subagent' ? 2 : 5).map(formatTension),
     },
     ...(session ? [{ heading: formatSessionHeading(session, branch), lines: formatSessionLines(session) }] : []),
   ];
 }
 
 /** Drops lines of the first sections until all fit. Only a lowered limit makes that necessary. */
-function fitting(sections: Section[], room: number): Section[] {
-  for (const { lines } of sections) while (lines.length > 0 && lengthOf(sections) > room) lines.pop();
+function trimToFit(sections: Section[], room: number): Section[] {
+  for (const { lines } of sections) while (lines.length > 0 && measureSections(sections) > room) lines.pop();
   return sections;
 }
 
-function lengthOf(sections: Section[]): number {
+function measureSections(sections: Section[]): number {
   return sections.reduce(
     (sum, { heading, lines }) =>
       sum + (lines.length > 0 ? formatHeading(heading).length + lines.join('\n').length + 1 : 0),
@@ -144,6 +149,6 @@ function lengthOf(sections: Section[]): number {
   );
 }
 
-function tensionLine({ id, severity, facts: [older, newer] }: BriefInput['tensions'][number]): string {
+function formatTension({ id, severity, facts: [older, newer] }: BriefInput['tensions'][number]): string {
   return `- Tension ${id}, ${severity}: "${formatItemText(older.text, 110)}" (${older.id}) against "${formatItemText(newer.text, 110)}" (${newer.id})`;
 }

@@ -16,8 +16,8 @@ const HEADINGS: Record<Kind | 'team' | 'agent', string> = {
 };
 // However many older facts there are, the session's own keep this share of the room.
 const SESSION_SHARE = 0.35;
-// A hedge or question that has sunk below this has no claim on that share.
-const SUNK_WORTH = 0.3;
+// A fact of the session that ranks below this, such as an old hedge or question, gets none of that share.
+const MIN_SESSION_WORTH = 0.3;
 
 interface Reader {
   now: string;
@@ -25,7 +25,7 @@ interface Reader {
   sessionId: string | undefined;
 }
 
-/** The most deserving facts whose lines and headings fit in `room`, best first. */
+/** The highest-ranked facts whose lines and headings fit in `room`, best first. */
 export function chooseFacts(facts: Fact[], room: number, { now, branch, sessionId }: Reader): Fact[] {
   const best = sortByWorthPerLength(
     rankFacts(facts, now),
@@ -47,7 +47,7 @@ export function chooseFacts(facts: Fact[], room: number, { now, branch, sessionI
     }
   };
   take(
-    best.filter(({ fact, worth }) => fact.source.sessionId === sessionId && worth >= SUNK_WORTH),
+    best.filter(({ fact, worth }) => fact.source.sessionId === sessionId && worth >= MIN_SESSION_WORTH),
     room * (1 - SESSION_SHARE),
   );
   take(best, 0);
@@ -57,7 +57,7 @@ export function chooseFacts(facts: Fact[], room: number, { now, branch, sessionI
 export function buildFactSections(facts: Fact[], branch: string | null): Section[] {
   return Object.values(HEADINGS).map((heading) => ({
     heading,
-    lines: inReadingOrder(facts.filter((fact) => headingOf(fact) === heading)).map((fact) =>
+    lines: sortForReading(facts.filter((fact) => headingOf(fact) === heading)).map((fact) =>
       formatFactLine(fact, branch),
     ),
   }));
@@ -68,10 +68,10 @@ function headingOf(fact: Fact): string {
 }
 
 /** Firmer decisions and more urgent tasks first; otherwise as they were said. */
-function inReadingOrder(facts: Fact[]): Fact[] {
-  const tier = ({ commitment = 'leaning', priority = 'normal' }: Fact) =>
+function sortForReading(facts: Fact[]): Fact[] {
+  const rankOf = ({ commitment = 'leaning', priority = 'normal' }: Fact) =>
     COMMITMENTS.indexOf(commitment) - PRIORITIES.indexOf(priority);
   return facts.toSorted(
-    (a, b) => tier(a) - tier(b) || Number(a.source.at > b.source.at) - Number(a.source.at < b.source.at),
+    (a, b) => rankOf(a) - rankOf(b) || Number(a.source.at > b.source.at) - Number(a.source.at < b.source.at),
   );
 }

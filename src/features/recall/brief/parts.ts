@@ -12,7 +12,7 @@ export interface Section {
 
 // A shorter start of a quotation is not worth breaking it for.
 const MIN_PIECE_CHARACTERS = 300;
-const GOES_ON = '" (goes on in the next part)';
+const CONTINUATION_MARK = '" (goes on in the next part)';
 
 export function formatHeading(heading: string): string {
   return `\n\n## ${heading}`;
@@ -48,8 +48,11 @@ export function splitIntoParts(sections: Section[], firstRoom: number, room: num
 
 /** Breaks `12. "…"` after a sentence if it can, else between words, else between characters. */
 function breakQuotation(line: string, room: number): [start: string, rest: string] {
-  const head = takeStart(line, room - GOES_ON.length);
+  const head = takeStart(line, room - CONTINUATION_MARK.length);
   const breaks = [head.lastIndexOf('. ') + 1, head.lastIndexOf(' ')];
   const end = breaks.find((at) => at > head.length - MIN_PIECE_CHARACTERS / 2) ?? head.length;
-  return [line.slice(0, end) + GOES_ON, `${Number.parseInt(line, 10)}. (continued) "${line.slice(end).trimStart()}`];
+  return [
+    line.slice(0, end) + CONTINUATION_MARK,
+    `${Number.parseInt(line, 10)}. (continued) "${line.slice(end).trimStart()}`,
+  ];
 }

@@ -3,9 +3,11 @@ import type { QuotedTurn } from '../../../facts/turns/exchanges';
 import { formatCount, formatDay } from '../../../lib/text/display';
 import type { Section } from './parts';
 
+type NumberedTurn = QuotedTurn & { number: number };
+
 export interface SessionRecord {
   /** In order. Of a very long session, only the likeliest and the newest. */
-  turns: (QuotedTurn & { number: number })[];
+  turns: NumberedTurn[];
   /** The number of turns that there are to quote. */
   total: number;
 }
@@ -16,7 +18,7 @@ export const EARLIER_HEADING = 'Said in earlier sessions (quotes that were dealt
 
 const GAP_CHARACTERS = 14;
 // The newest prompts are what the work is about, whatever they score.
-const NEWEST = 5;
+const NEWEST_TURNS = 5;
 const NEWEST_SHARE = 0.25;
 // Added to a line's length, so that a scrap does not beat a statement only by being short.
 const LINE_OVERHEAD = 60;
@@ -26,13 +28,13 @@ export function formatQuote({ text, question }: Pick<QuotedTurn, 'text' | 'quest
   return `${question ? `(you asked: "${question}") ` : ''}"${text}"`;
 }
 
-/** The turns that fit in `room`, the most deserving first. A turn is quoted whole or not at all. */
-export function chooseTurns({ turns }: SessionRecord, room: number): SessionRecord['turns'] {
-  const lengthOf = (turn: SessionRecord['turns'][number]) => `${turn.number}. ${formatQuote(turn)}\n`.length;
-  const density = (turn: SessionRecord['turns'][number]) => turn.score / Math.sqrt(lengthOf(turn) + LINE_OVERHEAD);
-  const chosen = new Map<number, SessionRecord['turns'][number]>();
+/** The turns that fit in `room`, highest-ranked first. A turn is quoted whole or not at all. */
+export function chooseTurns({ turns }: SessionRecord, room: number): NumberedTurn[] {
+  const lengthOf = (turn: NumberedTurn) => `${turn.number}. ${formatQuote(turn)}\n`.length;
+  const density = (turn: NumberedTurn) => turn.score / Math.sqrt(lengthOf(turn) + LINE_OVERHEAD);
+  const chosen = new Map<number, NumberedTurn>();
   let left = room;
-  const take = (candidates: SessionRecord['turns'], reserve: number) => {
+  const take = (candidates: NumberedTurn[], reserve: number) => {
     for (const turn of candidates) {
       const neighbours = Number(chosen.has(turn.number - 1)) + Number(chosen.has(turn.number + 1));
       const cost = lengthOf(turn) + (1 - neighbours) * GAP_CHARACTERS;
@@ -41,7 +43,7 @@ export function chooseTurns({ turns }: SessionRecord, room: number): SessionReco
       left -= cost;
     }
   };
-  take(turns.slice(-NEWEST).reverse(), room * (1 - NEWEST_SHARE));
+  take(turns.slice(-NEWEST_TURNS).reverse(), room * (1 - NEWEST_SHARE));
   take(
     turns.toSorted((a, b) => density(b) - density(a) || b.number - a.number),
     0,
@@ -49,7 +51,7 @@ export function chooseTurns({ turns }: SessionRecord, room: number): SessionReco
   return [...chosen.values()];
 }
 
-export function buildRecordSection(chosen: SessionRecord['turns']): Section {
+export function buildRecordSection(chosen: NumberedTurn[]): Section {
   const lines = chosen
     .toSorted((a, b) => a.number - b.number)
     .flatMap((turn, index, inOrder) => {
@@ -61,15 +63,18 @@ export function buildRecordSection(chosen: SessionRecord['turns']): Section {
 
 /** The likeliest of `turns`, which are best first, that fit in `room`; shown by date. */
 export function buildEarlierSection(turns: QuotedTurn[], room: number): Section {
-  const lineOf = (turn: QuotedTurn) => `- ${formatDay(turn.at)}: ${formatQuote(turn)}`;
+  const formatLine = (turn: QuotedTurn) => `- ${formatDay(turn.at)}: ${formatQuote(turn)}`;
   let left = room;
   const chosen = turns.filter((turn) => {
-    const cost = lineOf(turn).length + 1;
+    const cost = formatLine(turn).length + 1;
     if (cost > left) return false;
     left -= cost;
     return true;
   });
-  return { heading: EARLIER_HEADING, lines: chosen.sort((a, b) => Date.parse(a.at) - Date.parse(b.at)).map(lineOf) };
+  return {
+    heading: EARLIER_HEADING,
+    lines: chosen.sort((a, b) => Date.parse(a.at) - Date.parse(b.at)).map(formatLine),
+  };
 }
 
 export function formatLeftOut(facts: number, prompts: number): string {

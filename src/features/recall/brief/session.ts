@@ -35,30 +35,17 @@ export function formatSessionLines({ request, plan, files }: SessionState): stri
   ].filter((line) => typeof line === 'string');
 }
 
-/** By id only: what was replaced must not be read as current. */
+/** Lists changes by id only, so that the model cannot mistake a replaced text for a current one. */
 export function formatChangeLines(changed: Fact[], since: string): string[] {
-  const line = (label: string, facts: Fact[]) => {
-    const ids = facts.slice(0, MAX_IDS).map(({ id, supersededBy }) => (supersededBy ? `${id} by ${supersededBy}` : id));
-    return facts.length > 0 ? [`- ${label}: ${ids.join(', ')}${facts.length > MAX_IDS ? ' and more' : ''}`] : [];
-  };
   const own = changed.filter(({ source }) => source.speaker === 'user');
-  const active = own.filter(({ status }) => status === 'active');
-  return [
-    ...line(
-      'New',
-      active.filter(({ source }) => source.at >= since),
-    ),
-    ...line(
-      'Confirmed or edited',
-      active.filter(({ source }) => source.at < since),
-    ),
-    ...line(
-      'Replaced',
-      own.filter(({ status }) => status === 'superseded'),
-    ),
-    ...line(
-      'Settled',
-      own.filter(({ status, kind }) => status === 'resolved' && kind !== 'task'),
-    ),
-  ];
+  const groups = {
+    New: own.filter(({ status, source }) => status === 'active' && source.at >= since),
+    'Confirmed or edited': own.filter(({ status, source }) => status === 'active' && source.at < since),
+    Replaced: own.filter(({ status }) => status === 'superseded'),
+    Settled: own.filter(({ status, kind }) => status === 'resolved' && kind !== 'task'),
+  };
+  return Object.entries(groups).flatMap(([label, facts]) => {
+    const ids = facts.slice(0, MAX_IDS).map(({ id, supersededBy }) => (supersededBy ? `${id} by ${supersededBy}` : id));
+    return facts.length > 0 ? `- ${label}: ${ids.join(', ')}${facts.length > MAX_IDS ? ' and more' : ''}` : [];
+  });
 }

@@ -40,26 +40,26 @@ export function chooseReminders({ sessionId, sentences, facts, blocking, shown, 
     .filter(({ id }) => shown.get(id) !== 'reminded')
     .map(({ id, facts: [locked, newer] }) => ({
       ids: [id, locked.id],
-      line: `${said(locked, 'locked this')}; ${quoteFact(newer, 120)} goes against it, and the user has not resolved that (tension ${id})`,
+      line: `${formatWhoSaid(locked, 'locked this')}; ${quoteFact(newer, 120)} goes against it, and the user has not resolved that (tension ${id})`,
     }));
   const isReversal = sentences.some((sentence) => sentence.has('reversal'));
   const due = facts.flatMap((fact) => {
     const label = LABELS[fact.kind];
-    const isCovered = shown.get(fact.id) === 'reminded' || tensions.some(({ ids }) => ids.includes(fact.id));
-    if (fact.source.speaker === 'agent' || isCovered || fact.guess) return [];
+    const isAlreadyReminded = shown.get(fact.id) === 'reminded' || tensions.some(({ ids }) => ids.includes(fact.id));
+    if (fact.source.speaker === 'agent' || isAlreadyReminded || fact.guess) return [];
     const isBinding = !['goal', 'task', 'exploration'].includes(fact.kind);
     // Someone who says that they have changed their mind needs no reminder of what they thought.
     if (fact.status !== 'active')
       return isReversal || !isBinding
         ? []
-        : [{ fact, against: true, line: `${said(fact, label)}; this prompt replaces it [${fact.id}]` }];
+        : [{ fact, against: true, line: `${formatWhoSaid(fact, label)}; this prompt replaces it [${fact.id}]` }];
     const position = parsePosition(fact);
     const against = isBinding && sentences.some((sentence) => goesAgainstFact(sentence, position));
-    // The model has read what was said in this session, and lacks only the id, which a question does not call for.
+    // The model knows this session's facts and needs only an id to replace one, which a question never does.
     const needingId =
       fact.source.sessionId === sessionId ? sentences.filter(({ isQuestion }) => !isQuestion) : sentences;
     const isDue = against || (!shown.has(fact.id) && needingId.some((sentence) => touchesFact(sentence, position)));
-    return isDue ? [{ fact, against, line: `${said(fact, label)} [${fact.id}]` }] : [];
+    return isDue ? [{ fact, against, line: `${formatWhoSaid(fact, label)} [${fact.id}]` }] : [];
   });
   const reminders = due.sort((a, b) => Number(b.against) - Number(a.against)).slice(0, Math.max(0, budget));
   return [...tensions, ...reminders.map(({ fact, line }) => ({ ids: [fact.id], line }))].slice(0, MAX_LINES);
@@ -69,6 +69,6 @@ export function formatReminders(reminders: Reminder[]): string {
   return reminders.map(({ line }) => `Forge: ${line}`).join('\n');
 }
 
-function said(fact: Fact, label: string): string {
+function formatWhoSaid(fact: Fact, label: string): string {
   return `on ${formatDay(fact.source.at)} ${nameSpeaker(fact, 'the user')} ${label}: ${quoteFact(fact, QUOTE_CHARACTERS)}`;
 }

@@ -4,27 +4,27 @@ import type { Sentence } from '../../../lib/language/sentence';
 import { extractTerms, findCommonTerms, measureCoverage } from '../../../lib/text/terms';
 import { dropEverydayUses, isUsedAsName } from './everyday-names';
 
-const ONLY_LOOKS = 'read look show explain open see check search grep find list review tell describe';
+const READING_VERBS = 'read look show explain open see check search grep find list review tell describe';
 
-/** It asks for what the fact refuses, or for a rival of what the fact chooses. */
+/** Whether the sentence asks for what the fact refuses, or for a rival of what it chooses. */
 export function goesAgainstFact(sentence: Sentence, fact: Position): boolean {
   if (findCommonTerms(sentence.terms, fact.terms).length === 0 && !sentence.hasTool()) return false;
   const refused = parsePosition({ kind: 'lesson', text: sentence.text }).opposes.flatMap(({ terms }) => terms);
-  if (!asksForSomething(sentence)) return fact.favours.some((thing) => turnsOn(sentence, thing, refused));
+  if (!asksForSomething(sentence)) return fact.favours.some((thing) => dropsChoice(sentence, thing, refused));
   const purpose = listPurposeTerms(fact);
   const isSamePurpose = purpose.length === 0 || measureCoverage(purpose, sentence.terms) >= 0.5;
   const wanted = fact.opposes.filter((thing) => findCommonTerms(listEssentialTerms(thing), refused).length === 0);
   return (
     wanted.some((thing) =>
-      thing.whole ? wantsThing(sentence, thing, fact, isSamePurpose) : wantsDeed(sentence, fact),
+      thing.whole ? asksForThing(sentence, thing, fact, isSamePurpose) : asksForAction(sentence, fact),
     ) ||
     fact.favours.some(
-      (thing) => turnsOn(sentence, thing, refused) || (isSamePurpose && wantsRival(sentence, thing, refused)),
+      (thing) => dropsChoice(sentence, thing, refused) || (isSamePurpose && asksForRival(sentence, thing, refused)),
     )
   );
 }
 
-/** It names the fact's tool or path, or shares most of its words. */
+/** Whether the sentence names the fact's tool or path, or shares most of its words. */
 export function touchesFact(sentence: Sentence, fact: Position): boolean {
   const terms = dropEverydayUses(
     sentence,
@@ -46,7 +46,7 @@ function asksForSomething(sentence: Sentence): boolean {
   return sentence.frames.length === 0 && !isRemark;
 }
 
-function wantsThing(sentence: Sentence, thing: Thing, fact: Position, isSamePurpose: boolean): boolean {
+function asksForThing(sentence: Sentence, thing: Thing, fact: Position, isSamePurpose: boolean): boolean {
   const removes = sentence.tokens.some(({ word }) => /^(?:remov|uninstall|delet|replac|rip)/.test(word));
   const isOutright = thing.names.length > 0 && fact.kind === 'rejection' && !fact.sentence.hasWord('for');
   return (
@@ -56,18 +56,18 @@ function wantsThing(sentence: Sentence, thing: Thing, fact: Position, isSamePurp
   );
 }
 
-function wantsDeed(sentence: Sentence, fact: Position): boolean {
-  if (touchesPath(sentence.terms, fact)) return !sentence.wordIs(sentence.frames[0]?.verb ?? 0, ONLY_LOOKS);
+function asksForAction(sentence: Sentence, fact: Position): boolean {
+  if (touchesPath(sentence.terms, fact)) return !sentence.wordIs(sentence.frames[0]?.verb ?? 0, READING_VERBS);
   return fact.terms.length > 1 && measureCoverage(fact.terms, sentence.terms) > 0.65;
 }
 
-/** It would drop or replace the chosen thing. */
-function turnsOn(sentence: Sentence, { whole, names }: Thing, refused: string[]): boolean {
+/** Whether the sentence drops or replaces the chosen thing. */
+function dropsChoice(sentence: Sentence, { whole, names }: Thing, refused: string[]): boolean {
   if (!whole || measureCoverage(names, dropEverydayUses(sentence, names)) < 1 || sentence.has('fault')) return false;
   return measureCoverage(names, refused) === 1 || sentence.hasWord('replace replacing');
 }
 
-function wantsRival(sentence: Sentence, { whole, names, technology }: Thing, refused: string[]): boolean {
+function asksForRival(sentence: Sentence, { whole, names, technology }: Thing, refused: string[]): boolean {
   if (!whole || !technology || measureCoverage(names, sentence.terms) === 1) return false;
   return sentence.tokens.some((_, index) => {
     const tool = sentence.toolAt(index);

@@ -8,7 +8,7 @@ import { chooseReminders, formatReminders, REMINDERS_PER_SESSION } from './choos
 
 const CANDIDATES = 5;
 
-/** What the model should hear along with this prompt, if anything. Call inside the write that recorded it. */
+/** The reminders that go with this prompt, which are then marked as given. Call inside the write that stored it. */
 export function takeReminders(db: Database, sessionId: string, { extraction, drafts }: StoredTurn): string {
   if (!extraction) return '';
   const { sentences } = extraction;
@@ -21,23 +21,16 @@ export function takeReminders(db: Database, sessionId: string, { extraction, dra
   const blocking = activeTensions(db, 'blocking', 3);
   if (facts.length + blocking.length === 0) return '';
 
+  const ids = [...facts, ...blocking].map(({ id }) => id);
   const reminders = chooseReminders({
     sessionId,
     sentences,
     facts,
     blocking,
-    shown: shownIn(
-      db,
-      sessionId,
-      [...facts, ...blocking].map(({ id }) => id),
-    ),
+    shown: shownIn(db, sessionId, ids),
     budget: REMINDERS_PER_SESSION - remindersGiven(db, sessionId),
   });
-  if (reminders.length > 0)
-    markReminded(
-      db,
-      sessionId,
-      reminders.flatMap(({ ids }) => ids),
-    );
+  const remindedIds = reminders.flatMap((reminder) => reminder.ids);
+  if (remindedIds.length > 0) markReminded(db, sessionId, remindedIds);
   return formatReminders(reminders);
 }
