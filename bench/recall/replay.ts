@@ -4,7 +4,7 @@ import { openDatabase } from '../../src/facts/open/database';
 import { redactAndCut } from '../../src/facts/privacy/storable';
 import { listFacts } from '../../src/facts/tables/facts';
 import { respondToPrompt } from '../../src/features/capture/capture';
-import { storeDelivery } from '../../src/features/capture/intake';
+import { storeDelivery } from '../../src/features/capture/store-delivery';
 import type { Model } from '../../src/features/model/ask';
 import { BATCH_TURNS, refineBatch } from '../../src/features/model/batch';
 import { listUnrefinedTurns } from '../../src/features/model/queue';

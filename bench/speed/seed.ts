@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { parseNotes } from '../../src/facts/notes/parse';
 import { openDatabase } from '../../src/facts/open/database';
 import { redactAndCut } from '../../src/facts/privacy/storable';
-import { storeDelivery } from '../../src/features/capture/intake';
+import { storeDelivery } from '../../src/features/capture/store-delivery';
 import { saveEdit } from '../../src/store/sessions';
 import { saveSighting } from '../../src/store/turns';
 

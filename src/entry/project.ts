@@ -1,6 +1,6 @@
 import { openStore } from '../facts/open/store';
 import { checkUnansweredPrompts } from '../features/capture/catch-up';
-import { storeWaitingDeliveries } from '../features/capture/intake';
+import { storeWaitingDeliveries } from '../features/capture/store-delivery';
 import { takeInSharedFacts } from '../features/sharing/take-in';
 import { requirePlace } from '../features/upgrade/place';
 import { asFault, type Fault } from '../store/faults';

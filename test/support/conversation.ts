@@ -4,7 +4,7 @@ import { parseNotes } from '../../src/facts/notes/parse';
 import { openDatabase } from '../../src/facts/open/database';
 import { redactAndCut } from '../../src/facts/privacy/storable';
 import { readFacts, readTensions } from '../../src/features/browse/read';
-import { storeDelivery } from '../../src/features/capture/intake';
+import { storeDelivery } from '../../src/features/capture/store-delivery';
 import { exportLog } from '../../src/features/export/export';
 import { buildBrief, markBriefShown } from '../../src/features/recall/recall';
 import { takeReminders } from '../../src/features/recall/reminders/remind';

@@ -1,4 +1,4 @@
-import { formatRefusal } from '../../features/capture/note-replies';
+import { formatRefusal } from '../../features/capture/note-messages';
 import { applyReview, formatBatch, openReviewBatch } from '../../features/review/backlog';
 import { Refusal } from '../../lib/errors';
 import { decodeText } from '../../lib/text/decode';

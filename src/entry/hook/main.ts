@@ -8,7 +8,7 @@ import { currentHost } from '../../hosts/hosts';
 import type { HookPayload } from '../../hosts/payload';
 import { MAX_STRING_BYTES } from '../../lib/files/clipper';
 import { describeError } from '../../store/describe-error';
-import { saveLastError } from '../../workspace/health';
+import { saveLastError } from '../../workspace/error-notices';
 import { findRefusedMemory } from '../../workspace/locate';
 import { atOneMoment } from '../../workspace/open';
 import { readState } from '../../workspace/state';

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import type { Database } from '../../store/database';
 import { asFault, Fault } from '../../store/faults';
-import { saveLastError } from '../../workspace/health';
+import { saveLastError } from '../../workspace/error-notices';
 import { nameInMemory, type Place } from '../../workspace/locate';
 import { databaseFile, type Project, repairFile } from '../../workspace/open';
 import { openDatabase } from './database';

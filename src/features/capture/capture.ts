@@ -19,8 +19,8 @@ import type { Project } from '../../workspace/open';
 import { takeReminders } from '../recall/reminders/remind';
 import { catchUpOnTranscript, checkUnansweredPrompts } from './catch-up';
 import { inheritDisabledTimes } from './disabled';
-import { storeDelivery, storeWaitingDeliveries } from './intake';
-import { requestNotes, takeNoteReceipts } from './note-replies';
+import { requestNotes, takeNoteReceipts } from './note-messages';
+import { storeDelivery, storeWaitingDeliveries } from './store-delivery';
 import { type Delivery, queueDelivery } from './waiting';
 
 const PARENT_CANDIDATES = 200;

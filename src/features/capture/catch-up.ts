@@ -15,7 +15,7 @@ import {
 } from '../../store/sessions';
 import type { Project } from '../../workspace/open';
 import { makeDisabledTest } from './disabled';
-import { storeEntry } from './entries';
+import { storeEntry } from './store-entry';
 import type { Delivery } from './waiting';
 
 // Small enough that other sessions never wait long for the lock.

@@ -1,6 +1,6 @@
 import { canShowNotice } from '../../hosts/hook-output';
 import { asFault } from '../../store/faults';
-import { formatFaultNotice, isFirstReport, saveLastError } from '../../workspace/health';
+import { formatFaultNotice, isFirstReport, saveLastError } from '../../workspace/error-notices';
 import type { Place } from '../../workspace/locate';
 import { type Delivery, queueDelivery } from './waiting';
 

@@ -31,7 +31,7 @@ import { readState } from '../../workspace/state';
 import { type Change, summariseChange } from '../edit/by-user';
 import { buildBrief, markBriefShown } from '../recall/recall';
 import { takeReminders } from '../recall/reminders/remind';
-import { takeRefusalNotice } from './note-replies';
+import { takeRefusalNotice } from './note-messages';
 
 const RECENT_PROMPTS = 50;
 const MATCHES = 5;

@@ -24,7 +24,7 @@ import {
 import { nameOf, type Project } from '../../workspace/open';
 import { planRuntimeInstall, storeFormatOf } from '../../workspace/runtime';
 import { readState, updateState } from '../../workspace/state';
-import { storeWaitingDeliveries } from '../capture/intake';
+import { storeWaitingDeliveries } from '../capture/store-delivery';
 import { listWaitingFiles } from '../capture/waiting';
 import { describeModelStatus } from '../model/status';
 import { describeNoteTaking } from '../review/status';

@@ -10,7 +10,7 @@ import { Refusal } from '../../lib/errors';
 import type { Database } from '../../store/database';
 import { FORMAT_VERSION } from '../../store/schema';
 import type { Project } from '../../workspace/open';
-import { storeWaitingDeliveries } from '../capture/intake';
+import { storeWaitingDeliveries } from '../capture/store-delivery';
 import { listCheckouts } from './discover';
 import { Restorer, readExportLines } from './restore';
 import type { Source } from './sources';

@@ -32,10 +32,10 @@ import {
 import { nameOf, type Project } from '../../workspace/open';
 import { setRefinementState } from '../model/queue';
 import { applyImportedPurges, type ExportContents } from '../purge/imported';
+import { ConcurrentFacts } from './concurrent-facts';
+import { type ExportLine, parseExportLine } from './export-schema';
 import { readWholeLines } from './lines';
 import { upholdLocks } from './locks';
-import { ConcurrentFacts } from './meetings';
-import { type ExportLine, parseExportLine } from './records';
 import type { ExportFile } from './sources';
 import type { Tally } from './tally';
 

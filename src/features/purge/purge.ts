@@ -7,7 +7,7 @@ import { Refusal } from '../../lib/errors';
 import { listFileNames } from '../../lib/files/files';
 import { nameInMemory, waitingFolders } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
-import { storeWaitingDeliveries } from '../capture/intake';
+import { storeWaitingDeliveries } from '../capture/store-delivery';
 import { DAMAGED_PREFIX } from '../doctor/repair';
 import { rollBackInterruptedPasses } from '../skills/applying/passes';
 import { erasePlanned } from './erase';

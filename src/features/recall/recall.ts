@@ -21,9 +21,9 @@ import {
   PART_LIMIT,
   SUBAGENT_KINDS,
 } from './brief/brief';
+import { mergeIdenticalFacts } from './brief/identical-facts';
 import { dropOutdatedPlanLines } from './brief/plan';
 import { describeCurrentRequest } from './brief/session';
-import { mergeIdenticalFacts } from './brief/shared';
 import { findEarlierTurns, readSessionRecord } from './quotes';
 
 const RECENT_CHANGES = 60;

@@ -20,7 +20,7 @@ import { countUnreadTurns, listUnreadTurns } from '../../store/ranked-turns';
 import type { Turn } from '../../store/turn';
 import { turnByKey } from '../../store/turns';
 import type { Project } from '../../workspace/open';
-import { makeLateFactUpdater } from '../import/hindsight';
+import { makeLateFactUpdater } from '../import/late-facts';
 import { formatQuote } from '../recall/brief/record';
 
 const BATCH = { turns: 40, characters: 14_000, turnCharacters: 4000, facts: 30 };

@@ -5,7 +5,7 @@ import type { Database } from '../../store/database';
 import { FORMAT_VERSION } from '../../store/schema';
 import type { Place } from '../../workspace/locate';
 import { exportLog } from '../export/export';
-import { parseExportLine } from '../import/records';
+import { parseExportLine } from '../import/export-schema';
 import { Restorer } from '../import/restore';
 import { Tally } from '../import/tally';
 

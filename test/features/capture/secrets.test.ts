@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
 import { openDatabase } from '../../../src/facts/open/database';
-import { storeEntry } from '../../../src/features/capture/entries';
+import { storeEntry } from '../../../src/features/capture/store-entry';
 import { exportLog } from '../../../src/features/export/export';
 import { allTurns } from '../../../src/store/turns';
 import {

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { withdrawTurn } from '../../../src/facts/turns/authorship';
-import { storeEntry } from '../../../src/features/capture/entries';
+import { storeEntry } from '../../../src/features/capture/store-entry';
 import {
   addUserTurn,
   answerTension,

@@ -3,7 +3,7 @@ import { digestTurn, digestWording } from '../../../src/facts/privacy/purge-dige
 import { savePurgeMarker } from '../../../src/facts/tables/purges';
 import { readLog } from '../../../src/features/browse/read';
 import { exportLog } from '../../../src/features/export/export';
-import { parseExportLine } from '../../../src/features/import/records';
+import { parseExportLine } from '../../../src/features/import/export-schema';
 import { Restorer } from '../../../src/features/import/restore';
 import { Tally } from '../../../src/features/import/tally';
 import { purgeMemory } from '../../../src/features/purge/purge';

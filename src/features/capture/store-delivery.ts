@@ -9,7 +9,7 @@ import { saveSecretMarks } from '../../store/secrets';
 import { closeSession, touchSession } from '../../store/sessions';
 import { findTurnsWithSameText, latestTurn } from '../../store/turns';
 import type { Project } from '../../workspace/open';
-import { countAsSecondPrompt } from './entries';
+import { countAsSecondPrompt } from './store-entry';
 import { type Delivery, deleteWaitingFiles, listWaitingFiles, readDelivery } from './waiting';
 
 const FILES_PER_TRANSACTION = 50;
