@@ -16,11 +16,6 @@ export function repairFile(place: Place): string {
   return join(place.folder, 'forge.db.repair');
 }
 
-/** Every read in `work` sees the same state, whatever hooks write meanwhile. */
-export function atOneMoment<Result>({ db }: Project, work: () => Result): Result {
-  return db.read(work);
-}
-
 export function nameOf(project: Project): string {
   return projectName(project.db) ?? basename(project.root);
 }

@@ -1,7 +1,6 @@
 import { Option } from 'commander';
 import { LIMITS, type Occasion } from '../../features/recall/brief/brief';
 import { briefLimitOf, previewBrief } from '../../features/recall/recall';
-import { atOneMoment } from '../../workspace/open';
 import { addCommand, type ForgeCommand } from './command';
 import { type CommonOptions, colours, print, printResult } from './output';
 
@@ -9,7 +8,7 @@ export function addBriefCommand(program: ForgeCommand): void {
   addCommand(program, 'brief', 'show the brief exactly as the model gets it')
     .addOption(new Option('--for <occasion>', 'which brief').choices(Object.keys(LIMITS)).default('start'))
     .actionInProject((project, options: CommonOptions & { for: Occasion }) => {
-      const brief = atOneMoment(project, () => previewBrief(project, options.for));
+      const brief = project.db.read(() => previewBrief(project, options.for));
       const formatLines = () =>
         brief.text.split('\n').map((line) => (line.startsWith('#') ? colours.bold(line) : line));
       if (options.json || brief.text)

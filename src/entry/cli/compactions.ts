@@ -1,6 +1,5 @@
 import { type Compaction, listCompactions, type NamedFact } from '../../features/compactions/compactions';
 import { formatCount, formatLocalTime, shorten, toOneLine } from '../../lib/text/display';
-import { atOneMoment } from '../../workspace/open';
 import { addCommand, type ForgeCommand } from './command';
 import { createLimitOption } from './options';
 import { type CommonOptions, colours, printResult, withEmptyMessage } from './output';
@@ -9,7 +8,7 @@ export function addCompactionsCommand(program: ForgeCommand): void {
   addCommand(program, 'compactions', 'show what each summary kept and dropped, and what Forge restored')
     .addOption(createLimitOption(undefined))
     .actionInProject((project, options: CommonOptions & { limit?: number }) => {
-      const found = atOneMoment(project, () => listCompactions(project)).slice(-(options.limit ?? 0));
+      const found = project.db.read(() => listCompactions(project)).slice(-(options.limit ?? 0));
       printResult(options, found, () =>
         withEmptyMessage(found.flatMap(formatCompaction).slice(1), 'No compaction yet.'),
       );

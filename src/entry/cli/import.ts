@@ -3,10 +3,10 @@ import { KINDS } from '../../facts/facts';
 import { findPastTranscripts, transcriptFolders } from '../../features/import/discover';
 import { type ImportReport, importSources, sumBytes } from '../../features/import/import';
 import { findSources, type Source } from '../../features/import/sources';
-import { countBacklog } from '../../features/review/status';
 import { Refusal } from '../../lib/errors';
 import { capitalise, formatCount, toOneLine } from '../../lib/text/display';
 import { explainError } from '../../store/faults';
+import { countUnreadTurns } from '../../store/ranked-turns';
 import type { Place } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
 import { inProject } from './command';
@@ -50,7 +50,7 @@ export async function offerImport(place: Place, options: CommonOptions): Promise
 }
 
 function suggestReview(project: Project): string[] {
-  const unread = countBacklog(project);
+  const unread = countUnreadTurns(project.db);
   if (unread === 0) return [];
   return [
     `The next step is /forge review, in Claude Code: the agent reads ${formatCount(unread, 'past prompt')}, and notes what should last.`,

@@ -1,7 +1,7 @@
 import { createColors } from 'picocolors';
 import type { Fact } from '../../facts/facts';
 import { listFactDetails } from '../../facts/format';
-import type { Change } from '../../features/edit/by-user';
+import type { Change } from '../../features/edit/change';
 import { toOneLine, toTerminalSafeJson } from '../../lib/text/display';
 
 export const colours = createColors(

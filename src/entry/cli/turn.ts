@@ -1,4 +1,5 @@
-import { addUserTurn, type Change, summariseChange } from '../../features/edit/by-user';
+import { addUserTurn } from '../../features/edit/by-user';
+import { type Change, summariseChange } from '../../features/edit/change';
 import { readChosenProvider } from '../../features/model/consent';
 import type { Project } from '../../workspace/open';
 import { addCommand, type ForgeCommand } from './command';

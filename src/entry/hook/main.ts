@@ -10,7 +10,6 @@ import { MAX_STRING_BYTES } from '../../lib/files/clipper';
 import { describeError } from '../../store/describe-error';
 import { saveLastError } from '../../workspace/error-notices';
 import { findRefusedMemory } from '../../workspace/locate';
-import { atOneMoment } from '../../workspace/open';
 import { readState } from '../../workspace/state';
 import { withProject } from '../project';
 import { handleCapture, handleGuard, handleRecall } from './events';
@@ -92,7 +91,7 @@ function runByHand(): string {
   try {
     return withProject(process.cwd(), printError, (project) => {
       if (command === 'end-session') return endLatestSession(project) ? 'Session closed.\n' : 'No session is open.\n';
-      const brief = atOneMoment(project, () => previewBrief(project, 'compaction'));
+      const brief = project.db.read(() => previewBrief(project, 'compaction'));
       const text = process.argv.includes('--part') ? (brief.parts[part - 1] ?? '') : brief.text;
       return text && `${text}\n`;
     });

@@ -3,7 +3,6 @@ import { version } from '../../../package.json';
 import { identifyCaller } from '../../hosts/hosts';
 import { hasDuplicateServer } from '../../hosts/setups';
 import { describeError } from '../../store/describe-error';
-import { atOneMoment } from '../../workspace/open';
 import { type Context, inProject, NoProject } from './context';
 import { RESOURCES, type Resource } from './resources';
 import type { Tool } from './tools';
@@ -52,7 +51,7 @@ export function createServer(
 
 function readResource({ mimeType, read }: Resource, context: Context): string {
   try {
-    return inProject(context, (project) => atOneMoment(project, () => read(project)));
+    return inProject(context, (project) => project.db.read(() => read(project)));
   } catch (error) {
     const message = `forge: ${describeError(error)}`;
     if (!(error instanceof NoProject)) throw new Error(message);

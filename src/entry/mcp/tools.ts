@@ -21,7 +21,7 @@ import { currentHost } from '../../hosts/hosts';
 import { Refusal } from '../../lib/errors';
 import { END_REASONS } from '../../store/turn';
 import { findPlace } from '../../workspace/locate';
-import { atOneMoment, nameOf } from '../../workspace/open';
+import { nameOf } from '../../workspace/open';
 import { type Context, inProject } from './context';
 import { takeWhileFitting, toChangeView, toFactView, toHitView, toReviewView } from './views';
 
@@ -60,7 +60,7 @@ const init = defineTool({
     if (!resumed) startMemory(cwd, projectName);
     return inProject(context, (project) => {
       if (!resumed) currentHost().saveRun?.(project);
-      const brief = atOneMoment(project, () => buildBrief(project, 'start')).text;
+      const brief = project.db.read(() => buildBrief(project, 'start')).text;
       return { project: nameOf(project), resumed, brief };
     });
   },

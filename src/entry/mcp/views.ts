@@ -1,7 +1,8 @@
 // What a model is shown of the memory: the fields that it can act on, at a bounded size.
+
 import type { Fact } from '../../facts/facts';
 import type { Harvested } from '../../facts/notes/harvest';
-import type { Change } from '../../features/edit/by-user';
+import type { Change } from '../../features/edit/change';
 import type { Hit } from '../../features/search/search';
 import { shorten } from '../../lib/text/display';
 

@@ -9,7 +9,7 @@ import { updateTask } from '../../features/edit/task';
 import { findLastUndoable, listRestoredTexts, undoChange } from '../../features/edit/undo';
 import { LIMITS, type Occasion } from '../../features/recall/brief/brief';
 import { Refusal } from '../../lib/errors';
-import { atOneMoment, type Project } from '../../workspace/open';
+import type { Project } from '../../workspace/open';
 import { readJsonBody, rejectRequest } from '../http/guards';
 import type { App } from '../http/server';
 import { withProject } from '../project';
@@ -32,7 +32,7 @@ export function addApiRoutes(app: App, cwd: string): void {
   const addQuery = <Query>(path: string, schema: z.ZodType<Query>, read: (project: Project, query: Query) => object) =>
     app.get(path, (context) => {
       const query = validateInput(schema, context.req.query());
-      return context.json(inProject(cwd, (project) => atOneMoment(project, () => read(project, query))));
+      return context.json(inProject(cwd, (project) => project.db.read(() => read(project, query))));
     });
   addQuery('/api/overview', z.object(), (project) => ({
     ...readOverview(project),

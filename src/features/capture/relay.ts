@@ -28,7 +28,7 @@ import { latestPrompts, latestTurn } from '../../store/turns';
 import { branchAt } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
 import { readState } from '../../workspace/state';
-import { type Change, summariseChange } from '../edit/by-user';
+import { type Change, summariseChange } from '../edit/change';
 import { buildBrief, markBriefShown } from '../recall/recall';
 import { takeReminders } from '../recall/reminders/remind';
 import { takeRefusalNotice } from './note-messages';

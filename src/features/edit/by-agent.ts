@@ -21,7 +21,7 @@ import type { Database } from '../../store/database';
 import { latestUserTurns } from '../../store/turns';
 import { branchAt } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
-import { type Change, commitChange, summariseChange, validateFactText } from './by-user';
+import { type Change, commitChange, summariseChange, validateFactText } from './change';
 
 const QUOTABLE_TURNS = 400;
 const RECENT_TURNS = 4;

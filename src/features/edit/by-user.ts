@@ -1,14 +1,14 @@
 import type { Amendment, Draft, MemoryEvent } from '../../facts/events';
 import { speaksOfChange } from '../../facts/extract/extract';
 import { inferKind, readKindFields } from '../../facts/extract/statement';
-import { type Fact, isApproved, type Kind, MAX_ENTERED_CHARACTERS, type Statement } from '../../facts/facts';
+import { type Fact, isApproved, type Kind, type Statement } from '../../facts/facts';
 import { normaliseId, requireActive, requireDecision, requireFact } from '../../facts/find';
 import { planRestorePredecessors } from '../../facts/history/predecessors';
 import { stampChange } from '../../facts/ids';
 import { makeStorable } from '../../facts/privacy/storable';
 import { appendEvents, eventsOfChange, hasImported, latestChange } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
-import { allTensions, type TensionInFull } from '../../facts/tables/tensions';
+import { allTensions } from '../../facts/tables/tensions';
 import { applyProposal, storeTurn } from '../../facts/turns/store-turn';
 import { Refusal } from '../../lib/errors';
 import { Sentence } from '../../lib/language/sentence';
@@ -16,49 +16,7 @@ import { toOneLine } from '../../lib/text/display';
 import type { Database } from '../../store/database';
 import { branchAt } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
-
-/** What a command did. */
-export interface Change {
-  /** The change's key in the log, if anything was written. */
-  id?: string;
-  /** Each fact that it touched, as it is now. */
-  facts: { event: Draft['type'] | 'unchanged'; fact: Fact }[];
-  tensions: TensionInFull[];
-  toApprove: Fact[];
-}
-
-/** Runs `decide` in a write transaction. It returns events to append, or the unchanged fact. */
-export function commitChange(project: Project, decide: () => Draft[] | Fact): Change {
-  return project.db.write(() => {
-    const { change, at } = stampChange();
-    const drafts = decide();
-    if (!Array.isArray(drafts)) return { facts: [{ event: 'unchanged', fact: drafts }], tensions: [], toApprove: [] };
-    appendEvents(project.db, change, at, drafts);
-    return { ...summariseChange(project, drafts, []), ...(drafts.length > 0 && { id: change }) };
-  });
-}
-
-export function summariseChange({ db }: Project, drafts: Draft[], toApprove: Fact[]): Change {
-  const facts = drafts.flatMap(({ type, subject }) => {
-    const fact = factById(db, subject);
-    return fact ? [{ event: type, fact }] : [];
-  });
-  const tensions =
-    facts.length < drafts.length
-      ? allTensions(db).filter(({ id }) => drafts.some(({ subject }) => subject === id))
-      : [];
-  return { facts, tensions, toApprove };
-}
-
-export function validateFactText(db: Database, text: string): string {
-  const safe = toOneLine(makeStorable(db, text));
-  if (!safe) throw new Refusal('there is no text to keep', 'Give a sentence, in quotation marks.');
-  if (safe.length <= MAX_ENTERED_CHARACTERS) return safe;
-  throw new Refusal(
-    `a fact holds at most ${MAX_ENTERED_CHARACTERS} characters, and this has ${safe.length}`,
-    'Shorten it, or give it to `forge turn`.',
-  );
-}
+import { type Change, commitChange, summariseChange, validateFactText } from './change';
 
 /** Stores text as if the user had typed it to the agent. */
 export function addUserTurn(project: Project, text: string): Change & { key: string } {

@@ -3,7 +3,7 @@ import type { TaskState } from '../../facts/facts';
 import { requireActive, requireFact } from '../../facts/find';
 import { Refusal } from '../../lib/errors';
 import type { Project } from '../../workspace/open';
-import { type Change, commitChange, validateFactText } from './by-user';
+import { type Change, commitChange, validateFactText } from './change';
 
 interface TaskUpdate extends Pick<Amendment, 'text' | 'priority' | 'due'> {
   state?: TaskState;

@@ -1,4 +1,5 @@
 // Undo for the web page. It names its change, because the latest one may by now be a running session's.
+
 import { describeEventType, type MemoryEvent } from '../../facts/events';
 import { eventsOfChange, historyOf } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
@@ -6,7 +7,7 @@ import { Refusal } from '../../lib/errors';
 import { toOneLine } from '../../lib/text/display';
 import type { Project } from '../../workspace/open';
 import type { Undoable } from '../browse/shapes';
-import { commitChange } from './by-user';
+import { commitChange } from './change';
 
 /** The last of these changes that has not been undone or purged. */
 export function findLastUndoable(project: Project, changes: string[]): Undoable | undefined {

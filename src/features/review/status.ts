@@ -11,7 +11,7 @@ const LONG_SILENCE = 50;
 /** One line by which a user can tell whether the agent is writing notes. */
 export function describeNoteTaking(project: Project): string {
   const { asked, kept, refused, askedSinceLastNote } = countNotes(project.db);
-  const [unread, guesses] = [countBacklog(project), countGuesses(project.db)];
+  const [unread, guesses] = [countUnreadTurns(project.db), countGuesses(project.db)];
   const isOff = readState(project)?.notes === false;
   return [
     `${formatCount(asked, 'prompt')} asked, ${formatCount(kept, 'note')} kept, ${refused} refused`,
@@ -22,9 +22,4 @@ export function describeNoteTaking(project: Project): string {
   ]
     .filter(Boolean)
     .join('; ');
-}
-
-/** The prompts that no model has read. */
-export function countBacklog({ db }: Project): number {
-  return countUnreadTurns(db);
 }
