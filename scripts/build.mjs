@@ -63,11 +63,12 @@ const builds = await Promise.all([
   }),
 ]);
 
-// These two are run by src/entry/load. esbuild leaves patterns as they are, and one wide character doubles the size of a whole script in memory.
+// src/entry/load runs these two. esbuild leaves non-ASCII characters in regular expressions, and one of them would
+// double the script's size in memory.
 for (const file of ['hook.cjs', 'read.cjs'].map((name) => join(root, 'dist', name))) {
   const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
   const code = readFileSync(file, 'utf8').replace(/[\x80-\uffff]/g, escaped);
-  writeFileSync(file, `(function(require,__dirname,__filename){${code}\n})`);
+  writeFileSync(file, `(function(require,__dirname,__filename,setKindOfRun){${code}\n})`);
 }
 
 const bundled = new Set(

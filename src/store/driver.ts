@@ -32,7 +32,7 @@ export interface Driver {
 let loaded: Driver | undefined;
 
 export function loadDriver(): Driver {
-  loaded ??= nativeDriver() ?? builtInDriver();
+  loaded ??= loadNativeDriver() ?? loadBuiltInDriver();
   if (!loaded) throw new Fault('no-driver');
   return loaded;
 }
@@ -51,7 +51,7 @@ export function findNativeBinary(): string | undefined {
   }
 }
 
-function nativeDriver(): Driver | undefined {
+function loadNativeDriver(): Driver | undefined {
   const nativeBinding = findNativeBinary();
   if (!nativeBinding) return undefined;
   return {
@@ -62,10 +62,8 @@ function nativeDriver(): Driver | undefined {
   };
 }
 
-function builtInDriver(): Driver | undefined {
-  // Node warns that the module is experimental, and the client would show that after every prompt.
-  const { emitWarning } = process;
-  process.emitWarning = () => {};
+function loadBuiltInDriver(): Driver | undefined {
+  hideSqliteWarning();
   try {
     const { DatabaseSync } = require('node:sqlite') as {
       DatabaseSync: new (file: string, options?: { readOnly: boolean }) => Connection;
@@ -81,7 +79,14 @@ function builtInDriver(): Driver | undefined {
     };
   } catch {
     return undefined;
-  } finally {
-    process.emitWarning = emitWarning;
   }
+}
+
+/** Node warns that node:sqlite is experimental, and the host would show that after every prompt. Other warnings pass. */
+function hideSqliteWarning(): void {
+  const listeners = process.listeners('warning');
+  process.removeAllListeners('warning').on('warning', (warning) => {
+    if (warning.name === 'ExperimentalWarning' && warning.message.includes('SQLite')) return;
+    for (const listener of listeners) listener(warning);
+  });
 }

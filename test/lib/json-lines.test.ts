@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
-import { readNewLines } from '../../src/lib/files/json-lines';
+import { readAllLines, readNewLines } from '../../src/lib/files/json-lines';
 import { put } from '../support/files.mjs';
 
 const folder = mkdtempSync(join(tmpdir(), 'forge-lines-'));
@@ -49,4 +49,25 @@ test('starts again in a file that has shrunk', () => {
 
 test('finds nothing in a missing file or a folder', () => {
   expect([...textsOf(join(folder, 'missing')), ...textsOf(folder)]).toEqual([]);
+});
+
+const ENCODINGS = {
+  'UTF-8 with a BOM': (text) => Buffer.from(`\ufeff${text}`),
+  'UTF-16 LE': (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
+  'UTF-16 BE': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
+};
+
+test.each(Object.entries(ENCODINGS))('reads %s with any line end, and the words beside large images', (_, encode) => {
+  const image = Buffer.alloc(4e6, 'image').toString('base64');
+  const rows = [{ text: 'café 😀 ਊ' }, { images: [image, image], text: 'Like this.' }, { text: 'é'.repeat(300_000) }];
+  for (const end of ['\n', '\r\n', '\r']) {
+    const file = put(folder, 'saved.jsonl', encode(rows.map((row) => JSON.stringify(row)).join(end)));
+    const read = [...readAllLines(file)].map(({ text }) => JSON.parse(text.trim()).text);
+    expect(read).toEqual(rows.map(({ text }) => text));
+  }
+});
+
+test('a bad byte costs only its own character', () => {
+  const bytes = Buffer.concat([Buffer.from('{"a":"café '), Buffer.from([0xff]), Buffer.from(' 😀"}\n')]);
+  expect(textsOf(put(folder, 'bad.jsonl', bytes))).toEqual(['{"a":"café \ufffd 😀"}']);
 });

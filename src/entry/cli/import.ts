@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { KINDS } from '../../facts/facts';
 import { findPastTranscripts, transcriptFolders } from '../../features/import/discover';
 import { type ImportReport, importSources, sumBytes } from '../../features/import/import';
@@ -58,8 +57,6 @@ function suggestReview(project: Project): string[] {
 }
 
 function importWithProgress(project: Project, sources: Source[]): Promise<ImportReport> {
-  // Nearly all that is read becomes garbage at once, and by default V8 lets the heap grow to four times its live size.
-  setFlagsFromString('--heap-growing-percent=30');
   const total = sumBytes(sources);
   if (total === 0) return importSources(project, sources, () => {});
   const steps = process.stderr.isTTY ? 200 : 10;

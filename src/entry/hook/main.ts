@@ -6,14 +6,13 @@ import { findAndUpgradePlace, takeMoveNotice } from '../../features/upgrade/plac
 import { addNotices, canShowNotice, type HookResult } from '../../hosts/hook-output';
 import { currentHost } from '../../hosts/hosts';
 import type { HookPayload } from '../../hosts/payload';
-import { MAX_STRING_BYTES } from '../../lib/files/clipper';
 import { describeError } from '../../store/describe-error';
 import { saveLastError } from '../../workspace/error-notices';
 import { findRefusedMemory } from '../../workspace/locate';
 import { readState } from '../../workspace/state';
 import { withProject } from '../project';
 import { handleCapture, handleGuard, handleRecall } from './events';
-import { type Input, readInput } from './input';
+import { readInput } from './input';
 
 const MAX_PATH_CHARACTERS = 4096;
 
@@ -31,16 +30,17 @@ readInput()
   .then(exitSuccessfully, exitSuccessfully);
 
 /** The mark keeps a later hook or import from reading this run's turns in the transcript. */
-function markRunAsDisabled({ json }: Input): string {
+function markRunAsDisabled(json: string | undefined): string {
   const payload = host.parsePayload(json ?? '');
   if (payload?.sessionId && payload.transcript && command !== 'guard')
     markDisabled(payload.sessionId, payload.speech?.kind === 'prompt' ? payload.promptId : null);
   return '';
 }
 
-function runHook({ json, wasCut }: Input): string {
+function runHook(json: string | undefined): string {
   if (json?.trim() === '') return runByHand();
   const payload = host.parsePayload(json ?? '');
+  setKindOfRun(`${payload?.event} ${payload?.source} ${part}`);
   // Finding the project checks every folder above cwd, which would take too long for an impossibly long path.
   if (payload?.cwd && payload.cwd.length > MAX_PATH_CHARACTERS) payload.cwd = undefined;
   const start = (host.projectFolder?.() ?? payload?.cwd) || process.cwd();
@@ -68,8 +68,7 @@ function runHook({ json, wasCut }: Input): string {
     return host.formatOutput(event, addMoveNotice(handleRecall(host, place, sessionPayload, event, part)));
   if (!payload.sessionId && !payload.speech) return '';
   const result = addMoveNotice(handleCapture(host, place, sessionPayload, event));
-  const cutNotice = `Forge read only the first ${MAX_STRING_BYTES / 1e6} MB of this prompt.`;
-  return host.formatOutput(event, wasCut && event === 'UserPromptSubmit' ? addNotices(result, cutNotice) : result);
+  return host.formatOutput(event, result);
 }
 
 /** Says why Forge does not use the memory that it found, but only when a session starts. */

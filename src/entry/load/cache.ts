@@ -3,38 +3,47 @@ import { dirname, join } from 'node:path';
 import { listFileNames } from '../../lib/files/files';
 import { homeFolder } from '../../workspace/locate';
 
-// V8 checks only the length of the source, and may crash on damaged data. So a file holds the data twice and
-// then the source: comparing bytes is far quicker than loading a hash function.
+// V8 checks only the length of the source, and may crash on damaged code. So a cache file holds a line of JSON,
+// the code twice, and then the source: comparing bytes is far quicker than loading a hash function.
 
 const KEEP_MS = 30 * 86_400_000;
 
-function cacheFile(name: string, source: Buffer): string {
+interface Cache {
+  code: Buffer;
+  /** How many runs of each kind have added to the code. */
+  runs: Record<string, number>;
+}
+
+function cachePath(name: string, source: Buffer): string {
   return join(homeFolder(), '.forge', 'cache', `${name}-${source.length}-${process.version}-${process.arch}`);
 }
 
-/** The compiled form of exactly this source, if there is a sound one. */
-export function readCache(name: string, source: Buffer): Buffer | undefined {
+/** Undefined unless the cache is undamaged and was made from exactly this source. */
+export function readCache(name: string, source: Buffer): Cache | undefined {
   try {
-    const stored = readFileSync(cacheFile(name, source));
-    const size = (stored.length - source.length) / 2;
-    const [data, copy] = [stored.subarray(0, size), stored.subarray(size, 2 * size)];
-    return size > 0 && source.equals(stored.subarray(2 * size)) && data.equals(copy) ? data : undefined;
+    const file = readFileSync(cachePath(name, source));
+    const headerBytes = file.indexOf('\n') + 1;
+    const body = file.subarray(headerBytes);
+    const size = (body.length - source.length) / 2;
+    const [code, copy] = [body.subarray(0, size), body.subarray(size, 2 * size)];
+    const isIntact = size > 0 && source.equals(body.subarray(2 * size)) && code.equals(copy);
+    return isIntact ? { code, runs: JSON.parse(file.toString('utf8', 0, headerBytes)) } : undefined;
   } catch {
     return undefined;
   }
 }
 
-/** Never throws. Writes only where init has made ~/.forge, and compiles only once it knows that it can write. */
-export function writeCache(name: string, source: Buffer, compile: () => Buffer): void {
+/** Never throws. Writes only where init has made ~/.forge, and calls `makeCache` only once it knows that it can write. */
+export function writeCache(name: string, source: Buffer, makeCache: () => Cache): void {
   try {
-    const file = cacheFile(name, source);
+    const file = cachePath(name, source);
     const folder = dirname(file);
     if (!existsSync(folder)) mkdirSync(folder, { mode: 0o700 });
     const temporary = `${file}.${process.pid}.tmp`;
     try {
       writeFileSync(temporary, '\0');
-      const data = compile();
-      writeFileSync(temporary, Buffer.concat([data, data, source]));
+      const { code, runs } = makeCache();
+      writeFileSync(temporary, Buffer.concat([Buffer.from(`${JSON.stringify(runs)}\n`), code, code, source]));
       renameSync(temporary, file);
     } finally {
       rmSync(temporary, { force: true });
@@ -43,6 +52,6 @@ export function writeCache(name: string, source: Buffer, compile: () => Buffer):
       if (Date.now() - statSync(other).mtimeMs > KEEP_MS) rmSync(other);
     }
   } catch {
-    // The next run is as slow as this one, and no less right.
+    // Without a cache the next run is only slower.
   }
 }

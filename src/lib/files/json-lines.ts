@@ -1,68 +1,49 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
-import { decodeLossily, encodingOf } from '../text/decode';
+import { encodingOf } from '../text/decode';
 import { fingerprint } from '../text/hash';
-import { JsonClipper } from './clipper';
+import { MAX_JSON_BYTES, parseObject } from '../text/json';
 
 const CHUNK_BYTES = 256 * 1024;
+const FINGERPRINTED_BYTES = 4096;
 const LF = 0x0a;
 const CR = 0x0d;
-const FINGERPRINTED_BYTES = 4096;
 
 export interface Line {
-  /** Undefined if the line is too large to read. */
+  /** Undefined if the line is too large or unfinished. A byte that does not decode becomes U+FFFD. */
   text: string | undefined;
   /** The offset of the next line. */
   end: number;
+  /** It is the last line, and is only half written. */
+  isUnfinished?: true;
 }
 
-/** The JSON lines from `offset` on, in bounded memory. A half-written last line is left for the next time. */
+/** The lines from `offset` on of a UTF-8 file that is still being written. A half-written one is left for the next call. */
 export function* readNewLines(file: string, offset: number): Generator<Line> {
   const descriptor = openRegularFile(file);
   if (descriptor === undefined) return;
   try {
-    const { size } = fstatSync(descriptor);
-    const buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES);
-    let clipper: JsonClipper | undefined;
-    let inLongLine = false;
     // A file that has shrunk was replaced, so it is read from its start.
-    for (let position = offset > size ? 0 : offset; position < size; ) {
-      const chunk = buffer.subarray(0, readSync(descriptor, buffer, 0, CHUNK_BYTES, position));
-      if (chunk.length === 0) return;
-      let start = 0;
-      for (const stop of lineEndsIn(chunk)) {
-        if (inLongLine) clipper?.push(chunk.subarray(0, stop));
-        yield { text: inLongLine ? clipper?.take() : textOf(chunk.subarray(start, stop)), end: position + stop + 1 };
-        inLongLine = false;
-        start = stop + 1;
-      }
-      if (start === 0) {
-        clipper ??= new JsonClipper();
-        clipper.push(chunk);
-        inLongLine = true;
-      }
-      position += start || chunk.length;
-    }
-    if (inLongLine && clipper?.finished) yield { text: clipper.take(), end: size };
+    const start = offset > fstatSync(descriptor).size ? 0 : offset;
+    for (const line of splitLines(readChunks(descriptor, start), start)) if (!line.isUnfinished) yield line;
   } finally {
     closeSync(descriptor);
   }
 }
 
-/** Where the lines end: at LF, or at a CR that no LF follows. JSON has neither inside a string. */
-function* lineEndsIn(chunk: Buffer): Generator<number> {
-  let [lf, cr] = [chunk.indexOf(LF), chunk.indexOf(CR)];
-  while (lf >= 0 || cr >= 0) {
-    if (cr >= 0 && (lf < 0 || cr < lf)) {
-      if (lf !== cr + 1) yield cr;
-      cr = chunk.indexOf(CR, cr + 1);
-    } else {
-      yield lf;
-      lf = chunk.indexOf(LF, lf + 1);
-    }
+/** Every line of a file in UTF-8 or, with a byte order mark, UTF-16. Offsets count UTF-8 bytes. */
+export function* readAllLines(file: string): Generator<Line> {
+  const descriptor = openSync(file, 'r');
+  try {
+    const mark = Buffer.alloc(2);
+    readSync(descriptor, mark, 0, mark.length, 0);
+    const encoding = encodingOf(mark);
+    yield* splitLines(encoding === 'utf-8' ? readChunks(descriptor, 0) : readChunksAsUtf8(descriptor, encoding), 0);
+  } finally {
+    closeSync(descriptor);
   }
 }
 
-/** Of the bytes just before `offset`. It changes when anything up to there is cut out. */
+/** Changes when anything before `offset` is cut out of the file. */
 export function fingerprintBytesBefore(file: string, offset: number): string {
   const descriptor = openRegularFile(file);
   if (descriptor === undefined) return '';
@@ -75,51 +56,73 @@ export function fingerprintBytesBefore(file: string, offset: number): string {
   }
 }
 
-/** An editor may have saved the file in Windows' own encoding. */
-function textOf(line: Buffer): string {
-  const text = line.toString();
-  return text.includes('\ufffd') ? decodeLossily(line) : text;
-}
-
-/** The lines of a file that may have been saved in UTF-16, with a half-written last one marked as such. */
-export function* readAllLines(file: string): Generator<Line & { isUnfinished?: true }> {
-  const descriptor = openSync(file, 'r');
-  try {
-    const mark = Buffer.alloc(2);
-    readSync(descriptor, mark, 0, mark.length, 0);
-    if (encodingOf(mark) !== 'utf-8') return yield* wideLines(descriptor, new TextDecoder(encodingOf(mark)));
-    const { size } = fstatSync(descriptor);
-    let end = 0;
-    for (const line of readNewLines(file, 0)) {
-      end = line.end;
-      yield line;
-    }
-    if (end < size) yield { text: undefined, end: size, isUnfinished: true };
-  } finally {
-    closeSync(descriptor);
+/** Each chunk overwrites the one before it. */
+function* readChunks(descriptor: number, start: number, chunkBytes = CHUNK_BYTES): Generator<Buffer> {
+  const buffer = Buffer.allocUnsafeSlow(chunkBytes);
+  for (let position = start; ; ) {
+    const length = readSync(descriptor, buffer, 0, chunkBytes, position);
+    if (length === 0) return;
+    position += length;
+    yield buffer.subarray(0, length);
   }
 }
 
-/** Offsets are those that the lines would have in UTF-8. */
-function* wideLines(
-  descriptor: number,
-  decoder: InstanceType<typeof TextDecoder>,
-): Generator<Line & { isUnfinished?: true }> {
-  const buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES);
-  const clipper = new JsonClipper();
-  let [start, end] = [0, 0];
-  for (let length = readSync(descriptor, buffer); length > 0; length = readSync(descriptor, buffer)) {
-    for (const piece of decoder.decode(buffer.subarray(0, length), { stream: true }).split(/(?<=\n|\r(?!\n))/)) {
-      const bytes = Buffer.from(piece);
-      clipper.push(bytes);
-      end += bytes.length;
-      if (!/[\r\n]$/.test(piece)) continue;
-      yield { text: clipper.take(), end };
-      start = end;
+function* readChunksAsUtf8(descriptor: number, encoding: 'utf-16le' | 'utf-16be'): Generator<Buffer> {
+  const decoder = new TextDecoder(encoding);
+  for (const chunk of readChunks(descriptor, 0, 2 * CHUNK_BYTES))
+    yield Buffer.from(decoder.decode(chunk, { stream: true }));
+}
+
+function* splitLines(chunks: Iterable<Buffer>, offset: number): Generator<Line> {
+  // The part of a line that earlier chunks held. Bytes past the limit are counted and not kept.
+  let held: Buffer | undefined;
+  let heldBytes = 0;
+  const hold = (bytes: Buffer) => {
+    held ??= Buffer.allocUnsafeSlow(MAX_JSON_BYTES);
+    if (heldBytes < MAX_JSON_BYTES) bytes.copy(held, heldBytes);
+    heldBytes += bytes.length;
+  };
+  const finishLine = (rest: Buffer) => {
+    if (heldBytes === 0) return rest.toString();
+    hold(rest);
+    const text = heldBytes > MAX_JSON_BYTES ? undefined : held?.toString('utf8', 0, heldBytes);
+    heldBytes = 0;
+    return text;
+  };
+
+  let position = offset;
+  for (const chunk of chunks) {
+    let start = 0;
+    for (const stop of findLineEnds(chunk)) {
+      yield { text: finishLine(chunk.subarray(start, stop)), end: position + stop + 1 };
+      start = stop + 1;
+    }
+    const rest = chunk.subarray(start);
+    if (rest.length > 0 && heldBytes <= MAX_JSON_BYTES && !isInsideImage(rest)) hold(rest);
+    position += chunk.length;
+  }
+  if (heldBytes === 0) return;
+  const text = finishLine(Buffer.alloc(0));
+  yield parseObject(text ?? '') ? { text, end: position } : { text: undefined, end: position, isUnfinished: true };
+}
+
+/** A whole chunk of base64. Leaving it out keeps a prompt under the size limit, however large its pasted images are. */
+function isInsideImage(bytes: Buffer): boolean {
+  return bytes.length >= CHUNK_BYTES && !/[^A-Za-z\d+/]/.test(bytes.toString('latin1'));
+}
+
+/** A line ends at LF, or at a CR that no LF follows. JSON has neither inside a string. */
+function* findLineEnds(chunk: Buffer): Generator<number> {
+  let [lf, cr] = [chunk.indexOf(LF), chunk.indexOf(CR)];
+  while (lf >= 0 || cr >= 0) {
+    if (cr >= 0 && (lf < 0 || cr < lf)) {
+      if (lf !== cr + 1) yield cr;
+      cr = chunk.indexOf(CR, cr + 1);
+    } else {
+      yield lf;
+      lf = chunk.indexOf(LF, lf + 1);
     }
   }
-  if (end > start)
-    yield clipper.finished ? { text: clipper.take(), end } : { text: undefined, end, isUnfinished: true };
 }
 
 function openRegularFile(file: string): number | undefined {

@@ -1,10 +1,11 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: finding control characters is this file's job
-const ESCAPE_SEQUENCE = /\x1b(?:\[[0-9;?]{0,32}[@-~]|\][^\x07\x1b]{0,512}(?:\x07|\x1b\\))/g;
+import { stripVTControlCharacters } from 'node:util';
+
 const CONTROL = /[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
 /** What a terminal would show of the text, without acting on any of it. */
 export function stripControls(text: string): string {
-  return text.replace(ESCAPE_SEQUENCE, '').replace(CONTROL, '');
+  return hasControls(text) ? stripVTControlCharacters(text).replace(CONTROL, '') : text;
 }
 
 export function hasControls(text: string): boolean {

@@ -14,41 +14,40 @@ export interface Markdown {
 export function splitFrontMatter(text: string): { yaml: string; body: string } {
   if (text.includes('\0')) throw new Unreadable('it is not text; save it as UTF-8');
   const marker = CONFLICT_MARKER.exec(text);
-  if (marker) throw new Unreadable(`line ${text.slice(0, marker.index).split('\n').length} is a conflict marker`);
+  if (marker) throw new Unreadable(`line ${lineNumberAt(text, marker.index)} is a conflict marker`);
   const fenced = FENCED.exec(text);
   if (!fenced) throw new Unreadable('it does not start with front matter between two --- lines');
   return { yaml: fenced[1] ?? '', body: text.slice(fenced[0].length) };
 }
 
 export function parseMarkdown(text: string): Markdown {
-  const { yaml, body } = splitFrontMatter(text.replace(/\r\n?/g, '\n'));
-  const document = parseDocument(asMeant(yaml), { schema: 'failsafe', logLevel: 'silent' });
+  const source = text.replace(/\r\n?/g, '\n');
+  const { yaml, body } = splitFrontMatter(source);
+  const document = parseDocument(yaml, { schema: 'failsafe', logLevel: 'silent' });
   const [error] = document.errors;
-  if (error) throw new Unreadable(`line ${(error.linePos?.[0].line ?? 0) + 1} is not valid YAML`);
-  const fields = plainValue(document) ?? {};
+  if (error) {
+    const line = lineNumberAt(source, source.indexOf('---')) + (error.linePos?.[0].line ?? 1);
+    const cure =
+      error.code === 'TAB_AS_INDENT' ? 'indent with spaces' : 'write name: "value", with the quotation marks';
+    throw new Unreadable(`line ${line} is not valid YAML; ${cure}`);
+  }
+  const fields = toPlainValue(document) ?? {};
   if (typeof fields !== 'object' || Array.isArray(fields))
     throw new Unreadable('its front matter is not a list of "name: value" lines');
   const entries = Object.entries(fields as object).map(([name, value]) => [name.toLowerCase(), value]);
   return { fields: Object.fromEntries(entries), body };
 }
 
-function plainValue(document: Document): unknown {
+function lineNumberAt(text: string, index: number): number {
+  return text.slice(0, index).split('\n').length;
+}
+
+function toPlainValue(document: Document): unknown {
   try {
     return document.toJS();
   } catch {
     throw new Unreadable('a value that starts with * needs quotation marks');
   }
-}
-
-/** People indent with tabs, leave out the space after a colon, and start plain values with a sign or put colons in them. */
-export function asMeant(yaml: string): string {
-  return yaml
-    .replace(/^[\t\u00a0]+/gm, (indent) => '  '.repeat(indent.length))
-    .replace(/^(\w+)[ \t]*:[ \t\u00a0]*(\S.*?)[ \t]*$/gm, (_, name: string, value: string) => {
-      const needsQuotes =
-        /^(?:[@`*]|#\w)/.test(value) || (/^[^"'[{|>#]/.test(value) && /^[^#]*(?::(?: |$)| #\w)/.test(value));
-      return `${name}: ${needsQuotes ? JSON.stringify(value) : value}`;
-    });
 }
 
 export function formatMarkdown(fields: object, body: string): string {

@@ -1,4 +1,8 @@
-// The client's formats are read on every hook, where loading a schema library would be felt.
+// Small checks for the JSON that hooks read, where loading a schema library would take too long.
+
+/** The limit on a hook's input and on one line of a transcript. Parsing takes several times this in memory. */
+export const MAX_JSON_BYTES = 4_000_000;
+
 export type JsonObject = Record<string, unknown>;
 
 export function asObject(value: unknown): JsonObject | undefined {

@@ -7,7 +7,6 @@ import {
   factTexts,
   hook,
   outcomeOf,
-  prompt,
   RULE,
   seeded,
   startHook,
@@ -21,14 +20,14 @@ const MAX_MEGABYTES = 80;
 const PROBE = JSON.stringify(resolve('bench/speed/probe.cjs'));
 
 /** Feeds a hook under a cap on its heap, and checks its peak memory. `outcomeOf` caps its time. */
-async function fed(project, event, chunks, { close = true, megabytes = MAX_MEGABYTES, preload } = {}) {
+async function fed(project, event, chunks, { close = true } = {}) {
   const peakFile = join(project.scratch, 'peak');
-  const NODE_OPTIONS = `--max-old-space-size=64 --require ${PROBE} ${preload ?? ''}`;
+  const NODE_OPTIONS = `--max-old-space-size=64 --require ${PROBE}`;
   const child = startHook(project, event, { env: { NODE_OPTIONS, PROBE_FILE: peakFile } });
   const source = Readable.from(chunks);
   source.pipe(child.stdin, { end: close });
   const outcome = await outcomeOf(child).finally(() => source.destroy());
-  expect(Number(readFileSync(peakFile, 'utf8')) / 1024).toBeLessThan(megabytes);
+  expect(Number(readFileSync(peakFile, 'utf8')) / 1024).toBeLessThan(MAX_MEGABYTES);
   return outcome;
 }
 
@@ -73,11 +72,8 @@ test.each([
   expect(turnTexts(session.project)).toEqual([DECISION]);
 });
 
-describe.each([
-  ['read directly', undefined],
-  ['read as a stream, as on Windows', `--require ${JSON.stringify(resolve('test/e2e/faults/no-binding.cjs'))}`],
-])('input that never closes, %s', (_, preload) => {
-  const options = { close: false, preload };
+describe('input that never closes', () => {
+  const options = { close: false };
 
   test('is not waited for once the JSON is whole, even if that comes in parts', async () => {
     const session = await startedSession();
@@ -100,11 +96,7 @@ describe.each([
   test('is refused visibly if it keeps coming', async () => {
     const session = await startedSession();
     const endless = repeated(around(session)[0], MEGABYTE, Number.POSITIVE_INFINITY);
-    // A stream's buffers are freed only when the collector gets to them.
-    const { notice } = await fed(session.project, 'UserPromptSubmit', endless, {
-      ...options,
-      megabytes: preload ? 160 : 80,
-    });
+    const { notice } = await fed(session.project, 'UserPromptSubmit', endless, options);
     expect(notice).toContain('too large');
   });
 });
@@ -125,22 +117,27 @@ test('a prompt of 1 MB keeps its start and its end, and the user is told', async
   expect([text.startsWith(DECISION), text.endsWith(RULE), text.length <= 200_000]).toEqual([true, true, true]);
 });
 
-test('a prompt of 30 MB is cut visibly, and stored once although the transcript shows it too', async () => {
+test('a prompt just under the limit is stored once, although the transcript shows it too', async () => {
+  const session = await startedSession();
+  const [start, end] = around(session);
+  await fed(session.project, 'UserPromptSubmit', repeated(`${start + DECISION}\\n`, MEGABYTE, 3, end));
+  writePrompt(session, `${DECISION}\n${JSON.parse(`"${MEGABYTE}"`).repeat(3)}`);
+  await fed(session.project, 'Stop', [session.payload('Stop', {})]);
+
+  expect(turnTexts(session.project)).toHaveLength(1);
+  expect(factTexts(session.project)).toContain('Postgres');
+});
+
+test('a prompt of 30 MB is refused visibly, and the transcript is read on after it', async () => {
   const session = await startedSession();
   const { project } = session;
   const [start, end] = around(session);
-  const chunks = repeated(`${start + DECISION}\\n`, MEGABYTE, 30, end);
 
-  expect((await fed(project, 'UserPromptSubmit', chunks)).notice).toContain('first 1.5 MB');
-  writePrompt(session, `${DECISION}\n${JSON.parse(`"${MEGABYTE}"`).repeat(30)}`);
+  expect((await fed(project, 'UserPromptSubmit', repeated(start, MEGABYTE, 30, end))).notice).toContain('too large');
+  writePrompt(session, JSON.parse(`"${MEGABYTE}"`).repeat(30));
+  writePrompt(session, DECISION);
   await fed(project, 'Stop', [session.payload('Stop', {})]);
-  expect(turnTexts(project)).toHaveLength(1);
-});
-
-test('a cut is reported even if what remains is short', async () => {
-  const session = await startedSession();
-  expect((await prompt(session, `${DECISION}${' '.repeat(2e6)}${RULE}`)).notice).toContain('first 1.5 MB');
-  expect(factTexts(session.project)).toContain('Postgres');
+  expect(turnTexts(project)).toEqual([DECISION]);
 });
 
 test.each([

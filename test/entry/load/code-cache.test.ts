@@ -6,14 +6,21 @@ import { scratchProject, startedSession } from '../../support/scratch.mjs';
 
 const cacheFolder = (project) => join(project.home, '.forge', 'cache');
 const recall = (session) => hook(session, 'SessionStart', { source: 'compact' });
+const isFull = (file) =>
+  readFileSync(file, 'latin1')
+    .match(/^.*/)[0]
+    .match(/compact \d":5/g)?.length === 3;
 
-test('the first hook leaves a cache that the next ones accept', async () => {
+test('a few runs fill the cache, and later runs of the same kind leave it alone', async () => {
   const session = await startedSession();
   const [file] = filesUnder(cacheFolder(session.project));
-  const { ino, mtimeMs } = statSync(file);
+  const first = statSync(file);
   await prompt(session, DECISION);
+  for (let run = 0; run < 15 && !isFull(file); run++) await recall(session);
+  const { ino, mtimeMs, size } = statSync(file);
   await recall(session);
 
+  expect(size).toBeGreaterThan(first.size);
   expect(statSync(file)).toMatchObject({ ino, mtimeMs });
 });
 
@@ -27,6 +34,7 @@ test.each([
   writeFileSync(file, change(readFileSync(file)));
   const damaged = readFileSync(file);
   await prompt(session, DECISION);
+  await recall(session);
 
   expect(readFileSync(file).equals(damaged)).toBe(false);
   expect((await recall(session)).context).toContain('Postgres');

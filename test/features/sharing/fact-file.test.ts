@@ -37,8 +37,8 @@ test.each([
   ['CR alone', FILE.replaceAll('\n', '\r')],
   ['UTF-16', Buffer.from(`\ufeff${FILE}`, 'utf16le')],
   ['blank lines first, and spaces last', `\n\n${FILE.replaceAll('\n', '  \n')}`],
-  ['tabs', FILE.replaceAll('  - ', '\t- ').replaceAll(': ', ':\t')],
-  ['odd spacing and case', FILE.replace('kind: decision', 'Kind :Decision').replace('decided', '"Decided"')],
+  ['tabs after its colons', FILE.replaceAll(': ', ':\t')],
+  ['odd spacing and case', FILE.replace('kind: decision', 'Kind : Decision').replace('decided', '"Decided"')],
   ['a list on one line', FILE.replace(/\n {2}- MySQL\n {2}- /, ' MySQL, ')],
   ['wrapped text and a comment', FILE.replace('We’ll use ', '<!-- agreed -->\nWe’ll use\n')],
   ['its text as a heading', FILE.replace('We’ll', '# We’ll')],
@@ -88,4 +88,12 @@ test('any wording comes back from its file as it was', () => {
     expect(parsed(formatFactFile(fact))).toEqual({ ...fact, content });
   });
   fc.assert(property, { seed: 11, numRuns: 1500 });
+});
+
+test.each([
+  [Buffer.from(FILE.replace('’', '\x92'), 'latin1'), 'it is not valid UTF-8; save it as UTF-8'],
+  [FILE.replaceAll('  - ', '\t- '), 'line 9 is not valid YAML; indent with spaces'],
+  [`\n${FILE.replace('it is what', 'see: what')}`, 'line 8 is not valid YAML; write name: "value"'],
+])('a file that cannot be read is refused with the cause and the cure (%#)', (content, problem) => {
+  expect(parsed(content).problem).toContain(problem);
 });

@@ -1,7 +1,6 @@
 import { parseDocument } from 'yaml';
 import { sha256 } from '../../../lib/text/digest';
 import {
-  asMeant,
   formatMarkdown,
   parseMarkdown,
   readIsoDate,
@@ -77,7 +76,7 @@ export function reviseSkillFile(
   { lessons, at, body, description }: { lessons: string[]; at: string; body?: string; description?: string },
 ): string {
   const old = splitFrontMatter(text);
-  const document = parseDocument(asMeant(old.yaml.replaceAll('\r\n', '\n')));
+  const document = parseDocument(old.yaml.replaceAll('\r\n', '\n'));
   if (description !== undefined) document.set('description', description);
   if (body !== undefined) document.setIn(['metadata', 'origin_hash'], sha256(body.replaceAll('\r\n', '\n')));
   document.setIn(['metadata', 'source_lessons'], document.createNode(lessons));
