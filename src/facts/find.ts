@@ -1,6 +1,7 @@
 import { Refusal } from '../lib/errors';
 import { parseSentence } from '../lib/language/sentence';
-import { shorten, toOneLine } from '../lib/text/display';
+import { toOneLine } from '../lib/text/controls';
+import { shorten } from '../lib/text/display';
 import { ID_PATTERN } from '../lib/text/hash';
 import { extractTerms, keepLettersAndDigits, measureCoverage } from '../lib/text/terms';
 import type { Project } from '../workspace/open';

@@ -1,5 +1,6 @@
 import { Sentence } from '../lib/language/sentence';
-import { capitalise, shorten, toOneLine } from '../lib/text/display';
+import { toOneLine } from '../lib/text/controls';
+import { capitalise, shorten } from '../lib/text/display';
 import { keepLettersAndDigits } from '../lib/text/terms';
 import { type Fact, isAgentsOwn, type Kind } from './facts';
 

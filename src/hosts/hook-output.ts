@@ -1,4 +1,4 @@
-import { toTerminalSafeJson } from '../lib/text/display';
+import { toTerminalSafeJson } from '../lib/text/controls';
 
 export interface HookResult {
   /** For the model. */

@@ -1,5 +1,5 @@
 import { redact } from '../lib/secrets/redact';
-import { toOneLine } from '../lib/text/display';
+import { toOneLine } from '../lib/text/controls';
 import { explainError } from './faults';
 
 /** Any error as "message. cure" on one line. It is redacted, because a message may quote what the user typed. */

@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { redact } from '../lib/secrets/redact';
-import { shorten, toOneLine } from '../lib/text/display';
+import { toOneLine } from '../lib/text/controls';
+import { shorten } from '../lib/text/display';
 import { fingerprint } from '../lib/text/hash';
 import { describeError } from '../store/describe-error';
 import type { Fault } from '../store/faults';

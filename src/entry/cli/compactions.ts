@@ -1,5 +1,6 @@
 import { type Compaction, listCompactions, type NamedFact } from '../../features/compactions/compactions';
-import { formatCount, formatLocalTime, shorten, toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
+import { formatCount, formatLocalTime, shorten } from '../../lib/text/display';
 import { addCommand, type ForgeCommand } from './command';
 import { createLimitOption } from './options';
 import { type CommonOptions, colours, printResult, withEmptyMessage } from './output';

@@ -2,7 +2,8 @@ import { type Assessment, canResolve } from '../../features/skills/assessment';
 import type { Proposal } from '../../features/skills/distill';
 import { LESSONS_FOLDER } from '../../features/skills/lesson-files';
 import type { Dispute } from '../../features/skills/planning/conflicts';
-import { capitalise, formatCount, shorten, toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
+import { capitalise, formatCount, shorten } from '../../lib/text/display';
 import { colours, formatFileAction } from './output';
 
 const QUOTE_CHARACTERS = 200;

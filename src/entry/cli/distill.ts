@@ -5,7 +5,7 @@ import { formatPlan } from '../../features/skills/formats/plan';
 import { CHOICES, type Choice } from '../../features/skills/planning/choices';
 import type { Dispute } from '../../features/skills/planning/conflicts';
 import { Refusal } from '../../lib/errors';
-import { stripControls } from '../../lib/text/display';
+import { stripControls } from '../../lib/text/controls';
 import { findPlace, findRepository, type Place, placeAt } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
 import { inProject } from './command';

@@ -1,5 +1,5 @@
 import type { Check } from '../../features/doctor/doctor';
-import { toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
 import { addCommand, type ForgeCommand } from './command';
 import { type CommonOptions, colours, print, printResult } from './output';
 import { askYesOrNo, canAsk } from './prompts';

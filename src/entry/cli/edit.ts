@@ -8,7 +8,7 @@ import {
   rememberFact,
   undoLatestChange,
 } from '../../features/edit/by-user';
-import { toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
 import { addCommand, type ForgeCommand, inProject } from './command';
 import { runPurge } from './forget-purge';
 import { addFactOptions, createKindOption } from './options';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { exportLog } from '../../features/export/export';
-import { toTerminalSafeJson } from '../../lib/text/display';
+import { toTerminalSafeJson } from '../../lib/text/controls';
 import { addCommand, type ForgeCommand } from './command';
 
 export function addExportCommand(program: ForgeCommand): void {

@@ -1,7 +1,8 @@
 import { findPurgeTarget, type PurgePlan, planPurge } from '../../features/purge/plan';
 import { type PurgeResult, purgeMemory } from '../../features/purge/purge';
 import { Refusal } from '../../lib/errors';
-import { formatLocalTime, shorten, toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
+import { formatLocalTime, shorten } from '../../lib/text/display';
 import { type Turn, turnId } from '../../store/turn';
 import { nameInMemory } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';

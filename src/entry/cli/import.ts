@@ -3,7 +3,8 @@ import { findPastTranscripts, transcriptFolders } from '../../features/import/di
 import { type ImportReport, importSources, sumBytes } from '../../features/import/import';
 import { findSources, type Source } from '../../features/import/sources';
 import { Refusal } from '../../lib/errors';
-import { capitalise, formatCount, toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
+import { capitalise, formatCount } from '../../lib/text/display';
 import { explainError } from '../../store/faults';
 import { countUnreadTurns } from '../../store/ranked-turns';
 import type { Place } from '../../workspace/locate';

@@ -5,7 +5,7 @@ import { LIMITS, MIN_LIMIT } from '../../features/recall/brief/brief';
 import type { InitOptions } from '../../features/setup/init';
 import { DEFAULT_HOST, HOSTS, hostNamed } from '../../hosts/hosts';
 import { Refusal } from '../../lib/errors';
-import { toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
 import { describeError } from '../../store/describe-error';
 import { homeFolder } from '../../workspace/locate';
 import type { Step } from '../../workspace/step';

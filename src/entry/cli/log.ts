@@ -1,6 +1,7 @@
 import { type LogEntry, readLog } from '../../features/browse/read';
 import { describeNoteTaking } from '../../features/review/status';
-import { formatLocalTime, shorten, toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
+import { formatLocalTime, shorten } from '../../lib/text/display';
 import { addCommand, type ForgeCommand } from './command';
 import { createLimitOption } from './options';
 import { type CommonOptions, colours, printResult, withEmptyMessage } from './output';

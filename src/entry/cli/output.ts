@@ -2,7 +2,7 @@ import { createColors } from 'picocolors';
 import type { Fact } from '../../facts/facts';
 import { listFactDetails } from '../../facts/format';
 import type { Change } from '../../features/edit/change';
-import { toOneLine, toTerminalSafeJson } from '../../lib/text/display';
+import { toOneLine, toTerminalSafeJson } from '../../lib/text/controls';
 
 export const colours = createColors(
   process.stdout.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== 'dumb',

@@ -1,8 +1,9 @@
 import { formatRefusal } from '../../features/capture/note-messages';
 import { applyReview, formatBatch, openReviewBatch } from '../../features/review/backlog';
 import { Refusal } from '../../lib/errors';
+import { toOneLine } from '../../lib/text/controls';
 import { decodeText } from '../../lib/text/decode';
-import { formatCount, toOneLine } from '../../lib/text/display';
+import { formatCount } from '../../lib/text/display';
 import { inProject } from './command';
 import { readFileArgument } from './input';
 import { type CommonOptions, colours, printResult } from './output';

@@ -1,7 +1,8 @@
 import { searchRemote } from '../../features/search/bridge';
 import type { RemoteHit } from '../../features/search/bridge-client';
 import { DEFAULT_HITS, type Hit, MAX_HITS, searchMemory } from '../../features/search/search';
-import { formatLocalTime, toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
+import { formatLocalTime } from '../../lib/text/display';
 import { addCommand, type ForgeCommand } from './command';
 import { createLimitOption } from './options';
 import { type CommonOptions, colours, formatFact, printResult, warn, withEmptyMessage } from './output';

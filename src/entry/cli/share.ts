@@ -1,6 +1,6 @@
 import { listOffers, listOffersForIds, type Offer, shareFacts } from '../../features/sharing/share';
 import { Refusal } from '../../lib/errors';
-import { toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
 import type { Project } from '../../workspace/open';
 import {
   type CommonOptions,

@@ -1,6 +1,7 @@
 import { describeEventType, type MemoryEvent, quoteOf } from '../../facts/events';
 import { type Provenance, readProvenance } from '../../features/browse/read';
-import { formatDay, formatLocalTime, shorten, toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
+import { formatDay, formatLocalTime, shorten } from '../../lib/text/display';
 import { addCommand, type ForgeCommand } from './command';
 import { type CommonOptions, colours, formatFact, printResult } from './output';
 

@@ -4,7 +4,7 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { InvalidArgumentError, Option } from 'commander';
 import { currentHost } from '../../hosts/hosts';
 import { Refusal } from '../../lib/errors';
-import { toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
 import { findPlace } from '../../workspace/locate';
 import { parsePort } from '../cli/options';
 import { printResult } from '../cli/output';

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import open from 'open';
-import { toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
 import { nameOf } from '../../workspace/open';
 import { parsePort } from '../cli/options';
 import { createProgram, runServerCommand } from '../cli/program';

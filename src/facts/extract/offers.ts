@@ -1,5 +1,6 @@
 import { Sentence } from '../../lib/language/sentence';
-import { capitalise, shorten, takeEnd, takeStart, toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
+import { capitalise, shorten, takeEnd, takeStart } from '../../lib/text/display';
 import { findProse } from './prose';
 
 /** The question, proposal and options at the end of the agent's message. */

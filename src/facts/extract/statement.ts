@@ -1,6 +1,7 @@
 import { parseClaim } from '../../lib/language/claim';
 import { parseSentence, type Sentence } from '../../lib/language/sentence';
-import { capitalise, shorten, toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
+import { capitalise, shorten } from '../../lib/text/display';
 import type { Category, Kind, Statement } from '../facts';
 import { parseDueDate } from './due-date';
 import { classifyOutrightForm } from './forms';

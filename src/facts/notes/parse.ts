@@ -1,4 +1,5 @@
-import { stripControls, takeStart, toOneLine } from '../../lib/text/display';
+import { stripControls, toOneLine } from '../../lib/text/controls';
+import { takeStart } from '../../lib/text/display';
 import { type Kind, parseKind } from '../facts';
 
 /** One line that an agent wrote for the memory. It becomes a fact only after the check. */

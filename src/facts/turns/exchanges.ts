@@ -1,5 +1,7 @@
 // Reads the user's stored turns together with the agent's messages that they answer, without retired sentences.
-import { shorten, toOneLine } from '../../lib/text/display';
+
+import { toOneLine } from '../../lib/text/controls';
+import { shorten } from '../../lib/text/display';
 import { keepLettersAndDigits, makePhrasePattern } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
 import type { Turn } from '../../store/turn';

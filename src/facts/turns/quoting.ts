@@ -1,5 +1,7 @@
 // How a turn of the user's is quoted in the record and in a review.
-import { shorten, takeEnd, toOneLine } from '../../lib/text/display';
+
+import { toOneLine } from '../../lib/text/controls';
+import { shorten, takeEnd } from '../../lib/text/display';
 import { parseLastList } from '../extract/offers';
 import { findOptionByLabel } from '../extract/picks';
 import { findProse } from '../extract/prose';

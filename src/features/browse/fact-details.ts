@@ -1,5 +1,6 @@
 import { describeEventType, type MemoryEvent, quoteOf } from '../../facts/events';
-import { shorten, stripControls, takeEnd, toOneLine } from '../../lib/text/display';
+import { stripControls, toOneLine } from '../../lib/text/controls';
+import { shorten, takeEnd } from '../../lib/text/display';
 import { makePhrasePattern } from '../../lib/text/terms';
 import { speakerOf, type Turn } from '../../store/turn';
 import { latestTurn, turnByKey } from '../../store/turns';

@@ -2,7 +2,7 @@ import { type Fact, KINDS, type Kind, SEVERITIES } from '../../facts/facts';
 import { listFactDetails } from '../../facts/format';
 import { findMatchingFacts } from '../../facts/tables/matches';
 import { parseQuery } from '../../lib/search/query';
-import { toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
 import { branchAt } from '../../workspace/locate';
 import { nameOf, type Project } from '../../workspace/open';
 import type { Occasion } from '../recall/brief/brief';

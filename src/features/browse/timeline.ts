@@ -1,4 +1,5 @@
-import { shorten, toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
+import { shorten } from '../../lib/text/display';
 import type { Project } from '../../workspace/open';
 import { type Compaction, listCompactions } from '../compactions/compactions';
 import { readPage } from './paging';

@@ -4,7 +4,8 @@ import type { HookResult } from '../../hosts/hook-output';
 import type { HookPayload } from '../../hosts/payload';
 import { makeMarks } from '../../lib/secrets/echoes';
 import { separateSecrets } from '../../lib/secrets/redact';
-import { shorten, toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
+import { shorten } from '../../lib/text/display';
 import {
   closeIdleSessions,
   closeSession,

@@ -6,7 +6,8 @@ import { concealSecrets } from '../../facts/privacy/storable';
 import { appendEvents } from '../../facts/tables/events';
 import { factById, strongestFacts } from '../../facts/tables/facts';
 import type { TranscriptEntry } from '../../hosts/transcript';
-import { shorten, toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
+import { shorten } from '../../lib/text/display';
 import { fingerprint, shortId } from '../../lib/text/hash';
 import type { Database } from '../../store/database';
 

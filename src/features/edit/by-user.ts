@@ -12,7 +12,7 @@ import { allTensions } from '../../facts/tables/tensions';
 import { applyProposal, storeTurn } from '../../facts/turns/store-turn';
 import { Refusal } from '../../lib/errors';
 import { Sentence } from '../../lib/language/sentence';
-import { toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
 import type { Database } from '../../store/database';
 import { branchAt } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';

@@ -6,7 +6,7 @@ import { appendEvents } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
 import { allTensions, type TensionInFull } from '../../facts/tables/tensions';
 import { Refusal } from '../../lib/errors';
-import { toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
 import type { Database } from '../../store/database';
 import type { Project } from '../../workspace/open';
 

@@ -4,7 +4,7 @@ import { describeEventType, type MemoryEvent } from '../../facts/events';
 import { eventsOfChange, historyOf } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
 import { Refusal } from '../../lib/errors';
-import { toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
 import type { Project } from '../../workspace/open';
 import type { Undoable } from '../browse/shapes';
 import { commitChange } from './change';

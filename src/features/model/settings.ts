@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { Refusal } from '../../lib/errors';
+import { toOneLine } from '../../lib/text/controls';
 import { sha256 } from '../../lib/text/digest';
-import { shorten, toOneLine } from '../../lib/text/display';
+import { shorten } from '../../lib/text/display';
 import { forgeHome, type Place } from '../../workspace/locate';
 import { readChosenProvider, readConsent, readOwnVariable } from './consent';
 import { isEnvFileTracked, readEnvFile } from './env-file';

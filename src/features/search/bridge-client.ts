@@ -5,7 +5,8 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import * as z from 'zod';
 import { version } from '../../../package.json';
-import { shorten, toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
+import { shorten } from '../../lib/text/display';
 import { parseObject } from '../../lib/text/json';
 import { BRIDGED, type Bridge } from './bridge-settings';
 

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { Refusal } from '../../lib/errors';
 import { redact } from '../../lib/secrets/redact';
-import { shorten, toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
+import { shorten } from '../../lib/text/display';
 import type { RemoteHit } from './bridge-client';
 import { readBridgeSettings } from './bridge-settings';
 

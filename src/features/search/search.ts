@@ -4,7 +4,7 @@ import { type ShownTurn, toShownTurn } from '../../facts/shown-turn';
 import { type Closeness, findMatchingFacts, findMatchingTurns, listNewestFacts } from '../../facts/tables/matches';
 import { parseQuery, type Query } from '../../lib/search/query';
 import { cutExcerpt, makeTopicFinder } from '../../lib/search/snippet';
-import { toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
 import { databaseFile, nameOf, type Project } from '../../workspace/open';
 import { listOtherProjects } from '../../workspace/projects';
 import { createTurnFilter } from './turn-text';

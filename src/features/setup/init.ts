@@ -6,7 +6,8 @@ import type { HostName } from '../../hosts/hosts';
 import { SETUPS } from '../../hosts/setups';
 import { Refusal } from '../../lib/errors';
 import { redact } from '../../lib/secrets/redact';
-import { shorten, toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
+import { shorten } from '../../lib/text/display';
 import { asFault, type Fault } from '../../store/faults';
 import { saveProjectName } from '../../store/meta';
 import {

@@ -12,8 +12,9 @@ import {
   TASK_STATES,
 } from '../../facts/facts';
 import { redact } from '../../lib/secrets/redact';
+import { toOneLine } from '../../lib/text/controls';
 import { decodeText } from '../../lib/text/decode';
-import { shorten, toOneLine } from '../../lib/text/display';
+import { shorten } from '../../lib/text/display';
 import { formatMarkdown, parseMarkdown, readIsoDate, readListField, readTextField } from '../../lib/text/front-matter';
 import { ID_PATTERN } from '../../lib/text/hash';
 import { describeReadError, Unreadable } from '../../lib/text/unreadable';

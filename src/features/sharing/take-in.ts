@@ -1,7 +1,8 @@
 import type { Fact } from '../../facts/facts';
 import { factById } from '../../facts/tables/facts';
 import { readSharing, type Sharing, saveSharing, sharedFacts } from '../../facts/tables/sharing';
-import { formatCount, toOneLine } from '../../lib/text/display';
+import { toOneLine } from '../../lib/text/controls';
+import { formatCount } from '../../lib/text/display';
 import type { Database } from '../../store/database';
 import type { Project } from '../../workspace/open';
 import { listFilesAddedOnMainLine, readHeadMarker } from './branches';

@@ -1,5 +1,5 @@
 // Every pattern under secrets/ is bounded or reads a bounded stretch, so redaction takes linear time.
-import { hasControls, stripControls } from '../text/display';
+import { hasControls, stripControls } from '../text/controls';
 import { findAssignedValue } from './assigned';
 import { findPrivateKeys, findProviderTokens } from './formats';
 import { findSecretNames } from './names';

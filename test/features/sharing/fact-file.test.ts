@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { formatFactFile, parseFactFile } from '../../../src/features/sharing/fact-file';
-import { toOneLine } from '../../../src/lib/text/display';
+import { toOneLine } from '../../../src/lib/text/controls';
 
 const FILE = `---
 id: 7kq2m

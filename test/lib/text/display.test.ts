@@ -1,7 +1,8 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: the tests look for control characters
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { shorten, takeEnd, takeStart, toOneLine, toTerminalSafeJson } from '../../../src/lib/text/display';
+import { toOneLine, toTerminalSafeJson } from '../../../src/lib/text/controls';
+import { shorten, takeEnd, takeStart } from '../../../src/lib/text/display';
 
 const ACTIVE = /[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/;
 const hostile = fc.string({ unit: fc.constantFrom(...'\x1b[]0;m\x07\x9b\x85\r\n\v\f\t\0\x7f\u2028\u202e\u2066 #a😀') });

@@ -1,4 +1,5 @@
-import { shorten, toOneLine } from '../../../lib/text/display';
+import { toOneLine } from '../../../lib/text/controls';
+import { shorten } from '../../../lib/text/display';
 import type { Answer, Failure } from './provider';
 
 const RETRIED = 'It is tried again by itself.';

@@ -3,7 +3,8 @@ import type { Fact, Kind, Severity } from '../../../facts/facts';
 import { describeFinishedTask, formatItemText } from '../../../facts/format';
 import { FULL_REQUEST } from '../../../facts/notes/request';
 import type { QuotedTurn } from '../../../facts/turns/exchanges';
-import { shorten, toOneLine } from '../../../lib/text/display';
+import { toOneLine } from '../../../lib/text/controls';
+import { shorten } from '../../../lib/text/display';
 import { buildFactSections, chooseFacts } from './fact-sections';
 import { formatHeading, type Section, splitIntoParts } from './parts';
 import {

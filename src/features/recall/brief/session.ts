@@ -1,5 +1,6 @@
 import type { Fact } from '../../../facts/facts';
-import { formatDay, shorten, toOneLine } from '../../../lib/text/display';
+import { toOneLine } from '../../../lib/text/controls';
+import { formatDay, shorten } from '../../../lib/text/display';
 import type { Session } from '../../../store/turn';
 
 export interface SessionState extends Session {

@@ -3,7 +3,7 @@ import { basename, join, relative, sep } from 'node:path';
 import { Refusal } from '../../../lib/errors';
 import { isLink } from '../../../lib/files/files';
 import { redact } from '../../../lib/secrets/redact';
-import { stripControls } from '../../../lib/text/display';
+import { stripControls } from '../../../lib/text/controls';
 import { extractTerms, measureCoverage } from '../../../lib/text/terms';
 import { disarmCommands } from '../formats/markdown';
 import { formatSkillFile, MAX_DESCRIPTION_CHARACTERS, parseSkill, reviseSkillFile, type Skill } from '../formats/skill';

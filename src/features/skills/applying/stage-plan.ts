@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { Refusal } from '../../../lib/errors';
-import { formatCount, shorten, today, toOneLine } from '../../../lib/text/display';
+import { toOneLine } from '../../../lib/text/controls';
+import { formatCount, shorten, today } from '../../../lib/text/display';
 import type { Plan } from '../formats/plan';
 import { LESSONS_FOLDER } from '../lesson-files';
 import { rankTopics } from '../planning/themes';

@@ -1,6 +1,7 @@
 import type { Fact } from '../../../facts/facts';
 import { redact } from '../../../lib/secrets/redact';
-import { shorten, slugify, toOneLine } from '../../../lib/text/display';
+import { toOneLine } from '../../../lib/text/controls';
+import { shorten, slugify } from '../../../lib/text/display';
 import {
   formatMarkdown,
   parseMarkdown,

@@ -1,5 +1,5 @@
 import { lexer, type Token, type Tokens } from 'marked';
-import { toOneLine } from '../../../lib/text/display';
+import { toOneLine } from '../../../lib/text/controls';
 
 const PLACEHOLDER = /^[\W_]*(?:none(?: yet)?|n\/?a|nothing|tbd|todo)[\W_]*$|^[\s\p{P}]*$/iu;
 // A heading such as "Never share ports" is advice in itself, while "Ports" only labels what follows.

@@ -1,6 +1,7 @@
 import { parse, stringify } from 'yaml';
 import * as z from 'zod/mini';
-import { shorten, toOneLine } from '../../../lib/text/display';
+import { toOneLine } from '../../../lib/text/controls';
+import { shorten } from '../../../lib/text/display';
 import { readListField } from '../../../lib/text/front-matter';
 import { asObject } from '../../../lib/text/json';
 import { Unreadable } from '../../../lib/text/unreadable';
