@@ -50,7 +50,7 @@ export const limitBodySize = bodyLimit({
   maxSize: MAX_BODY_BYTES,
   onError({ env }: Context<{ Bindings: HttpBindings }>) {
     // Unless the rest of the body is read and dropped, its sender gets a reset connection.
-    env.incoming.removeAllListeners('data').resume();
+    env.outgoing.once('finish', () => env.incoming.removeAllListeners('data').resume());
     rejectRequest(413, `A request holds at most ${MAX_BODY_BYTES} bytes.`);
   },
 });
