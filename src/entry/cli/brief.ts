@@ -1,8 +1,8 @@
 import { Option } from 'commander';
 import { LIMITS, type Occasion } from '../../features/recall/brief/brief';
 import { briefLimitOf, previewBrief } from '../../features/recall/recall';
-import { addCommand, type ForgeCommand } from './command';
-import { type CommonOptions, colours, print, printResult } from './output';
+import { addCommand, type ForgeCommand } from '../terminal/command';
+import { type CommonOptions, colours, print, printResult } from '../terminal/output';
 
 export function addBriefCommand(program: ForgeCommand): void {
   addCommand(program, 'brief', 'show the brief exactly as the model gets it')

@@ -1,9 +1,9 @@
 import { type Compaction, listCompactions, type NamedFact } from '../../features/compactions/compactions';
 import { toOneLine } from '../../lib/text/controls';
 import { formatCount, formatLocalTime, shorten } from '../../lib/text/display';
-import { addCommand, type ForgeCommand } from './command';
-import { createLimitOption } from './options';
-import { type CommonOptions, colours, printResult, withEmptyMessage } from './output';
+import { addCommand, type ForgeCommand } from '../terminal/command';
+import { createLimitOption } from '../terminal/options';
+import { type CommonOptions, colours, printResult, withEmptyMessage } from '../terminal/output';
 
 export function addCompactionsCommand(program: ForgeCommand): void {
   addCommand(program, 'compactions', 'show what each summary kept and dropped, and what Forge restored')

@@ -1,8 +1,8 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { MIN_AGE_DAYS } from '../../features/skills/lesson-files';
 import { CHOICES, type Choice } from '../../features/skills/planning/choices';
-import { addCommand, type ForgeCommand } from './command';
-import type { CommonOptions } from './output';
+import { addCommand, type ForgeCommand } from '../terminal/command';
+import type { CommonOptions } from '../terminal/output';
 
 export type DistillOptions = CommonOptions & {
   minAge: number;

@@ -4,7 +4,7 @@ import { LESSONS_FOLDER } from '../../features/skills/lesson-files';
 import type { Dispute } from '../../features/skills/planning/conflicts';
 import { toOneLine } from '../../lib/text/controls';
 import { capitalise, formatCount, shorten } from '../../lib/text/display';
-import { colours, formatFileAction } from './output';
+import { colours, formatFileAction } from '../terminal/output';
 
 const QUOTE_CHARACTERS = 200;
 export const CHOICE_MEANINGS = {

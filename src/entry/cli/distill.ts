@@ -8,7 +8,8 @@ import { Refusal } from '../../lib/errors';
 import { stripControls } from '../../lib/text/controls';
 import { findPlace, findRepository, type Place, placeAt } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
-import { inProject } from './command';
+import { inProject } from '../terminal/command';
+import { printResult, warn } from '../terminal/output';
 import type { DistillOptions } from './distill-options';
 import {
   buildPassReport,
@@ -20,7 +21,6 @@ import {
   listFileChanges,
 } from './distill-report';
 import { readFileArgument } from './input';
-import { printResult, warn } from './output';
 import { askForChoice, canAsk } from './prompts';
 
 export function runDistill(options: DistillOptions): Promise<void> {

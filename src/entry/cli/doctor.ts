@@ -1,7 +1,7 @@
 import type { Check } from '../../features/doctor/doctor';
 import { toOneLine } from '../../lib/text/controls';
-import { addCommand, type ForgeCommand } from './command';
-import { type CommonOptions, colours, print, printResult } from './output';
+import { addCommand, type ForgeCommand } from '../terminal/command';
+import { type CommonOptions, colours, print, printResult } from '../terminal/output';
 import { askYesOrNo, canAsk } from './prompts';
 
 type DoctorOptions = CommonOptions & { fix?: boolean };

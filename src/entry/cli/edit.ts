@@ -9,10 +9,10 @@ import {
   undoLatestChange,
 } from '../../features/edit/by-user';
 import { toOneLine } from '../../lib/text/controls';
-import { addCommand, type ForgeCommand, inProject } from './command';
+import { addCommand, type ForgeCommand, inProject } from '../terminal/command';
+import { addFactOptions, createKindOption } from '../terminal/options';
+import { type CommonOptions, colours, printResult, reportChange } from '../terminal/output';
 import { runPurge } from './forget-purge';
-import { addFactOptions, createKindOption } from './options';
-import { type CommonOptions, colours, printResult, reportChange } from './output';
 
 type FieldOptions = CommonOptions & Amendment;
 

@@ -6,7 +6,7 @@ import { formatLocalTime, shorten } from '../../lib/text/display';
 import { type Turn, turnId } from '../../store/turn';
 import { nameInMemory } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
-import { type CommonOptions, colours, formatFact, print, printResult } from './output';
+import { type CommonOptions, colours, formatFact, print, printResult } from '../terminal/output';
 import { askYesOrNo, canAsk } from './prompts';
 
 /** `name` is a fact's id, a turn's id, or else a string. */

@@ -9,8 +9,8 @@ import { explainError } from '../../store/faults';
 import { countUnreadTurns } from '../../store/ranked-turns';
 import type { Place } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
-import { inProject } from './command';
-import { type CommonOptions, print, printResult, warn } from './output';
+import { inProject } from '../terminal/command';
+import { type CommonOptions, print, printResult, warn } from '../terminal/output';
 import { askYesOrNo, canAsk, withProgress } from './prompts';
 
 const MAX_NAMED_FILES = 5;

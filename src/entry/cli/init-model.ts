@@ -4,7 +4,7 @@ import { Refusal } from '../../lib/errors';
 import { describeError } from '../../store/describe-error';
 import type { Place } from '../../workspace/locate';
 import type { Step } from '../../workspace/step';
-import { type CommonOptions, warn } from './output';
+import { type CommonOptions, warn } from '../terminal/output';
 import { askForChoice, askYesOrNo, canAsk } from './prompts';
 
 /** Plans to save the provider that `--llm` names or, on a first run in a terminal, the one that the user picks. */

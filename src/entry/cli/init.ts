@@ -9,9 +9,9 @@ import { toOneLine } from '../../lib/text/controls';
 import { describeError } from '../../store/describe-error';
 import { homeFolder } from '../../workspace/locate';
 import type { Step } from '../../workspace/step';
-import { addCommand, type ForgeCommand } from './command';
+import { addCommand, type ForgeCommand } from '../terminal/command';
+import { type CommonOptions, colours, formatFileAction, print, printResult, warn } from '../terminal/output';
 import { planModelSteps, warnOfModelSettings } from './init-model';
-import { type CommonOptions, colours, formatFileAction, print, printResult, warn } from './output';
 import { askYesOrNo, canAsk } from './prompts';
 
 const RECALL_SIZES = `from ${MIN_LIMIT} to ${LIMITS.compaction}`;

@@ -1,8 +1,8 @@
 import { KINDS, type Kind } from '../../facts/facts';
 import { readFacts } from '../../features/browse/read';
-import { addCommand, type ForgeCommand } from './command';
-import { createKindOption } from './options';
-import { type CommonOptions, formatFact, printResult, withEmptyMessage } from './output';
+import { addCommand, type ForgeCommand } from '../terminal/command';
+import { createKindOption } from '../terminal/options';
+import { type CommonOptions, formatFact, printResult, withEmptyMessage } from '../terminal/output';
 
 export function addListCommand(program: ForgeCommand): void {
   addCommand(program, 'list', 'list the active facts')

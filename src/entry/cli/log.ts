@@ -2,9 +2,9 @@ import { type LogEntry, readLog } from '../../features/browse/read';
 import { describeNoteTaking } from '../../features/review/status';
 import { toOneLine } from '../../lib/text/controls';
 import { formatLocalTime, shorten } from '../../lib/text/display';
-import { addCommand, type ForgeCommand } from './command';
-import { createLimitOption } from './options';
-import { type CommonOptions, colours, printResult, withEmptyMessage } from './output';
+import { addCommand, type ForgeCommand } from '../terminal/command';
+import { createLimitOption } from '../terminal/options';
+import { type CommonOptions, colours, printResult, withEmptyMessage } from '../terminal/output';
 
 export function addLogCommand(program: ForgeCommand): void {
   addCommand(program, 'log', 'show the latest turns and changes')

@@ -1,11 +1,11 @@
-import { addCommand } from './command';
+import { addCommand } from '../terminal/command';
+import type { CommonOptions } from '../terminal/output';
+import { createForgeProgram, runProgram } from '../terminal/program';
 import { type DistillOptions, declareDistillCommand } from './distill-options';
 import { addDoctorCommand } from './doctor';
 import { addEditCommands } from './edit';
 import { addExportCommand } from './export';
 import { addInitAndUninstallCommands } from './init';
-import type { CommonOptions } from './output';
-import { createForgeProgram, runProgram } from './program';
 import { addReadingCommands } from './reading-commands';
 import { addRebuildCommand } from './rebuild';
 import { addRefineCommand } from './refine';

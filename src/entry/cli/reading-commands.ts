@@ -1,5 +1,5 @@
+import type { ForgeCommand } from '../terminal/command';
 import { addBriefCommand } from './brief';
-import type { ForgeCommand } from './command';
 import { addCompactionsCommand } from './compactions';
 import { addListCommand } from './list';
 import { addLogCommand } from './log';

@@ -1,7 +1,7 @@
 import { rebuildFacts } from '../../features/rebuild/rebuild';
 import { formatCount } from '../../lib/text/display';
-import { addCommand, type ForgeCommand } from './command';
-import { type CommonOptions, printResult } from './output';
+import { addCommand, type ForgeCommand } from '../terminal/command';
+import { type CommonOptions, printResult } from '../terminal/output';
 
 export function addRebuildCommand(program: ForgeCommand): void {
   addCommand(program, 'rebuild', 'work the facts out again from the log').actionInProject(

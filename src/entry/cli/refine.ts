@@ -1,8 +1,8 @@
 import { WORKER_MS } from '../../features/model/start-worker';
 import { Refusal } from '../../lib/errors';
 import { formatCount } from '../../lib/text/display';
-import { addCommand, type ForgeCommand, inProject } from './command';
-import { type CommonOptions, printResult, warn } from './output';
+import { addCommand, type ForgeCommand, inProject } from '../terminal/command';
+import { type CommonOptions, printResult, warn } from '../terminal/output';
 import { askYesOrNo, canAsk, withProgress } from './prompts';
 
 export function addRefineCommand(program: ForgeCommand): void {

@@ -4,9 +4,9 @@ import { Refusal } from '../../lib/errors';
 import { toOneLine } from '../../lib/text/controls';
 import { decodeText } from '../../lib/text/decode';
 import { formatCount } from '../../lib/text/display';
-import { inProject } from './command';
+import { inProject } from '../terminal/command';
+import { type CommonOptions, colours, printResult } from '../terminal/output';
 import { readFileArgument } from './input';
-import { type CommonOptions, colours, printResult } from './output';
 
 export async function runReview(options: CommonOptions & { apply?: string }): Promise<void> {
   const notes = options.apply === undefined ? undefined : await readNotes(options.apply);

@@ -3,9 +3,9 @@ import type { RemoteHit } from '../../features/search/bridge-client';
 import { DEFAULT_HITS, type Hit, MAX_HITS, searchMemory } from '../../features/search/search';
 import { toOneLine } from '../../lib/text/controls';
 import { formatLocalTime } from '../../lib/text/display';
-import { addCommand, type ForgeCommand } from './command';
-import { createLimitOption } from './options';
-import { type CommonOptions, colours, formatFact, printResult, warn, withEmptyMessage } from './output';
+import { addCommand, type ForgeCommand } from '../terminal/command';
+import { createLimitOption } from '../terminal/options';
+import { type CommonOptions, colours, formatFact, printResult, warn, withEmptyMessage } from '../terminal/output';
 
 // Another Forge's ids cannot be used here, so its hits leave that column blank.
 const NO_ID = ' '.repeat(5);

@@ -10,7 +10,7 @@ import {
   printResult,
   warn,
   withEmptyMessage,
-} from './output';
+} from '../terminal/output';
 import { ask, canAsk } from './prompts';
 
 const MAX_UNTICKED = 30;

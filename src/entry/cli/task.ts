@@ -2,10 +2,10 @@ import type { Amendment } from '../../facts/events';
 import { readFacts } from '../../features/browse/read';
 import { rememberFact } from '../../features/edit/by-user';
 import { updateTask } from '../../features/edit/task';
-import { addCommand, type ForgeCommand } from './command';
+import { addCommand, type ForgeCommand } from '../terminal/command';
+import { addTaskOptions } from '../terminal/options';
+import { type CommonOptions, formatFact, printResult, reportChange, withEmptyMessage } from '../terminal/output';
 import { pickFactFields } from './edit';
-import { addTaskOptions } from './options';
-import { type CommonOptions, formatFact, printResult, reportChange, withEmptyMessage } from './output';
 
 const STATE_COMMANDS = [
   ['start', 'in_progress', 'mark a task as in progress'],

@@ -1,7 +1,7 @@
 import { readTensions } from '../../features/browse/read';
 import { answerTension } from '../../features/edit/by-user';
-import { addCommand, type ForgeCommand } from './command';
-import { type CommonOptions, formatTension, printResult, reportChange, withEmptyMessage } from './output';
+import { addCommand, type ForgeCommand } from '../terminal/command';
+import { type CommonOptions, formatTension, printResult, reportChange, withEmptyMessage } from '../terminal/output';
 
 export function addTensionsCommand(program: ForgeCommand): void {
   const group = program.command('tensions').description('list, acknowledge or resolve facts that conflict');

@@ -2,8 +2,8 @@ import { addUserTurn } from '../../features/edit/by-user';
 import { type Change, summariseChange } from '../../features/edit/change';
 import { readChosenProvider } from '../../features/model/consent';
 import type { Project } from '../../workspace/open';
-import { addCommand, type ForgeCommand } from './command';
-import { type CommonOptions, formatChange, printResult, warn } from './output';
+import { addCommand, type ForgeCommand } from '../terminal/command';
+import { type CommonOptions, formatChange, printResult, warn } from '../terminal/output';
 
 export function addTurnCommand(program: ForgeCommand): void {
   addCommand(program, 'turn <text...>', 'take in text as if you had typed it to the agent').actionInProject(

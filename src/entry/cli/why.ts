@@ -2,8 +2,8 @@ import { describeEventType, type MemoryEvent, quoteOf } from '../../facts/events
 import { type Provenance, readProvenance } from '../../features/browse/read';
 import { toOneLine } from '../../lib/text/controls';
 import { formatDay, formatLocalTime, shorten } from '../../lib/text/display';
-import { addCommand, type ForgeCommand } from './command';
-import { type CommonOptions, colours, formatFact, printResult } from './output';
+import { addCommand, type ForgeCommand } from '../terminal/command';
+import { type CommonOptions, colours, formatFact, printResult } from '../terminal/output';
 
 export function addWhyCommand(program: ForgeCommand): void {
   addCommand(program, 'why <id>', "show a fact's quote, time, session and history").actionInProject(
