@@ -4,11 +4,9 @@ import { openDatabase } from '../../facts/open/database';
 import { projectName, saveProjectName } from '../../store/meta';
 import { countTurns } from '../../store/turns';
 import { nameInMemory, type Place } from '../../workspace/locate';
-import { databaseFile, repairFile } from '../../workspace/open';
+import { DAMAGED_PREFIX, databaseFile, repairFile } from '../../workspace/open';
 import { readState } from '../../workspace/state';
 import { salvageInto } from './salvage';
-
-export const DAMAGED_PREFIX = 'forge.db.damaged-';
 
 const WAL_SUFFIXES = ['-wal', '-shm'];
 
