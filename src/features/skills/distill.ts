@@ -9,7 +9,7 @@ import { rollBackInterruptedPasses, undoPass, writePass } from './applying/passe
 import { type StagedPlan, stagePlan } from './applying/stage-plan';
 import { type Assessment, planWithoutModel } from './assessment';
 import { isEmptyPlan, mergePlans, type Plan, parsePlan } from './formats/plan';
-import { requestModelPlan } from './model-plan';
+import { requestModelPlan } from './planning/model-plan';
 import type { Choice } from './planning/choices';
 import { clusterLessons } from './planning/clusters';
 import type { Dispute } from './planning/conflicts';

@@ -1,15 +1,15 @@
-import { Refusal } from '../../lib/errors';
-import { Unreadable } from '../../lib/text/unreadable';
-import type { Project } from '../../workspace/open';
-import { askModel, connectModel, ModelFailure } from '../model/ask';
-import { measureBytes, measureRoom } from '../model/request-size';
-import { readModelSettings } from '../model/settings';
-import { stagePlan } from './applying/stage-plan';
-import { currentMonth } from './assessment';
-import { type Plan, validatePlan } from './formats/plan';
-import type { Cluster } from './planning/clusters';
-import { buildPlanningInput, MAX_LESSONS, PLANNING } from './planning/model-request';
-import type { Survey } from './survey';
+import { Refusal } from '../../../lib/errors';
+import { Unreadable } from '../../../lib/text/unreadable';
+import type { Project } from '../../../workspace/open';
+import { askModel, connectModel, ModelFailure } from '../../model/ask';
+import { measureBytes, measureRoom } from '../../model/request-size';
+import { readModelSettings } from '../../model/settings';
+import { stagePlan } from '../applying/stage-plan';
+import { currentMonth } from '../assessment';
+import { type Plan, validatePlan } from '../formats/plan';
+import type { Cluster } from './clusters';
+import { buildPlanningInput, MAX_LESSONS, PLANNING } from './model-request';
+import type { Survey } from '../survey';
 
 /** Returns the model's plan if it passes every check, or else the reason. Undefined if no model is chosen. */
 export async function requestModelPlan(
