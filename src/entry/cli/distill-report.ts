@@ -1,7 +1,7 @@
-import { type Assessment, canResolve } from '../../features/skills/assessment';
+import type { Assessment } from '../../features/skills/assessment';
 import type { Proposal } from '../../features/skills/distill';
 import { LESSONS_FOLDER } from '../../features/skills/lesson-files';
-import type { Dispute } from '../../features/skills/planning/conflicts';
+import { canResolve, type Dispute } from '../../features/skills/planning/conflicts';
 import { toOneLine } from '../../lib/text/controls';
 import { capitalise, formatCount, shorten } from '../../lib/text/display';
 import { colours, formatFileAction } from '../terminal/output';

@@ -1,9 +1,9 @@
 import { rollBackInterruptedPasses } from '../../features/skills/applying/passes';
-import { assessLessons, canResolve } from '../../features/skills/assessment';
+import { assessLessons } from '../../features/skills/assessment';
 import { applyProposal, proposePlan, readProposal, undoDistill } from '../../features/skills/distill';
 import { formatPlan } from '../../features/skills/formats/plan';
 import { CHOICES, type Choice } from '../../features/skills/planning/choices';
-import type { Dispute } from '../../features/skills/planning/conflicts';
+import { canResolve, type Dispute } from '../../features/skills/planning/conflicts';
 import { Refusal } from '../../lib/errors';
 import { stripControls } from '../../lib/text/controls';
 import { findPlace, findRepository, type Place, placeAt } from '../../workspace/locate';

@@ -19,6 +19,11 @@ import {
  */
 export type Relation = 'repeats' | 'settles' | 'opposes' | 'updates' | 'rivals';
 
+/** Whether two facts in this relation cannot both hold. */
+export function isConflict(relation: Relation | undefined): boolean {
+  return relation === 'opposes' || relation === 'updates' || relation === 'rivals';
+}
+
 const MIN_PLAIN_COVERAGE = 0.6;
 const LIMIT_WORDS = 'max min limit cap under below within up exceed allow keep stay larger bigger longer less';
 // Facts of these kinds are compared only with facts of the same kind.

@@ -4,9 +4,13 @@ import { CUT_OFF, MALFORMED } from './providers/failures';
 import type { Failure, Provider } from './providers/provider';
 import { toJsonSchema } from './questions';
 import { readLedger, updateLedger } from './queue';
-import { BYTES_PER_TOKEN, measureRoom } from './request-size';
+
 import type { ModelSettings } from './settings';
 
+// Sizes are measured in bytes, not characters: a Chinese character is about one token, and an English one a quarter.
+const BYTES_PER_TOKEN = 3;
+/** The part of a small context that is kept for the answer and the server's own framing. */
+const ANSWER_SHARE = 0.3;
 const TYPICAL_ANSWER_TOKENS = 300;
 /** How long a worker stays registered after a request's timeout, so that it can store the answer. */
 const STORING_MS = 30_000;
@@ -40,6 +44,15 @@ export class ModelFailure extends Error {
 export function connectModel(settings: ModelSettings): Model {
   const { connectProvider } = require('./llm.cjs') as typeof import('./providers/connect');
   return { settings, provider: connectProvider(settings) };
+}
+
+export function measureBytes(data: unknown): number {
+  return Buffer.byteLength(JSON.stringify(data));
+}
+
+/** How many bytes of input fit beside these instructions. Ollama silently cuts a request that is longer. */
+export function measureRoom({ contextTokens }: ModelSettings, instructions: string): number {
+  return contextTokens * (1 - ANSWER_SHARE) * BYTES_PER_TOKEN - Buffer.byteLength(instructions);
 }
 
 export function estimateTokens(bytes: number, calls = 1): number {

@@ -1,22 +1,19 @@
 import type { Draft } from '../../facts/events';
-import { type Fact, isApproved } from '../../facts/facts';
-import { createIdMaker } from '../../facts/ids';
-import { isStanding } from '../../facts/tables/authorship';
-import { appendEvents, historyOf, listCitations } from '../../facts/tables/events';
+import type { Fact } from '../../facts/facts';
+import { listCitations } from '../../facts/tables/events';
 import { factById, findFactsAbout, strongestFacts } from '../../facts/tables/facts';
-import { allTensions } from '../../facts/tables/tensions';
-import { findAnsweredMessage, gatherEvidence } from '../../facts/turns/exchanges';
+import { findAnsweredMessage } from '../../facts/turns/exchanges';
 import { findFactsStatedBy } from '../../facts/turns/store-turn';
 import { shorten } from '../../lib/text/display';
 import type { Database } from '../../store/database';
 import type { Turn } from '../../store/turn';
-import { turnByKey, userTurnBefore } from '../../store/turns';
-import { askModel, type Model } from './ask';
-import { checkEdits } from './check-edits';
+import { userTurnBefore } from '../../store/turns';
+import { askModel, type Model, measureBytes, measureRoom } from './ask';
+import { applyEdits, type Exchange, type GroupAnswer, isFixed } from './check-edits';
 import { buildExcerpt, type Excerpt } from './excerpt';
-import { CLASSIFYING, type Edits, EXTRACTING } from './questions';
+import { CLASSIFYING, EXTRACTING } from './questions';
 import { clearFailure, listUnconfirmedKeys, setRefinementState } from './queue';
-import { measureBytes, measureRoom } from './request-size';
+
 import type { ModelSettings } from './settings';
 
 export const BATCH_TURNS = 8;
@@ -24,17 +21,6 @@ const MAX_FACTS = 40;
 const MAX_FACT_CHARACTERS = 240;
 /** The part of a request that turns may fill. Facts get the rest. */
 const TURNS_SHARE = 0.6;
-
-interface Exchange {
-  turn: Turn;
-  excerpt: Excerpt;
-}
-
-interface GroupAnswer {
-  edits: Edits | undefined;
-  chosen: Exchange[];
-  shownIds: string[];
-}
 
 /** Sends the turns to the model, and applies the edits that pass the checks. On a ModelFailure no fact has changed. */
 export async function refineBatch(db: Database, model: Model, turns: Turn[]): Promise<Draft[]> {
@@ -44,9 +30,7 @@ export async function refineBatch(db: Database, model: Model, turns: Turn[]): Pr
   return db.write(() => {
     for (const { key } of turns) setRefinementState(db, key, 'done');
     clearFailure(db);
-    return answers.flatMap(({ edits, chosen, shownIds }) =>
-      edits ? applyEdits(db, edits, chosen, shownIds, model.settings.qualityModel) : [],
-    );
+    return answers.flatMap((answer) => applyEdits(db, answer, model.settings.qualityModel));
   });
 }
 
@@ -72,16 +56,13 @@ async function askAboutExchanges(db: Database, model: Model, exchanges: Exchange
   const { fastModel, qualityModel } = model.settings;
   // A turn that already has a fact skips classifying: the quality model should check that fact in any case.
   const unclassified = exchanges.filter(({ turn }) => findFactsStatedBy(db, turn.key).length === 0);
-  const { durable = [] } =
-    unclassified.length > 0
-      ? await askModel(db, model, fastModel, CLASSIFYING, { turns: numberExchanges(unclassified) })
-      : {};
+  const turns = numberExchanges(unclassified);
+  const { durable = [] } = turns.length > 0 ? await askModel(db, model, fastModel, CLASSIFYING, { turns }) : {};
   const chosen = exchanges.filter(
     (exchange) => !unclassified.includes(exchange) || durable.includes(unclassified.indexOf(exchange) + 1),
   );
 
-  const shown = selectFactsToShow(db, chosen);
-  const facts = shown.map(({ fact, turn }) => ({
+  const facts = selectFactsToShow(db, chosen).map(({ fact, turn }) => ({
     id: fact.id,
     turn,
     kind: fact.kind,
@@ -120,34 +101,4 @@ function selectFactsToShow(db: Database, exchanges: Exchange[]): { fact: Fact; t
   return all
     .filter(({ fact }, index) => all.findIndex((other) => other.fact.id === fact.id) === index)
     .slice(0, MAX_FACTS);
-}
-
-/** Reads the facts again inside the write, since the user may have changed them while the request was running. */
-function applyEdits(db: Database, edits: Edits, exchanges: Exchange[], shownIds: string[], model: string): Draft[] {
-  const current = shownIds.flatMap((id) => factById(db, id) ?? []).filter(({ status }) => status === 'active');
-  const facts = new Map(current.map((fact) => [fact.id, fact]));
-  return exchanges.flatMap(({ turn, excerpt }, index) => {
-    const [evidence] = isStanding(db, turn.key) ? gatherEvidence(db, [turn]) : [];
-    if (!evidence) return [];
-    const drafts = checkEdits(edits, index + 1, {
-      evidence,
-      turn,
-      excerpt,
-      citations: listCitations(db, [turn.key]),
-      facts,
-      isFixed: (fact) => isFixed(db, fact),
-      haveTension: (...ids) => allTensions(db).some((tension) => tension.facts.every(({ id }) => ids.includes(id))),
-      newId: createIdMaker(db, `${turn.key} model`),
-      model,
-    });
-    // Stored under the turn's key, so that undoing, withdrawing or purging the turn covers these events too.
-    appendEvents(db, turn.key, turn.at, drafts);
-    return drafts;
-  });
-}
-
-function isFixed(db: Database, fact: Fact): boolean {
-  const history = historyOf(db, fact.id);
-  const isEnteredByHand = history.some(({ change, turn }) => !turnByKey(db, turn ?? change));
-  return isApproved(fact) || isEnteredByHand;
 }

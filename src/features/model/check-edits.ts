@@ -1,63 +1,103 @@
 import { parsePosition } from '../../facts/compare/position';
-import { findRelation } from '../../facts/compare/relation';
+import { findRelation, isConflict } from '../../facts/compare/relation';
 import type { Draft } from '../../facts/events';
 import { buildStatement } from '../../facts/extract/statement';
-import type { Fact, Kind, Statement } from '../../facts/facts';
+import { type Fact, isApproved, type Kind, type Severity, type Statement } from '../../facts/facts';
+import { createIdMaker } from '../../facts/ids';
 import { bearsOn, checkNote } from '../../facts/notes/check';
 import type { Evidence } from '../../facts/notes/evidence';
+import { isStanding } from '../../facts/tables/authorship';
+import { appendEvents, type Citation, historyOf, listCitations } from '../../facts/tables/events';
+import { factById } from '../../facts/tables/facts';
+import { allTensions } from '../../facts/tables/tensions';
+import { gatherEvidence } from '../../facts/turns/exchanges';
 import { redact } from '../../lib/secrets/redact';
 import { toOneLine } from '../../lib/text/controls';
 import { takeStart } from '../../lib/text/display';
+import type { Database } from '../../store/database';
 import { hostSessionId, type Turn } from '../../store/turn';
+import { turnByKey } from '../../store/turns';
 import type { Excerpt } from './excerpt';
 import type { Edits } from './questions';
 
 const MAX_EDITS_PER_LIST = 12;
 const MIN_QUOTE_CHARACTERS = 8;
 
-export interface EditContext {
-  /** The user's words, which the model's wording must rest on. */
-  evidence: Evidence;
+export interface Exchange {
   turn: Turn;
   excerpt: Excerpt;
-  /** The sentences of this turn that facts rest on, and whether they still hold. */
-  citations: { id: string; quote: string; holds: number }[];
-  /** The facts that the model was shown, as they are now, and any that it has added since. Active ones only. */
+}
+
+/** The quality model's answer, with the exchanges and the facts that it was shown. */
+export interface GroupAnswer {
+  edits: Edits | undefined;
+  chosen: Exchange[];
+  shownIds: string[];
+}
+
+/** Stores the edits that their turns support, and drops the rest. Call inside a write. */
+export function applyEdits(db: Database, { edits, chosen, shownIds }: GroupAnswer, model: string): Draft[] {
+  // Read again, since the user may have changed them while the request was running.
+  const current = shownIds.flatMap((id) => factById(db, id) ?? []).filter(({ status }) => status === 'active');
+  const facts = new Map(current.map((fact) => [fact.id, fact]));
+  return chosen.flatMap(({ turn, excerpt }, index) => {
+    const [evidence] = isStanding(db, turn.key) ? gatherEvidence(db, [turn]) : [];
+    if (!edits || !evidence) return [];
+    const drafts = new EditChecker(db, { turn, excerpt, evidence, facts, model }).check(edits, index + 1);
+    // Stored under the turn's key, so that undoing, withdrawing or purging the turn covers these events too.
+    appendEvents(db, turn.key, turn.at, drafts);
+    return drafts;
+  });
+}
+
+/** Whether the user approved, edited or entered the fact, so that the model may not change it. */
+export function isFixed(db: Database, fact: Fact): boolean {
+  const history = historyOf(db, fact.id);
+  const isEnteredByHand = history.some(({ change, turn }) => !turnByKey(db, turn ?? change));
+  return isApproved(fact) || isEnteredByHand;
+}
+
+interface EditContext extends Exchange {
+  /** The user's words, which the model's wording must rest on. */
+  evidence: Evidence;
+  /** The active facts that the model was shown or has added since. */
   facts: Map<string, Fact>;
-  /** The user approved, edited or entered it. */
-  isFixed(fact: Fact): boolean;
-  /** These two facts have, or once had, a tension. */
-  haveTension(first: string, second: string): boolean;
-  newId(): string;
   model: string;
 }
 
-/** Turns the model's edits about one turn into events. An edit that the turn does not support is dropped. */
-export function checkEdits(edits: Edits, turnNumber: number, context: EditContext): Draft[] {
-  const selectForTurn = <Edit extends { turn: number }>(all: Edit[]) =>
-    all.filter(({ turn }) => turn === turnNumber).slice(0, MAX_EDITS_PER_LIST);
-  const checker = new EditChecker(context);
-  for (const edit of selectForTurn(edits.reword)) checker.reword(edit.id, edit.kind, edit.text);
-  for (const { id } of selectForTurn(edits.withdraw)) checker.supersede(id);
-  for (const edit of selectForTurn(edits.add)) checker.add(edit);
-  for (const { keep, drop } of selectForTurn(edits.merge))
-    if (keep !== drop && context.facts.has(keep)) checker.supersede(drop, keep);
-  for (const { first, second, severity } of selectForTurn(edits.tensions))
-    checker.raiseTension(first, second, severity);
-  return checker.drafts;
-}
-
 class EditChecker {
-  readonly drafts: Draft[] = [];
+  private readonly drafts: Draft[] = [];
   /** A new fact has no id yet, so the model refers to it by its text. */
   private readonly idsByText = new Map<string, string>();
+  /** The sentences of this turn that facts rest on. */
+  private readonly citations: Citation[];
+  private readonly newId: () => string;
 
-  constructor(private readonly context: EditContext) {}
+  constructor(
+    private readonly db: Database,
+    private readonly context: EditContext,
+  ) {
+    this.citations = listCitations(db, [context.turn.key]);
+    this.newId = createIdMaker(db, `${context.turn.key} model`);
+  }
 
-  reword(id: string, kind: Kind, wording: string): void {
+  /** Returns the events for those edits about this turn that pass the checks. */
+  check(edits: Edits, turnNumber: number): Draft[] {
+    const selectOwn = <Edit extends { turn: number }>(all: Edit[]) =>
+      all.filter(({ turn }) => turn === turnNumber).slice(0, MAX_EDITS_PER_LIST);
+    for (const { id, kind, text } of selectOwn(edits.reword)) this.reword(id, kind, text);
+    for (const { id } of selectOwn(edits.withdraw)) this.supersede(id);
+    for (const edit of selectOwn(edits.add)) this.add(edit);
+    for (const { keep, drop } of selectOwn(edits.merge))
+      if (keep !== drop && this.context.facts.has(keep)) this.supersede(drop, keep);
+    for (const { first, second, severity } of selectOwn(edits.tensions)) this.raiseTension(first, second, severity);
+    return this.drafts;
+  }
+
+  private reword(id: string, kind: Kind, wording: string): void {
     const fact = this.findChangeable(id);
-    const statement = fact && this.buildCheckedStatement(kind, wording, fact.quote, fact);
-    if (!statement || !this.isFromThisTurn(fact) || this.inverts(statement, fact)) return;
+    const statement = fact && this.checkWording(kind, wording, fact.quote, fact);
+    if (!statement || !this.isFromThisTurn(fact) || this.invertsOwnFact(statement, fact)) return;
     const { quote: _, ...fresh } = statement;
     // A task keeps its state, and a decision its commitment.
     const { text, reason, alternatives, options, confidence, origin } = fresh;
@@ -65,42 +105,35 @@ class EditChecker {
     this.drafts.push({ type: 'reworded', subject: id, amendment, model: this.context.model });
   }
 
-  supersede(id: string, by?: string): void {
+  private supersede(id: string, by?: string): void {
     if (!this.findChangeable(id)) return;
     this.drafts.push({ type: 'superseded', subject: id, by, model: this.context.model });
     this.context.facts.delete(id);
   }
 
-  add({ kind, text, quote, replaces }: Edits['add'][number]): void {
-    const { turn, excerpt, citations, facts, newId, model } = this.context;
+  private add({ kind, text, quote, replaces }: Edits['add'][number]): void {
+    const { turn, excerpt, facts, model } = this.context;
     const isTyped = [turn.text, excerpt.user].every((shown) => toOneLine(shown).includes(toOneLine(quote)));
     const isWholeAnswer = excerpt.user
       .split(/[\n.,!]/)
       .some((part) => part.trim() && part.trim() === quote.replace(/[.,!]$/, ''));
     if (!isTyped || (quote.trim().length < MIN_QUOTE_CHARACTERS && !isWholeAnswer)) return;
     // What the user has since forgotten, edited or replaced must not come back from the same words.
-    const overlapping = citations.filter((cited) => cited.quote.includes(quote) || quote.includes(cited.quote));
-    const statement = this.buildCheckedStatement(kind, text, quote, facts.get(replaces[0] ?? ''));
+    const overlapping = this.citations.filter((cited) => cited.quote.includes(quote) || quote.includes(cited.quote));
+    const statement = this.checkWording(kind, text, quote, facts.get(replaces[0] ?? ''));
     if (!statement || overlapping.some(({ holds }) => !holds)) return;
 
     const position = parsePosition(statement);
-    const conflicting = [...facts.values()].filter((fact) => {
-      const relation = findRelation(position, parsePosition(fact), false);
-      return relation === 'opposes' || relation === 'updates' || relation === 'rivals';
-    });
+    const relate = (fact: Fact) => findRelation(position, parsePosition(fact), false);
+    const conflicting = [...facts.values()].filter((fact) => isConflict(relate(fact)));
     // The model may not contradict a later fact, or one that the user stated outright in this turn.
-    if (
-      conflicting.some(
-        (fact) => fact.source.at > turn.at || (this.isFromThisTurn(fact) && this.inverts(statement, fact)),
-      )
-    )
-      return;
+    if (conflicting.some((fact) => fact.source.at > turn.at || this.invertsOwnFact(statement, fact))) return;
     const isSame = (fact: Fact) =>
       !replaces.includes(fact.id) &&
-      (findRelation(position, parsePosition(fact), false) === 'repeats' ||
+      (relate(fact) === 'repeats' ||
         (fact.kind === kind && fact.quote === quote && overlapping.some(({ id }) => id === fact.id)));
     const known = [...facts.values()].find(isSame);
-    const id = known?.id ?? newId();
+    const id = known?.id ?? this.newId();
     this.idsByText.set(text, id);
     if (!known) {
       const { promptId, at } = turn;
@@ -111,48 +144,44 @@ class EditChecker {
 
     for (const old of replaces.flatMap((oldId) => facts.get(oldId) ?? [])) {
       if (!bearsOn(this.context.evidence, old)) continue;
-      if (this.context.isFixed(old)) this.raiseTension(old.id, id, 'blocking');
+      if (isFixed(this.db, old)) this.raiseTension(old.id, id, 'blocking');
       else this.supersede(old.id, id);
     }
     for (const fact of known ? [] : conflicting)
       if (!this.isFromThisTurn(fact)) this.raiseTension(fact.id, id, 'blocking');
   }
 
-  raiseTension(first: string, second: string, wanted: Edits['tensions'][number]['severity']): void {
-    const { facts, haveTension, newId } = this.context;
-    const pair = [first, second].flatMap((name) => facts.get(this.idsByText.get(name) ?? name) ?? []);
+  private raiseTension(first: string, second: string, wanted: Severity): void {
+    const pair = [first, second].flatMap((name) => this.context.facts.get(this.idsByText.get(name) ?? name) ?? []);
     const [older, newer] = pair.sort((a, b) => Date.parse(a.source.at) - Date.parse(b.source.at));
     const isRaised = this.drafts.some(
       (draft) => draft.type === 'raised' && pair.every(({ id }) => draft.facts.includes(id)),
     );
-    if (!older || !newer || older === newer || isRaised || haveTension(older.id, newer.id)) return;
+    if (!older || !newer || older === newer || isRaised) return;
+    if (allTensions(this.db).some(({ facts }) => facts.every(({ id }) => id === older.id || id === newer.id))) return;
     // A blocking tension interrupts the agent, so it is allowed only against a fact that the user locked.
     const severity = wanted === 'blocking' && older.commitment !== 'locked' ? 'significant' : wanted;
-    this.drafts.push({ type: 'raised', subject: newId(), facts: [older.id, newer.id], severity });
+    this.drafts.push({ type: 'raised', subject: this.newId(), facts: [older.id, newer.id], severity });
   }
 
   /** A turn can change only a fact that is no newer than it, and that it speaks of. */
   private findChangeable(id: string): Fact | undefined {
-    const { facts, isFixed, turn, evidence } = this.context;
+    const { facts, turn, evidence } = this.context;
     const fact = facts.get(id);
-    if (!fact || isFixed(fact) || fact.source.at > turn.at) return undefined;
+    if (!fact || isFixed(this.db, fact) || fact.source.at > turn.at) return undefined;
     return this.isFromThisTurn(fact) || bearsOn(evidence, fact) ? fact : undefined;
   }
 
   private isFromThisTurn({ id }: Fact): boolean {
-    return this.context.citations.some((cited) => cited.id === id);
+    return this.citations.some((cited) => cited.id === id);
   }
 
-  private inverts(statement: Statement, fact: Fact): boolean {
-    return !fact.guess && findRelation(parsePosition(statement), parsePosition(fact), false) === 'opposes';
+  private invertsOwnFact(statement: Statement, fact: Fact): boolean {
+    if (!this.isFromThisTurn(fact) || fact.guess) return false;
+    return findRelation(parsePosition(statement), parsePosition(fact), false) === 'opposes';
   }
 
-  private buildCheckedStatement(
-    kind: Kind,
-    wording: string,
-    quote: string,
-    replaced: Fact | undefined,
-  ): Statement | undefined {
+  private checkWording(kind: Kind, wording: string, quote: string, replaced?: Fact): Statement | undefined {
     const { evidence, turn } = this.context;
     const text = redact(takeStart(wording, 2000));
     const listReplaced = () =>

@@ -6,14 +6,14 @@ import type { Place } from '../../workspace/locate';
 import { stateFile } from '../../workspace/state';
 import { keepFile, type Step } from '../../workspace/step';
 import { type Consent, readConsent, saveConsent } from './consent';
-import { envFileHints, isEnvFileTracked } from './env-file';
+import { isEnvFileTracked, readEnvFileHints } from './env-file';
 import { PROVIDERS, type ProviderName } from './providers/provider';
 import { clearFailure, emptyQueue } from './queue';
 import { DEFAULTS, findEnvFileAddress, parseHost } from './settings';
 
 /** The providers that seem to be set up on this machine. `sign` tells the user why. */
 export function detectProviders(place: Place): { provider: ProviderName; sign: string }[] {
-  const values = { ...envFileHints(place), ...process.env };
+  const values = { ...readEnvFileHints(place), ...process.env };
   const hasClaude = (process.env.PATH ?? '')
     .split(delimiter)
     .some((folder) => ['claude', 'claude.exe', 'claude.cmd'].some((name) => existsSync(join(folder, name))));

@@ -44,8 +44,8 @@ export function saveConsent(place: Place, consent: Consent | undefined): void {
 
 /** The user's choice of a provider, not yet validated. The project's .env is not consulted. */
 export function readChosenProvider(place: Place): string | undefined {
-  const isOff = ['off', 'none'].includes(process.env.FORGE_LLM_PROVIDER?.trim() ?? '');
-  return isOff ? undefined : readOwnVariable(place, 'FORGE_LLM_PROVIDER') || readConsent(place)?.provider;
+  if (process.env.FORGE_LLM_PROVIDER?.trim() === 'off') return undefined;
+  return readOwnVariable(place, 'FORGE_LLM_PROVIDER') || readConsent(place)?.provider;
 }
 
 /** The variable's value, unless it may have come with the repository. */

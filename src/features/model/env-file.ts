@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'dotenv';
-import { execaSync } from 'execa';
 import { Refusal } from '../../lib/errors';
 import { isLink } from '../../lib/files/files';
 import { decodeText } from '../../lib/text/decode';
 import { Unreadable } from '../../lib/text/unreadable';
+import { askGit } from '../../workspace/git';
 import type { Place } from '../../workspace/locate';
 
 /** The values in the project's .env. They never enter the environment, so no child process inherits them. */
@@ -19,7 +19,7 @@ export function readEnvFile(place: Place): Record<string, string | undefined> {
 }
 
 /** For suggesting a provider. A .env that does not decode suggests none, and is reported once a model is chosen. */
-export function envFileHints(place: Place): Record<string, string | undefined> {
+export function readEnvFileHints(place: Place): Record<string, string | undefined> {
   try {
     return readEnvFile(place);
   } catch {
@@ -30,6 +30,6 @@ export function envFileHints(place: Place): Record<string, string | undefined> {
 /** True if git tracks .env or it is a link, so that it may have come with the repository. Undefined if git fails. */
 export function isEnvFileTracked(place: Place): boolean | undefined {
   if (isLink(join(place.root, '.env'))) return true;
-  const { exitCode, stdout } = execaSync('git', ['ls-files', '--', ':(icase).env'], { cwd: place.root, reject: false });
-  return exitCode === 0 ? stdout !== '' : undefined;
+  const listed = askGit(place.root, 'ls-files', '--', ':(icase).env');
+  return listed === undefined ? undefined : listed !== '';
 }

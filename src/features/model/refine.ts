@@ -6,13 +6,13 @@ import { Refusal } from '../../lib/errors';
 import type { Turn } from '../../store/turn';
 import { turnByKey } from '../../store/turns';
 import type { Project } from '../../workspace/open';
-import { connectModel, estimateTokens } from './ask';
+import { connectModel, estimateTokens, measureBytes } from './ask';
 import { BATCH_TURNS, groupExchanges, refineBatch } from './batch';
 import { readChosenProvider } from './consent';
 import type { Failure } from './providers/provider';
 import { CLASSIFYING, EXTRACTING } from './questions';
 import { listUnrefinedTurns, readLedger, setRefinementState, updateLedger } from './queue';
-import { measureBytes } from './request-size';
+
 import { type ModelSettings, readModelSettings } from './settings';
 import { isOtherWorkerRunning, LONGEST_SLEEP_MS, WORKER_MS } from './start-worker';
 import { computePauseMs, describeFailure, MAX_ATTEMPTS, saveFailure } from './worker';
@@ -66,7 +66,6 @@ export async function refineBacklog(
   const { db } = project;
   const model = connectModel(settings);
   const drafts: Draft[] = [];
-
   for (let done = 0, attempts = 0; done < turns.length; ) {
     if (readChosenProvider(project) !== settings.provider)
       throw new Refusal(`stopped after ${done} turns, because the choice of a model changed`, 'Run it again to go on.');

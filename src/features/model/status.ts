@@ -4,7 +4,7 @@ import { Refusal } from '../../lib/errors';
 import { formatCount } from '../../lib/text/display';
 import type { Project } from '../../workspace/open';
 import { explainUntrustedVariable } from './consent';
-import { envFileHints } from './env-file';
+import { readEnvFileHints } from './env-file';
 import { clearFailure, countRefinements, readLedger } from './queue';
 import { parseHost, readModelSettings } from './settings';
 
@@ -13,10 +13,10 @@ export function describeModelStatus(project: Project): string {
   const { db } = project;
   const settings = readModelSettings(project);
   if (!settings) {
-    const isNamed = !['', 'off', 'none'].includes(process.env.FORGE_LLM_PROVIDER?.trim() ?? '');
+    const isNamed = !['', 'off'].includes(process.env.FORGE_LLM_PROVIDER?.trim() ?? '');
     if (isNamed)
       return `off: FORGE_LLM_PROVIDER does not count, because ${explainUntrustedVariable(project, 'FORGE_LLM_PROVIDER')}; choose with \`forge init --llm <provider>\``;
-    const isSuggested = envFileHints(project).FORGE_LLM_PROVIDER && !process.env.FORGE_LLM_PROVIDER;
+    const isSuggested = readEnvFileHints(project).FORGE_LLM_PROVIDER && !process.env.FORGE_LLM_PROVIDER;
     return isSuggested
       ? 'off: .env names a provider, which counts only once you run `forge init --llm <provider>`'
       : 'off: nothing is sent anywhere';

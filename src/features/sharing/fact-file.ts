@@ -34,16 +34,10 @@ export function parseFactFile(bytes: Uint8Array): SharedFact | { problem: string
   try {
     const file = decodeText(bytes);
     const { fields, body } = parseMarkdown(file);
-    const [id, author] = [
-      readTextField(fields.id)?.toLowerCase(),
-      readRedactedText(fields.author, MAX_NAME_CHARACTERS),
-    ];
-    return {
-      id,
-      author,
-      date: readIsoDate(fields, 'date', file),
-      content: parseContent(fields, parseBody(body), file),
-    };
+    const id = readTextField(fields.id)?.toLowerCase();
+    const author = readRedactedText(fields.author, MAX_NAME_CHARACTERS);
+    const content = parseContent(fields, parseBody(body), file);
+    return { id, author, date: readIsoDate(fields, 'date', file), content };
   } catch (error) {
     return { problem: describeReadError(error) };
   }
@@ -51,13 +45,7 @@ export function parseFactFile(bytes: Uint8Array): SharedFact | { problem: string
 
 /** The digest that this content has after it is written and read back, which fills in defaults. */
 export function digestAsSaved(content: Content): string {
-  const file = formatFactFile({
-    id: undefined,
-    author: undefined,
-    date: undefined,
-    content: pickSharedContent(content),
-  });
-  const read = parseFactFile(Buffer.from(file));
+  const read = parseFactFile(Buffer.from(formatFactFile({ content: pickSharedContent(content) })));
   return digestContent('content' in read ? read.content : content);
 }
 
@@ -104,36 +92,21 @@ function parseContent(fields: Record<string, unknown>, text: string, file: strin
   };
   const reason = readRedactedText(fields.reason);
   const common = { kind, text, reason, keptOver: readIds('keptOver'), keptBeside: readIds('keptBeside') };
-  switch (kind) {
-    case 'decision': {
-      const commitment = readChoice('commitment', COMMITMENTS) ?? 'leaning';
-      return {
-        ...common,
-        commitment,
-        category: readChoice('category', CATEGORIES),
-        alternatives: readList('alternatives'),
-      };
-    }
-    case 'constraint':
-      return {
-        ...common,
-        strength: readChoice('strength', STRENGTHS) ?? 'hard',
-        category: readChoice('category', CATEGORIES),
-      };
-    case 'rejection':
-      return {
-        ...common,
-        scope: readChoice('scope', SCOPES) ?? 'categorical',
-        condition: readRedactedText(fields.condition),
-      };
-    case 'exploration':
-      return { ...common, options: readList('options') };
-    case 'task': {
-      const due = readIsoDate(fields, 'due', file);
-      const priority = readChoice('priority', PRIORITIES) ?? 'normal';
-      return { ...common, state: readChoice('state', TASK_STATES) ?? 'pending', priority, due };
-    }
-    default:
-      return common;
+  const readCategory = () => readChoice('category', CATEGORIES);
+  if (kind === 'decision') {
+    const commitment = readChoice('commitment', COMMITMENTS) ?? 'leaning';
+    return { ...common, commitment, category: readCategory(), alternatives: readList('alternatives') };
   }
+  if (kind === 'constraint')
+    return { ...common, strength: readChoice('strength', STRENGTHS) ?? 'hard', category: readCategory() };
+  if (kind === 'rejection') {
+    const scope = readChoice('scope', SCOPES) ?? 'categorical';
+    return { ...common, scope, condition: readRedactedText(fields.condition) };
+  }
+  if (kind === 'task') {
+    const due = readIsoDate(fields, 'due', file);
+    const priority = readChoice('priority', PRIORITIES) ?? 'normal';
+    return { ...common, state: readChoice('state', TASK_STATES) ?? 'pending', priority, due };
+  }
+  return kind === 'exploration' ? { ...common, options: readList('options') } : common;
 }

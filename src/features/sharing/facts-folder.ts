@@ -33,15 +33,14 @@ function readFactFile(file: string): ParsedFile {
 export function fingerprintFactFiles({ checkout }: Place): string {
   // One byte over the limit, so that the fingerprint changes when a file crosses it.
   const buffer = Buffer.allocUnsafe(MAX_FILE_BYTES + 1);
-  const pickSharedContent = (folder: string): string[] =>
+  const readFolder = (folder: string): string[] =>
     listEntries(folder).flatMap((entry) => {
       const path = `${folder}/${entry.name}`;
-      if (entry.isDirectory()) return [entry.name, ...pickSharedContent(path)];
-      return MARKDOWN_DOCUMENT_NAME.test(entry.name)
-        ? `${entry.name}\n${entry.isFile() && readStart(path, buffer)}`
-        : [];
+      if (entry.isDirectory()) return [entry.name, ...readFolder(path)];
+      if (!MARKDOWN_DOCUMENT_NAME.test(entry.name)) return [];
+      return `${entry.name}\n${entry.isFile() && readStart(path, buffer)}`;
     });
-  const content = pickSharedContent(join(checkout, FACTS_FOLDER)).join();
+  const content = readFolder(join(checkout, FACTS_FOLDER)).join();
   return content && fingerprint(content);
 }
 

@@ -1,7 +1,7 @@
 // Turns changes in the shared files into events on their facts. Call these inside a write.
 
 import { parsePosition } from '../../facts/compare/position';
-import { findRelation } from '../../facts/compare/relation';
+import { findRelation, isConflict } from '../../facts/compare/relation';
 import { type Draft, FILE_CHANGE } from '../../facts/events';
 import type { Fact, Severity } from '../../facts/facts';
 import { createIdMaker, stampChange } from '../../facts/ids';
@@ -62,10 +62,8 @@ export function applyResolutions(db: Database, isMissing: (fact: Fact) => boolea
     const settled = (fact.keptBeside ? tensionsOf(db, fact.id) : []).filter(
       ({ status, facts }) => status !== 'resolved' && facts.some((other) => includesFact(db, fact.keptBeside, other)),
     );
-    appendFileEvents(
-      db,
-      settled.map(({ id }) => ({ type: 'resolved', subject: id })),
-    );
+    const drafts = settled.map(({ id }): Draft => ({ type: 'resolved', subject: id }));
+    appendFileEvents(db, drafts);
   }
   return changed;
 }
@@ -104,11 +102,8 @@ function planUpdate(db: Database, fact: Fact, { author, content, path }: FactFil
   if (isOutdated || own === digest) return [link];
   const { text, ...fields } = fillReason(content);
   const amendment = { ...fields, branch: fact.branch, ...(text !== fact.text && { text }) };
-  return [
-    link,
-    { type: 'edited', subject, resets: 'kind', amendment },
-    ...planStateChange(content, subject, fact.state),
-  ];
+  const edit: Draft = { type: 'edited', subject, resets: 'kind', amendment };
+  return [link, edit, ...planStateChange(content, subject, fact.state)];
 }
 
 /** A file omits a reason that its text states, so that editing the text cannot leave a stale one. This derives it again. */
@@ -124,8 +119,8 @@ function planStateChange({ state }: Content, subject: string, from: Fact['state'
 function planTensionChanges(db: Database, fact: Fact): Draft[] {
   const position = parsePosition(fact);
   const conflicts = (other: Fact) =>
-    ['opposes', 'updates', 'rivals'].includes(findRelation(position, parsePosition(other), false) ?? '') ||
-    ['opposes', 'updates', 'rivals'].includes(findRelation(parsePosition(other), position, false) ?? '');
+    isConflict(findRelation(position, parsePosition(other), false)) ||
+    isConflict(findRelation(parsePosition(other), position, false));
   const known = tensionsOf(db, fact.id);
   const ended = known.filter(
     ({ status, facts }) => status === 'active' && !facts.some((other) => other.id !== fact.id && conflicts(other)),

@@ -1,7 +1,6 @@
 import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { dirname, join, posix } from 'node:path';
-import { execaSync } from 'execa';
 import { rewriteWords } from '../../facts/events';
 import { type Fact, isApproved, weighFact } from '../../facts/facts';
 import { requireActive, requireFact } from '../../facts/find';
@@ -16,6 +15,7 @@ import { requireInside } from '../../lib/files/links';
 import { toOneLine } from '../../lib/text/controls';
 import { decodeText } from '../../lib/text/decode';
 import { formatDay, slugify } from '../../lib/text/display';
+import { askGit } from '../../workspace/git';
 import type { Project } from '../../workspace/open';
 import { loadFactFileFormat, readFactFiles } from './facts-folder';
 import { appendFileEvents } from './file-events';
@@ -143,6 +143,5 @@ export function shareFacts(project: Project, chosen: Offer[]): void {
 
 /** The user's name in git, without their email address. */
 function readUserName({ checkout }: Project): string {
-  const configured = () => execaSync('git', ['config', 'user.name'], { cwd: checkout, reject: false }).stdout;
-  return toOneLine(process.env.GIT_AUTHOR_NAME || configured() || userInfo().username);
+  return toOneLine(process.env.GIT_AUTHOR_NAME || askGit(checkout, 'config', 'user.name') || userInfo().username);
 }

@@ -8,9 +8,9 @@ export type Content = Omit<Statement, 'quote' | 'confidence' | 'branch'>;
 
 /** A parsed file. One that is written by hand may have only the content. */
 export interface SharedFact {
-  id: string | undefined;
-  author: string | undefined;
-  date: string | undefined;
+  id?: string;
+  author?: string;
+  date?: string;
   content: Content;
 }
 

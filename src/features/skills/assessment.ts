@@ -1,17 +1,12 @@
 import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { factById, lessonFacts } from '../../facts/tables/facts';
-import { Refusal } from '../../lib/errors';
-import { listFileNames } from '../../lib/files/files';
-import { daysSince, today } from '../../lib/text/display';
+import { daysSince } from '../../lib/text/display';
 import type { Place } from '../../workspace/locate';
 import { nameOf, type Project } from '../../workspace/open';
 import type { Lesson } from './formats/lesson';
-import { mergePlans, type Plan } from './formats/plan';
-import type { Choice } from './planning/choices';
-import type { Cluster } from './planning/clusters';
-import { type Dispute, findConflicts, listSkillAdvice } from './planning/conflicts';
-import { planChoice, planClusters } from './planning/local-plan';
+import type { Skill } from './formats/skill';
+import { canResolve, type Dispute, findConflicts, listSkillAdvice } from './planning/conflicts';
 import { dropBroadTags } from './planning/themes';
 import { type Survey, splitByReadiness, surveyCheckout } from './survey';
 
@@ -52,7 +47,6 @@ export function assessLessons(place: Place | Project, minAge: number): Assessmen
       : [],
   );
   const outdated = 'db' in place ? findOutdatedAdvice(place, survey) : [];
-
   return { survey, young, ready, undisputed, disputes: [...disputes.values()], decayed, outdated };
 }
 
@@ -60,47 +54,7 @@ function findOutdatedAdvice({ db }: Project, { lessons, skills }: Survey): Asses
   return lessons.flatMap(({ path, factId: id, takeaways: [takeaway] }) => {
     if (!id || !takeaway || (factById(db, id)?.status ?? 'active') === 'active') return [];
     const holders = skills.filter((skill) => skill.lessons.includes(path));
-    const stillAdvising = holders.filter((skill) =>
-      listSkillAdvice(skill).some(({ text }) => takeaway.startsWith(text)),
-    );
-    return stillAdvising.map(({ name }) => ({ name, takeaway, id }));
+    const givesAdvice = (skill: Skill) => listSkillAdvice(skill).some(({ text }) => takeaway.startsWith(text));
+    return holders.filter(givesAdvice).map(({ name }) => ({ name, takeaway, id }));
   });
-}
-
-export function currentMonth(): string {
-  return today().slice(0, 7);
-}
-
-/** Every choice changes the skill or cites its source lessons, so the skill must be one that Forge wrote. */
-export function canResolve([{ skill }]: Dispute): boolean {
-  return skill.authorship !== 'foreign';
-}
-
-/** Two plans: one for the user's choices about conflicts, and one for the clusters, in the lessons' own words. */
-export function planWithoutModel(
-  survey: Survey,
-  clusters: Cluster[],
-  choices: Map<Dispute, Choice>,
-): { chosen: Plan; themes: Plan } {
-  const { folder, linksIn } = survey.target;
-  const takenNames = new Set([
-    ...survey.skills.map(({ name }) => name),
-    ...listFileNames(folder),
-    ...listFileNames(linksIn ?? folder),
-  ]);
-  // Each sentence is revised at most once in a pass. The next pass checks other lessons against its replacement.
-  const revised = new Set<string>();
-  const oldestFirst = [...choices].sort(([[a]], [[b]]) => a.lesson.date.localeCompare(b.lesson.date));
-  const chosen = oldestFirst.flatMap(([dispute, choice]) => {
-    const sentences = dispute.map(({ skill, statement }) => `${skill.name} ${statement}`);
-    if (sentences.some((sentence) => revised.has(sentence))) return [];
-    for (const sentence of choice === 'branch' ? [] : sentences) revised.add(sentence);
-    if (canResolve(dispute)) return planChoice(dispute, choice, takenNames, currentMonth());
-    const [{ skill, lesson }] = dispute;
-    throw new Refusal(
-      `Forge did not write the skill ${skill.name}, so it leaves it alone`,
-      `Edit it, or ${lesson.path}.`,
-    );
-  });
-  return { chosen: mergePlans(...chosen), themes: planClusters(clusters, takenNames, currentMonth()) };
 }

@@ -7,12 +7,13 @@ import type { Place } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
 import { rollBackInterruptedPasses, undoPass, writePass } from './applying/passes';
 import { type StagedPlan, stagePlan } from './applying/stage-plan';
-import { type Assessment, planWithoutModel } from './assessment';
+import type { Assessment } from './assessment';
 import { isEmptyPlan, mergePlans, type Plan, parsePlan } from './formats/plan';
-import { requestModelPlan } from './planning/model-plan';
 import type { Choice } from './planning/choices';
 import { clusterLessons } from './planning/clusters';
 import type { Dispute } from './planning/conflicts';
+import { planWithoutModel } from './planning/local-plan';
+import { type ModelPlan, requestModelPlan } from './planning/model-plan';
 import { findOverruledAdvice } from './planning/skill-text';
 import { saveSeenLessons } from './ready-notice';
 
@@ -31,17 +32,15 @@ export async function proposePlan(
 ): Promise<Proposal> {
   const clusters = clusterLessons(undisputed, survey.lessons, survey.skills);
   const { chosen, themes } = planWithoutModel(survey, clusters, choices);
-  const answer =
-    mayAskModel && 'db' in place && !isEmptyPlan(themes) ? await requestModelPlan(place, survey, clusters) : undefined;
-  const modelPlan = answer && 'plan' in answer ? answer : undefined;
-  const plan = mergePlans(chosen, modelPlan?.plan ?? themes);
+  const asksModel = mayAskModel && 'db' in place && !isEmptyPlan(themes);
+  const answer: ModelPlan = asksModel ? await requestModelPlan(place, survey, clusters) : {};
+  const plan = mergePlans(chosen, answer.plan ?? themes);
   const staged = isEmptyPlan(plan) ? { changes: [], actions: [], warnings: [] } : stagePlan(plan, survey);
-  const fallback =
-    answer && 'problem' in answer ? [`The plan is from the lessons' own words, because ${answer.problem}.`] : [];
-  const disagreements = (modelPlan ? [] : clusters.flatMap(({ lessons }) => findOverruledAdvice(lessons))).map(
+  const fallback = answer.problem ? [`The plan is from the lessons' own words, because ${answer.problem}.`] : [];
+  const disagreements = (answer.plan ? [] : clusters.flatMap(({ lessons }) => findOverruledAdvice(lessons))).map(
     ({ older, newer }) => `Two lessons disagree, and the newer holds: "${newer}" replaces "${older}"`,
   );
-  return { ...staged, warnings: [...fallback, ...disagreements, ...staged.warnings], plan, model: modelPlan?.model };
+  return { ...staged, warnings: [...fallback, ...disagreements, ...staged.warnings], plan, model: answer.model };
 }
 
 /** For `--apply`: checks a plan that an agent or a person wrote. */

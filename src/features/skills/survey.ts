@@ -5,12 +5,12 @@ import type { Fact } from '../../facts/facts';
 import { readDocument } from '../../lib/files/documents';
 import { findFiles, pathWithin } from '../../lib/files/files';
 import { decodeText } from '../../lib/text/decode';
-import { daysSince, formatLocalTime } from '../../lib/text/display';
+import { daysSince } from '../../lib/text/display';
 import { describeReadError } from '../../lib/text/unreadable';
 import { formatLessonFile, type Lesson, parseLesson } from './formats/lesson';
-import { parseSkill } from './formats/skill';
+import { parseSkill, type Skill } from './formats/skill';
 import { LESSONS_FOLDER, listLessonFiles } from './lesson-files';
-import type { SkillWithReferences } from './planning/conflicts';
+
 import { findSkillTarget, listSkillFolders, type Target } from './target';
 
 export interface Survey {
@@ -20,7 +20,7 @@ export interface Survey {
   lessons: Lesson[];
   /** The lessons that are only in the memory so far: the text of each future file, by its path. */
   unwritten: Map<string, string>;
-  skills: (SkillWithReferences & { folder: string })[];
+  skills: (Skill & { folder: string })[];
   unreadable: { path: string; problem: string }[];
 }
 
@@ -32,8 +32,7 @@ export function surveyCheckout(checkout: string, projectName: string, facts: Fac
   const writtenIds = new Set(lessons.map(({ factId }) => factId));
   const taken = new Set(paths);
   for (const fact of facts.filter(({ id }) => !writtenIds.has(id))) {
-    const [date = '', time = ''] = formatLocalTime(fact.source.at).split(' ');
-    const { stem, text } = formatLessonFile(fact, projectName, date, time);
+    const { stem, text } = formatLessonFile(fact, projectName);
     let path = `${LESSONS_FOLDER}/${stem}.md`;
     for (let number = 2; taken.has(path); number++) path = `${LESSONS_FOLDER}/${stem}-${number}.md`;
     try {
@@ -65,9 +64,8 @@ export function surveyFiles(checkout: string, paths: string[]): Survey {
   const target = findSkillTarget(checkout);
   const skills = [...listSkillFolders(target)].map(([name, folder]) => {
     const read = parseFile(join(folder, 'SKILL.md'), (_, text) => parseSkill(name, text));
-    const references = findFiles(join(folder, 'references'), /\.md$/).map(
-      (file) => parseFile(file, (_, text) => text) ?? '',
-    );
+    const referenceFiles = findFiles(join(folder, 'references'), /\.md$/);
+    const references = referenceFiles.map((file) => parseFile(file, (_, text) => text) ?? '');
     // A skill that is unreadable or outside the target counts as foreign, so Forge never changes it.
     const skill = read ?? parseSkill(name, '---\n---');
     const authorship = pathWithin([target.root], folder) === undefined ? 'foreign' : skill.authorship;

@@ -7,7 +7,7 @@ import { homeFolder } from '../../workspace/locate';
 
 const GROUP = 'lessons';
 /** The name of the skill behind `/forge`. */
-export const OWN_SKILL = 'forge';
+const OWN_SKILL = 'forge';
 
 /** Where a checkout keeps its skills. All paths are real, with no link in them. */
 export interface Target {
@@ -23,11 +23,7 @@ export function findSkillTarget(checkout: string): Target {
   const [topLevel, claude] = [join(checkout, 'skills'), join(checkout, '.claude', 'skills')];
   const linksToTopLevel = (path: string) =>
     isLink(path) && pathWithin([resolveLinks(topLevel)], resolveLinks(path)) !== undefined;
-
-  if (
-    isRealFolder(topLevel) &&
-    (linksToTopLevel(claude) || listFileNames(claude).some((name) => linksToTopLevel(join(claude, name))))
-  ) {
+  if (isRealFolder(topLevel) && [claude, ...listChildren(claude)].some(linksToTopLevel)) {
     const [root, claudeTarget] = [resolveLinks(topLevel), resolveLinks(claude)];
     const folder = dirname(claudeTarget) === root ? claudeTarget : join(root, GROUP);
     return { root, folder, linksIn: folder === claudeTarget ? undefined : claudeTarget };
@@ -65,14 +61,12 @@ export function requireProjectTarget(checkout: string, { root, folder, linksIn }
 /** The folder of each skill, by its name. */
 export function listSkillFolders({ root, linksIn }: Target): Map<string, string> {
   const isSkill = (folder: string) => existsSync(join(folder, 'SKILL.md'));
-  const listChildren = (folder: string) => listFileNames(folder).map((name) => join(folder, name));
-  const all = [
-    ...(linksIn ? listChildren(linksIn) : []),
-    ...listChildren(root).flatMap((path) => (isSkill(path) ? [path] : listChildren(path))),
-  ];
-  return new Map(
-    all
-      .filter((folder) => isSkill(folder) && basename(folder) !== OWN_SKILL)
-      .map((folder) => [basename(folder), resolveLinks(folder)]),
-  );
+  const underRoot = listChildren(root).flatMap((path) => (isSkill(path) ? [path] : listChildren(path)));
+  const all = [...(linksIn ? listChildren(linksIn) : []), ...underRoot];
+  const skills = all.filter((folder) => isSkill(folder) && basename(folder) !== OWN_SKILL);
+  return new Map(skills.map((folder) => [basename(folder), resolveLinks(folder)]));
+}
+
+function listChildren(folder: string): string[] {
+  return listFileNames(folder).map((name) => join(folder, name));
 }

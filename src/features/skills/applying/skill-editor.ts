@@ -15,18 +15,16 @@ import type { StagedFiles } from './staged-files';
 export class SkillEditor {
   private readonly folder: string;
   private readonly file: string;
+  private readonly surveyed: Survey['skills'][number] | undefined;
 
   constructor(
     readonly name: string,
     private readonly files: StagedFiles,
     private readonly survey: Survey,
   ) {
+    this.surveyed = survey.skills.find((skill) => skill.name === name);
     this.folder = this.surveyed?.folder ?? join(survey.target.folder, name);
     this.file = join(this.folder, 'SKILL.md');
-  }
-
-  private get surveyed() {
-    return this.survey.skills.find((skill) => skill.name === this.name);
   }
 
   /** Undefined if there is no such skill. */
@@ -58,7 +56,7 @@ export class SkillEditor {
     const link = linksIn && join(linksIn, this.name);
     if ((link && this.files.readState(link)) || isLink(this.folder))
       throw new Refusal(`something else has the name ${this.name}`, 'Give the skill another name.');
-    this.write(this.file, formatSkillFile(this.name, description, body, lessons, new Date().toISOString()));
+    this.write(this.file, formatSkillFile(this.name, description, body, lessons));
     if (link) this.files.link(link, this.folder);
   }
 
@@ -69,7 +67,7 @@ export class SkillEditor {
     const { body = skill.body, description = skill.description } = changes;
     if (lessons.length === skill.lessons.length && body === skill.body && description === skill.description) return;
     const text = this.files.read(this.file)?.toString() ?? '';
-    this.write(this.file, reviseSkillFile(text, { ...changes, lessons, at: new Date().toISOString() }));
+    this.write(this.file, reviseSkillFile(text, { ...changes, lessons }));
   }
 
   readReference(filename: string): string | undefined {

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { Refusal } from '../../../lib/errors';
 import { toOneLine } from '../../../lib/text/controls';
-import { formatCount, shorten, today } from '../../../lib/text/display';
+import { formatCount, shorten } from '../../../lib/text/display';
 import type { Plan } from '../formats/plan';
+import { currentMonth } from '../formats/skill';
 import { LESSONS_FOLDER } from '../lesson-files';
 import { rankTopics } from '../planning/themes';
 import type { Survey } from '../survey';
@@ -41,46 +42,31 @@ class PlanStager {
   stage(plan: Plan): StagedPlan {
     // When a plan is applied again, a skill that it has already created and folded must not be created again.
     const folded = plan.prunings.filter((entry) => this.isFolded(entry)).map(({ source_skill }) => source_skill);
-    const isUnfolded = (name: string) => !folded.includes(name);
-    const steps = [
-      ...plan.new_skills.filter(({ name }) => isUnfolded(name)).map((entry) => () => this.createSkill(entry)),
-      ...plan.revisions
-        .filter(({ target_skill }) => isUnfolded(target_skill))
-        .map((entry) => () => this.reviseSentence(entry)),
-      ...plan.consolidations
-        .filter(({ target_skill }) => isUnfolded(target_skill))
-        .map((entry) => () => this.consolidate(entry)),
-      ...plan.prunings
-        .filter(({ source_skill }) => isUnfolded(source_skill))
-        .map((entry) => () => this.foldSkill(entry)),
-    ];
-    const actions = steps.flatMap((step) => {
+    const actions: string[] = [];
+    const stageEntry = (skill: string, step: () => string) => {
+      if (folded.includes(skill)) return;
       const before = this.files.changeCount;
       const action = step();
-      return this.files.changeCount > before ? action : [];
-    });
+      if (this.files.changeCount > before) actions.push(action);
+    };
+    for (const entry of plan.new_skills) stageEntry(entry.name, () => this.createSkill(entry));
+    for (const entry of plan.revisions) stageEntry(entry.target_skill, () => this.reviseSentence(entry));
+    for (const entry of plan.consolidations) stageEntry(entry.target_skill, () => this.consolidate(entry));
+    for (const entry of plan.prunings) stageEntry(entry.source_skill, () => this.foldSkill(entry));
     return { changes: this.files.changes, actions, warnings: this.warnings };
   }
 
-  private createSkill({
-    name,
-    description,
-    skill_body,
-    source_lessons,
-    initial_references,
-  }: Entry<'new_skills'>): string {
+  private createSkill(entry: Entry<'new_skills'>): string {
+    const { name } = entry;
     const editor = this.openSkill(name);
-    const lessons = this.resolveLessons(source_lessons);
+    const lessons = this.resolveLessons(entry.source_lessons);
     if (lessons.length < 2) throw new Refusal(`${name} rests on one lesson`, 'Give it two or more.');
-    const wanted = {
-      description: toOneLine(sanitiseSkillText(description)),
-      body: `\n\n${sanitiseSkillText(skill_body)}\n`,
-      lessons,
-    };
+    const description = toOneLine(sanitiseSkillText(entry.description));
+    const body = `\n\n${sanitiseSkillText(entry.skill_body)}\n`;
     const isNew = !editor.skill;
-    if (isNew) editor.create(wanted.description, wanted.body, lessons);
-    else this.rewriteSkill(editor, wanted);
-    for (const reference of initial_references)
+    if (isNew) editor.create(description, body, lessons);
+    else this.rewriteSkill(editor, { description, body, lessons });
+    for (const reference of entry.initial_references)
       editor.addReference(reference.filename, reference.summary, this.resolveLessons(reference.source_lessons));
     return `${isNew ? 'create' : 'rewrite'} ${name}, from ${formatCount(lessons.length, 'lesson')}`;
   }
@@ -93,7 +79,7 @@ class PlanStager {
       this.warnings.push(`A person has edited ${editor.name}, so it keeps its body.`);
     else if (!holdsLessons || !body.replaceAll('\r\n', '\n').startsWith(wanted.body)) {
       editor.revise(wanted);
-      editor.addReference(`${today().slice(0, 7)}-earlier-version.md`, body.replaceAll('](references/', ']('), []);
+      editor.addReference(`${currentMonth()}-earlier-version.md`, body.replaceAll('](references/', ']('), []);
     }
   }
 

@@ -1,7 +1,7 @@
 import type { Fact } from '../../../facts/facts';
 import { redact } from '../../../lib/secrets/redact';
 import { toOneLine } from '../../../lib/text/controls';
-import { shorten, slugify } from '../../../lib/text/display';
+import { formatLocalTime, shorten, slugify } from '../../../lib/text/display';
 import {
   formatMarkdown,
   parseMarkdown,
@@ -79,8 +79,7 @@ function formatTakeaway({ lead, details }: Item): string {
 
 /** Text with no commas is split at spaces. */
 function readTags(value: unknown): string[] {
-  const tags =
-    typeof value === 'string' && !/[,;]/.test(value) ? readListField(value.replace(/\s+/g, ',')) : readListField(value);
+  const tags = readListField(typeof value === 'string' && !/[,;]/.test(value) ? value.split(/\s+/) : value);
   return [...new Set(tags.map(normaliseTag))].filter(Boolean);
 }
 
@@ -89,12 +88,8 @@ function normaliseTag(text: string): string {
 }
 
 /** Returns a lesson file's text, which quotes no turn, and its path below the lessons' folder without `.md`. */
-export function formatLessonFile(
-  fact: Fact,
-  project: string,
-  date: string,
-  time: string,
-): { stem: string; text: string } {
+export function formatLessonFile(fact: Fact, project: string): { stem: string; text: string } {
+  const [date = '', time = ''] = formatLocalTime(fact.source.at).split(' ');
   const text = toOneLine(fact.text);
   const reason = fact.reason && !text.includes(fact.reason) ? ` (${toOneLine(fact.reason)})` : '';
   const mission = shorten(text, MISSION_CHARACTERS);
@@ -102,12 +97,8 @@ export function formatLessonFile(
   const more = { project, mission, agent: 'claude-code', tags: [], forge_fact: fact.id };
   const repeats =
     fact.mentions > 1 ? `## Steering & Course Corrections\n\n- This had to be said ${fact.mentions} times.\n\n` : '';
-  return {
-    stem: `${date}/session-${time.replace(':', '')}-${slugify(text) || fact.id}`,
-    // A YAML 1.1 reader would take an unquoted 14:30 for a number.
-    text: formatMarkdown({ ...fields, ...more }, `\n\n${repeats}## Takeaways\n\n- ${text}${reason}\n`).replace(
-      /^time_started: (\d\d:\d\d)$/m,
-      'time_started: "$1"',
-    ),
-  };
+  const file = formatMarkdown({ ...fields, ...more }, `\n\n${repeats}## Takeaways\n\n- ${text}${reason}\n`);
+  const stem = `${date}/session-${time.replace(':', '')}-${slugify(text) || fact.id}`;
+  // A YAML 1.1 reader would take an unquoted 14:30 for a number.
+  return { stem, text: file.replace(`\ntime_started: ${time}\n`, `\ntime_started: "${time}"\n`) };
 }

@@ -1,6 +1,7 @@
 import { extractTerms } from '../../../lib/text/terms';
 import type { Lesson } from '../formats/lesson';
-import { listSkillAdvice, type SkillWithReferences } from './conflicts';
+import type { Skill } from '../formats/skill';
+import { listSkillAdvice } from './conflicts';
 import { contradicts } from './contradiction';
 import { makeSimilarityMeasure, rankTopics, type Themed } from './themes';
 
@@ -12,7 +13,7 @@ const MAX_FOLDABLE_LESSONS = 3;
 /** Lessons of one theme, and the skills that already cover it, the broadest first. */
 export interface Cluster {
   lessons: Lesson[];
-  skills: SkillWithReferences[];
+  skills: Skill[];
 }
 
 interface Group extends Cluster {
@@ -26,7 +27,7 @@ interface Group extends Cluster {
  * Average-linkage clustering: joins the two most similar groups until no pair is similar enough. Each skill starts as
  * a group of its source lessons, so a second pass finds nothing more to join.
  */
-export function clusterLessons(ready: Lesson[], all: Lesson[], skills: SkillWithReferences[]): Cluster[] {
+export function clusterLessons(ready: Lesson[], all: Lesson[], skills: Skill[]): Cluster[] {
   const byPath = new Map(all.map((lesson) => [lesson.path, lesson]));
   const groups = new Set<Group>([
     ...skills
@@ -34,9 +35,8 @@ export function clusterLessons(ready: Lesson[], all: Lesson[], skills: SkillWith
       .map((skill) => ({ lessons: [], skills: [skill], members: listMembers(skill, byPath), similarities: new Map() })),
     ...ready.map((lesson) => ({ lessons: [lesson], skills: [], members: [lesson], similarities: new Map() })),
   ]);
-  const measureSimilarity = makeSimilarityMeasure([
-    ...new Set([...all, ...[...groups].flatMap(({ members }) => members)]),
-  ]);
+  const allMembers = [...groups].flatMap(({ members }) => members);
+  const measureSimilarity = makeSimilarityMeasure([...new Set([...all, ...allMembers])]);
   for (const [index, one] of [...groups].entries()) {
     for (const other of [...groups].slice(0, index)) {
       const sum = one.members.flatMap((a) => other.members.map((b) => measureSimilarity(a, b))).reduce((a, b) => a + b);
@@ -55,10 +55,8 @@ export function clusterLessons(ready: Lesson[], all: Lesson[], skills: SkillWith
     kept.skills = sortBroadestFirst([...kept.skills, ...joined.skills]);
   }
   joinGroupsWithSameName(groups);
-  return [...groups].map(({ lessons, skills }) => ({
-    lessons: lessons.sort((a, b) => a.path.localeCompare(b.path)),
-    skills,
-  }));
+  for (const { lessons } of groups) lessons.sort((a, b) => a.path.localeCompare(b.path));
+  return [...groups].map(({ lessons, skills }) => ({ lessons, skills }));
 }
 
 /** Groups with the same top topic would make skills with the same name, so they are joined. */
@@ -75,7 +73,7 @@ function joinGroupsWithSameName(groups: Set<Group>): void {
 }
 
 /** If a skill's lesson files are gone, its name and description stand in for them. */
-function listMembers({ name, description, lessons }: SkillWithReferences, byPath: Map<string, Lesson>): Themed[] {
+function listMembers({ name, description, lessons }: Skill, byPath: Map<string, Lesson>): Themed[] {
   const sources = lessons.flatMap((path) => byPath.get(path) ?? []);
   return sources.length > 0 ? sources : [{ mission: description, tags: name.split('-'), takeaways: [], failures: [] }];
 }
@@ -99,18 +97,18 @@ function findClosestPair(groups: Set<Group>): [Group, Group] | undefined {
   return pair;
 }
 
-function isFoldable({ authorship, pinned, lessons }: SkillWithReferences): boolean {
+function isFoldable({ authorship, pinned, lessons }: Skill): boolean {
   return authorship === 'forged' && !pinned && lessons.length <= MAX_FOLDABLE_LESSONS;
 }
 
-function sortBroadestFirst(skills: SkillWithReferences[]): SkillWithReferences[] {
+function sortBroadestFirst(skills: Skill[]): Skill[] {
   return skills.toSorted(
     (a, b) => Number(isFoldable(a)) - Number(isFoldable(b)) || b.lessons.length - a.lessons.length,
   );
 }
 
 /** Skills that contradict each other are never folded: `--resolve branch` split them on purpose. */
-function canFold(skills: SkillWithReferences[]): boolean {
+function canFold(skills: Skill[]): boolean {
   if (!sortBroadestFirst(skills).slice(1).every(isFoldable)) return false;
   const advice = skills.map(listSkillAdvice);
   return advice.every((own, index) => {

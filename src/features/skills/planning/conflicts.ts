@@ -11,14 +11,9 @@ const HISTORY = Object.values(HISTORY_HEADINGS).map((heading) => heading.toLower
 /** Matches an item that `--resolve narrow` has already given an exception. */
 const HAS_EXCEPTION = / Exception(?:, for work like "|: )/;
 
-export interface SkillWithReferences extends Skill {
-  /** The text of each file under references/. */
-  references: string[];
-}
-
 export interface Conflict {
   lesson: Lesson;
-  skill: SkillWithReferences;
+  skill: Skill;
   /** The lesson's sentence, and the skill's sentence that it contradicts. */
   takeaway: string;
   statement: string;
@@ -27,13 +22,18 @@ export interface Conflict {
 /** All the conflicts between one lesson and one skill. */
 export type Dispute = [Conflict, ...Conflict[]];
 
-export function listSkillAdvice({ body, references }: SkillWithReferences): Advice[] {
+/** Every choice changes the skill or cites its source lessons, so the skill must be one that Forge wrote. */
+export function canResolve([{ skill }]: Dispute): boolean {
+  return skill.authorship !== 'foreign';
+}
+
+export function listSkillAdvice({ body, references }: Skill): Advice[] {
   const items = [body, ...references].flatMap((markdown) => parseItems(markdown));
   const leads = items.filter(({ section }) => !HISTORY.includes(section)).map(({ lead }) => lead);
   return [...new Set(leads)].filter((lead) => !HAS_EXCEPTION.test(lead)).flatMap(parseAdvice);
 }
 
-export function findConflicts(lessons: Lesson[], skills: SkillWithReferences[]): Conflict[] {
+export function findConflicts(lessons: Lesson[], skills: Skill[]): Conflict[] {
   if (lessons.length === 0) return [];
   const skillAdvice = skills.flatMap((skill) => listSkillAdvice(skill).map((advice) => ({ skill, advice })));
   return lessons.flatMap((lesson) => {
