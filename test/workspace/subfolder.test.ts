@@ -13,7 +13,7 @@ function setUpBeforeGit() {
   rmSync(join(project.dir, '.git'), { recursive: true });
   mkdirSync(cwd);
   const forge = (...args) => project.run(args, { cwd });
-  forge('init', '--name', 'Billing');
+  forge('init', 'Billing');
   forge('remember', RULE);
   git(project, 'init', '-q');
   return { project, cwd, forge };
