@@ -1,7 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { defaultExclude, defineConfig } from 'vitest/config';
 
-const limits = { testTimeout: 120_000, hookTimeout: 120_000 };
+// The timeouts only end a test that hangs.
+const shared = { testTimeout: 120_000, hookTimeout: 120_000, isolate: false, unstubEnvs: true };
+
+// A command that runs in a thread has the time zone of this process's workers.
+process.env.TZ = 'UTC';
 
 export default defineConfig({
   test: {
@@ -9,14 +13,20 @@ export default defineConfig({
     maxWorkers: availableParallelism(),
     projects: [
       {
-        test: { ...limits, name: 'forge', include: ['test/**/*.test.ts'], exclude: [...defaultExclude, 'test/e2e/**'] },
+        test: {
+          ...shared,
+          name: 'quick',
+          include: ['test/**/*.test.ts'],
+          exclude: [...defaultExclude, 'test/e2e/**'],
+          globalSetup: 'test/support/warm-code-cache.mjs',
+        },
       },
-      // A project of its own, so that the client is fetched only by a run that includes these tests.
       {
         test: {
-          ...limits,
+          ...shared,
           name: 'e2e',
           include: ['test/e2e/**/*.test.ts'],
+          env: { TEST_PROCESSES_ONLY: '1' },
           globalSetup: 'test/e2e/install-client.mjs',
         },
       },

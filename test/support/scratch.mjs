@@ -1,9 +1,38 @@
-import { onTestFinished } from 'vitest';
+import { cpSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeEach, inject, onTestFinished, vi } from 'vitest';
 import { Project, Session } from './host.mjs';
+import { runInThread } from './run-in-thread.mjs';
+
+/** These read file descriptor 0, serve, or end their process. */
+const PROCESS_COMMANDS = ['capture', 'recall', 'end-session', 'guard', 'mcp', 'ui', 'work'];
+
+/** Runs the CLI's commands in a thread. Hooks and servers are processes, and hooks start with a warm code cache. */
+class QuickProject extends Project {
+  run(args, options) {
+    const settings = { cwd: this.dir, env: this.env, ...options };
+    const needsProcess = PROCESS_COMMANDS.includes(args[0]) || settings.env.NODE_OPTIONS;
+    return needsProcess ? super.run(args, options) : runInThread(args, settings);
+  }
+
+  hooks(event, subject) {
+    const cache = join(this.home, '.forge', 'cache');
+    if (existsSync(join(this.home, '.forge', 'runtime')) && !existsSync(cache))
+      cpSync(inject('codeCache'), cache, { recursive: true });
+    return super.hooks(event, subject);
+  }
+}
+
+/** For a file whose tests are about how the program starts: every command is a process, and no cache is prepared. */
+export function useProcessesOnly() {
+  beforeEach(() => {
+    vi.stubEnv('TEST_PROCESSES_ONLY', '1');
+  });
+}
 
 /** A scratch project with its own HOME, removed when the test ends. */
 export function scratchProject(options) {
-  const project = new Project(options);
+  const project = process.env.TEST_PROCESSES_ONLY ? new Project(options) : new QuickProject(options);
   onTestFinished(() => project.remove());
   return project;
 }

@@ -1,7 +1,9 @@
 import { copyFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Session } from '../../support/host.mjs';
-import { exported, scratchProject, startedSession } from '../../support/scratch.mjs';
+import { exported, scratchProject, startedSession, useProcessesOnly } from '../../support/scratch.mjs';
+
+useProcessesOnly();
 
 const json = (project, ...args) => JSON.parse(project.forge(...args, '--json'));
 

@@ -2,7 +2,9 @@ import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DECISION, filesUnder, hook, prompt, turnTexts } from '../../support/faults.mjs';
-import { scratchProject, startedSession } from '../../support/scratch.mjs';
+import { scratchProject, startedSession, useProcessesOnly } from '../../support/scratch.mjs';
+
+useProcessesOnly();
 
 const cacheFolder = (project) => join(project.home, '.forge', 'cache');
 const recall = (session) => hook(session, 'SessionStart', { source: 'compact' });

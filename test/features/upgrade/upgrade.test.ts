@@ -16,7 +16,7 @@ const FACTS = JSON.parse(readFileSync(fixture('format-2', 'facts.json'), 'utf8')
 const TURNS = readLines(fixture('format-2', 'export.jsonl')).filter(({ record }) => record === 'turn');
 const plainFolder = (project) => join(project.dir, '.forge');
 const onFileSystem = (project, env) => ({
-  env: { ...project.env, ...env, NODE_OPTIONS: `--require "${join(CHECKOUT, 'test/e2e/faults/file-system.cjs')}"` },
+  env: { ...project.env, ...env, NODE_OPTIONS: `--require "${join(CHECKOUT, 'test/support/file-system.cjs')}"` },
 });
 
 function expectMovedWhole(project) {

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { claude } from '../../../src/hosts/claude/host';
 
-const FOLDER = new URL('../fixtures/payloads/', import.meta.url);
+const FOLDER = new URL('../../fixtures/payloads/', import.meta.url);
 const fixture = (name) => readFileSync(new URL(name, FOLDER), 'utf8');
 
 const SPEECH = {

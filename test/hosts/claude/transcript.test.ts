@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { ClaudeTranscriptReader } from '../../../src/hosts/claude/transcript-reader';
 
 const NOW = '2030-01-01T00:00:00.000Z';
-const SAMPLE = readFileSync(new URL('../fixtures/transcript-sample.jsonl', import.meta.url), 'utf8')
+const SAMPLE = readFileSync(new URL('../../fixtures/transcript-sample.jsonl', import.meta.url), 'utf8')
   .trim()
   .split('\n')
   .map((line) => JSON.parse(line));
