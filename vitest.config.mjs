@@ -4,6 +4,9 @@ import { defaultExclude, defineConfig } from 'vitest/config';
 // The timeouts only end a test that hangs.
 const shared = { testTimeout: 120_000, hookTimeout: 120_000, isolate: false, unstubEnvs: true };
 
+// It must load undici itself, because undici keeps the timer that its first request starts.
+const FAKES_TIMERS = 'test/features/model/requests.test.ts';
+
 // A command that runs in a thread has the time zone of this process's workers.
 process.env.TZ = 'UTC';
 
@@ -17,10 +20,11 @@ export default defineConfig({
           ...shared,
           name: 'quick',
           include: ['test/**/*.test.ts'],
-          exclude: [...defaultExclude, 'test/e2e/**'],
+          exclude: [...defaultExclude, 'test/e2e/**', FAKES_TIMERS],
           globalSetup: 'test/support/warm-code-cache.mjs',
         },
       },
+      { test: { ...shared, name: 'quick-isolated', include: [FAKES_TIMERS], isolate: true } },
       {
         test: {
           ...shared,

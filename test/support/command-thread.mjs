@@ -45,7 +45,7 @@ function collectOutput(name) {
   return () => Buffer.concat(chunks).toString();
 }
 
-/** Not by `beforeExit`: before that event Node waits for all background tasks, even those of the blocked main thread. */
+/** The port to the test is always open, so it does not count. */
 async function waitUntilIdle() {
   do await setTimeout(1, undefined, { ref: false });
   while (process.getActiveResourcesInfo().some((resource) => resource !== 'MessagePort'));

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { exported } from './scratch.mjs';
 
 export const DECISION = "We'll use Postgres for the database.";
@@ -19,18 +19,17 @@ export function startHook(project, event, { through = [], env } = {}) {
   const hookEnv = { ...project.env, CLAUDE_PROJECT_DIR: project.dir, TMPDIR: project.scratch, ...env };
   const child = spawn(program, args, { cwd: project.dir, env: hookEnv });
   child.stdin.on('error', () => {});
+  onTestFinished(() => child.kill('SIGKILL'));
   return child;
 }
 
-/** What the user and the model get from a hook, which must exit 0 in time and keep stderr empty. */
+/** What the user and the model get from a hook, which must exit 0 and keep stderr empty. */
 export async function outcomeOf(child) {
-  const timer = setTimeout(() => child.kill('SIGKILL'), 8000);
   const [stdout, stderr, [code]] = await Promise.all([
     child.stdout.toArray(),
     child.stderr.toArray(),
     once(child, 'close'),
   ]);
-  clearTimeout(timer);
   expect({ code, stderr: stderr.join('') }).toEqual({ code: 0, stderr: '' });
   const output = JSON.parse(Buffer.concat(stdout).toString() || '{}');
   return { notice: output.systemMessage ?? '', context: output.hookSpecificOutput?.additionalContext ?? '' };

@@ -28,7 +28,7 @@ export async function startModel({ edit = () => ({}), fault = () => undefined } 
     const raw = Buffer.concat(await incoming.toArray()).toString();
     const body = JSON.parse(raw);
     const input = JSON.parse(body.messages.at(-1).content);
-    const request = { path: incoming.url, headers: incoming.headers, body, raw, input, at: Date.now() };
+    const request = { path: incoming.url, headers: incoming.headers, body, raw, input };
     requests.push(request);
     const override = await fault(request, response);
     if (override === true) return;

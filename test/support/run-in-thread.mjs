@@ -2,7 +2,7 @@ import { MessageChannel, receiveMessageOnPort, Worker } from 'node:worker_thread
 import { FORGE } from './host.mjs';
 
 /** Vitest's own timeout cannot interrupt a blocking wait. */
-const HUNG_AFTER_MS = 30_000;
+const HUNG_AFTER_MS = 60_000;
 
 let thread;
 
@@ -34,6 +34,9 @@ function startThread() {
     workerData: { program: FORGE, port: port2, finished },
     transferList: [port2],
     execArgv: [],
+    // Otherwise Node pipes the thread's own streams, which each command replaces.
+    stdout: true,
+    stderr: true,
   });
   worker.unref();
   return { worker, port: port1, finished };

@@ -13,6 +13,7 @@ import {
   RULE,
   turnTexts,
   withDatabase,
+  writePrompt,
 } from '../../support/faults.mjs';
 import { snapshot } from '../../support/files.mjs';
 import { FORGE, Session } from '../../support/host.mjs';
@@ -68,6 +69,7 @@ describe.each([22, 24])('on Node %i', (major) => {
     const session = new Session(project);
     await session.start();
     expect((await prompt(session, DECISION)).notice).toBe('');
+    writePrompt(session, DECISION);
     await session.reply('Noted.');
     await session.say(RULE);
 

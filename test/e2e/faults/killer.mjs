@@ -26,5 +26,9 @@ export function killer(project, seed, firstSpanMs = 20) {
     else if (['-wal', '-journal'].some((suffix) => existsSync(databaseFile(project) + suffix))) tally.killedInside++;
     return !signal;
   };
-  return { kill, tally };
+  /** At least `least` rounds, and as many more as it takes for `inside` kills to hit an open database and one run to end. */
+  function* rounds(least, inside) {
+    for (let round = 0; round < least || tally.killedInside < inside || tally.finished === 0; round++) yield round;
+  }
+  return { kill, rounds };
 }

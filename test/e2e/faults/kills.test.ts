@@ -31,9 +31,9 @@ test('200 kills during capture lose nothing that was accepted, and double nothin
   const recorded = await startedSession();
   const { project } = recorded;
   const unrecorded = new Session(project);
-  const { kill, tally } = killer(project, 1);
+  const { kill, rounds } = killer(project, 1);
   const owed = [];
-  for (let round = 0; round < 200; round++) {
+  for (const round of rounds(200, 21)) {
     const session = round % 2 ? recorded : unrecorded;
     const text = `Never edit files under area${round}/.`;
     session.promptId = randomUUID();
@@ -49,17 +49,15 @@ test('200 kills during capture lose nothing that was accepted, and double nothin
   expect(stored).toEqual(expect.arrayContaining(owed));
   expect(new Set(stored).size).toBe(stored.length);
   expect(project.facts().reduce((sum, { mentions }) => sum + mentions, 0)).toBe(stored.length);
-  expect(tally.killedInside).toBeGreaterThan(20);
-  expect(tally.finished).toBeGreaterThan(0);
   expectSound(project);
 });
 
 test('kills while waiting turns are taken in lose and double none', async () => {
   const session = await startedSession();
   const { project } = session;
-  const { kill, tally } = killer(project, 2);
+  const { kill, rounds } = killer(project, 2);
   const said = [];
-  for (let round = 0; round < 25; round++) {
+  for (const round of rounds(25, 3)) {
     said.push(`Never edit files under area${round}/.`);
     withDatabase(project, (db) => db.pragma('user_version = 999'));
     await prompt(session, said.at(-1));
@@ -68,7 +66,6 @@ test('kills while waiting turns are taken in lose and double none', async () => 
   }
 
   expect(turnTexts(project)).toEqual(said);
-  expect(tally.killedInside).toBeGreaterThan(2);
   expectSound(project);
 });
 
@@ -78,28 +75,25 @@ test('60 kills during a rebuild leave the facts as they were', async () => {
   await fill(session, 150);
   const facts = () => withDatabase(project, (db) => db.prepare('SELECT * FROM facts').all());
   const before = facts();
-  const { kill, tally } = killer(project, 3);
-  for (let round = 0; round < 60; round++) {
+  const { kill, rounds } = killer(project, 3);
+  for (const _round of rounds(60, 11)) {
     await kill(spawn(process.execPath, [FORGE, 'rebuild'], { cwd: project.dir, env: project.env }));
     expect(facts()).toEqual(before);
   }
 
   expect(before).toHaveLength(150);
-  expect(tally.killedInside).toBeGreaterThan(10);
   expectSound(project);
 });
 
 test('60 kills while the schema is created leave a database that the next hook can use', async () => {
   const session = await startedSession();
   const { project } = session;
-  const { kill, tally } = killer(project, 4);
-  for (let round = 0; round < 60; round++) {
+  const { kill, rounds } = killer(project, 4);
+  for (const _round of rounds(60, 6)) {
     rmSync(databaseFile(project));
     await kill(sending(session, 'Stop', {}), databaseFile(project));
     expect((await prompt(session, 'Why does the test fail?')).notice).toBe('');
     expect(withDatabase(project, (db) => db.prepare('SELECT text FROM turns').all())).toHaveLength(1);
     expect(isIntact(project)).toBe(true);
   }
-
-  expect(tally.killedInside).toBeGreaterThan(5);
 });

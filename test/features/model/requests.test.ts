@@ -44,6 +44,11 @@ test('an answer may take longer than the 300 seconds that fetch allows', async (
 });
 
 describe.each(['anthropic', 'openai'])('%s', (provider) => {
+  test('a rate limit says how long to wait', async () => {
+    const model = await startModel({ fault: (_, response) => refuse(response, 429, { 'retry-after': '3' }) });
+    expect((await ask(provider, model.url)).failure).toMatchObject({ retryAfterMs: 3000 });
+  });
+
   test.each([
     [429, { type: 'insufficient_quota', code: 'insufficient_quota' }, 'no credit'],
     [429, { code: 'project_spend_limit_exceeded' }, 'no credit'],

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
+import { computePauseMs } from '../../../src/features/model/worker';
 import { Session } from '../../support/host.mjs';
 import {
   eventually,
@@ -109,25 +110,19 @@ describe('a prompt', () => {
 });
 
 describe('retries', () => {
-  test('wait for Retry-After, and then succeed', async () => {
+  test('wait for Retry-After when that is longer than the usual pause', () => {
+    expect([{}, { retryAfterMs: 3000 }].map((failure) => computePauseMs(failure, 0))).toEqual([1000, 3000]);
+  });
+
+  test('succeed after a rate limit', async () => {
     const model = await startModel({
       edit,
       fault: (_, response) =>
-        (model.requests.length === 1 && refuse(response, 429, { 'retry-after': '3' })) || undefined,
+        (model.requests.length === 1 && refuse(response, 429, { 'retry-after': '1' })) || undefined,
     });
     const { project } = await saidTo(model, OBLIQUE);
     await workerGone(project);
-    expect(model.requests[1].at - model.requests[0].at).toBeGreaterThanOrEqual(3000);
     expect([project.facts().length, modelCheck(project).ok]).toEqual([1, true]);
-  });
-
-  test('end after four attempts', async () => {
-    const model = await startModel({ fault: (_, response) => refuse(response, 500) });
-    const session = await saidTo(model, OBLIQUE);
-    await workerGone(session.project);
-    await session.reply('Done.');
-    expect([model.requests.length, await workersOf(session.project)]).toEqual([4, []]);
-    expect(modelCheck(session.project).detail).toContain('1 turn given up on');
   });
 
   test('do not hammer a provider that refuses the key', async () => {

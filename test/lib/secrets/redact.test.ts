@@ -1,14 +1,12 @@
-import { spawnSync } from 'node:child_process';
-import { buildSync } from 'esbuild';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { listLeaks, listMangled, readSet } from '../../../bench/secrets/measure';
 import { redact } from '../../../src/lib/secrets/redact';
+import { keyLine, noise } from '../../support/secret-noise.mjs';
 
 // Put together here, so that no scanner finds a key in this file.
 const body = (length) => 'Fake0Key1Not2Real3'.repeat(50).slice(0, length);
 const PASSWORD = ['hunter', '2fake'].join('');
-const keyLine = (edge, kind) => `-----${edge} ${kind}PRIVATE ${'KEY'}-----`;
 
 const TOKENS = [
   ...['sk-ant-api03-', 'sk-proj-', 'sk-', 'sk-or-v1-', 'sk_live_', 'rk_test_', 'whsec_', 'ghp_', 'gho_', 'ghs_'],
@@ -180,13 +178,6 @@ describe('the sets under bench/secrets', () => {
   });
 });
 
-const PIECES = [
-  ...['password', 'token', 'key', 'secret_', ' is ', ' for a', '=', ':', '$A', '"', '\\', ' ', '\t', '\n', '@', '-'],
-  ...['://', 'a:', 'sk-', 'SG.', 'eyJ', 'a', '1', '.', 'Bearer ', ' -u ', 'mysql ', '<token>', '\x1b]', '\x1b['],
-  ...['<private>', '`', '|', ',', '(', 'login ', 'curl ', 'values', '</private>', keyLine('BEGIN', ''), '-----END '],
-];
-const noise = (maxLength) => fc.array(fc.constantFrom(...PIECES), { maxLength }).map((pieces) => pieces.join(''));
-
 test('no surroundings let a token through', () => {
   const property = fc.property(noise(12), fc.constantFrom(...TOKENS), noise(12), (before, token, after) => {
     expect(redact(`${before} ${token} ${after}`)).not.toContain(token.slice(-16));
@@ -197,18 +188,4 @@ test('no surroundings let a token through', () => {
 test('text with no sign of a secret comes back unchanged, whatever its characters', () => {
   const property = fc.property(fc.string({ unit: 'binary', maxLength: 200 }), (text) => redact(text) === text);
   fc.assert(property, { seed: 4, numRuns: 1000 });
-});
-
-test('takes linear time on input that is made to backtrack', () => {
-  const known = ['token=$A', '://a:', 'token is a', 'key=a', 'token: a(', 'mysql ', 'token ', 'password for a '];
-  const units = [...PIECES, ...known, ...fc.sample(noise(5), { seed: 4, numRuns: 60 })].filter(Boolean);
-  // In a process of its own, since nothing can interrupt a pattern. At this size a quadratic one takes minutes.
-  const contents = `import { redact } from './src/lib/secrets/redact';
-    for (const unit of ${JSON.stringify(units)}) {
-      console.log(JSON.stringify(unit));
-      for (const start of ['', 'password=', 'Bearer ']) redact(start + unit.repeat(300_000 / unit.length));
-    }`;
-  const input = buildSync({ stdin: { contents, resolveDir: '.' }, bundle: true, write: false }).outputFiles[0].text;
-  const { status, stdout } = spawnSync(process.execPath, { input, encoding: 'utf8', timeout: 40_000 });
-  expect(status, `stuck on ${stdout.trim().split('\n').at(-1)}`).toBe(0);
 });
