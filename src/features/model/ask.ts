@@ -1,8 +1,7 @@
-import type * as z from 'zod/mini';
+import * as z from 'zod/mini';
 import type { Database } from '../../store/database';
 import { CUT_OFF, MALFORMED } from './providers/failures';
 import type { Failure, Provider } from './providers/provider';
-import { toJsonSchema } from './questions';
 import { readLedger, updateLedger } from './queue';
 
 import type { ModelSettings } from './settings';
@@ -85,7 +84,8 @@ export async function askModel<Answer extends z.ZodMiniType>(
     return settings.dailyTokens - tokens - inputTokens;
   });
   const allowed = Math.min(maxTokens, settings.contextTokens - estimate, leftToday);
-  const result = await provider({ model, instructions, input, schema: toJsonSchema(answer), maxTokens: allowed });
+  const { $schema: _, ...schema } = z.toJSONSchema(answer);
+  const result = await provider({ model, instructions, input, schema, maxTokens: allowed });
   if (result.tokens > 0)
     db.write(() => updateLedger(db, ({ tokens }) => ({ tokens: Math.max(0, tokens - estimate) + result.tokens })));
   if ('failure' in result) {

@@ -35,8 +35,3 @@ A fact marked "fixed" cannot be changed.`,
 };
 
 export type Edits = z.infer<typeof EXTRACTING.answer>;
-
-export function toJsonSchema(answer: z.ZodMiniType): Record<string, unknown> {
-  const { $schema: _, ...schema } = z.toJSONSchema(answer);
-  return schema;
-}

@@ -18,17 +18,14 @@ export function buildClientOptions({ baseUrl, timeoutMs }: Connection) {
   } as const;
 }
 
+type AbortableRequest = (question: Question, signal: AbortSignal) => Promise<Answer>;
+
 /** An SDK's own timeout ends when the headers arrive; this one covers the body too. */
-export function addTimeout(
-  timeoutMs: number,
-  request: (question: Question, signal: AbortSignal) => Promise<Answer>,
-): Provider {
+export function addTimeout(timeoutMs: number, request: AbortableRequest): Provider {
   return (question) => {
     const signal = AbortSignal.timeout(timeoutMs);
-    return request(question, signal).catch((error) => ({
-      failure: classifyRequestError(error, signal, question.model),
-      tokens: 0,
-    }));
+    const toFailure = (error: unknown) => ({ failure: classifyRequestError(error, signal, question.model), tokens: 0 });
+    return request(question, signal).catch(toFailure);
   };
 }
 

@@ -28,8 +28,10 @@ export type Themed = Pick<Lesson, 'mission' | 'tags' | 'takeaways' | 'failures'>
 /** Returns a function that scores two of these lessons by tags and text: 0 for nothing in common, 1 or more for alike. */
 export function makeSimilarityMeasure<Item extends Themed>(lessons: Item[]): (one: Item, other: Item) => number {
   const profiles = new Map(
-    lessons.map((lesson) => [lesson, { tags: listTagKeys(lesson), weights: weighLesson(lesson) }]),
+    lessons.map((lesson) => [lesson, { tags: listTagKeys(lesson), weights: weighText(lesson) }]),
   );
+  for (const { tags, weights } of profiles.values())
+    for (const term of tags.flatMap((tag) => tag.split(' '))) weights.set(term, WEIGHTS.tag);
   const holders = countOccurrences([...profiles.values()].map(({ weights }) => weights.keys()));
   const common = Math.max(COMMON_LESSONS, lessons.length / 4);
   for (const { weights } of profiles.values()) {
@@ -99,12 +101,6 @@ function weighText({ mission, takeaways, failures }: Themed): Map<string, number
     ...assignWeight(advice, WEIGHTS.takeaway),
     ...assignWeight(listTopicTerms(mission), WEIGHTS.mission),
   ]);
-}
-
-function weighLesson(lesson: Themed): Map<string, number> {
-  const weights = weighText(lesson);
-  for (const term of listTagKeys(lesson).flatMap((tag) => tag.split(' '))) weights.set(term, WEIGHTS.tag);
-  return weights;
 }
 
 /** What the lessons are about, in their own words, the most widely shared first. A tag counts for more than a word. */
