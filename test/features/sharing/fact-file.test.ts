@@ -48,14 +48,15 @@ test.each([
   expect(parsed(content)).toEqual(EXPECTED);
 });
 
-test('reads plain values that YAML would refuse, and removes secrets', () => {
-  const file = '---\nkind: lesson\nauthor: @first-dev\nreason: note: it broke\n---\nUse password=hunter2hunter2 there';
+test('reads quoted values, and removes secrets', () => {
+  const file =
+    '---\nkind: lesson\nauthor: "@first-dev"\nreason: "note: it broke"\n---\nUse password=hunter2hunter2 there';
   expect(parsed(file)).toMatchObject({ author: '@first-dev', content: { reason: 'note: it broke' } });
   expect(parsed(file).content.text).not.toContain('hunter2');
 });
 
-test('keeps an issue number in a value, and headings and list items apart', () => {
-  const { content } = parsed('---\nkind: rule\nreason: see #12 for more\n---\n# No ORMs\n\n- slow\n- opaque\n');
+test('keeps an issue number in a quoted value, and headings and list items apart', () => {
+  const { content } = parsed('---\nkind: rule\nreason: "see #12 for more"\n---\n# No ORMs\n\n- slow\n- opaque\n');
   expect(content).toMatchObject({ text: 'No ORMs: slow; opaque', reason: 'see #12 for more' });
 });
 

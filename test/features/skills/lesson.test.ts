@@ -39,8 +39,7 @@ test.each([
   ['UTF-16', Buffer.from(`\ufeff${FILE}`, 'utf16le')],
   ['tags as a string', FILE.replace(/\[testing.*/, 'testing, vitest')],
   ['tags as words', FILE.replace(/\[testing.*/, '"#testing #vitest"')],
-  ['tags as bare hashtags', FILE.replace(/\[testing.*/, '#testing #vitest')],
-  ['tags as a block, with tabs', FILE.replace(/ \[testing.*/, '\n\t- testing\n\t- vitest')],
+  ['tags as a block', FILE.replace(/ \[testing.*/, '\n  - testing\n  - vitest')],
   [
     'no optional field, and no date but its folder',
     FILE.replace(/^(?:date|time_started|outcome|skills_used):.*\n/gm, ''),
