@@ -6,13 +6,16 @@ import type { Project } from '../../workspace/open';
 import { readState } from '../../workspace/state';
 import { withProject } from '../project';
 
+/** The `_meta` of a tool call. */
+export type CallMeta = Record<string, unknown> | undefined;
+
 /** The state of one connection. The store is opened anew for each call. */
 export interface Context {
   cwd: string;
   /** True over HTTP, where the token gives access to no other project and no bridge. */
   isLimitedToProject: boolean;
-  /** Whether hooks also capture this client's turns. `meta` is the `_meta` of the tool call. */
-  hooks(meta: Record<string, unknown> | undefined): CallerHooks;
+  /** Whether hooks also capture this client's turns. */
+  hooks(meta: CallMeta): CallerHooks;
   /** The state in which this client last saw each task. */
   lastSeenTaskStates: Map<string, TaskState | undefined>;
 }

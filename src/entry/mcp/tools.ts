@@ -22,7 +22,7 @@ import { Refusal } from '../../lib/errors';
 import { END_REASONS } from '../../store/turn';
 import { findPlace } from '../../workspace/locate';
 import { nameOf } from '../../workspace/open';
-import { type Context, inProject } from './context';
+import { type CallMeta, type Context, inProject } from './context';
 import { takeWhileFitting, toChangeView, toFactView, toHitView, toReviewView } from './views';
 
 export interface Tool<Input = unknown> {
@@ -31,225 +31,196 @@ export interface Tool<Input = unknown> {
   when: string | ((context: Context) => string);
   input: z.ZodType<Input>;
   annotations?: ToolAnnotations;
-  run(input: Input, context: Context, meta: Record<string, unknown> | undefined): object | Promise<object>;
+  run(input: Input, context: Context, meta: CallMeta): object | Promise<object>;
 }
 
 /** Lets TypeScript infer the input of `run` from the schema. */
 const defineTool = <Input>(definition: Tool<Input>): Tool => definition;
 
-function requireArgument<Value>(value: Value | undefined, name: string): Value {
-  if (value === undefined) throw new Refusal(`\`${name}\` is missing`, 'Call again with it.');
-  return value;
-}
-
-const init = defineTool({
-  description: "Start this project's memory, or resume it. Returns the brief.",
-  // The plugin is on in every project, and memory is the user's choice in each.
-  when: ({ cwd }) =>
-    currentHost().runsInEveryProject && !findPlace(cwd)
-      ? 'only if the user asks to turn Forge on: it is off in this project, and no other tool works until then.'
-      : 'at the start, unless a Forge brief is already in your context.',
-  input: z.object({ projectName: z.string().optional() }),
-  annotations: { idempotentHint: true },
-  run({ projectName }, context) {
-    const { cwd } = context;
-    const resumed = findPlace(cwd) !== undefined;
-    // Some desktop clients start their servers in the root folder.
-    if (!resumed && dirname(cwd) === cwd)
-      throw new Refusal('the server was started in the root folder', 'Start it with --project <folder>.');
-    if (!resumed) startMemory(cwd, projectName);
-    return inProject(context, (project) => {
-      if (!resumed) currentHost().saveRun?.(project);
-      const brief = project.db.read(() => buildBrief(project, 'start')).text;
-      return { project: nameOf(project), resumed, brief };
-    });
-  },
-});
-
-const processTurn = defineTool({
-  description: 'Record one turn, word for word. Returns what it changed and what bears on it.',
-  when: () =>
-    `with each user message, unless Forge's hooks run (as they do ${currentHost().whereHooksRun}). Heed its notices.`,
-  input: z.object({
-    text: z.string(),
-    speaker: z.enum(['user', 'system']).default('user').describe('system: your own words'),
-  }),
-  run: ({ text, speaker }, context, meta) =>
-    inProject(context, (project) => {
-      const statedSpeaker = speaker === 'user' ? 'user' : 'agent';
-      const turn = captureAndQueueForModel(project, () => relayTurn(project, text, statedSpeaker, context.hooks(meta)));
-      const stated = turn.facts.filter(({ event }) => event === 'added' || event === 'repeated');
-      return {
-        classification: [...new Set(stated.map(({ fact }) => fact.kind))],
-        speaker: turn.speaker,
-        stored: turn.stored,
-        ...toChangeView(turn),
-        toApprove: turn.toApprove.slice(0, 5).map(toFactView),
-        memoryMatches: turn.matches.map(toFactView),
-        notices: turn.notices,
-        brief: turn.brief,
-      };
-    }),
-});
-
-const approveDecision = defineTool({
-  description: 'Mark a leaning decision as decided. Only when the user has explicitly said so.',
-  when: 'only when the user explicitly confirms a decision, never on your own judgement.',
-  input: z.object({ decisionHint: z.string().describe("the decision's id, or words that only it holds") }),
-  annotations: { idempotentHint: true },
-  run: ({ decisionHint }, context) =>
-    inProject(context, (project) => {
-      try {
-        return { approved: true, ...toChangeView(approveFact(project, decisionHint)) };
-      } catch (error) {
-        if (!(error instanceof UnclearHint)) throw error;
-        return { approved: false, reason: error.message, candidates: error.candidates.map(toFactView) };
-      }
-    }),
-});
-
-const endSession = defineTool({
-  description: 'End the session. The memory stays.',
-  when: 'when the user says that the work is over for now.',
-  input: z.object({ reason: z.enum(END_REASONS).default('explicit_close') }),
-  run: ({ reason }, context, meta) =>
-    inProject(context, (project) => {
-      const { relayed, hooked } = endRelayedSession(project, reason, context.hooks(meta));
-      // Otherwise an agent could end the hooks' session, and then speak as the user.
-      if (hooked && context.hooks(meta) === 'unknown') context.hooks = () => 'supported';
-      return { ended: relayed || hooked, reason };
-    }),
-});
-
 const searchInput = z.object({ query: z.string().max(2000) });
 
-const searchProject = defineTool({
-  description: 'Search what was said and decided in this project. Also asks a bridged Forge, if the user set one up.',
-  when: 'before you choose a tool or an approach, and when asked what was decided or why.',
-  input: searchInput,
-  annotations: { readOnlyHint: true },
-  run: ({ query }, context, meta) => answerSearch(query, context, meta, undefined),
-});
-
-const queryMemory = defineTool({
-  description: "Search this project, and then the facts of the user's other projects (not over HTTP).",
-  when: 'only when the user asks about their other projects.',
-  input: searchInput,
-  // It only reads, but some clients run a tool with `readOnlyHint` unasked.
-  annotations: { idempotentHint: true, openWorldHint: true },
-  run: ({ query }, context, meta) => answerSearch(query, context, meta, 'facts'),
-});
-
-/** From other projects and from a bridged Forge, a model gets only facts: no turns and no guesses. */
-async function answerSearch(
-  query: string,
-  context: Context,
-  meta: Record<string, unknown> | undefined,
-  others: 'facts' | undefined,
-) {
-  const isLocalOnly = context.isLimitedToProject || Boolean(meta?.[BRIDGED]);
-  const local = inProject(context, (project) =>
-    searchMemory(project, query, { others: isLocalOnly ? undefined : others }),
-  );
-  const remote = isLocalOnly ? undefined : await searchRemote(query);
-  const remoteFacts = remote?.hits.filter(({ type, guess }) => type === 'fact' && !guess) ?? [];
-  return { results: [...local.map(toHitView), ...remoteFacts], notice: remote?.notice };
-}
-
-const remember = defineTool({
-  description: "Save a fact. It is the user's if it rests on their words, and marked as yours if not.",
-  when: TOOL_REQUEST,
-  input: z.object({
-    text: z.string().optional().describe('one sentence that stands on its own'),
-    kind: z.enum(KIND_NAMES).default('lesson'),
-    reason: z.string().optional(),
-    quote: z.string().optional().describe("the user's exact words, if they are not from their last few messages"),
-    replaces: z.string().optional().describe('id of the fact that it replaces'),
-    retires: z.string().optional().describe('id of a fact that no longer holds; needs no text'),
-  }),
-  run: ({ text, retires, kind, ...note }, context) =>
-    inProject(context, (project) => {
-      if (retires && note.replaces) throw new Refusal('`replaces` and `retires` were both given', 'Give one.');
-      if (retires && !text) return toChangeView(retireFact(project, retires, note.quote));
-      const replaces = note.replaces || retires || undefined;
-      const saved = saveNote(project, {
-        ...note,
-        kind: parseKind(kind) ?? 'lesson',
-        replaces,
-        text: requireArgument(text, 'text'),
-      });
-      return { ...toChangeView(saved), notice: saved.notice };
-    }),
-});
-
-const task = defineTool({
-  description: 'Add, list or update tasks that outlast the session.',
-  when: 'for work left for later, and when you start or finish such work.',
-  input: z.object({
-    action: z.enum(['add', 'list', 'update']),
-    id: z.string().optional(),
-    text: z.string().optional(),
-    status: z.enum(TASK_STATES).optional().describe('update: the new status; list: only these'),
-    priority: z.enum(PRIORITIES).optional(),
-    due: z.string().refine(isDate, 'Expected a real date, as YYYY-MM-DD').optional().describe('YYYY-MM-DD'),
-    expected_status: z.enum(TASK_STATES).optional().describe('the status that you last saw; always give it'),
-    force: z.boolean().optional().describe('update even if it has changed since'),
-  }),
-  run: ({ action, id, status, expected_status, force, ...fields }, context) =>
-    inProject(context, (project) => {
-      const showTask = (view: ReturnType<typeof toFactView>) => {
-        context.lastSeenTaskStates.set(view.id, view.state);
-        return { ...view, status: view.state, state: undefined };
-      };
-      if (action === 'list') {
-        const found = readFacts(project, { kind: 'task', all: status !== undefined })
-          .filter((fact) => !status || (fact.state === status && ['active', 'resolved'].includes(fact.status)))
-          .reverse();
-        const tasks = takeWhileFitting(found.map(toFactView)).map(showTask);
-        return { tasks, leftOut: found.length - tasks.length };
-      }
-      const updateById = (taskId: string) => {
-        const expected = expected_status ?? context.lastSeenTaskStates.get(normaliseId(taskId)) ?? 'pending';
-        return updateTask(project, taskId, { ...fields, state: status }, force ? undefined : expected);
-      };
-      if (action === 'add' && status && status !== 'pending')
-        throw new Refusal('a new task is pending', 'Add it without `status`, then update it.');
-      const change =
-        action === 'add'
-          ? addTask(project, requireArgument(fields.text, 'text'), { priority: fields.priority, due: fields.due })
-          : updateById(requireArgument(id, 'id'));
-      return { task: change.facts.map(({ fact }) => showTask(toFactView(fact)))[0] };
-    }),
-});
-
-const review = defineTool({
-  description: 'Get the next batch of past prompts that no model has read, and hand in your notes on the last one.',
-  when: 'only when the user asks for a review of past sessions.',
-  input: z.object({
-    notes: z.string().optional().describe('"Noted (kind): ..." lines on the last batch, or "none". They close it'),
-  }),
-  run: ({ notes }, context) =>
-    inProject(context, (project) => {
-      const applied = notes === undefined ? undefined : applyReview(project, notes);
-      const batch = openReviewBatch(project);
-      return {
-        ...(applied && toReviewView(applied.notes)),
-        remaining: batch.remaining,
-        batch: batch.prompts.length > 0 ? formatBatch(batch) : null,
-      };
-    }),
-});
-
 const TOOLS: Record<string, Tool> = {
-  forge_init: init,
-  forge_process_turn: processTurn,
-  forge_approve: approveDecision,
-  forge_end_session: endSession,
-  forge_search: searchProject,
-  forge_query_memory: queryMemory,
-  forge_remember: remember,
-  forge_task: task,
-  forge_review: review,
+  forge_init: defineTool({
+    description: "Start this project's memory, or resume it. Returns the brief.",
+    // The plugin is on in every project, and memory is the user's choice in each.
+    when: ({ cwd }) =>
+      currentHost().runsInEveryProject && !findPlace(cwd)
+        ? 'only if the user asks to turn Forge on: it is off in this project, and no other tool works until then.'
+        : 'at the start, unless a Forge brief is already in your context.',
+    input: z.object({ projectName: z.string().optional() }),
+    annotations: { idempotentHint: true },
+    run({ projectName }, context) {
+      const { cwd } = context;
+      const resumed = findPlace(cwd) !== undefined;
+      // Some desktop clients start their servers in the root folder.
+      if (!resumed && dirname(cwd) === cwd)
+        throw new Refusal('the server was started in the root folder', 'Start it with --project <folder>.');
+      if (!resumed) startMemory(cwd, projectName);
+      return inProject(context, (project) => {
+        if (!resumed) currentHost().saveRun?.(project);
+        const brief = project.db.read(() => buildBrief(project, 'start')).text;
+        return { project: nameOf(project), resumed, brief };
+      });
+    },
+  }),
+
+  forge_process_turn: defineTool({
+    description: 'Record one turn, word for word. Returns what it changed and what bears on it.',
+    when: () =>
+      `with each user message, unless Forge's hooks run (as they do ${currentHost().whereHooksRun}). Heed its notices.`,
+    input: z.object({
+      text: z.string(),
+      speaker: z.enum(['user', 'system']).default('user').describe('system: your own words'),
+    }),
+    run: ({ text, speaker }, context, meta) =>
+      inProject(context, (project) => {
+        const statedSpeaker = speaker === 'user' ? 'user' : 'agent';
+        const turn = captureAndQueueForModel(project, () =>
+          relayTurn(project, text, statedSpeaker, context.hooks(meta)),
+        );
+        const stated = turn.facts.filter(({ event }) => event === 'added' || event === 'repeated');
+        return {
+          classification: [...new Set(stated.map(({ fact }) => fact.kind))],
+          speaker: turn.speaker,
+          stored: turn.stored,
+          ...toChangeView(turn),
+          toApprove: turn.toApprove.slice(0, 5).map(toFactView),
+          memoryMatches: turn.matches.map(toFactView),
+          notices: turn.notices,
+          brief: turn.brief,
+        };
+      }),
+  }),
+
+  forge_approve: defineTool({
+    description: 'Mark a leaning decision as decided. Only when the user has explicitly said so.',
+    when: 'only when the user explicitly confirms a decision, never on your own judgement.',
+    input: z.object({ decisionHint: z.string().describe("the decision's id, or words that only it holds") }),
+    annotations: { idempotentHint: true },
+    run: ({ decisionHint }, context) =>
+      inProject(context, (project) => {
+        try {
+          return { approved: true, ...toChangeView(approveFact(project, decisionHint)) };
+        } catch (error) {
+          if (!(error instanceof UnclearHint)) throw error;
+          return { approved: false, reason: error.message, candidates: error.candidates.map(toFactView) };
+        }
+      }),
+  }),
+
+  forge_end_session: defineTool({
+    description: 'End the session. The memory stays.',
+    when: 'when the user says that the work is over for now.',
+    input: z.object({ reason: z.enum(END_REASONS).default('explicit_close') }),
+    run: ({ reason }, context, meta) =>
+      inProject(context, (project) => {
+        const { relayed, hooked } = endRelayedSession(project, reason, context.hooks(meta));
+        // Otherwise an agent could end the hooks' session, and then speak as the user.
+        if (hooked && context.hooks(meta) === 'unknown') context.hooks = () => 'supported';
+        return { ended: relayed || hooked, reason };
+      }),
+  }),
+
+  forge_search: defineTool({
+    description: 'Search what was said and decided in this project. Also asks a bridged Forge, if the user set one up.',
+    when: 'before you choose a tool or an approach, and when asked what was decided or why.',
+    input: searchInput,
+    annotations: { readOnlyHint: true },
+    run: ({ query }, context, meta) => answerSearch(query, context, meta),
+  }),
+
+  forge_query_memory: defineTool({
+    description: "Search this project, and then the facts of the user's other projects (not over HTTP).",
+    when: 'only when the user asks about their other projects.',
+    input: searchInput,
+    // It only reads, but some clients run a tool with `readOnlyHint` unasked.
+    annotations: { idempotentHint: true, openWorldHint: true },
+    run: ({ query }, context, meta) => answerSearch(query, context, meta, 'facts'),
+  }),
+
+  forge_remember: defineTool({
+    description: "Save a fact. It is the user's if it rests on their words, and marked as yours if not.",
+    when: TOOL_REQUEST,
+    input: z.object({
+      text: z.string().optional().describe('one sentence that stands on its own'),
+      kind: z.enum(KIND_NAMES).default('lesson'),
+      reason: z.string().optional(),
+      quote: z.string().optional().describe("the user's exact words, if they are not from their last few messages"),
+      replaces: z.string().optional().describe('id of the fact that it replaces'),
+      retires: z.string().optional().describe('id of a fact that no longer holds; needs no text'),
+    }),
+    run: ({ text, retires, kind, ...note }, context) =>
+      inProject(context, (project) => {
+        if (retires && note.replaces) throw new Refusal('`replaces` and `retires` were both given', 'Give one.');
+        if (retires && !text) return toChangeView(retireFact(project, retires, note.quote));
+        const replaces = note.replaces || retires || undefined;
+        const saved = saveNote(project, {
+          ...note,
+          kind: parseKind(kind) ?? 'lesson',
+          replaces,
+          text: requireArgument(text, 'text'),
+        });
+        return { ...toChangeView(saved), notice: saved.notice };
+      }),
+  }),
+
+  forge_task: defineTool({
+    description: 'Add, list or update tasks that outlast the session.',
+    when: 'for work left for later, and when you start or finish such work.',
+    input: z.object({
+      action: z.enum(['add', 'list', 'update']),
+      id: z.string().optional(),
+      text: z.string().optional(),
+      status: z.enum(TASK_STATES).optional().describe('update: the new status; list: only these'),
+      priority: z.enum(PRIORITIES).optional(),
+      due: z.string().refine(isDate, 'Expected a real date, as YYYY-MM-DD').optional().describe('YYYY-MM-DD'),
+      expected_status: z.enum(TASK_STATES).optional().describe('the status that you last saw; always give it'),
+      force: z.boolean().optional().describe('update even if it has changed since'),
+    }),
+    run: ({ action, id, status, expected_status, force, ...fields }, context) =>
+      inProject(context, (project) => {
+        const showTask = (view: ReturnType<typeof toFactView>) => {
+          context.lastSeenTaskStates.set(view.id, view.state);
+          return { ...view, status: view.state, state: undefined };
+        };
+        if (action === 'list') {
+          const found = readFacts(project, { kind: 'task', all: status !== undefined })
+            .filter((fact) => !status || (fact.state === status && ['active', 'resolved'].includes(fact.status)))
+            .reverse();
+          const tasks = takeWhileFitting(found.map(toFactView)).map(showTask);
+          return { tasks, leftOut: found.length - tasks.length };
+        }
+        const updateById = (taskId: string) => {
+          const expected = expected_status ?? context.lastSeenTaskStates.get(normaliseId(taskId)) ?? 'pending';
+          return updateTask(project, taskId, { ...fields, state: status }, force ? undefined : expected);
+        };
+        if (action === 'add' && status && status !== 'pending')
+          throw new Refusal('a new task is pending', 'Add it without `status`, then update it.');
+        const change =
+          action === 'add'
+            ? addTask(project, requireArgument(fields.text, 'text'), { priority: fields.priority, due: fields.due })
+            : updateById(requireArgument(id, 'id'));
+        return { task: change.facts.map(({ fact }) => showTask(toFactView(fact)))[0] };
+      }),
+  }),
+
+  forge_review: defineTool({
+    description: 'Get the next batch of past prompts that no model has read, and hand in your notes on the last one.',
+    when: 'only when the user asks for a review of past sessions.',
+    input: z.object({
+      notes: z.string().optional().describe('"Noted (kind): ..." lines on the last batch, or "none". They close it'),
+    }),
+    run: ({ notes }, context) =>
+      inProject(context, (project) => {
+        const applied = notes === undefined ? undefined : applyReview(project, notes);
+        const batch = openReviewBatch(project);
+        return {
+          ...(applied && toReviewView(applied.notes)),
+          remaining: batch.remaining,
+          batch: batch.prompts.length > 0 ? formatBatch(batch) : null,
+        };
+      }),
+  }),
 };
 
 /** All of them, or those that FORGE_MCP_TOOLS names. A misspelt name is refused. */
@@ -264,4 +235,20 @@ export function selectTools(): [name: string, tool: Tool][] {
       `Choose from ${Object.keys(TOOLS).join(', ')}.`,
     );
   return Object.entries(TOOLS).filter(([name]) => names.includes(name));
+}
+
+/** From other projects and from a bridged Forge, a model gets only facts: no turns and no guesses. */
+async function answerSearch(query: string, context: Context, meta: CallMeta, others?: 'facts') {
+  const isLocalOnly = context.isLimitedToProject || Boolean(meta?.[BRIDGED]);
+  const local = inProject(context, (project) =>
+    searchMemory(project, query, { others: isLocalOnly ? undefined : others }),
+  );
+  const remote = isLocalOnly ? undefined : await searchRemote(query);
+  const remoteFacts = remote?.hits.filter(({ type, guess }) => type === 'fact' && !guess) ?? [];
+  return { results: [...local.map(toHitView), ...remoteFacts], notice: remote?.notice };
+}
+
+function requireArgument<Value>(value: Value | undefined, name: string): Value {
+  if (value === undefined) throw new Refusal(`\`${name}\` is missing`, 'Call again with it.');
+  return value;
 }

@@ -17,14 +17,10 @@ export function readTensions({ db }: Project, includeResolved: boolean): Tension
   return allTensions(db).filter(({ status }) => includeResolved || status !== 'resolved');
 }
 
-export interface Provenance {
-  fact: Fact;
-  history: MemoryEvent[];
-  replaces: Fact[];
-  replacedBy: Fact | undefined;
-}
+export type Provenance = ReturnType<typeof readProvenance>;
 
-export function readProvenance(project: Project, id: string): Provenance {
+/** A fact, with its history and the facts that it replaced or was replaced by. */
+export function readProvenance(project: Project, id: string) {
   const { db } = project;
   const fact = requireFact(project, id);
   const replacedBy = fact.supersededBy ? factById(db, fact.supersededBy) : undefined;

@@ -63,6 +63,7 @@ export function FactLabels({ fact }: { fact: ShownFact }) {
 function Actions({ fact, edit }: { fact: ShownFact; edit: () => void }) {
   const { id, kind, status, state } = fact;
   const isActive = status === 'active';
+  const [approve, approved] = kind === 'decision' ? ['Approve', 'Approved.'] : ['Confirm', 'Confirmed.'];
   const renderMove = (to: TaskState, shortcut: string, text: string) => (
     <ActionButton action={{ type: 'move', id, state: to }} shortcut={shortcut} done={`Marked ${to.replace('_', ' ')}.`}>
       {text}
@@ -70,14 +71,9 @@ function Actions({ fact, edit }: { fact: ShownFact; edit: () => void }) {
   );
   return (
     <div class="actions">
-      {isActive && kind === 'decision' && !isApproved(fact) && (
-        <ActionButton action={{ type: 'approve', id }} shortcut="a" done="Approved." class="primary">
-          Approve
-        </ActionButton>
-      )}
-      {isActive && kind !== 'decision' && fact.guess && (
-        <ActionButton action={{ type: 'approve', id }} shortcut="a" done="Confirmed." class="primary">
-          Confirm
+      {isActive && (kind === 'decision' ? !isApproved(fact) : fact.guess) && (
+        <ActionButton action={{ type: 'approve', id }} shortcut="a" done={approved} class="primary">
+          {approve}
         </ActionButton>
       )}
       {isActive && kind === 'task' && state !== 'in_progress' && renderMove('in_progress', 's', 'Start')}

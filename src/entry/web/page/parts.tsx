@@ -25,19 +25,17 @@ export function Heading({ title, about, children }: Parent & { title: string; ab
   );
 }
 
+export type LinkOption = [value: string | undefined, text: string, count?: number];
+
 /** Links that each set the query's `name` to one value. No value is the default. */
-export function QueryLinks(props: {
-  label: string;
-  name: string;
-  options: [value: string | undefined, text: string][];
-}) {
+export function QueryLinks(props: { label: string; name: string; options: LinkOption[]; class?: string }) {
   const { label, name, options } = props;
   const chosen = readRoute().query[name];
   return (
-    <nav class="choice" aria-label={label}>
-      {options.map(([value, text]) => (
+    <nav class={props.class ?? 'choice'} aria-label={label}>
+      {options.map(([value, text, count]) => (
         <a key={text} href={buildLink({ [name]: value, offset: undefined })} aria-current={value === chosen}>
-          {text}
+          {text} {count !== undefined && <span class="count">{formatNumber(count)}</span>}
         </a>
       ))}
     </nav>

@@ -1,11 +1,11 @@
 import type { ShownBrief } from '../../../../features/browse/shapes';
 import { formatAmount, formatNumber } from '../format';
 import { useApiAnswer } from '../memory';
-import { classIfSelected, Empty, Failure, Heading, QueryLinks } from '../parts';
+import { classIfSelected, Empty, Failure, Heading, type LinkOption, QueryLinks } from '../parts';
 import type { Query } from '../requests';
 import { buildLink } from '../route';
 
-const OCCASIONS: [string | undefined, string][] = [
+const OCCASIONS: LinkOption[] = [
   [undefined, 'Session start'],
   ['compaction', 'After compaction'],
   ['subagent', 'Subagent'],

@@ -2,27 +2,24 @@ import { useEffect, useRef } from 'preact/hooks';
 import { KINDS } from '../../../../facts/facts';
 import type { FactPage } from '../../../../features/browse/shapes';
 import { FactGroups } from '../fact';
-import { formatNumber, KIND_LABELS } from '../format';
+import { KIND_LABELS } from '../format';
 import { focusItem } from '../keys';
 import { useApiAnswer } from '../memory';
-import { Empty, Failure, Heading, Pager, QueryLinks } from '../parts';
+import { Empty, Failure, Heading, type LinkOption, Pager, QueryLinks } from '../parts';
 import type { Query } from '../requests';
 import { buildLink, readRoute } from '../route';
 
 const TYPING_PAUSE_MS = 120;
-const STATUS_OPTIONS: [string | undefined, string][] = [
+const STATUS_OPTIONS: LinkOption[] = [
   [undefined, 'Active'],
   ['true', 'Past'],
 ];
 
 export function FactsView({ query: { kind, q, past, offset } }: { query: Query }) {
   const { answer: page, error } = useApiAnswer<FactPage>('facts', { kind, q, past, offset });
-  const all = Object.values(page?.counts ?? {}).reduce((sum, count) => sum + count, 0);
-  const renderChip = (value: string | undefined, text: string, count: number) => (
-    <a key={text} href={buildLink({ kind: value, offset: undefined })} aria-current={value === kind}>
-      {text} <span class="count">{formatNumber(count)}</span>
-    </a>
-  );
+  const allKinds: LinkOption = [undefined, 'All', Object.values(page?.counts ?? {}).reduce((sum, n) => sum + n, 0)];
+  const kinds = KINDS.filter((one) => page?.counts[one] || one === kind);
+  const kindOptions = kinds.map((one): LinkOption => [one, KIND_LABELS[one][1], page?.counts[one] ?? 0]);
   return (
     <>
       <Heading title="Facts" about={past ? 'What was replaced, settled or forgotten.' : 'Everything that Forge holds.'}>
@@ -32,12 +29,7 @@ export function FactsView({ query: { kind, q, past, offset } }: { query: Query }
       <Failure message={error} />
       {page && (
         <>
-          <nav class="chips" aria-label="Kinds">
-            {renderChip(undefined, 'All', all)}
-            {KINDS.filter((one) => page.counts[one] || one === kind).map((one) =>
-              renderChip(one, KIND_LABELS[one][1], page.counts[one] ?? 0),
-            )}
-          </nav>
+          <QueryLinks class="chips" label="Kinds" name="kind" options={[allKinds, ...kindOptions]} />
           <FactGroups facts={page.items} groupOf={(fact) => KIND_LABELS[fact.kind][1]} />
           {page.total === 0 &&
             (q ? (

@@ -2,10 +2,10 @@ import type { FactPage, ShownFact } from '../../../../features/browse/shapes';
 import { capitalise } from '../../../../lib/text/display';
 import { FactGroups } from '../fact';
 import { useApiAnswer } from '../memory';
-import { Empty, Failure, Heading, Pager, QueryLinks } from '../parts';
+import { Empty, Failure, Heading, type LinkOption, Pager, QueryLinks } from '../parts';
 import type { Query } from '../requests';
 
-const STATUS_OPTIONS: [string | undefined, string][] = [
+const STATUS_OPTIONS: LinkOption[] = [
   [undefined, 'Open'],
   ['true', 'Closed'],
 ];
