@@ -1,6 +1,6 @@
 import { Refusal } from './errors';
 
-/** A fault that `--fix` may cure without losing anything. */
+/** A problem that `forge doctor --fix` can repair without losing anything. */
 export class Curable extends Refusal {
   constructor(
     message: string,
@@ -11,5 +11,5 @@ export class Curable extends Refusal {
   }
 }
 
-/** No fault: it works as it is, and `--fix` makes it work better. */
+/** Something that works as it is, and that `forge doctor --fix` can improve. */
 export class Improvable extends Curable {}

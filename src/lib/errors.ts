@@ -1,4 +1,4 @@
-/** Something the user can put right. The message names the cause, and `cure` what to do. */
+/** An error that the user can fix. The message names the cause, and `cure` says what to do. */
 export class Refusal extends Error {
   constructor(
     message: string,

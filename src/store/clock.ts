@@ -1,8 +1,8 @@
-// Within a session, order decides: a turn is never dated before the one that it follows, whatever the clock does.
+// Keeps a session's turns in order when the system clock goes back: no turn is dated before the one that it follows.
 import type { Database } from './database';
 import { TURN_KINDS } from './turn';
 
-/** The time for what is said now, at `at` by the clock. */
+/** The time to store for a turn that arrives at `at`. */
 export function dateNewTurn(db: Database, sessionId: string, at: string): string {
   const latestOfKind = 'SELECT max(at) FROM turns WHERE session_id = ? AND kind = kinds.value';
   const [latest] = db.column<string | null>(
@@ -12,7 +12,7 @@ export function dateNewTurn(db: Database, sessionId: string, at: string): string
   return clampTime(at, latest ?? undefined);
 }
 
-/** The time for the next row of a session's transcript. It follows the last turn read there, not one that a hook has since stored. */
+/** The time to store for a transcript's next row. It follows the last turn read from the transcript, not one that a hook stored. */
 export function dateTranscriptRow(
   db: Database,
   sessionId: string,

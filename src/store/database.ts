@@ -4,7 +4,7 @@ import { type Connection, loadDriver, type PreparedStatement, type Value } from 
 export class Database {
   private readonly connection: Connection;
   private readonly statements = new Map<string, PreparedStatement>();
-  /** Hears of an error that a write went on after. */
+  /** Called with each error that was caught so that a write could go on. */
   onSkippedError: ((message: string) => void) | undefined;
 
   constructor(file: string, lockWaitMs: number, readOnly: boolean | 'snapshot' = false) {
@@ -18,21 +18,21 @@ export class Database {
   }
 
   run(sql: string, ...values: Value[]): { changes: number; rowId: number } {
-    const { changes, lastInsertRowid } = this.prepared(sql).run(...values);
+    const { changes, lastInsertRowid } = this.prepareOnce(sql).run(...values);
     return { changes: Number(changes), rowId: Number(lastInsertRowid) };
   }
 
   get<Row>(sql: string, ...values: Value[]): Row | undefined {
-    return this.prepared(sql).get(...values) as Row | undefined;
+    return this.prepareOnce(sql).get(...values) as Row | undefined;
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
-    return this.prepared(sql).all(...values) as Row[];
+    return this.prepareOnce(sql).all(...values) as Row[];
   }
 
   /** Nothing may be written while the rows are read. */
   each<Row>(sql: string, ...values: Value[]): IterableIterator<Row> {
-    return this.prepared(sql).iterate(...values) as IterableIterator<Row>;
+    return this.prepareOnce(sql).iterate(...values) as IterableIterator<Row>;
   }
 
   /** The first column of every row. */
@@ -46,17 +46,17 @@ export class Database {
 
   /** Takes the write lock first, so that `work` reads nothing that another process is about to change. */
   write<Result>(work: () => Result): Result {
-    return this.transaction('BEGIN IMMEDIATE', work);
+    return this.runTransaction('BEGIN IMMEDIATE', work);
   }
 
   /** Every query in `work` sees the same moment. */
   read<Result>(work: () => Result): Result {
-    return this.transaction('BEGIN', work);
+    return this.runTransaction('BEGIN', work);
   }
 
-  /** Inside a write: if `work` throws, only what it wrote is taken back. */
+  /** A savepoint inside `write`: if `work` throws, only its own changes are rolled back. */
   atomically<Result>(work: () => Result): Result {
-    return this.transaction('SAVEPOINT part', work, 'RELEASE part', 'ROLLBACK TO part; RELEASE part');
+    return this.runTransaction('SAVEPOINT part', work, 'RELEASE part', 'ROLLBACK TO part; RELEASE part');
   }
 
   /** For many writes in a row: fewer checkpoints, each of which waits for the disk, and savepoints kept in memory. */
@@ -75,7 +75,7 @@ export class Database {
     this.connection.close();
   }
 
-  private transaction<Result>(begin: string, work: () => Result, commit = 'COMMIT', rollback = 'ROLLBACK'): Result {
+  private runTransaction<Result>(begin: string, work: () => Result, commit = 'COMMIT', rollback = 'ROLLBACK'): Result {
     this.exec(begin);
     try {
       const result = work();
@@ -91,7 +91,7 @@ export class Database {
     }
   }
 
-  private prepared(sql: string): PreparedStatement {
+  private prepareOnce(sql: string): PreparedStatement {
     const statement = this.statements.get(sql) ?? this.connection.prepare(sql);
     this.statements.set(sql, statement);
     return statement;

@@ -4,12 +4,12 @@ export type FaultKind = 'locked' | 'damaged' | 'full' | 'io' | 'read-only' | 'ne
 
 let storeFolder = 'the memory';
 
-/** A process uses one project's memory, and its faults name that folder. */
+/** Sets the folder that error messages name. A process uses only one project's memory. */
 export function nameStoreFolder(name: string): void {
   storeFolder = name;
 }
 
-const explainFaults = (): Record<FaultKind, { cause: string; cure: string }> => ({
+const describeFaultKinds = (): Record<FaultKind, { cause: string; cure: string }> => ({
   locked: {
     cause: `another program has locked ${storeFolder}/forge.db`,
     cure: 'Close that program, or try again in a moment.',
@@ -46,14 +46,14 @@ export class Fault extends Error {
     readonly kind: FaultKind,
     detail?: string,
   ) {
-    const { cause, cure } = explainFaults()[kind];
+    const { cause, cure } = describeFaultKinds()[kind];
     super(cause + (detail ? ` (${detail})` : ''));
     this.cure = cure;
   }
 }
 
 // Matched on the message, which is all that the two drivers and the file system have in common.
-const SYMPTOMS: [FaultKind, RegExp][] = [
+const MESSAGE_PATTERNS: [FaultKind, RegExp][] = [
   ['locked', /is locked|locking protocol/],
   ['damaged', /malformed|not a database|no such (?:table|column|index)|table \w+ already exists/],
   ['damaged', /unsupported file format|corrupt|vtable constructor|invalid fts5 file format/],
@@ -65,7 +65,7 @@ const SYMPTOMS: [FaultKind, RegExp][] = [
 export function asFault(error: unknown): Fault {
   if (error instanceof Fault) return error;
   const message = error instanceof Error ? error.message : String(error);
-  const kind = SYMPTOMS.find(([, symptom]) => symptom.test(message))?.[0];
+  const kind = MESSAGE_PATTERNS.find(([, symptom]) => symptom.test(message))?.[0];
   if (kind === 'io') return explainIoError(error as object, message);
   return kind ? new Fault(kind) : new Fault('unknown', message);
 }
@@ -91,7 +91,7 @@ function explainIoError({ code, errcode }: { code?: string; errcode?: number }, 
   return new Fault('io', known ? `${known.action} failed` : message);
 }
 
-/** Any error, as a cause and a cure. */
+/** Turns any error into one with a cause and a cure. */
 export function explainError(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
   const { path, code } = error as NodeJS.ErrnoException;

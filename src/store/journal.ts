@@ -23,11 +23,11 @@ const SHARED_FILE_SYSTEMS = {
 
 export function isOnNetwork(file: string): boolean {
   if (file === ':memory:') return false;
-  // The second is a Windows share.
+  // A path that starts with two backslashes is a Windows share.
   return Object.values(SHARED_FILE_SYSTEMS).includes(statfsSync(dirname(file)).type) || file.startsWith('\\\\');
 }
 
-/** A write-ahead log needs memory that all its users share, and two machines share none. */
+/** For network file systems: a write-ahead log needs shared memory, which two machines cannot have. */
 export function useRollbackJournal(db: Database): void {
   // In exclusive mode SQLite can fold an existing log into the file without shared memory.
   db.exec('PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = DELETE; PRAGMA locking_mode = NORMAL');

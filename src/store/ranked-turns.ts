@@ -4,7 +4,7 @@ import type { Database } from './database';
 import type { Turn } from './turn';
 import { BY_USER, IS_QUOTABLE, TURN_COLUMNS, type TurnRow, toTurn } from './turns';
 
-/** A turn by its place in the store, without its text. */
+/** A turn's row number and score. */
 export interface TurnScore {
   seq: number;
   score: number;

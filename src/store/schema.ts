@@ -91,7 +91,7 @@ const MIGRATIONS = [
   CREATE TABLE passes (seq INTEGER PRIMARY KEY AUTOINCREMENT, checkout TEXT NOT NULL, whole INTEGER NOT NULL, changes TEXT NOT NULL);
   `,
   `
-  -- Every note that an agent wrote, kept or refused, and whether the agent and the user have heard what came of it.
+  -- Every note that an agent wrote, kept or refused, and whether the agent and the user have been told the outcome.
   CREATE TABLE notes (
     seq INTEGER PRIMARY KEY,
     key TEXT NOT NULL UNIQUE,
@@ -110,7 +110,7 @@ const MIGRATIONS = [
   CREATE INDEX notes_untold ON notes (session_id) WHERE NOT (told_agent AND told_user);
   -- The prompts that an agent has read for notes: as they were typed ('asked'), or afterwards ('reviewed').
   CREATE TABLE readings (turn_key TEXT PRIMARY KEY, how TEXT NOT NULL) WITHOUT ROWID;
-  -- Salted hashes by which a redacted or private value is known again.
+  -- Salted hashes that recognise a redacted or private value when it is repeated.
   CREATE TABLE secret_marks (bucket TEXT, salt TEXT, hash TEXT, PRIMARY KEY (bucket, salt, hash)) WITHOUT ROWID;
   -- The turns that a script sent. They can be searched, and count for nothing else.
   CREATE TABLE scripted (turn_key TEXT PRIMARY KEY) WITHOUT ROWID;

@@ -6,7 +6,7 @@ const COLUMNS =
   'id, started_at AS startedAt, last_at AS lastAt, end_reason AS endReason, branch, parent_id AS parentId';
 const HAS_PROMPT = `EXISTS (SELECT 1 FROM turns WHERE session_id = sessions.id AND kind = 'prompt' AND ${IS_QUOTABLE})`;
 
-/** Records activity, which also reopens a session that was closed before `at`. */
+/** Creates the session or updates its last activity. A session that was closed before `at` is reopened. */
 export function touchSession(db: Database, id: string, at: string, branch: string | null): void {
   db.run(
     `INSERT INTO sessions (id, started_at, last_at, branch) VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
@@ -15,7 +15,7 @@ export function touchSession(db: Database, id: string, at: string, branch: strin
   );
 }
 
-/** For a session that is read afterwards. If hooks have seen it, it stays as open or closed as they left it. */
+/** Saves an imported session. If hooks have seen it, it stays as open or closed as they left it. */
 export function savePastSession(db: Database, session: Session): void {
   const { id, startedAt, lastAt, endReason, branch, parentId } = session;
   db.run(
@@ -62,7 +62,7 @@ export function latestOpenSession(db: Database): Session | undefined {
   return db.get(`SELECT ${COLUMNS} FROM sessions WHERE end_reason IS NULL ORDER BY last_at DESC LIMIT 1`);
 }
 
-/** The sessions that came by one route and were active at or after `since`, newest first. */
+/** The sessions of hooks, or of MCP, that were active at or after `since`, newest first. */
 export function listSessionsSince(db: Database, since: string, route: 'hooks' | 'mcp'): Session[] {
   const clauses = 'WHERE last_at >= ? AND (id GLOB ?) = ? ORDER BY last_at DESC';
   return db.all(`SELECT ${COLUMNS} FROM sessions ${clauses}`, since, `${MCP_SESSION_PREFIX}*`, route === 'mcp' ? 1 : 0);
@@ -81,9 +81,9 @@ export function allSessions(db: Database): Session[] {
 export interface Bookmark {
   offset: number;
   promptId: string | null;
-  /** Of the bytes before the offset. */
+  /** A fingerprint of the bytes before the offset. */
   fingerprint: string | null;
-  /** The last row that was read, if it descends from the latest prompt. */
+  /** The id of the last row that was read, if it descends from the latest prompt. */
   tip: string | null;
 }
 

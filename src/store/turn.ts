@@ -15,8 +15,8 @@ export const USER_TURNS: TurnKind[] = ['prompt', 'feedback', 'answer'];
 export const TURN_KINDS = Object.keys(SPEAKERS) as TurnKind[];
 
 /**
- * A stretch of a user's turn, and how likely it is to last, from 0 to 1. The highest score ranks the turn for the record.
- * Formats 1 and 2 scored sentences; now one stretch covers the turn.
+ * A span of a user's turn, and the probability that it says something lasting. The highest score ranks the turn for the record.
+ * Formats 1 and 2 scored sentences; now one span covers the turn.
  */
 type Highlight = [start: number, end: number, score: number];
 
@@ -55,7 +55,7 @@ export function speakerOf(kind: TurnKind): Speaker {
   return SPEAKERS[kind];
 }
 
-/** What a person calls a turn. It is longer than a fact's id, since nothing checks that it is free. */
+/** The id that commands show for a turn. It is longer than a fact's id, because nothing checks it for collisions. */
 export function turnId(key: string): string {
   return shortId(key, 8);
 }

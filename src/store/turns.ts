@@ -10,7 +10,7 @@ export const TURN_COLUMNS = 'key, session_id AS sessionId, prompt_id AS promptId
 export const BY_USER = "kind IN ('prompt', 'feedback', 'answer')";
 export const NOT_WITHDRAWN = "NOT EXISTS (SELECT 1 FROM events WHERE subject = turns.key AND type = 'withdrawn')";
 export const IS_SCRIPTED = 'EXISTS (SELECT 1 FROM scripted WHERE scripted.turn_key = turns.key)';
-/** What may make a fact or be quoted to an agent. */
+/** True of turns that may make a fact or be quoted to an agent. */
 export const IS_QUOTABLE = `${NOT_WITHDRAWN} AND NOT ${IS_SCRIPTED}`;
 /** A script's run can still be found, and so can a prompt that was cancelled before any answer. */
 export const SEARCHABLE = `NOT EXISTS (SELECT 1 FROM events WHERE subject = turns.key AND type = 'withdrawn'
@@ -20,46 +20,46 @@ export function toTurn(row: TurnRow): Turn {
   return { ...row, highlights: JSON.parse(row.highlights) };
 }
 
-function select(db: Database, clauses: string, ...values: Value[]): Turn[] {
+function selectTurns(db: Database, clauses: string, ...values: Value[]): Turn[] {
   return db.all<TurnRow>(`SELECT ${TURN_COLUMNS} FROM turns ${clauses}`, ...values).map(toTurn);
 }
 
 /** A hook and the transcript may space the same text differently. */
-function textFingerprint(text: string): string {
+function fingerprintTurnText(text: string): string {
   return fingerprint(text.replace(/\s+/g, ''));
 }
 
 export function insertTurn(db: Database, turn: Turn): void {
   const { key, sessionId, promptId, kind, at, text, highlights } = turn;
-  const salience = salienceOf(highlights);
+  const salience = findHighestScore(highlights);
   const { rowId } = db.run(
     'INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
-    ...[key, sessionId, promptId, kind, at, textFingerprint(text), salience, JSON.stringify(highlights), text],
+    ...[key, sessionId, promptId, kind, at, fingerprintTurnText(text), salience, JSON.stringify(highlights), text],
   );
   indexTurn(db, rowId, text);
 }
 
-/** For a turn that is stored with words cut out: a hook or a transcript that shows it whole still finds its twin. */
+/** Gives a turn with erased words the fingerprint of its whole text, so that it is not stored again when that text is next seen. */
 export function setTurnFingerprint(db: Database, key: string, wholeText: string): void {
-  db.run('UPDATE turns SET fingerprint = ? WHERE key = ?', textFingerprint(wholeText), key);
+  db.run('UPDATE turns SET fingerprint = ? WHERE key = ?', fingerprintTurnText(wholeText), key);
 }
 
 /** The search index has to be rebuilt afterwards. */
 export function replaceTurnText(db: Database, key: string, text: string): void {
-  db.run('UPDATE turns SET text = ?, fingerprint = ? WHERE key = ?', text, textFingerprint(text), key);
+  db.run('UPDATE turns SET text = ?, fingerprint = ? WHERE key = ?', text, fingerprintTurnText(text), key);
 }
 
 export function saveHighlights(db: Database, { key, highlights }: Turn): void {
   const sql = 'UPDATE turns SET salience = ?, highlights = ? WHERE key = ?';
-  db.run(sql, salienceOf(highlights), JSON.stringify(highlights), key);
+  db.run(sql, findHighestScore(highlights), JSON.stringify(highlights), key);
 }
 
-function salienceOf(highlights: Turn['highlights']): number {
+function findHighestScore(highlights: Turn['highlights']): number {
   return Math.max(0, ...highlights.map(([, , score]) => score));
 }
 
 export function turnByKey(db: Database, key: string): Turn | undefined {
-  return select(db, 'WHERE key = ?', key)[0];
+  return selectTurns(db, 'WHERE key = ?', key)[0];
 }
 
 export interface SameTextTurn {
@@ -75,22 +75,22 @@ export function findTurnsWithSameText(
   db: Database,
   { sessionId, kind, text }: Pick<Turn, 'sessionId' | 'kind' | 'text'>,
 ): SameTextTurn[] {
-  const twins = db.all<SameTextTurn>(
+  const turns = db.all<SameTextTurn>(
     `SELECT key, prompt_id AS promptId, at, EXISTS (SELECT 1 FROM sightings WHERE turn_key = key) AS sighted
      FROM turns INDEXED BY turns_by_text WHERE fingerprint = ? AND session_id IS ? AND kind = ?
      ORDER BY seq DESC LIMIT 200`,
-    ...[textFingerprint(text), sessionId, kind],
+    ...[fingerprintTurnText(text), sessionId, kind],
   );
-  return twins.reverse();
+  return turns.reverse();
 }
 
 /** The session's summaries that a hook stored and no transcript row has been matched to, oldest first. */
 export function listUnsightedSummaries(db: Database, sessionId: string): Turn[] {
   const isUnsighted = 'NOT EXISTS (SELECT 1 FROM sightings WHERE turn_key = key)';
-  return select(db, `WHERE session_id = ? AND kind = 'summary' AND ${isUnsighted} ORDER BY at`, sessionId);
+  return selectTurns(db, `WHERE session_id = ? AND kind = 'summary' AND ${isUnsighted} ORDER BY at`, sessionId);
 }
 
-/** The key of the turn that a transcript row showed. */
+/** The key of the turn that a transcript row was matched to. Such a match is called a sighting. */
 export function turnKeyByRowId(db: Database, rowId: string): string | undefined {
   return db.column<string | null>('SELECT turn_key FROM sightings WHERE row_id = ?', rowId)[0] ?? undefined;
 }
@@ -107,18 +107,18 @@ export function saveSighting(db: Database, rowId: string, turnKey: string | null
 export function latestTurn(db: Database, sessionId: string | null, kinds: TurnKind[], until = '9'): Turn | undefined {
   const latest = `WHERE session_id IS ? AND kind = ? AND at <= ? AND ${IS_QUOTABLE} ORDER BY at DESC, seq DESC LIMIT 1`;
   return kinds
-    .flatMap((kind) => select(db, latest, sessionId, kind, until))
+    .flatMap((kind) => selectTurns(db, latest, sessionId, kind, until))
     .reduce<Turn | undefined>((best, turn) => (best && best.at >= turn.at ? best : turn), undefined);
 }
 
 /** The user's last turn outside any session. Those are all given as commands, so the log has them in order. */
 export function latestCommandTurn(db: Database): Turn | undefined {
-  return select(db, `WHERE session_id IS NULL AND ${BY_USER} AND ${NOT_WITHDRAWN} ORDER BY seq DESC LIMIT 1`)[0];
+  return selectTurns(db, `WHERE session_id IS NULL AND ${BY_USER} AND ${NOT_WITHDRAWN} ORDER BY seq DESC LIMIT 1`)[0];
 }
 
 export function latestPrompts(db: Database, sessionId: string, limit: number): Turn[] {
   const clauses = `WHERE session_id = ? AND kind = 'prompt' AND ${IS_QUOTABLE} ORDER BY at DESC, seq DESC LIMIT ?`;
-  return select(db, clauses, sessionId, limit);
+  return selectTurns(db, clauses, sessionId, limit);
 }
 
 /** The user's latest turns, newest first: one session's from `since` up to `until`, or with no session anybody's. */
@@ -128,19 +128,19 @@ export function latestUserTurns(
   limit: number,
 ): Turn[] {
   const spoken = `${BY_USER} AND ${IS_QUOTABLE}`;
-  if (!within) return select(db, `WHERE ${spoken} ORDER BY seq DESC LIMIT ?`, limit);
+  if (!within) return selectTurns(db, `WHERE ${spoken} ORDER BY seq DESC LIMIT ?`, limit);
   const clauses = `WHERE session_id IS ? AND at BETWEEN ? AND ? AND ${spoken} ORDER BY at DESC, seq DESC LIMIT ?`;
-  return select(db, clauses, within.sessionId, within.since ?? '', within.until ?? '9', limit);
+  return selectTurns(db, clauses, within.sessionId, within.since ?? '', within.until ?? '9', limit);
 }
 
 /** The user's last turn before this one in its session. */
 export function userTurnBefore(db: Database, { sessionId, key }: Turn): Turn | undefined {
   const isEarlier = '(at, seq) < (SELECT at, seq FROM turns WHERE key = ?)';
   const clauses = `WHERE session_id IS ? AND ${BY_USER} AND ${isEarlier} AND ${IS_QUOTABLE} ORDER BY at DESC, seq DESC LIMIT 1`;
-  return select(db, clauses, sessionId, key)[0];
+  return selectTurns(db, clauses, sessionId, key)[0];
 }
 
-/** Counts no further than `most`. */
+/** Stops counting at `most`. */
 export function countPrompts(db: Database, sessionId: string, most: number): number {
   return db.count(
     `SELECT count(*) FROM (SELECT 1 FROM turns WHERE session_id = ? AND kind = 'prompt' AND ${IS_QUOTABLE} LIMIT ?)`,
@@ -151,14 +151,14 @@ export function countPrompts(db: Database, sessionId: string, most: number): num
 
 /** Oldest first. */
 export function recentTurns(db: Database, limit: number): Turn[] {
-  return select(db, `WHERE ${NOT_WITHDRAWN} ORDER BY seq DESC LIMIT ?`, limit).reverse();
+  return selectTurns(db, `WHERE ${NOT_WITHDRAWN} ORDER BY seq DESC LIMIT ?`, limit).reverse();
 }
 
 export function* allTurns(db: Database): Generator<Turn> {
   for (const row of db.each<TurnRow>(`SELECT ${TURN_COLUMNS} FROM turns ORDER BY seq`)) yield toTurn(row);
 }
 
-/** When the user last said anything; empty if never. */
+/** Empty if the user has no turn. */
 export function latestUserTurnTime(db: Database): string {
   return db.column<string>(`SELECT coalesce(max(at), '') FROM turns WHERE ${BY_USER}`)[0] ?? '';
 }

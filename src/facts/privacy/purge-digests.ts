@@ -1,9 +1,9 @@
 // The digests that every store format has written. What goes into them must never change.
 
+import type { Span } from '../../lib/secrets/span';
 import { sha256 } from '../../lib/text/digest';
 import { extractTokenTerms, keepLettersAndDigits } from '../../lib/text/terms';
 import { tokenise } from '../../lib/text/tokens';
-import type { Span } from '../../lib/text/wordings';
 import type { PurgeMarker } from '../tables/purges';
 
 const MAX_OPENING_TERMS = 5;

@@ -1,16 +1,9 @@
 // Purged words are recognised by their digests, so that no transcript, export or agent can bring them back.
 
+import type { Span } from '../../lib/secrets/span';
 import { sha256 } from '../../lib/text/digest';
 import { fingerprint } from '../../lib/text/hash';
-import {
-  cutSpans,
-  ERASED_MARK,
-  endsSentence,
-  findWords,
-  joinWords,
-  type Span,
-  type Word,
-} from '../../lib/text/wordings';
+import { cutSpans, ERASED_MARK, endsSentence, findWords, joinWords, type Word } from '../../lib/text/wordings';
 import type { Database } from '../../store/database';
 import { speakerOf, type Turn } from '../../store/turn';
 import { listWordings, type MemoryEvent, rewriteWords } from '../events';

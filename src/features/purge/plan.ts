@@ -8,6 +8,7 @@ import { idsOfFact } from '../../facts/tables/aliases';
 import { allEvents, eventsAbout, eventsOfTurn } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
 import { Refusal } from '../../lib/errors';
+import type { Span } from '../../lib/secrets/span';
 import { extractTerms, measureCoverage } from '../../lib/text/terms';
 import {
   cutSpans,
@@ -16,7 +17,6 @@ import {
   findWords,
   joinWords,
   makeWordingFinder,
-  type Span,
 } from '../../lib/text/wordings';
 import type { Database } from '../../store/database';
 import { speakerOf, type Turn, turnId } from '../../store/turn';

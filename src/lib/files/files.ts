@@ -30,7 +30,7 @@ export function listFileNames(folder: string): string[] {
   }
 }
 
-/** The files at any depth whose names fit, in order. Links to folders are not followed, since they may form a loop. */
+/** The files at any depth whose names match, sorted. Links to folders are not followed, since they may form a loop. */
 export function findFiles(folder: string, name: RegExp): string[] {
   return listFileNames(folder).flatMap((entry) => {
     const path = join(folder, entry);
@@ -42,13 +42,13 @@ export function findFiles(folder: string, name: RegExp): string[] {
 /** A Markdown file that is no README, index or hidden file. */
 export const MARKDOWN_DOCUMENT_NAME = /^(?!readme\.|[_.]).*\.md$/i;
 
-/** What `writeAtomically` leaves if its process is killed. */
+/** The name of the file that `writeAtomically` leaves behind if its process is killed. */
 export const TEMPORARY_FILE = /\.\d+\.tmp$/;
 
-/** A reader sees the old file or the new one, never half of it. Its mode stays, and so does a symlink to it. */
+/** Replaces a file so that no reader sees half of it. The file keeps its mode, and a symlink to it stays a symlink. */
 export function writeAtomically(file: string, content: string | Buffer, newFileMode?: number): void {
   const existing = statSync(file, { throwIfNoEntry: false });
-  const target = existing ? realpathSync(file) : linkTarget(file);
+  const target = existing ? realpathSync(file) : readLinkTarget(file);
   const temporary = `${target}.${process.pid}.tmp`;
   try {
     writeFileSync(temporary, content, { mode: newFileMode });
@@ -64,8 +64,8 @@ export function isLink(file: string): boolean {
   return lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
 }
 
-/** Where a symlink points whose file does not exist yet. */
-function linkTarget(file: string): string {
+/** For a file that does not exist yet: the target if `file` is a symlink, or else `file`. */
+function readLinkTarget(file: string): string {
   return isLink(file) ? resolve(dirname(file), readlinkSync(file)) : file;
 }
 

@@ -3,19 +3,19 @@ import { dirname, relative } from 'node:path';
 import { Refusal } from '../errors';
 import { isLink, pathWithin } from './files';
 
-/** Where a path really leads, though its last parts may not exist yet. Undefined behind a broken link. */
+/** Resolves the symlinks in a path whose last parts may not exist yet. Undefined if one of them is broken. */
 export function findRealPath(path: string): string | undefined {
   if (existsSync(path)) return realpathSync(path);
   const parent = isLink(path) ? undefined : findRealPath(dirname(path));
   return parent && parent + path.slice(dirname(path).length);
 }
 
-/** Where a path really leads; behind a broken link, the path as it is. */
+/** Like `findRealPath`, but a path with a broken symlink is returned unchanged. */
 export function resolveLinks(path: string): string {
   return findRealPath(path) ?? path;
 }
 
-/** A repository can bring links of its own, and nothing is written through one that leads out of it. */
+/** Throws if `path` resolves to outside `folder`. A cloned repository can hold symlinks that point anywhere. */
 export function requireInside(folder: string, path: string): void {
   const [within, real] = [findRealPath(folder), findRealPath(path)];
   if (within && real && pathWithin([within], real) !== undefined) return;

@@ -4,7 +4,7 @@ import { splitWordList, tokenise, UNSPACED } from '../text/tokens';
 import { normaliseForSearch, splitCamelCase } from './searchable';
 import { findSynonyms } from './synonyms';
 
-/** One thing that a query asks about. Each phrase is lower-case words with single spaces, and nothing else. */
+/** A word or quoted phrase of a query. Each phrase is lower-case words with single spaces, and nothing else. */
 export interface Topic {
   /** As it was typed, and its other spellings. */
   phrases: string[];
@@ -24,7 +24,7 @@ const PIECE = new RegExp(`"[^"]+"|“[^”]+”|\`[^\`]+\`|${UNSPACED}+|(?:(?!${
 const UNSPACED_RUN = new RegExp(`^${UNSPACED}+$`);
 const IS_QUESTION = /[?？]\s*$|^\s*(?:what|which|why|how|when|where|who|did|do|does|have|is|are|was|tell|show)\b/i;
 // Part of the subject in "rejected payments", and not in "why was Redis rejected?".
-const FRAMING = new Set(
+const QUESTION_WORDS = new Set(
   splitWordList(`decide decided decision decisions choose chose chosen choice pick picked agree agreed settle settled reject
     rejected rejections rule rules ruled constraints goal goals tasks lessons say tell talk talked discuss discussed
     mention mentioned know show find regarding earlier previously before after today yesterday last currently current approach handle handled`),
@@ -34,20 +34,22 @@ const CJK_FILLERS = new Set(
     は が を に の で と か も 何 です ます 使う について`),
 );
 
-/** Any text is a query: nothing in it is syntax, but for quotation marks around a phrase. */
+/** Accepts any text. The only syntax is quotation marks around a phrase. */
 export function parseQuery(text: string): Query {
   const pieces = (takeStart(text, MAX_CHARACTERS).normalize('NFC').match(PIECE) ?? [])
     .flatMap((piece) => (UNSPACED_RUN.test(piece) ? splitUnspaced(piece) : piece.replace(/['’]s$|[.:]$/, '')))
-    .filter((piece) => phraseOf(piece) !== '');
-  const telling = pieces.filter((piece) => !isFiller(piece));
-  const framing = telling.map(phraseOf).filter((word) => FRAMING.has(word));
-  const subjects = IS_QUESTION.test(text) ? telling.filter((piece) => !FRAMING.has(phraseOf(piece))) : telling;
-  // With nothing but small words, those are what is looked for.
-  const wanted = [subjects, telling].find(({ length }) => length > 0) ?? [pieces.join(' ')].filter(Boolean);
-  const distinct = new Map(wanted.map((piece) => [phraseOf(piece), piece]));
+    .filter((piece) => toPhrase(piece) !== '');
+  const meaningful = pieces.filter((piece) => !isFiller(piece));
+  const framing = meaningful.map(toPhrase).filter((word) => QUESTION_WORDS.has(word));
+  const subjects = IS_QUESTION.test(text)
+    ? meaningful.filter((piece) => !QUESTION_WORDS.has(toPhrase(piece)))
+    : meaningful;
+  // A query made only of stop words is searched for as one phrase.
+  const wanted = [subjects, meaningful].find(({ length }) => length > 0) ?? [pieces.join(' ')].filter(Boolean);
+  const distinct = new Map(wanted.map((piece) => [toPhrase(piece), piece]));
   return {
-    topics: [...distinct.values()].slice(0, MAX_TOPICS).map(topicOf),
-    framing: framing.length === telling.length ? framing : [],
+    topics: [...distinct.values()].slice(0, MAX_TOPICS).map(makeTopic),
+    framing: framing.length === meaningful.length ? framing : [],
   };
 }
 
@@ -58,7 +60,7 @@ function isFiller(piece: string): boolean {
   return CJK_FILLERS.has(piece) || (tokens.length > 0 && tokens.every(isStopWord));
 }
 
-/** A lone character is taken for part of the word before it, which the dictionary did not know. */
+/** Splits text without spaces into words. A lone character joins the word before it, since the segmenter splits unknown words. */
 function splitUnspaced(run: string): string[] {
   if (run.length <= 2) return [run];
   const words: string[] = [];
@@ -71,17 +73,17 @@ function splitUnspaced(run: string): string[] {
   return words;
 }
 
-function topicOf(piece: string): Topic {
-  const typed = phraseOf(piece);
+function makeTopic(piece: string): Topic {
+  const typed = toPhrase(piece);
   if (/^["“`]/.test(piece)) return { phrases: [typed], related: [], isTechnical: false };
   const { aliases, related, isTechnical } = findSynonyms(piece.toLowerCase());
   // user_id, userId and user-id are one name.
   const joined = /^[a-z\d]+(?:[_-][a-z\d]+)+$/i.test(piece) ? [typed.replaceAll(' ', '')] : [];
-  const phrases = new Set([typed, phraseOf(splitCamelCase(piece)), ...joined, ...aliases.map(phraseOf)]);
-  return { phrases: [...phrases], related: related.map(phraseOf).filter((word) => !phrases.has(word)), isTechnical };
+  const phrases = new Set([typed, toPhrase(splitCamelCase(piece)), ...joined, ...aliases.map(toPhrase)]);
+  return { phrases: [...phrases], related: related.map(toPhrase).filter((word) => !phrases.has(word)), isTechnical };
 }
 
-function phraseOf(text: string): string {
+function toPhrase(text: string): string {
   const spelled = normaliseForSearch(text).toLowerCase();
   // Unicode classes take a millisecond to compile, and most queries do not need them.
   return spelled.replace(/[^ -~]/.test(spelled) ? /[^\p{L}\p{N}\p{M}\p{Co}]+/gu : /[^a-z\d]+/g, ' ').trim();

@@ -1,6 +1,6 @@
 import { UNSPACED } from '../text/tokens';
 
-// By the run: a match for each character of a long text takes many times the text's size in memory.
+// Matches whole runs, because one match for each character would take many times the text's size in memory.
 const UNSPACED_RUN = new RegExp(`${UNSPACED}{1,500}`, 'g');
 // Marks of the scripts of South-East Asia and Tibet, where a vowel or a tone tells one word from another.
 const UNSPACED_MARK = '(?![\\u3040-\\u30ff])\\p{M}';
@@ -10,22 +10,22 @@ const CAMEL_CASE = /\b(?=\w{3,60}\b)\w*(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2})\w*/g;
 // Letters that Unicode does not take apart into a plain one and an accent.
 const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i' };
 
-/** Spells a text so that FTS5 sees the words that a person does. Stored text and queries both go through it. */
+/** Rewrites a text so that FTS5 splits it into the words that a person sees. Stored text and queries both go through it. */
 export function normaliseForSearch(text: string): string {
   const named = text.replace(/\b([cf])(\+\+|#)/gi, (_, letter, sign) => `${letter}${sign === '#' ? 'sharp' : 'pp'} `);
   if (!/[\x80-\uffff]/.test(named)) return named;
-  // FTS5 would take a whole Chinese or Thai sentence for one word. Set apart, any run of its characters is a phrase.
-  return stripAccents(named).replace(UNSPACED_RUN, (run) => ` ${spellMarks([...run].join('  '))} `);
+  // FTS5 would take a whole Chinese or Thai sentence for one word. With spaces added, any part of it can be found as a phrase.
+  return stripAccents(named).replace(UNSPACED_RUN, (run) => ` ${encodeMarks([...run].join('  '))} `);
 }
 
-/** FTS5 takes a mark for a space, and keeps a private-use character. So each mark becomes one of those. */
-function spellMarks(characters: string): string {
+/** Maps combining marks to private-use characters, because FTS5 treats a mark as a space. */
+function encodeMarks(characters: string): string {
   return characters.replace(new RegExp(UNSPACED_MARK, 'gu'), (mark) =>
     String.fromCodePoint(MARK_OFFSET + mark.charCodeAt(0)),
   );
 }
 
-/** A phrase of a query with its marks as they are written. */
+/** Reverses `encodeMarks`. */
 export function restoreMarks(phrase: string): string {
   return phrase.replace(/[\u{f0000}-\u{ffffd}]/gu, (mark) =>
     String.fromCharCode((mark.codePointAt(0) ?? 0) - MARK_OFFSET),

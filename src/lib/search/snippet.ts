@@ -3,27 +3,27 @@ import { shorten, takeEnd } from '../text/display';
 import type { Topic } from './query';
 import { restoreMarks, stripAccents } from './searchable';
 
-const MAX_PLACES = 50;
-const LEAD = 50;
-const WINDOW = 140;
+const MAX_MATCHES = 50;
+const LEAD_CHARACTERS = 50;
+const WINDOW_CHARACTERS = 140;
 // A query has the Thai and Lao vowel "am" in two parts, and a text usually as one character.
-const joinAm = (phrase: string) => phrase.replace(/\u0e4d \u0e32/g, '\u0e33').replace(/\u0ecd \u0eb2/g, '\u0eb3');
+const joinAmVowel = (phrase: string) => phrase.replace(/\u0e4d \u0e32/g, '\u0e33').replace(/\u0ecd \u0eb2/g, '\u0eb3');
 
-/** Makes a function that tells where in a text the most topics stand together, if any is there. */
+/** Makes a function that returns the offset in a text at which the most topics occur close together. */
 export function makeTopicFinder(topics: Topic[]): (text: string) => number | undefined {
-  const own = topics.map(({ phrases }) => patternOf(phrases));
-  const related = topics.map((topic) => patternOf([...topic.phrases, ...topic.related]));
+  const own = topics.map(({ phrases }) => makeTopicPattern(phrases));
+  const related = topics.map((topic) => makeTopicPattern([...topic.phrases, ...topic.related]));
   return (text) => {
     const plain = text.replace(
       /[\u00c0-\u04ff\u1e00-\u1fff\uff01-\uff5e]/g,
       (letter) => stripAccents(letter)[0] ?? ' ',
     );
     const places = own.map((pattern, index) => {
-      const found = placesOf(pattern, plain);
-      return found.length > 0 ? found : placesOf(related[index] ?? pattern, plain);
+      const found = findMatchOffsets(pattern, plain);
+      return found.length > 0 ? found : findMatchOffsets(related[index] ?? pattern, plain);
     });
     const topicsFrom = (start: number) =>
-      places.filter((ofTopic) => ofTopic.some((place) => place >= start && place < start + WINDOW)).length;
+      places.filter((ofTopic) => ofTopic.some((place) => place >= start && place < start + WINDOW_CHARACTERS)).length;
     const ranked = places.flat().map((place) => ({ place, count: topicsFrom(place) }));
     return ranked.sort((a, b) => b.count - a.count || a.place - b.place)[0]?.place;
   };
@@ -31,31 +31,33 @@ export function makeTopicFinder(topics: Topic[]): (text: string) => number | und
 
 /** At most `limit` characters, from a little before `place`. */
 export function cutExcerpt(text: string, place: number, limit: number): string {
-  const from = Math.min(place - LEAD, text.length - limit + 1);
+  const from = Math.min(place - LEAD_CHARACTERS, text.length - limit + 1);
   if (from <= 0 || text.length <= limit) return shorten(text, limit);
   const space = text.indexOf(' ', from);
   const rest = takeEnd(text, text.length - (space >= 0 && space < place ? space + 1 : from));
   return `…${shorten(rest, limit - 1)}`;
 }
 
-function patternOf(phrases: string[]): RegExp {
+function makeTopicPattern(phrases: string[]): RegExp {
   return new RegExp(
-    phrases.map((phrase) => joinAm(restoreMarks(phrase)).split(' ').map(wordPattern).join('[\\W_]{0,4}?')).join('|'),
+    phrases
+      .map((phrase) => joinAmVowel(restoreMarks(phrase)).split(' ').map(makeStemPattern).join('[\\W_]{0,4}?'))
+      .join('|'),
     'gi',
   );
 }
 
-/** What the forms of a word begin with: "queries" and "query" have the stem "queri". */
-function wordPattern(word: string): string {
+/** A pattern for every form of a word. A last i or e is dropped, because "queries" and "query" have the stem "queri". */
+function makeStemPattern(word: string): string {
   const stem = stemmer(word);
   return `${stem.length > 3 ? stem.replace(/[ie]$/, '') : stem}[a-z]{0,8}`;
 }
 
-function placesOf(pattern: RegExp, text: string): number[] {
+function findMatchOffsets(pattern: RegExp, text: string): number[] {
   const places: number[] = [];
   for (const { index } of text.matchAll(pattern)) {
     const isInsideWord = index > 0 && /^[a-zA-Z][a-z]/.test(text.slice(index - 1, index + 1));
-    if (!isInsideWord && places.push(index) === MAX_PLACES) break;
+    if (!isInsideWord && places.push(index) === MAX_MATCHES) break;
   }
   return places;
 }

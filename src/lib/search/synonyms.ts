@@ -38,7 +38,7 @@ const GROUPS = `database db datastore
 export interface Synonyms {
   /** Other names for the very same tool. */
   aliases: string[];
-  /** Words of like meaning, the tools for a job, and a tool's rivals and job. */
+  /** Words of similar meaning. For a job, also its tools; for a tool, also its job and its competitors. */
   related: string[];
   /** The word names a tool, or a job such as "database" that means little outside software. */
   isTechnical: boolean;
@@ -46,7 +46,7 @@ export interface Synonyms {
 
 let groupsByStem: Map<string, string[]> | undefined;
 
-function groupOf(word: string): string[] {
+function findGroup(word: string): string[] {
   groupsByStem ??= new Map(
     GROUPS.split('\n')
       .map(splitWordList)
@@ -59,24 +59,24 @@ function groupOf(word: string): string[] {
 export function findSynonyms(word: string): Synonyms {
   const tool = technologyNamed(word);
   if (tool) {
-    const aliases = toolsWhere(({ name }) => name === tool.name);
+    const aliases = listToolPhrases(({ name }) => name === tool.name);
     // "Black" may be a colour, and then it has nothing to do with Prettier.
     if (aliases.includes(`use ${word}`)) return { aliases, related: [], isTechnical: false };
     // Languages and formats are named in every file's extension, so they would all find each other.
     const hasRivals = !['language', 'config format'].includes(tool.family);
-    const rivals = toolsWhere(({ family, name }) => hasRivals && family === tool.family && name !== tool.name);
-    const job = groupOf(splitWordList(tool.family)[0] ?? '');
+    const rivals = listToolPhrases(({ family, name }) => hasRivals && family === tool.family && name !== tool.name);
+    const job = findGroup(splitWordList(tool.family)[0] ?? '');
     return { aliases, related: [...job, ...rivals], isTechnical: true };
   }
-  const group = groupOf(word);
+  const group = findGroup(word);
   const jobs = [stemmer(word), stemmer(group[0] ?? word)];
-  const tools = toolsWhere(({ family }) => stemsOf(family).some((stem) => jobs.includes(stem)));
+  const tools = listToolPhrases(({ family }) => stemFamily(family).some((stem) => jobs.includes(stem)));
   return { aliases: [], related: [...group, ...tools], isTechnical: group.length > 0 && tools.length > 0 };
 }
 
-const stemsOf = memoise((family) => splitWordList(family).map(stemmer));
+const stemFamily = memoise((family) => splitWordList(family).map(stemmer));
 
-/** "Express" or "Go" alone would find far more than the tool. */
-function toolsWhere(test: Parameters<typeof technologyNames>[0]): string[] {
+/** The search phrases for these tools. An everyday word such as "Go" becomes "use go", or it would match far too much. */
+function listToolPhrases(test: Parameters<typeof technologyNames>[0]): string[] {
   return technologyNames(test).map(({ name, isEveryday }) => (isEveryday ? `use ${name}` : name));
 }

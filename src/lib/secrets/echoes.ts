@@ -1,4 +1,5 @@
-// Knows a removed value again without holding it. A mark is a salted hash of a few of the value's words in a row.
+// Recognises a redacted value when it is repeated (an echo), without storing the value.
+// What is stored is a mark: a salted hash of a run of up to four of the value's words.
 import { sha256 } from '../text/digest';
 import { fingerprint } from '../text/hash';
 import { technologyNamed } from '../text/technologies';
@@ -7,13 +8,13 @@ import { judgeShape, SHAPE } from './shape';
 import { REDACTED, type Removed, replaceSpans, type Span } from './span';
 
 export interface SecretMark {
-  /** Three characters of a quick hash, which spare nearly every word the slow one. */
+  /** Three characters of a quick hash. Only runs whose bucket has a mark need the slow hash. */
   bucket: string;
   salt: string;
   hash: string;
 }
 
-/** Gives at least the marks that are in these buckets. */
+/** Returns the marks in these buckets, and may return others too. */
 type MarkLookup = (buckets: string[]) => SecretMark[];
 
 // In a script without spaces, each character counts as a word.
@@ -24,15 +25,15 @@ const LONGEST_COMMON_WORD = 13;
 const CONTEXT_CHARACTERS = 40;
 const MIN_QUOTED_CHARACTERS = 7;
 const DAY_OR_MONTH = /day$|^(?:january|february|march|april|june|july|august|september|october|november|december)$/;
-// A weak password is also a common word. Its mark is hashed with this prefix, and holds only where it is used as one.
-const WEAK = '?';
+// A weak password is also a common word. Its mark has this prefix, and matches only where the word is used as a password.
+const WEAK_PREFIX = '?';
 
 /** The marks of what was removed, other than those that `lookUp` knows. */
 export function makeMarks({ secrets, privateTexts }: Removed, lookUp: MarkLookup = () => []): SecretMark[] {
   const runs = [...secrets.flatMap(listRunsOfSecret), ...privateTexts.flatMap(listRunsOfPrivateText)];
   const salt = Math.random().toString(36).slice(2);
   return [...new Set(runs)].slice(0, MAX_MARKS_PER_TEXT).flatMap((run) => {
-    const bucket = findBucket(run.replace(WEAK, ''));
+    const bucket = findBucket(run.replace(WEAK_PREFIX, ''));
     return isMarked(lookUp([bucket]), run) ? [] : { bucket, salt, hash: sha256(salt + run) };
   });
 }
@@ -44,9 +45,11 @@ export function redactEchoes(text: string, lookUp: MarkLookup): string {
     marks.set(mark.bucket, [...(marks.get(mark.bucket) ?? []), mark]);
   const echoes = runs.filter((run) => {
     const candidates = marks.get(run.bucket) ?? [];
-    return isMarked(candidates, run.words) || (isMarked(candidates, WEAK + run.words) && isUsedAsPassword(text, run));
+    return (
+      isMarked(candidates, run.words) || (isMarked(candidates, WEAK_PREFIX + run.words) && isUsedAsPassword(text, run))
+    );
   });
-  // A password's last signs are in no word.
+  // Symbols at the end of a password belong to no word, so the span is extended over them.
   const withSigns = ({ start, end }: Span) => ({
     start,
     end: end + (/^[!#$%^=]*/.exec(text.slice(end, end + 4))?.[0].length ?? 0),
@@ -78,7 +81,7 @@ function listRunsInText(text: string): (Span & { words: string; bucket: string }
 }
 
 /** Every `length` words in a row, or all the words if there are fewer. */
-function slideOver(words: string[], length: number): string[] {
+function listWordRuns(words: string[], length: number): string[] {
   const count = Math.min(MAX_MARKS_PER_TEXT, Math.max(1, words.length - length + 1));
   return Array.from({ length: count }, (_, first) => words.slice(first, first + length).join(' '));
 }
@@ -89,14 +92,14 @@ function listRunsOfSecret(value: string): string[] {
   if (joined.length < 4) return [];
   const isPlain = /^\D+$|^\d{4}$/.test(joined) && words.length <= 2 && judgeShape(value) <= SHAPE.unusual;
   if (isPlain && words.every((word) => word.length <= LONGEST_COMMON_WORD) && !/[a-z][A-Z]/.test(value))
-    return [WEAK + words.join(' ')];
-  // An address holds a password with its signs encoded.
+    return [WEAK_PREFIX + words.join(' ')];
+  // In a URL, a password's symbols are percent-encoded.
   const encoded = value.replace(/[!-,/:-@]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`);
   const decoded = value.replace(/%[2-7][\da-f]/gi, decodeURIComponent);
-  return [value, encoded, decoded].flatMap((form) => slideOver(splitWords(form), MAX_RUN_WORDS));
+  return [value, encoded, decoded].flatMap((form) => listWordRuns(splitWords(form), MAX_RUN_WORDS));
 }
 
-/** Its names and values wherever they come back, and its other words only where several come back in a row. */
+/** Names and values are marked singly. Other words are marked only as runs of several. */
 function listRunsOfPrivateText(text: string): string[] {
   const words = splitWords(text);
   if (words.join('').length < 3) return [];
@@ -106,19 +109,19 @@ function listRunsOfPrivateText(text: string): string[] {
       /\d|\w@\w/.test(piece) ? !/^\W*(?:19|20)\d\d\W*$/.test(piece) : judgeShape(piece) > SHAPE.unusual,
     );
   const names = text.match(/(?<=[a-z,:] )[A-Z][a-z\u00df-\u017f]{3,30}\b|\b[A-Z][a-z]{1,30} [A-Z][a-z]{1,30}\b/g) ?? [];
-  const runs = slideOver(words, MAX_RUN_WORDS);
+  const runs = listWordRuns(words, MAX_RUN_WORDS);
   // "We are closing the" gives nothing away, and would come back by chance.
-  const telling = runs.filter((run) => /\S{4} (?:.* )?\S{4}|[^ -~]/.test(run));
+  const distinctive = runs.filter((run) => /\S{4} (?:.* )?\S{4}|[^ -~]/.test(run));
   return [
     ...values
       .map(splitWords)
       .filter((parts) => parts.join('').length >= 4)
-      .flatMap((parts) => slideOver(parts, MAX_RUN_WORDS)),
+      .flatMap((parts) => listWordRuns(parts, MAX_RUN_WORDS)),
     ...names
       .flatMap((name) => [name, name.split(' ').at(-1) ?? name])
       .map((name) => name.toLowerCase())
       .filter((name) => name.length >= 4 && !technologyNamed(name) && !DAY_OR_MONTH.test(name)),
-    ...(telling.length > 0 ? telling : runs),
+    ...(distinctive.length > 0 ? distinctive : runs),
   ];
 }
 

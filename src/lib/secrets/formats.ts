@@ -1,4 +1,4 @@
-// Secrets that are known by their own format, wherever they stand.
+// Finds secrets that have a recognisable format, such as a provider's prefix, whatever their context.
 import type { Span } from './span';
 
 const PROVIDER_TOKEN = new RegExp(
@@ -40,7 +40,7 @@ export function findPrivateKeys(text: string): Span[] {
     const body = text.slice(opening.end, openings[index + 1]?.start);
     const closing = KEY_END.exec(body);
     if (closing) return { start: opening.start, end: opening.end + closing.index + closing[0].length };
-    // The key was cut off, or its first line only mentioned: the user's words after it stay.
+    // With no END line, the key was cut off or only mentioned. Only its base64 lines go, so the user's words stay.
     const lines = findMatches(body, KEY_LINE, opening.end);
     const withSpaceBefore = ({ start, end }: Span) => ({
       start: /\s/.test(text.charAt(start - 1)) ? start - 1 : start,

@@ -1,4 +1,4 @@
-// The words for a secret, in prose and inside identifiers.
+// Finds words that name a secret, such as "password", in prose and inside identifiers.
 import type { Span } from './span';
 
 /** A password may be any word. A token is never a plain word. A hint, such as "key", often means something else. */
@@ -33,7 +33,7 @@ export function findSecretNames(text: string): SecretName[] {
     const prefix = /[\w.-]*$/.exec(text.slice(Math.max(0, index - 32), index))?.[0] ?? '';
     const isLatin = /[a-z]$/i.test(word);
     const suffix = isLatin ? (/^(?:[_-]?[a-z\d]+)*/i.exec(text.slice(wordEnd, wordEnd + 32))?.[0] ?? '') : '';
-    if (!standsOut(prefix, word, suffix) || ABOUT_A_SECRET.test(suffix)) return [];
+    if (!isSeparateWord(prefix, word, suffix) || ABOUT_A_SECRET.test(suffix)) return [];
     const identifier = prefix + word + suffix;
     // On its own, "pass" is most often a verb.
     const isPassword = password && !/^pass$/i.test(identifier);
@@ -43,7 +43,7 @@ export function findSecretNames(text: string): SecretName[] {
 }
 
 /** True of DB_PASS, dbPass and PGPASSWORD, and not of "bypass", "passport" or "tokenizer". */
-function standsOut(prefix: string, word: string, suffix: string): boolean {
+function isSeparateWord(prefix: string, word: string, suffix: string): boolean {
   if (/^[a-z]/.test(suffix) || (/^[A-Z]/.test(suffix) && /[A-Z]$/.test(word))) return false;
   if (word.length > LONGEST_AMBIGUOUS_WORD || !/[a-z]$/i.test(prefix) || !/^[a-z]/i.test(word)) return true;
   return /^[A-Z]/.test(word) || (/^pass$/.test(word) && !/(?:by|com|sur|tres|over|under|[hl]\w{2,3})$/i.test(prefix));

@@ -1,14 +1,14 @@
-// A value that only stands in the same sentence as a secret's name. Its shape has to say the rest.
+// Finds values in the same sentence as a secret's name. With so little context, only a very secret-like shape counts.
 import type { SecretName } from './names';
 import { SHAPE } from './shape';
 import { mergeSpans, readLineBefore, type Span } from './span';
 import { readValue } from './value';
 
-const REACH = { before: 48, after: 80 };
+const REACH_CHARACTERS = { before: 48, after: 80 };
 const WORD_START = /(?<![!#-&*+\--9?-Z^_a-z~\u00c0-\u04ff])[\w!@#$%^&\u00c0-\u04ff]/g;
 const SENTENCE_END = /\n|[.?!] (?=[A-Z][a-z]* )|。/;
 // The word before a hash or a number that is no secret.
-const NAMES_AN_ID =
+const BEFORE_AN_ID =
   /(?:\b(?:commit|sha\d*|hash|digest|rev(?:ision)?|branch|build|version|id|uuid|kid|request|trace|pod|image|model|in|at)|Id|_id)\W{1,4}$/i;
 
 export function findNearbyValues(text: string, names: SecretName[]): Span[] {
@@ -28,10 +28,10 @@ export function findNearbyValues(text: string, names: SecretName[]): Span[] {
 function measureReach(text: string, { start, end }: Span): Span {
   const before =
     text
-      .slice(Math.max(0, start - REACH.before), start)
+      .slice(Math.max(0, start - REACH_CHARACTERS.before), start)
       .split(SENTENCE_END)
       .at(-1) ?? '';
-  const [after = ''] = text.slice(end, end + REACH.after).split(SENTENCE_END);
+  const [after = ''] = text.slice(end, end + REACH_CHARACTERS.after).split(SENTENCE_END);
   return { start: start - before.length, end: end + after.length };
 }
 
@@ -47,7 +47,7 @@ function findValues(text: string, reach: Span, lowestShape: number): Span[] {
     const label = /^[\w.-]{1,64}(?:=(?!=|$)|:(?!\/\/)|\()/.exec(value.text)?.[0];
     readUpTo = label ? value.start + label.length : value.end;
     if (label || value.shape < lowestShape) continue;
-    if (!NAMES_AN_ID.test(readLineBefore(text, value.start, 16).replace(/(?:log|sign) in /i, ''))) found.push(value);
+    if (!BEFORE_AN_ID.test(readLineBefore(text, value.start, 16).replace(/(?:log|sign) in /i, ''))) found.push(value);
   }
   return found;
 }

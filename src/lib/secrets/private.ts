@@ -1,4 +1,4 @@
-// What the user marked with <private>.
+// Finds the text that the user marked with <private>.
 import { readLineBefore, type Span } from './span';
 
 export const PRIVATE_TAG = /<([/\\] ?)?private\s{0,4}>/gi;
@@ -9,7 +9,7 @@ const BEFORE_A_NOUN =
 const AFTER_A_NOUN =
   /^(?:$|[.,;:!?)\]](?:\s|$)|\s(?:tags?|markers?|spans?|blocks?|placeholders?|is|means?|appears?|shows?|and|or|in|on|for|when|instead|everywhere|at|to|but|because|from|if)\b)/i;
 
-/** The stretches to leave out, tags included. */
+/** The spans to remove, tags included. */
 export function findPrivateSpans(text: string): Span[] {
   const spans: Span[] = [];
   const open: Span[] = [];

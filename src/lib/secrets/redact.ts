@@ -28,7 +28,7 @@ function cutOutSecrets(whole: string): Removed & { text: string } {
   const privateTexts = hidden.map(({ start, end }) => whole.slice(start, end).replace(PRIVATE_TAG, ' '));
   const secrets = privateTexts.flatMap((text) => findByContext(text).map(({ start, end }) => text.slice(start, end)));
   let text = replaceSpans(whole, hidden, '');
-  // What has an exact end goes first, so that no wider guess takes the host of an address with it.
+  // Finders that know where a secret ends run first, so that a guess from context cannot also remove a URL's host.
   for (const find of [findPrivateKeys, findProviderTokens, findAddressPasswords, findByContext]) {
     const spans = mergeSpans(find(text));
     for (const { start, end } of spans) secrets.push(text.slice(start, end));

@@ -1,8 +1,8 @@
-// How much a value looks like a secret, apart from what stands around it.
+// Rates how much a value looks like a secret, without regard to its context.
 
-/** From the least like a secret to the most. The plainer the context, the lower the shape that it needs. */
+/** From the least like a secret to the most. The more clearly the context announces a secret, the lower the shape needed. */
 export const SHAPE = {
-  /** Stands for a value, and is none: a variable, a placeholder, a type. */
+  /** Not a real value: a variable, a placeholder, a type. */
   placeholder: 0,
   /** Has a form with another meaning: a path, an address, an identifier, a version, an algorithm. */
   technical: 1,

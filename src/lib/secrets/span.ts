@@ -12,7 +12,7 @@ export interface Span {
   end: number;
 }
 
-/** The spans in order, with those that touch or overlap made one. */
+/** Sorts the spans, and merges those that touch or overlap. */
 export function mergeSpans(spans: Span[]): Span[] {
   const merged: Span[] = [];
   for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {

@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 
 const CONTROL = /[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
-/** What a terminal would show of the text, without acting on any of it. */
+/** Removes escape sequences, control characters and marks that change the direction of text. */
 export function stripControls(text: string): string {
   return hasControls(text) ? stripVTControlCharacters(text).replace(CONTROL, '') : text;
 }
@@ -12,9 +12,9 @@ export function hasControls(text: string): boolean {
   return text.search(CONTROL) >= 0;
 }
 
-/** Stored text as one inert line: it cannot start a heading, move a cursor or reorder what is around it. */
+/** Makes text safe to print inside a line: it cannot start a heading, move a cursor or reorder the text around it. */
 export function toOneLine(text: string): string {
-  // Most text needs nothing done, and a brief asks about hundreds of lines.
+  // A quick path for plain ASCII, since a brief has hundreds of lines.
   if (!/[^ -~]| {2}/.test(text)) return text.trim();
   return stripControls(text)
     .replace(/[\s\x85]+/g, ' ')

@@ -7,18 +7,18 @@ export function shorten(text: string, limit: number): string {
 
 /** The first `limit` code units, or fewer, so that no character is split: no emoji, flag or letter with its marks. */
 export function takeStart(text: string, limit: number): string {
-  return text.slice(0, characterAround(text, limit).start);
+  return text.slice(0, findCharacterAround(text, limit).start);
 }
 
 /** The last `limit` code units, or fewer, so that no character is split. */
 export function takeEnd(text: string, limit: number): string {
-  return text.slice(characterAround(text, Math.max(0, text.length - limit)).end);
+  return text.slice(findCharacterAround(text, Math.max(0, text.length - limit)).end);
 }
 
 let graphemes: Intl.Segmenter | undefined;
 
 /** The character that a cut at `place` would split. If it would split none, both ends are `place`. */
-function characterAround(text: string, place: number): { start: number; end: number } {
+function findCharacterAround(text: string, place: number): { start: number; end: number } {
   const between = { start: place, end: place };
   // The segmenter takes milliseconds to load, and below U+0300 nothing joins the character before it.
   if (place <= 0 || place >= text.length || text.charCodeAt(place) < 0x300) return between;

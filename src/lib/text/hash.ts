@@ -4,7 +4,7 @@ const ID_LENGTH = 5;
 
 export const ID_PATTERN = `[${ID_ALPHABET}]{${ID_LENGTH}}`;
 
-/** Tells texts apart; it hides nothing. Written out because loading `node:crypto` is a tenth of a hook's time. */
+/** A quick hash, not a cryptographic one. It avoids `node:crypto`, which takes a tenth of a hook's time to load. */
 export function fingerprint(text: string): string {
   return hash53(text).toString(36);
 }

@@ -30,7 +30,7 @@ export class JsonDocument {
 
   /** Adds a last element to the array at `path`, or with `key` a last property to the object there. */
   append(path: JsonPath, value: unknown, key?: string): void {
-    const container = this.existing(path);
+    const container = this.requireNode(path);
     const newLine = (depth: number) => (this.isOneLine ? '' : this.lineEnd + this.indent.repeat(depth));
     const json = JSON.stringify(value, null, this.isOneLine ? undefined : '\t').replace(/\n\t*/g, (start) =>
       newLine(path.length + start.length),
@@ -43,9 +43,9 @@ export class JsonDocument {
   }
 
   remove(path: JsonPath): void {
-    const value = this.existing(path);
+    const value = this.requireNode(path);
     const item = value.parent?.type === 'property' ? value.parent : value;
-    const container = this.existing(path.slice(0, -1));
+    const container = this.requireNode(path.slice(0, -1));
     const siblings = container.children ?? [];
     const index = siblings.findIndex((sibling) => sibling.offset === item.offset);
     const [previous, next] = [siblings[index - 1], siblings[index + 1]];
@@ -55,7 +55,7 @@ export class JsonDocument {
   }
 
   replace(path: JsonPath, json: string): void {
-    const node = this.existing(path);
+    const node = this.requireNode(path);
     this.splice(node.offset, endOf(node), json);
   }
 
@@ -68,7 +68,7 @@ export class JsonDocument {
     }, parseTree(this.text));
   }
 
-  private existing(path: JsonPath): Node {
+  private requireNode(path: JsonPath): Node {
     const node = this.nodeAt(path);
     if (!node) throw new Error(`no JSON value at ${path.join('.')}`);
     return node;

@@ -1,12 +1,15 @@
 const MAX_REMEMBERED = 500;
 
-/** `compute`, remembering its latest results. They are shared, so callers must not change them. */
-export function memoise<Result>(compute: (key: string) => Result, most = MAX_REMEMBERED): (key: string) => Result {
+/** Caches the latest results of `compute`. Callers share them, and must not change them. */
+export function memoise<Result>(
+  compute: (key: string) => Result,
+  maxResults = MAX_REMEMBERED,
+): (key: string) => Result {
   const results = new Map<string, Result>();
   return (key) => {
     const known = results.get(key);
     if (known !== undefined) return known;
-    if (results.size >= most) results.clear();
+    if (results.size >= maxResults) results.clear();
     const result = compute(key);
     results.set(key, result);
     return result;

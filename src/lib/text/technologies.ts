@@ -1,6 +1,6 @@
 import { splitWordList, type Token } from './tokens';
 
-// Tools that do the same job, so that choosing one bears on having chosen another.
+// Tools that do the same job, so that choosing one may conflict with an earlier choice of another.
 // The key names the job in the words people use for it; `a=b` makes b another name for a.
 const FAMILIES: Record<string, string> = {
   'database db datastore storage persistence': `postgres=postgresql=pg=psql mysql mariadb sqlite=sqlite3 mongodb=mongo
@@ -65,11 +65,13 @@ const FAMILIES: Record<string, string> = {
 };
 
 // Also everyday words: they name a tool only with a capital letter, or right after a word such as "use".
-const EVERYDAY = new Set(
+const EVERYDAY_NAMES = new Set(
   splitWordList(`go rest express solid spring render fly black moment resend swift unity bootstrap emotion parcel ember spark
     oracle temporal remix sanity plausible tabs spaces swarm underscore mit gin`),
 );
-const INTRODUCES = new Set(splitWordList('use using with to not no never over of drop prefer choose pick and or than'));
+const WORDS_BEFORE_A_TOOL = new Set(
+  splitWordList('use using with to not no never over of drop prefer choose pick and or than'),
+);
 
 export interface Technology {
   name: string;
@@ -82,30 +84,30 @@ let byName: Map<string, Technology> | undefined;
 export function technologyAt(tokens: Token[], index: number): Technology | undefined {
   const token = tokens[index];
   const technology = token && technologyNamed(token.word);
-  if (!technology || !EVERYDAY.has(token.word)) return technology;
+  if (!technology || !EVERYDAY_NAMES.has(token.word)) return technology;
   const previous = tokens[index - 1]?.word;
   if (previous === undefined) return token.word !== 'go' && token.raw !== token.word ? technology : undefined;
   if (token.raw !== token.word && token.raw !== token.raw.toUpperCase()) return technology;
   const isVerb = ['go', 'render', 'resend', 'fly'].includes(token.word) && !['use', 'with', 'of'].includes(previous);
-  return INTRODUCES.has(previous) && !isVerb ? technology : undefined;
+  return WORDS_BEFORE_A_TOOL.has(previous) && !isVerb ? technology : undefined;
 }
 
 export function technologyNamed(word: string): Technology | undefined {
-  byName ??= index();
+  byName ??= indexByName();
   return byName.get(word);
 }
 
 export function isEverydayName(word: string): boolean {
-  return EVERYDAY.has(word);
+  return EVERYDAY_NAMES.has(word);
 }
 
 /** Every name of every tool that passes the test. `isEveryday`: the name is also an ordinary word. */
 export function technologyNames(test: (technology: Technology) => boolean): { name: string; isEveryday: boolean }[] {
-  byName ??= index();
-  return [...byName].filter(([, tool]) => test(tool)).map(([name]) => ({ name, isEveryday: EVERYDAY.has(name) }));
+  byName ??= indexByName();
+  return [...byName].filter(([, tool]) => test(tool)).map(([name]) => ({ name, isEveryday: EVERYDAY_NAMES.has(name) }));
 }
 
-function index(): Map<string, Technology> {
+function indexByName(): Map<string, Technology> {
   const technologies = new Map<string, Technology>();
   for (const [family, members] of Object.entries(FAMILIES)) {
     for (const member of splitWordList(members)) {

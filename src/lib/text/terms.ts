@@ -3,8 +3,8 @@ import { memoise } from './memo';
 import { technologyNamed } from './technologies';
 import { splitWordList, type Token, tokenise } from './tokens';
 
-// Words that say how something was put, not what it is about.
-const WEIGHTLESS = new Set(
+// Words that say nothing about a text's subject.
+const STOP_WORDS = new Set(
   splitWordList(`a an the this that these those it its they them their there here i me my we us our ours you your he she
     is are was were be been being am do does did doing have has had having will would shall should must can could may
     might need needs want wants like lets let going go get got gets please to of for in on at by with from as into onto
@@ -22,7 +22,7 @@ const WEIGHTLESS = new Set(
 );
 
 // Thai, Lao, Burmese and Khmer, which have no spaces between words either.
-const UNSPACED = /^[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]/;
+const UNSPACED_SCRIPT = /^[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]/;
 
 const SAME_MEANING = new Map(
   Object.entries({
@@ -49,7 +49,7 @@ const SAME_MEANING = new Map(
   }),
 );
 
-/** The distinct things that a text is about, in a form that two wordings of it share. */
+/** The distinct stems and tool names in a text, without stop words. Two wordings of one statement share most of them. */
 export function extractTerms(text: string): string[] {
   return [...new Set(tokenise(text).flatMap(extractTokenTerms))];
 }
@@ -57,21 +57,21 @@ export function extractTerms(text: string): string[] {
 export function extractTokenTerms(token: Token): string[] {
   const { word, shape } = token;
   if (shape === 'mark') return [];
-  if (shape === 'cjk' || UNSPACED.test(word)) return listCharacterPairs(word);
+  if (shape === 'cjk' || UNSPACED_SCRIPT.test(word)) return listCharacterPairs(word);
   if (shape === 'number') return [word];
   const technology = technologyNamed(word);
   if (technology) return [technology.name];
-  if (shape === 'word' && !word.includes('-')) return termsOfWord(word);
+  if (shape === 'word' && !word.includes('-')) return extractWordTerms(word);
   const parts = word.split(/[\s/_.@:*()'"`,=-]+/).filter(Boolean);
-  return SAME_MEANING.has(word) ? termsOfWord(word) : parts.flatMap(termsOfWord);
+  return SAME_MEANING.has(word) ? extractWordTerms(word) : parts.flatMap(extractWordTerms);
 }
 
 export function isStopWord(token: Token): boolean {
-  return token.shape === 'mark' || (token.shape === 'word' && WEIGHTLESS.has(token.word));
+  return token.shape === 'mark' || (token.shape === 'word' && STOP_WORDS.has(token.word));
 }
 
-const termsOfWord = memoise((word): string[] => {
-  if (WEIGHTLESS.has(word) || word.length > 60) return [];
+const extractWordTerms = memoise((word): string[] => {
+  if (STOP_WORDS.has(word) || word.length > 60) return [];
   return [technologyNamed(word)?.name ?? stemmer(SAME_MEANING.get(word) ?? word)];
 });
 
@@ -84,7 +84,7 @@ export function findCommonTerms(left: readonly string[], right: readonly string[
   return left.filter((term) => right.includes(term));
 }
 
-/** The share of `part` that stands in `whole`; 0 when `part` is empty. */
+/** The fraction of the terms in `part` that are also in `whole`; 0 when `part` is empty. */
 export function measureCoverage(part: readonly string[], whole: readonly string[]): number {
   return findCommonTerms(part, whole).length / (part.length || 1);
 }
@@ -97,7 +97,7 @@ export function keepLettersAndDigits(text: string): string {
     .trim();
 }
 
-/** Finds these words however they are spaced or wrapped. */
+/** A pattern that matches these words however they are spaced or wrapped. */
 export function makePhrasePattern(words: string): RegExp {
   return new RegExp(
     words

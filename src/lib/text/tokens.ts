@@ -63,8 +63,8 @@ const SHORT_FORMS = new Map(
     cuz: 'because',
   }),
 );
-const ENDINGS = new Map(Object.entries({ ll: 'will', re: 'are', ve: 'have', d: 'would', m: 'am' }));
-const MARKS = new Map(
+const CONTRACTION_ENDINGS = new Map(Object.entries({ ll: 'will', re: 'are', ve: 'have', d: 'would', m: 'am' }));
+const PLAIN_PUNCTUATION = new Map(
   Object.entries({ '，': ',', '、': ',', '：': ':', '；': ';', '？': '?', '—': '-', '–': '-', '→': '->', '=>': '->' }),
 );
 
@@ -73,29 +73,29 @@ export function tokenise(text: string): Token[] {
   TOKEN.lastIndex = 0;
   for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text)) {
     const raw = match[0];
-    const shape = shapeOf(raw);
-    for (const word of wordsOf(raw, shape)) {
+    const shape = classifyToken(raw);
+    for (const word of expandToken(raw, shape)) {
       tokens.push({ word, raw, start: match.index, end: match.index + raw.length, shape });
     }
   }
   return tokens;
 }
 
-function shapeOf(raw: string): Token['shape'] {
+function classifyToken(raw: string): Token['shape'] {
   const first = raw.charCodeAt(0);
   if (raw[0] === '`') return 'code';
   if (`"“'‘`.includes(raw.charAt(0))) return 'quoted';
-  if (MARKS.has(raw) || raw === '->' || ',;:()?=-'.includes(raw)) return 'mark';
+  if (PLAIN_PUNCTUATION.has(raw) || raw === '->' || ',;:()?=-'.includes(raw)) return 'mark';
   if (first >= 0x3040) return 'cjk';
   if (/^[$~£€]?\d/.test(raw) && !/^\d(?:fa|d)$/i.test(raw)) return 'number';
   if (raw === 'w/') return 'word';
   return /[/_.@]|^--|[a-z][A-Z][a-z]+[A-Z]|^[a-z]{2,}[A-Z]/.test(raw) ? 'code' : 'word';
 }
 
-function wordsOf(raw: string, shape: Token['shape']): string[] {
-  if (shape === 'mark') return [MARKS.get(raw) ?? raw];
+function expandToken(raw: string, shape: Token['shape']): string[] {
+  if (shape === 'mark') return [PLAIN_PUNCTUATION.get(raw) ?? raw];
   if (shape === 'cjk') return [raw];
-  const lower = folded(raw);
+  const lower = foldCaseAndAccents(raw);
   if (shape === 'quoted' || raw[0] === '`') return [lower.slice(1, -1).trim()];
   const spelled = SHORT_FORMS.get(lower);
   if (spelled) return spelled.split(' ');
@@ -104,10 +104,10 @@ function wordsOf(raw: string, shape: Token['shape']): string[] {
   const [head, tail] = [lower.slice(0, apostrophe), lower.slice(apostrophe + 1)];
   if (tail === 't' && head.endsWith('n')) return [head.slice(0, -1), 'not'];
   if (tail === 's') return [head];
-  return [head, ENDINGS.get(tail) ?? tail];
+  return [head, CONTRACTION_ENDINGS.get(tail) ?? tail];
 }
 
-function folded(text: string): string {
+function foldCaseAndAccents(text: string): string {
   const lower = text.toLowerCase();
   if (!/[^ -~]/.test(lower)) return lower;
   return lower

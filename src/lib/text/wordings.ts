@@ -1,12 +1,8 @@
 // Finds a wording in a text by its whole words, whatever their case, spacing and punctuation, and cuts it out.
+import { replaceSpans, type Span } from '../secrets/span';
 import { UNSPACED } from './tokens';
 
 export const ERASED_MARK = '[erased]';
-
-export interface Span {
-  start: number;
-  end: number;
-}
 
 export type Word = Span & { word: string };
 
@@ -25,7 +21,7 @@ export function findWords(text: string): Word[] {
   }));
 }
 
-/** The same for two texts that have the same words. */
+/** Gives the same string for two texts that differ only in case, spacing and punctuation. */
 export function joinWords(words: Word[]): string {
   return words.map(({ word }) => word).join(' ');
 }
@@ -34,7 +30,7 @@ export function findSentenceSpans(text: string): Span[] {
   return Array.from(text.matchAll(SENTENCE), ({ 0: raw, index }) => ({ start: index, end: index + raw.length }));
 }
 
-/** Makes a function that finds every place where one of these wordings stands. */
+/** Makes a function that finds every occurrence of these wordings. */
 export function makeWordingFinder(wordings: string[]): (text: string) => Span[] {
   const byFirstWord = new Map<string | undefined, Word[][]>();
   for (const words of [...new Set(wordings)].map(findWords))
@@ -49,23 +45,16 @@ export function makeWordingFinder(wordings: string[]): (text: string) => Span[] 
   };
 }
 
-/** Whether no sentence goes on after the span, as it does after "never use Java" in "never use Java for scripts". */
+/** Whether the sentence ends with the span. False for "never use Java" in "never use Java for scripts". */
 export function endsSentence(text: string, { end }: Span): boolean {
   return /^[^\w\s\u00c0-\u1fff\u3040-\ud7ff]{0,4}?(?:[.!?;](?!\w)|[。！？]|[ \t]*(?:[\r\n]|$))/.test(
     text.slice(end, end + 40),
   );
 }
 
-/** The text with a mark in the place of each span. Empty if no word is left of it. */
+/** Replaces each span with `ERASED_MARK`. Returns an empty string if no word is left. */
 export function cutSpans(text: string, spans: Span[]): string {
   if (spans.length === 0) return text;
-  const kept: string[] = [];
-  let from = 0;
-  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
-    if (start >= from) kept.push(text.slice(from, start));
-    from = Math.max(from, end);
-  }
-  kept.push(text.slice(from));
-  const rest = kept.join(ERASED_MARK);
+  const rest = replaceSpans(text, spans, ERASED_MARK);
   return findWords(rest.replaceAll(ERASED_MARK, '')).length > 0 ? rest : '';
 }
