@@ -1,31 +1,38 @@
-import { fstatSync } from 'node:fs';
+import { fstatSync, readSync } from 'node:fs';
+import { Socket } from 'node:net';
 import { MAX_JSON_BYTES, parseObject } from '../../lib/text/json';
 
 // The host has written its payload before Node has started, so silence means that none is coming.
 const FIRST_BYTE_WAIT_MS = 500;
 const WHOLE_INPUT_WAIT_MS = 2000;
 
-/**
- * The text on standard input: empty if there is none or it is a terminal, undefined if it is too large.
- * A caller may never close the input, so reading also stops at a whole JSON object and at a time limit.
- */
-export function readInput(): Promise<string | undefined> {
+/** The text on standard input: empty if there is none or it is a terminal, undefined if it is too large. */
+export async function readInput(): Promise<string | undefined> {
+  const input = fstatSync(0);
+  if (input.isCharacterDevice()) return '';
+  const buffer = Buffer.allocUnsafeSlow(MAX_JSON_BYTES + 1);
+  const size = input.isFile() ? readSync(0, buffer) : await readPipe(buffer);
+  return size > MAX_JSON_BYTES ? undefined : buffer.toString('utf8', 0, size);
+}
+
+/** Returns the number of bytes read. The pipe may never be closed, so a whole JSON object or a time limit also ends it. */
+function readPipe(buffer: Buffer): Promise<number> {
   return new Promise((resolve) => {
-    if (fstatSync(0).isCharacterDevice()) return resolve('');
-    const chunks: Buffer[] = [];
     let size = 0;
-    const joinChunks = () => Buffer.concat(chunks).toString();
-    const finish = () => resolve(joinChunks());
+    const finish = () => resolve(size);
+    const callback = (length: number) => {
+      size += length;
+      const endsObject = buffer.subarray(Math.max(0, size - 3), size).includes('}');
+      const isDone = size === buffer.length || (endsObject && parseObject(buffer.toString('utf8', 0, size)));
+      if (isDone) finish();
+      return !isDone;
+    };
+    // `onread` fills the buffer directly. The stream of `process.stdin` would add a thirtieth to a hook's time.
+    const options = { fd: 0, writable: false, onread: { buffer: () => buffer.subarray(size), callback } };
+    new Socket(options).on('end', finish).on('error', finish);
     // On a busy machine a timer can fire before waiting input has been read; an immediate runs after that.
-    setTimeout(() => setImmediate(() => size === 0 && finish()), FIRST_BYTE_WAIT_MS);
-    setTimeout(() => setImmediate(finish), WHOLE_INPUT_WAIT_MS);
-    process.stdin.on('end', finish).on('error', finish);
-    process.stdin.on('data', (chunk: Buffer) => {
-      size += chunk.length;
-      if (size > MAX_JSON_BYTES) return resolve(undefined);
-      chunks.push(chunk);
-      const text = /\}\s*$/.test(chunk.subarray(-4).toString()) ? joinChunks() : '';
-      if (text && parseObject(text)) resolve(text);
-    });
+    setTimeout(() => {
+      setImmediate(() => (size === 0 ? finish() : setTimeout(finish, WHOLE_INPUT_WAIT_MS - FIRST_BYTE_WAIT_MS)));
+    }, FIRST_BYTE_WAIT_MS);
   });
 }

@@ -10,7 +10,7 @@ const KEEP_MS = 30 * 86_400_000;
 
 interface Cache {
   code: Buffer;
-  /** How many runs of each kind have added to the code. */
+  /** For each kind of run, how many in a row have added next to nothing to the code. */
   runs: Record<string, number>;
 }
 

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { Script } from 'node:vm';
 import { readCache, writeCache } from './cache';
 
-// V8 caches only the functions that have been called, so the first few runs of each kind add theirs to the cache.
-const CACHED_RUNS_PER_KIND = 5;
+// V8 caches only the functions that have been called. So each kind of run rewrites the cache, until it stops growing.
+const RUNS_WITHOUT_GROWTH = 5;
+const MIN_GROWTH_BYTES = 2000;
 const MAX_KINDS = 50;
 
 /** Runs a bundle as `require` would, but from the code that V8 compiled in earlier runs of the same command. */
@@ -19,8 +20,12 @@ export function load(bundle: string, command: string): void {
   // At exit, so that a failure here cannot cost a turn.
   process.once('exit', () => {
     const count = runs[kind] ?? 0;
-    if (count < CACHED_RUNS_PER_KIND && Object.keys(runs).length < MAX_KINDS)
-      writeCache(command, source, () => ({ code: script.createCachedData(), runs: { ...runs, [kind]: count + 1 } }));
+    if (count >= RUNS_WITHOUT_GROWTH || Object.keys(runs).length >= MAX_KINDS) return;
+    writeCache(command, source, () => {
+      const code = script.createCachedData();
+      const hasGrown = code.length > (cache?.code.length ?? 0) + MIN_GROWTH_BYTES;
+      return { code, runs: { ...runs, [kind]: hasGrown ? 0 : count + 1 } };
+    });
   });
   const setKind: typeof setKindOfRun = (name) => {
     kind = name.slice(0, 80);

@@ -18,7 +18,7 @@ test('a few runs fill the cache, and later runs of the same kind leave it alone'
   const [file] = filesUnder(cacheFolder(session.project));
   const first = statSync(file);
   await prompt(session, DECISION);
-  for (let run = 0; run < 15 && !isFull(file); run++) await recall(session);
+  for (let run = 0; run < 30 && !isFull(file); run++) await recall(session);
   const { ino, mtimeMs, size } = statSync(file);
   await recall(session);
 
