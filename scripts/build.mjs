@@ -41,10 +41,11 @@ const pageFiles = Object.fromEntries(page.outputFiles.map(({ path, text }) => [b
 
 const builds = await Promise.all([
   page,
+  // Short names make the code cache quicker to load.
+  build({ ...options, entryPoints: { hook: 'src/entry/hook/main.ts' }, minifyIdentifiers: true }),
   build({
     ...options,
     entryPoints: {
-      hook: 'src/entry/hook/main.ts',
       cli: 'src/entry/cli/main.ts',
       read: 'src/entry/cli/read.ts',
       load: 'src/entry/load/main.ts',

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
+import { memoise } from '../../lib/text/memo';
 import { readCache, writeCache } from './cache';
 
 // V8 caches only the functions that have been called. So each kind of run rewrites the cache, until it stops growing.
@@ -30,5 +31,6 @@ export function load(bundle: string, command: string): void {
   const setKind: typeof setKindOfRun = (name) => {
     kind = name.slice(0, 80);
   };
-  script.runInThisContext()(require, __dirname, filename, setKind);
+  // A bundle requires node:fs and node:path once for each source file, and Node resolves the name anew each time.
+  script.runInThisContext()(memoise(require), __dirname, filename, setKind);
 }

@@ -1,4 +1,4 @@
-import { type Document, parseDocument, stringify } from 'yaml';
+import { type Document, parseDocument, stringify, visit } from 'yaml';
 import { Unreadable } from './unreadable';
 
 const FENCED = /^\s*---[ \t]*\r?\n((?:.*\r?\n)*?)---(?=[ \t]*(?:\r?\n|$))/;
@@ -25,17 +25,30 @@ export function parseMarkdown(text: string): Markdown {
   const { yaml, body } = splitFrontMatter(source);
   const document = parseDocument(yaml, { schema: 'failsafe', logLevel: 'silent' });
   const [error] = document.errors;
-  if (error) {
-    const line = lineNumberAt(source, source.indexOf('---')) + (error.linePos?.[0].line ?? 1);
+  const offset = error?.pos[0] ?? findValueCutByComment(document);
+  if (offset !== undefined) {
+    const line = lineNumberAt(source, source.indexOf('---')) + lineNumberAt(yaml, offset);
+    const problem = error ? 'is not valid YAML' : 'has a # that starts a YAML comment';
     const cure =
-      error.code === 'TAB_AS_INDENT' ? 'indent with spaces' : 'write name: "value", with the quotation marks';
-    throw new Unreadable(`line ${line} is not valid YAML; ${cure}`);
+      error?.code === 'TAB_AS_INDENT' ? 'indent with spaces' : 'write name: "value", with the quotation marks';
+    throw new Unreadable(`line ${line} ${problem}; ${cure}`);
   }
   const fields = toPlainValue(document) ?? {};
   if (typeof fields !== 'object' || Array.isArray(fields))
     throw new Unreadable('its front matter is not a list of "name: value" lines');
   const entries = Object.entries(fields as object).map(([name, value]) => [name.toLowerCase(), value]);
   return { fields: Object.fromEntries(entries), body };
+}
+
+/** YAML reads `reason: see #12` as "see", which would lose words silently. A real comment has a space after its #. */
+function findValueCutByComment(document: Document): number | undefined {
+  let offset: number | undefined;
+  visit(document, {
+    Scalar(_, { type, comment, range }) {
+      if (type === 'PLAIN' && /^\w/.test(comment ?? '')) offset ??= range?.[0];
+    },
+  });
+  return offset;
 }
 
 function lineNumberAt(text: string, index: number): number {
