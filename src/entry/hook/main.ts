@@ -63,12 +63,12 @@ function runHook(json: string | undefined): string {
   const event = inferEvent(payload);
   const sessionPayload = { ...payload, sessionId: payload.sessionId ?? 'unknown' };
   const isShownToUser = canShowNotice(event) && event !== 'SubagentStart' && !payload.inSubagent && !payload.isHeadless;
-  const addMoveNotice = (result: HookResult) => addNotices(result, isShownToUser ? takeMoveNotice(place) : '');
-  if (command === 'recall')
-    return host.formatOutput(event, addMoveNotice(handleRecall(host, place, sessionPayload, event, part)));
-  if (!payload.sessionId && !payload.speech) return '';
-  const result = addMoveNotice(handleCapture(host, place, sessionPayload, event));
-  return host.formatOutput(event, result);
+  if (command !== 'recall' && !payload.sessionId && !payload.speech) return '';
+  const result =
+    command === 'recall'
+      ? handleRecall(host, place, sessionPayload, event, part)
+      : handleCapture(host, place, sessionPayload, event);
+  return host.formatOutput(event, addNotices(result, isShownToUser ? takeMoveNotice(place) : ''));
 }
 
 /** Says why Forge does not use the memory that it found, but only when a session starts. */
