@@ -3,7 +3,7 @@ import { endLatestSession } from '../../features/capture/capture';
 import { markDisabled, markEnabled } from '../../features/capture/disabled';
 import { previewBrief } from '../../features/recall/recall';
 import { findAndUpgradePlace, takeMoveNotice } from '../../features/upgrade/place';
-import { addNotices, canShowNotice, type HookResult } from '../../hosts/hook-output';
+import { addNotices, canShowNotice } from '../../hosts/hook-output';
 import { currentHost } from '../../hosts/hosts';
 import type { HookPayload } from '../../hosts/payload';
 import { describeError } from '../../store/describe-error';
