@@ -18,7 +18,7 @@ import { planRestorePredecessors } from '../history/predecessors';
 import { createIdMaker } from '../ids';
 import { liftPurgeMarkers, removePurgedText } from '../privacy/purge-markers';
 import { markScripted, scriptedExchanges, unmarkScripted } from '../tables/authorship';
-import { appendEvents, eventsOfTurn } from '../tables/events';
+import { appendEvents, eventsOfChange, eventsOfTurn } from '../tables/events';
 import { factById, findFactsAbout } from '../tables/facts';
 import { decideAuthor } from './authorship';
 import { findAnsweredMessage } from './exchanges';
@@ -98,6 +98,8 @@ function storeUserTurn(db: Database, said: NewTurn, branch: string | null, save:
 
   const source: Source = { sessionId: hostSessionId(sessionId), promptId, speaker: 'user', at };
   const stored: StoredTurn = { turn, extraction, drafts: [], toApprove: [] };
+  // A repair can lose a turn and save its events. Reading the turn again must not count as saying it again.
+  if (eventsOfChange(db, key).length > 0) return stored;
   const findJustSaid = () => (previous ? findFactsStatedBy(db, previous.key) : []);
   const collect = ({ drafts, toApprove }: Outcome) => {
     stored.drafts.push(...drafts);

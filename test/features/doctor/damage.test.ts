@@ -71,6 +71,7 @@ test.each([
   await hook(first, 'Stop', {});
   const turns = turnTexts(project);
   expect([turns.length, new Set(turns).size]).toEqual([TURNS + 1, TURNS + 1]);
+  expect(project.facts().filter(({ mentions }) => mentions > 1)).toEqual([]);
 });
 
 test('doctor --fix ends with a sound database wherever the damage falls', async () => {
