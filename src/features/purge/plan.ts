@@ -1,6 +1,6 @@
 // Works out what a purge erases, what it offers to erase, and what it leaves. Nothing is written here.
 
-import { listWordings } from '../../facts/events';
+import { listWordings, type MemoryEvent } from '../../facts/events';
 import type { Fact } from '../../facts/facts';
 import { normaliseId } from '../../facts/find';
 import { foldFact } from '../../facts/history/fold';
@@ -86,9 +86,10 @@ export function planPurge(project: Project, target: PurgeTarget, takesOffered: b
     target.turn && speakerOf(target.turn.kind) === 'agent' ? [] : [...values, ...names].filter(isOnlyFromTarget);
   const strings = [...new Set([...(target.string ? [target.string] : ownClues), ...(takesOffered ? values : [])])];
 
-  const findKept = makeWordingFinder(
-    keptFacts.flatMap(({ text, quote }) => (quotes.includes(quote) ? text : [text, quote])),
-  );
+  const findKept = makeWordingFinder([
+    ...keptFacts.flatMap(({ text, quote }) => (quotes.includes(quote) ? text : [text, quote])),
+    ...listRestatedWordings(db, target),
+  ]);
   const dropKeptSpans = (text: string, spans: Span[]) => {
     const kept = spans.length > 0 && !target.string ? findKept(text) : [];
     return spans.filter(({ start, end }) => !kept.some((span) => span.start <= start && end <= span.end));
@@ -186,6 +187,15 @@ function traceTarget(db: Database, { facts, turn, string }: PurgeTarget) {
     values: [...new Set([...wordings, ...reasons, turn?.text ?? ''].flatMap(findValuesIn))],
     names: [...new Set(wordings.flatMap(findNamesIn))],
   };
+}
+
+/** What the user said of the spared facts after an imported purge. A merged fact may list other words as its text. */
+function listRestatedWordings(db: Database, { spared }: PurgeTarget): string[] {
+  if (!spared) return [];
+  const events = [...spared.factIds].flatMap((id) => eventsAbout(db, id));
+  const isRestatement = (event: MemoryEvent) =>
+    'source' in event && event.source.speaker === 'user' && event.at > spared.after;
+  return events.filter(isRestatement).flatMap(listWordings);
 }
 
 function isAnswerTo(turn: Turn, origin: Turn): boolean {
