@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DECISION, filesUnder, hook, prompt, turnTexts } from '../../support/faults.mjs';
 import { scratchProject, startedSession, useProcessesOnly } from '../../support/scratch.mjs';
@@ -8,22 +8,19 @@ useProcessesOnly();
 
 const cacheFolder = (project) => join(project.home, '.forge', 'cache');
 const recall = (session) => hook(session, 'SessionStart', { source: 'compact' });
-const isFull = (file) =>
-  readFileSync(file, 'latin1')
-    .match(/^.*/)[0]
-    .match(/compact \d":5/g)?.length === 3;
 
-test('a few runs fill the cache, and later runs of the same kind leave it alone', async () => {
+test('runs add to the cache until it stops growing, and then leave it alone', async () => {
   const session = await startedSession();
-  const [file] = filesUnder(cacheFolder(session.project));
-  const first = statSync(file);
   await prompt(session, DECISION);
-  for (let run = 0; run < 30 && !isFull(file); run++) await recall(session);
-  const { ino, mtimeMs, size } = statSync(file);
-  await recall(session);
+  const file = filesUnder(cacheFolder(session.project)).find((path) => basename(path).startsWith('capture-'));
+  const versions = [statSync(file)];
+  do {
+    await hook(session, 'Stop', {});
+    versions.push(statSync(file));
+  } while (versions.length < 12 && versions.at(-1).mtimeMs !== versions.at(-2).mtimeMs);
 
-  expect(size).toBeGreaterThan(first.size);
-  expect(statSync(file)).toMatchObject({ ino, mtimeMs });
+  expect(versions.at(-1).size).toBeGreaterThan(versions[0].size);
+  expect(versions.at(-1).mtimeMs).toBe(versions.at(-2).mtimeMs);
 });
 
 test.each([

@@ -95,6 +95,7 @@ test.each([
   [Buffer.from(FILE.replace('’', '\x92'), 'latin1'), 'it is not valid UTF-8; save it as UTF-8'],
   [FILE.replaceAll('  - ', '\t- '), 'line 9 is not valid YAML; indent with spaces'],
   [`\n${FILE.replace('it is what', 'see: what')}`, 'line 8 is not valid YAML; write name: "value"'],
+  [FILE.replace('it is what', 'see #12 for what'), 'line 7 has a # that starts a YAML comment'],
 ])('a file that cannot be read is refused with the cause and the cure (%#)', (content, problem) => {
   expect(parsed(content).problem).toContain(problem);
 });
