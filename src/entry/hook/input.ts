@@ -27,12 +27,11 @@ function readPipe(buffer: Buffer): Promise<number> {
       if (isDone) finish();
       return !isDone;
     };
-    // `onread` fills the buffer directly. The stream of `process.stdin` would add a thirtieth to a hook's time.
+    // `onread` fills the buffer directly. The stream of `process.stdin` would make a hook about 3% slower.
     const options = { fd: 0, writable: false, onread: { buffer: () => buffer.subarray(size), callback } };
     new Socket(options).on('end', finish).on('error', finish);
-    // On a busy machine a timer can fire before waiting input has been read; an immediate runs after that.
-    setTimeout(() => {
-      setImmediate(() => (size === 0 ? finish() : setTimeout(finish, WHOLE_INPUT_WAIT_MS - FIRST_BYTE_WAIT_MS)));
-    }, FIRST_BYTE_WAIT_MS);
+    const giveUpIfSilent = () => (size === 0 ? finish() : setTimeout(finish, WHOLE_INPUT_WAIT_MS - FIRST_BYTE_WAIT_MS));
+    // An immediate runs after waiting input has been read. So most hooks never start a timer, and none gives up on unread input.
+    setImmediate(() => setTimeout(() => setImmediate(giveUpIfSilent), FIRST_BYTE_WAIT_MS));
   });
 }

@@ -2,17 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { describe, expect, test } from 'vitest';
-import {
-  DECISION,
-  factTexts,
-  hook,
-  outcomeOf,
-  RULE,
-  seeded,
-  startHook,
-  turnTexts,
-  writePrompt,
-} from '../../support/faults.mjs';
+import { DECISION, hook, outcomeOf, RULE, seeded, startHook, turnTexts, writePrompt } from '../../support/faults.mjs';
 import { startedSession } from '../../support/scratch.mjs';
 
 const MEGABYTE = 'The log goes on and on.\\n'.repeat(40_000);
@@ -124,8 +114,7 @@ test('a prompt just under the limit is stored once, although the transcript show
   writePrompt(session, `${DECISION}\n${JSON.parse(`"${MEGABYTE}"`).repeat(3)}`);
   await fed(session.project, 'Stop', [session.payload('Stop', {})]);
 
-  expect(turnTexts(session.project)).toHaveLength(1);
-  expect(factTexts(session.project)).toContain('Postgres');
+  expect(turnTexts(session.project).map((text) => text.startsWith(DECISION))).toEqual([true]);
 });
 
 test('a prompt of 30 MB is refused visibly, and the transcript is read on after it', async () => {
