@@ -9,7 +9,7 @@ const MEGABYTE = 'The log goes on and on.\\n'.repeat(40_000);
 const MAX_MEGABYTES = 80;
 const PROBE = JSON.stringify(resolve('bench/speed/probe.cjs'));
 
-/** Feeds a hook under a cap on its heap, and checks its peak memory. `outcomeOf` caps its time. */
+/** Feeds a hook under a cap on its heap, and checks its peak memory. */
 async function fed(project, event, chunks, { close = true } = {}) {
   const peakFile = join(project.scratch, 'peak');
   const NODE_OPTIONS = `--max-old-space-size=64 --require ${PROBE}`;
@@ -68,12 +68,9 @@ describe('input that never closes', () => {
   test('is not waited for once the JSON is whole, even if that comes in parts', async () => {
     const session = await startedSession();
     const [start, end] = around(session);
-    async function* slowly() {
-      yield start + DECISION;
-      await new Promise((done) => setTimeout(done, 900));
-      yield end;
-    }
-    await fed(session.project, 'UserPromptSubmit', slowly(), options);
+    // No pipe holds this much, so the hook has read the first part before the last is written.
+    const padding = ' '.repeat(1_000_000);
+    await fed(session.project, 'UserPromptSubmit', [start + DECISION + end.slice(0, -1), padding, '}'], options);
     expect(turnTexts(session.project)).toEqual([DECISION]);
   });
 

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
-import { readAllLines, readNewLines } from '../../src/lib/files/json-lines';
-import { put } from '../support/files.mjs';
+import { readAllLines, readNewLines } from '../../../src/lib/files/json-lines';
+import { put } from '../../support/files.mjs';
 
 const folder = mkdtempSync(join(tmpdir(), 'forge-lines-'));
 afterAll(() => rmSync(folder, { recursive: true }));
