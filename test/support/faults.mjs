@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished } from 'vitest';
@@ -111,4 +111,13 @@ export function seeded(seed) {
     state = (state * 48271) % 2147483647;
     return state / 2147483647;
   };
+}
+
+export function garbled(bytes, start, length, random = seeded(1)) {
+  for (let index = start; index < start + length; index++) bytes[index] = random() * 256;
+  return bytes;
+}
+
+export function damage(project, change) {
+  writeFileSync(databaseFile(project), change(readFileSync(databaseFile(project))));
 }

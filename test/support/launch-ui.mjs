@@ -16,7 +16,8 @@ export async function launchUi(project, flags = ['--port', '0'], program = FORGE
   const served = JSON.parse(await Promise.race([once(child.stdout, 'data'), failed]));
   const origin = new URL(served.url).origin;
   const call = async (path, init) => {
-    const headers = { authorization: `Bearer ${served.token}` };
+    // While a test blocks on a command, it cannot notice that the server has closed an idle connection.
+    const headers = { authorization: `Bearer ${served.token}`, connection: 'close' };
     const response = await fetch(`${origin}/api/${path}`, { headers, ...init });
     return { status: response.status, body: await response.json() };
   };

@@ -292,7 +292,7 @@ test('a lesson that cannot be read is named and skipped, and an index is no less
   put(project.dir, 'project-memory/lesson-learned/2025-01-01/broken.md', '---\ntags: [a\n---\n');
   const output = project.forge('distill');
   expect(output.match(/Skipped .*/g)).toEqual([
-    'Skipped project-memory/lesson-learned/2025-01-01/broken.md: line 3 is not valid YAML.',
+    'Skipped project-memory/lesson-learned/2025-01-01/broken.md: line 3 is not valid YAML; write name: "value", with the quotation marks.',
   ]);
   expect(skillsOf(project)).toEqual(['testing-lessons']);
 });
