@@ -13,7 +13,6 @@ import { applyEdits, type Exchange, type GroupAnswer, isFixed } from './check-ed
 import { buildExcerpt, type Excerpt } from './excerpt';
 import { CLASSIFYING, EXTRACTING } from './questions';
 import { clearFailure, listUnconfirmedKeys, setRefinementState } from './queue';
-
 import type { ModelSettings } from './settings';
 
 export const BATCH_TURNS = 8;

@@ -15,6 +15,7 @@ const HAS_REACHED_AGENT = `(kind <> 'prompt' OR session_id IS NULL OR session_id
     AND reply.at >= turns.at AND reply.prompt_id IS turns.prompt_id
     AND (turns.prompt_id IS NOT NULL OR NOT EXISTS (SELECT 1 FROM turns AS next WHERE next.session_id = turns.session_id
       AND next.kind = 'prompt' AND next.seq > turns.seq AND next.at <= reply.at))))`;
+const HOOK_TIMEOUT_MS = 10_000;
 const QUEUED = "FROM refinements CROSS JOIN turns ON key = turn_key WHERE state = 'queued'";
 
 export function readLastTurnSeq(db: Database): number {
@@ -39,9 +40,13 @@ export function hasTurnsToSend(db: Database): boolean {
   return db.get(`SELECT 1 ${QUEUED} AND ${HAS_REACHED_AGENT}`) !== undefined;
 }
 
-/** The keys of the queued prompts that are not yet known to have reached the agent. */
+/** The keys of the prompts that are not yet known to have reached the agent, also those that a hook is about to queue. */
 export function listUnconfirmedKeys(db: Database): string[] {
-  return db.column(`SELECT key ${QUEUED} AND NOT ${HAS_REACHED_AGENT}`);
+  const justStored = 'FROM turns WHERE at > ? AND key NOT IN (SELECT turn_key FROM refinements)';
+  return db.column(
+    `SELECT key ${QUEUED} AND NOT ${HAS_REACHED_AGENT} UNION SELECT key ${justStored} AND NOT ${HAS_REACHED_AGENT}`,
+    new Date(Date.now() - HOOK_TIMEOUT_MS).toISOString(),
+  );
 }
 
 /** Oldest first. A turn that was withdrawn or purged in the meantime leaves the queue. */

@@ -10,7 +10,6 @@ import { describeReadError } from '../../lib/text/unreadable';
 import { formatLessonFile, type Lesson, parseLesson } from './formats/lesson';
 import { parseSkill, type Skill } from './formats/skill';
 import { LESSONS_FOLDER, listLessonFiles } from './lesson-files';
-
 import { findSkillTarget, listSkillFolders, type Target } from './target';
 
 export interface Survey {
@@ -63,11 +62,13 @@ export function surveyFiles(checkout: string, paths: string[]): Survey {
 
   const target = findSkillTarget(checkout);
   const skills = [...listSkillFolders(target)].map(([name, folder]) => {
-    const read = parseFile(join(folder, 'SKILL.md'), (_, text) => parseSkill(name, text));
+    const source = parseFile(join(folder, 'SKILL.md'), (_, text) => text);
+    const read = source === undefined ? undefined : parseFile(join(folder, 'SKILL.md'), () => parseSkill(name, source));
     const referenceFiles = findFiles(join(folder, 'references'), /\.md$/);
     const references = referenceFiles.map((file) => parseFile(file, (_, text) => text) ?? '');
     // A skill that is unreadable or outside the target counts as foreign, so Forge never changes it.
-    const skill = read ?? parseSkill(name, '---\n---');
+    // It still holds the lessons that it names, or a typo in it would give them a second skill.
+    const skill = read ?? { ...parseSkill(name, '---\n---'), lessons: paths.filter((path) => source?.includes(path)) };
     const authorship = pathWithin([target.root], folder) === undefined ? 'foreign' : skill.authorship;
     return { ...skill, authorship, folder, references };
   });

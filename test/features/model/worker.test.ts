@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { computePauseMs } from '../../../src/features/model/worker';
+import { withDatabase } from '../../support/faults.mjs';
 import { Session } from '../../support/host.mjs';
 import {
   eventually,
@@ -95,6 +96,15 @@ describe('a prompt', () => {
       'run the tests',
     ]);
     expect(model.requests.filter(({ raw }) => raw.includes('merger'))).toEqual([]);
+  });
+
+  test('that is stored but not yet queued has its fact held back too', async () => {
+    const model = await startModel();
+    const session = await startedSession(projectUsing(model));
+    await submit(session, RULE);
+    withDatabase(session.project, (db) => db.exec("DELETE FROM refinements; UPDATE turns SET at = '2999'"));
+    await forge(session.project, 'turn', OBLIQUE);
+    expect(model.requests.map(({ raw }) => raw.includes('merger'))).toEqual([false, false]);
   });
 
   test('with no row in the transcript is sent once the agent answers it, and not when it answers another', async () => {

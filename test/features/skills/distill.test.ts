@@ -150,6 +150,14 @@ describe('protection', () => {
     expect(readFileSync(file, 'utf8')).toBe(text);
   });
 
+  test('a skill with a typo in its front matter keeps its lessons', () => {
+    const { project, paths } = withLessons('timers', 'mocks');
+    applyPlan(project, { new_skills: [newSkill('one', paths)] });
+    rewrite(readSkill(project, 'one').file, /forged_at: .*/, 'forged_at: last week');
+    expect(distill(project)).toMatchObject({ applied: false });
+    expect(skillsOf(project)).toEqual(['one']);
+  });
+
   test('a pinned skill is not folded, and a stale one is reported and stays', () => {
     const { project, paths } = withLessons('timers', 'mocks');
     applyPlan(project, { new_skills: [newSkill('one', paths), newSkill('two', paths), newSkill('three', paths)] });
