@@ -11,11 +11,12 @@ const recall = (session) => hook(session, 'SessionStart', { source: 'compact' })
 
 test('runs add to the cache until it stops growing, and then leave it alone', async () => {
   const session = await startedSession();
-  await prompt(session, DECISION);
+  await hook(session, 'Stop', {});
   const file = filesUnder(cacheFolder(session.project)).find((path) => basename(path).startsWith('capture-'));
   const versions = [statSync(file)];
+  // A prompt runs far more code than an empty Stop.
   do {
-    await hook(session, 'Stop', {});
+    await prompt(session, DECISION);
     versions.push(statSync(file));
   } while (versions.length < 12 && versions.at(-1).mtimeMs !== versions.at(-2).mtimeMs);
 

@@ -1,6 +1,6 @@
+import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
 import { withStore } from '../../../src/facts/open/store';
 import { touchSession } from '../../../src/store/sessions';
@@ -17,8 +17,11 @@ function startAsPlugin(session, extra = {}) {
   const { command } = readJson('hooks/hooks.json').hooks.SessionStart[0].hooks[0];
   const { dir, env } = session.project;
   const input = session.payload('SessionStart', { source: 'startup' });
-  const options = { cwd: dir, env: { ...env, CLAUDE_PLUGIN_ROOT: CHECKOUT, ...extra }, extendEnv: false, input };
-  return execaSync('/bin/sh', ['-c', command], options).stdout;
+  const options = { cwd: dir, env: { ...env, CLAUDE_PLUGIN_ROOT: CHECKOUT, ...extra }, input };
+  // A shell that finds no Node may exit before it is sent its input, which execa would take for a failure.
+  const { status, stdout } = spawnSync('/bin/sh', ['-c', command], { ...options, encoding: 'utf8' });
+  expect(status).toBe(0);
+  return stdout.trimEnd();
 }
 
 function remembering({ pluginHasRun = true } = {}) {
