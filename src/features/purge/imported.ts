@@ -1,5 +1,5 @@
 // Repeats in this store the purges that another store made. Its markers hold no words, so what they name is looked up here.
-import { listWordings } from '../../facts/events';
+import { listWordings, type MemoryEvent } from '../../facts/events';
 import type { Fact } from '../../facts/facts';
 import { digestTurn } from '../../facts/privacy/purge-digests';
 import {
@@ -96,7 +96,10 @@ function isSpared(db: Database, fact: Fact, markers: PurgeMarker[], { factIds }:
   const matching = listTexts(db, fact).flatMap((text) => findMarkersOf(text, markers));
   const events = eventsAbout(db, fact.id);
   const isHeld = events.every(({ type, subject }) => type !== 'added' || factIds.has(subject));
-  return isHeld || events.some((event) => isStatedAnew(event, matching) && matching.length > 0);
+  // A restatement in other words counts only if those words were not purged in their turn.
+  const isRestatement = (event: MemoryEvent) =>
+    isStatedAnew(event, [...matching, ...listWordings(event).flatMap((text) => findMarkersOf(text, markers))]);
+  return isHeld || (matching.length > 0 && events.some(isRestatement));
 }
 
 /** Each target is looked up after the one before it has been erased. */

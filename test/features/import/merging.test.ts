@@ -221,6 +221,15 @@ describe('a purge on one machine', () => {
     expect(readTurns(b)).toEqual(['[erased]. Make the footer grey.', 'Done. [erased]', 'is the Falcon logo ready?']);
   });
 
+  test('erases a fact whose only restatement was purged as well', async () => {
+    const POSTGRES = "We'll use Postgres for the database.";
+    const [a, b] = await purgeAfterExchange((one) => one.facts()[0].id, SWITCH);
+    b.at(6).play(POSTGRES);
+    purgeMemory(a.at(7).play(POSTGRES).at(8).project, a.facts()[0].id);
+    await b.import(a.export());
+    expect(b.export()).not.toContain('Postgres');
+  });
+
   test.each(['before', 'after'])('spares what the user states anew %s the other imports it', async (when) => {
     const [a, b] = await purgeAfterExchange((one) => one.facts()[0].id, RULE);
     if (when === 'after') await b.import(a.export());
