@@ -29,7 +29,7 @@ export function dateTranscriptRow(
 }
 
 /** The time `at`, or just after `floor` if the clock has gone back since then. */
-export function clampTime(at: string, floor: string | undefined): string {
+function clampTime(at: string, floor: string | undefined): string {
   return floor !== undefined && at < floor ? addMillisecond(floor) : at;
 }
 
