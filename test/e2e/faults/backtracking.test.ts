@@ -12,7 +12,8 @@ test('redaction does not get stuck on input that is made to backtrack', async ({
     for (const unit of ${JSON.stringify(units)}) {
       for (const start of ['', 'password=', 'Bearer ']) redact(start + unit.repeat(300_000 / unit.length));
     }`;
-  const input = buildSync({ stdin: { contents, resolveDir: '.' }, bundle: true, write: false }).outputFiles[0].text;
+  const input = buildSync({ stdin: { contents, resolveDir: '.' }, bundle: true, platform: 'node', write: false })
+    .outputFiles[0].text;
   const { exitCode } = await execa(process.execPath, { input, cancelSignal: signal, reject: false });
   expect(exitCode).toBe(0);
 });

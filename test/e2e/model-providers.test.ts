@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
-import { snapshot } from '../../support/files.mjs';
+import { snapshot } from '../support/files.mjs';
 import {
   environmentFor,
   forge,
@@ -14,8 +14,8 @@ import {
   refuse,
   startModel,
   workerGone,
-} from '../../support/model.mjs';
-import { startedSession } from '../../support/scratch.mjs';
+} from '../support/model.mjs';
+import { startedSession } from '../support/scratch.mjs';
 
 const adding = () => startModel({ edit: () => ({ add: [OBLIQUE_FACT] }) });
 

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { computePauseMs } from '../../../src/features/model/worker';
-import { withDatabase } from '../../support/faults.mjs';
-import { Session } from '../../support/host.mjs';
+import { computePauseMs } from '../../src/features/model/worker';
+import { withDatabase } from '../support/faults.mjs';
+import { Session } from '../support/host.mjs';
 import {
   eventually,
   forge,
@@ -14,8 +14,8 @@ import {
   startModel,
   workerGone,
   workersOf,
-} from '../../support/model.mjs';
-import { startedSession } from '../../support/scratch.mjs';
+} from '../support/model.mjs';
+import { startedSession } from '../support/scratch.mjs';
 
 const edit = ({ turns }) => ({
   add: turns.filter(({ user }) => user === OBLIQUE).map(({ turn }) => ({ ...OBLIQUE_FACT, turn })),

@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { request } from 'node:http';
 import { describe, expect, test } from 'vitest';
-import { put } from '../../support/files.mjs';
-import { FORGE } from '../../support/host.mjs';
-import { listeners, listening, overHttp, overStdio, startServer } from '../../support/mcp.mjs';
-import { scratchProject } from '../../support/scratch.mjs';
+import { put } from '../support/files.mjs';
+import { FORGE } from '../support/host.mjs';
+import { listeners, listening, overHttp, overStdio, startServer } from '../support/mcp.mjs';
+import { scratchProject } from '../support/scratch.mjs';
 
 const POSTGRES = "We'll use Postgres for the database.";
 const message = (method) => JSON.stringify({ jsonrpc: '2.0', id: 1, method });
