@@ -23,7 +23,7 @@ class QuickProject extends Project {
   }
 }
 
-/** For a file whose tests are about how the program starts: every command is a process, and no cache is prepared. */
+/** For tests that are about how the program starts: every command is a process, and no cache is prepared. */
 export function useProcessesOnly() {
   beforeEach(() => {
     vi.stubEnv('TEST_PROCESSES_ONLY', '1');

@@ -3,8 +3,6 @@ import { describe, expect, test } from 'vitest';
 import { Session } from '../../support/host.mjs';
 import { exported, scratchProject, startedSession, useProcessesOnly } from '../../support/scratch.mjs';
 
-useProcessesOnly();
-
 const json = (project, ...args) => JSON.parse(project.forge(...args, '--json'));
 
 describe('reading', () => {
@@ -194,6 +192,8 @@ describe('changing', () => {
 });
 
 describe('errors name the cause and the cure', () => {
+  useProcessesOnly();
+
   test.each([
     [['why', 'zzzzz'], 1, /no fact has the id "zzzzz".*forge list/],
     [['undo'], 1, /nothing to undo.*forge log/],
