@@ -27,8 +27,24 @@ export interface Source {
   author?: string;
 }
 
+/** Where a fact holds, if that is not the whole repository. */
+export interface AppliesTo {
+  /** A folder or file, from the checkout's root, with forward slashes. */
+  path?: string;
+  branch?: string;
+  /** In all the user's projects. Such a fact is stored in Forge's home folder, and has no path or branch. */
+  everywhere?: true;
+}
+
+/** Where and for whom a fact holds. Without either field, that is the whole repository and its team. */
+export interface Scope {
+  appliesTo?: AppliesTo;
+  /** It is the user's own preference, and is never shared. */
+  personal?: true;
+}
+
 /** The content of a fact, without its id, status and source. */
-export interface Statement {
+export interface Statement extends Scope {
   kind: Kind;
   /** Worded so that it makes sense without the conversation. */
   text: string;
@@ -55,6 +71,7 @@ export interface Statement {
   state?: TaskState;
   priority?: Priority;
   due?: string;
+  /** The branch on which a task came up. Unlike `appliesTo.branch`, it does not hide the task elsewhere. */
   branch?: string;
   /** The shared facts that it was kept over, or beside, when a tension was resolved. Its file tells the team. */
   keptOver?: string[];
@@ -108,6 +125,11 @@ export function parseKind(name: string): Kind | undefined {
 /** Whether the agent saved it without words of the user's. Such a fact is never shown or enforced as the user's. */
 export function isAgentsOwn(fact: Fact): boolean {
   return fact.source.speaker === 'agent' && fact.kind !== 'task';
+}
+
+/** `branch` is the one that is checked out, or null if there is none. */
+export function holdsOnBranch({ appliesTo }: Scope, branch: string | null): boolean {
+  return appliesTo?.branch === undefined || appliesTo.branch === branch;
 }
 
 export function isApproved(statement: Statement): boolean {

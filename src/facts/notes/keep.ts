@@ -38,6 +38,7 @@ export function keepNote(db: Database, note: Note, context: NoteContext, fields:
   if (isPurged(db, { kind: 'reply', text: note.text, at: context.at, promptId: null }))
     return { refusal: PURGED, drafts: [] };
   const { kind } = note;
+  if (kind === 'learned') return { refusal: 'it names no command that ran', drafts: [] };
   const outcome =
     kind === 'done' ? planClosing(db, note, context.candidates) : planStatement(db, { ...note, kind }, context, fields);
   const change = context.change ?? outcome.turnKey;

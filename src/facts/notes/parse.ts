@@ -1,23 +1,18 @@
 import { stripControls, toOneLine } from '../../lib/text/controls';
 import { takeStart } from '../../lib/text/display';
-import { type Kind, parseKind } from '../facts';
+import { type NoteLabel, parseLabel } from './label';
 
 /** One line that an agent wrote for the memory. It becomes a fact only after the check. */
-export interface Note {
-  /** `done` closes a task or a question, or withdraws a fact. */
-  kind: Kind | 'done';
+export interface Note extends NoteLabel {
   text: string;
-  /** The id of the fact that it changes or finishes. */
-  replaces?: string;
 }
 
 const MAX_LINE_CHARACTERS = 5000;
 // Models vary the form: a bullet or a number, bold, capitals, an emoji, and square or full-width brackets.
 const NOTE_LINE =
-  /^(?: {0,8}(?:[-*+•]|\d{1,2}[.)]|#{1,6}) | {0,3})(?:[^\w\s"'`“‘「>|]{1,4} ?)?[*_]{0,3}noted[*_]{0,3} ?[(（[【]([^()（）]{3,80}?)[)）\]】][*_]{0,3} ?(?:[:：]|[-–—] )(.+)$/i;
+  /^(?: {0,8}(?:[-*+•]|\d{1,2}[.)]|#{1,6}) | {0,3})(?:[^\w\s"'`“‘「>|]{1,4} ?)?[*_]{0,3}noted[*_]{0,3} ?[(（[【]((?:[^()（）]|\([^()]{1,40}\)){3,200}?)[)）\]】][*_]{0,3} ?(?:[:：]|[-–—] )(.+)$/i;
 // A note may follow a sentence of the agent's own on one line.
 const SENTENCE_BEFORE = /^ {0,3}\w[^"“`>:：]{0,300}?[.!。] (?=[*_]{0,3}Noted ?[(（])/;
-const REPLACES = /(?:replac|supersed|clos|withdraw)[a-z]*[\s:：]*[[#`【]*([a-z0-9]{5})\b/;
 const FENCE = /^\s*(?:[-*+] |\d+[.)] )?(`{3,}|~{3,})/;
 
 /** The notes in a message of the agent's. A line in a code block or a quotation is somebody else's text. */
@@ -41,13 +36,9 @@ export function parseNotes(message: string): Note[] {
 export function parseNote(written: string): Note | undefined {
   const line = stripControls(written).replaceAll('\u00a0', ' ').replace(SENTENCE_BEFORE, '');
   const [, label = '', rest = ''] = NOTE_LINE.exec(takeStart(line, MAX_LINE_CHARACTERS).trimEnd()) ?? [];
-  const lower = label.toLowerCase();
-  const name = /[a-z]+/.exec(lower)?.[0] ?? '';
-  const kind = name === 'done' ? name : parseKind(name);
+  const parsed = parseLabel(label);
   const text = removeEmphasis(toOneLine(rest), /^[^:：]*?([*_]+)noted/i.test(line) && !/[*_] ?[:：]/.test(line));
-  if (!kind || !text) return undefined;
-  const replaces = REPLACES.exec(lower)?.[1] ?? /[[#]([a-z0-9]{5})\b/.exec(lower)?.[1];
-  return { kind, text, ...(replaces && { replaces }) };
+  return parsed && text ? { ...parsed, text } : undefined;
 }
 
 /** `isOpen`: emphasis began before "Noted", so it ends either right after the colon or at the end of the line. */

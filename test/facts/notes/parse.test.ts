@@ -75,3 +75,23 @@ test('any message gives only notes of one line', () => {
   const holds = (pieces) => parseNotes(pieces.join('')).every(({ text }) => text !== '' && !/[\n\r\x1b]/.test(text));
   fc.assert(fc.property(fc.array(piece, { maxLength: 12 }), holds), { seed: 13, numRuns: 500 });
 });
+
+test.each([
+  ['rule, in packages/api', { scope: { path: 'packages/api' } }],
+  ['Rule; path: `apps/Web UI`', { scope: { path: 'apps/Web UI' } }],
+  ['rule in the docs folder', { scope: { path: 'docs' } }],
+  ['rule, app/(auth)/[login] only', { scope: { path: 'app/(auth)/[login]' } }],
+  ['rule, in src/personal/branch', { scope: { path: 'src/personal/branch' } }],
+  ['rule, this branch', { scope: { thisBranch: true } }],
+  ['rule，for this hotfix only', { scope: { thisBranch: true } }],
+  ['rule, on branch hotfix/login', { scope: { thisBranch: true } }],
+  ['rule, for the hotfix/login branch', { scope: { thisBranch: true } }],
+  ['personal rule', { scope: { personal: true } }],
+  ['rule, in all my projects', { scope: { personal: true } }],
+  ['rule, for the whole project', {}],
+  ['rule, replaces [k3f9x], in lib, this branch', { replaces: 'k3f9x', scope: { path: 'lib', thisBranch: true } }],
+  ['rule, personal, replaces k3f9x', { replaces: 'k3f9x', scope: { personal: true } }],
+  ['learned, replaces k3f9x', { kind: 'learned', replaces: 'k3f9x' }],
+])('reads the label (%s)', (label, expected) => {
+  expect(parseNotes(`Noted (${label}): No floats.`)).toEqual([{ kind: 'constraint', text: 'No floats.', ...expected }]);
+});
