@@ -124,6 +124,15 @@ const MIGRATIONS = [
   -- A view of the log: the other ids of a fact that several stores had.
   CREATE TABLE aliases (alias TEXT PRIMARY KEY, fact_id TEXT NOT NULL) WITHOUT ROWID;
   CREATE INDEX aliases_by_fact ON aliases (fact_id);
+  -- The branches that a session was on before its latest one.
+  CREATE TABLE earlier_branches (session_id TEXT, until TEXT, branch TEXT, PRIMARY KEY (session_id, until)) WITHOUT ROWID;
+  CREATE INDEX earlier_branches_by_branch ON earlier_branches (branch, until);
+  CREATE INDEX sessions_by_branch ON sessions (branch, last_at);
+  -- The file of the plan that was last approved in each session.
+  CREATE TABLE plan_files (session_id TEXT PRIMARY KEY, path TEXT NOT NULL) WITHOUT ROWID;
+  -- Hashes of the commands that ran in each session's current turn, which a finding can name as its evidence.
+  CREATE TABLE command_runs (session_id TEXT, hash TEXT, turn TEXT NOT NULL, succeeded INTEGER NOT NULL, PRIMARY KEY (session_id, hash)) WITHOUT ROWID;
+  CREATE INDEX facts_by_command ON facts (iif(json_valid(body), body ->> 'command', NULL));
   DROP INDEX turns_by_salience;
   CREATE INDEX turns_by_salience ON turns (salience) WHERE salience > 0;
   `,

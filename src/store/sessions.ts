@@ -1,4 +1,5 @@
 import type { Database } from './database';
+import { recordBranchSwitch } from './session-branches';
 import { type EndReason, MCP_SESSION_PREFIX, type Session } from './turn';
 import { IS_QUOTABLE } from './turns';
 
@@ -6,11 +7,16 @@ const COLUMNS =
   'id, started_at AS startedAt, last_at AS lastAt, end_reason AS endReason, branch, parent_id AS parentId';
 const HAS_PROMPT = `EXISTS (SELECT 1 FROM turns WHERE session_id = sessions.id AND kind = 'prompt' AND ${IS_QUOTABLE})`;
 
-/** Creates the session or updates its last activity. A session that was closed before `at` is reopened. */
+/**
+ * Creates the session or updates its last activity. A session that was closed before `at` is reopened.
+ * It stays on its branch while HEAD is detached, as during a rebase.
+ */
 export function touchSession(db: Database, id: string, at: string, branch: string | null): void {
+  recordBranchSwitch(db, id, at, branch);
   db.run(
     `INSERT INTO sessions (id, started_at, last_at, branch) VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
-     SET last_at = excluded.last_at, branch = excluded.branch, end_reason = NULL WHERE excluded.last_at >= last_at`,
+     SET last_at = excluded.last_at, branch = coalesce(excluded.branch, branch), end_reason = NULL
+     WHERE excluded.last_at >= last_at`,
     ...[id, at, at, branch],
   );
 }
@@ -20,7 +26,8 @@ export function savePastSession(db: Database, session: Session): void {
   const { id, startedAt, lastAt, endReason, branch, parentId } = session;
   db.run(
     `INSERT INTO sessions (id, started_at, last_at, end_reason, branch, parent_id) VALUES (?, ?, ?, ?, ?, ?)
-     ON CONFLICT DO UPDATE SET last_at = excluded.last_at, branch = excluded.branch WHERE excluded.last_at > last_at`,
+     ON CONFLICT DO UPDATE SET last_at = excluded.last_at, branch = coalesce(excluded.branch, branch)
+     WHERE excluded.last_at > last_at`,
     ...[id, startedAt, lastAt, endReason, branch, parentId],
   );
 }
@@ -116,6 +123,18 @@ export function editedPaths(db: Database, sessionId: string): string[] {
 
 export function allEdits(db: Database): { sessionId: string; path: string; at: string }[] {
   return db.all('SELECT session_id AS sessionId, path, at FROM edits');
+}
+
+export function savePlanFile(db: Database, sessionId: string, path: string): void {
+  db.run('INSERT OR REPLACE INTO plan_files VALUES (?, ?)', sessionId, path);
+}
+
+export function planFileOf(db: Database, sessionId: string): string | undefined {
+  return db.column<string>('SELECT path FROM plan_files WHERE session_id = ?', sessionId)[0];
+}
+
+export function allPlanFiles(db: Database): { sessionId: string; path: string }[] {
+  return db.all('SELECT session_id AS sessionId, path FROM plan_files');
 }
 
 export const SESSION_GAP_MS = 60 * 60 * 1000;

@@ -4,7 +4,8 @@ import { allReadings, loggedNotes } from '../../facts/tables/notes';
 import { listPurgeMarkers } from '../../facts/tables/purges';
 import { restorationsOf } from '../../facts/tables/restorations';
 import { FORMAT_VERSION } from '../../store/schema';
-import { allEdits, allSessions } from '../../store/sessions';
+import { allEarlierBranches } from '../../store/session-branches';
+import { allEdits, allPlanFiles, allSessions } from '../../store/sessions';
 import { speakerOf } from '../../store/turn';
 import { allSightings, allTurns } from '../../store/turns';
 import { nameOf, type Project } from '../../workspace/open';
@@ -16,6 +17,7 @@ export function* exportLog(project: Project): Generator<object> {
   try {
     yield { record: 'forge', format: FORMAT_VERSION, name: nameOf(project) };
     for (const session of allSessions(db)) yield { record: 'session', ...session };
+    for (const earlier of allEarlierBranches(db)) yield { record: 'branch', ...earlier };
     const [rowIds, scripted] = [allSightings(db), scriptedKeys(db)];
     for (const turn of allTurns(db))
       yield {
@@ -29,6 +31,7 @@ export function* exportLog(project: Project): Generator<object> {
     for (const note of loggedNotes(db)) yield { record: 'note', ...note };
     for (const reading of allReadings(db)) yield { record: 'reading', ...reading };
     for (const edit of allEdits(db)) yield { record: 'edit', ...edit };
+    for (const plan of allPlanFiles(db)) yield { record: 'plan-file', ...plan };
     for (const restoration of restorationsOf(db)) yield { record: 'restoration', ...restoration };
     for (const marker of listPurgeMarkers(db)) yield { record: 'purge', ...marker };
   } finally {

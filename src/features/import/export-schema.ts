@@ -124,6 +124,8 @@ const exportLine = z.discriminatedUnion('record', [
   }),
   z.object({ record: z.literal('reading'), turnKey: name, how: z.enum(READINGS) }),
   z.object({ record: z.literal('edit'), sessionId: name, path: words, at }),
+  z.object({ record: z.literal('branch'), sessionId: name, until: at, branch: z.nullable(name) }),
+  z.object({ record: z.literal('plan-file'), sessionId: name, path: words }),
   z.object({ record: z.literal('restoration'), sessionId: name, at, facts: z.array(id) }),
   z.object({ record: z.literal('purge'), hash: name, words: z.int().check(z.gte(0), z.lte(100)), at }),
 ]);

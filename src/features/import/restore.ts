@@ -20,7 +20,8 @@ import { shortId } from '../../lib/text/hash';
 import { parseObject } from '../../lib/text/json';
 import { ERASED_MARK } from '../../lib/text/wordings';
 import { saveProjectName } from '../../store/meta';
-import { saveEdit, savePastSession } from '../../store/sessions';
+import { saveEarlierBranch } from '../../store/session-branches';
+import { saveEdit, savePastSession, savePlanFile } from '../../store/sessions';
 import {
   countTurns,
   findTurnsWithSameText,
@@ -88,6 +89,8 @@ export class Restorer {
     else if (line.record === 'note') this.storeNote(line);
     else if (line.record === 'reading') markRead(db, { ...line, turnKey: this.toLocalId(line.turnKey) });
     else if (line.record === 'edit') saveEdit(db, line.sessionId, line.path, line.at);
+    else if (line.record === 'branch') saveEarlierBranch(db, line);
+    else if (line.record === 'plan-file') savePlanFile(db, line.sessionId, line.path);
     else if (line.record === 'restoration') saveRestoration(db, { ...line, facts: line.facts.map(this.toLocalId) });
     else if (line.record === 'purge') this.contents.markers.push(line);
     else if (line.name && countTurns(db) === 0 && nameOf(project) === basename(project.root))

@@ -1,6 +1,7 @@
 import type { Draft } from '../../facts/events';
 import type { TranscriptEntry } from '../../hosts/transcript';
 import type { Database } from '../../store/database';
+import { recordBranchSwitch } from '../../store/session-branches';
 import { linkToParent, savePastSession } from '../../store/sessions';
 import { makeDisabledTest } from '../capture/disabled';
 import { type Origin, storeEntry } from '../capture/store-entry';
@@ -101,6 +102,7 @@ export function makeEntryStorer(db: Database, tally: Tally): (found: EntryWithOr
       for (const { drafts, turnKey } of outcome) countFacts(drafts, turnKey ?? entry.rowId);
       return;
     }
+    recordBranchSwitch(db, id, entry.at, branch);
     savePastSession(db, { id, startedAt: entry.at, lastAt: entry.at, endReason: 'time_gap', branch, parentId: null });
     const copied = lastCopied.get(id);
     if (copied) linkToParent(db, id, copied);
