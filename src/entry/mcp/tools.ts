@@ -1,5 +1,4 @@
 import { dirname } from 'node:path';
-import type { ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
 import { isDate } from '../../facts/extract/due-date';
 import { KIND_NAMES, PRIORITIES, parseKind, TASK_STATES } from '../../facts/facts';
@@ -13,31 +12,16 @@ import { updateTask } from '../../features/edit/task';
 import { captureAndQueueForModel } from '../../features/model/start-worker';
 import { buildBrief } from '../../features/recall/recall';
 import { applyReview, formatBatch, openReviewBatch } from '../../features/review/backlog';
-import { searchRemote } from '../../features/search/bridge';
-import { BRIDGED } from '../../features/search/bridge-settings';
-import { searchMemory } from '../../features/search/search';
 import { startMemory } from '../../features/setup/init';
 import { currentHost } from '../../hosts/hosts';
 import { Refusal } from '../../lib/errors';
 import { END_REASONS } from '../../store/turn';
 import { findPlace } from '../../workspace/locate';
 import { nameOf } from '../../workspace/open';
-import { type CallMeta, type Context, inProject } from './context';
-import { takeWhileFitting, toChangeView, toFactView, toHitView, toReviewView } from './views';
-
-export interface Tool<Input = unknown> {
-  description: string;
-  /** Completes "Call <tool> ..." in the server's instructions. */
-  when: string | ((context: Context) => string);
-  input: z.ZodType<Input>;
-  annotations?: ToolAnnotations;
-  run(input: Input, context: Context, meta: CallMeta): object | Promise<object>;
-}
-
-/** Lets TypeScript infer the input of `run` from the schema. */
-const defineTool = <Input>(definition: Tool<Input>): Tool => definition;
-
-const searchInput = z.object({ query: z.string().max(2000) });
+import { inProject } from './context';
+import { SEARCH_TOOLS } from './search-tools';
+import { defineTool, type Tool } from './tool';
+import { takeWhileFitting, toChangeView, toFactView, toReviewView } from './views';
 
 const TOOLS: Record<string, Tool> = {
   forge_init: defineTool({
@@ -121,22 +105,7 @@ const TOOLS: Record<string, Tool> = {
       }),
   }),
 
-  forge_search: defineTool({
-    description: 'Search what was said and decided in this project. Also asks a bridged Forge, if the user set one up.',
-    when: 'before you choose a tool or an approach, and when asked what was decided or why.',
-    input: searchInput,
-    annotations: { readOnlyHint: true },
-    run: ({ query }, context, meta) => answerSearch(query, context, meta),
-  }),
-
-  forge_query_memory: defineTool({
-    description: "Search this project, and then the facts of the user's other projects (not over HTTP).",
-    when: 'only when the user asks about their other projects.',
-    input: searchInput,
-    // It only reads, but some clients run a tool with `readOnlyHint` unasked.
-    annotations: { idempotentHint: true, openWorldHint: true },
-    run: ({ query }, context, meta) => answerSearch(query, context, meta, 'facts'),
-  }),
+  ...SEARCH_TOOLS,
 
   forge_remember: defineTool({
     description: "Save a fact. It is the user's if it rests on their words, and marked as yours if not.",
@@ -235,17 +204,6 @@ export function selectTools(): [name: string, tool: Tool][] {
       `Choose from ${Object.keys(TOOLS).join(', ')}.`,
     );
   return Object.entries(TOOLS).filter(([name]) => names.includes(name));
-}
-
-/** From other projects and from a bridged Forge, a model gets only facts: no turns and no guesses. */
-async function answerSearch(query: string, context: Context, meta: CallMeta, others?: 'facts') {
-  const isLocalOnly = context.isLimitedToProject || Boolean(meta?.[BRIDGED]);
-  const local = inProject(context, (project) =>
-    searchMemory(project, query, { others: isLocalOnly ? undefined : others }),
-  );
-  const remote = isLocalOnly ? undefined : await searchRemote(query);
-  const remoteFacts = remote?.hits.filter(({ type, guess }) => type === 'fact' && !guess) ?? [];
-  return { results: [...local.map(toHitView), ...remoteFacts], notice: remote?.notice };
 }
 
 function requireArgument<Value>(value: Value | undefined, name: string): Value {

@@ -1,0 +1,15 @@
+import type { ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
+import type * as z from 'zod';
+import type { CallMeta, Context } from './context';
+
+export interface Tool<Input = unknown> {
+  description: string;
+  /** Completes "Call <tool> ..." in the server's instructions. */
+  when: string | ((context: Context) => string);
+  input: z.ZodType<Input>;
+  annotations?: ToolAnnotations;
+  run(input: Input, context: Context, meta: CallMeta): object | Promise<object>;
+}
+
+/** Lets TypeScript infer the input of `run` from the schema. */
+export const defineTool = <Input>(definition: Tool<Input>): Tool => definition;
