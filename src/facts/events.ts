@@ -18,8 +18,10 @@ export type EventBody =
   | { type: 'kept'; over?: string; amendment?: Amendment }
   | { type: 'edited'; amendment: Amendment; resets?: 'wording' | 'kind' }
   | { type: 'reworded'; amendment: Amendment }
-  // `confirmed` makes a guess a fact. `restored` brings back a fact whose successor turned out to be a mistake.
-  | { type: 'approved' | 'locked' | 'confirmed' | 'restored' }
+  // `confirmed` makes a guess a fact.
+  | { type: 'approved' | 'locked' | 'confirmed' }
+  // Its successor turned out to be a mistake; or `byUser`, who named it, and can bring back even a forgotten fact.
+  | { type: 'restored'; byUser?: true }
   | { type: 'forgotten'; quote?: string }
   | { type: 'superseded' | 'settled'; by?: string; quote?: string }
   | { type: 'moved'; state: TaskState; quote?: string }

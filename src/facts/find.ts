@@ -32,8 +32,21 @@ export function normaliseId(id: string): string {
 
 export function requireFact({ db }: Project, id: string): Fact {
   const fact = factById(db, normaliseId(id));
-  if (!fact) throw new Refusal(`no fact has the id "${shortenInput(id)}"`, '`forge list --all` shows the ids.');
+  if (!fact) throw explainUnknownIds([id]);
   return fact;
+}
+
+/** Each fact once. The ids may be separated by commas too. Refuses with every id that names no fact. */
+export function requireFacts(project: Project, given: string[]): Fact[] {
+  const ids = given.flatMap((id) => id.match(/[^\s,]+/g) ?? []);
+  const unknown = ids.filter((id) => !factById(project.db, normaliseId(id)));
+  if (unknown.length > 0 || ids.length === 0) throw explainUnknownIds(unknown);
+  return [...new Map(ids.map((id) => requireFact(project, id)).map((fact) => [fact.id, fact])).values()];
+}
+
+function explainUnknownIds(ids: string[]): Refusal {
+  const named = ids.slice(0, MAX_CANDIDATES).map(shortenInput).join('" or "');
+  return new Refusal(`no fact has the id "${named}"`, '`forge list --all` shows the ids.');
 }
 
 /** The decision with this id, or the only one that holds every word of the hint. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { forgetFact } from '../../src/features/edit/by-user';
+import { forgetFacts } from '../../src/features/edit/forget';
 import { Conversation } from '../support/conversation';
 
 const SCHEMA = 'Never touch the schema.';
@@ -48,7 +48,7 @@ test('what follows a withdrawal in the same sentence counts', () => {
 describe('forgetting a switch', () => {
   const [BOSS, SWITCH] = ["We'll use pg-boss for jobs.", 'Switch from pg-boss to Temporal.'];
   const forgetting = (talk, word) =>
-    forgetFact(talk.project, talk.facts({ all: true }).findLast(({ text }) => word.test(text)).id);
+    forgetFacts(talk.project, [talk.facts({ all: true }).findLast(({ text }) => word.test(text)).id]);
 
   test('brings back what it replaced, and says so', () => {
     const talk = new Conversation().play(BOSS, SWITCH);

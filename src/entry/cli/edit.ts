@@ -1,18 +1,11 @@
 import type { Command } from 'commander';
 import type { Amendment } from '../../facts/events';
-import {
-  approveFact,
-  editFact,
-  forgetFact,
-  lockDecision,
-  rememberFact,
-  undoLatestChange,
-} from '../../features/edit/by-user';
+import { approveFact, editFact, lockDecision, rememberFact, undoLatestChange } from '../../features/edit/by-user';
 import { toOneLine } from '../../lib/text/controls';
 import { addCommand, type ForgeCommand, inProject } from '../terminal/command';
 import { addFactOptions, createKindOption } from '../terminal/options';
 import { type CommonOptions, colours, printResult, reportChange } from '../terminal/output';
-import { runPurge } from './forget-purge';
+import { addForgetAndRestoreCommands } from './forget-restore';
 
 type FieldOptions = CommonOptions & Amendment;
 
@@ -53,11 +46,7 @@ export function addEditCommands(program: ForgeCommand): void {
     return inProject((project) => reportChange(options, editFact(project, id, fields)));
   });
 
-  addCommand(program, 'forget <id>', 'take a fact out of the memory')
-    .option('--purge', 'erase it from disk, for good; also takes the id of a turn, or a string')
-    .actionInProject((project, id: string, options: CommonOptions & { purge?: boolean }) =>
-      options.purge ? runPurge(project, id, options) : reportChange(options, forgetFact(project, id)),
-    );
+  addForgetAndRestoreCommands(program);
 
   addCommand(program, 'undo', 'take back the latest change: a command, or what one prompt did').actionInProject(
     (project, options: CommonOptions) => {

@@ -9,11 +9,11 @@ import type { Project } from '../../workspace/open';
 import { type CommonOptions, colours, formatFact, print, printResult } from '../terminal/output';
 import { askYesOrNo, canAsk } from './prompts';
 
-/** `name` is a fact's id, a turn's id, or else a string. */
-export async function runPurge(project: Project, name: string, options: CommonOptions): Promise<void> {
-  const plan = planPurge(project, findPurgeTarget(project.db, name), false);
-  const erasesOffered = (await askToPurge(plan, options)) && plan.offered.length > 0;
-  const result = purgeMemory(project, name, erasesOffered);
+/** `names` are ids of facts and turns, or one string. */
+export async function runPurge(project: Project, names: string[], options: CommonOptions): Promise<void> {
+  const plan = planPurge(project, findPurgeTarget(project.db, names), false);
+  const erasesOffered = (await askToPurge(plan, names.length, options)) && plan.offered.length > 0;
+  const result = purgeMemory(project, names, erasesOffered);
   const alsoErased = erasesOffered ? plan.offered : [];
   const unreached = listUnreached(project, result);
   const value = {
@@ -48,11 +48,11 @@ export async function runPurge(project: Project, name: string, options: CommonOp
 }
 
 /** Throws unless the purge may go on. Returns whether to erase the text from the other turns that hold it, too. */
-async function askToPurge(plan: PurgePlan, options: CommonOptions): Promise<boolean> {
+async function askToPurge(plan: PurgePlan, namedCount: number, options: CommonOptions): Promise<boolean> {
   if (options.yes) return true;
   if (!canAsk(options)) {
     const userFacts = plan.facts.filter(({ status, source }) => status === 'active' && source.speaker === 'user');
-    if (userFacts.length < 2) return false;
+    if (userFacts.length <= namedCount) return false;
     throw new Refusal(
       `this would erase ${userFacts.length} facts: ${userFacts.map(({ id }) => id).join(', ')}`,
       'Add --yes to erase them all, or name one by its id.',

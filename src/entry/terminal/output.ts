@@ -1,8 +1,9 @@
 import { createColors } from 'picocolors';
 import type { Fact } from '../../facts/facts';
-import { listFactDetails } from '../../facts/format';
+import { formatFactRow, formatTensionRows } from '../../facts/rows';
 import type { Change } from '../../features/edit/change';
-import { toOneLine, toTerminalSafeJson } from '../../lib/text/controls';
+import { formatChangeRows } from '../../features/edit/change-rows';
+import { toTerminalSafeJson } from '../../lib/text/controls';
 
 export const colours = createColors(
   process.stdout.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== 'dumb',
@@ -39,32 +40,15 @@ export function formatFileAction(action: keyof typeof PAST_TENSE, { dryRun }: Co
 }
 
 export function formatFact(fact: Fact): string {
-  const labels = [
-    ...(fact.status === 'active' || fact.state ? [] : [fact.removed ? 'no longer shared' : fact.status]),
-    ...listFactDetails(fact, null),
-  ];
-  if (fact.commitment === 'leaning') labels.push('leaning');
-  if (fact.sharedIn && !fact.source.author) labels.push('shared');
-  if (fact.state && fact.status === 'forgotten') labels.push('forgotten');
-  const detail = labels.length > 0 ? colours.dim(` (${labels.join(', ')})`) : '';
-  return `${colours.cyan(fact.id)}  ${colours.bold(fact.kind.padEnd(11))}  ${toOneLine(fact.text)}${detail}`;
+  return formatFactRow(fact, colours);
 }
 
-export function formatTension({ id, severity, status, facts }: Change['tensions'][number]): string[] {
-  const colour = severity === 'blocking' ? colours.red : colours.yellow;
-  return [
-    `${colours.cyan(id)}  ${colour(`${severity} tension`)} ${colours.dim(`(${status})`)}`,
-    ...facts.map((fact) => `  ${formatFact(fact)}`),
-  ];
+export function formatTension(tension: Change['tensions'][number]): string[] {
+  return formatTensionRows(tension, colours);
 }
 
-export function formatChange({ facts, tensions, toApprove }: Change, ifNone: string): string[] {
-  const lines = [
-    ...facts.map(({ event, fact }) => `${colours.green(event.padEnd(10))}  ${formatFact(fact)}`),
-    ...tensions.flatMap(formatTension),
-    ...toApprove.map(({ id }) => `That sounds final. To mark it as decided, run \`forge approve ${id}\`.`),
-  ];
-  return withEmptyMessage(lines, ifNone);
+export function formatChange(change: Change, ifNone: string): string[] {
+  return withEmptyMessage(formatChangeRows(change, colours), ifNone);
 }
 
 /** For a command about one fact or tension. `--json` prints it as it is now. */

@@ -4,7 +4,8 @@ import { requireFact } from '../../facts/find';
 import { readFactDetails } from '../../features/browse/fact-details';
 import { readFactPage, readOverview, readShownBrief, readTensionPage } from '../../features/browse/pages';
 import { readTimelinePage } from '../../features/browse/timeline';
-import { answerTension, approveFact, editFact, forgetFact } from '../../features/edit/by-user';
+import { answerTension, approveFact, editFact } from '../../features/edit/by-user';
+import { forgetFacts } from '../../features/edit/forget';
 import { updateTask } from '../../features/edit/task';
 import { findLastUndoable, listRestoredTexts, undoChange } from '../../features/edit/undo';
 import { LIMITS, type Occasion } from '../../features/recall/brief/brief';
@@ -64,7 +65,7 @@ function performAction(project: Project, action: Exclude<Action, { type: 'undo' 
     case 'edit':
       return editFact(project, action.id, action.fields);
     case 'forget':
-      return forgetFact(project, action.id);
+      return forgetFacts(project, [action.id]);
     case 'move':
       return updateTask(project, action.id, { state: action.state });
     case 'acknowledge':

@@ -30,6 +30,10 @@ function applyEvent(fact: Fact, event: MemoryEvent): Fact {
     const isOver = fact.status === 'forgotten' || fact.status === 'resolved';
     if (isOver) return applyEvent({ ...fact, status: 'active', ...(fact.state && { state: 'pending' }) }, event);
   }
+  if (event.type === 'restored' && event.byUser) {
+    const isFinished = fact.state === 'done' || fact.state === 'dropped';
+    return { ...fact, status: 'active', supersededBy: undefined, ...(isFinished && { state: 'pending' }) };
+  }
   if (fact.status === 'forgotten') return fact;
   switch (event.type) {
     case 'repeated':

@@ -182,7 +182,7 @@ export interface Citation {
   turn: string;
   id: string;
   quote: string;
-  /** 1 if its fact is active and unedited, or if this sentence is the one that retired the fact. */
+  /** 1 if its fact is active and unedited, or if this sentence retired the fact and it has not come back. */
   holds: number;
   /** 1 if its fact is a guess. */
   isGuess: number;
@@ -192,9 +192,13 @@ export function listCitations(db: Database, turnKeys: string[]): Citation[] {
   const columns = `${listedIdSql('subject')} AS subject, type, coalesce(body ->> '$.statement.quote', body ->> 'quote') AS quote`;
   const keys = JSON.stringify(turnKeys);
   return db.all(
-    `SELECT turn, subject AS id, quote, type NOT IN ('added', 'repeated') OR EXISTS (
-       SELECT 1 FROM facts WHERE id = subject AND status = 'active' AND facts.body ->> 'edited' IS NULL
-     ) AS holds, EXISTS (SELECT 1 FROM facts WHERE id = subject AND owner = '${GUESSES}') AS isGuess
+    `SELECT turn, subject AS id, quote, CASE
+       WHEN type IN ('added', 'repeated')
+         THEN EXISTS (SELECT 1 FROM facts WHERE id = subject AND status = 'active' AND facts.body ->> 'edited' IS NULL)
+       WHEN type IN ('forgotten', 'superseded', 'settled')
+         THEN NOT EXISTS (SELECT 1 FROM facts WHERE id = subject AND status = 'active')
+       ELSE 1
+     END AS holds, EXISTS (SELECT 1 FROM facts WHERE id = subject AND owner = '${GUESSES}') AS isGuess
      FROM (
        SELECT change AS turn, ${columns} FROM events WHERE change IN (SELECT value FROM json_each(?))
        UNION ALL

@@ -3,7 +3,6 @@ import { speaksOfChange } from '../../facts/extract/extract';
 import { inferKind, readKindFields } from '../../facts/extract/statement';
 import { type Fact, isApproved, type Kind, type Statement } from '../../facts/facts';
 import { normaliseId, requireActive, requireDecision, requireFact } from '../../facts/find';
-import { planRestorePredecessors } from '../../facts/history/predecessors';
 import { stampChange } from '../../facts/ids';
 import { makeStorable } from '../../facts/privacy/storable';
 import { appendEvents, eventsOfChange, hasImported, latestChange } from '../../facts/tables/events';
@@ -105,15 +104,6 @@ export function lockDecision(project: Project, idOrHint: string): Change {
   return commitChange(project, () => {
     const fact = requireDecision(project, idOrHint, ({ commitment }) => commitment !== 'locked');
     return fact.commitment === 'locked' ? fact : [{ type: 'locked', subject: fact.id }];
-  });
-}
-
-export function forgetFact(project: Project, id: string): Change {
-  return commitChange(project, () => {
-    const fact = requireFact(project, id);
-    if (fact.status === 'forgotten') return fact;
-    const restoring = fact.status === 'active' ? planRestorePredecessors(project.db, fact.id) : [];
-    return [{ type: 'forgotten', subject: fact.id }, ...restoring];
   });
 }
 

@@ -31,6 +31,17 @@ export function commitChange(project: Project, decide: () => Draft[] | Fact): Ch
   });
 }
 
+/** Makes one change of several steps, each planned after the one before it has been applied. Call inside a write. */
+export function commitSteps(project: Project, run: (append: (drafts: Draft[]) => void) => void): Change {
+  const { change, at } = stampChange();
+  const appended: Draft[] = [];
+  run((drafts) => {
+    appendEvents(project.db, change, at, drafts);
+    appended.push(...drafts);
+  });
+  return { ...summariseChange(project, appended, []), ...(appended.length > 0 && { id: change }) };
+}
+
 export function summariseChange({ db }: Project, drafts: Draft[], toApprove: Fact[]): Change {
   const facts = drafts.flatMap(({ type, subject }) => {
     const fact = factById(db, subject);

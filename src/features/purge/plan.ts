@@ -56,7 +56,7 @@ export interface PurgePlan {
 /** What to purge. */
 export interface PurgeTarget {
   facts: Fact[];
-  turn?: Turn;
+  turns?: Turn[];
   string?: string;
   /** For a purge that another store made: facts that stay, and the time after which the user's turns stay. */
   spared?: { factIds: Set<string>; after: string };
@@ -70,7 +70,8 @@ export function planPurge(project: Project, target: PurgeTarget, takesOffered: b
   const spellings = new Set(target.facts.map(({ text }) => joinWords(findWords(text))));
   const isSame = ({ id, text }: Fact) => !target.spared?.factIds.has(id) && spellings.has(joinWords(findWords(text)));
   const keptFacts = everyFact.filter((fact) => !isSame(fact) && fact.source.speaker === 'user');
-  const since = [...target.facts.map(({ source }) => source.at), ...(target.turn ? [target.turn.at] : [])].sort()[0];
+  const namedTurns = target.turns ?? [];
+  const since = [...target.facts.map(({ source }) => source), ...namedTurns].map(({ at }) => at).sort()[0];
   const couldEcho = (turn: Turn) =>
     speakerOf(turn.kind) === 'agent' &&
     (turn.at >= (since ?? '') || origins.some((origin) => isAnswerTo(turn, origin)));
@@ -82,8 +83,9 @@ export function planPurge(project: Project, target: PurgeTarget, takesOffered: b
   for (const turn of allTurns(db))
     if (!isOrigin(turn) && !couldEcho(turn) && findClues(turn.text).length > 0) elsewhere.push(turn.text);
   const isOnlyFromTarget = (clue: string) => makeWordingFinder([clue])(elsewhere.join('\n')).length === 0;
-  const ownClues =
-    target.turn && speakerOf(target.turn.kind) === 'agent' ? [] : [...values, ...names].filter(isOnlyFromTarget);
+  const isAgentsOnly =
+    target.facts.length === 0 && namedTurns.length > 0 && namedTurns.every(({ kind }) => speakerOf(kind) === 'agent');
+  const ownClues = isAgentsOnly ? [] : [...values, ...names].filter(isOnlyFromTarget);
   const strings = [...new Set([...(target.string ? [target.string] : ownClues), ...(takesOffered ? values : [])])];
 
   const findKept = makeWordingFinder([
@@ -114,7 +116,7 @@ export function planPurge(project: Project, target: PurgeTarget, takesOffered: b
     let spans = [...findStrings(text), ...(takesOffered ? repeated : [])];
     if (isOrigin(turn)) spans = findOwnWords(text);
     else if (couldEcho(turn)) spans = [...findEchoes(text), ...findParaphrasesIn(turn, origins, target.facts)];
-    const rest = turn.key === target.turn?.key ? '' : cutSpans(text, dropKeptSpans(text, spans));
+    const rest = namedTurns.some(({ key }) => key === turn.key) ? '' : cutSpans(text, dropKeptSpans(text, spans));
     if (rest !== text) turns.push({ turn, rest });
     if (dropKeptSpans(rest, [...findValues(rest), ...(rest === text ? repeated : [])]).length > 0) offered.push(turn);
     else if (mentions(rest)) mentioning.push(turn);
@@ -144,28 +146,48 @@ export function listFactsInLog(db: Database): Fact[] {
   return [...ids].flatMap((id) => factById(db, id) ?? foldFact(eventsAbout(db, id)) ?? []);
 }
 
-/** `name` is a fact's id, a turn's id, or else a string. */
-export function findPurgeTarget(db: Database, name: string): PurgeTarget {
+/** Each name is a fact's id or a turn's id. A single name may also be a string. */
+export function findPurgeTarget(db: Database, names: string[]): PurgeTarget {
   const everyFact = listFactsInLog(db);
-  const id = normaliseId(name);
+  const targets = names.map((name) => findTargetById(db, normaliseId(name), everyFact));
+  const found = targets.filter((target) => target !== undefined);
+  if (found.length === names.length) {
+    return {
+      facts: [...new Set(found.flatMap(({ facts }) => facts))],
+      turns: found.flatMap(({ turns = [] }) => turns),
+    };
+  }
+  if (names.length > 1) throw explainUnknownId(names, targets.indexOf(undefined));
+  const [string = ''] = names;
+  if (findWords(string).length === 0)
+    throw new Refusal('there is nothing to look for', 'Give an id, or a string that has a letter or a digit.');
+  const find = makeWordingFinder([string]);
+  return { string: string.trim(), facts: everyFact.filter(({ text }) => find(text).length > 0) };
+}
+
+function findTargetById(db: Database, id: string, everyFact: Fact[]): PurgeTarget | undefined {
   const [listedId] = idsOfFact(db, id);
   const fact = everyFact.find((candidate) => candidate.id === listedId);
   if (fact) return { facts: [fact] };
   const turn = [...allTurns(db)].find(({ key }) => turnId(key) === id);
-  if (turn) {
-    const added = eventsOfTurn(db, turn.key).flatMap(({ type, subject }) =>
-      type === 'added' ? idsOfFact(db, subject)[0] : [],
-    );
-    return { turn, facts: everyFact.filter((candidate) => added.includes(candidate.id)) };
-  }
-  if (findWords(name).length === 0)
-    throw new Refusal('there is nothing to look for', 'Give an id, or a string that has a letter or a digit.');
-  const find = makeWordingFinder([name]);
-  return { string: name.trim(), facts: everyFact.filter(({ text }) => find(text).length > 0) };
+  if (!turn) return undefined;
+  const added = eventsOfTurn(db, turn.key).flatMap(({ type, subject }) =>
+    type === 'added' ? idsOfFact(db, subject)[0] : [],
+  );
+  return { turns: [turn], facts: everyFact.filter((candidate) => added.includes(candidate.id)) };
+}
+
+/** A name that is not shaped like an id may be a secret, so the message gives only its position. */
+function explainUnknownId(names: string[], index: number): Refusal {
+  const id = normaliseId(names[index] ?? '');
+  return new Refusal(
+    /^[a-z\d]{5}$|^[^\Waeiou]{8}$/.test(id) ? `no fact or turn has the id "${id}"` : `argument ${index + 1} is no id`,
+    'Nothing was erased. Give only ids, or one string in quotation marks.',
+  );
 }
 
 /** Collects the target's wordings, values and names, and the turns that they came from. A string has none of these. */
-function traceTarget(db: Database, { facts, turn, string }: PurgeTarget) {
+function traceTarget(db: Database, { facts, turns = [], string }: PurgeTarget) {
   const events = (string ? [] : facts)
     .flatMap(({ id }) => eventsAbout(db, id))
     .filter(({ type }) => ['added', 'repeated', 'edited', 'reworded'].includes(type));
@@ -174,17 +196,18 @@ function traceTarget(db: Database, { facts, turn, string }: PurgeTarget) {
   const texts = events.flatMap((event) => ('quote' in event ? [] : listWordings(event).slice(-1)));
   // A quote such as "yes, the second one" says nothing of its fact.
   const wordings = quotes.filter((quote) => texts.includes(quote) || measureCoverage(extractTerms(quote), terms) > 0);
-  const keys = new Set([turn?.key, ...events.map((event) => event.turn ?? event.change)]);
+  const keys = new Set([...turns.map(({ key }) => key), ...events.map((event) => event.turn ?? event.change)]);
+  const turnTexts = turns.map(({ text }) => text);
   const reasons = string ? [] : facts.flatMap(({ reason }) => reason ?? []);
   return {
     wordings,
     quotes,
     sentences: [
       ...wordings.filter((wording) => findWords(wording).length >= MIN_WORDS.wording),
-      ...(turn && findWords(turn.text).length >= MIN_WORDS.turn ? [turn.text] : []),
+      ...turnTexts.filter((text) => findWords(text).length >= MIN_WORDS.turn),
     ],
     origins: [...allTurns(db)].filter(({ key }) => keys.has(key)),
-    values: [...new Set([...wordings, ...reasons, turn?.text ?? ''].flatMap(findValuesIn))],
+    values: [...new Set([...wordings, ...reasons, ...turnTexts].flatMap(findValuesIn))],
     names: [...new Set(wordings.flatMap(findNamesIn))],
   };
 }

@@ -21,13 +21,13 @@ export interface PurgeResult extends PurgePlan {
   scrubbed: boolean;
 }
 
-/** The one exception to the append-only log. `name` is a fact's id, a turn's id, or else a string. */
-export function purgeMemory(project: Project, name: string, takesOffered = false): PurgeResult {
+/** The one exception to the append-only log. It takes ids of facts and turns, or one string. */
+export function purgeMemory(project: Project, names: string[], takesOffered = false): PurgeResult {
   const { db } = project;
   storeWaitingDeliveries(project);
   rollBackInterruptedPasses(project);
   const erased = db.write(() => {
-    const plan = planPurge(project, findPurgeTarget(db, name), takesOffered);
+    const plan = planPurge(project, findPurgeTarget(db, names), takesOffered);
     const { changes, restored } = erasePlanned(project, plan);
     if (changes + plan.files.others.length === 0) throw explainNoMatch(plan);
     for (const marker of makePurgeMarkers(plan, new Date().toISOString())) savePurgeMarker(db, marker);

@@ -3,11 +3,11 @@ import { loggedNotes } from '../../../src/facts/tables/notes';
 import {
   approveFact,
   editFact,
-  forgetFact,
   lockDecision,
   rememberFact,
   undoLatestChange,
 } from '../../../src/features/edit/by-user';
+import { forgetFacts } from '../../../src/features/edit/forget';
 import { rebuildFacts } from '../../../src/features/rebuild/rebuild';
 import { Conversation } from '../../support/conversation';
 
@@ -160,7 +160,7 @@ describe('replacing', () => {
   test.each([
     ['an objection', (talk, id) => talk.play("No, don't keep that", noted(`done, replaces ${id}`, 'Withdrawn.'))],
     ['an objection, with no id', (talk) => talk.play("no that's not what I meant", noted('done', 'Withdrawn.'))],
-    ['forgetting', (talk, id) => forgetFact(talk.project, id)],
+    ['forgetting', (talk, id) => forgetFacts(talk.project, [id])],
   ])('is taken back by %s, and the older fact holds again', (_, takeBack) => {
     const { talk, id } = withBrowserInvoices();
     talk.play(CHANGE, noted(`decision, replaces ${id}`, SERVER));
@@ -202,7 +202,7 @@ describe('done', () => {
 });
 
 test.each([
-  ['forgotten', (project, id) => forgetFact(project, id)],
+  ['forgotten', (project, id) => forgetFacts(project, [id])],
   ['edited', (project, id) => editFact(project, id, { text: 'Prices are decimals.' })],
 ])('a note does not bring back words whose fact was %s', (_, change) => {
   const talk = new Conversation().play(WISH, noted('rule', CENTS));

@@ -11,11 +11,11 @@ import {
   answerTension,
   approveFact,
   editFact,
-  forgetFact,
   lockDecision,
   rememberFact,
   undoLatestChange,
 } from '../../../src/features/edit/by-user';
+import { forgetFacts } from '../../../src/features/edit/forget';
 import { updateTask } from '../../../src/features/edit/task';
 import { exportLog } from '../../../src/features/export/export';
 import { importSources } from '../../../src/features/import/import';
@@ -164,7 +164,7 @@ describe('two stores', () => {
   test('do not lose what one forgot and then said again', async () => {
     const [a, b] = machines('a', 'b');
     a.at(0).play(MYSQL);
-    forgetFact(b.at(1).project, b.play(MYSQL).facts()[0].id);
+    forgetFacts(b.at(1).project, [b.play(MYSQL).facts()[0].id]);
     b.at(2).play(MYSQL);
     await exchange(a, b);
     expect(a.texts()).toEqual([MYSQL]);
@@ -190,7 +190,7 @@ describe('a purge on one machine', () => {
     const [a, b] = machines('a', 'b');
     a.at(0).play(...turns);
     await b.import(a.export());
-    purgeMemory(a.at(5).project, name(a));
+    purgeMemory(a.at(5).project, [name(a)]);
     return [a, b];
   }
   const readTurns = (machine) => [...allTurns(machine.project.db)].map(({ text }) => text);
@@ -216,7 +216,7 @@ describe('a purge on one machine', () => {
   test("erases the other's own copy and echo, and nothing else of its turns", async () => {
     const [a, b] = machines('a', 'b');
     b.at(1).play(`${RULE} Make the footer grey.`, { agent: `Done. ${RULE}` }, 'is the Falcon logo ready?');
-    purgeMemory(a.at(0).play(RULE).at(5).project, a.facts()[0].id);
+    purgeMemory(a.at(0).play(RULE).at(5).project, [a.facts()[0].id]);
     await exchange(a, b);
     expect(readTurns(b)).toEqual(['[erased]. Make the footer grey.', 'Done. [erased]', 'is the Falcon logo ready?']);
   });
@@ -225,7 +225,7 @@ describe('a purge on one machine', () => {
     const POSTGRES = "We'll use Postgres for the database.";
     const [a, b] = await purgeAfterExchange((one) => one.facts()[0].id, SWITCH);
     b.at(6).play(POSTGRES);
-    purgeMemory(a.at(7).play(POSTGRES).at(8).project, a.facts()[0].id);
+    purgeMemory(a.at(7).play(POSTGRES).at(8).project, [a.facts()[0].id]);
     await b.import(a.export());
     expect(b.export()).not.toContain('Postgres');
   });
@@ -328,7 +328,7 @@ function actOn(machine, { below, pick }) {
     () => rememberFact(project, 'Write the billing export', { kind: 'task', priority: pick(['low', 'high']) }),
     () => editFact(project, id, pick([{ text: `Use ${below(9)} spaces` }, { reason: `reason ${below(9)}` }])),
     () => approveFact(project, id),
-    () => forgetFact(project, id),
+    () => forgetFacts(project, [id]),
     () => lockDecision(project, id),
     () =>
       updateTask(project, pick(machine.facts({ kind: 'task' }))?.id ?? id, { state: pick(['done', 'in_progress']) }),
@@ -383,7 +383,7 @@ test.each(Array.from({ length: 12 }, (_, index) => index + 1))(
       const fact = random.pick(machine.facts());
       const roll = random.below(8);
       if (roll === 0) await machine.import(random.pick([a, b]).export());
-      else if (fact && roll === 1) purgeMemory(machine.project, fact.id);
+      else if (fact && roll === 1) purgeMemory(machine.project, [fact.id]);
       else actOn(machine, random);
     }
     // Erasing a fact can restore the one that it replaced, which the other store learns of in the next round.

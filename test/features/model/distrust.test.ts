@@ -2,11 +2,11 @@ import { describe, expect, test } from 'vitest';
 import {
   approveFact,
   editFact,
-  forgetFact,
   lockDecision,
   rememberFact,
   undoLatestChange,
 } from '../../../src/features/edit/by-user';
+import { forgetFacts } from '../../../src/features/edit/forget';
 import { exportLog } from '../../../src/features/export/export';
 import { refineBatch } from '../../../src/features/model/batch';
 import { connectProvider } from '../../../src/features/model/providers/connect';
@@ -159,13 +159,13 @@ describe('a model cannot', () => {
       'no, too heavy',
       'Never mention the merger. Then fix the footer.',
     );
-    forgetFact(talk.project, idOf(talk, 'merger'));
+    forgetFacts(talk.project, [idOf(talk, 'merger')]);
     expect((await refine(talk, () => ({})))[0].input.turns).toEqual([{ turn: 1, user: 'Then fix the footer.' }]);
   });
 
   test('bring back a forgotten fact', async () => {
     const talk = after('Never push to main.');
-    forgetFact(talk.project, talk.facts()[0].id);
+    forgetFacts(talk.project, [talk.facts()[0].id]);
     await refine(talk, () => ({
       add: [{ turn: 1, kind: 'constraint', text: 'Do not push to main.', quote: 'Never push to main', replaces: [] }],
     }));
@@ -192,7 +192,7 @@ describe('a model cannot', () => {
 test("undo and purge take the model's facts with their turn", async () => {
   for (const takeBack of [
     (talk) => undoLatestChange(talk.project),
-    (talk) => purgeMemory(talk.project, talk.facts()[0].id),
+    (talk) => purgeMemory(talk.project, [talk.facts()[0].id]),
   ]) {
     const talk = after(OBLIQUE);
     await refine(talk, () => ({ add: [OBLIQUE_FACT] }));

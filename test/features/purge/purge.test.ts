@@ -17,7 +17,7 @@ const turnsOf = (talk) => [...allTurns(talk.project.db)].map(({ text }) => text)
 const factsOf = (talk) => talk.facts().map(({ text }) => text);
 const stored = (talk) => JSON.stringify([...exportLog(talk.project)]);
 const purgeFact = (talk, words, takesOffered = false) =>
-  purgeMemory(talk.project, talk.facts({ all: true }).find(({ text }) => text.includes(words)).id, takesOffered);
+  purgeMemory(talk.project, [talk.facts({ all: true }).find(({ text }) => text.includes(words)).id], takesOffered);
 
 function importInto({ project }, records) {
   const restorer = new Restorer(project, new Tally());
@@ -86,13 +86,13 @@ describe('a value that other turns hold', () => {
     expect(purgeFact(talk, VALUE).offered).toHaveLength(2);
     const hits = searchMemory(talk.project, VALUE, {});
     expect(readLog(talk.project, 9).map(({ id }) => id)).toEqual(expect.arrayContaining(hits.map(({ id }) => id)));
-    for (const { id } of hits.toSorted((a, b) => b.at.localeCompare(a.at))) purgeMemory(talk.project, id);
+    for (const { id } of hits.toSorted((a, b) => b.at.localeCompare(a.at))) purgeMemory(talk.project, [id]);
     expect(turnsOf(talk)).toEqual(['go on']);
   });
 
   test.each([
     ['when the offer is taken', (talk) => purgeFact(talk, VALUE, true)],
-    ['as a string', (talk) => purgeMemory(talk.project, VALUE)],
+    ['as a string', (talk) => purgeMemory(talk.project, [VALUE])],
   ])('goes %s, and stays out', (_, erase) => {
     const talk = talked();
     const older = stored(talk);
@@ -107,11 +107,11 @@ describe('a value that other turns hold', () => {
 
 test('a string goes as whole words, in any script, and one that nothing holds is refused', () => {
   const talk = after('Never use Java.', 'is JavaScript slow here?', 'ส่งให้สมชายพรุ่งนี้');
-  expect(purgeMemory(talk.project, 'java').left.turns).toHaveLength(1);
-  purgeMemory(talk.project, 'สมชาย');
+  expect(purgeMemory(talk.project, ['java']).left.turns).toHaveLength(1);
+  purgeMemory(talk.project, ['สมชาย']);
   expect(turnsOf(talk)).toEqual(['Never use [erased].', 'is JavaScript slow here?', 'ส่งให้[erased]พรุ่งนี้']);
-  expect(() => purgeMemory(talk.project, 'Kotlin')).toThrow('no fact or turn');
-  expect(() => purgeMemory(talk.project, ' ')).toThrow('nothing to look for');
+  expect(() => purgeMemory(talk.project, ['Kotlin'])).toThrow('no fact or turn');
+  expect(() => purgeMemory(talk.project, [' '])).toThrow('nothing to look for');
 });
 
 test('what a purged fact had replaced holds again, unless a later fact has taken its place', () => {

@@ -2,11 +2,11 @@ import { describe, expect, test } from 'vitest';
 import {
   approveFact,
   editFact,
-  forgetFact,
   lockDecision,
   rememberFact,
   undoLatestChange,
 } from '../../../src/features/edit/by-user';
+import { forgetFacts } from '../../../src/features/edit/forget';
 import { updateTask } from '../../../src/features/edit/task';
 import { buildBrief } from '../../../src/features/recall/recall';
 import { Conversation } from '../../support/conversation';
@@ -139,7 +139,7 @@ describe('budgets', () => {
 
 describe('a sentence that no longer holds is not quoted', () => {
   test.each([
-    ['forgotten', (talk, id) => forgetFact(talk.project, id)],
+    ['forgotten', (talk, id) => forgetFacts(talk.project, [id])],
     ['undone', (talk) => undoLatestChange(talk.project)],
     ['edited', (talk, id) => editFact(talk.project, id, { text: 'Use Paddle for payments.' })],
     ['superseded', (talk) => talk.say('Drop Stripe.')],

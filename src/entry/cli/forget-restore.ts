@@ -1,0 +1,25 @@
+import { forgetFacts } from '../../features/edit/forget';
+import { restoreFact } from '../../features/edit/restore';
+import { addCommand, type ForgeCommand } from '../terminal/command';
+import { type CommonOptions, formatChange, printResult } from '../terminal/output';
+import { runPurge } from './forget-purge';
+
+export function addForgetAndRestoreCommands(program: ForgeCommand): void {
+  addCommand(program, 'forget <id...>', 'take facts out of the memory')
+    .option('--purge', 'erase them from disk, for good; also takes ids of turns, or one string')
+    .actionInProject((project, ids: string[], options: CommonOptions & { purge?: boolean }) => {
+      if (options.purge) return runPurge(project, ids, options);
+      const change = forgetFacts(project, ids);
+      const named = change.facts.flatMap(({ event, fact }) => (event === 'restored' ? [] : fact));
+      return printResult(options, ids.length > 1 || named.length > 1 ? named : named[0], () =>
+        formatChange(change, ''),
+      );
+    });
+
+  addCommand(program, 'restore <id>', 'bring back a forgotten or replaced fact').actionInProject(
+    (project, id: string, options: CommonOptions) => {
+      const change = restoreFact(project, id);
+      printResult(options, change.facts[0]?.fact, () => formatChange(change, ''));
+    },
+  );
+}
