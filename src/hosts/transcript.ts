@@ -21,6 +21,10 @@ export type Finding =
   /** From any of the agent's messages, also one that a tool call follows, or from a summary. */
   | { type: 'notes'; notes: Note[]; author: 'agent' | 'summariser' }
   | { type: 'edit'; path: string }
+  /** The file of the plan that was just approved. */
+  | { type: 'plan-file'; path: string }
+  /** A shell command that ran to its end. */
+  | { type: 'command'; command: string; succeeded: boolean }
   | { type: 'todo'; key: string; subject?: string; state?: TaskState }
   | { type: 'todo-list'; items: { subject: string; state: TaskState }[] };
 

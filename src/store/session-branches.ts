@@ -1,5 +1,7 @@
 // A session's row names its latest branch. The branches that it was on before are kept here.
 import type { Database } from './database';
+import type { Turn, TurnKind } from './turn';
+import { HAS_PROMPT, IS_QUOTABLE, TURN_COLUMNS, type TurnRow, toTurn } from './turns';
 
 /** The session's turns before `until` belong to `branch`. */
 export interface EarlierBranch {
@@ -33,4 +35,45 @@ export function saveEarlierBranch(db: Database, { sessionId, until, branch }: Ea
 
 export function allEarlierBranches(db: Database): EarlierBranch[] {
   return db.all('SELECT session_id AS sessionId, until, branch FROM earlier_branches ORDER BY session_id, until');
+}
+
+/** The latest sessions in which the user said anything and that were ever on the branch, newest first. */
+export function listSessionIdsOnBranch(db: Database, branch: string | null, limit: number): string[] {
+  const current = `SELECT id, last_at AS at FROM sessions WHERE branch IS ? AND ${HAS_PROMPT} ORDER BY last_at DESC LIMIT ?`;
+  const earlier = 'SELECT session_id, until FROM earlier_branches WHERE branch IS ? ORDER BY until DESC LIMIT ?';
+  return db.column(
+    `SELECT id FROM (SELECT * FROM (${current}) UNION ALL SELECT * FROM (${earlier})) GROUP BY id ORDER BY max(at) DESC LIMIT ?`,
+    ...[branch, limit, branch, limit, limit],
+  );
+}
+
+/** The branches that sessions have been on since a time, most recent first. */
+export function listBranchesSince(db: Database, since: string): string[] {
+  return db.column(
+    `SELECT branch FROM (
+       SELECT branch, last_at AS at FROM sessions INDEXED BY sessions_by_time WHERE last_at >= ?
+       UNION ALL SELECT branch, until FROM earlier_branches WHERE until >= ?
+     ) WHERE branch IS NOT NULL GROUP BY branch ORDER BY max(at) DESC`,
+    ...[since, since],
+  );
+}
+
+/** The latest `limit` turns of each of these kinds that a session had on a branch, oldest first. */
+export function listTurnsOnBranch(
+  db: Database,
+  { sessionId, branch }: Pick<EarlierBranch, 'sessionId' | 'branch'>,
+  kinds: TurnKind[],
+  limit: number,
+): Turn[] {
+  const sql = `SELECT ${TURN_COLUMNS} FROM turns WHERE session_id = ? AND kind = ? AND ${IS_QUOTABLE}
+    AND ${TURN_BRANCH} IS ? ORDER BY at DESC, seq DESC LIMIT ?`;
+  return kinds
+    .flatMap((kind) => db.all<TurnRow>(sql, sessionId, kind, branch, limit).reverse().map(toTurn))
+    .sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+}
+
+/** Moves what was on one branch until a time to another. */
+export function renameSessionBranch(db: Database, from: string, to: string, until: string): void {
+  db.run('UPDATE sessions SET branch = ? WHERE branch = ? AND last_at <= ?', to, from, until);
+  db.run('UPDATE earlier_branches SET branch = ? WHERE branch = ? AND until <= ?', to, from, until);
 }

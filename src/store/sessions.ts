@@ -1,11 +1,10 @@
 import type { Database } from './database';
 import { recordBranchSwitch } from './session-branches';
 import { type EndReason, MCP_SESSION_PREFIX, type Session } from './turn';
-import { IS_QUOTABLE } from './turns';
+import { HAS_PROMPT } from './turns';
 
 const COLUMNS =
   'id, started_at AS startedAt, last_at AS lastAt, end_reason AS endReason, branch, parent_id AS parentId';
-const HAS_PROMPT = `EXISTS (SELECT 1 FROM turns WHERE session_id = sessions.id AND kind = 'prompt' AND ${IS_QUOTABLE})`;
 
 /**
  * Creates the session or updates its last activity. A session that was closed before `at` is reopened.
@@ -117,8 +116,8 @@ export function saveEdit(db: Database, sessionId: string, path: string, at: stri
 }
 
 /** The latest 200, newest first. */
-export function editedPaths(db: Database, sessionId: string): string[] {
-  return db.column('SELECT path FROM edits WHERE session_id = ? ORDER BY at DESC LIMIT 200', sessionId);
+export function listEdits(db: Database, sessionId: string): { path: string; at: string }[] {
+  return db.all('SELECT path, at FROM edits WHERE session_id = ? ORDER BY at DESC LIMIT 200', sessionId);
 }
 
 export function allEdits(db: Database): { sessionId: string; path: string; at: string }[] {
@@ -138,3 +137,7 @@ export function allPlanFiles(db: Database): { sessionId: string; path: string }[
 }
 
 export const SESSION_GAP_MS = 60 * 60 * 1000;
+
+export function hasStopped({ endReason, lastAt }: Session, now: string): boolean {
+  return endReason !== null || Date.parse(now) - Date.parse(lastAt) > SESSION_GAP_MS;
+}

@@ -12,6 +12,8 @@ export const NOT_WITHDRAWN = "NOT EXISTS (SELECT 1 FROM events WHERE subject = t
 export const IS_SCRIPTED = 'EXISTS (SELECT 1 FROM scripted WHERE scripted.turn_key = turns.key)';
 /** True of turns that may make a fact or be quoted to an agent. */
 export const IS_QUOTABLE = `${NOT_WITHDRAWN} AND NOT ${IS_SCRIPTED}`;
+/** True of a row of `sessions` in which the user said anything. */
+export const HAS_PROMPT = `EXISTS (SELECT 1 FROM turns WHERE session_id = sessions.id AND kind = 'prompt' AND ${IS_QUOTABLE})`;
 /** A script's run can still be found, and so can a prompt that was cancelled before any answer. */
 export const SEARCHABLE = `NOT EXISTS (SELECT 1 FROM events WHERE subject = turns.key AND type = 'withdrawn'
   AND iif(json_valid(body), body ->> 'cause', NULL) IS NOT 'cancelled')`;

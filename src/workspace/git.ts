@@ -65,9 +65,18 @@ export function branchAt(folder: string): string | null {
   const repository = findRepository(folder);
   if (!repository) return null;
   const plain = /^ref: refs\/heads\/(.+)/.exec(readIfPresent(join(repository.gitFolder, 'HEAD')) ?? '')?.[1];
+  if (plain === undefined) return findRebasedBranch(repository.gitFolder);
   // With reftable, HEAD is a placeholder that names this branch.
-  if (plain !== '.invalid') return plain?.trim() ?? null;
+  if (plain !== '.invalid') return plain.trim();
   return askGit(repository.checkout, 'branch', '--show-current') || null;
+}
+
+/** HEAD is detached during a rebase, but the work is still that branch's. */
+function findRebasedBranch(gitFolder: string): string | null {
+  const [name] = ['rebase-merge', 'rebase-apply'].flatMap(
+    (state) => readIfPresent(join(gitFolder, state, 'head-name')) ?? [],
+  );
+  return /^refs\/heads\/(.+)/.exec(name ?? '')?.[1]?.trim() ?? null;
 }
 
 export function* walkUpFrom(start: string): Generator<string> {

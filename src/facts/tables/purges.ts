@@ -34,7 +34,8 @@ export function shortenTurn(db: Database, key: string, text: string): void {
   db.run(`UPDATE turns SET text = ?, highlights = ${highlights} WHERE key = ?`, text, text.length, key);
 }
 
-export function eraseEdits(db: Database, path: string): void {
+export function erasePath(db: Database, path: string): void {
+  db.run('DELETE FROM plan_files WHERE path = ?', path);
   db.run('DELETE FROM edits WHERE path = ?', path);
 }
 

@@ -26,11 +26,10 @@ export function planRewrite(db: Database, rewrite: Rewrite): (() => void)[] {
     (body) => rewriteEventBody(body, rewrite),
     makeUpdater('UPDATE events SET body = ? WHERE seq = ?'),
   );
-  planColumn(
-    'SELECT path AS id, path AS text FROM edits',
-    rewrite,
-    makeUpdater('UPDATE OR REPLACE edits SET path = ? WHERE path = ?'),
-  );
+  for (const table of ['edits', 'plan_files']) {
+    const update = makeUpdater(`UPDATE OR REPLACE ${table} SET path = ? WHERE path = ?`);
+    planColumn(`SELECT path AS id, path AS text FROM ${table}`, rewrite, update);
+  }
   // A shared file's name is made of its fact's words. A fact whose file has another name finds it again by its id.
   planColumn(
     "SELECT seq AS id, body ->> 'file' AS text FROM events WHERE type = 'shared'",

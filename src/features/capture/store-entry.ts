@@ -9,9 +9,10 @@ import { fingerprint } from '../../lib/text/hash';
 import { keepLettersAndDigits } from '../../lib/text/terms';
 import { dateTranscriptRow } from '../../store/clock';
 import type { Database } from '../../store/database';
-import { linkToParent, saveEdit } from '../../store/sessions';
+import { linkToParent, saveEdit, savePlanFile } from '../../store/sessions';
 import type { Turn } from '../../store/turn';
 import { findTurnsWithSameText, isSighted, listUnsightedSummaries, saveSighting } from '../../store/turns';
+import { homeFolder } from '../../workspace/locate';
 import { syncTodos } from './todos';
 
 const SAME_COMPACTION_MS = 60_000;
@@ -38,6 +39,13 @@ export function storeEntry(
   if (entry.type === 'edit') {
     const path = pathWithin(folders, entry.path);
     if (path) saveEdit(db, sessionId, concealSecrets(db, path), at);
+    return 'no-turn';
+  }
+  if (entry.type === 'plan-file') {
+    savePlanFile(db, sessionId, concealSecrets(db, makePortable(entry.path, folders)));
+    return 'no-turn';
+  }
+  if (entry.type === 'command') {
     return 'no-turn';
   }
   if (isSighted(db, rowId)) {
@@ -86,6 +94,12 @@ export function storeEntry(
   const outcome = hookTurn ? 'known' : store();
   saveSighting(db, rowId, hookTurn ?? turn.key);
   return outcome;
+}
+
+/** The memory holds no absolute path. A file outside the project and the home folder is known by its name. */
+function makePortable(path: string, folders: string[]): string {
+  const inHome = pathWithin([homeFolder()], path);
+  return pathWithin(folders, path) ?? (inHome ? `~/${inHome}` : (/\.claude[\\/].*|[^\\/]*$/.exec(path)?.[0] ?? ''));
 }
 
 /**

@@ -4,14 +4,14 @@ import { stampChange } from '../../facts/ids';
 import { allEvents, appendEvents, rebuildViews } from '../../facts/tables/events';
 import { factById, factsReplacedBy } from '../../facts/tables/facts';
 import { eraseNote, loggedNotes } from '../../facts/tables/notes';
-import { eraseEdits, eraseEventsAbout, eraseQuotesOf, eraseTurn, shortenTurn } from '../../facts/tables/purges';
+import { eraseEventsAbout, erasePath, eraseQuotesOf, eraseTurn, shortenTurn } from '../../facts/tables/purges';
 import { rewriteEvents } from '../../facts/tables/rewrite';
 import { resetSharing } from '../../facts/tables/sharing';
 import { extractTerms, measureCoverage } from '../../lib/text/terms';
 import { ERASED_MARK } from '../../lib/text/wordings';
 import type { Database } from '../../store/database';
 import { reindexTurns } from '../../store/search-index';
-import { allEdits } from '../../store/sessions';
+import { allEdits, allPlanFiles } from '../../store/sessions';
 import type { Project } from '../../workspace/open';
 import { deletePass, listPasses } from '../skills/applying/pass-table';
 import { eraseFiles } from './files';
@@ -78,11 +78,11 @@ function eraseNotes(db: Database, { facts, turns, cut }: Erasure): number {
   return erased.length;
 }
 
-/** Erases the paths of edited files, and the file copies kept for `forge distill --undo`, that hold the words. */
+/** Erases the paths of edited files and plans, and the file copies kept for `forge distill --undo`, that hold the words. */
 function eraseFileHistory(db: Database, { cut }: Erasure): number {
   const holds = (text: string) => cut(text) !== text;
-  const edits = allEdits(db).filter(({ path }) => holds(path));
-  for (const { path } of edits) eraseEdits(db, path);
+  const edits = [...allEdits(db), ...allPlanFiles(db)].filter(({ path }) => holds(path));
+  for (const { path } of edits) erasePath(db, path);
   const passes = listPasses(db).filter(({ changes }) =>
     changes
       .flatMap(({ before, after }) => [before, after])

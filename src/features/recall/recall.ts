@@ -3,12 +3,12 @@ import { briefCandidates, countActiveFacts, factsChangedSince, strongestFacts } 
 import { saveRestoration } from '../../facts/tables/restorations';
 import { clearShown, markSeen } from '../../facts/tables/shown';
 import { activeTensions } from '../../facts/tables/tensions';
-import { quoteTurns } from '../../facts/turns/exchanges';
 import { dateNewTurn } from '../../store/clock';
 import type { Database } from '../../store/database';
-import { editedPaths, listLineage, listSessionsWithPrompts, SESSION_GAP_MS, sessionById } from '../../store/sessions';
-import type { Session, Turn } from '../../store/turn';
-import { latestPrompts, latestTurn } from '../../store/turns';
+import { hasStopped, listSessionsWithPrompts, SESSION_GAP_MS, sessionById } from '../../store/sessions';
+import type { Session } from '../../store/turn';
+import { latestPrompts } from '../../store/turns';
+import { isTrunk, makeBranchTest, TRUNK_NAMES } from '../../workspace/branches';
 import { branchAt } from '../../workspace/locate';
 import { nameOf, type Project } from '../../workspace/open';
 import { readState } from '../../workspace/state';
@@ -22,11 +22,9 @@ import {
   SUBAGENT_KINDS,
 } from './brief/brief';
 import { mergeIdenticalFacts } from './brief/identical-facts';
-import { dropOutdatedPlanLines } from './brief/plan';
-import { describeCurrentRequest } from './brief/session';
+import { hasOnlyGoneOn, RECENT_CHANGES, readSessionState } from './own-session';
 import { findEarlierTurns, readSessionRecord } from './quotes';
-
-const RECENT_CHANGES = 60;
+import { findParallelActivity, listUnfinishedWork, readBranchWork } from './work/read';
 
 export interface Reader {
   /** With none, a compaction is taken to be the latest session's. */
@@ -73,31 +71,47 @@ export function buildBrief(project: Project, occasion: Occasion, reader: Reader 
   // A fork brings its parent's conversation, so where some other session stopped would only mislead it.
   if (occasion === 'subagent' || isFork) return composeBrief(mergeIdenticalFacts(input));
 
-  const session =
-    occasion === 'compaction'
-      ? sessionId
-        ? own
-        : listSessionsWithPrompts(db, 1)[0]
-      : findLastSession(db, sessionId, branch, now);
-  const since = session?.startedAt ?? new Date(Date.parse(now) - SESSION_GAP_MS).toISOString();
-  input.changed = factsChangedSince(db, since, session?.id ?? '', RECENT_CHANGES);
-  if (session) {
-    const todos = strongestFacts(db, 'task', limit, session.id);
-    const known = new Set([...input.facts, ...todos].map(({ id }) => id));
-    const recent = input.changed.filter(({ id, status }) => status === 'active' && !known.has(id));
-    input.facts.push(...todos, ...recent);
-    input.factCount += todos.length;
-    const isOwn = session.id === sessionId || occasion === 'compaction';
-    input.session = readSessionState(db, session, isOwn);
-    if (occasion === 'compaction') input.record = readSessionRecord(db, session);
+  const isResumed = own !== undefined && latestPrompts(db, own.id, 1).length > 0;
+  const isNewSession = occasion === 'start' && !isResumed;
+  const session = isNewSession ? undefined : sessionId ? own : listSessionsWithPrompts(db, 1)[0];
+  const branchExists = makeBranchTest(project.checkout);
+  const isOtherBranch = (name: string) => name !== branch && branchExists(name);
+  const belongsElsewhere = (name: string | null | undefined) => !!name && !isTrunk(name) && isOtherBranch(name);
+  if (session) input.session = readSessionState(db, session);
+  if (session && occasion === 'compaction') input.record = readSessionRecord(db, session);
+  // A session that began with "go on" loses the work that this meant when it is compacted.
+  if (isNewSession || (session && hasOnlyGoneOn(db, session))) {
+    // An imported session may name no branch, or the trunk by a name that it no longer has.
+    const formerTrunks = branch && isTrunk(branch) ? TRUNK_NAMES.filter((name) => !branchExists(name)) : [];
+    input.work = {
+      own: readBranchWork(db, [branch, null, ...formerTrunks], now, session?.id),
+      parallelAt: isNewSession ? findParallelActivity(db, branch, now) : undefined,
+      elsewhere: isNewSession ? listUnfinishedWork(db, isOtherBranch, now) : [],
+    };
   }
+
+  const last = session ?? findLastSession(db, branch, now);
+  input.sessionId = session?.id ?? input.work?.own?.sessionId;
+  input.changedSince = isNewSession ? last?.startedAt : undefined;
+  const since = last?.startedAt ?? new Date(Date.parse(now) - SESSION_GAP_MS).toISOString();
+  input.changed = factsChangedSince(db, since, input.sessionId ?? '', RECENT_CHANGES);
+  const todos = input.sessionId ? strongestFacts(db, 'task', limit, input.sessionId) : [];
+  const known = new Set([...input.facts, ...todos].map(({ id }) => id));
+  input.facts.push(...todos, ...input.changed.filter(({ id, status }) => status === 'active' && !known.has(id)));
+  input.factCount += todos.length;
   // A resumed session still has its own prompts in view.
-  if (occasion === 'start')
-    input.earlier = findEarlierTurns(db, (other) => other.id !== sessionId && hasStopped(other, now), now);
+  const isQuotable = (other: Session) =>
+    other.id !== sessionId && hasStopped(other, now) && !belongsElsewhere(other.branch);
+  if (occasion === 'start') input.earlier = findEarlierTurns(db, isQuotable, now);
+
+  const ownIds = [sessionId, input.sessionId, session?.parentId];
+  const candidateCount = input.facts.length;
   input.facts = input.facts.flatMap((fact) => {
-    if (!isParallelWork(db, fact, session, sessionId)) return fact;
+    if (belongsElsewhere(fact.branch) && !ownIds.includes(fact.source.sessionId)) return [];
+    if (!sessionId || !isParallelWork(db, fact, ownIds)) return fact;
     return fact.state === 'in_progress' ? [] : { ...fact, text: `${fact.text} (from a parallel session)` };
   });
+  input.factCount -= candidateCount - input.facts.length;
   return composeBrief(mergeIdenticalFacts(input));
 }
 
@@ -110,40 +124,14 @@ export function markBriefShown({ db }: Project, sessionId: string, occasion: Occ
   markSeen(db, sessionId, brief.shown);
 }
 
-/** The session to report on: the resumed one, or else the latest that has stopped. Open sessions are parallel work. */
-function findLastSession(
-  db: Database,
-  ownId: string | undefined,
-  branch: string | null,
-  now: string,
-): Session | undefined {
-  if (ownId && latestPrompts(db, ownId, 1).length > 0) return sessionById(db, ownId);
+/** The latest session that has stopped, on this branch if there is one. Open sessions are parallel work. */
+function findLastSession(db: Database, branch: string | null, now: string): Session | undefined {
   const stopped = listSessionsWithPrompts(db, 40).filter((session) => hasStopped(session, now));
   return stopped.find((session) => session.branch === branch) ?? stopped[0];
 }
 
-function hasStopped({ endReason, lastAt }: Session, now: string): boolean {
-  return endReason !== null || Date.parse(now) - Date.parse(lastAt) > SESSION_GAP_MS;
-}
-
-function isParallelWork(db: Database, fact: Fact, shown: Session | undefined, ownId: string | undefined): boolean {
+function isParallelWork(db: Database, fact: Fact, ownIds: (string | null | undefined)[]): boolean {
   const { sessionId } = fact.source;
-  if (fact.kind !== 'task' || !ownId || !sessionId || [ownId, shown?.id, shown?.parentId].includes(sessionId))
-    return false;
+  if (fact.kind !== 'task' || !sessionId || ownIds.includes(sessionId)) return false;
   return sessionById(db, sessionId)?.endReason === null;
-}
-
-function readSessionState(db: Database, session: Session, isOwn: boolean): BriefInput['session'] {
-  const lineage = listLineage(db, session);
-  const readFromLineage = (read: (id: string) => Turn[]) =>
-    lineage.flatMap(({ id, until }) => read(id).filter(({ at }) => at <= until));
-  const prompts = readFromLineage((id) => latestPrompts(db, id, id === session.id ? 4 : 50)).slice(0, 4);
-  const [plan] = readFromLineage((id) => [latestTurn(db, id, ['plan'])].filter((turn) => turn !== undefined));
-  return {
-    ...session,
-    isOwn,
-    request: describeCurrentRequest(quoteTurns(db, prompts).flatMap((turn) => turn?.text ?? [])),
-    plan: plan && dropOutdatedPlanLines(plan.text, factsChangedSince(db, plan.at, '', RECENT_CHANGES)),
-    files: [...new Set(lineage.flatMap(({ id }) => editedPaths(db, id)))],
-  };
 }

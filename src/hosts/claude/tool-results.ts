@@ -4,6 +4,8 @@ import type { Finding } from '../transcript';
 
 const REFUSAL = "The user doesn't want to proceed";
 const FEEDBACK_MARK = 'the user said:\n';
+const NEVER_FINISHED =
+  /^(?:The user doesn't want|<tool_use_error>|Permission|Claude requested permission|This command requires|PreToolUse|(?:Exit code \d+\s+)?\[Request interrupted)/;
 
 // The client's stand-in for an answer, when the user typed a comment and picked nothing.
 const NO_PICK = '(notes only)';
@@ -22,14 +24,27 @@ export function readToolResults(row: JsonObject, results: JsonObject[]): Finding
   const result = asObject(row.toolUseResult);
   if (!result || results.some((block) => block.is_error === true)) return [];
   const plan = result.isAgent === true ? undefined : asText(result.plan);
-  if (plan) return [{ type: 'turn', kind: 'plan', text: plan }];
-  const path = result.structuredPatch ? asText(result.filePath) : undefined;
-  return path ? [{ type: 'edit', path }] : [...readAnswers(result), ...readTodos(result)];
+  const path = asText(result.filePath);
+  if (plan)
+    return [{ type: 'turn', kind: 'plan', text: plan }, ...(path ? [{ type: 'plan-file', path } as const] : [])];
+  return path && result.structuredPatch ? [{ type: 'edit', path }] : [...readAnswers(result), ...readTodos(result)];
+}
+
+/** Whether a command succeeded. Undefined if it was refused or interrupted, or goes on in the background. */
+export function readCommandOutcome(block: JsonObject, row: JsonObject): boolean | undefined {
+  const result = asObject(row.toolUseResult);
+  if (row.toolDenialKind || result?.interrupted === true || result?.backgroundTaskId) return undefined;
+  if (block.is_error !== true) return true;
+  return NEVER_FINISHED.test(readResultText(block) ?? '') ? undefined : false;
+}
+
+function readResultText(block: JsonObject): string | undefined {
+  return asText(block.content) ?? asText(asObjects(block.content)[0]?.text);
 }
 
 /** The user's reason for refusing a tool call, where the row has no `userFeedback`. Output that quotes a refusal is none. */
 function readFeedback(block: JsonObject, row: JsonObject): string | undefined {
-  const text = asText(block.content) ?? asText(asObjects(block.content)[0]?.text);
+  const text = readResultText(block);
   if (block.is_error !== true || !text) return undefined;
   if (!text.startsWith(REFUSAL)) {
     // A program built on the Agent SDK sends the user's reason with no preamble, and the client marks the row.

@@ -7,16 +7,17 @@ import type { Finding, ResumePoint, RowKind, TranscriptEntry, TranscriptReader }
 import { ConversationTree } from './conversation-tree';
 import { MessageQueue } from './message-queue';
 import { extractSummary } from './summary';
-import { readToolResults } from './tool-results';
+import { readCommandOutcome, readToolResults } from './tool-results';
 
 const CONVERSATION_ROWS: unknown[] = ['user', 'assistant', 'attachment', 'queue-operation'];
+const SHELL_TOOLS: unknown[] = ['Bash', 'PowerShell'];
 
 export class ClaudeTranscriptReader implements TranscriptReader {
   private entries: TranscriptEntry[] = [];
   /** Text is a final reply only if no tool call follows it. */
   private reply: (TranscriptEntry & { type: 'turn'; messageId: unknown }) | undefined;
-  /** Edits that wait for their tool result, by the call's id. One whose result is an error is dropped. */
-  private readonly pendingEdits = new Map<unknown, TranscriptEntry>();
+  /** Edits and commands that wait for their tool result, by the call's id. An edit that fails is dropped. */
+  private readonly pendingCalls = new Map<unknown, TranscriptEntry>();
   private readonly queue = new MessageQueue();
   /** The latest row that has a timestamp. A row without one gets its time. */
   private lastDatedRow: JsonObject = {};
@@ -62,7 +63,7 @@ export class ClaudeTranscriptReader implements TranscriptReader {
   }
 
   get atRest(): boolean {
-    return this.reply === undefined && this.pendingEdits.size === 0;
+    return this.reply === undefined && this.pendingCalls.size === 0;
   }
 
   get tip(): string | null {
@@ -79,8 +80,9 @@ export class ClaudeTranscriptReader implements TranscriptReader {
 
   take(): TranscriptEntry[] {
     this.finishReply();
-    const entries = [...this.takeSettled(), ...this.pendingEdits.values()];
-    this.pendingEdits.clear();
+    const edits = [...this.pendingCalls.values()].filter(({ type }) => type === 'edit');
+    const entries = [...this.takeSettled(), ...edits];
+    this.pendingCalls.clear();
     return entries;
   }
 
@@ -113,7 +115,9 @@ export class ClaudeTranscriptReader implements TranscriptReader {
       const notes = parseNotes(text ?? '');
       if (notes.length > 0) this.entries.push({ type: 'notes', notes, author: 'agent', ...makeIds(`notes${index}`) });
       const path = readEditedPath(block.name, block.input);
-      if (path) this.pendingEdits.set(block.id, { type: 'edit', path, ...makeIds(0) });
+      if (path) this.pendingCalls.set(block.id, { type: 'edit', path, ...makeIds(0) });
+      const command = SHELL_TOOLS.includes(block.name) ? asText(asObject(block.input)?.command) : undefined;
+      if (command) this.pendingCalls.set(block.id, { type: 'command', command, succeeded: false, ...makeIds(0) });
       if (block.type === 'tool_use' || message.stop_reason === 'tool_use') this.reply = undefined;
       else if (text && this.reply && message.id && this.reply.messageId === message.id) this.reply.text += `\n${text}`;
       else if (text) {
@@ -126,9 +130,12 @@ export class ClaudeTranscriptReader implements TranscriptReader {
   private settlePending(row: JsonObject): void {
     this.finishReply();
     for (const block of asBlocks(asObject(row.message)?.content)) {
-      const edit = this.pendingEdits.get(block.tool_use_id);
-      if (edit && block.is_error !== true) this.entries.push(edit);
-      this.pendingEdits.delete(block.tool_use_id);
+      const call = this.pendingCalls.get(block.tool_use_id);
+      if (call?.type === 'command') {
+        const succeeded = readCommandOutcome(block, row);
+        if (succeeded !== undefined) this.entries.push({ ...call, succeeded });
+      } else if (call && block.is_error !== true) this.entries.push(call);
+      this.pendingCalls.delete(block.tool_use_id);
     }
   }
 

@@ -37,6 +37,15 @@ export function formatDay(isoTime: string): string {
 
 export const DAY_MS = 86_400_000;
 
+/** As in "3 hours ago". */
+export function formatAge(isoTime: string, now: string): string {
+  const minutes = Math.floor((Date.parse(now) - Date.parse(isoTime)) / 60_000);
+  if (minutes < 1) return 'a moment ago';
+  if (minutes < 120) return `${formatCount(minutes, 'minute')} ago`;
+  const hours = Math.floor(minutes / 60);
+  return `${hours < 48 ? formatCount(hours, 'hour') : formatCount(Math.floor(hours / 24), 'day')} ago`;
+}
+
 /** In this machine's time zone, as YYYY-MM-DD HH:MM. */
 export function formatLocalTime(isoTime: string): string {
   const time = new Date(isoTime);

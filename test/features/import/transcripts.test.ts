@@ -92,7 +92,7 @@ test('keeps times, branches and order, also across sessions that overlap', async
   expect([postgres.supersededBy, mysql.supersededBy, sqlite.status]).toEqual([mysql.id, sqlite.id, 'active']);
   expect(postgres.source).toMatchObject({ sessionId: 'long', at: '2025-03-01T10:00:00.000Z' });
   expect(exported(project, 'session')[0]).toMatchObject({ branch: 'main', lastAt: '2025-03-05T09:00:00.000Z' });
-  expect(await new Session(project).start()).toMatch(/SQLite[\s\S]*last session stopped \(2025-03-05/);
+  expect(await new Session(project).start()).toMatch(/SQLite[\s\S]*work stands on \w+ \(2025-03-05/);
 });
 
 test('old words never undo what has been said since', async () => {

@@ -161,9 +161,10 @@ describe("a session's start", () => {
       'now wire up the webhooks',
     );
     const brief = talk.clear();
-    const [old, current] = talk.facts({ all: true });
-    expect(brief).toContain(`- New: ${current.id}\n- Replaced: ${old.id} by ${current.id}`);
-    expect(brief).toMatch(/## Where the last session stopped .*\n- Last request: "now wire up the webhooks"/);
+    const [current] = talk.facts();
+    expect(brief).toContain(`- Replaces an earlier fact: "${current.text}" (${current.id})`);
+    expect(brief).not.toContain('Stripe');
+    expect(brief).toMatch(/## Where the work stands .*\n- Last request: "now wire up the webhooks"/);
   });
 
   test("marks a parallel session's task as that session's", () => {

@@ -147,7 +147,7 @@ test('any value in any field of a real row gives well-formed entries', () => {
     for (const entry of entriesOf(rows)) {
       expect(entry.at).toMatch(/^\d{4}-\d\d-\d\dT/);
       if (entry.type === 'manual-compaction') continue;
-      for (const field of [entry.rowId, entry.text ?? entry.path ?? entry.key ?? entry.rowIds?.[0]])
+      for (const field of [entry.rowId, entry.text ?? entry.path ?? entry.command ?? entry.key ?? entry.rowIds?.[0]])
         expect(field).toBeTypeOf('string');
     }
   });

@@ -5,6 +5,7 @@ import { FULL_REQUEST } from '../../../facts/notes/request';
 import type { QuotedTurn } from '../../../facts/turns/exchanges';
 import { toOneLine } from '../../../lib/text/controls';
 import { shorten } from '../../../lib/text/display';
+import { formatChangeLines } from './changes';
 import { buildFactSections, chooseFacts } from './fact-sections';
 import { formatHeading, type Section, splitIntoParts } from './parts';
 import {
@@ -16,7 +17,8 @@ import {
   RECORD_HEADING,
   type SessionRecord,
 } from './record';
-import { formatChangeLines, formatSessionHeading, formatSessionLines, type SessionState } from './session';
+import { formatSessionLines, type SessionState } from './session';
+import { buildPlanSection, buildWorkSections, type WorkState } from './work';
 
 /** In UTF-16 code units, which is what the client counts. */
 export const LIMITS = { compaction: 27_000, start: 9000, subagent: 2000 } as const;
@@ -43,7 +45,14 @@ export interface BriefInput {
   tensions: { id: string; severity: Severity; facts: [Fact, Fact] }[];
   /** Facts of any status that changed since the session began, newest first. */
   changed: Fact[];
+  /** For a new session: when the one before it began. */
+  changedSince?: string;
+  /** The session whose work goes on: the reader's own, or the one that it takes over from. */
+  sessionId?: string;
+  /** After a compaction or a resume. */
   session?: SessionState;
+  /** What other sessions have left. */
+  work?: WorkState;
   /** After a compaction. */
   record?: SessionRecord;
   /** At a session's start: the likeliest turns of earlier sessions, best first. */
@@ -80,7 +89,7 @@ export function composeBrief(input: BriefInput): Brief {
   const status = trimToFit(buildStatusSections(input), room / 2);
   const recordFrames = record ? partCount * formatHeading(RECORD_HEADING).length : 0;
   const wanted = record ? measureSections([buildRecordSection(record.turns)]) + recordFrames : 0;
-  const reader = { now: input.now, branch, sessionId: input.session?.id };
+  const reader = { now: input.now, branch, sessionId: input.sessionId };
   const facts = chooseFacts(
     input.facts,
     room - measureSections(status) - Math.min(wanted, room * RECORD_SHARE),
@@ -88,10 +97,12 @@ export function composeBrief(input: BriefInput): Brief {
   );
   const left = room - measureSections([...status, ...buildFactSections(facts, branch)]);
   const turns = record ? chooseTurns(record, left - recordFrames) : [];
-  const earlier = buildEarlierSection(input.earlier ?? [], left - formatHeading(EARLIER_HEADING).length);
+  const plan = buildPlanSection(record ? undefined : input.work?.own?.plan, left);
+  const earlierRoom = left - measureSections([plan]) - formatHeading(EARLIER_HEADING).length;
+  const earlier = buildEarlierSection(input.earlier ?? [], earlierRoom);
 
   const layOutBodies = (breaksFreely: boolean) => {
-    const sections = [...buildFactSections(facts, branch), ...status, buildRecordSection(turns), earlier];
+    const sections = [...buildFactSections(facts, branch), ...status, plan, buildRecordSection(turns), earlier];
     return splitIntoParts(sections, partRoom - request.length, partRoom, breaksFreely);
   };
   let bodies = layOutBodies(false);
@@ -116,9 +127,9 @@ export function composeBrief(input: BriefInput): Brief {
 }
 
 /** The sections on recent changes, tensions and the session. The most important come last. */
-function buildStatusSections({ occasion, session, branch, changed, tensions }: BriefInput): Section[] {
+function buildStatusSections(input: BriefInput): Section[] {
+  const { occasion, session, work, changed, changedSince, tensions } = input;
   const finished = changed.filter(({ state, status }) => state === 'done' && status === 'resolved').slice(0, 5);
-  const isNextSession = occasion === 'start' && session && !session.isOwn;
   return [
     {
       heading: 'Just finished',
@@ -126,13 +137,14 @@ function buildStatusSections({ occasion, session, branch, changed, tensions }: B
     },
     {
       heading: 'Changed since the last session began',
-      lines: isNextSession ? formatChangeLines(changed, session.startedAt) : [],
+      lines: changedSince ? formatChangeLines(changed, input.facts, changedSince) : [],
     },
     {
       heading: 'Tensions, not yet resolved',
       lines: tensions.slice(0, occasion === 'subagent' ? 2 : 5).map(formatTension),
     },
-    ...(session ? [{ heading: formatSessionHeading(session, branch), lines: formatSessionLines(session) }] : []),
+    ...(work ? buildWorkSections(work, input) : []),
+    { heading: 'Where this session stood', lines: session ? formatSessionLines(session) : [] },
   ];
 }
 

@@ -1,0 +1,34 @@
+import { factsChangedSince } from '../../facts/tables/facts';
+import { quoteTurns } from '../../facts/turns/exchanges';
+import type { Database } from '../../store/database';
+import { listEdits, listLineage, planFileOf } from '../../store/sessions';
+import type { Session, Turn } from '../../store/turn';
+import { latestPrompts, latestTurn } from '../../store/turns';
+import { cutOutdatedSentences } from './brief/outdated';
+import { describeCurrentRequest, type SessionState } from './brief/session';
+import { readIntent } from './work/wording';
+
+export const RECENT_CHANGES = 60;
+const RECENT_PROMPTS = 6;
+
+/** Where a session stands. A fork also has what its parent had done by then. */
+export function readSessionState(db: Database, session: Session): SessionState {
+  const lineage = listLineage(db, session);
+  const readFromLineage = (read: (id: string) => Turn[]) =>
+    lineage.flatMap(({ id, until }) => read(id).filter(({ at }) => at <= until));
+  const prompts = readFromLineage((id) => latestPrompts(db, id, id === session.id ? RECENT_PROMPTS : 50));
+  const [plan] = readFromLineage((id) => [latestTurn(db, id, ['plan'])].filter((turn) => turn !== undefined));
+  const quoted = quoteTurns(db, prompts.slice(0, RECENT_PROMPTS)).flatMap((turn) => turn?.text ?? []);
+  return {
+    request: describeCurrentRequest(quoted),
+    plan: plan && cutOutdatedSentences(plan.text, factsChangedSince(db, plan.at, '', RECENT_CHANGES)),
+    planPath: plan && planFileOf(db, plan.sessionId ?? ''),
+    files: [...new Set(lineage.flatMap(({ id }) => listEdits(db, id).map(({ path }) => path)))],
+  };
+}
+
+/** Whether the user has asked for nothing in this session but to go on. */
+export function hasOnlyGoneOn(db: Database, { id }: Session): boolean {
+  const intents = latestPrompts(db, id, RECENT_PROMPTS).map(({ text }) => readIntent(text));
+  return intents.includes('go-on') && intents.length < RECENT_PROMPTS && !intents.includes('request');
+}

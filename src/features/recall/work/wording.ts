@@ -1,0 +1,67 @@
+// What the wording of a prompt or a reply says about the progress of the work.
+// A brief reads dozens of turns, so patterns are used here and no sentence is parsed.
+
+const SENTENCE_BREAK = /\n+|(?<=[.!?])\s+|(?<=[。！？])/;
+const MAX_SHORT_PROMPT = 80;
+const MAX_ACKNOWLEDGEMENT = 160;
+// A question counts as open if no more than this follows it, such as a list of options.
+const MAX_AFTER_QUESTION = 500;
+
+const FILLER = "ok(?:ay)?|alright|right|great|good|nice|cool|perfect|awesome|now|so|and|then|please|pls|let'?s|just";
+const THANKS = `thanks?(?: you)?(?: a lot| so much| very much)?|thx|ty|cheers|bye|good ?night|hi|hello|hey|see you|(?:that'?s|thats) (?:all|it|enough)|(?:for )?(?:today|tomorrow|now)|danke|merci|gracias|obrigad[oa]|спасибо|谢谢|ありがとう`;
+const GO_ON = `y(?:es|eah|ep|up)?|sure|go(?: on| ahead| for it)?|carry on|continue|proceed|resume|keep going|next(?: one| step)?|do (?:it|that)|finish(?: it| up| that| this)?|(?:do )?the (?:rest|next (?:one|step))|try again|retry|sounds good|lgtm|pick (?:it )?up|(?:from )?where (?:we|you) (?:left off|stopped)|with (?:it|that|the (?:next step|plan|rest|work))|weiter|continu[aez]{1,2}|sigue|продолжай|дальше|继续|続けて|계속`;
+const makeWholePromptPattern = (phrases: string) => new RegExp(`^(?:(?:${phrases})(?: |$))+$`, 'i');
+const COURTESY = makeWholePromptPattern(`${THANKS}|${FILLER}`);
+const GOING_ON = makeWholePromptPattern(`${GO_ON}|${THANKS}|${FILLER}`);
+
+const ASKING =
+  /^(?:(?:btw|by the way|quick (?:one|question)|unrelated|side question|also|and|so|hey)\W+)*(?:wh(?:at|y|ere|ich|o|en)|how|explain|tell me|remind me|show me|is (?:it|there|this|that)|are (?:we|there)|does)\b/i;
+const POLITE_ORDER = /\b(?:can|could|would|will|shall) (?:you|we)\b|\bplease\b|\b(?:how|what) about\b/i;
+
+const UNFINISHED =
+  /\b(?:half|part(?:ly|ially)|mostly|nearly|almost)[- ](?:way|done|finished|implemented|wired|complete)|\bhalfway\b|\bin progress\b|\bunfinished\b|\bincomplete\b|\bnext(?: steps?\b| up\b|[:,]| is\b| comes\b| i(?:'ll| will)\b)|\bremain(?:s|ing)\b|\bstill (?:to|needs?|ha(?:s|ve) to|missing|open|fail\w*|broken|pending|red)\b|\b(?:left|yet) to\b|\bwhat'?s left\b|\b(?:is|are) (?:left|next|missing)\b|\bnot yet\b|(?:\bnot|n't) (?:\w+ ){1,5}yet\b|(?:\bnot|n't) (?:been )?(?:wired|done|finished|implemented|started|written|tested|hooked|connected)\b|\bto-?do:|\bblocked (?:on|by)\b|\bwaiting (?:on|for) you|\bstopped (?:at|after|before)\b|^\s*[-*] \[ \]/im;
+const NOTHING_LEFT = /\b(?:nothing|no (?:\w+ ){0,2}\w+) (?:else )?(?:is |are )?(?:left|remain\w+)(?: to \w+)?/gi;
+const DONE =
+  /\b(?:done|finished|complete[d]?|fixed|added|implemented|wired|updated|created|removed|renamed|wrote|written|merged|committed|pushed|pass(?:es|ing)?|works)\b/i;
+const CLOSING_COURTESY =
+  /\b(?:anything|something) else\b|\bwhat(?:'s| is)? next\b|\bhelp (?:you )?with\b|\bmake sense\b/i;
+
+export type PromptIntent = 'courtesy' | 'go-on' | 'question' | 'request';
+
+export function readIntent(prompt: string): PromptIntent {
+  if (prompt.length <= MAX_SHORT_PROMPT) {
+    const words = prompt
+      .replaceAll('’', "'")
+      .replace(/[\s.,!?;:。！，…—-]+/g, ' ')
+      .trim();
+    if (/^ok(?:ay)?$/i.test(words)) return 'go-on';
+    if (COURTESY.test(words)) return 'courtesy';
+    if (GOING_ON.test(words)) return 'go-on';
+  }
+  const isQuestion = (ASKING.test(prompt) || /[?？]$/.test(prompt)) && !POLITE_ORDER.test(prompt);
+  return isQuestion ? 'question' : 'request';
+}
+
+export function saysWorkIsLeft(reply: string): boolean {
+  return UNFINISHED.test(reply.replaceAll('’', "'").replace(NOTHING_LEFT, ''));
+}
+
+/** Whether a reply, such as "Understood.", says nothing about the work. */
+export function isAcknowledgement(reply: string): boolean {
+  return reply.length <= MAX_ACKNOWLEDGEMENT && !DONE.test(reply) && !saysWorkIsLeft(reply) && !findOpenQuestion(reply);
+}
+
+/** The question, or run of questions, with which a reply ends. "Anything else?" is none. */
+export function findOpenQuestion(reply: string): string | undefined {
+  const sentences = splitSentences(reply.replace(/```[\s\S]*?```|\*\*/g, ''));
+  const isQuestion = (sentence = '') => /[?？]\)?$/.test(sentence) && !CLOSING_COURTESY.test(sentence);
+  const last = sentences.findLastIndex((sentence) => isQuestion(sentence));
+  if (last < 0 || sentences.slice(last + 1).join(' ').length > MAX_AFTER_QUESTION) return undefined;
+  let first = last;
+  while (isQuestion(sentences[first - 1])) first--;
+  return sentences.slice(first, last + 1).join(' ');
+}
+
+export function splitSentences(text: string): string[] {
+  return text.split(SENTENCE_BREAK).flatMap((sentence) => sentence.trim() || []);
+}
