@@ -16,7 +16,7 @@ const options = {
   format: 'cjs',
   mainFields: ['module', 'main'],
   // better-sqlite3 needs `bindings` only to find its binary, and src/store/driver.ts hands it that.
-  external: ['bindings', './llm.cjs', './fact-file.cjs', './survey.cjs', './upgrade.cjs'],
+  external: ['bindings', './chat.cjs', './llm.cjs', './fact-file.cjs', './survey.cjs', './upgrade.cjs'],
   minifyWhitespace: true,
   minifySyntax: true,
   loader: { '.tsv': 'text', '.md': 'text' },
@@ -47,6 +47,7 @@ const builds = await Promise.all([
     ...options,
     entryPoints: {
       cli: 'src/entry/cli/main.ts',
+      chat: 'src/entry/cli/chat/main.ts',
       read: 'src/entry/cli/read.ts',
       load: 'src/entry/load/main.ts',
       llm: 'src/features/model/providers/connect.ts',

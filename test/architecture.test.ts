@@ -13,6 +13,7 @@ const SHARED_BY_HOSTS = 'settings';
 const FEATURE_IMPORTS = {
   browse: ['compactions', 'recall'],
   capture: ['edit', 'recall'],
+  chat: ['browse', 'capture'],
   doctor: ['capture', 'model', 'review', 'sharing', 'skills', 'upgrade'],
   edit: ['browse'],
   import: ['capture', 'model', 'purge'],

@@ -3,8 +3,10 @@ import { toTerminalSafeJson } from '../lib/text/controls';
 export interface HookResult {
   /** For the model. */
   context?: string;
-  /** One line for the user. */
+  /** For the user. */
   notice?: string;
+  /** Answers a prompt in the model's place. The user sees it at once, and the model with the next prompt. */
+  finalAnswer?: string;
   /** Makes the client ask the user before it runs a tool. */
   question?: string;
 }
@@ -13,7 +15,7 @@ export interface HookResult {
 const EVENTS_WITH_OUTPUT = ['SessionStart', 'SubagentStart', 'UserPromptSubmit', 'Stop', 'PreToolUse'];
 
 export function addNotices(result: HookResult, ...notices: (string | undefined)[]): HookResult {
-  return { ...result, notice: [result.notice, ...notices].filter(Boolean).join(' ') };
+  return { ...result, notice: [result.notice, ...notices].filter(Boolean).join('\n') };
 }
 
 export function canShowNotice(event: string): boolean {
@@ -21,14 +23,15 @@ export function canShowNotice(event: string): boolean {
 }
 
 /** In the form that Claude Code and Codex both read. */
-export function formatHookOutput(event: string, { context, notice, question }: HookResult): string {
+export function formatHookOutput(event: string, { context, notice, finalAnswer, question }: HookResult): string {
   // The client adds this hook's plain output to the summariser's instructions.
   if (event === 'PreCompact') return context ? `${context}\n` : '';
-  if (!canShowNotice(event) || !(context || notice || question)) return '';
+  if (!canShowNotice(event) || !(context || notice || finalAnswer || question)) return '';
   const specific = question
     ? { permissionDecision: 'ask', permissionDecisionReason: question }
     : context && { additionalContext: context };
   const output = {
+    ...(finalAnswer && { continue: false, stopReason: finalAnswer }),
     systemMessage: notice || undefined,
     hookSpecificOutput: specific ? { hookEventName: event, ...specific } : undefined,
   };

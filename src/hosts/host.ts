@@ -3,6 +3,7 @@ import type { JsonObject } from '../lib/text/json';
 import type { Place } from '../workspace/locate';
 import type { State } from '../workspace/state';
 import type { Step } from '../workspace/step';
+import type { ChatSupport } from './chat-command';
 import type { HookResult } from './hook-output';
 import type { HookPayload } from './payload';
 import type { TranscriptFormat } from './transcript';
@@ -28,6 +29,8 @@ export interface Host<Name extends string = string> {
   hasAllRecallHooks(place: Place): boolean;
   /** For a client that can run two of Forge's hooks for one event: whether the other one handles it. */
   isHandledByDuplicate?(run: HookRun): boolean;
+  /** For a client in which the user can type `/forge`. */
+  chat?: ChatSupport;
   transcripts?: TranscriptFormat;
   /** Recognises an MCP call from this client, by the name that the client gives itself or by the call's `_meta`. */
   identifyCaller(clientName: string, meta: JsonObject | undefined): CallerHooks | undefined;

@@ -133,6 +133,11 @@ const MIGRATIONS = [
   -- Hashes of the commands that ran in each session's current turn, which a finding can name as its evidence.
   CREATE TABLE command_runs (session_id TEXT, hash TEXT, turn TEXT NOT NULL, succeeded INTEGER NOT NULL, PRIMARY KEY (session_id, hash)) WITHOUT ROWID;
   CREATE INDEX facts_by_command ON facts (iif(json_valid(body), body ->> 'command', NULL));
+  -- The /forge commands that each session's hook or transcript has shown, and the change that each made.
+  CREATE TABLE chat_commands (session_id TEXT NOT NULL, prompt_id TEXT, digest TEXT NOT NULL, change TEXT, UNIQUE (session_id, prompt_id, digest));
+  -- The events that a user has been told of. What was there before the upgrade is no news.
+  CREATE TABLE told_events (change TEXT, subject TEXT, type TEXT, PRIMARY KEY (change, subject, type)) WITHOUT ROWID;
+  INSERT OR IGNORE INTO told_events SELECT change, subject, type FROM events ORDER BY seq DESC LIMIT 100;
   DROP INDEX turns_by_salience;
   CREATE INDEX turns_by_salience ON turns (salience) WHERE salience > 0;
   `,

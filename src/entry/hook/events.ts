@@ -2,6 +2,7 @@
 import { PROMPT_REQUEST, SUMMARY_REQUEST } from '../../facts/notes/request';
 import { withStore } from '../../facts/open/store';
 import { buildDelivery, captureDelivery, respondToPrompt, type SessionPayload } from '../../features/capture/capture';
+import { takeChangeNotice } from '../../features/capture/change-notices';
 import { queueTurnAndReportError } from '../../features/capture/hook-failure';
 import { mayAskForNotes, takeRefusalNotice } from '../../features/capture/note-messages';
 import { findGuardQuestion } from '../../features/guard/guard';
@@ -37,8 +38,9 @@ export function handleCapture(host: Host, place: Place, payload: SessionPayload,
             const mayAsk = host.canInstructSummariser && !inSubagent && mayAskForNotes(project, sessionId, isHeadless);
             return { context: mayAsk ? SUMMARY_REQUEST : undefined };
           }
-          const refusals = canShowNotice(event) && !inSubagent ? takeRefusalNotice(project.db, sessionId) : '';
-          return addNotices(respondToPrompt(project, recorded, isHeadless), refusals);
+          const news = canShowNotice(event) && !inSubagent ? takeNews(host, project, sessionId) : [];
+          const { context, notice } = respondToPrompt(project, recorded, isHeadless, () => nameProgram(host, project));
+          return addNotices({ context }, ...news, notice);
         }),
       ),
     );
@@ -95,18 +97,28 @@ export function handleRecall(
       }
       const brief = readBrief();
       if (!tellsUser) return addNotices(result, teamNotice);
-      const refusals = db.write(() => {
+      const news = db.write(() => {
         markBriefShown(project, sessionId, occasion, brief);
-        return takeRefusalNotice(db, sessionId);
+        return takeNews(host, project, sessionId);
       });
       const distillNotice = occasion === 'start' ? buildDistillNotice(project) : '';
       restoreProjectFiles(project);
-      const notices = [teamNotice, distillNotice, takeUnreportedError(project), takeGuessesNotice(project), refusals];
+      const notices = [teamNotice, distillNotice, takeUnreportedError(project), takeGuessesNotice(project), ...news];
       return addNotices(result, ...notices);
     });
   } catch (error) {
     return addNotices(result, part === 1 ? queueTurnAndReportError(place, delivery, event, error) : '');
   }
+}
+
+/** The changes and the refused notes that the user has not heard of. Call inside a write. */
+function takeNews(host: Host, project: Project, sessionId: string): (string | undefined)[] {
+  const changes = takeChangeNotice(project.db, sessionId, () => nameProgram(host, project));
+  return [changes, takeRefusalNotice(project.db, sessionId)];
+}
+
+function nameProgram(host: Host, place: Place): string {
+  return host.chat?.isOffered(place) ? '/forge' : 'forge';
 }
 
 /** Asks the user about a tool call that goes against their own words. */

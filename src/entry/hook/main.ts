@@ -3,6 +3,7 @@ import { endLatestSession } from '../../features/capture/capture';
 import { markDisabled, markEnabled } from '../../features/capture/disabled';
 import { previewBrief } from '../../features/recall/recall';
 import { findAndUpgradePlace, takeMoveNotice } from '../../features/upgrade/place';
+import { type AnswerChatCommand, isChatCommand } from '../../hosts/chat-command';
 import { addNotices, canShowNotice } from '../../hosts/hook-output';
 import { currentHost } from '../../hosts/hosts';
 import type { HookPayload } from '../../hosts/payload';
@@ -37,7 +38,7 @@ function markRunAsDisabled(json: string | undefined): string {
   return '';
 }
 
-function runHook(json: string | undefined): string {
+function runHook(json: string | undefined): string | Promise<string> {
   if (json?.trim() === '') return runByHand();
   const payload = host.parsePayload(json ?? '');
   setKindOfRun(`${payload?.event} ${payload?.source} ${part}`);
@@ -64,6 +65,13 @@ function runHook(json: string | undefined): string {
   const sessionPayload = { ...payload, sessionId: payload.sessionId ?? 'unknown' };
   const isShownToUser = canShowNotice(event) && event !== 'SubagentStart' && !payload.inSubagent && !payload.isHeadless;
   if (command !== 'recall' && !payload.sessionId && !payload.speech) return '';
+  const prompt = command === 'capture' && payload.speech?.kind === 'prompt' ? payload.speech.text : '';
+  if (isChatCommand(prompt) && host.chat?.isForAnotherSkill(place, prompt) === false) {
+    // The terminal's commands are a bundle of their own, which no other prompt has to load.
+    const { answerChatCommand } = require('./chat.cjs') as { answerChatCommand: AnswerChatCommand };
+    const request = { place, startFolder: start, payload: sessionPayload, prompt };
+    return answerChatCommand(request).then((answer) => host.formatOutput(event, answer));
+  }
   const result =
     command === 'recall'
       ? handleRecall(host, place, sessionPayload, event, part)

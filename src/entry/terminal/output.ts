@@ -18,12 +18,26 @@ export interface CommonOptions {
   dryRun?: boolean;
 }
 
+let collected: string[] | undefined;
+
+/** Returns what `work` prints and warns of, instead of writing it. */
+export async function collectOutput(work: () => Promise<unknown>): Promise<string> {
+  const lines: string[] = [];
+  collected = lines;
+  await work().finally(() => {
+    collected = undefined;
+  });
+  return lines.join('\n');
+}
+
 export function print(...lines: string[]): void {
-  if (lines.length > 0) process.stdout.write(`${lines.join('\n')}\n`);
+  if (collected) collected.push(...lines);
+  else if (lines.length > 0) process.stdout.write(`${lines.join('\n')}\n`);
 }
 
 export function warn(...lines: string[]): void {
-  process.stderr.write(`${lines.join('\n')}\n`);
+  if (collected) collected.push(...lines);
+  else process.stderr.write(`${lines.join('\n')}\n`);
 }
 
 /** Prints `value` as JSON for `--json`, and otherwise the lines. */

@@ -21,7 +21,7 @@ interface EventRow {
 /** An event's `turn`, as the index events_by_turn spells it. A salvaged row may hold garbled JSON. */
 export const CITED_TURN = "iif(json_valid(body), body ->> 'turn', NULL)";
 const REVERSALS = "('undone', 'withdrawn')";
-const IS_EFFECTIVE = `NOT EXISTS (SELECT 1 FROM events AS r WHERE r.subject = events.change AND r.type IN ${REVERSALS})
+export const IS_EFFECTIVE = `NOT EXISTS (SELECT 1 FROM events AS r WHERE r.subject = events.change AND r.type IN ${REVERSALS})
   AND NOT EXISTS (SELECT 1 FROM events AS r WHERE r.type = 'withdrawn'
     AND r.subject = iif(json_valid(events.body), events.body ->> 'turn', NULL))`;
 
@@ -31,6 +31,10 @@ function toEvent({ change, subject, type, at, body }: EventRow): MemoryEvent {
 
 function selectRows(db: Database, clauses: string, ...values: Value[]): EventRow[] {
   return db.all(`SELECT * FROM events ${clauses}`, ...values);
+}
+
+export function selectEvents(db: Database, clauses: string, ...values: Value[]): MemoryEvent[] {
+  return selectRows(db, clauses, ...values).map(toEvent);
 }
 
 /** Appends one change to the log, after all that the store knows of its subjects, and brings the views up to date. */

@@ -19,6 +19,7 @@ import { branchAt, findRepository, type Place } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
 import { takeReminders } from '../recall/reminders/remind';
 import { catchUpOnTranscript, checkUnansweredPrompts } from './catch-up';
+import type { NameProgram } from './change-notices';
 import { inheritDisabledTimes } from './disabled';
 import { requestNotes, takeNoteReceipts } from './note-messages';
 import { storeDelivery, storeWaitingDeliveries } from './store-delivery';
@@ -91,10 +92,15 @@ function linkForkToParent({ db }: Project, { sessionId, secondsSinceReply }: Ses
 }
 
 /** Builds the context for the model and the notices for the user that answer a stored prompt. */
-export function respondToPrompt(project: Project, stored: StoredTurn | undefined, isHeadless: boolean): HookResult {
+export function respondToPrompt(
+  project: Project,
+  stored: StoredTurn | undefined,
+  isHeadless: boolean,
+  nameProgram: NameProgram,
+): HookResult {
   const { db } = project;
   if (stored?.turn.kind !== 'prompt' || !stored.turn.sessionId || stored.isScripted) return {};
-  const notices = stored.toApprove.map(formatApprovalHint).slice(0, 1);
+  const notices = stored.toApprove.slice(0, 1).map((fact) => formatApprovalHint(fact, nameProgram()));
   if (!stored.extraction) notices.push('Forge kept this prompt, but could not take facts from it. Run `forge doctor`.');
   if (stored.turn.text.includes(`\n${CUT_MARK}\n`)) {
     notices.push(`Forge kept only ${MAX_TURN_CHARACTERS.toLocaleString('en')} characters of this prompt.`);
@@ -108,8 +114,8 @@ export function respondToPrompt(project: Project, stored: StoredTurn | undefined
   return { context: context.filter(Boolean).join('\n'), notice: notices.join(' ') };
 }
 
-function formatApprovalHint({ id, text }: { id: string; text: string }): string {
-  return `Forge: to mark "${shorten(toOneLine(text), 80)}" as decided, run \`forge approve ${id}\`.`;
+function formatApprovalHint({ id, text }: { id: string; text: string }, program: string): string {
+  return `Forge: to mark "${shorten(toOneLine(text), 80)}" as decided, run \`${program} approve ${id}\`.`;
 }
 
 /** Closes the session that was last active, and returns its id. */

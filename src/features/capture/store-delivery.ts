@@ -1,6 +1,7 @@
 import { rewriteWords } from '../../facts/events';
 import { harvestEarlierReplies, harvestNotes } from '../../facts/notes/harvest';
 import { concealEchoes } from '../../facts/privacy/storable';
+import { hasChatCommands, isOnlyCommand } from '../../facts/tables/chat-commands';
 import { type StoredTurn, storeTurn } from '../../facts/turns/store-turn';
 import { fingerprint } from '../../lib/text/hash';
 import { dateNewTurn } from '../../store/clock';
@@ -26,8 +27,11 @@ export function storeDelivery(db: Database, given: Delivery): StoredTurn | undef
   const author = speech?.kind === 'summary' ? 'summariser' : 'agent';
   if (delivery.notes) harvestNotes(db, { notes: delivery.notes, author, sessionId, promptId, at, branch });
   if (!speech || isRedelivery(db, delivery, speech)) return undefined;
+  // The agent's word on a /forge command says nothing about the work.
+  if (speech.kind === 'reply' && isOnlyCommand(db, sessionId, promptId)) return undefined;
+  const mayBeScript = delivery.isHeadless && !hasChatCommands(db, sessionId);
   const key = fingerprint([sessionId, delivery.at, speech.kind, speech.text].join('\n'));
-  const stored = storeTurn(db, { key, sessionId, promptId, at, ...speech }, branch, delivery.isHeadless);
+  const stored = storeTurn(db, { key, sessionId, promptId, at, ...speech }, branch, mayBeScript);
   harvestEarlierReplies(db, stored?.earlier, branch);
   return stored;
 }

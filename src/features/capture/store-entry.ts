@@ -1,8 +1,10 @@
 import { type Harvested, harvestEarlierReplies, harvestNotes } from '../../facts/notes/harvest';
 import { concealSecrets, makeStorable, markSecrets } from '../../facts/privacy/storable';
 import { isWithdrawn } from '../../facts/tables/authorship';
+import { isOnlyCommand } from '../../facts/tables/chat-commands';
 import { awaitsSecondPrompt, withdrawAbandoned, withdrawBlocked, withdrawTurn } from '../../facts/turns/authorship';
 import { adoptScriptedTurns, type StoredTurn, storeTurn } from '../../facts/turns/store-turn';
+import { isChatCommand } from '../../hosts/chat-command';
 import type { TranscriptEntry } from '../../hosts/transcript';
 import { pathWithin } from '../../lib/files/files';
 import { fingerprint } from '../../lib/text/hash';
@@ -13,6 +15,7 @@ import { linkToParent, saveEdit, savePlanFile } from '../../store/sessions';
 import type { Turn } from '../../store/turn';
 import { findTurnsWithSameText, isSighted, listUnsightedSummaries, saveSighting } from '../../store/turns';
 import { homeFolder } from '../../workspace/locate';
+import { storeCommandRow } from './command-rows';
 import { syncTodos } from './todos';
 
 const SAME_COMPACTION_MS = 60_000;
@@ -75,6 +78,12 @@ export function storeEntry(
   }
   const kind = entry.type === 'turn' ? entry.kind : 'prompt';
   const turn = { key: fingerprint(rowId), sessionId, promptId, at, kind, text: makeStorable(db, entry.text) };
+  if (kind === 'reply' && isOnlyCommand(db, sessionId, promptId)) return 'no-turn';
+  // A hook has stored the prompt only if it called another skill of that name.
+  if (kind === 'prompt' && isChatCommand(turn.text) && !findHookTurn(db, turn)) {
+    if (entry.type !== 'dequeued') storeCommandRow(db, turn, entry.type === 'machine-prompt', at);
+    return 'no-turn';
+  }
   const store = () => {
     const stored = storeTurn(db, turn, branch, entry.isHeadless);
     harvestEarlierReplies(db, stored?.earlier, branch);

@@ -15,6 +15,8 @@ const SMALL_TABLES = [
   'sessions',
   'earlier_branches',
   'edits',
+  'chat_commands',
+  'told_events',
   'plan_files',
   'refinements',
   'restorations',

@@ -2,6 +2,7 @@ import { parseObject } from '../../lib/text/json';
 import { formatHookOutput } from '../hook-output';
 import type { Host } from '../host';
 import { asPayload, type HookPayload } from '../payload';
+import { initChat, pluginChat } from './chat';
 import { isHandledByInitHook, isHandledByPlugin, savePluginRun } from './duplicate-hooks';
 import { hasAllRecallHooks } from './recall-hooks';
 import { claudeTranscripts } from './transcripts';
@@ -18,6 +19,7 @@ export const claude: Host<'claude'> = {
   canInstructSummariser: true,
   hasAllRecallHooks,
   isHandledByDuplicate: isHandledByPlugin,
+  chat: initChat,
   transcripts: claudeTranscripts,
   identifyCaller: (clientName) => (clientName.startsWith('claude-code') ? 'supported' : undefined),
   whereHooksRun: 'in Claude Code',
@@ -33,6 +35,7 @@ export const plugin: Host<'plugin'> = {
   isUninstalled: (state) => state?.off === true,
   hasAllRecallHooks: () => true,
   isHandledByDuplicate: isHandledByInitHook,
+  chat: pluginChat,
   runsInEveryProject: true,
   saveRun: savePluginRun,
 };

@@ -10,10 +10,11 @@ import type { ConfigFile } from '../settings/config-file';
 import { addEntries, type Entry, markUserEntries, removeEntries } from '../settings/entries';
 import { addHooks, type Hook, hasForgeHooks, listHooks, removeHooks } from '../settings/hooks';
 import { type InstallStep, removeEmptyFoldersAfter, saveStateFirst } from '../settings/steps';
+import { skillPath } from './chat';
 import { listServerSettings, planServerRemoval } from './server';
 import { ALLOW_ALL_PROJECTS_SEARCH, ALLOW_SEARCH, SERVER_SETTINGS } from './server-entries';
 import { localSettingsPath, openSettings, settingsPaths } from './settings';
-import { planSkillRemoval, skillPath } from './skill';
+import { planSkillRemoval } from './skill';
 
 const STATE_KEYS = { scope: 'hooks', madeFolder: 'madeClaudeFolder' } as const;
 

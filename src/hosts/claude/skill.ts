@@ -1,6 +1,6 @@
 // The skill behind `/forge`. The plugin brings the same file.
 import { existsSync, mkdirSync, rmdirSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import SKILL from '../../../skills/forge/SKILL.md?raw';
 import { Improvable } from '../../lib/curable';
 import { isLink, listFileNames, pathWithin, writeAtomically } from '../../lib/files/files';
@@ -10,14 +10,10 @@ import type { Place } from '../../workspace/locate';
 import { readState } from '../../workspace/state';
 import { keepFile, type Step } from '../../workspace/step';
 import { readOrEmpty } from '../settings/files';
+import { INSTALLED_MARK, skillPath } from './chat';
 import { isLocalOnly } from './settings';
 
-const INSTALLED_MARK = '<!-- Installed by Forge.';
 const DESCRIPTION = 'the /forge command';
-
-export function skillPath(place: Place): string {
-  return join(place.checkout, '.claude', 'skills', 'forge', 'SKILL.md');
-}
 
 export function planSkillInstall(place: Place, local: boolean): Step[] {
   const path = skillPath(place);
@@ -47,7 +43,7 @@ function findObstacle(place: Place, local: boolean): string | undefined {
     pathWithin([resolveLinks(place.checkout)], real) === undefined ||
     (local && isLink(dirname(dirname(path))))
   )
-    return `.claude/skills is a link that Forge does not write through, so there is no /forge; \`forge review\` does the same`;
+    return `.claude/skills is a link that Forge does not write through, so there is no /forge; \`forge\` in a terminal does the same`;
   if (
     existsSync(dirname(path)) &&
     listFileNames(dirname(path)).length > 0 &&

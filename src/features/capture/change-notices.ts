@@ -1,0 +1,79 @@
+// Tells the user what their words did to the memory, where the conversation does not show it.
+import type { MemoryEvent } from '../../facts/events';
+import type { Fact } from '../../facts/facts';
+import { isTakenBack } from '../../facts/tables/events';
+import { factById } from '../../facts/tables/facts';
+import { takeUntoldEvents } from '../../facts/tables/session-changes';
+import { toOneLine } from '../../lib/text/controls';
+import { DAY_MS, shorten } from '../../lib/text/display';
+import type { Database } from '../../store/database';
+
+const MAX_LINES = 3;
+const FACT_CHARACTERS = 60;
+
+/** How the user calls Forge from this client: `/forge`, or `forge` in a terminal. Asked only if there is news. */
+export type NameProgram = () => string;
+
+/** One line for each change that the user has not heard of. Call inside a write. */
+export function takeChangeNotice(db: Database, sessionId: string, nameProgram: NameProgram): string | undefined {
+  const since = new Date(Date.now() - 7 * DAY_MS).toISOString();
+  const events = takeUntoldEvents(db, sessionId, since).filter(({ change, turn }) => !isTakenBack(db, turn ?? change));
+  if (events.length === 0) return undefined;
+  const program = nameProgram();
+  const news = events.filter((event) => !isShownByNote(event));
+  const lines = [...new Set(news.flatMap((event) => describeEvent(db, event, news, program) ?? []))];
+  const more = lines.length - MAX_LINES;
+  const rest = more > 0 ? [`Forge made ${more} more; \`${program} list --all\` shows every fact.`] : [];
+  return [...lines.slice(0, MAX_LINES), ...rest].join('\n');
+}
+
+/** The user reads a note in the agent's reply. Nobody reads the summariser's, which cite a turn, or a model's. */
+function isShownByNote(event: MemoryEvent): boolean {
+  if (event.model || event.turn) return false;
+  if (event.type === 'added') return event.statement.origin === 'note' || event.source.speaker === 'agent';
+  return event.type === 'reworded' || (event.type === 'moved' && !event.quote);
+}
+
+/** Undefined if the event changes nothing, has been overtaken, or is part of another of these events' line. */
+function describeEvent(db: Database, event: MemoryEvent, news: MemoryEvent[], program: string): string | undefined {
+  if (event.type === 'raised') {
+    const [older, newer] = event.facts.map((id) => factById(db, id));
+    if (older?.status !== 'active' || newer?.status !== 'active') return undefined;
+    return `Forge: ${quote(newer)} conflicts with ${quote(older)}. Both stand until you \`${program} forget\` one.`;
+  }
+  const fact = factById(db, event.subject);
+  if (!fact) return undefined;
+  const isActive = fact.status === 'active';
+  const isJustAdded = (id: string | undefined) => news.some(({ type, subject }) => type === 'added' && subject === id);
+  const undoWith = (verb: string) => `To undo: ${program} ${verb} ${fact.id}`;
+  switch (event.type) {
+    case 'added': {
+      const replaced = news
+        .flatMap((other) => ('by' in other && other.by === event.subject && factById(db, other.subject)) || [])
+        .map(quote);
+      const instead = replaced.length > 0 ? ` in place of ${replaced.join(' and ')}` : '';
+      return isActive ? `Forge kept ${quote(fact)}${instead}. ${undoWith('forget')}` : undefined;
+    }
+    case 'superseded':
+    case 'settled':
+    case 'forgotten': {
+      const successor = event.type === 'forgotten' ? undefined : event.by;
+      if (isActive || isJustAdded(successor)) return undefined;
+      return `Forge dropped ${quote(fact)}${successor ? ` for ${successor}` : ''}. ${undoWith('restore')}`;
+    }
+    case 'moved':
+      return isActive ? undefined : `Forge marked ${quote(fact)} as ${event.state}. ${undoWith('restore')}`;
+    case 'restored':
+      return isActive ? `Forge brought back ${quote(fact)}. ${undoWith('forget')}` : undefined;
+    case 'repeated':
+    case 'reworded':
+      if (!isActive || !event.amendment?.text || isJustAdded(fact.id)) return undefined;
+      return `Forge reworded a fact as ${quote(fact)}. To see what it said: ${program} why ${fact.id}`;
+    default:
+      return undefined;
+  }
+}
+
+function quote({ id, text }: Fact): string {
+  return `"${shorten(toOneLine(text), FACT_CHARACTERS)}" [${id}]`;
+}
