@@ -1,5 +1,6 @@
 import { openStore } from '../facts/open/store';
 import { checkUnansweredPrompts } from '../features/capture/catch-up';
+import { followRenamedBranches } from '../features/capture/renamed-branches';
 import { storeWaitingDeliveries } from '../features/capture/store-delivery';
 import { takeInSharedFacts } from '../features/sharing/take-in';
 import { requirePlace } from '../features/upgrade/place';
@@ -34,6 +35,7 @@ function updateStore(project: Project, onStillWaiting: (fault: Fault) => void): 
     onStillWaiting(asFault(error));
   }
   try {
+    followRenamedBranches(project, false);
     takeInSharedFacts(project);
     checkUnansweredPrompts(project);
   } catch (error) {

@@ -28,6 +28,9 @@ export type EventBody =
   // The fact's file was written or read, with content of this digest; or it is gone.
   | { type: 'shared'; file: string; digest: string; author?: string }
   | { type: 'removed' }
+  // A finding's command ran again, with another outcome than before.
+  | { type: 'ran'; succeeded: boolean }
+  | { type: 'branch-renamed'; from: string; to: string }
   // About a tension
   | { type: 'raised'; facts: [string, string]; severity: Severity }
   | { type: 'acknowledged' | 'resolved' }
@@ -56,6 +59,9 @@ export const FILE_CHANGE = 'file-';
 /** The changes that an import works out from two stores' facts start with this. */
 export const MERGE_CHANGE = 'merge-';
 
+/** Forge only observed these. Nobody changed the fact, so there is nothing to undo. */
+export const OBSERVATIONS: EventBody['type'][] = ['ran', 'branch-renamed'];
+
 export function quoteOf(event: EventBody): string | undefined {
   if (event.type === 'added') return event.statement.quote;
   return 'quote' in event ? event.quote : undefined;
@@ -68,6 +74,8 @@ export function listWordings(event: EventBody): string[] {
 }
 
 export function describeEventType(event: MemoryEvent): string {
+  if (event.type === 'ran') return event.succeeded ? 'seen to work again' : 'seen to fail';
+  if (event.type === 'branch-renamed') return 'moved with its renamed branch';
   return event.type === 'moved' ? `marked ${event.state.replace('_', ' ')}` : event.type;
 }
 

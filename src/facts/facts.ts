@@ -8,8 +8,8 @@ export const STRENGTHS = ['hard', 'soft'] as const;
 export const COMMITMENTS = ['locked', 'decided', 'leaning', 'exploring'] as const;
 export const SCOPES = ['categorical', 'conditional', 'deferred'] as const;
 
-/** How a fact came about: said in an outright form, written as a note and checked, or entered with a command. */
-export const ORIGINS = ['outright', 'note', 'entered'] as const;
+/** How a fact came about: said outright, written as a note and checked, entered with a command, or found by the agent. */
+export const ORIGINS = ['outright', 'note', 'entered', 'learned'] as const;
 
 /** The limit for a fact that is entered by hand. An extracted one is far shorter. */
 export const MAX_ENTERED_CHARACTERS = 2000;
@@ -48,7 +48,7 @@ export interface Statement extends Scope {
   kind: Kind;
   /** Worded so that it makes sense without the conversation. */
   text: string;
-  /** The words that it rests on, verbatim. */
+  /** The words that it rests on, verbatim. For a finding, the command that succeeded. */
   quote: string;
   /** From 0 to 1. It is below 1 only for what the agent saved of its own accord, and in facts from formats 1 and 2. */
   confidence: number;
@@ -95,6 +95,8 @@ export interface Fact extends Statement {
   removed?: true;
   /** Format 1 or 2 inferred it, and nobody has confirmed it. It is listed, but never given to a model. */
   guess?: true;
+  /** A finding whose command failed when it last ran. It is listed, but left out of briefs. */
+  failing?: true;
 }
 
 export const SEVERITIES = ['blocking', 'significant', 'informational'] as const;
@@ -125,6 +127,11 @@ export function parseKind(name: string): Kind | undefined {
 /** Whether the agent saved it without words of the user's. Such a fact is never shown or enforced as the user's. */
 export function isAgentsOwn(fact: Fact): boolean {
   return fact.source.speaker === 'agent' && fact.kind !== 'task';
+}
+
+/** Whether it is from a `learned` note: something that the agent found out by running a command. */
+export function isFinding(fact: Fact): boolean {
+  return fact.origin === 'learned';
 }
 
 /** `branch` is the one that is checked out, or null if there is none. */

@@ -2,7 +2,7 @@ import { Sentence } from '../lib/language/sentence';
 import { toOneLine } from '../lib/text/controls';
 import { capitalise, shorten } from '../lib/text/display';
 import { keepLettersAndDigits } from '../lib/text/terms';
-import { type Fact, isAgentsOwn, type Kind } from './facts';
+import { type Fact, isAgentsOwn, isFinding, type Kind } from './facts';
 
 const MAX_LINE_CHARACTERS = 600;
 const KIND_LABELS: Record<Kind, string> = {
@@ -40,6 +40,7 @@ export function listFactDetails(fact: Fact, branch: string | null): string[] {
     fact.text.includes(words) || keepLettersAndDigits(fact.text).includes(keepLettersAndDigits(words).slice(0, 30));
   const details = [
     fact.guess && 'guess',
+    fact.failing && 'its command last failed',
     fact.commitment !== 'leaning' && fact.commitment,
     fact.strength === 'soft' && 'soft',
     fact.scope === 'deferred' && 'for now',
@@ -49,7 +50,8 @@ export function listFactDetails(fact: Fact, branch: string | null): string[] {
     fact.due && `due ${fact.due}`,
     fact.branch && branch && fact.branch !== branch && `on branch ${fact.branch}`,
     fact.source.author && `from ${fact.source.author}`,
-    fact.source.speaker === 'agent' && (isAgentsOwn(fact) ? "the agent's own" : "agent's list"),
+    isFinding(fact) && "the agent's finding",
+    fact.source.speaker === 'agent' && !isFinding(fact) && (isAgentsOwn(fact) ? "the agent's own" : "agent's list"),
   ];
   return details.flatMap((detail) => (detail ? shorten(toOneLine(detail), 200) : []));
 }

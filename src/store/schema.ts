@@ -132,7 +132,7 @@ const MIGRATIONS = [
   CREATE TABLE plan_files (session_id TEXT PRIMARY KEY, path TEXT NOT NULL) WITHOUT ROWID;
   -- Hashes of the commands that ran in each session's current turn, which a finding can name as its evidence.
   CREATE TABLE command_runs (session_id TEXT, hash TEXT, turn TEXT NOT NULL, succeeded INTEGER NOT NULL, PRIMARY KEY (session_id, hash)) WITHOUT ROWID;
-  CREATE INDEX facts_by_command ON facts (iif(json_valid(body), body ->> 'command', NULL));
+  CREATE INDEX lessons_by_quote ON facts (iif(json_valid(body), body ->> 'quote', NULL)) WHERE kind = 'lesson' AND status = 'active';
   -- The /forge commands that each session's hook or transcript has shown, and the change that each made.
   CREATE TABLE chat_commands (session_id TEXT NOT NULL, prompt_id TEXT, digest TEXT NOT NULL, change TEXT, UNIQUE (session_id, prompt_id, digest));
   -- The events that a user has been told of. What was there before the upgrade is no news.

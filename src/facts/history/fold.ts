@@ -1,4 +1,4 @@
-import { MERGE_CHANGE, type MemoryEvent } from '../events';
+import { MERGE_CHANGE, type MemoryEvent, OBSERVATIONS } from '../events';
 import type { Fact, Tension } from '../facts';
 
 /** Applies one subject's events in order. Undefined if none of them adds a fact. */
@@ -6,7 +6,8 @@ export function foldFact(events: MemoryEvent[]): Fact | undefined {
   let fact: Fact | undefined;
   for (const event of events) {
     const { subject: id, at } = event;
-    if (fact) fact = { ...applyEvent(fact, event), updatedAt: [at, fact.updatedAt].sort()[1] ?? at };
+    if (fact && OBSERVATIONS.includes(event.type)) fact = applyObservation(fact, event);
+    else if (fact) fact = { ...applyEvent(fact, event), updatedAt: [at, fact.updatedAt].sort()[1] ?? at };
     else if (event.type === 'added') {
       fact = { id, ...event.statement, status: 'active', source: event.source, mentions: 1, updatedAt: at };
     }
@@ -22,6 +23,16 @@ export function foldTension(events: MemoryEvent[]): Tension | undefined {
     } else if (tension && (event.type === 'acknowledged' || event.type === 'resolved')) tension.status = event.type;
   }
   return tension;
+}
+
+function applyObservation(fact: Fact, event: MemoryEvent): Fact {
+  if (event.type === 'ran') return { ...fact, failing: event.succeeded ? undefined : true };
+  if (event.type !== 'branch-renamed') return fact;
+  return {
+    ...fact,
+    ...(fact.branch === event.from && { branch: event.to }),
+    ...(fact.appliesTo?.branch === event.from && { appliesTo: { ...fact.appliesTo, branch: event.to } }),
+  };
 }
 
 function applyEvent(fact: Fact, event: MemoryEvent): Fact {

@@ -13,7 +13,7 @@ import { reversesMeaning } from './polarity';
 import { stemSentences, stemToken } from './words';
 
 /** A brief shows a fact whole up to this length. */
-const MAX_NOTE_CHARACTERS = 600;
+export const MAX_NOTE_CHARACTERS = 600;
 // The share of a note's content words that must stand in its evidence.
 const MIN_SHARE = 0.3;
 // Of several prompts that a note fits, the newest counts unless an older one fits clearly better.

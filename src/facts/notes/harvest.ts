@@ -6,6 +6,8 @@ import { keepLettersAndDigits } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
 import type { Turn } from '../../store/turn';
 import { latestTurn, latestUserTurns } from '../../store/turns';
+import { keepFinding } from '../findings/keep';
+import { isPurged } from '../privacy/purge-markers';
 import { concealSecrets } from '../privacy/storable';
 import { isLogged, type LoggedNote, logNote, markRead, wasWrittenIn } from '../tables/notes';
 import { isScriptsRun } from '../turns/authorship';
@@ -31,7 +33,11 @@ export interface Message {
   branch: string | null;
   /** It comes from an import, so neither the agent nor the user is told the outcome of its notes. */
   isImported?: boolean;
+  /** It comes from a hook, and the transcript will show it too. */
+  willComeAgain?: boolean;
 }
+
+type NoteOrigin = Pick<LoggedNote, 'key' | 'sessionId' | 'turnKey'>;
 
 export type Harvested = NoteOutcome & { note: Note };
 
@@ -69,7 +75,9 @@ function keepNewNotes(db: Database, message: Message): Harvested[] {
     if (isKnown(note)) return [];
     const origin = { key: makeKey(note), sessionId, turnKey: answered };
     const harvested = runSkippingErrors(db, 'the note check', () =>
-      keepAndLogNote(db, note, context, origin, !message.isImported),
+      note.kind === 'learned' && author === 'agent'
+        ? keepAndLogFinding(db, note, message, origin)
+        : keepAndLogNote(db, note, context, origin, !message.isImported),
     );
     if (!harvested) return [];
     if (harvested.turnKey && author === 'agent') markRead(db, { turnKey: harvested.turnKey, how: 'asked' });
@@ -81,13 +89,31 @@ export function keepAndLogNote(
   db: Database,
   note: Note,
   context: NoteContext,
-  origin: Pick<LoggedNote, 'key' | 'sessionId' | 'turnKey'>,
+  origin: NoteOrigin,
   isNews: boolean,
 ): Harvested {
-  const outcome = keepNote(db, note, context);
+  return logOutcome(db, note, keepNote(db, note, context), { ...origin, at: context.at }, isNews);
+}
+
+function keepAndLogFinding(db: Database, note: Note, message: Message, origin: NoteOrigin): Harvested | undefined {
+  const { at } = message;
+  if (isPurged(db, { kind: 'reply', text: note.text, at, promptId: null })) return undefined;
+  const outcome = keepFinding(db, note, message);
+  // The client may not have written the command's result yet. It has once the transcript shows the note.
+  if (!outcome.factId && message.willComeAgain) return undefined;
+  return logOutcome(db, note, outcome, { ...origin, at }, !message.isImported);
+}
+
+function logOutcome(
+  db: Database,
+  note: Note,
+  outcome: NoteOutcome,
+  origin: NoteOrigin & { at: string },
+  isNews: boolean,
+): Harvested {
   const { factId = null, refusal = null, turnKey = origin.turnKey } = outcome;
   const written = { kind: note.kind, text: shorten(note.text, LOGGED_CHARACTERS), replaces: note.replaces ?? null };
-  if (refusal !== PURGED) logNote(db, { ...origin, ...written, turnKey, at: context.at, factId, refusal }, isNews);
+  if (refusal !== PURGED) logNote(db, { ...origin, ...written, turnKey, factId, refusal }, isNews);
   return { ...outcome, note };
 }
 

@@ -1,12 +1,12 @@
 import type { Database } from '../../store/database';
 import type { Value } from '../../store/driver';
-import { type Draft, FILE_CHANGE, type MemoryEvent } from '../events';
+import { type Draft, FILE_CHANGE, type MemoryEvent, OBSERVATIONS } from '../events';
 import { isGuess } from '../extract/old-guesses';
 import { foldFact, foldTension } from '../history/fold';
 import { type Addition, combineHistories, groupMergedSubjects } from '../history/merge';
 import { compareEvents, createLogOrderKeeper, placeAfter } from '../history/order';
 import { idsOfFact, listedIdSql, saveAliases } from './aliases';
-import { clearFactIndex, deleteFact, GUESSES, saveFact } from './facts';
+import { clearFactIndex, deleteFact, FAILING, GUESSES, saveFact } from './facts';
 import { deleteTension, saveTension } from './tensions';
 
 interface EventRow {
@@ -159,11 +159,12 @@ export function hasImported(db: Database): boolean {
   return db.get("SELECT 1 FROM meta WHERE key = 'imported'") !== undefined;
 }
 
-/** The change that `forge undo` takes back: the latest since the last import, apart from to-do items and files. */
+/** The change that `forge undo` takes back: the latest since the last import, apart from to-do items, files and observations. */
 export function latestChange(db: Database): string | undefined {
   const undoable = `type NOT IN ${REVERSALS} AND ${IS_EFFECTIVE} AND change NOT GLOB '${FILE_CHANGE}*'
     AND seq > coalesce((SELECT value + 0 FROM meta WHERE key = 'imported'), 0)
-    AND NOT EXISTS (SELECT 1 FROM facts WHERE id = events.subject AND owner NOT IN ('', '${GUESSES}'))`;
+    AND NOT EXISTS (SELECT 1 FROM facts WHERE id = events.subject AND owner NOT IN ('', '${GUESSES}', '${FAILING}'))
+    AND type NOT IN ('${OBSERVATIONS.join("', '")}')`;
   const isByModel = "body ->> 'model' IS NOT NULL";
   const [own] = selectRows(db, `WHERE ${undoable} AND NOT ${isByModel} ORDER BY seq DESC LIMIT 1`);
   // A model reads a turn some time afterwards, and its changes have the turn's place.

@@ -15,10 +15,13 @@ const STRONGEST_FIRST = 'ORDER BY standing DESC, updated_at DESC, seq DESC';
 
 /** The `owner` column of every guess. Briefs read only the empty owner, so they leave guesses out. */
 export const GUESSES = '?';
+/** The same for the findings whose command fails. */
+export const FAILING = '!';
 
 /** The agent's own to-do items belong to their session. The project's facts have the empty owner. */
-function ownerOf({ guess, kind, source }: Fact): string {
+function ownerOf({ guess, failing, kind, source }: Fact): string {
   if (guess) return GUESSES;
+  if (failing) return FAILING;
   return source.speaker === 'agent' && kind === 'task' ? (source.sessionId ?? '') : '';
 }
 
@@ -52,6 +55,11 @@ export function factById(db: Database, id: string): Fact | undefined {
 export function listFacts(db: Database, filter: { kind?: Kind; all?: boolean }): Fact[] {
   const clauses = "WHERE kind = coalesce(?, kind) AND (? OR status = 'active') ORDER BY seq";
   return selectFacts(db, clauses, filter.kind ?? null, filter.all ? 1 : 0);
+}
+
+/** The facts of any status that are limited to a branch, and the tasks that came up on it. */
+export function factsOnBranch(db: Database, branch: string): Fact[] {
+  return selectFacts(db, "WHERE ? IN (body ->> 'branch', body ->> '$.appliesTo.branch')", branch);
 }
 
 export function factsReplacedBy(db: Database, id: string): Fact[] {

@@ -12,6 +12,7 @@ import {
   latestOpenSession,
   listSessionsWithPrompts,
   SESSION_GAP_MS,
+  sessionById,
   setParentIfUnknown,
 } from '../../store/sessions';
 import { latestTurn } from '../../store/turns';
@@ -22,6 +23,7 @@ import { catchUpOnTranscript, checkUnansweredPrompts } from './catch-up';
 import type { NameProgram } from './change-notices';
 import { inheritDisabledTimes } from './disabled';
 import { requestNotes, takeNoteReceipts } from './note-messages';
+import { followRenamedBranches } from './renamed-branches';
 import { storeDelivery, storeWaitingDeliveries } from './store-delivery';
 import { type Delivery, queueDelivery } from './waiting';
 
@@ -42,6 +44,7 @@ export function buildDelivery(place: Place, payload: SessionPayload, endsSession
     notes: payload.notes.map((note) => ({ ...note, text: redactAndCut(note.text) })),
     secretMarks: makeMarks(separated),
     endsSession,
+    hasTranscript: payload.transcript !== undefined,
     isHeadless: payload.isHeadless,
     isManualCompaction: payload.isManualCompaction,
   };
@@ -61,6 +64,9 @@ export function captureDelivery(
   if (!storeWaitingDeliveries(project, deadline) && delivery.speech && queueDelivery(project, delivery)) return {};
   const checkout = findRepository(payload.cwd ?? project.checkout)?.checkout ?? project.checkout;
   const { sessionId, promptId, source, event, inSubagent } = payload;
+  const branchBefore = sessionById(project.db, sessionId)?.branch;
+  if (event === 'SessionStart' || branchBefore !== delivery.branch)
+    followRenamedBranches(project, source === 'startup');
   if (source === 'fork') inheritDisabledTimes(sessionId);
   if (event === 'SessionStart' || delivery.speech?.kind === 'prompt') checkUnansweredPrompts(project, sessionId);
   // By the end of a compaction or a session, every prompt that was sent has its row.

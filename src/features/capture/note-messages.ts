@@ -65,5 +65,5 @@ export function formatRefusal(note: Omit<LoggedNote, 'key' | 'sessionId' | 'turn
   if (kind === 'done') return `Forge refused the note "${shorten(toOneLine(text), 100)}", because ${refusal}.${forget}`;
   // Within single quotes a shell reads nothing of the note as its own syntax.
   const argument = `${text.startsWith('-') ? '-- ' : ''}'${toOneLine(text).replaceAll("'", "'\\''")}'`;
-  return `Forge refused a note, because ${refusal}. To keep it anyway: forge remember --kind ${kind} ${argument}`;
+  return `Forge refused a note, because ${refusal}. To keep it anyway: forge remember --kind ${kind === 'learned' ? 'lesson' : kind} ${argument}`;
 }

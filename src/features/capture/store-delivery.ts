@@ -25,7 +25,8 @@ export function storeDelivery(db: Database, given: Delivery): StoredTurn | undef
   if (delivery.endsSession) closeSession(db, sessionId);
   if (delivery.isManualCompaction) countAsSecondPrompt(db, sessionId, branch);
   const author = speech?.kind === 'summary' ? 'summariser' : 'agent';
-  if (delivery.notes) harvestNotes(db, { notes: delivery.notes, author, sessionId, promptId, at, branch });
+  const { notes = [], hasTranscript: willComeAgain } = delivery;
+  harvestNotes(db, { notes, author, sessionId, promptId, at, branch, willComeAgain });
   if (!speech || isRedelivery(db, delivery, speech)) return undefined;
   // The agent's word on a /forge command says nothing about the work.
   if (speech.kind === 'reply' && isOnlyCommand(db, sessionId, promptId)) return undefined;

@@ -1,3 +1,4 @@
+import { recordCommand } from '../../facts/findings/commands';
 import { type Harvested, harvestEarlierReplies, harvestNotes } from '../../facts/notes/harvest';
 import { concealSecrets, makeStorable, markSecrets } from '../../facts/privacy/storable';
 import { isWithdrawn } from '../../facts/tables/authorship';
@@ -49,6 +50,7 @@ export function storeEntry(
     return 'no-turn';
   }
   if (entry.type === 'command') {
+    recordCommand(db, { ...entry, sessionId });
     return 'no-turn';
   }
   if (isSighted(db, rowId)) {

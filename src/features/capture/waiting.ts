@@ -17,6 +17,8 @@ export interface Delivery {
   branch: string | null;
   speech?: HookPayload['speech'];
   notes?: HookPayload['notes'];
+  /** The notes will also be read from a transcript. */
+  hasTranscript?: boolean;
   endsSession?: boolean;
   /** Salted hashes of the secrets that were redacted from `speech`. */
   secretMarks?: SecretMark[];

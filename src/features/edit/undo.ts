@@ -1,6 +1,6 @@
 // Undo for the web page. It names its change, because the latest one may by now be a running session's.
 
-import { describeEventType, type MemoryEvent } from '../../facts/events';
+import { describeEventType, type MemoryEvent, OBSERVATIONS } from '../../facts/events';
 import { eventsOfChange, historyOf } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
 import { Refusal } from '../../lib/errors';
@@ -33,7 +33,9 @@ export function undoChange(project: Project, change: string): void {
     if (events.length === 0) throw new Refusal('that change no longer counts', 'It was undone or purged elsewhere.');
     for (const { subject } of events) {
       // A later repeat does not block the undo, unless it amended the fact.
-      const latest = historyOf(project.db, subject).findLast((event) => event.type !== 'repeated' || event.amendment);
+      const latest = historyOf(project.db, subject).findLast((event) =>
+        event.type === 'repeated' ? event.amendment : !OBSERVATIONS.includes(event.type),
+      );
       if (latest && latest.change !== change)
         throw new Refusal(
           `${subject} has been ${describeEventType(latest)} elsewhere since, so nothing was undone`,

@@ -107,7 +107,7 @@ export function buildBrief(project: Project, occasion: Occasion, reader: Reader 
   const ownIds = [sessionId, input.sessionId, session?.parentId];
   const candidateCount = input.facts.length;
   input.facts = input.facts.flatMap((fact) => {
-    if (belongsElsewhere(fact.branch) && !ownIds.includes(fact.source.sessionId)) return [];
+    if (belongsElsewhere(fact.branch) && fact.source.sessionId !== sessionId) return [];
     if (!sessionId || !isParallelWork(db, fact, ownIds)) return fact;
     return fact.state === 'in_progress' ? [] : { ...fact, text: `${fact.text} (from a parallel session)` };
   });

@@ -1,9 +1,9 @@
-import { COMMITMENTS, type Fact, isAgentsOwn, type Kind, PRIORITIES } from '../../../facts/facts';
+import { COMMITMENTS, type Fact, isAgentsOwn, isFinding, type Kind, PRIORITIES } from '../../../facts/facts';
 import { formatFactLine } from '../../../facts/format';
 import { rankFacts, sortByWorthPerLength } from '../../../facts/rank';
 import { formatHeading, type Section } from './parts';
 
-const HEADINGS: Record<Kind | 'team' | 'agent', string> = {
+const HEADINGS: Record<Kind | 'team' | 'finding' | 'agent', string> = {
   goal: 'Goals',
   constraint: 'Rules the user set',
   rejection: 'Ruled out',
@@ -12,6 +12,7 @@ const HEADINGS: Record<Kind | 'team' | 'agent', string> = {
   team: 'Shared by the team, in project-memory/facts/',
   task: 'Pending tasks',
   exploration: 'Open questions',
+  finding: "What the agent learned by running commands (its own findings, not the user's rules)",
   agent: "Saved by the agent (not the user's words, and not rules)",
 };
 // However many older facts there are, the session's own keep this share of the room.
@@ -64,6 +65,7 @@ export function buildFactSections(facts: Fact[], branch: string | null): Section
 }
 
 function headingOf(fact: Fact): string {
+  if (isFinding(fact)) return HEADINGS.finding;
   return HEADINGS[isAgentsOwn(fact) ? 'agent' : fact.source.author ? 'team' : fact.kind];
 }
 

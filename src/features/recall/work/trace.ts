@@ -1,9 +1,8 @@
 // Follows a branch's exchanges to the piece of work that a new session should take up.
-import { isShortAnswer } from '../../../facts/turns/quoting';
 import { takeEnd, takeStart } from '../../../lib/text/display';
 import { extractTerms, findCommonTerms } from '../../../lib/text/terms';
 import type { Exchange } from './exchanges';
-import { findOpenQuestion, isAcknowledgement, readIntent, saysWorkIsLeft } from './wording';
+import { answersQuestion, findOpenQuestion, isAcknowledgement, readIntent, saysWorkIsLeft } from './wording';
 
 export interface Work {
   /** The last prompt that asked for something in words of its own. */
@@ -53,18 +52,15 @@ function advance(work: Work | undefined, exchange: Exchange, before: Exchange | 
   // Until there has been real work, the latest question stands in for it.
   if (isOnlyTalk(work)) return intent === 'go-on' ? carryOn(work, exchange) : begin(exchange);
 
-  const wasAsked = before !== undefined && findOpenQuestion(before.reply ?? '') !== undefined;
-  const isAnswer = wasAsked && intent !== 'question' && (intent === 'go-on' || isShortAnswer(exchange.prompt));
-  if (isAnswer && !work.exchanges.includes(before)) return hasEdits ? addLater(work, exchange) : work;
-  if (isAnswer || intent === 'go-on' || intent === 'courtesy') return carryOn(work, exchange);
+  const askedInAside = before && !work.exchanges.includes(before) ? findOpenQuestion(before.reply ?? '') : undefined;
+  if (answersQuestion(exchange.prompt, askedInAside)) return hasEdits ? addLater(work, exchange) : work;
+  if (intent === 'go-on' || intent === 'courtesy' || answersQuestion(exchange.prompt, work.question))
+    return carryOn(work, exchange);
   const isRelated = bearsOnWork(exchange, work);
   if (intent === 'question' && !hasEdits) return isRelated && saysUnfinished ? carryOn(work, exchange) : work;
   if (!reportsOnWork(exchange) && work.report && (work.isUnfinished || exchange.reply !== undefined))
     return isRelated ? carryOn(work, exchange) : addLater(work, exchange);
-  if (isRelated)
-    return isShortAnswer(exchange.prompt) && work.question
-      ? carryOn(work, exchange)
-      : { ...begin(exchange, work.exchanges), interrupted: work.interrupted };
+  if (isRelated) return { ...begin(exchange, work.exchanges), interrupted: work.interrupted };
   if (work.interrupted && bearsOnWork(exchange, work.interrupted))
     return { ...begin(exchange, work.interrupted.exchanges), interrupted: work.isUnfinished ? work : undefined };
   if (!saysUnfinished && outlasts(work, exchange)) return addLater(work, exchange);
@@ -83,7 +79,7 @@ function begin(request: Exchange, earlier: Exchange[] = []): Work {
 function carryOn(work: Work, exchange: Exchange): Work {
   const exchanges = [...work.exchanges, exchange];
   if (reportsOnWork(exchange)) return { ...work, exchanges, followUp: exchange, later: [], ...readReport(exchange) };
-  const isAnswer = readIntent(exchange.prompt) === 'request' && isShortAnswer(exchange.prompt);
+  const isAnswer = answersQuestion(exchange.prompt, work.question);
   return { ...addLater(work, exchange), exchanges, question: isAnswer ? undefined : work.question };
 }
 
@@ -122,7 +118,8 @@ function bearsOnWork(exchange: Exchange, { request, report, exchanges }: Work): 
     extractTerms(`${takeStart(prompt, COMPARED_CHARACTERS)} ${takeEnd(reply, COMPARED_CHARACTERS)}`);
   const everyday = extractTerms(EVERYDAY_WORDS);
   const known = listTerms(request.prompt, report?.reply).filter((term) => !everyday.includes(term));
-  const inPrompt = findCommonTerms(listTerms(exchange.prompt), known).length;
-  if (inPrompt >= (isShortAnswer(exchange.prompt) ? 1 : 2)) return true;
+  const asked = listTerms(exchange.prompt).filter((term) => !everyday.includes(term));
+  const inPrompt = findCommonTerms(asked, known).length;
+  if (inPrompt >= 2 || inPrompt > asked.length / 2) return true;
   return findCommonTerms(listTerms(exchange.prompt, exchange.reply), known).length >= 3 - inPrompt;
 }

@@ -1,5 +1,6 @@
 // What the wording of a prompt or a reply says about the progress of the work.
 // A brief reads dozens of turns, so patterns are used here and no sentence is parsed.
+import { extractTerms, measureCoverage } from '../../../lib/text/terms';
 
 const SENTENCE_BREAK = /\n+|(?<=[.!?])\s+|(?<=[。！？])/;
 const MAX_SHORT_PROMPT = 80;
@@ -19,14 +20,17 @@ const ASKING =
 const POLITE_ORDER = /\b(?:can|could|would|will|shall) (?:you|we)\b|\bplease\b|\b(?:how|what) about\b/i;
 
 const UNFINISHED =
-  /\b(?:half|part(?:ly|ially)|mostly|nearly|almost)[- ](?:way|done|finished|implemented|wired|complete)|\bhalfway\b|\bin progress\b|\bunfinished\b|\bincomplete\b|\bnext(?: steps?\b| up\b|[:,]| is\b| comes\b| i(?:'ll| will)\b)|\bremain(?:s|ing)\b|\bstill (?:to|needs?|ha(?:s|ve) to|missing|open|fail\w*|broken|pending|red)\b|\b(?:left|yet) to\b|\bwhat'?s left\b|\b(?:is|are) (?:left|next|missing)\b|\bnot yet\b|(?:\bnot|n't) (?:\w+ ){1,5}yet\b|(?:\bnot|n't) (?:been )?(?:wired|done|finished|implemented|started|written|tested|hooked|connected)\b|\bto-?do:|\bblocked (?:on|by)\b|\bwaiting (?:on|for) you|\bstopped (?:at|after|before)\b|^\s*[-*] \[ \]/im;
+  /\b(?:half|part(?:ly|ially)|mostly|nearly|almost)[- ](?:way|done|finished|implemented|wired|complete)|\bhalfway\b|\bin progress\b|\bunfinished\b|\bincomplete\b|\bnext(?: steps?\b| up\b|[:,]| is\b| comes\b| i(?:'ll| will)\b)|\bremaining\b|\bremains?(?:[.:,;]|$| (?:to|open|is)\b)|\bstill (?:to|needs?|ha(?:s|ve) to|missing|open|fail\w*|broken|pending|red)\b|\b(?:left|yet) to\b|\bwhat'?s left\b|\b(?:is|are) (?:left|next|missing)\b|\bnot yet\b|(?:\bnot|n't) (?:\w+ ){1,5}yet\b|(?:\bnot|n't) (?:been )?(?:wired|done|finished|implemented|started|written|tested|hooked|connected)\b|\bto-?do:|\bblocked (?:on|by)\b|\bwaiting (?:on|for) you|\bstopped (?:at|after|before)\b|^\s*[-*] \[ \]/im;
 const NOTHING_LEFT = /\b(?:nothing|no (?:\w+ ){0,2}\w+) (?:else )?(?:is |are )?(?:left|remain\w+)(?: to \w+)?/gi;
 const DONE =
   /\b(?:done|finished|complete[d]?|fixed|added|implemented|wired|updated|created|removed|renamed|wrote|written|merged|committed|pushed|pass(?:es|ing)?|works)\b/i;
 const CLOSING_COURTESY =
   /\b(?:anything|something) else\b|\bwhat(?:'s| is)? next\b|\bhelp (?:you )?with\b|\bmake sense\b/i;
 
-export type PromptIntent = 'courtesy' | 'go-on' | 'question' | 'request';
+const ANSWER_OPENING =
+  /^\W*(?:(?:go with|use|take|option|the) )*(?:y(?:es|eah|ep|up)?|no(?:pe)?|nah|sure|both|neither|either|your call|up to you|first|second|third|former|latter|#?\d+|[a-f](?! \w))\b/i;
+
+type PromptIntent = 'courtesy' | 'go-on' | 'question' | 'request';
 
 export function readIntent(prompt: string): PromptIntent {
   if (prompt.length <= MAX_SHORT_PROMPT) {
@@ -40,6 +44,12 @@ export function readIntent(prompt: string): PromptIntent {
   }
   const isQuestion = (ASKING.test(prompt) || /[?？]$/.test(prompt)) && !POLITE_ORDER.test(prompt);
   return isQuestion ? 'question' : 'request';
+}
+
+/** Whether a prompt is a short answer: a yes, a no, a pick, or a few words from the question. */
+export function answersQuestion(prompt: string, question: string | undefined): boolean {
+  if (!question || prompt.length > MAX_SHORT_PROMPT || readIntent(prompt) === 'question') return false;
+  return ANSWER_OPENING.test(prompt) || measureCoverage(extractTerms(prompt), extractTerms(question)) >= 0.5;
 }
 
 export function saysWorkIsLeft(reply: string): boolean {
@@ -62,6 +72,6 @@ export function findOpenQuestion(reply: string): string | undefined {
   return sentences.slice(first, last + 1).join(' ');
 }
 
-export function splitSentences(text: string): string[] {
+function splitSentences(text: string): string[] {
   return text.split(SENTENCE_BREAK).flatMap((sentence) => sentence.trim() || []);
 }
