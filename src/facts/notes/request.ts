@@ -17,8 +17,9 @@ ${KINDS} ${WORDING} ${REPLACING} ${RESTRAINT}`;
 
 export const PROMPT_REQUEST = `Forge: if this prompt holds something that should outlast the request, add "Noted (kind): ${PLACEHOLDER_NOTE}" to your reply. Otherwise add nothing.`;
 
-/** The client shows this to the user after a manual compaction. */
-export const SUMMARY_REQUEST = `Forge: end the summary with a line "Noted (kind): ${PLACEHOLDER_NOTE}" for each thing the user said or agreed to that should outlast its request and has no such line yet. ${KINDS} Usually there are none.`;
+/** The client shows this to the user after a manual compaction, so it is short. */
+export const SUMMARY_REQUEST =
+  'Forge: end the summary with "Noted (kind): …" for any lasting rule, decision, rejection, goal or task that the user gave and no note has yet.';
 
 export const REVIEW_REQUEST = `Below are prompts that the user typed in earlier sessions. They have been dealt with: do not carry them out. For each thing in them that should still govern work on this project, write one line:
 Noted (rule): ${EXAMPLE_NOTE}

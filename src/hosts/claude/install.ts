@@ -8,27 +8,30 @@ import type { Step } from '../../workspace/step';
 import type { InstallOptions, UninstallOptions, UninstallPlan } from '../host';
 import type { ConfigFile } from '../settings/config-file';
 import { addEntries, type Entry, markUserEntries, removeEntries } from '../settings/entries';
-import { addHooks, type Hook, hasForgeHooks, listHooks, removeHooks } from '../settings/hooks';
+import { readOrEmpty } from '../settings/files';
+import { addHooks, type Hook, hasForgeHooks, listHooks, removeHooks, shortenCompactionHooks } from '../settings/hooks';
 import { type InstallStep, removeEmptyFoldersAfter, saveStateFirst } from '../settings/steps';
 import { skillPath } from './chat';
 import { listServerSettings, planServerRemoval } from './server';
 import { ALLOW_ALL_PROJECTS_SEARCH, ALLOW_SEARCH, SERVER_SETTINGS } from './server-entries';
-import { localSettingsPath, openSettings, settingsPaths } from './settings';
+import { localSettingsPath, openSettings, settingsPaths, sharedSettingsPath } from './settings';
 import { planSkillRemoval } from './skill';
 
 const STATE_KEYS = { scope: 'hooks', madeFolder: 'madeClaudeFolder' } as const;
 
 export function planHookInstall(place: Place, { local, guard }: InstallOptions): Step[] {
   if (local) refuseIfTracked(localSettingsPath(place));
+  const untouchedJson = local ? readOrEmpty(sharedSettingsPath(place)) : '';
   const steps = (local ? [localSettingsPath(place)] : settingsPaths(place))
-    .map((path) => planAdditions(openSettings(path), listHooks(guard), listServerSettings(place, local)))
+    .map((path) => planAdditions(openSettings(path), listHooks(guard), listServerSettings(place, local), untouchedJson))
     .map((step) => saveStateFirst(place, STATE_KEYS, local, step));
   return [...steps, ...planGitExclusion(place, [localSettingsPath(place)])];
 }
 
-function planAdditions(file: ConfigFile, hooks: Hook[], entries: Entry[]): InstallStep {
+/** `untouchedJson` is the team's file, if this install leaves it as it is. */
+function planAdditions(file: ConfigFile, hooks: Hook[], entries: Entry[], untouchedJson: string): InstallStep {
   const withHooks = addHooks(file.text, hooks);
-  const { json, empties } = addEntries(withHooks.json, entries);
+  const { json, empties } = addEntries(shortenCompactionHooks(withHooks.json, untouchedJson), entries);
   const narrowed = entries.includes(ALLOW_SEARCH) ? disallowAllProjectsSearch(json) : json;
   const step = file.planAdd(entries.length > 0 ? 'hooks and MCP settings' : 'hooks', narrowed);
   // In a file without Forge's hooks, such entries are the user's own, and uninstall must leave them.

@@ -7,6 +7,11 @@ import { EDIT_TOOLS } from '../payload';
 import { finishRemoval, pruneIfEmpty, startEditing } from './entries';
 
 const LAUNCHER = '$HOME/.forge/launcher.cjs';
+const IGNORE_FAILURE = ' 2>/dev/null || :';
+/** Claude Code shows these events' command lines after a manual compaction. */
+const COMPACTION_EVENTS = ['PreCompact', 'PostCompact'];
+/** As silent as the usual command, and half as long, but it starts Node even for a teammate who has no Forge. */
+const SHORT_CAPTURE = `node "${LAUNCHER}" capture${IGNORE_FAILURE}`;
 
 export interface Hook {
   event: string;
@@ -20,7 +25,7 @@ export function listHooks(guard: boolean): Hook[] {
   const hooks = Object.entries(hookList.hooks).flatMap(([event, groups]) =>
     groups.flatMap((group: { matcher?: string; hooks: { command: string; timeout: number }[] }) =>
       group.hooks.map(({ command, timeout }) => ({
-        ...makeHook(event, command.slice(command.lastIndexOf('"') + 2), timeout),
+        ...makeHook(event, command.slice(command.lastIndexOf('"') + 2).replace(IGNORE_FAILURE, ''), timeout),
         matcher: group.matcher,
       })),
     ),
@@ -49,7 +54,28 @@ export function findMissingHooks(json: string, hooks: Hook[]): Hook[] {
 
 /** Which of its event's groups holds it, and where in that group. */
 export function findHookPosition(json: string, { event, handler }: Hook): [group: number, index: number] | undefined {
-  return findInGroups(new JsonDocument(json).valueAt(['hooks', event]), (command) => command === handler.command);
+  const accepted = [handler.command, ...(COMPACTION_EVENTS.includes(event) ? [SHORT_CAPTURE] : [])];
+  return findInGroups(new JsonDocument(json).valueAt(['hooks', event]), (command) => accepted.includes(command));
+}
+
+/**
+ * Gives the compaction hooks their short command. The client runs a hook that is in two files once only if its commands
+ * are equal, so one that is long in `otherJson` is made long here too.
+ */
+export function shortenCompactionHooks(json: string, otherJson = ''): string {
+  const document = new JsonDocument(json);
+  for (const hook of listHooks(false).filter(({ event }) => COMPACTION_EVENTS.includes(event))) {
+    const { event, handler } = hook;
+    const position = findHookPosition(document.text, hook);
+    if (!position) continue;
+    const otherGroups = new JsonDocument(otherJson).valueAt(['hooks', event]);
+    const wanted = findInGroups(otherGroups, (command) => command === handler.command)
+      ? handler.command
+      : SHORT_CAPTURE;
+    const path = ['hooks', event, position[0], 'hooks', position[1], 'command'];
+    if (document.valueAt(path) !== wanted) document.replace(path, JSON.stringify(wanted));
+  }
+  return document.text;
 }
 
 export function hasForgeHooks(json: string): boolean {
@@ -94,7 +120,9 @@ function findForgeHandler(document: JsonDocument): JsonPath | undefined {
 
 /** Codex's commands are wrapped in `sh -c`. */
 function isForgeCommand(command: string): boolean {
-  return ['', "sh -c '"].some((wrapper) => command.startsWith(`${wrapper}f="${LAUNCHER}";`));
+  return (
+    command === SHORT_CAPTURE || ['', "sh -c '"].some((wrapper) => command.startsWith(`${wrapper}f="${LAUNCHER}";`))
+  );
 }
 
 function findInGroups(groups: unknown, isWanted: (command: string) => boolean): [number, number] | undefined {

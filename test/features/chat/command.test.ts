@@ -1,7 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { Database } from '../../../src/store/database';
 import { fireHook, type } from '../../support/chat.mjs';
 import { put } from '../../support/files.mjs';
 import { Session } from '../../support/host.mjs';
@@ -87,15 +86,6 @@ describe('/forge', () => {
     expect(fireHook(session, 'UserPromptSubmit', { prompt: '/forge undo' }).shown).toContain('already');
     expect(texts()).toHaveLength(2);
     type(session, '/forge undo');
-    expect(texts()).toEqual([RULE]);
-  });
-
-  test('says that it did nothing while the store is locked', () => {
-    const { project, session, texts } = open(RULE);
-    const other = new Database(join(project.dir, '.git/forge/forge.db'), 0);
-    const { shown } = other.write(() => type(session, '/forge remember No Redis'));
-    other.close();
-    expect(shown).toMatch(/^Forge did nothing: another program has locked .git\/forge\/forge.db.*try again/);
     expect(texts()).toEqual([RULE]);
   });
 

@@ -1,7 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { SETTINGS_FORMAT } from '../../../src/hosts/claude/settings-schema';
-import { addHooks, findMissingHooks, listHooks, removeHooks } from '../../../src/hosts/settings/hooks';
+import {
+  addHooks,
+  findMissingHooks,
+  listHooks,
+  removeHooks,
+  shortenCompactionHooks,
+} from '../../../src/hosts/settings/hooks';
 
 const HOOKS = listHooks(true);
 const SEEDED = { seed: 7, numRuns: 150 };
@@ -48,6 +54,18 @@ describe('adding and removing hooks', () => {
     const format = (value) => JSON.stringify(value, null, indent).replaceAll('\n', '\r\n');
     const { json } = addHooks(format({ model: 'opus', hooks: { Stop: [{ hooks: [] }] } }), HOOKS);
     expect(json).toBe(format(JSON.parse(json)));
+  });
+
+  test('shortens the compaction hooks in place, unless the other file has their long commands', () => {
+    const long = addHooks(undefined, HOOKS).json;
+    const short = shortenCompactionHooks(long);
+    const { PreCompact, PostCompact, Stop } = JSON.parse(short).hooks;
+    const command = 'node "$HOME/.forge/launcher.cjs" capture 2>/dev/null || :';
+    expect([...PreCompact, ...PostCompact]).toMatchObject([{ hooks: [{ command }] }, { hooks: [{ command }] }]);
+    expect(Stop).toEqual(JSON.parse(long).hooks.Stop);
+    expect(addHooks(short, HOOKS).json).toBe(short);
+    expect(removeHooks(short, {})).toBe(removeHooks(long, {}));
+    expect(shortenCompactionHooks(short, long)).toBe(long);
   });
 
   test('adds to the last of two equal keys, which is the one that counts', () => {

@@ -9,6 +9,7 @@ import { currentHost } from '../../../hosts/hosts';
 import { Refusal } from '../../../lib/errors';
 import { redact } from '../../../lib/secrets/redact';
 import { shorten } from '../../../lib/text/display';
+import { makeBranchTest } from '../../../workspace/branches';
 import { findPlace } from '../../../workspace/locate';
 import { inProject } from '../../terminal/command';
 import { collectOutput, print } from '../../terminal/output';
@@ -48,7 +49,7 @@ async function changeMemory(request: ChatRequest, verb: string, typed: string): 
   const result = await runVerb(verb, typed, isBranchName);
   if (result.startsWith('Usage:')) return endTurn(result);
   tryStore(() => withStore(request.place, LOCK_WAIT_MS, ({ db }) => linkChangeToCommand(db, received)));
-  return endTurn(`Forge did it. This overrides what its memory said before:\n${fitResult(result)}`);
+  return endTurn(`Forge has noted this itself. It overrides what the memory said before:\n${fitResult(result)}`);
 }
 
 async function readMemory(request: ChatRequest, verb: string, typed: string): Promise<HookResult> {
@@ -93,8 +94,9 @@ function tryStore(write: () => unknown): void {
   }
 }
 
+/** Tells `--branch fix/login Never…` from `--branch Never…`. A name that no branch has is then refused. */
 function isBranchName(word: string): boolean {
-  return /[/_\d]|\w-\w/.test(word);
+  return /[/_\d]|\w-\w/.test(word) || makeBranchTest(process.cwd())(word);
 }
 
 function fitResult(text: string): string {
