@@ -42,7 +42,7 @@ describe.each([
   });
 
   test('a manual /compact shows short command lines, and the request once', async () => {
-    const { sent } = await talk(setUp(), ['Say hello.', '/compact', 'Go on.'], { args });
+    const { sent } = await talk(setUp(), ['Say hello.', 'Once more.', '/compact', 'Go on.'], { args });
     const lines = sent.at(-1).match(/P(?:re|ost)Compact \[.*/g);
     expect(lines).toHaveLength(flags.length === 0 && args.length > 0 ? 4 : 2);
     expect(lines.filter((line) => line.includes('Noted ('))).toHaveLength(1);
