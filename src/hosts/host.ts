@@ -5,6 +5,7 @@ import type { State } from '../workspace/state';
 import type { Step } from '../workspace/step';
 import type { ChatSupport } from './chat-command';
 import type { HookResult } from './hook-output';
+import type { InstructionFile } from './instruction-files';
 import type { HookPayload } from './payload';
 import type { TranscriptFormat } from './transcript';
 
@@ -31,6 +32,8 @@ export interface Host<Name extends string = string> {
   isHandledByDuplicate?(run: HookRun): boolean;
   /** For a client in which the user can type `/forge`. */
   chat?: ChatSupport;
+  /** The files, such as CLAUDE.md, that the client gives this event's agent. With no event: at the checkout's root. */
+  readInstructions?(place: Place, payload?: HookPayload): InstructionFile[];
   transcripts?: TranscriptFormat;
   /** Recognises an MCP call from this client, by the name that the client gives itself or by the call's `_meta`. */
   identifyCaller(clientName: string, meta: JsonObject | undefined): CallerHooks | undefined;

@@ -16,6 +16,8 @@ export interface HookPayload {
   transcript: TranscriptFile | undefined;
   cwd: string | undefined;
   inSubagent: boolean;
+  /** The kind of that subagent, such as Explore. */
+  agentType: string | undefined;
   /** Why a session starts: startup, resume, clear, compact or fork. */
   source: string | undefined;
   /** The prompt, final reply or summary that the event carries, unless a program wrote the prompt. */
@@ -47,6 +49,7 @@ export function asPayload(fields: JsonObject, format?: TranscriptFormat): HookPa
     transcript: path && format ? { path, format } : undefined,
     cwd: asText(fields.cwd),
     inSubagent,
+    agentType: asText(fields.agent_type),
     source: asText(fields.source),
     speech: inSubagent ? undefined : readSpeech(fields),
     notes: inSubagent ? [] : parseNotes(summary ?? asText(fields.last_assistant_message) ?? ''),

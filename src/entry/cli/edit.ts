@@ -1,10 +1,13 @@
 import type { Command } from 'commander';
 import type { Amendment } from '../../facts/events';
 import { approveFact, editFact, lockDecision, rememberFact, undoLatestChange } from '../../features/edit/by-user';
+import type { Change } from '../../features/edit/change';
 import { toOneLine } from '../../lib/text/controls';
+import type { Project } from '../../workspace/open';
 import { addCommand, type ForgeCommand, inProject } from '../terminal/command';
 import { addFactOptions, createKindOption } from '../terminal/options';
 import { type CommonOptions, colours, printResult, reportChange } from '../terminal/output';
+import { reportConflicts } from './conflicts';
 import { addForgetAndRestoreCommands } from './forget-restore';
 
 type FieldOptions = CommonOptions & Amendment;
@@ -20,7 +23,7 @@ export function addEditCommands(program: ForgeCommand): void {
       createKindOption('its kind (default: told from the wording)'),
     ),
   ).actionInProject((project, words: string[], options: FieldOptions) =>
-    reportChange(options, rememberFact(project, words.join(' '), pickFactFields(options))),
+    reportWording(project, options, rememberFact(project, words.join(' '), pickFactFields(options))),
   );
 
   addCommand(program, 'approve <id-or-hint...>', 'mark a leaning decision as decided').actionInProject(
@@ -43,7 +46,7 @@ export function addEditCommands(program: ForgeCommand): void {
     const fields = { ...pickFactFields(options), text: words.length > 0 ? words.join(' ') : options.text };
     if (Object.values(fields).every((value) => value === undefined))
       command.error('error: give the new text, or a field to change');
-    return inProject((project) => reportChange(options, editFact(project, id, fields)));
+    return inProject((project) => reportWording(project, options, editFact(project, id, fields)));
   });
 
   addForgetAndRestoreCommands(program);
@@ -59,4 +62,9 @@ export function addEditCommands(program: ForgeCommand): void {
       );
     },
   );
+}
+
+function reportWording(project: Project, options: CommonOptions, change: Change): void {
+  reportChange(options, change);
+  reportConflicts(project, options, change);
 }

@@ -4,6 +4,7 @@ import { readChosenProvider } from '../../features/model/consent';
 import type { Project } from '../../workspace/open';
 import { addCommand, type ForgeCommand } from '../terminal/command';
 import { type CommonOptions, formatChange, printResult, warn } from '../terminal/output';
+import { reportConflicts } from './conflicts';
 
 export function addTurnCommand(program: ForgeCommand): void {
   addCommand(program, 'turn <text...>', 'take in text as if you had typed it to the agent').actionInProject(
@@ -13,6 +14,7 @@ export function addTurnCommand(program: ForgeCommand): void {
       const changes = change.facts.map(({ event, fact }) => ({ event, ...fact }));
       const value = { facts: changes, tensions: change.tensions, toApprove: change.toApprove };
       printResult(options, value, () => formatChange(change, 'Kept as a turn; it gave no fact.'));
+      reportConflicts(project, options, change);
     },
   );
 }

@@ -26,6 +26,7 @@ import { planRuntimeInstall, storeFormatOf } from '../../workspace/runtime';
 import { readState, updateState } from '../../workspace/state';
 import { storeWaitingDeliveries } from '../capture/store-delivery';
 import { listWaitingFiles } from '../capture/waiting';
+import { describeConflicts } from '../instructions/notices';
 import { describeModelStatus } from '../model/status';
 import { describeNoteTaking } from '../review/status';
 import { readFactFiles } from '../sharing/facts-folder';
@@ -60,6 +61,7 @@ function listChecks(hosts: Host<HostName>[]): Record<string, DoctorCheck> {
     'waiting turns': checkWaitingTurns,
     secrets: (place) => describeIfReadable(place, checkSecrets),
     'shared facts': checkSharedFacts,
+    instructions: (place) => describeIfReadable(place, (project) => checkInstructions(project, hosts)),
     notes: (place) => describeIfReadable(place, describeNoteTaking),
     model: (place) => describeIfReadable(place, describeModelStatus),
     'last capture': (place) => describeIfReadable(place, ({ db }) => recentTurns(db, 1)[0]?.at ?? noCaptureYet),
@@ -189,6 +191,11 @@ function checkSharedFacts(place: Place): string {
   const problems = files.flatMap(([path, file]) => ('problem' in file ? `${path}: ${file.problem}` : []));
   if (problems.length > 0) throw new Refusal(problems.join('; '), 'Mend or delete each. Until then it is skipped.');
   return files.length > 0 ? formatCount(files.length, 'file') : 'none';
+}
+
+/** Only reported: the user may want a fact to win over a file that they cannot change. */
+function checkInstructions(project: Project, hosts: Host[]): string {
+  return describeConflicts(project, hosts).join('; ') || 'no fact goes against CLAUDE.md or the like';
 }
 
 function describeIfReadable(place: Place, describe: (project: Project) => string): string {

@@ -3,6 +3,8 @@ import { briefCandidates, countActiveFacts, factsChangedSince, strongestFacts } 
 import { saveRestoration } from '../../facts/tables/restorations';
 import { clearShown, markSeen } from '../../facts/tables/shown';
 import { activeTensions } from '../../facts/tables/tensions';
+import { HOSTS } from '../../hosts/hosts';
+import type { InstructionFile } from '../../hosts/instruction-files';
 import { dateNewTurn } from '../../store/clock';
 import type { Database } from '../../store/database';
 import { hasStopped, listSessionsWithPrompts, SESSION_GAP_MS, sessionById } from '../../store/sessions';
@@ -12,6 +14,7 @@ import { isTrunk, makeBranchTest, TRUNK_NAMES } from '../../workspace/branches';
 import { branchAt } from '../../workspace/locate';
 import { nameOf, type Project } from '../../workspace/open';
 import { readState } from '../../workspace/state';
+import { readInstructionFiles } from '../instructions/files';
 import {
   type Brief,
   type BriefInput,
@@ -22,6 +25,7 @@ import {
   SUBAGENT_KINDS,
 } from './brief/brief';
 import { mergeIdenticalFacts } from './brief/identical-facts';
+import { dropLoadedFacts, measureDroppable } from './brief/loaded-facts';
 import { hasOnlyGoneOn, RECENT_CHANGES, readSessionState } from './own-session';
 import { findEarlierTurns, readSessionRecord } from './quotes';
 import { findParallelActivity, listUnfinishedWork, readBranchWork } from './work/read';
@@ -33,6 +37,8 @@ export interface Reader {
   asksForNotes?: boolean;
   /** Only one hook prints the brief, so it must fit in one part. */
   hasOneHook?: boolean;
+  /** What its client loads by itself. */
+  instructions?: InstructionFile[];
 }
 
 /** The most characters that a brief may have in this project. */
@@ -42,13 +48,17 @@ export function briefLimitOf(project: Project, occasion: Occasion): number {
 
 /** The brief that a hook would print, for a person to read. */
 export function previewBrief(project: Project, occasion: Occasion): Brief {
+  const state = readState(project);
+  const host = HOSTS.find((candidate) => !candidate.isUninstalled(state));
   return buildBrief(project, occasion, {
-    asksForNotes: occasion !== 'subagent' && readState(project)?.notes !== false,
+    asksForNotes: occasion !== 'subagent' && state?.notes !== false,
+    // What a subagent loads depends on its type.
+    instructions: host && occasion !== 'subagent' ? readInstructionFiles([host], project) : [],
   });
 }
 
 export function buildBrief(project: Project, occasion: Occasion, reader: Reader = {}): Brief {
-  const { sessionId, isFork, asksForNotes = false } = reader;
+  const { sessionId, isFork, asksForNotes = false, instructions = [] } = reader;
   const limit = Math.min(briefLimitOf(project, occasion), reader.hasOneHook ? PART_LIMIT : Number.POSITIVE_INFINITY);
   const { db } = project;
   const now = new Date().toISOString();
@@ -62,14 +72,15 @@ export function buildBrief(project: Project, occasion: Occasion, reader: Reader 
     name: nameOf(project),
     now,
     branch,
-    facts: briefCandidates(db, kinds, limit),
+    facts: briefCandidates(db, kinds, limit + measureDroppable(instructions, limit)),
     factCount: kinds.reduce((sum, kind) => sum + countActiveFacts(db, kind), 0),
     tensions: [],
     changed: [],
   };
+  const compose = () => composeBrief(mergeIdenticalFacts(dropLoadedFacts(input, instructions, own?.startedAt)));
   input.tensions = SEVERITIES.flatMap((severity) => activeTensions(db, severity, 5));
   // A fork brings its parent's conversation, so where some other session stopped would only mislead it.
-  if (occasion === 'subagent' || isFork) return composeBrief(mergeIdenticalFacts(input));
+  if (occasion === 'subagent' || isFork) return compose();
 
   const isResumed = own !== undefined && latestPrompts(db, own.id, 1).length > 0;
   const isNewSession = occasion === 'start' && !isResumed;
@@ -112,7 +123,7 @@ export function buildBrief(project: Project, occasion: Occasion, reader: Reader 
     return fact.state === 'in_progress' ? [] : { ...fact, text: `${fact.text} (from a parallel session)` };
   });
   input.factCount -= candidateCount - input.facts.length;
-  return composeBrief(mergeIdenticalFacts(input));
+  return compose();
 }
 
 /** Remembers what the model now has in view, so that reminders add only what it lacks. Call inside a write. */
@@ -121,7 +132,7 @@ export function markBriefShown({ db }: Project, sessionId: string, occasion: Occ
     clearShown(db, sessionId);
     saveRestoration(db, { sessionId, at: dateNewTurn(db, sessionId, new Date().toISOString()), facts: brief.shown });
   }
-  markSeen(db, sessionId, brief.shown);
+  markSeen(db, sessionId, [...brief.shown, ...brief.loaded]);
 }
 
 /** The latest session that has stopped, on this branch if there is one. Open sessions are parallel work. */

@@ -4,6 +4,7 @@ import type { Host } from '../host';
 import { asPayload, type HookPayload } from '../payload';
 import { initChat, pluginChat } from './chat';
 import { isHandledByInitHook, isHandledByPlugin, savePluginRun } from './duplicate-hooks';
+import { readInstructions } from './instructions';
 import { hasAllRecallHooks } from './recall-hooks';
 import { claudeTranscripts } from './transcripts';
 
@@ -20,6 +21,7 @@ export const claude: Host<'claude'> = {
   hasAllRecallHooks,
   isHandledByDuplicate: isHandledByPlugin,
   chat: initChat,
+  readInstructions,
   transcripts: claudeTranscripts,
   identifyCaller: (clientName) => (clientName.startsWith('claude-code') ? 'supported' : undefined),
   whereHooksRun: 'in Claude Code',

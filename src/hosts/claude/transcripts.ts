@@ -56,6 +56,6 @@ function listCandidates(checkouts: string[]): TranscriptCandidate[] {
   });
 }
 
-function toSlug(folder: string): string {
+export function toSlug(folder: string): string {
   return folder.replace(/[^A-Za-z0-9]/g, '-').slice(0, MAX_SLUG_CHARACTERS);
 }

@@ -3,6 +3,7 @@ import { asObject, asText, type JsonObject, parseObject } from '../../lib/text/j
 import { formatHookOutput } from '../hook-output';
 import type { Host } from '../host';
 import { asId, asPayload, type HookPayload } from '../payload';
+import { readInstructions } from './instructions';
 
 // A transcript's first line starts with the session's metadata, and goes on with some 20 KB of instructions.
 const METADATA_BYTES = 8192;
@@ -20,6 +21,7 @@ export const codex: Host<'codex'> = {
   formatOutput: formatHookOutput,
   canInstructSummariser: false,
   hasAllRecallHooks: () => false,
+  readInstructions,
   identifyCaller(_clientName, meta) {
     const sessionId = asId(asObject(meta?.['x-codex-turn-metadata'])?.session_id);
     return sessionId ? { sessionId, host: codex } : undefined;

@@ -42,6 +42,8 @@ export interface BriefInput {
   /** Enough active facts to fill the brief, out of `factCount`. */
   facts: Fact[];
   factCount: number;
+  /** The ids of the facts that the agent has from its instruction files, which neither of those includes. */
+  loaded?: string[];
   tensions: { id: string; severity: Severity; facts: [Fact, Fact] }[];
   /** Facts of any status that changed since the session began, newest first. */
   changed: Fact[];
@@ -66,6 +68,8 @@ export interface Brief {
   text: string;
   /** The ids of the facts in it. */
   shown: string[];
+  /** The ids of the facts that it need not give, because the agent has them from its instruction files. */
+  loaded: string[];
   quoteCount: number;
   leftOut: number;
 }
@@ -78,7 +82,7 @@ const FRAME_CHARACTERS = 75;
 const RECORD_SHARE = 0.4;
 
 export function composeBrief(input: BriefInput): Brief {
-  const { limit, record, branch } = input;
+  const { limit, record, branch, loaded = [] } = input;
   const title = `${BRIEF_TITLE} of "${shorten(toOneLine(input.name), 60)}"`;
   const request = input.asksForNotes ? `\n${FULL_REQUEST}\n` : '';
   const partCount = Math.ceil(limit / PART_LIMIT);
@@ -115,12 +119,13 @@ export function composeBrief(input: BriefInput): Brief {
   const parts = bodies.map((body, index) => {
     const heading = `${title}${bodies.length > 1 ? `, part ${index + 1} of ${bodies.length}` : ''}${index === 0 ? request : ''}`;
     if (body) return `${heading}\n${INTRODUCTION}${body}\n\n${closing} ${SEARCH_HINT}`;
-    return request && `${heading}\nNothing is remembered yet. ${SEARCH_HINT}`;
+    return request && `${heading}\nNothing ${loaded.length > 0 ? 'else ' : ''}is remembered yet. ${SEARCH_HINT}`;
   });
   return {
     parts,
     text: parts.join('\n\n'),
     shown: facts.map(({ id }) => id),
+    loaded,
     quoteCount: turns.length + earlier.lines.length,
     leftOut,
   };

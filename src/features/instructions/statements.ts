@@ -1,0 +1,135 @@
+// The statements in the instruction files that hold as they stand.
+import type { InstructionFile } from '../../hosts/instruction-files';
+import { technologyNamed, technologyNames } from '../../lib/text/technologies';
+import { type Context, findReach, parseContext, type Reach } from './context';
+import { listPassages, type Passage } from './passages';
+import { parseWording, parseWordings, removeReason, splitSentences, type Wording } from './wording';
+
+export interface FileStatement extends Wording {
+  file: InstructionFile;
+  line: number;
+  /** As the file has it. */
+  quote: string;
+  /** As a sentence of its own: "Use pnpm" for "Package manager: pnpm". */
+  sentence: string;
+  reach: Exclude<Reach, 'limited'>;
+}
+
+// These keep a hook quick. What lies beyond them neither replaces a fact nor contradicts one.
+const MAX_PARSED_CHARACTERS = 80_000;
+const MAX_CONTEXTS = 12;
+
+const LABELLED = /^([^:`]{2,40}?)(?::| [—–]) +(\S.*)$/;
+const TAKES_BACK =
+  /^\W*(?:except|exceptions?|unless|but|however|only|otherwise|(?:the )?(?:one|only) exception|(?:this|that|it)(?: rule)? (?:only|applies|is only|does not apply|no longer|was))\b/i;
+// Struck out, a checklist's item, or marked as wrong.
+const NOT_MEANT = /~~|^\[[ x]\]|^(?:❌|🚫|⛔|✗|✘) *(?!never|no |do not|don't)\w|^["“].*["”]\W*$/i;
+
+/** Only passages with a word that one of `texts` could share are parsed, since a file may be very long. */
+export function listStatements(files: InstructionFile[], texts: string[]): FileStatement[] {
+  const keywords = new Set(texts.flatMap(listKeywords));
+  const isRelevant = ({ lines }: Passage) =>
+    lines.some((line) => splitPlainWords(line).some((word) => keywords.has(word)));
+  let charactersLeft = MAX_PARSED_CHARACTERS;
+  return files.flatMap((file) =>
+    listPassages(file.text).flatMap((passage, index, passages) => {
+      if (charactersLeft <= 0 || !isRelevant(passage) || TAKES_BACK.test(passages[index + 1]?.lines[0] ?? ''))
+        return [];
+      charactersLeft -= passage.lines.join(' ').length;
+      return readPassage(passage, file);
+    }),
+  );
+}
+
+function splitPlainWords(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
+/** For each of its sentences the longest word, and the names of all tools that do the same job as one that it names. */
+function listKeywords(text: string): string[] {
+  const wordings = splitSentences(text).flatMap((sentence) => parseWordings(removeReason(sentence)));
+  return wordings.flatMap(({ words }) => {
+    const families = words.flatMap((word) => technologyNamed(word)?.family ?? []);
+    const tools = families.length > 0 ? technologyNames(({ family }) => families.includes(family)) : [];
+    const withoutNumbers = words.filter((word) => !/^\d/.test(word)).join(' ');
+    return [withoutNumbers, ...tools.map(({ name }) => name)].flatMap((phrase) =>
+      splitPlainWords(phrase)
+        .sort((a, b) => b.length - a.length)
+        .slice(0, 1),
+    );
+  });
+}
+
+function readPassage(passage: Passage, file: InstructionFile): FileStatement[] {
+  if (passage.above.length > MAX_CONTEXTS) return [];
+  const sentences = listSentences(passage);
+  if (sentences.some(({ quote }) => TAKES_BACK.test(quote) && !/^only use/i.test(quote))) return [];
+  const contexts = [{ ...parseContext(passage.title), topic: [] }, ...passage.above.map(parseContext)];
+  return sentences.flatMap(({ quote, line }) => {
+    if (contexts.length > MAX_CONTEXTS) return [];
+    if (NOT_MEANT.test(quote) || /[:?]$/.test(quote)) {
+      contexts.push(parseContext(quote));
+      return [];
+    }
+    const statements = listReadings(quote, contexts).flatMap(({ sentence, above }) => {
+      const reach = findReach(sentence, above);
+      if (reach === 'limited') return [];
+      return parseWordings(sentence).map((wording) => ({ ...wording, file, line, quote, sentence, reach }));
+    });
+    // "The docs site is built apart. Use npm." is about the docs site.
+    if (!parseWording(quote).isDirective && !LABELLED.test(quote))
+      contexts.push({ ...parseContext(quote), forbids: undefined });
+    return statements;
+  });
+}
+
+/** A line that starts with a capital starts a sentence too, as in a list that is written without bullets. */
+function listSentences({ lines, line }: Passage): { quote: string; line: number }[] {
+  const text = lines.join('\n');
+  let offset = 0;
+  return splitSentences(text)
+    .flatMap((sentence) =>
+      sentence.split(/(?<=:)\n|(?<!,)\n(?=(?:Always|Never|Use|No|Do|Don't|We|[A-Z][\w ]{1,25}:) )/),
+    )
+    .map((sentence) => {
+      offset = text.indexOf(sentence, offset);
+      return { quote: sentence.replaceAll('\n', ' '), line: line + text.slice(0, offset).split('\n').length - 1 };
+    });
+}
+
+/** The sentence itself, and what it also says: the same without its label or its reason, and each of two orders. */
+function listReadings(quote: string, contexts: Context[]): { sentence: string; above: Context[] }[] {
+  const [, label, value = ''] = LABELLED.exec(quote) ?? [];
+  const forms = [{ text: quote, above: contexts }];
+  if (label) forms.push({ text: value, above: [...contexts, parseContext(label)] });
+  return forms.flatMap(({ text, above }) => {
+    const sentence = applyBan(text, above);
+    if (!sentence) return [];
+    const [head = '', ...rest] = removeReason(sentence).split(/; | [—–] | - |: /);
+    const isOrder = (clause: string) => parseWording(clause).isDirective;
+    const mayBeCut =
+      isOrder(head) && rest.every((clause) => !parseContext(clause).isLimiting && isOrderOrReason(clause));
+    const clauses = mayBeCut ? [head, ...rest.filter(isOrder)] : [removeReason(sentence)];
+    const choice = label && text === value ? readChoice(label, sentence) : [];
+    return [...new Set([sentence, ...clauses, ...choice])].map((reading) => ({ sentence: reading, above }));
+  });
+}
+
+function isOrderOrReason(clause: string): boolean {
+  return parseWording(clause).isDirective || /^(?:it|it's|they|they're|nobody|there|we|ops|the)\b/i.test(clause);
+}
+
+/** Under "Never:", "Use npm" is a ban. Under "Dos and don'ts" it is unclear, and this returns nothing. */
+function applyBan(sentence: string, contexts: Context[]): string | undefined {
+  const forbids = contexts.findLast((context) => context.forbids)?.forbids;
+  if (!forbids || parseWording(sentence).isNegative) return sentence;
+  return forbids === 'plainly' && !/^(?:always|we)\b|\binstead\b/i.test(sentence) ? `Never ${sentence}` : undefined;
+}
+
+/** "Package manager: pnpm" chooses pnpm, since its label names the tool's job. */
+function readChoice(label: string, value: string): string[] {
+  const [first] = parseWordings(`Use ${value}`);
+  const family = technologyNamed(first?.words[0] ?? '')?.family.split(' ') ?? [];
+  const namesJob = splitPlainWords(label).some((word) => family.includes(word.replace(/s$/, '')));
+  return namesJob ? [`Use ${value}`, `Use ${value.replace(/\.$/, '')} for ${label}`] : [];
+}

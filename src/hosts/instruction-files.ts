@@ -1,0 +1,40 @@
+// The files of instructions that a client gives its agent without Forge, such as CLAUDE.md and AGENTS.md.
+import { closeSync, constants, openSync, readSync, statSync } from 'node:fs';
+
+export interface InstructionFile {
+  path: string;
+  /** As much of it as the client loads. */
+  text: string;
+  /** In milliseconds since 1970. */
+  changedAt: number;
+  /** Whether the agent has it as it is now, as it was when the session began, or only while it works on some paths. */
+  loaded: 'now' | 'at start' | 'sometimes';
+}
+
+export interface FileStart extends Omit<InstructionFile, 'loaded'> {
+  /** The size of the whole file, in bytes. */
+  size: number;
+}
+
+/**
+ * The whole lines in a regular file's first `maxBytes`. Undefined for anything else, such as a missing file or a FIFO.
+ * The clients read these files as UTF-8 whatever their byte order mark says, so one in UTF-16 tells the agent nothing.
+ */
+export function readFileStart(path: string, maxBytes: number): FileStart | undefined {
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) return undefined;
+    const buffer = Buffer.alloc(Math.max(0, Math.min(stats.size, maxBytes)));
+    const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    try {
+      const bytes = buffer.subarray(0, readSync(file, buffer));
+      const lines = stats.size > maxBytes ? bytes.subarray(0, bytes.lastIndexOf('\n') + 1) : bytes;
+      const text = lines.includes(0) ? '' : new TextDecoder().decode(lines);
+      return { path, text, changedAt: stats.ctimeMs, size: stats.size };
+    } finally {
+      closeSync(file);
+    }
+  } catch {
+    return undefined;
+  }
+}
