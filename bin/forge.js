@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // Hooks run on every turn, so they get a small bundle of their own, and so do the commands that only read.
 const HOOK_COMMANDS = ['capture', 'recall', 'end-session', 'guard'];
-const READING_COMMANDS = ['brief', 'list', 'why', 'search', 'log', 'compactions'];
+const READING_COMMANDS = ['brief', 'list', 'why', 'search', 'show', 'log', 'compactions'];
 const [command, ...options] = process.argv.slice(2);
 const hookOptions = command === 'recall' ? /^(?:--part [123])?$/ : /^$/;
 const isHook =

@@ -19,6 +19,7 @@ const FEATURE_IMPORTS = {
   import: ['capture', 'model', 'purge'],
   purge: ['capture', 'skills'],
   review: ['import', 'recall'],
+  search: ['browse'],
   setup: ['model', 'upgrade'],
   skills: ['model'],
   upgrade: ['export', 'import'],

@@ -27,9 +27,11 @@ function openWithoutChanging(file: string): Database {
     // A read-only connection leaves an empty write-ahead log behind. Any other would, on closing,
     // fold a log that is already there into the file.
     db = new Database(file, LOCK_WAIT_MS, existsSync(`${file}-wal`));
-    // An older store lacks the aliases table, which a search reads. This empty view exists only in this connection.
+    // An older store lacks three tables that a search reads. These empty views exist only in this connection.
     if (!db.get("SELECT 1 FROM sqlite_master WHERE name = 'aliases'"))
-      db.exec('CREATE TEMP VIEW aliases (alias, fact_id) AS SELECT NULL, NULL WHERE 0');
+      db.exec(`CREATE TEMP VIEW aliases (alias, fact_id) AS SELECT NULL, NULL WHERE 0;
+        CREATE TEMP VIEW notes (session_id, text, fact_id) AS SELECT NULL, NULL, NULL WHERE 0;
+        CREATE TEMP VIEW earlier_branches (session_id, until, branch) AS SELECT NULL, NULL, NULL WHERE 0`);
     db.exec('PRAGMA query_only = ON');
     return db;
   } catch (error) {

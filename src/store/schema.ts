@@ -138,6 +138,8 @@ const MIGRATIONS = [
   -- The events that a user has been told of. What was there before the upgrade is no news.
   CREATE TABLE told_events (change TEXT, subject TEXT, type TEXT, PRIMARY KEY (change, subject, type)) WITHOUT ROWID;
   INSERT OR IGNORE INTO told_events SELECT change, subject, type FROM events ORDER BY seq DESC LIMIT 100;
+  -- A view of the log: the row of each turn by the id that commands show, which is a hash of its key.
+  CREATE TABLE turn_ids (id TEXT, seq INTEGER, PRIMARY KEY (id, seq)) WITHOUT ROWID;
   DROP INDEX turns_by_salience;
   CREATE INDEX turns_by_salience ON turns (salience) WHERE salience > 0;
   `,

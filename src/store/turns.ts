@@ -38,7 +38,7 @@ export function insertTurn(db: Database, turn: Turn): void {
     'INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
     ...[key, sessionId, promptId, kind, at, fingerprintTurnText(text), salience, JSON.stringify(highlights), text],
   );
-  indexTurn(db, rowId, text);
+  indexTurn(db, rowId, turn);
 }
 
 /** Gives a turn with erased words the fingerprint of its whole text, so that it is not stored again when that text is next seen. */

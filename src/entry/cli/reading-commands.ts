@@ -4,6 +4,7 @@ import { addCompactionsCommand } from './compactions';
 import { addListCommand } from './list';
 import { addLogCommand } from './log';
 import { addSearchCommand } from './search';
+import { addShowCommand } from './show';
 import { addWhyCommand } from './why';
 
 export function addReadingCommands(program: ForgeCommand): void {
@@ -11,6 +12,7 @@ export function addReadingCommands(program: ForgeCommand): void {
   addListCommand(program);
   addWhyCommand(program);
   addSearchCommand(program);
+  addShowCommand(program);
   addCompactionsCommand(program);
   addLogCommand(program);
 }

@@ -1,39 +1,60 @@
 import * as z from 'zod';
+import type { Filter } from '../../facts/tables/match-filter';
 import { searchRemote } from '../../features/search/bridge';
 import { BRIDGED } from '../../features/search/bridge-settings';
 import { searchMemory } from '../../features/search/search';
+import { findById, openById } from '../../features/search/show';
+import { Refusal } from '../../lib/errors';
 import { type CallMeta, type Context, inProject } from './context';
+import { toHitView, toOpenedView } from './search-views';
 import { defineTool } from './tool';
-import { toHitView } from './views';
 
-const searchInput = z.object({ query: z.string().max(2000) });
+const query = z.string().max(2000);
+const filters = {
+  since: z.string().optional().describe('YYYY-MM-DD, or an age such as 3d'),
+  branch: z.string().optional().describe('only what was said on it'),
+};
 
 export const SEARCH_TOOLS = {
   forge_search: defineTool({
-    description: 'Search what was said and decided in this project. Also asks a bridged Forge, if the user set one up.',
+    description:
+      'Search what was said and decided in this project, best first. Then give the id of a hit, to read it whole with the turns around it. Also asks a bridged Forge, if the user set one up.',
     when: 'before you choose a tool or an approach, and when asked what was decided or why.',
-    input: searchInput,
+    input: z.object({
+      query: query.optional().describe('words, or a question'),
+      ...filters,
+      id: z.string().max(100).optional().describe('open this fact or turn instead'),
+      offset: z.int().min(0).optional().describe('with id: the nextOffset of a long turn'),
+    }),
     annotations: { readOnlyHint: true },
-    run: ({ query }, context, meta) => answerSearch(query, context, meta),
+    run({ id, offset, query, ...filter }, context, meta) {
+      if (id) return inProject(context, (project) => toOpenedView(openById(project, id, offset)));
+      if (query === undefined) throw new Refusal('`query` and `id` are both missing', 'Call again with one of them.');
+      // A model may give an id as its query.
+      const opened = /^\W*\w{5,8}\W*$/.test(query) && inProject(context, (project) => findById(project, query, offset));
+      return opened ? toOpenedView(opened) : answerSearch({ query, ...filter }, context, meta);
+    },
   }),
 
   forge_query_memory: defineTool({
     description: "Search this project, and then the facts of the user's other projects (not over HTTP).",
     when: 'only when the user asks about their other projects.',
-    input: searchInput,
+    input: z.object({ query, ...filters }),
     // It only reads, but some clients run a tool with `readOnlyHint` unasked.
     annotations: { idempotentHint: true, openWorldHint: true },
-    run: ({ query }, context, meta) => answerSearch(query, context, meta, 'facts'),
+    run: (input, context, meta) => answerSearch(input, context, meta, 'facts'),
   }),
 };
 
 /** From other projects and from a bridged Forge, a model gets only facts: no turns and no guesses. */
-async function answerSearch(query: string, context: Context, meta: CallMeta, others?: 'facts') {
+async function answerSearch(input: Filter & { query: string }, context: Context, meta: CallMeta, others?: 'facts') {
+  // Some models fill every optional argument with an empty string.
+  const filter = { since: input.since || undefined, branch: input.branch || undefined };
   const isLocalOnly = context.isLimitedToProject || Boolean(meta?.[BRIDGED]);
   const local = inProject(context, (project) =>
-    searchMemory(project, query, { others: isLocalOnly ? undefined : others }),
+    searchMemory(project, input.query, { ...filter, others: isLocalOnly ? undefined : others }),
   );
-  const remote = isLocalOnly ? undefined : await searchRemote(query);
+  const remote = isLocalOnly ? undefined : await searchRemote(input.query, filter);
   const remoteFacts = remote?.hits.filter(({ type, guess }) => type === 'fact' && !guess) ?? [];
   return { results: [...local.map(toHitView), ...remoteFacts], notice: remote?.notice };
 }

@@ -2,7 +2,7 @@
 import { Database } from '../../store/database';
 import { isOnNetwork, useRollbackJournal } from '../../store/journal';
 import { FORMAT_VERSION, migrateSchema, readFormatVersion } from '../../store/schema';
-import { reindexUnspacedTurns } from '../../store/search-index';
+import { indexTurnIds, reindexUnspacedTurns } from '../../store/search-index';
 import { preserveLogOrder, rebuildViews } from '../tables/events';
 
 /** Opens the store, creating or migrating it if need be. If `beforeUpgrade` throws, an older store stays as it is. */
@@ -31,6 +31,7 @@ export function upgradeFormat(db: Database): void {
     preserveLogOrder(db);
     // Facts are derived from the event log, and a new format may derive more from it.
     rebuildViews(db);
+    indexTurnIds(db);
     reindexUnspacedTurns(db);
   });
 }

@@ -69,9 +69,11 @@ function buildSearchFilter({ db }: Project, query: string): Omit<FactFilter, 'is
   const { topics } = parseQuery(query);
   const indexed =
     topics.length > 0
-      ? (['exact', 'related'] as const).flatMap((match) => findMatchingFacts(db, topics, match, MAX_INDEX_MATCHES))
+      ? (['exact', 'related'] as const).flatMap((closeness) =>
+          findMatchingFacts(db, { topics, closeness }, MAX_INDEX_MATCHES),
+        )
       : [];
-  return { words: [...new Set(query.match(/\S+/g))], ids: indexed.map(({ id }) => id) };
+  return { words: [...new Set(query.match(/\S+/g))], ids: indexed.map(({ item }) => item.id) };
 }
 
 /** Unacknowledged tensions come first, then by severity, then newest first. */

@@ -1,6 +1,7 @@
+import { parseNotes } from '../../facts/notes/parse';
 import { listCitations } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
-import { listForgottenQuotes } from '../../facts/tables/matches';
+import { isNoteSuperseded, listForgottenWordings } from '../../facts/tables/matches';
 import type { Database } from '../../store/database';
 import { speakerOf, type Turn } from '../../store/turn';
 
@@ -19,8 +20,8 @@ export function createTurnFilter(db: Database): (turn: Turn) => FilteredTurn {
   let forgottenQuotes: string[] | undefined;
   return (turn) => {
     if (speakerOf(turn.kind) === 'agent') {
-      forgottenQuotes ??= listForgottenQuotes(db).filter(({ length }) => length >= MIN_QUOTE_CHARACTERS);
-      return { ...cutQuotes(turn.text, forgottenQuotes), outdated: false };
+      forgottenQuotes ??= listForgottenWordings(db).filter(({ length }) => length >= MIN_QUOTE_CHARACTERS);
+      return { ...cutQuotes(turn.text, forgottenQuotes), outdated: hasOutdatedNote(db, turn) };
     }
     const past = listCitations(db, [turn.key]).filter(({ holds }) => !holds);
     const forgotten = past.filter(({ id }) => factById(db, id)?.status === 'forgotten').map(({ quote }) => quote);
@@ -29,6 +30,12 @@ export function createTurnFilter(db: Database): (turn: Turn) => FilteredTurn {
     const isGone = (quote: string) => forgotten.includes(quote) && turn.text.includes(quote);
     return { ...rest, outdated: past.some(({ quote }) => !isGone(quote)) };
   };
+}
+
+/** Whether a reply holds a note whose fact has been replaced since. */
+function hasOutdatedNote(db: Database, { sessionId, text }: Turn): boolean {
+  if (sessionId === null || !/noted/i.test(text)) return false;
+  return parseNotes(text).some((note) => note.kind !== 'done' && isNoteSuperseded(db, sessionId, note.text));
 }
 
 function cutQuotes(whole: string, quotes: string[]): Omit<FilteredTurn, 'outdated'> {

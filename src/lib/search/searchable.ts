@@ -15,7 +15,15 @@ export function normaliseForSearch(text: string): string {
   const named = text.replace(/\b([cf])(\+\+|#)/gi, (_, letter, sign) => `${letter}${sign === '#' ? 'sharp' : 'pp'} `);
   if (!/[\x80-\uffff]/.test(named)) return named;
   // FTS5 would take a whole Chinese or Thai sentence for one word. With spaces added, any part of it can be found as a phrase.
-  return stripAccents(named).replace(UNSPACED_RUN, (run) => ` ${encodeMarks([...run].join('  '))} `);
+  return lowerCaseBeyondAscii(stripAccents(named)).replace(
+    UNSPACED_RUN,
+    (run) => ` ${encodeMarks([...run].join('  '))} `,
+  );
+}
+
+/** FTS5 does not know the capitals that Unicode gained after 2012, such as Georgian's. ASCII keeps its camelCase. */
+export function lowerCaseBeyondAscii(text: string): string {
+  return text.replace(/[\x80-\uffff]{1,500}[\udc00-\udfff]?/g, (run) => run.toLowerCase());
 }
 
 /** Maps combining marks to private-use characters, because FTS5 treats a mark as a space. */
@@ -37,7 +45,7 @@ export function stripAccents(text: string): string {
     .normalize('NFKD')
     .replace(/[\u0300-\u036f]/g, '')
     .normalize('NFC')
-    .replace(/[ßæœøłđıÆŒØŁĐ]/g, (letter) => PLAIN_LETTERS[letter.toLowerCase()] ?? letter);
+    .replace(/[ßæœøłđıẞÆŒØŁĐ]/g, (letter) => PLAIN_LETTERS[letter.toLowerCase()] ?? letter);
 }
 
 export function splitCamelCase(text: string): string {

@@ -1,7 +1,7 @@
 import { stemmer } from 'stemmer';
 import { shorten, takeEnd } from '../text/display';
 import type { Topic } from './query';
-import { restoreMarks, stripAccents } from './searchable';
+import { lowerCaseBeyondAscii, restoreMarks, stripAccents } from './searchable';
 
 const MAX_MATCHES = 50;
 const LEAD_CHARACTERS = 50;
@@ -14,9 +14,8 @@ export function makeTopicFinder(topics: Topic[]): (text: string) => number | und
   const own = topics.map(({ phrases }) => makeTopicPattern(phrases));
   const related = topics.map((topic) => makeTopicPattern([...topic.phrases, ...topic.related]));
   return (text) => {
-    const plain = text.replace(
-      /[\u00c0-\u04ff\u1e00-\u1fff\uff01-\uff5e]/g,
-      (letter) => stripAccents(letter)[0] ?? ' ',
+    const plain = lowerCaseBeyondAscii(
+      text.replace(/[\u00c0-\u04ff\u1e00-\u1fff\uff01-\uff5e]/g, (letter) => stripAccents(letter)[0] ?? ' '),
     );
     const places = own.map((pattern, index) => {
       const found = findMatchOffsets(pattern, plain);
@@ -29,9 +28,9 @@ export function makeTopicFinder(topics: Topic[]): (text: string) => number | und
   };
 }
 
-/** At most `limit` characters, from a little before `place`. */
-export function cutExcerpt(text: string, place: number, limit: number): string {
-  const from = Math.min(place - LEAD_CHARACTERS, text.length - limit + 1);
+/** At most `limit` characters, from `lead` characters before `place`. */
+export function cutExcerpt(text: string, place: number, limit: number, lead = LEAD_CHARACTERS): string {
+  const from = Math.min(place - lead, text.length - limit + 1);
   if (from <= 0 || text.length <= limit) return shorten(text, limit);
   const space = text.indexOf(' ', from);
   const rest = takeEnd(text, text.length - (space >= 0 && space < place ? space + 1 : from));
