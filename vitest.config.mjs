@@ -1,4 +1,5 @@
-import { availableParallelism } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { defaultExclude, defineConfig } from 'vitest/config';
 
 // The timeouts only end a test that hangs.
@@ -9,6 +10,8 @@ const FAKES_TIMERS = 'test/features/model/requests.test.ts';
 
 // A command that runs in a thread has the time zone of this process's workers.
 process.env.TZ = 'UTC';
+// Code that is tested in process must not read the global facts of whoever runs the tests.
+process.env.FORGE_HOME = join(tmpdir(), `forge-no-home-${process.pid}`);
 
 export default defineConfig({
   test: {

@@ -39,8 +39,8 @@ export interface AppliesTo {
 /** Where and for whom a fact holds. Without either field, that is the whole repository and its team. */
 export interface Scope {
   appliesTo?: AppliesTo;
-  /** It is the user's own preference, and is never shared. */
-  personal?: true;
+  /** It is the user's own preference, and is never shared. Only an edit that takes this away says false. */
+  personal?: boolean;
 }
 
 /** The content of a fact, without its id, status and source. */
@@ -73,6 +73,8 @@ export interface Statement extends Scope {
   due?: string;
   /** The branch on which a task came up. Unlike `appliesTo.branch`, it does not hide the task elsewhere. */
   branch?: string;
+  /** The wider facts that it makes an exception to, if its note named them. */
+  overrides?: string[];
   /** The shared facts that it was kept over, or beside, when a tension was resolved. Its file tells the team. */
   keptOver?: string[];
   keptBeside?: string[];

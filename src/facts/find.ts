@@ -6,6 +6,7 @@ import { ID_PATTERN } from '../lib/text/hash';
 import { extractTerms, keepLettersAndDigits, measureCoverage } from '../lib/text/terms';
 import type { Project } from '../workspace/open';
 import type { Fact } from './facts';
+import { globalFactById } from './global';
 import { factById, listFacts } from './tables/facts';
 
 const MAX_CANDIDATES = 10;
@@ -38,13 +39,23 @@ export function requireFact({ db }: Project, id: string): Fact {
 
 /** Each fact once. The ids may be separated by commas too. Refuses with every id that names no fact. */
 export function requireFacts(project: Project, given: string[]): Fact[] {
-  const ids = given.flatMap((id) => id.match(/[^\s,]+/g) ?? []);
+  const ids = splitIds(given);
   const unknown = ids.filter((id) => !factById(project.db, normaliseId(id)));
   if (unknown.length > 0 || ids.length === 0) throw explainUnknownIds(unknown);
   return [...new Map(ids.map((id) => requireFact(project, id)).map((fact) => [fact.id, fact])).values()];
 }
 
+export function splitIds(given: string[]): string[] {
+  return given.flatMap((id) => id.match(/[^\s,]+/g) ?? []);
+}
+
 function explainUnknownIds(ids: string[]): Refusal {
+  const global = ids.length === 1 ? globalFactById(normaliseId(ids[0] ?? '')) : undefined;
+  if (global)
+    return new Refusal(
+      `${global.id} is one of the facts for all projects, and not this project's`,
+      '`forge why`, `forge edit` and `forge forget` take it.',
+    );
   const named = ids.slice(0, MAX_CANDIDATES).map(shortenInput).join('" or "');
   return new Refusal(`no fact has the id "${named}"`, '`forge list --all` shows the ids.');
 }

@@ -2,7 +2,7 @@ import { Sentence } from '../lib/language/sentence';
 import { toOneLine } from '../lib/text/controls';
 import { capitalise, shorten } from '../lib/text/display';
 import { keepLettersAndDigits } from '../lib/text/terms';
-import { type Fact, isAgentsOwn, isFinding, type Kind } from './facts';
+import { type Fact, isAgentsOwn, isFinding, type Kind, type Scope } from './facts';
 
 const MAX_LINE_CHARACTERS = 600;
 const KIND_LABELS: Record<Kind, string> = {
@@ -39,6 +39,7 @@ export function listFactDetails(fact: Fact, branch: string | null): string[] {
   const inText = (words: string) =>
     fact.text.includes(words) || keepLettersAndDigits(fact.text).includes(keepLettersAndDigits(words).slice(0, 30));
   const details = [
+    ...listScopeLabels(fact),
     fact.guess && 'guess',
     fact.failing && 'its command last failed',
     fact.commitment !== 'leaning' && fact.commitment,
@@ -48,7 +49,7 @@ export function listFactDetails(fact: Fact, branch: string | null): string[] {
     fact.state && fact.state !== 'pending' && fact.state.replace('_', ' '),
     fact.priority && fact.priority !== 'normal' && `${fact.priority} priority`,
     fact.due && `due ${fact.due}`,
-    fact.branch && branch && fact.branch !== branch && `on branch ${fact.branch}`,
+    !fact.appliesTo?.branch && fact.branch && branch && fact.branch !== branch && `on branch ${fact.branch}`,
     fact.source.author && `from ${fact.source.author}`,
     isFinding(fact) && "the agent's finding",
     fact.source.speaker === 'agent' && !isFinding(fact) && (isAgentsOwn(fact) ? "the agent's own" : "agent's list"),
@@ -56,10 +57,25 @@ export function listFactDetails(fact: Fact, branch: string | null): string[] {
   return details.flatMap((detail) => (detail ? shorten(toOneLine(detail), 200) : []));
 }
 
-export function formatFactLine(fact: Fact, branch: string | null): string {
+export function listScopeLabels({ appliesTo, personal }: Scope): string[] {
+  const labels = [
+    appliesTo?.path && `in ${appliesTo.path}`,
+    appliesTo?.branch && `only on branch ${appliesTo.branch}`,
+    appliesTo?.everywhere ? 'in all projects' : personal && 'personal',
+  ];
+  return labels.flatMap((label) => (label ? shorten(toOneLine(label), 200) : []));
+}
+
+/** The scope in brackets, to follow a quotation of the fact. Empty if it has none. */
+export function formatScopeSuffix(scope: Scope): string {
+  const labels = listScopeLabels(scope);
+  return labels.length > 0 ? ` (${labels.join(', ')})` : '';
+}
+
+/** `namesKind` is for a heading that stands over facts of several kinds, as the team's does. */
+export function formatFactLine(fact: Fact, branch: string | null, namesKind = false): string {
   const details = listFactDetails(fact, branch);
-  // The team's facts stand under one heading, so each line says what it is.
-  const label = fact.source.author ? `${KIND_LABELS[fact.kind]}: ` : '';
+  const label = namesKind || fact.source.author ? `${KIND_LABELS[fact.kind]}: ` : '';
   return `- ${label}${formatItemText(fact.text)}${details.length > 0 ? ` (${details.join(', ')})` : ''} [${fact.id}]`;
 }
 

@@ -16,6 +16,10 @@ export const TURN_BRANCH = `(SELECT branch FROM (
     UNION ALL SELECT branch, '9' FROM sessions WHERE id = turns.session_id
   ) ORDER BY until LIMIT 1)`;
 
+export function branchOfTurn(db: Database, key: string): string | null {
+  return db.column<string | null>(`SELECT ${TURN_BRANCH} FROM turns WHERE key = ?`, key)[0] ?? null;
+}
+
 /** Call before a session's row is given `branch`. A prompt that is still being answered moves to the new branch. */
 export function recordBranchSwitch(db: Database, sessionId: string, at: string, branch: string | null): void {
   const left = db.get<Pick<EarlierBranch, 'branch'>>(

@@ -4,8 +4,6 @@ import { join } from 'node:path';
 import { readIfPresent } from '../lib/files/files';
 import { askGit, findRepository } from './git';
 
-/** Work on these concerns every branch. */
-export const TRUNK_NAMES = ['main', 'master', 'trunk', 'develop', 'dev'];
 const LOGGED_RENAME = /(\d+)(?: [+-]\d{4}|\})\t[Bb]ranch: renamed refs\/heads\/(\S+) to refs\/heads\/(\S+)/g;
 
 export interface Rename {
@@ -28,10 +26,6 @@ export function makeBranchTest(checkout: string): (branch: string) => boolean {
     listed ??= `${listRefs() ?? ''}\n`;
     return listed.includes(` refs/heads/${branch}\n`);
   };
-}
-
-export function isTrunk(branch: string): boolean {
-  return TRUNK_NAMES.includes(branch);
 }
 
 /** The renames in the logs of all branches, oldest first. A log that has not changed since `sinceMs` may be left out. */

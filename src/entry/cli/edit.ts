@@ -1,33 +1,56 @@
-import type { Command } from 'commander';
 import type { Amendment } from '../../facts/events';
-import { approveFact, editFact, lockDecision, rememberFact, undoLatestChange } from '../../features/edit/by-user';
+import { approveFact, lockDecision, undoLatestChange } from '../../features/edit/by-user';
 import type { Change } from '../../features/edit/change';
+import { withOwnerOf } from '../../features/edit/global';
+import { editWithScope, type PlaceOptions, rememberEverywhere, rememberWithScope } from '../../features/edit/remember';
 import { toOneLine } from '../../lib/text/controls';
+import { findPlace } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
 import { addCommand, type ForgeCommand, inProject } from '../terminal/command';
-import { addFactOptions, createKindOption } from '../terminal/options';
+import { addFactOptions, addScopeOptions, createKindOption } from '../terminal/options';
 import { type CommonOptions, colours, printResult, reportChange } from '../terminal/output';
 import { reportConflicts } from './conflicts';
 import { addForgetAndRestoreCommands } from './forget-restore';
 
-type FieldOptions = CommonOptions & Amendment;
+type FieldOptions = CommonOptions & Omit<Amendment, 'branch'> & PlaceOptions;
 
 /** Leaves out the options that are no fields of a fact, such as `--json`. */
-export function pickFactFields({ kind, reason, priority, due, strength, category }: Amendment): Amendment {
+export function pickFactFields({
+  kind,
+  reason,
+  priority,
+  due,
+  strength,
+  category,
+}: Omit<Amendment, 'branch'>): Amendment {
   return { kind, reason, priority, due, strength, category };
 }
 
+/** No branch has a space in its name, so in `--branch "Never touch the schema"` the option has taken the text. */
+function separateText(words: string[], { path, branch, personal, global }: PlaceOptions) {
+  const hasTakenText = typeof branch === 'string' && /\s/.test(branch.trim());
+  const place = { path, branch: hasTakenText || branch, personal, global, cwd: process.cwd() };
+  return { text: [...(hasTakenText ? [branch] : []), ...words].join(' '), place };
+}
+
 export function addEditCommands(program: ForgeCommand): void {
-  addFactOptions(
-    addCommand(program, 'remember <text...>', 'keep a fact, in exactly these words').addOption(
-      createKindOption('its kind (default: told from the wording)'),
-    ),
-  ).actionInProject((project, words: string[], options: FieldOptions) =>
-    reportWording(project, options, rememberFact(project, words.join(' '), pickFactFields(options))),
-  );
+  const remember = addCommand(program, 'remember [text...]', 'keep a fact, in exactly these words')
+    .usage('[options] <text...>')
+    .addOption(createKindOption('its kind (default: told from the wording)'));
+  addScopeOptions(addFactOptions(remember)).action((words: string[], options: FieldOptions) => {
+    const [{ text, place }, fields] = [separateText(words, options), pickFactFields(options)];
+    if (words.length === 0 && !text) remember.error("error: missing required argument 'text'");
+    if (place.global && !findPlace(place.cwd))
+      return reportChange(options, rememberEverywhere(undefined, text, fields, place));
+    return inProject((project) => reportWording(project, options, rememberWithScope(project, text, fields, place)));
+  });
 
   addCommand(program, 'approve <id-or-hint...>', 'mark a leaning decision as decided').actionInProject(
-    (project, words: string[], options: CommonOptions) => reportChange(options, approveFact(project, words.join(' '))),
+    (project, words: string[], options: CommonOptions) =>
+      reportChange(
+        options,
+        withOwnerOf(project, words.join(' '), (owner) => approveFact(owner, words.join(' '))),
+      ),
   );
 
   addCommand(
@@ -35,18 +58,21 @@ export function addEditCommands(program: ForgeCommand): void {
     'lock <id-or-hint...>',
     'make a decision final: nothing automatic will change it',
   ).actionInProject((project, words: string[], options: CommonOptions) =>
-    reportChange(options, lockDecision(project, words.join(' '))),
+    reportChange(
+      options,
+      withOwnerOf(project, words.join(' '), (owner) => lockDecision(owner, words.join(' '))),
+    ),
   );
 
-  addFactOptions(
-    addCommand(program, 'edit <id> [text...]', "change a fact's wording or fields")
-      .option('--text <text>', 'the new wording')
-      .addOption(createKindOption('its new kind')),
-  ).action((id: string, words: string[], options: FieldOptions, command: Command) => {
-    const fields = { ...pickFactFields(options), text: words.length > 0 ? words.join(' ') : options.text };
-    if (Object.values(fields).every((value) => value === undefined))
-      command.error('error: give the new text, or a field to change');
-    return inProject((project) => reportWording(project, options, editFact(project, id, fields)));
+  const edit = addCommand(program, 'edit <id> [text...]', "change a fact's wording, fields or scope")
+    .option('--text <text>', 'the new wording')
+    .addOption(createKindOption('its new kind'));
+  addScopeOptions(addFactOptions(edit)).action((id: string, words: string[], options: FieldOptions) => {
+    const { text, place } = separateText(words, options);
+    const fields = { ...pickFactFields(options), text: words.length > 0 || text ? text : options.text };
+    if (Object.values({ ...fields, ...place, cwd: undefined }).every((value) => value === undefined))
+      edit.error('error: give the new text, or a field to change');
+    return inProject((project) => reportWording(project, options, editWithScope(project, id, fields, place)));
   });
 
   addForgetAndRestoreCommands(program);

@@ -1,19 +1,28 @@
-import { findPurgeTarget, type PurgePlan, planPurge } from '../../features/purge/plan';
-import { type PurgeResult, purgeMemory } from '../../features/purge/purge';
+import { hasGlobalMemory } from '../../features/edit/global';
+import { planPurgeAcross, purgeAcross } from '../../features/purge/across-stores';
+import type { PurgePlan } from '../../features/purge/plan';
+import type { PurgeResult } from '../../features/purge/purge';
 import { Refusal } from '../../lib/errors';
 import { toOneLine } from '../../lib/text/controls';
 import { formatLocalTime, shorten } from '../../lib/text/display';
 import { type Turn, turnId } from '../../store/turn';
 import { nameInMemory } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
+import { inGlobalMemory } from '../terminal/command';
 import { type CommonOptions, colours, formatFact, print, printResult } from '../terminal/output';
 import { askYesOrNo, canAsk } from './prompts';
 
 /** `names` are ids of facts and turns, or one string. */
-export async function runPurge(project: Project, names: string[], options: CommonOptions): Promise<void> {
-  const plan = planPurge(project, findPurgeTarget(project.db, names), false);
+export function runPurge(project: Project, names: string[], options: CommonOptions): Promise<void> {
+  if (!hasGlobalMemory()) return purgeAndReport([project], names, options);
+  return inGlobalMemory((global) => purgeAndReport([project, global], names, options));
+}
+
+async function purgeAndReport(stores: [Project, ...Project[]], names: string[], options: CommonOptions): Promise<void> {
+  const [project] = stores;
+  const plan = planPurgeAcross(stores, names);
   const erasesOffered = (await askToPurge(plan, names.length, options)) && plan.offered.length > 0;
-  const result = purgeMemory(project, names, erasesOffered);
+  const result = purgeAcross(stores, names, erasesOffered);
   const alsoErased = erasesOffered ? plan.offered : [];
   const unreached = listUnreached(project, result);
   const value = {

@@ -1,4 +1,5 @@
-import { forgetFacts } from '../../features/edit/forget';
+import { forgetFactsAnywhere } from '../../features/edit/forget';
+import { withOwnerOf } from '../../features/edit/global';
 import { restoreFact } from '../../features/edit/restore';
 import { addCommand, type ForgeCommand } from '../terminal/command';
 import { type CommonOptions, formatChange, printResult } from '../terminal/output';
@@ -9,7 +10,7 @@ export function addForgetAndRestoreCommands(program: ForgeCommand): void {
     .option('--purge', 'erase them from disk, for good; also takes ids of turns, or one string')
     .actionInProject((project, ids: string[], options: CommonOptions & { purge?: boolean }) => {
       if (options.purge) return runPurge(project, ids, options);
-      const change = forgetFacts(project, ids);
+      const change = forgetFactsAnywhere(project, ids);
       const named = change.facts.flatMap(({ event, fact }) => (event === 'restored' ? [] : fact));
       return printResult(options, ids.length > 1 || named.length > 1 ? named : named[0], () =>
         formatChange(change, ''),
@@ -18,7 +19,7 @@ export function addForgetAndRestoreCommands(program: ForgeCommand): void {
 
   addCommand(program, 'restore <id>', 'bring back a forgotten or replaced fact').actionInProject(
     (project, id: string, options: CommonOptions) => {
-      const change = restoreFact(project, id);
+      const change = withOwnerOf(project, id, (owner) => restoreFact(owner, id));
       printResult(options, change.facts[0]?.fact, () => formatChange(change, ''));
     },
   );

@@ -1,4 +1,5 @@
 import { KINDS } from '../../facts/facts';
+import { isGlobalPlace } from '../../facts/global';
 import { findPastTranscripts, transcriptFolders } from '../../features/import/discover';
 import { type ImportReport, importSources, sumBytes } from '../../features/import/import';
 import { findSources, type Source } from '../../features/import/sources';
@@ -17,6 +18,7 @@ const MAX_NAMED_FILES = 5;
 
 export async function runImport(project: Project, paths: string[], options: CommonOptions): Promise<void> {
   const sources = paths.length > 0 ? findSources(paths) : findPastTranscripts(project);
+  refuseMisplaced(project, sources);
   const result = await importWithProgress(project, sources);
   const nothingFound =
     paths.length > 0
@@ -27,6 +29,16 @@ export async function runImport(project: Project, paths: string[], options: Comm
   );
   if (paths.length > 0 && result.transcripts + result.exports === 0)
     throw new Refusal('nothing could be imported', 'Give Claude Code transcripts, or a file from `forge export`.');
+}
+
+/** A project's log must not come to hold in all projects, nor the other way round. */
+function refuseMisplaced(project: Project, sources: Source[]): void {
+  const isGlobalExport = (source: Source) => source.sort === 'export' && source.isGlobal;
+  if (isGlobalPlace(project) && (sources.length === 0 || !sources.every(isGlobalExport)))
+    throw new Refusal('--global takes only a file from `forge export --global`', 'Give such a file, or leave it out.');
+  const global = isGlobalPlace(project) ? undefined : sources.find(isGlobalExport);
+  if (global)
+    throw new Refusal(`${toOneLine(global.path)} holds facts for all projects`, 'Import it alone, with --global.');
 }
 
 /** Offers to import past sessions after a first `forge init`. `--yes` accepts; with no terminal it only names the command. */

@@ -1,6 +1,8 @@
 import { KINDS, type Kind } from '../../facts/facts';
-import { readFacts } from '../../features/browse/read';
-import { addCommand, type ForgeCommand } from '../terminal/command';
+import { readGlobalFacts } from '../../facts/global';
+import { listFacts } from '../../facts/tables/facts';
+import { readFactsWithGlobal } from '../../features/browse/read';
+import { addCommand, type ForgeCommand, inProject } from '../terminal/command';
 import { createKindOption } from '../terminal/options';
 import { type CommonOptions, formatFact, printResult, withEmptyMessage } from '../terminal/output';
 
@@ -8,8 +10,11 @@ export function addListCommand(program: ForgeCommand): void {
   addCommand(program, 'list', 'list the active facts')
     .addOption(createKindOption('only this kind'))
     .option('--all', 'also superseded, resolved and forgotten facts')
-    .actionInProject((project, options: CommonOptions & { kind?: Kind; all?: boolean }) => {
-      const found = readFacts(project, options);
+    .option('--global', 'only the facts for all your projects')
+    .action(async (options: CommonOptions & { kind?: Kind; all?: boolean; global?: boolean }) => {
+      const found = options.global
+        ? readGlobalFacts((db) => listFacts(db, options))
+        : await inProject((project) => readFactsWithGlobal(project, options));
       const sortByKind = () => found.toSorted((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
       printResult(options, found, () => withEmptyMessage(sortByKind().map(formatFact), 'No facts yet.'));
     });

@@ -1,4 +1,4 @@
-import { addCommand } from '../terminal/command';
+import { addCommand, inGlobalMemory, inProject } from '../terminal/command';
 import type { CommonOptions } from '../terminal/output';
 import { createForgeProgram, runProgram } from '../terminal/program';
 import { type DistillOptions, declareDistillCommand } from './distill-options';
@@ -24,13 +24,13 @@ addTensionsCommand(program);
 
 // Import, share, review and distill are slow to load, so they are declared here and loaded when they run.
 program.commandsGroup('Move:');
-addCommand(
-  program,
-  'import [path...]',
-  "take in this project's past sessions; or transcripts, or an export",
-).actionInProject(async (project, paths: string[], options: CommonOptions) =>
-  (await import('./import')).runImport(project, paths, options),
-);
+addCommand(program, 'import [path...]', "take in this project's past sessions; or transcripts, or an export")
+  .option('--global', 'take in a file from `forge export --global`')
+  .action((paths: string[], options: CommonOptions & { global?: boolean }) =>
+    (options.global ? inGlobalMemory : inProject)(async (project) =>
+      (await import('./import')).runImport(project, paths, options),
+    ),
+  );
 addExportCommand(program);
 addCommand(program, 'share [id...]', 'write facts to project-memory/facts/, for your team to review and use')
   .option('--dry-run', 'show what would be written, and write nothing')

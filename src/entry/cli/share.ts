@@ -26,7 +26,7 @@ export async function runShare(project: Project, ids: string[], options: CommonO
       rows.map(
         ({ path, action }) => `${colours.green(formatFileAction(action, options).padEnd(7))}  ${toOneLine(path)}`,
       ),
-      'Nothing new to share: no decided decision or hard rule is waiting. `forge share <id>` shares any fact.',
+      'Nothing new to share: no decision, rejection or hard rule is waiting. `forge share <id>` shares other facts.',
     ),
     ...(hasChangedFiles
       ? ['Read the files, then commit them. Teammates get them when they next start a session.']

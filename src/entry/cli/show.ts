@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from 'commander';
+import { withOwnerOf } from '../../features/edit/global';
 import { type Opened, openById } from '../../features/search/show';
 import { formatOpened } from '../../features/search/show-rows';
 import { toExplanationJson } from '../../features/search/why';
@@ -9,7 +10,7 @@ export function addShowCommand(program: ForgeCommand): void {
   addCommand(program, 'show <id>', 'open a fact or a turn whole, with the turns around it')
     .option('--offset <characters>', 'where to go on in a very long turn', parseOffset)
     .actionInProject((project, id: string, options: CommonOptions & { offset?: number }) => {
-      const opened = openById(project, id, options.offset);
+      const opened = withOwnerOf(project, id, (owner) => openById(owner, id, options.offset));
       printResult(options, toJson(opened), () => formatOpened(opened, colours));
     });
 }

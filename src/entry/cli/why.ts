@@ -1,3 +1,4 @@
+import { withOwnerOf } from '../../features/edit/global';
 import { explainFact, formatExplanation, toExplanationJson } from '../../features/search/why';
 import { addCommand, type ForgeCommand } from '../terminal/command';
 import { type CommonOptions, colours, printResult } from '../terminal/output';
@@ -8,7 +9,7 @@ export function addWhyCommand(program: ForgeCommand): void {
     'why <id>',
     "show a fact's quote, the proposal that it answered, and its history",
   ).actionInProject((project, id: string, options: CommonOptions) => {
-    const explanation = explainFact(project, id);
+    const explanation = withOwnerOf(project, id, (owner) => explainFact(owner, id));
     printResult(options, toExplanationJson(explanation), () => formatExplanation(explanation, colours));
   });
 }

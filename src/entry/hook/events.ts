@@ -71,6 +71,7 @@ export function handleRecall(
   const composeBrief = (project: Project) =>
     buildBrief(project, occasion, {
       sessionId,
+      cwd: payload.cwd,
       isFork: source === 'fork',
       asksForNotes: !forSubagent && mayAskForNotes(project, sessionId, payload.isHeadless),
       hasOneHook: part === 1 && occasion === 'compaction' && !host.hasAllRecallHooks(project),

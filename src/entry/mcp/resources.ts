@@ -1,6 +1,8 @@
+import { holdsOnBranch } from '../../facts/facts';
 import { rankFacts } from '../../facts/rank';
-import { readFacts, readTensions } from '../../features/browse/read';
+import { readFactsWithGlobal, readTensions } from '../../features/browse/read';
 import { buildBrief } from '../../features/recall/recall';
+import { branchAt } from '../../workspace/locate';
 import { nameOf, type Project } from '../../workspace/open';
 import { takeWhileFitting, toFactView, toTensionView } from './views';
 
@@ -23,7 +25,8 @@ export const RESOURCES: Record<string, Resource> = {
     description: 'The active facts, strongest first',
     mimeType: 'application/json',
     read(project) {
-      const confirmed = readFacts(project, {}).filter(({ guess }) => !guess);
+      const branch = branchAt(project.checkout);
+      const confirmed = readFactsWithGlobal(project, {}).filter((fact) => !fact.guess && holdsOnBranch(fact, branch));
       const views = rankFacts(confirmed, new Date().toISOString()).map(({ fact }) => toFactView(fact));
       return formatJsonList(project, 'facts', views);
     },

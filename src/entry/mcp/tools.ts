@@ -115,10 +115,13 @@ const TOOLS: Record<string, Tool> = {
       kind: z.enum(KIND_NAMES).default('lesson'),
       reason: z.string().optional(),
       quote: z.string().optional().describe("the user's exact words, if they are not from their last few messages"),
+      path: z.string().optional().describe('the folder that the user limited it to'),
+      thisBranch: z.boolean().optional().describe('the user limited it to this branch, hotfix or spike'),
+      personal: z.boolean().optional().describe("it is the user's own preference, not the team's"),
       replaces: z.string().optional().describe('id of the fact that it replaces'),
       retires: z.string().optional().describe('id of a fact that no longer holds; needs no text'),
     }),
-    run: ({ text, retires, kind, ...note }, context) =>
+    run: ({ text, retires, kind, path, thisBranch, personal, ...note }, context) =>
       inProject(context, (project) => {
         if (retires && note.replaces) throw new Refusal('`replaces` and `retires` were both given', 'Give one.');
         if (retires && !text) return toChangeView(retireFact(project, retires, note.quote));
@@ -127,6 +130,7 @@ const TOOLS: Record<string, Tool> = {
           ...note,
           kind: parseKind(kind) ?? 'lesson',
           replaces,
+          scope: { path: path || undefined, thisBranch: thisBranch || undefined, personal: personal || undefined },
           text: requireArgument(text, 'text'),
         });
         return { ...toChangeView(saved), notice: saved.notice };

@@ -1,5 +1,6 @@
 // What a model is shown of the memory: the fields that it can act on, at a bounded size.
 
+import { pickScope } from '../../facts/compare/scope';
 import type { Fact } from '../../facts/facts';
 import type { Harvested } from '../../facts/notes/harvest';
 import type { Change } from '../../features/edit/change';
@@ -14,7 +15,23 @@ export function toFactView(fact: Fact) {
   const { speaker, author, at } = fact.source;
   const [text, reason] = [fact.text, fact.reason].map((words) => words && shorten(words, MAX_TEXT_CHARACTERS));
   const task = { state, priority, due };
-  return { id, kind, text, status, commitment, strength, scope, ...task, reason, speaker, author, at, guess };
+  const limits = pickScope(fact);
+  return {
+    id,
+    kind,
+    text,
+    status,
+    commitment,
+    strength,
+    scope,
+    ...limits,
+    ...task,
+    reason,
+    speaker,
+    author,
+    at,
+    guess,
+  };
 }
 
 export function toTensionView({ facts, ...tension }: Change['tensions'][number]) {

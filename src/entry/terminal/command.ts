@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { openGlobalMemory } from '../../features/edit/global';
 import { formatSkippedFiles, listSkippedFiles } from '../../features/sharing/take-in';
 import { takeMoveNotice } from '../../features/upgrade/place';
 import type { Project } from '../../workspace/open';
@@ -23,6 +24,16 @@ export class ForgeCommand extends Command {
 
 export function addCommand(parent: ForgeCommand, usage: string, description: string, isDefault = false): ForgeCommand {
   return parent.command(usage, { isDefault }).description(description).addCommonOptions();
+}
+
+/** Runs `work` on the facts for all projects, wherever the user is. */
+export async function inGlobalMemory<Result>(work: (global: Project) => Result | Promise<Result>): Promise<Result> {
+  const global = openGlobalMemory();
+  try {
+    return await work(global);
+  } finally {
+    global.db.close();
+  }
 }
 
 /** Runs `work` in the current project, after warning of anything that needs the user's attention there. */

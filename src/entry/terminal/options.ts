@@ -27,6 +27,18 @@ export function addFactOptions(command: ForgeCommand): ForgeCommand {
     .addOption(new Option('--category <category>', "a decision's or constraint's category").choices(CATEGORIES));
 }
 
+export function addScopeOptions(command: ForgeCommand): ForgeCommand {
+  return command
+    .option('--path <path>', 'it holds only in this folder')
+    .option('--no-path', 'it holds in every folder')
+    .option('--branch [name]', 'it holds only on this branch (default: the one that is checked out)')
+    .option('--no-branch', 'it holds on every branch')
+    .option('--personal', 'it is your own preference, and is never shared')
+    .option('--no-personal', 'it is for the team')
+    .option('--global', 'it holds in all your projects')
+    .option('--no-global', 'it holds only in this project');
+}
+
 export function createLimitOption(defaultLimit: number | undefined, maxLimit = Number.MAX_SAFE_INTEGER): Option {
   return new Option('-n, --limit <count>', 'how many to show').default(defaultLimit).argParser((value) => {
     if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Expected a whole number above 0.');

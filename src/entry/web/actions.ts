@@ -11,6 +11,10 @@ const fields = z
     strength: z.enum(STRENGTHS),
     priority: z.enum(PRIORITIES),
     due: z.iso.date(),
+    // An empty path or branch takes that limit away.
+    path: z.string().max(500),
+    branch: z.string().max(500),
+    audience: z.enum(['team', 'personal']),
   })
   .partial()
   .refine((given) => Object.keys(given).length > 0, 'Expected a field to change');

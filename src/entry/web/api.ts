@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import { KINDS } from '../../facts/facts';
-import { requireFact } from '../../facts/find';
+import { requireActive, requireFact } from '../../facts/find';
 import { readFactDetails } from '../../features/browse/fact-details';
 import { readFactPage, readOverview, readShownBrief, readTensionPage } from '../../features/browse/pages';
 import { readTimelinePage } from '../../features/browse/timeline';
-import { answerTension, approveFact, editFact } from '../../features/edit/by-user';
+import { answerTension, approveFact } from '../../features/edit/by-user';
 import { forgetFacts } from '../../features/edit/forget';
+import { editWithScope } from '../../features/edit/remember';
 import { updateTask } from '../../features/edit/task';
 import { findLastUndoable, listRestoredTexts, undoChange } from '../../features/edit/undo';
 import { LIMITS, type Occasion } from '../../features/recall/brief/brief';
@@ -63,7 +64,7 @@ function performAction(project: Project, action: Exclude<Action, { type: 'undo' 
       // Approving also takes words as a hint, so an unknown id must be refused first.
       return approveFact(project, requireFact(project, action.id).id);
     case 'edit':
-      return editFact(project, action.id, action.fields);
+      return editFromPage(project, action);
     case 'forget':
       return forgetFacts(project, [action.id]);
     case 'move':
@@ -73,6 +74,14 @@ function performAction(project: Project, action: Exclude<Action, { type: 'undo' 
     case 'resolve':
       return answerTension(project, action.id, 'resolved', action.keep);
   }
+}
+
+function editFromPage(project: Project, { id, fields }: Extract<Action, { type: 'edit' }>): { id?: string } {
+  const { path, branch, audience, ...own } = fields;
+  const orNone = (given: string | undefined) => given?.trim() !== '' && given;
+  const options = { path: orNone(path), branch: orNone(branch), personal: audience && audience === 'personal' };
+  // The page shows and changes only the project's own facts.
+  return editWithScope(project, requireActive(requireFact(project, id)).id, own, options);
 }
 
 function undoOwnChange(project: Project, change: string, ownChanges: Set<string>): string {

@@ -24,6 +24,8 @@ export function weighIndexKeys(fact: Statement & Pick<Fact, 'guess'>): Record<st
   // A rule about everything outside a folder bears on paths that it does not name.
   const strong = [
     makeWordingKey(fact.text),
+    ...(fact.appliesTo?.path ? [makePathKey(fact.appliesTo.path)] : []),
+    ...(fact.overrides ?? []).map(makeExceptionKey),
     ...addToolFamilies([
       ...named,
       ...paths,
@@ -41,6 +43,14 @@ export function weighIndexKeys(fact: Statement & Pick<Fact, 'guess'>): Record<st
 export function makeLookupKeys(sentences: { text: string; terms: string[] }[]): string[] {
   const terms = addToolFamilies(sentences.flatMap((sentence) => sentence.terms)).slice(0, MAX_KEYS);
   return [...sentences.slice(0, 1).map(({ text }) => makeWordingKey(text)), ...terms];
+}
+
+export function makePathKey(path: string): string {
+  return `/${fingerprint(path.toLowerCase())}`;
+}
+
+export function makeExceptionKey(id: string): string {
+  return `>${id}`;
 }
 
 function makeWordingKey(text: string): string {

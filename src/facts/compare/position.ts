@@ -2,6 +2,7 @@ import { type Claim, isSameThing, parseClaim, type Thing } from '../../lib/langu
 import { parseSentence, type Sentence } from '../../lib/language/sentence';
 import { memoise } from '../../lib/text/memo';
 import { extractTerms } from '../../lib/text/terms';
+import { cutLimitPhrases } from '../extract/limit-phrases';
 import type { Kind, Statement } from '../facts';
 
 /** A statement's parsed claim with its kind: the form in which facts are compared. */
@@ -19,7 +20,10 @@ const parseClaimOfText = memoise((text) => parseClaim(parseSentence(text)));
 /** The terms of a constant list of words, cached. */
 export const parseWordList = memoise(extractTerms);
 
-export function parsePosition({ kind, text, origin }: Pick<Statement, 'kind' | 'text' | 'origin'>): Position {
+export function parsePosition(statement: Pick<Statement, 'kind' | 'text' | 'origin' | 'appliesTo'>): Position {
+  const { kind, origin, appliesTo } = statement;
+  // Scopes are compared apart from claims, so words that only repeat the scope are left out.
+  const text = appliesTo?.path || appliesTo?.branch ? cutLimitPhrases(statement.text, null).rest : statement.text;
   return { kind, isNote: origin === 'note', sentence: parseSentence(text), ...parseClaimOfText(text) };
 }
 

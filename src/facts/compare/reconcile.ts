@@ -1,9 +1,11 @@
 import type { Thing } from '../../lib/language/claim';
 import type { Amendment, Draft } from '../events';
-import { type Fact, isApproved, type Severity, type Source, type Statement } from '../facts';
+import { widensScope } from '../extract/limits';
+import { type Fact, holdsOnBranch, isApproved, type Scope, type Severity, type Source, type Statement } from '../facts';
 import { isSaidAfter } from '../history/order';
 import { isNamedChoice, type Position, parsePosition, shareAThing } from './position';
 import { findRelation, isRelationTrusted, type Relation } from './relation';
+import { compareScopes, coversScope, pickScope } from './scope';
 
 export interface Proposal extends Statement {
   /** The user spoke of a change of mind. */
@@ -19,6 +21,8 @@ export interface Surroundings {
   related: Fact[];
   /** Active facts from the user's previous turn, which "instead" and "that" refer to. */
   justSaid: Fact[];
+  /** The branch that it was said on. Facts of other branches are out of its reach. */
+  branch: string | null;
   source: Source;
   newId(): string;
 }
@@ -36,12 +40,21 @@ interface AffectedFact {
 }
 
 /** Plans the events for a new statement. They never approve or lock anything, or alter a locked decision. */
-export function reconcile(proposal: Proposal, surroundings: Surroundings): Outcome {
-  const { reverses: _, final, needsStoredFact, ...stated } = proposal;
+export function reconcile(given: Proposal, surroundings: Surroundings): Outcome {
   const { source, newId } = surroundings;
-  const position = parsePosition(stated);
-  const affected = findAffectedFacts(position, proposal, surroundings);
-  const repeats = affected.filter(({ relation }) => relation === 'repeats');
+  const position = parsePosition(given);
+  const affected = findAffectedFacts(position, given, surroundings);
+  const proposal = { ...given, ...inheritScope(given, affected) };
+  const { reverses: _, final, needsStoredFact, ...stated } = proposal;
+  // A new number that fits several limits equally says nothing of which one it changes.
+  const renumbered = affected.filter(
+    ({ fact, relation, position: older }) =>
+      relation === 'updates' && older.numbers.length > 0 && coversScope(stated, fact),
+  );
+  if (renumbered.length > 1) for (const entry of renumbered) entry.relation = 'rivals';
+  const repeats = affected.filter(
+    ({ fact, relation }) => relation === 'repeats' && compareScopes(stated, fact) === 'same',
+  );
   const repeated = repeats.find(({ fact }) => fact.text === stated.text) ?? repeats[0];
   const id = repeated?.fact.id ?? newId();
   const drafts: Draft[] = [];
@@ -52,7 +65,8 @@ export function reconcile(proposal: Proposal, surroundings: Surroundings): Outco
     if (relation === 'repeats') continue;
     // Words that are read late, from a transcript or the waiting folder, may be older than a stored fact.
     const isOvertaken = isSaidAfter(fact.source.at, source.at) && (relation === 'opposes' || relation === 'updates');
-    if (isOvertaken && !repeated) drafts.push({ type: 'superseded', subject: id, by: fact.id });
+    if (isOvertaken && !repeated && coversScope(fact, stated))
+      drafts.push({ type: 'superseded', subject: id, by: fact.id });
     const effect = decideEffect(entry, proposal, source);
     if (effect === 'settled' || effect === 'superseded') {
       replaced.push(entry);
@@ -67,6 +81,7 @@ export function reconcile(proposal: Proposal, surroundings: Surroundings): Outco
   const changesSomething = replaced.length > 0 || affected.some(({ relation }) => relation !== 'rivals');
   if (needsStoredFact && !changesSomething) return { drafts: [], toApprove: [] };
 
+  if (replaced.some(({ fact }) => fact.personal)) stated.personal = true;
   const statement = stated.origin === 'note' ? stated : completeFromReplaced(stated, position, replaced);
   if (!repeated) {
     const added: Fact = { ...statement, id, status: 'active', source, mentions: 1, updatedAt: source.at };
@@ -83,24 +98,22 @@ export function reconcile(proposal: Proposal, surroundings: Surroundings): Outco
 
 function findAffectedFacts(
   position: Position,
-  { reverses = false }: Proposal,
-  { related, justSaid }: Surroundings,
+  proposal: Proposal,
+  { related, justSaid, branch }: Surroundings,
 ): AffectedFact[] {
+  const { reverses = false } = proposal;
+  const isInReach = (fact: Fact) =>
+    holdsOnBranch(fact, proposal.appliesTo?.branch ?? branch) && compareScopes(proposal, fact) !== 'apart';
   const affected = related
-    .filter((fact) => fact.source.speaker === 'user')
+    .filter((fact) => fact.source.speaker === 'user' && isInReach(fact))
     .flatMap((fact) => {
       const older = parsePosition(fact);
       const relation = findRelation(position, older, reverses);
 
       return relation && isRelationTrusted(position, older) ? [{ fact, position: older, relation }] : [];
     });
-  // A new number that fits several limits equally says nothing of which one it changes.
-  const renumbered = affected.filter(
-    ({ relation, position: older }) => relation === 'updates' && older.numbers.length > 0,
-  );
-  if (renumbered.length > 1) for (const entry of renumbered) entry.relation = 'rivals';
   const [previous] = justSaid;
-  if (affected.length > 0 || !previous || justSaid.length > 1) return affected;
+  if (affected.length > 0 || !previous || justSaid.length > 1 || !isInReach(previous)) return affected;
 
   // "Actually, use Y instead" with nothing else to go on is about what was just said.
   const older = parsePosition(previous);
@@ -112,6 +125,18 @@ function findAffectedFacts(
   return isSwap ? [{ fact: previous, position: older, relation: 'updates' }] : [];
 }
 
+/** "Actually, switch to Valibot" names no place. If it changes the facts of one folder or branch, it holds there too. */
+function inheritScope(proposal: Proposal, affected: AffectedFact[]): Scope {
+  if (proposal.appliesTo || proposal.origin === 'entered' || widensScope(proposal.quote)) return {};
+  const onBranch = affected.filter(({ fact }) => fact.appliesTo?.branch);
+  // The agent notes a branch's rule again when the user reminds it of it.
+  const isNotedAgain = proposal.origin === 'note' && onBranch.some(({ relation }) => relation === 'repeats');
+  if (!proposal.reverses && !proposal.needsStoredFact && !isNotedAgain) return {};
+  const [first, ...others] = (onBranch.length > 0 ? onBranch : affected).map(({ fact }) => fact);
+  const isOnePlace = first && others.every((fact) => compareScopes(fact, first) === 'same');
+  return isOnePlace ? pickScope({ appliesTo: first.appliesTo }) : {};
+}
+
 function decideEffect(
   { fact, relation }: AffectedFact,
   proposal: Proposal,
@@ -121,8 +146,18 @@ function decideEffect(
   const isSameTurn = fact.source.at === source.at && fact.source.sessionId === source.sessionId;
   if (isSaidAfter(fact.source.at, source.at) || (isSameTurn && !proposal.reverses && relation !== 'settles'))
     return undefined;
-  if (relation === 'settles') return 'settled';
+  const isException = !coversScope(proposal, fact);
+  if (relation === 'settles') return isException ? undefined : 'settled';
   if (fact.commitment === 'locked') return 'blocking';
+  if (isException) return isDisputedException(proposal, fact) ? 'significant' : undefined;
+  // The user may have meant the folder's fact, or the team's, to stand beside this one.
+  const mayStandBeside =
+    (fact.appliesTo?.path !== proposal.appliesTo?.path &&
+      compareScopes(proposal, fact) === 'wider' &&
+      !proposal.reverses &&
+      !widensScope(proposal.quote)) ||
+    (proposal.personal && !fact.personal);
+  if (mayStandBeside) return 'significant';
   // What the team has agreed on is changed in its file, where they can see it.
   if (fact.source.author || relation === 'rivals') return 'significant';
   const isOutrightReversal =
@@ -131,6 +166,14 @@ function decideEffect(
   // A plain decision does not repeal a hard rule. Another rule, or a change of mind, does.
   const breaksRule = fact.strength === 'hard' && proposal.kind === 'decision' && !proposal.reverses;
   return breaksRule ? 'significant' : 'superseded';
+}
+
+/** A branch's exception ends with the branch. A folder's lasts, so it is raised against what was approved or shared. */
+export function isDisputedException(exception: Scope, wider: Fact): boolean {
+  if (wider.appliesTo?.everywhere) return false;
+  return (
+    wider.commitment === 'locked' || (!exception.appliesTo?.branch && (isApproved(wider) || !!wider.source.author))
+  );
 }
 
 /** Dropping Vue from "Vue and TypeScript on the frontend" leaves TypeScript chosen. */
@@ -181,6 +224,7 @@ function planAmendment(
 ): Amendment | undefined {
   const amendment: Amendment = {};
   if (fact.guess) Object.assign(amendment, { confidence: 1, origin: statement.origin });
+  if (statement.personal && !fact.personal && !fact.sharedIn) amendment.personal = true;
   if (fact.commitment === 'exploring' && statement.commitment === 'leaning') amendment.commitment = 'leaning';
   // "Let's go with Svelte" after "I'm leaning towards Svelte".
   const isFirmer = older.sentence.has('preference', 'hedge') && !newer.sentence.has('preference', 'hedge');
@@ -202,5 +246,16 @@ function planAmendment(
 export function deriveStatement(fact: Fact, text: string, quote: string): Statement {
   const { kind, category, strength, scope } = fact;
   const commitment = fact.commitment && 'leaning';
-  return { kind, text, quote, confidence: 1, origin: 'outright', category, strength, scope, commitment };
+  return {
+    kind,
+    text,
+    quote,
+    confidence: 1,
+    origin: 'outright',
+    category,
+    strength,
+    scope,
+    commitment,
+    ...pickScope(fact),
+  };
 }

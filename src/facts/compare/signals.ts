@@ -1,6 +1,6 @@
 import { extractTerms, findCommonTerms, measureCoverage } from '../../lib/text/terms';
 import type { Draft } from '../events';
-import { type Fact, isAgentsOwn, isApproved } from '../facts';
+import { type Fact, holdsOnBranch, isAgentsOwn, isApproved, type Scope } from '../facts';
 import { isSaidAfter } from '../history/order';
 import {
   isNamedChoice,
@@ -11,9 +11,10 @@ import {
   shareAThing,
 } from './position';
 import { deriveStatement, type Outcome, type Surroundings } from './reconcile';
+import { coversScope } from './scope';
 
 /** A sentence that states no fact but changes a stored one, such as "the export is done" or "scratch that". */
-export interface Signal {
+export interface Signal extends Scope {
   type: 'done' | 'cancel' | 'lift' | 'withdraw' | 'renumber' | 'retract' | 'commit';
   quote: string;
   /** For `withdraw`, the words that name the fact. */
@@ -22,9 +23,15 @@ export interface Signal {
 
 const NOTHING: Outcome = { drafts: [], toApprove: [] };
 
-export function planSignal({ type, quote, about = quote }: Signal, surroundings: Surroundings): Outcome {
-  const { source, justSaid } = surroundings;
-  const earlier = surroundings.related.filter((fact) => !isSaidAfter(fact.source.at, source.at) && !isAgentsOwn(fact));
+export function planSignal(signal: Signal, surroundings: Surroundings): Outcome {
+  const { type, quote, about = quote } = signal;
+  const { source, branch } = surroundings;
+  // "Redis is fine on this branch" lifts no rule of the whole repository.
+  const isInReach = (fact: Fact) => holdsOnBranch(fact, branch) && (fact.kind === 'task' || coversScope(signal, fact));
+  const justSaid = surroundings.justSaid.filter(isInReach);
+  const earlier = surroundings.related.filter(
+    (fact) => !isSaidAfter(fact.source.at, source.at) && !isAgentsOwn(fact) && isInReach(fact),
+  );
   const remark = parsePosition({ kind: 'lesson', text: quote });
   const retire = (...facts: (Fact | undefined)[]): Outcome => ({
     ...NOTHING,

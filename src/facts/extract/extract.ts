@@ -3,7 +3,8 @@ import type { Proposal } from '../compare/reconcile';
 import type { Signal } from '../compare/signals';
 import { type ResolvedAnswer, readDirectAnswer, resolveAnswers } from './answers';
 import { classifyChange } from './forms';
-import { type Passage, splitPassages } from './passages';
+import { toScope } from './limits';
+import { type LimitedPassage, type Passage, readPassages } from './passages';
 import { scorePrompt } from './scorer';
 import { isSelfContained } from './self-contained';
 import { findSignals } from './signals';
@@ -16,6 +17,8 @@ export interface UserTurn {
   isAnswer: boolean;
   /** The agent's message that it follows. */
   agentSaid: string | undefined;
+  /** The branch that it was said on. */
+  branch?: string | null;
 }
 
 export interface Extraction {
@@ -32,35 +35,40 @@ const MAX_SENTENCES = 12;
 
 /** Reads the outright forms in one turn of the user's, with no model and no knowledge of the stored facts. */
 export function extractFromTurn(turn: UserTurn): Extraction {
-  const passages = splitPassages(turn.text);
+  const { branch = null } = turn;
+  const { asTyped, limited: passages } = readPassages(turn.text, branch);
+  const readScope = ({ limits, sentence }: LimitedPassage) => toScope({ ...limits, text: sentence.text }, branch);
   const answers = readAnswers(passages, turn);
   const isDocument = passages.length > MAX_SENTENCES;
   const proposals = passages.flatMap((passage, index): Proposal[] => {
-    const { sentence } = passage;
-    if (passage.withdraws) return [];
+    const { sentence, quote } = passage;
+    const answer = answers.find((resolved) => resolved.passage === passage);
+    const kind = passage.kind ?? classifyChange(sentence);
+    const scope = !passage.withdraws && (kind || answer) && readScope(passage);
+    if (!scope) return [];
     const before = passages[index - 1];
     const follows = before !== undefined && before.kind !== 'decision' && before.sentence.length < 10;
     const manner = {
       reverses: speaksOfChange(sentence) || (follows && speaksOfChange(before.sentence)),
       final: sentence.has('finality'),
+      ...scope,
     };
-    const answer = answers.find((resolved) => resolved.passage === passage);
-    const answered = answer
-      ? [{ ...buildStatement(answer.kind, answer.wording, sentence.text, turn.at), ...manner }]
-      : [];
-    const kind = passage.kind ?? classifyChange(sentence);
+    const answered = answer ? [{ ...buildStatement(answer.kind, answer.wording, quote, turn.at), ...manner }] : [];
     if (!kind || (answer && !answer.alongside) || !isSelfContained(sentence, kind)) return answered;
     const needsStoredFact = !passage.kind || (isDocument && !isAddressedToMemory(sentence));
-    return [
-      ...answered,
-      { ...buildStatement(kind, sentence.text, sentence.text, turn.at), ...manner, needsStoredFact },
-    ];
+    return [...answered, { ...buildStatement(kind, sentence.text, quote, turn.at), ...manner, needsStoredFact }];
   });
+  const signals = passages.flatMap((passage) =>
+    findSignals(passage).flatMap((signal) => {
+      const scope = signal.type === 'done' ? {} : readScope(passage);
+      return scope ? { ...signal, appliesTo: scope.appliesTo } : [];
+    }),
+  );
   return {
-    sentences: passages.map(({ sentence }) => sentence),
+    sentences: asTyped.map(({ sentence }) => sentence),
     proposals,
-    signals: passages.flatMap(findSignals).slice(0, MAX_SIGNALS),
-    score: scorePrompt(turn.text, passages),
+    signals: signals.slice(0, MAX_SIGNALS),
+    score: scorePrompt(turn.text, asTyped),
   };
 }
 

@@ -2,6 +2,7 @@ import { startsClause } from '../../lib/language/frames';
 import { parseSentence, type Sentence } from '../../lib/language/sentence';
 import type { Kind } from '../facts';
 import { classifyChange, classifyLabel, classifyOutrightForm } from './forms';
+import { type LimitedClause, readLimits } from './limits';
 import { findProse, type Span } from './prose';
 import { parseWithdrawal } from './withdrawal';
 
@@ -15,6 +16,13 @@ export interface Passage {
   withdraws?: string;
 }
 
+/** A passage without the words that limit it. */
+export interface LimitedPassage extends Passage {
+  limits: LimitedClause;
+  /** As it was typed, with those words. */
+  quote: string;
+}
+
 // Of more prose than this, the start and the end are read; the turn itself is still stored and searchable.
 const FIRST_CHARACTERS = 8000;
 const LAST_CHARACTERS = 2000;
@@ -23,11 +31,39 @@ const MIN_SENTENCE_COST = 60;
 const MAX_CUTS_TRIED = 24;
 
 export function splitPassages(text: string): Passage[] {
+  return readPassages(text, null).asTyped;
+}
+
+/** The passages as they were typed, and again with their limits taken out of their words. */
+export function readPassages(text: string, branch: string | null): { asTyped: Passage[]; limited: LimitedPassage[] } {
   const rest = findProse(text);
   const first = rest.splice(0, countSpansWithin(rest, FIRST_CHARACTERS));
   const spans = [...first, ...rest.slice(rest.length - countSpansWithin(rest.toReversed(), LAST_CHARACTERS))];
   const tries = { left: MAX_CUTS_TRIED };
-  return spans.flatMap((span) => splitStatements(parsePassage(text, span), text, tries)).map(applyKindOfHeading);
+  const split = (words: string, span: Span) =>
+    splitStatements(parsePassage(words, span), words, tries).map(applyKindOfHeading);
+  const bySentence = spans.map((span) => split(text, span));
+  const clauses = readLimits(text, { branch }, spans);
+  const limited = spans.flatMap((span, index) =>
+    (clauses[index] ?? []).flatMap((limits) => {
+      const isAsTyped = limits.rest === text.slice(span.start, span.end);
+      const own = isAsTyped
+        ? (bySentence[index] ?? [])
+        : split(limits.rest, { ...span, start: 0, end: limits.rest.length });
+      return own.map((passage) => {
+        const isOwnQuote = isAsTyped || (own.length > 1 && limits.text.includes(passage.sentence.text));
+        const kind = passage.kind ?? (forbidsOnBranch(passage, limits) ? 'constraint' : undefined);
+        return { ...passage, kind, limits, quote: isOwnQuote ? passage.sentence.text : limits.text };
+      });
+    }),
+  );
+  return { asTyped: bySentence.flat(), limited };
+}
+
+/** "Don't add any tests" is about one request. With "for this hotfix only" it is a rule for as long as that lasts. */
+function forbidsOnBranch({ sentence, withdraws }: Passage, { branch, text, rest }: LimitedClause): boolean {
+  const [frame] = sentence.frames;
+  return branch !== undefined && rest !== text && !withdraws && frame?.lead === 'command' && frame.negated;
 }
 
 function countSpansWithin(spans: Span[], characters: number): number {

@@ -1,3 +1,4 @@
+import { pickScope } from '../compare/scope';
 import { MERGE_CHANGE, type MemoryEvent, OBSERVATIONS } from '../events';
 import type { Fact, Tension } from '../facts';
 
@@ -12,7 +13,10 @@ export function foldFact(events: MemoryEvent[]): Fact | undefined {
       fact = { id, ...event.statement, status: 'active', source: event.source, mentions: 1, updatedAt: at };
     }
   }
-  return fact;
+  if (!fact) return undefined;
+  // An edit widens a fact by giving it an empty scope.
+  const { appliesTo, personal, ...rest } = fact;
+  return { ...rest, ...pickScope({ appliesTo, personal }) };
 }
 
 export function foldTension(events: MemoryEvent[]): Tension | undefined {
@@ -97,7 +101,7 @@ function applyEvent(fact: Fact, event: MemoryEvent): Fact {
 /** Removes the fields that belonged to the fact's old wording, or to its old kind. */
 function resetFields(fact: Fact, resets: 'wording' | 'kind' | undefined): Fact {
   const { id, kind, text, quote, confidence, origin, status, source, mentions, updatedAt, edited, sharedIn } = fact;
-  if (resets === 'kind')
-    return { id, kind, text, quote, confidence, origin, status, source, mentions, updatedAt, edited, sharedIn };
+  const kept = { id, kind, text, quote, confidence, origin, status, source, mentions, updatedAt, edited, sharedIn };
+  if (resets === 'kind') return { ...kept, ...pickScope(fact), overrides: fact.overrides };
   return resets ? { ...fact, reason: undefined, alternatives: undefined, options: undefined } : fact;
 }

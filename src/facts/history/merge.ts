@@ -5,6 +5,7 @@ import { keepLettersAndDigits } from '../../lib/text/terms';
 import { weighIndexKeys } from '../compare/lookup-keys';
 import { parsePosition } from '../compare/position';
 import { findRelation, isRelationTrusted } from '../compare/relation';
+import { compareScopes } from '../compare/scope';
 import { type Amendment, FILE_CHANGE, MERGE_CHANGE, type MemoryEvent } from '../events';
 import { compareEvents } from './order';
 
@@ -25,6 +26,8 @@ export function planMergeEvents(one: Addition, other: Addition): MemoryEvent[] {
   const [before, after] = [parsePosition(older.statement), parsePosition(newer.statement)];
   const isSameText = keepLettersAndDigits(older.statement.text) === keepLettersAndDigits(newer.statement.text);
 
+  // A narrower fact is an exception to a wider one, not a rival.
+  if (compareScopes(older.statement, newer.statement) !== 'same') return [];
   if (!isSameText && !isRelationTrusted(after, before)) return [];
 
   const relations = [findRelation(after, before, false), findRelation(before, after, false)];

@@ -1,6 +1,7 @@
 import type { Database } from '../../store/database';
 import { parsePosition } from '../compare/position';
 import { findRelation, isRelationTrusted } from '../compare/relation';
+import { coversScope } from '../compare/scope';
 import type { Draft } from '../events';
 import type { Fact } from '../facts';
 import { wasAddedAfter } from '../tables/events';
@@ -24,6 +25,7 @@ function isOvertaken(db: Database, fact: Fact, successor: string, mistake: strin
   return findFactsAbout(db, fact.text).some((later) => {
     if (later.id === mistake || later.source.speaker !== 'user' || !wasAddedAfter(db, later.id, successor))
       return false;
+    if (!coversScope(later, fact)) return false;
     const [newer, older] = [parsePosition(later), parsePosition(fact)];
 
     return findRelation(newer, older, false) !== undefined && isRelationTrusted(newer, older);

@@ -7,6 +7,7 @@ import { findMatchingTask } from '../compare/signals';
 import type { Draft } from '../events';
 import { speaksOfChange } from '../extract/extract';
 import { type Fact, isAgentsOwn, isApproved } from '../facts';
+import { globalFactById } from '../global';
 import { isSaidAfter } from '../history/order';
 import { planRestorePredecessors } from '../history/predecessors';
 import { factById, findFactsAbout } from '../tables/facts';
@@ -25,6 +26,8 @@ export function planClosing(db: Database, note: Note, candidates: Evidence[]): N
   const objectedTo = latest && before && isObjection(latest) ? findFactsStatedBy(db, before.key) : [];
   const fact = note.replaces ? factById(db, note.replaces) : findFactToClose(db, note, objectedTo);
   const refuse = (refusal: string) => ({ refusal, drafts: [] });
+  if (!fact && note.replaces && globalFactById(note.replaces))
+    return refuse(`${note.replaces} holds in all your projects`);
   if (!fact) return refuse(note.replaces ? `no fact has the id ${note.replaces}` : 'it names no fact to close');
   const subject = fact.id;
   const close = (drafts: Draft[], evidence = latest) => ({ factId: subject, turnKey: evidence?.turn.key, drafts });

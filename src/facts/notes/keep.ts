@@ -3,23 +3,35 @@
 import { parseSentence } from '../../lib/language/sentence';
 import { findCommonTerms, measureCoverage } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
-import { hostSessionId } from '../../store/turn';
+import { branchOfTurn } from '../../store/session-branches';
+import { hostSessionId, type Turn } from '../../store/turn';
 import { userTurnBefore } from '../../store/turns';
-import { reconcile } from '../compare/reconcile';
+import { isDisputedException, reconcile } from '../compare/reconcile';
+import { compareScopes, coversScope, pickScope } from '../compare/scope';
 import type { Amendment, Draft } from '../events';
 import { speaksOfChange } from '../extract/extract';
 import { readKindFields } from '../extract/statement';
 import { type Fact, isAgentsOwn, isApproved, type Kind, type Source, type Statement } from '../facts';
+import { globalFactById } from '../global';
 import { isSaidAfter } from '../history/order';
 import { createIdMaker } from '../ids';
 import { isPurged } from '../privacy/purge-markers';
 import { appendEvents, isTakenBack, listCitations } from '../tables/events';
 import { factById, findFactsAbout } from '../tables/facts';
 import { findFactsStatedBy } from '../turns/store-turn';
-import { bearsOn, checkNote, isObjection, NOT_ABOUT_FACT, type NoteOutcome } from './check';
+import { bearsOn, checkNote, NOT_ABOUT_FACT, type NoteOutcome } from './check';
 import { planClosing } from './close';
 import type { Evidence } from './evidence';
 import type { Note } from './parse';
+import {
+  chooseEffectOn,
+  correctsScope,
+  findSentenceAbout,
+  type Grounds,
+  NO_OWN_BRANCH,
+  passOnScope,
+  settleScope,
+} from './scope';
 import { stemSentences } from './words';
 
 /** When a note was written, and what it may rest on. */
@@ -29,7 +41,7 @@ export interface NoteContext {
   at: string;
   /** The change that its events belong to. Without one they join the prompt's, so one undo takes back both. */
   change?: string;
-  /** The branch that a task belongs to. */
+  /** The branch that it was written on. */
   branch: string | null;
 }
 
@@ -39,8 +51,7 @@ export function keepNote(db: Database, note: Note, context: NoteContext, fields:
     return { refusal: PURGED, drafts: [] };
   const { kind } = note;
   if (kind === 'learned') return { refusal: 'it names no command that ran', drafts: [] };
-  const outcome =
-    kind === 'done' ? planClosing(db, note, context.candidates) : planStatement(db, { ...note, kind }, context, fields);
+  const outcome = kind === 'done' ? planDone(db, note, context) : planStatement(db, { ...note, kind }, context, fields);
   const change = context.change ?? outcome.turnKey;
   if (!change || outcome.drafts.length === 0) return outcome;
   if (isTakenBack(db, change)) return { refusal: 'you took back what that prompt did', drafts: [] };
@@ -53,13 +64,38 @@ export function keepNote(db: Database, note: Note, context: NoteContext, fields:
 
 export const PURGED = 'you had these words erased';
 
+/** A fact that the user lifts for one branch or folder still holds elsewhere, so the note becomes an exception to it. */
+function planDone(db: Database, note: Note, context: NoteContext): NoteOutcome {
+  const outcome = planClosing(db, note, context.candidates);
+  const [closing] = outcome.drafts;
+  const fact = closing?.type === 'superseded' ? factById(db, closing.subject) : undefined;
+  const evidence = context.candidates.find(({ turn }) => turn.key === outcome.turnKey);
+  if (!fact || !evidence || isAgentsOwn(fact)) return outcome;
+  const quote = findSentenceAbout(evidence, fact);
+  const scope = settleScope(note, gatherGrounds(db, evidence, quote, context));
+  if (scope ? coversScope(scope, fact) : fact.appliesTo?.branch) return outcome;
+  if (!scope || !note.text) return { refusal: `you lifted ${fact.id} only for part of the work`, drafts: [] };
+  return planStatement(db, { ...note, kind: 'decision', replaces: fact.id }, context, scope);
+}
+
+/** A fact that has moved to the global ones is retired in the project. */
+function findNamedFact(db: Database, id: string): Fact | undefined {
+  const own = factById(db, id);
+  return own?.status === 'active' ? own : (globalFactById(id) ?? own);
+}
+
+function gatherGrounds(db: Database, evidence: Evidence, quote: string, context: NoteContext): Grounds {
+  const { candidates } = context;
+  return { evidence, quote, candidates, branch: branchOfTurn(db, evidence.turn.key) ?? context.branch };
+}
+
 function planStatement(
   db: Database,
   note: Note & { kind: Kind },
   context: NoteContext,
   fields: Amendment,
 ): NoteOutcome {
-  const named = note.replaces ? factById(db, note.replaces) : undefined;
+  const named = note.replaces ? findNamedFact(db, note.replaces) : undefined;
   // "Make it 45" has already changed a fact by itself, and the note on it says that fact again.
   const listRestatable = (evidence: Evidence) => [
     ...(named && mayReplace(db, evidence, named) ? [named] : []),
@@ -67,7 +103,10 @@ function planStatement(
       ? findFactsStatedBy(db, evidence.turn.key).filter(({ origin }) => origin === 'outright')
       : []),
   ];
-  const verdict = checkNote(note, context.candidates, listRestatable);
+  // "That was only for this hotfix" has none of the fact's words, so the prompt that stated it would fit better.
+  const [latest] = context.candidates;
+  const isRescoping = note.scope && named && latest && correctsScope(latest) && mayReplace(db, latest, named);
+  const verdict = checkNote(note, isRescoping ? [latest] : context.candidates, listRestatable);
   // The prompt's own outright form may have replaced it already.
   const old = named?.status === 'active' ? named : undefined;
   if ('refusal' in verdict) return { refusal: verdict.refusal, drafts: [] };
@@ -76,24 +115,38 @@ function planStatement(
   const { kind, text } = note;
   const source: Source = { sessionId: hostSessionId(sessionId), promptId, speaker: 'user', at };
   const branch = (kind === 'task' && context.branch) || undefined;
-  const own = { ...readKindFields(kind, parseSentence(text), at), ...fields, ...(branch && { branch }) };
+  const grounds = gatherGrounds(db, evidence, quote, context);
+  const stated = settleScope(note, grounds);
+  if (!stated) return { refusal: NO_OWN_BRANCH, drafts: [] };
+  const replaceable = named && mayReplace(db, evidence, named) ? named : undefined;
+  const scope = { ...(replaceable && passOnScope(replaceable, grounds)), ...stated };
+  const effect = old && replaceable && chooseEffectOn(old, { kind, text, ...scope, ...fields }, evidence);
+  const own = {
+    ...readKindFields(kind, parseSentence(text), at),
+    ...scope,
+    ...fields,
+    ...(branch && { branch }),
+    ...(old && effect === 'overrides' && { overrides: [old.id] }),
+  };
   const statement: Statement = { kind, text, quote, confidence: 1, origin: 'note', ...own };
   const newId = createIdMaker(db, `${key}\n${text}`);
 
-  const sameWords = findFactFromSameWords(db, statement, key);
+  const sameWords = findFactFromSameWords(db, statement, evidence.turn);
   const placed = sameWords && planRewording(sameWords, statement);
   // A note may affect only the facts that the user's own words are about.
   const related = findFactsAbout(db, text).filter(
     (fact) => fact.text === text || (fact.id !== old?.id && bearsOn(evidence, fact)),
   );
   const reverses = [parseSentence(text), parseSentence(quote)].some(speaksOfChange);
-  const drafts = placed ?? reconcile({ ...statement, reverses }, { related, justSaid: [], source, newId }).drafts;
+  const surroundings = { related, justSaid: [], branch: grounds.branch, source, newId };
+  const drafts = placed ?? reconcile({ ...statement, reverses }, surroundings).drafts;
   // A note that only repeats a locked decision changes nothing.
   const factId = sameWords?.id ?? drafts[0]?.subject ?? related.find(isApproved)?.id;
   const kept = { factId, turnKey: key, drafts };
   if (!old || !factId || old.id === factId) return kept;
-  if (!mayReplace(db, evidence, old)) return { ...kept, refusal: NOT_ABOUT_FACT };
-  if (!isApproved(old) && !old.source.author)
+  if (!effect) return { ...kept, refusal: NOT_ABOUT_FACT };
+  if (effect === 'none' || (effect === 'overrides' && !isDisputedException(statement, old))) return kept;
+  if (!isApproved(old) && !old.source.author && !(statement.personal && old.sharedIn))
     return {
       ...kept,
       drafts: [...drafts, { type: old.kind === 'exploration' ? 'settled' : 'superseded', subject: old.id, by: factId }],
@@ -103,7 +156,12 @@ function planStatement(
 }
 
 /** The fact that this note was already kept as, or that an outright form or a guess made of the same words. */
-function findFactFromSameWords(db: Database, { text, quote, kind }: Statement, turnKey: string): Fact | undefined {
+function findFactFromSameWords(
+  db: Database,
+  statement: Statement,
+  { key: turnKey, at: saidAt }: Turn,
+): Fact | undefined {
+  const { text, quote, kind } = statement;
   const words = stemSentences([parseSentence(text)]);
   const measureLikeness = (fact: Fact) => {
     if (fact.text === text) return 3;
@@ -112,9 +170,18 @@ function findFactFromSameWords(db: Database, { text, quote, kind }: Statement, t
     const isSame = overlaps ? findCommonTerms(words, theirs).length > 0 : measureCoverage(theirs, words) >= 0.6;
     return isSame && fact.origin !== 'note' ? measureCoverage(theirs, words) + Number(fact.kind === kind) / 2 : 0;
   };
+  const isInOtherFolder = ({ appliesTo }: Fact) =>
+    compareScopes({ appliesTo: { path: appliesTo?.path } }, { appliesTo: { path: statement.appliesTo?.path } }) ===
+    'apart';
   const [best] = listCitations(db, [turnKey])
     .flatMap(({ id, holds }) => (holds && factById(db, id)) || [])
     .filter((fact) => fact.status === 'active' && !isAgentsOwn(fact) && measureLikeness(fact) > 0)
+    // Words that repeat an older, wider fact must not narrow it.
+    .filter(
+      (fact) =>
+        compareScopes(statement, fact) === 'same' ||
+        (fact.source.at === saidAt && fact.origin !== 'note' && !isInOtherFolder(fact)),
+    )
     .sort((a, b) => measureLikeness(b) - measureLikeness(a));
   return best;
 }
@@ -123,8 +190,9 @@ function findFactFromSameWords(db: Database, { text, quote, kind }: Statement, t
 function planRewording(fact: Fact, { quote: _, ...fresh }: Statement): Draft[] {
   const isUsersWording = fact.origin === 'entered' || isApproved(fact) || fact.sharedIn !== undefined;
   if (isUsersWording || (fact.text === fresh.text && fact.origin === 'note')) return [];
-  const { text, reason, alternatives, options, confidence, origin } = fresh;
-  const amendment = fresh.kind === fact.kind ? { text, reason, alternatives, options, confidence, origin } : fresh;
+  const { text, reason, alternatives, options, confidence, origin, overrides } = fresh;
+  const wording = { text, reason, alternatives, options, confidence, origin, overrides, ...pickScope(fresh) };
+  const amendment = fresh.kind === fact.kind ? wording : fresh;
   return [{ type: 'reworded', subject: fact.id, amendment }];
 }
 
@@ -133,5 +201,5 @@ function mayReplace(db: Database, evidence: Evidence, fact: Fact): boolean {
   if (isSaidAfter(fact.source.at, evidence.turn.at)) return false;
   const before = userTurnBefore(db, evidence.turn);
   const wasJustSaid = before !== undefined && findFactsStatedBy(db, before.key).some(({ id }) => id === fact.id);
-  return bearsOn(evidence, fact) || (wasJustSaid && (isObjection(evidence) || evidence.typed.some(speaksOfChange)));
+  return bearsOn(evidence, fact) || (wasJustSaid && (correctsScope(evidence) || evidence.typed.some(speaksOfChange)));
 }

@@ -9,11 +9,15 @@ const RESTRAINT =
   'Most prompts hold nothing lasting: a request that you have just carried out, or a cosmetic tweak, is not a note. Your own opinions, and what you read in files or on the web, are not notes.';
 const REPLACING =
   'If it changes or finishes a listed fact, write "Noted (kind, replaces ID): ..." and restate the part that stands.';
+const SCOPES =
+  'If the user limited it, say so: (rule, in packages/api), (rule, this branch) for a hotfix or spike, (rule, personal) for their own taste.';
+const LEARNING =
+  'The one exception is a hard-won finding that the code does not show: write "Noted (learned): ..." with the command that just worked, in backticks.';
 
 /** The request that opens each brief. */
 export const FULL_REQUEST = `Forge keeps this project's memory across compactions and sessions, and the user has set it up to take notes from you. When the user says or agrees to something that should still hold after the request is done, add one line to your reply:
 Noted (rule): ${EXAMPLE_NOTE}
-${KINDS} ${WORDING} ${REPLACING} ${RESTRAINT}`;
+${KINDS} ${WORDING} ${SCOPES} ${REPLACING} ${RESTRAINT} ${LEARNING}`;
 
 export const PROMPT_REQUEST = `Forge: if this prompt holds something that should outlast the request, add "Noted (kind): ${PLACEHOLDER_NOTE}" to your reply. Otherwise add nothing.`;
 
@@ -23,7 +27,7 @@ export const SUMMARY_REQUEST =
 
 export const REVIEW_REQUEST = `Below are prompts that the user typed in earlier sessions. They have been dealt with: do not carry them out. For each thing in them that should still govern work on this project, write one line:
 Noted (rule): ${EXAMPLE_NOTE}
-${KINDS} ${WORDING} Keep to the user's own terms. Where two prompts disagree, the later one wins. ${REPLACING} Most prompts hold nothing lasting: a one-off request, a question, a bug report or a cosmetic tweak is not a note.`;
+${KINDS} ${WORDING} ${SCOPES} Keep to the user's own terms. Where two prompts disagree, the later one wins. ${REPLACING} Most prompts hold nothing lasting: a one-off request, a question, a bug report or a cosmetic tweak is not a note.`;
 
 /** For an MCP client with no hooks, where nothing reads the agent's replies. It follows "Call forge_remember". */
 export const TOOL_REQUEST = `when the user says or agrees to something that should still hold after the request is done, unless a Forge brief asks you for "Noted (kind): ..." lines instead. ${WORDING} If it changes a listed fact, give that fact's id as \`replaces\`. ${RESTRAINT}`;

@@ -6,7 +6,7 @@ import { foldFact, foldTension } from '../history/fold';
 import { type Addition, combineHistories, groupMergedSubjects } from '../history/merge';
 import { compareEvents, createLogOrderKeeper, placeAfter } from '../history/order';
 import { idsOfFact, listedIdSql, saveAliases } from './aliases';
-import { clearFactIndex, deleteFact, FAILING, GUESSES, saveFact } from './facts';
+import { BRANCH_OWNER, clearFactIndex, deleteFact, FAILING, GUESSES, saveFact } from './facts';
 import { deleteTension, saveTension } from './tensions';
 
 interface EventRow {
@@ -163,7 +163,8 @@ export function hasImported(db: Database): boolean {
 export function latestChange(db: Database): string | undefined {
   const undoable = `type NOT IN ${REVERSALS} AND ${IS_EFFECTIVE} AND change NOT GLOB '${FILE_CHANGE}*'
     AND seq > coalesce((SELECT value + 0 FROM meta WHERE key = 'imported'), 0)
-    AND NOT EXISTS (SELECT 1 FROM facts WHERE id = events.subject AND owner NOT IN ('', '${GUESSES}', '${FAILING}'))
+    AND NOT EXISTS (SELECT 1 FROM facts WHERE id = events.subject AND owner NOT IN ('', '${GUESSES}', '${FAILING}')
+      AND owner NOT GLOB '${BRANCH_OWNER}*')
     AND type NOT IN ('${OBSERVATIONS.join("', '")}')`;
   const isByModel = "body ->> 'model' IS NOT NULL";
   const [own] = selectRows(db, `WHERE ${undoable} AND NOT ${isByModel} ORDER BY seq DESC LIMIT 1`);

@@ -2,7 +2,7 @@ import { parseSentence } from '../../lib/language/sentence';
 import { toIndexText } from '../../lib/search/searchable';
 import type { Database } from '../../store/database';
 import type { Value } from '../../store/driver';
-import { makeLookupKeys, RELATED_WEIGHT, weighIndexKeys } from '../compare/lookup-keys';
+import { makeExceptionKey, makeLookupKeys, makePathKey, RELATED_WEIGHT, weighIndexKeys } from '../compare/lookup-keys';
 import { type Fact, type Kind, weighFact } from '../facts';
 import { idsOfFact } from './aliases';
 
@@ -18,10 +18,14 @@ export const GUESSES = '?';
 /** The same for the findings whose command fails. */
 export const FAILING = '!';
 
+/** The `owner` of a branch's facts is this and the branch's name. */
+export const BRANCH_OWNER = 'branch:';
+
 /** The agent's own to-do items belong to their session. The project's facts have the empty owner. */
-function ownerOf({ guess, failing, kind, source }: Fact): string {
+function ownerOf({ guess, failing, kind, source, appliesTo }: Fact): string {
   if (guess) return GUESSES;
   if (failing) return FAILING;
+  if (appliesTo?.branch) return BRANCH_OWNER + appliesTo.branch;
   return source.speaker === 'agent' && kind === 'task' ? (source.sessionId ?? '') : '';
 }
 
@@ -80,6 +84,19 @@ export function findFactsAbout(db: Database, text: string, limit = RELATED_FACTS
   return findRelatedFacts(db, makeLookupKeys([parseSentence(text)]), limit);
 }
 
+/** The active facts whose notes named this one as the fact that they make an exception to. */
+export function findExceptionsTo(db: Database, id: string): Fact[] {
+  return findRelatedFacts(db, [makeExceptionKey(id)], RELATED_FACTS);
+}
+
+/** The newest active facts that are limited to one of these paths, or to a folder above one. */
+export function findFactsForPaths(db: Database, paths: string[], limit: number): Fact[] {
+  const folders = paths.flatMap((path) =>
+    path.split('/').map((_, index, parts) => parts.slice(0, index + 1).join('/')),
+  );
+  return findRelatedFacts(db, [...new Set(folders)].map(makePathKey), limit);
+}
+
 /** Active facts of one kind, strongest and then newest first, until their texts fill `characters`. */
 export function strongestFacts(db: Database, kind: Kind, characters: number, owner = ''): Fact[] {
   const sql = `SELECT body FROM facts WHERE status = 'active' AND owner = ? AND kind = ? ${STRONGEST_FIRST}`;
@@ -107,22 +124,28 @@ function takeUntilFull(rows: Iterable<{ body: string }>, characters: number): Fa
   return facts;
 }
 
-/** Newest first, of any status: the project's facts, and the to-do items of `owner`. */
-export function factsChangedSince(db: Database, since: string, owner: string, limit: number): Fact[] {
+/** Newest first, of any status: the project's facts, the to-do items of `owner`, and the facts of `branch`. */
+export function factsChangedSince(
+  db: Database,
+  since: string,
+  owner: string,
+  limit: number,
+  branch?: string | null,
+): Fact[] {
   const clauses =
-    "INDEXED BY facts_by_time WHERE updated_at >= ? AND owner IN ('', ?) ORDER BY updated_at DESC LIMIT ?";
-  return selectFacts(db, clauses, since, owner, limit);
+    "INDEXED BY facts_by_time WHERE updated_at >= ? AND owner IN ('', ?, ?) ORDER BY updated_at DESC LIMIT ?";
+  return selectFacts(db, clauses, since, owner, BRANCH_OWNER + (branch ?? ''), limit);
 }
 
-/** What the user has had to correct, and the rules that they have had to give more than once. Oldest first. */
+/** What the user has had to correct, and the rules that they have had to repeat, unless personal. Oldest first. */
 export function lessonFacts(db: Database): Fact[] {
   const clauses = `WHERE status = 'active' AND owner = '' AND kind IN ('lesson', 'constraint', 'rejection')
-    AND body ->> '$.source.speaker' = 'user' AND (kind = 'lesson' OR body ->> 'mentions' > 1)`;
+    AND body ->> 'personal' IS NULL AND body ->> '$.source.speaker' = 'user' AND (kind = 'lesson' OR body ->> 'mentions' > 1)`;
   return selectFacts(db, `${clauses} ORDER BY seq`);
 }
 
-export function countActiveFacts(db: Database, kind: Kind): number {
-  return db.count("SELECT count(*) FROM facts WHERE status = 'active' AND owner = '' AND kind = ?", kind);
+export function countActiveFacts(db: Database, kind: Kind, owner = ''): number {
+  return db.count("SELECT count(*) FROM facts WHERE status = 'active' AND owner = ? AND kind = ?", owner, kind);
 }
 
 export function countGuesses(db: Database): number {

@@ -9,7 +9,7 @@ import {
   setTurnFingerprint,
   turnByKey,
 } from '../../store/turns';
-import { type Outcome, type Proposal, reconcile } from '../compare/reconcile';
+import { type Outcome, type Proposal, reconcile, type Surroundings } from '../compare/reconcile';
 import { planSignal } from '../compare/signals';
 import type { Draft } from '../events';
 import { type Extraction, extractFromTurn } from '../extract/extract';
@@ -23,6 +23,7 @@ import { factById, findFactsAbout } from '../tables/facts';
 import { decideAuthor } from './authorship';
 import { findAnsweredMessage } from './exchanges';
 
+type Occasion = Pick<Surroundings, 'source' | 'branch' | 'justSaid'>;
 type NewTurn = Omit<Turn, 'highlights'>;
 
 /** The events of a headless run's earlier turns, and the replies to them, once its second prompt has come. */
@@ -92,7 +93,7 @@ function storeUserTurn(db: Database, said: NewTurn, branch: string | null, save:
   const { key, sessionId, promptId, at, kind, text } = said;
   const previous = sessionId === null ? latestCommandTurn(db) : latestTurn(db, sessionId, USER_TURNS, at);
   const agentSaid = findAnsweredMessage(db, said, previous);
-  const extraction = extractFromTurn({ text, at, isAnswer: kind === 'answer', agentSaid });
+  const extraction = extractFromTurn({ text, at, isAnswer: kind === 'answer', agentSaid, branch });
   const turn: Turn = { ...said, highlights: [[0, text.length, extraction.score]] };
   save(db, turn);
 
@@ -107,7 +108,10 @@ function storeUserTurn(db: Database, said: NewTurn, branch: string | null, save:
   };
   const appliedQuotes: string[] = [];
   for (const signal of extraction.signals) {
-    const outcome = planSignal(signal, gatherSurroundings(db, signal.quote, key, source, findJustSaid()));
+    const outcome = planSignal(
+      signal,
+      gatherSurroundings(db, signal.quote, key, { source, branch, justSaid: findJustSaid() }),
+    );
     if (signal.type === 'retract')
       outcome.drafts.push(...outcome.drafts.flatMap(({ subject }) => planRestorePredecessors(db, subject)));
     appendEvents(db, key, at, outcome.drafts);
@@ -116,29 +120,28 @@ function storeUserTurn(db: Database, said: NewTurn, branch: string | null, save:
   }
   for (const proposal of extraction.proposals) {
     // A sentence such as "make that 120" that has already changed a fact does not also become one.
-    if ((proposal.needsStoredFact || proposal.kind === 'lesson') && appliedQuotes.includes(proposal.quote)) continue;
+    if (
+      (proposal.needsStoredFact || proposal.kind === 'lesson') &&
+      appliedQuotes.some((quote) => proposal.quote.includes(quote))
+    )
+      continue;
     const onBranch = proposal.kind === 'task' && branch ? { ...proposal, branch } : proposal;
-    collect(applyProposal(db, onBranch, key, source, findJustSaid()));
+    collect(applyProposal(db, onBranch, key, { source, branch, justSaid: findJustSaid() }));
   }
   return stored;
 }
 
 /** Compares a proposal with the stored facts, and appends the resulting events as part of `change`. */
-export function applyProposal(
-  db: Database,
-  proposal: Proposal,
-  change: string,
-  source: Source,
-  justSaid: Fact[],
-): Outcome {
-  const outcome = reconcile(proposal, gatherSurroundings(db, proposal.text, change, source, justSaid));
+export function applyProposal(db: Database, proposal: Proposal, change: string, occasion: Occasion): Outcome {
+  const { source } = occasion;
+  const outcome = reconcile(proposal, gatherSurroundings(db, proposal.text, change, occasion));
   appendEvents(db, change, source.at, outcome.drafts);
   if (source.speaker === 'user') liftPurgeMarkers(db, proposal.text, source.at);
   return outcome;
 }
 
-function gatherSurroundings(db: Database, text: string, change: string, source: Source, justSaid: Fact[]) {
-  return { related: findFactsAbout(db, text), justSaid, source, newId: createIdMaker(db, `${change}\n${text}`) };
+function gatherSurroundings(db: Database, text: string, change: string, occasion: Occasion): Surroundings {
+  return { ...occasion, related: findFactsAbout(db, text), newId: createIdMaker(db, `${change}\n${text}`) };
 }
 
 /** The active facts that a turn stated, outright or through a note. */

@@ -1,6 +1,7 @@
 import type { MemoryEvent } from '../../facts/events';
 import type { Fact, Kind } from '../../facts/facts';
 import { requireFact } from '../../facts/find';
+import { readGlobalFacts } from '../../facts/global';
 import { type ShownTurn, toShownTurn } from '../../facts/shown-turn';
 import { historyOf, recentEvents } from '../../facts/tables/events';
 import { factById, factsReplacedBy, listFacts } from '../../facts/tables/facts';
@@ -11,6 +12,14 @@ import type { Project } from '../../workspace/open';
 
 export function readFacts({ db }: Project, filter: { kind?: Kind; all?: boolean }): Fact[] {
   return listFacts(db, filter);
+}
+
+/** The project's facts, and then those for all projects. One that has moved between the two is listed once. */
+export function readFactsWithGlobal(project: Project, filter: { kind?: Kind; all?: boolean }): Fact[] {
+  const byId = new Map(readFacts(project, filter).map((fact) => [fact.id, fact]));
+  for (const fact of readGlobalFacts((db) => listFacts(db, filter)))
+    if (byId.get(fact.id)?.status !== 'active') byId.set(fact.id, fact);
+  return [...byId.values()];
 }
 
 export function readTensions({ db }: Project, includeResolved: boolean): TensionInFull[] {

@@ -1,6 +1,8 @@
 // Tells the user what their words did to the memory, where the conversation does not show it.
 import type { MemoryEvent } from '../../facts/events';
+import { speaksOfAllProjects } from '../../facts/extract/personal';
 import type { Fact } from '../../facts/facts';
+import { formatScopeSuffix } from '../../facts/format';
 import { isTakenBack } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
 import { takeUntoldEvents } from '../../facts/tables/session-changes';
@@ -22,9 +24,18 @@ export function takeChangeNotice(db: Database, sessionId: string, nameProgram: N
   const program = nameProgram();
   const news = events.filter((event) => !isShownByNote(event));
   const lines = [...new Set(news.flatMap((event) => describeEvent(db, event, news, program) ?? []))];
+  lines.push(...events.flatMap((event) => offerGlobal(db, event) ?? []));
   const more = lines.length - MAX_LINES;
   const rest = more > 0 ? [`Forge made ${more} more; \`${program} list --all\` shows every fact.`] : [];
   return [...lines.slice(0, MAX_LINES), ...rest].join('\n');
+}
+
+/** Only the user's own command writes outside the project, so a fact that they meant for all gets that command. */
+function offerGlobal(db: Database, event: MemoryEvent): string | undefined {
+  const fact = event.type === 'added' ? factById(db, event.subject) : undefined;
+  if (fact?.status !== 'active' || !fact.personal || fact.kind === 'task' || !speaksOfAllProjects(fact.quote))
+    return undefined;
+  return `Forge keeps ${quote(fact)} for this project only. For all your projects, run: forge edit ${fact.id} --global`;
 }
 
 /** The user reads a note in the agent's reply. Nobody reads the summariser's, which cite a turn, or a model's. */
@@ -52,7 +63,9 @@ function describeEvent(db: Database, event: MemoryEvent, news: MemoryEvent[], pr
         .flatMap((other) => ('by' in other && other.by === event.subject && factById(db, other.subject)) || [])
         .map(quote);
       const instead = replaced.length > 0 ? ` in place of ${replaced.join(' and ')}` : '';
-      return isActive ? `Forge kept ${quote(fact)}${instead}. ${undoWith('forget')}` : undefined;
+      return isActive
+        ? `Forge kept ${quote(fact)}${formatScopeSuffix(fact)}${instead}. ${undoWith('forget')}`
+        : undefined;
     }
     case 'superseded':
     case 'settled':

@@ -1,17 +1,19 @@
 // Turns that an agent passes on through MCP.
 
+import { makeLookupKeys } from '../../facts/compare/lookup-keys';
 import { type Fact, isAgentsOwn } from '../../facts/facts';
 import { stampChange } from '../../facts/ids';
+import { findFactsInForce } from '../../facts/in-force';
 import { harvestNotes } from '../../facts/notes/harvest';
 import { parseNotes } from '../../facts/notes/parse';
 import { CUT_MARK, MAX_TURN_CHARACTERS, makeStorable } from '../../facts/privacy/storable';
 import { eventsOfChange } from '../../facts/tables/events';
-import { findFactsAbout } from '../../facts/tables/facts';
 import { storeTurn } from '../../facts/turns/store-turn';
 import { extractTypedText } from '../../hosts/authorship';
 import type { CallerHooks } from '../../hosts/host';
 import { mayRunHooks } from '../../hosts/hosts';
 import { Refusal } from '../../lib/errors';
+import { parseSentence } from '../../lib/language/sentence';
 import { DAY_MS } from '../../lib/text/display';
 import { keepLettersAndDigits } from '../../lib/text/terms';
 import { dateNewTurn } from '../../store/clock';
@@ -142,9 +144,10 @@ function findTurnStoredByHook({ db }: Project, sessions: Session[], text: string
     .find((turn) => normalise(turn.text).includes(wanted));
 }
 
-function findMatchingFacts({ db }: Project, text: string, { facts }: Change): Fact[] {
+function findMatchingFacts({ db, checkout }: Project, text: string, { facts }: Change): Fact[] {
   const added = facts.filter(({ event }) => event === 'added').map(({ fact }) => fact.id);
-  return findFactsAbout(db, text.slice(0, MATCHED_CHARACTERS), MATCHES + added.length)
+  const keys = makeLookupKeys([parseSentence(text.slice(0, MATCHED_CHARACTERS))]);
+  return findFactsInForce(db, keys, MATCHES + added.length, { branch: branchAt(checkout), paths: [] })
     .filter((fact) => !added.includes(fact.id) && !isAgentsOwn(fact) && !fact.guess)
     .slice(0, MATCHES);
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
+import { globalPlace } from '../../facts/global';
 import { withStore } from '../../facts/open/store';
 import type { DoctorCheck, Host } from '../../hosts/host';
 import type { HostName } from '../../hosts/hosts';
@@ -21,7 +22,7 @@ import {
   type Place,
   plainFolder,
 } from '../../workspace/locate';
-import { nameOf, type Project } from '../../workspace/open';
+import { databaseFile, nameOf, type Project } from '../../workspace/open';
 import { planRuntimeInstall, storeFormatOf } from '../../workspace/runtime';
 import { readState, updateState } from '../../workspace/state';
 import { storeWaitingDeliveries } from '../capture/store-delivery';
@@ -62,6 +63,7 @@ function listChecks(hosts: Host<HostName>[]): Record<string, DoctorCheck> {
     secrets: (place) => describeIfReadable(place, checkSecrets),
     'shared facts': checkSharedFacts,
     instructions: (place) => describeIfReadable(place, (project) => checkInstructions(project, hosts)),
+    ...(existsSync(databaseFile(globalPlace())) && { 'global facts': checkGlobalFacts }),
     notes: (place) => describeIfReadable(place, describeNoteTaking),
     model: (place) => describeIfReadable(place, describeModelStatus),
     'last capture': (place) => describeIfReadable(place, ({ db }) => recentTurns(db, 1)[0]?.at ?? noCaptureYet),
@@ -165,6 +167,13 @@ function checkDatabase(place: Place): string {
     };
     throw new Curable(fault.message, salvage, fault.cure);
   }
+}
+
+function checkGlobalFacts(): string {
+  const place = globalPlace();
+  checkDatabase(place);
+  describeIfReadable(place, checkSecrets);
+  return `sound, in ${place.folder}`;
 }
 
 function checkState(place: Place): string {

@@ -1,13 +1,16 @@
 // What an agent may save or change through MCP, and on whose authority.
 
+import { compareScopes, pickScope } from '../../facts/compare/scope';
 import type { Amendment, Draft } from '../../facts/events';
 import { readKindFields } from '../../facts/extract/statement';
-import { isAgentsOwn, isApproved, type Kind, type Source, type Statement } from '../../facts/facts';
-import { requireActive, requireFact } from '../../facts/find';
+import { type Fact, isAgentsOwn, isApproved, type Kind, type Source, type Statement } from '../../facts/facts';
+import { normaliseId, requireActive, requireFact } from '../../facts/find';
+import { globalFactById } from '../../facts/global';
 import { createIdMaker, stampChange } from '../../facts/ids';
 import { checkNote, NO_EVIDENCE } from '../../facts/notes/check';
 import { buildEvidence, type Evidence } from '../../facts/notes/evidence';
 import { keepNote, PURGED } from '../../facts/notes/keep';
+import type { ClaimedScope } from '../../facts/notes/label';
 import { isPurged } from '../../facts/privacy/purge-markers';
 import { latestNonStandingTurns } from '../../facts/tables/authorship';
 import { appendEvents } from '../../facts/tables/events';
@@ -22,6 +25,8 @@ import { latestUserTurns } from '../../store/turns';
 import { branchAt } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
 import { type Change, commitChange, summariseChange, validateFactText } from './change';
+import { isGlobalId } from './global';
+import { applyScopeOptions } from './scope';
 
 const QUOTABLE_TURNS = 400;
 const RECENT_TURNS = 4;
@@ -35,6 +40,7 @@ export interface ToolNote extends Pick<Amendment, 'reason'> {
   /** Words of the user's that it rests on, which may be older than their last few turns. */
   quote?: string;
   replaces?: string;
+  scope?: ClaimedScope;
 }
 
 /** A note that passes the check is the user's fact. One that rests on nothing they said is kept as the agent's own. */
@@ -42,9 +48,13 @@ export function saveNote(project: Project, { kind, quote, ...given }: ToolNote):
   const { db } = project;
   const text = validateFactText(project.db, given.text);
   const fields = given.reason ? { reason: validateFactText(project.db, given.reason) } : {};
+  const { path, thisBranch, personal } = given.scope ?? {};
+  // A path or a branch that does not exist is refused, whoever's fact this turns out to be.
+  const ownScope = pickScope(applyScopeOptions(project, {}, { path, branch: thisBranch, personal }));
+  const scope = { ...given.scope, path: ownScope.appliesTo?.path };
   return db.write(() => {
     const { change, at } = stampChange();
-    const old = given.replaces === undefined ? undefined : requireActive(requireFact(project, given.replaces));
+    const old = given.replaces === undefined ? undefined : requireActive(requireAnyFact(project, given.replaces));
     const candidates = findEvidence(db, quote);
     const context = { candidates, at, change, branch: branchAt(project.checkout) };
     // A reason is shown with the fact, so one that the user did not give is dropped.
@@ -53,7 +63,7 @@ export function saveNote(project: Project, { kind, quote, ...given }: ToolNote):
     );
     const { factId, refusal, turnKey, drafts } = keepNote(
       db,
-      { kind, text, replaces: old?.id },
+      { kind, text, replaces: old?.id, scope },
       context,
       isUsersReason ? fields : {},
     );
@@ -67,7 +77,7 @@ export function saveNote(project: Project, { kind, quote, ...given }: ToolNote):
     if (restsOnScriptedOrWithdrawnTurn(db, kind, text))
       throw explainRefusal('those words came from a script, or were taken back');
     if (old && (!isAgentsOwn(old) || old.edited || isApproved(old))) throw explainUsersFact(old.id);
-    const own = draftAgentFact(project, kind, text, fields, change, at);
+    const own = draftAgentFact(project, kind, text, { ...fields, ...ownScope }, change, at);
     const replacing: Draft[] =
       old && old.id !== own.subject ? [{ type: 'superseded', subject: old.id, by: own.subject }] : [];
     appendEvents(db, change, at, [own, ...replacing]);
@@ -79,7 +89,8 @@ export function saveNote(project: Project, { kind, quote, ...given }: ToolNote):
 export function retireFact(project: Project, id: string, quote: string | undefined): Change {
   const { db } = project;
   return db.write(() => {
-    const fact = requireActive(requireFact(project, id));
+    const fact = requireActive(requireAnyFact(project, id));
+    if (fact.appliesTo?.everywhere) throw explainRefusal(`${fact.id} holds in all the user's projects`);
     if (fact.kind === 'task') throw new Refusal(`${fact.id} is a task`, 'Change it with forge_task.');
     const context = { candidates: findEvidence(db, quote), ...stampChange(), branch: null };
     const { refusal, drafts } = keepNote(db, { kind: 'done', text: '', replaces: fact.id }, context);
@@ -98,6 +109,11 @@ export function addTask(project: Project, wording: string, fields: Pick<Amendmen
       draftAgentFact(project, 'task', text, { ...given, branch: branchAt(project.checkout) ?? undefined }, change, at),
     ];
   });
+}
+
+/** An agent may name a global fact to make an exception to it in this project, and can never change it. */
+function requireAnyFact(project: Project, id: string): Fact {
+  return (isGlobalId(project, id) && globalFactById(normaliseId(id))) || requireFact(project, id);
 }
 
 /** The user's latest turn that holds the quote or, with no quote, their last few turns. */
@@ -132,6 +148,7 @@ function draftAgentFact(
       fact.source.sessionId === null &&
       fact.kind === kind &&
       !isApproved(fact) &&
+      compareScopes(fact, fields) === 'same' &&
       fact.text === text,
   );
   if (same) return { type: 'repeated', subject: same.id, quote: text, source };

@@ -1,7 +1,9 @@
+import { coversScope, pickScope } from '../../facts/compare/scope';
 import type { Amendment, Draft, MemoryEvent } from '../../facts/events';
 import { speaksOfChange } from '../../facts/extract/extract';
+import { cutLimitPhrases } from '../../facts/extract/limit-phrases';
 import { inferKind, readKindFields } from '../../facts/extract/statement';
-import { type Fact, isApproved, type Kind, type Statement } from '../../facts/facts';
+import { type Fact, isApproved, type Kind, type Scope, type Statement } from '../../facts/facts';
 import { normaliseId, requireActive, requireDecision, requireFact } from '../../facts/find';
 import { stampChange } from '../../facts/ids';
 import { makeStorable } from '../../facts/privacy/storable';
@@ -16,6 +18,7 @@ import type { Database } from '../../store/database';
 import { branchAt } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
 import { type Change, commitChange, summariseChange, validateFactText } from './change';
+import { findOwnGlobalChange, refuseTask, withGlobalMemory } from './global';
 
 /** Stores text as if the user had typed it to the agent. */
 export function addUserTurn(project: Project, text: string): Change & { key: string } {
@@ -29,24 +32,39 @@ export function addUserTurn(project: Project, text: string): Change & { key: str
   });
 }
 
-export function rememberFact(project: Project, wording: string, fields: Amendment): Change {
+export function rememberFact(project: Project, wording: string, fields: Amendment, scope: Scope = {}): Change {
   const text = validateFactText(project.db, wording);
   const { change, at } = stampChange();
-  const sentence = new Sentence(text);
+  const sentence = new Sentence(scope.appliesTo ? cutLimitPhrases(text, null).rest : text);
   const kind = fields.kind ?? inferKind(sentence);
+  if (scope.appliesTo?.everywhere) refuseTask(kind);
   const branch = kind === 'task' ? (branchAt(project.checkout) ?? undefined) : undefined;
   const own = { ...readKindFields(kind, sentence, at), ...validateFields(project.db, kind, fields) };
-  const statement: Statement = { kind, text, quote: text, confidence: 1, origin: 'entered', branch, ...own };
+  const statement: Statement = {
+    kind,
+    text,
+    quote: text,
+    confidence: 1,
+    origin: 'entered',
+    branch,
+    ...own,
+    ...pickScope(scope),
+  };
   const proposal = { ...statement, reverses: speaksOfChange(sentence) };
   return project.db.write(() => {
     const source = { sessionId: null, promptId: null, speaker: 'user', at } as const;
-    const { drafts, toApprove } = applyProposal(project.db, proposal, change, source, []);
+    const { drafts, toApprove } = applyProposal(project.db, proposal, change, {
+      source,
+      branch: branchAt(project.checkout),
+      justSaid: [],
+    });
     // If the fact exists already, the options that were given edit it.
     const known = drafts[0]?.type === 'repeated' ? factById(project.db, drafts[0].subject) : undefined;
-    const differs = Object.entries(fields).some(
+    const wanted = { ...fields, personal: known?.personal && scope.personal === false ? false : undefined };
+    const differs = Object.entries(wanted).some(
       ([name, value]) => value !== undefined && Reflect.get(known ?? {}, name) !== value,
     );
-    const edits = known && differs ? [draftEdit(project.db, known, fields)] : [];
+    const edits = known && differs ? [draftEdit(project.db, known, wanted)] : [];
     appendEvents(project.db, change, at, edits);
     return summariseChange(project, edits.length > 0 ? edits : drafts, toApprove);
   });
@@ -71,10 +89,13 @@ function validateFields(db: Database, kind: Kind, fields: Amendment): Amendment 
 }
 
 export function editFact(project: Project, id: string, fields: Amendment): Change {
-  return commitChange(project, () => [draftEdit(project.db, requireActive(requireFact(project, id)), fields)]);
+  return commitChange(project, () => {
+    const fact = requireActive(requireFact(project, id));
+    return Object.values(fields).some((value) => value !== undefined) ? [draftEdit(project.db, fact, fields)] : fact;
+  });
 }
 
-function draftEdit(db: Database, fact: Fact, fields: Amendment): Draft {
+export function draftEdit(db: Database, fact: Fact, fields: Amendment): Draft {
   const kind = fields.kind ?? fact.kind;
   const text = fields.text === undefined ? undefined : validateFactText(db, fields.text);
   const fresh = readKindFields(kind, new Sentence(text ?? fact.text), fact.source.at);
@@ -124,6 +145,8 @@ export function answerTension(project: Project, id: string, type: 'acknowledged'
     if (keptId !== older.id && keptId !== newer.id)
       throw new Refusal(`"${toOneLine(keep)}" is not part of this tension`, `Keep ${older.id} or ${newer.id}.`);
     const [kept, other] = keptId === older.id ? [older, newer] : [newer, older];
+    // An exception takes the wider fact's place only where both hold.
+    if (!coversScope(kept, other)) return [answer];
     const amendment = other.sharedIn ? { keptOver: [...new Set(kept.keptOver).add(other.id)] } : undefined;
     return [
       answer,
@@ -134,18 +157,34 @@ export function answerTension(project: Project, id: string, type: 'acknowledged'
 }
 
 /** Takes back the latest change: one command, or all that one turn did. Returns what it took back, with each fact's text. */
-export function undoLatestChange({ db }: Project): { event: MemoryEvent; text: string | undefined }[] {
+export function undoLatestChange(project: Project): Undone[] {
+  const { db } = project;
   return db.write(() => {
     const target = latestChange(db);
+    const global = findOwnGlobalChange(project);
+    if (global && global.at >= (eventsOfChange(db, target ?? '')[0]?.at ?? '')) {
+      // A fact that moved between the stores is one change in both.
+      const here = eventsOfChange(db, global.change).length > 0 ? takeBack(db, global.change) : [];
+      return [
+        ...withGlobalMemory(undefined, (owner) => owner.db.write(() => takeBack(owner.db, global.change))),
+        ...here,
+      ];
+    }
     if (!target && hasImported(db))
       throw new Refusal(
         'the latest change is an import, and undo cannot take that back',
         '`forge forget <id>` takes out a fact.',
       );
     if (!target) throw new Refusal('there is nothing to undo', '`forge log` shows what has happened.');
-    const undone = eventsOfChange(db, target).map((event) => ({ event, text: factById(db, event.subject)?.text }));
-    const { change, at } = stampChange();
-    appendEvents(db, change, at, [{ type: 'undone', subject: target }]);
-    return undone;
+    return takeBack(db, target);
   });
+}
+
+type Undone = { event: MemoryEvent; text: string | undefined };
+
+function takeBack(db: Database, target: string): Undone[] {
+  const undone = eventsOfChange(db, target).map((event) => ({ event, text: factById(db, event.subject)?.text }));
+  const { change, at } = stampChange();
+  appendEvents(db, change, at, [{ type: 'undone', subject: target }]);
+  return undone;
 }

@@ -64,7 +64,7 @@ function refuseIfSaidAgain(fact: Fact, repeated: Fact | undefined): void {
 /** The active facts that the fact would repeat or go against, if the user stated it now. */
 function findConflicts(fact: Fact, related: Fact[]): { repeated: Fact | undefined; rivals: Fact[] } {
   const source = { sessionId: null, promptId: null, speaker: 'user', at: new Date().toISOString() } as const;
-  const { drafts } = reconcile(fact, { related, justSaid: [], source, newId: () => '' });
+  const { drafts } = reconcile(fact, { related, justSaid: [], branch: null, source, newId: () => '' });
   const rivalIds = drafts.flatMap((draft) =>
     draft.type === 'raised' ? draft.facts : draft.type === 'superseded' ? draft.subject : [],
   );

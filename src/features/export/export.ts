@@ -1,3 +1,4 @@
+import { isGlobalPlace } from '../../facts/global';
 import { scriptedKeys } from '../../facts/tables/authorship';
 import { allEvents } from '../../facts/tables/events';
 import { allReadings, loggedNotes } from '../../facts/tables/notes';
@@ -15,7 +16,12 @@ export function* exportLog(project: Project): Generator<object> {
   const { db } = project;
   db.exec('BEGIN');
   try {
-    yield { record: 'forge', format: FORMAT_VERSION, name: nameOf(project) };
+    yield {
+      record: 'forge',
+      format: FORMAT_VERSION,
+      name: nameOf(project),
+      ...(isGlobalPlace(project) && { global: true }),
+    };
     for (const session of allSessions(db)) yield { record: 'session', ...session };
     for (const earlier of allEarlierBranches(db)) yield { record: 'branch', ...earlier };
     const [rowIds, scripted] = [allSightings(db), scriptedKeys(db)];

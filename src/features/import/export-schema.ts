@@ -42,6 +42,11 @@ const statement = z.object({
   priority: z.optional(z.enum(PRIORITIES)),
   due: z.optional(name),
   branch: z.optional(name),
+  appliesTo: z.optional(
+    z.object({ path: z.optional(words), branch: z.optional(name), everywhere: z.optional(z.literal(true)) }),
+  ),
+  personal: z.optional(z.boolean()),
+  overrides: z.optional(z.array(id)),
   keptOver: z.optional(z.array(id)),
   keptBeside: z.optional(z.array(id)),
 });

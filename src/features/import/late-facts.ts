@@ -1,3 +1,4 @@
+import { compareScopes } from '../../facts/compare/scope';
 import { planSignal } from '../../facts/compare/signals';
 import { extractFromTurn } from '../../facts/extract/extract';
 import type { Fact } from '../../facts/facts';
@@ -8,6 +9,7 @@ import { findLaterTurnsAbout } from '../../facts/tables/matches';
 import { parseQuery } from '../../lib/search/query';
 import { keepLettersAndDigits } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
+import { branchOfTurn } from '../../store/session-branches';
 import { hostSessionId } from '../../store/turn';
 import { latestUserTurnTime } from '../../store/turns';
 
@@ -26,7 +28,8 @@ export function makeLateFactUpdater(db: Database): (id: string, change: string) 
     const fact = factById(db, id);
     if (fact?.status !== 'active') return;
     const retiredFact = retiredByText.get(keepLettersAndDigits(fact.text));
-    if (retiredFact && retiredFact.updatedAt > fact.source.at) copyRetirement(db, fact, retiredFact, change);
+    if (retiredFact && compareScopes(retiredFact, fact) === 'same' && retiredFact.updatedAt > fact.source.at)
+      copyRetirement(db, fact, retiredFact, change);
     else if (fact.source.at < lastSpoken) applyLaterTurns(db, fact);
   };
 }
@@ -47,8 +50,15 @@ function applyLaterTurns(db: Database, fact: Fact): void {
     LATER_TURNS,
   )) {
     const source = { sessionId: hostSessionId(sessionId), promptId, speaker: 'user', at } as const;
-    const surroundings = { related: [fact], justSaid: [], source, newId: createIdMaker(db, `${key}\n${fact.id}`) };
-    const { signals } = extractFromTurn({ text, at, isAnswer: kind === 'answer', agentSaid: undefined });
+    const branch = branchOfTurn(db, key);
+    const surroundings = {
+      related: [fact],
+      justSaid: [],
+      branch,
+      source,
+      newId: createIdMaker(db, `${key}\n${fact.id}`),
+    };
+    const { signals } = extractFromTurn({ text, at, isAnswer: kind === 'answer', agentSaid: undefined, branch });
     const drafts = signals.map((signal) => planSignal(signal, surroundings).drafts).find(({ length }) => length > 0);
     if (!drafts) continue;
     appendEvents(db, key, at, drafts);

@@ -30,6 +30,8 @@ export interface ExportFile {
   path: string;
   bytes: number;
   format: unknown;
+  /** It is from `forge export --global`. */
+  isGlobal: boolean;
 }
 
 interface SkippedFile {
@@ -67,7 +69,8 @@ function identifyByContent(path: string): Source {
   let format: TranscriptFormat | undefined;
   for (const { text } of readAllLines(path)) {
     const row = parseObject(text ?? '') ?? {};
-    if (row.record === 'forge') return { sort: 'export', path, bytes, format: row.format };
+    if (row.record === 'forge')
+      return { sort: 'export', path, bytes, format: row.format, isGlobal: row.global === true };
     if (asText(row.record)) return skip('an export that has lost its first line');
     format ??= TRANSCRIPT_FORMATS.find((candidate) => candidate.readHeader(row, path));
     const header = format?.readHeader(row, path);

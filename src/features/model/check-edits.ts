@@ -1,11 +1,22 @@
 import { parsePosition } from '../../facts/compare/position';
+import { isDisputedException } from '../../facts/compare/reconcile';
 import { findRelation, isConflict } from '../../facts/compare/relation';
+import { compareScopes, coversScope } from '../../facts/compare/scope';
 import type { Draft } from '../../facts/events';
 import { buildStatement } from '../../facts/extract/statement';
-import { type Fact, isApproved, type Kind, type Severity, type Statement } from '../../facts/facts';
+import {
+  type Fact,
+  holdsOnBranch,
+  isApproved,
+  type Kind,
+  type Scope,
+  type Severity,
+  type Statement,
+} from '../../facts/facts';
 import { createIdMaker } from '../../facts/ids';
 import { bearsOn, checkNote } from '../../facts/notes/check';
 import type { Evidence } from '../../facts/notes/evidence';
+import { findSentenceAbout, passOnScope, settleScope } from '../../facts/notes/scope';
 import { isStanding } from '../../facts/tables/authorship';
 import { appendEvents, type Citation, historyOf, listCitations } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
@@ -15,6 +26,7 @@ import { redact } from '../../lib/secrets/redact';
 import { toOneLine } from '../../lib/text/controls';
 import { takeStart } from '../../lib/text/display';
 import type { Database } from '../../store/database';
+import { branchOfTurn } from '../../store/session-branches';
 import { hostSessionId, type Turn } from '../../store/turn';
 import { turnByKey } from '../../store/turns';
 import type { Excerpt } from './excerpt';
@@ -43,7 +55,8 @@ export function applyEdits(db: Database, { edits, chosen, shownIds }: GroupAnswe
   return chosen.flatMap(({ turn, excerpt }, index) => {
     const [evidence] = isStanding(db, turn.key) ? gatherEvidence(db, [turn]) : [];
     if (!edits || !evidence) return [];
-    const drafts = new EditChecker(db, { turn, excerpt, evidence, facts, model }).check(edits, index + 1);
+    const branch = branchOfTurn(db, turn.key);
+    const drafts = new EditChecker(db, { turn, excerpt, evidence, branch, facts, model }).check(edits, index + 1);
     // Stored under the turn's key, so that undoing, withdrawing or purging the turn covers these events too.
     appendEvents(db, turn.key, turn.at, drafts);
     return drafts;
@@ -60,6 +73,8 @@ export function isFixed(db: Database, fact: Fact): boolean {
 interface EditContext extends Exchange {
   /** The user's words, which the model's wording must rest on. */
   evidence: Evidence;
+  /** The branch that the turn was said on. */
+  branch: string | null;
   /** The active facts that the model was shown or has added since. */
   facts: Map<string, Fact>;
   model: string;
@@ -86,10 +101,9 @@ class EditChecker {
     const selectOwn = <Edit extends { turn: number }>(all: Edit[]) =>
       all.filter(({ turn }) => turn === turnNumber).slice(0, MAX_EDITS_PER_LIST);
     for (const { id, kind, text } of selectOwn(edits.reword)) this.reword(id, kind, text);
-    for (const { id } of selectOwn(edits.withdraw)) this.supersede(id);
+    for (const { id } of selectOwn(edits.withdraw)) this.withdraw(id);
     for (const edit of selectOwn(edits.add)) this.add(edit);
-    for (const { keep, drop } of selectOwn(edits.merge))
-      if (keep !== drop && this.context.facts.has(keep)) this.supersede(drop, keep);
+    for (const { keep, drop } of selectOwn(edits.merge)) this.merge(keep, drop);
     for (const { first, second, severity } of selectOwn(edits.tensions)) this.raiseTension(first, second, severity);
     return this.drafts;
   }
@@ -103,6 +117,29 @@ class EditChecker {
     const { text, reason, alternatives, options, confidence, origin } = fresh;
     const amendment = kind === fact.kind ? { text, reason, alternatives, options, confidence, origin } : fresh;
     this.drafts.push({ type: 'reworded', subject: id, amendment, model: this.context.model });
+  }
+
+  /** Words that lift a fact for one branch or folder do not withdraw it. */
+  private withdraw(id: string): void {
+    const { facts, evidence } = this.context;
+    const fact = facts.get(id);
+    if (!fact) return;
+    const scope = this.readScope('', findSentenceAbout(evidence, fact));
+    if (this.isFromThisTurn(fact) || (scope && coversScope(scope, fact))) this.supersede(id);
+  }
+
+  private merge(keep: string, drop: string): void {
+    const [kept, dropped] = [keep, drop].map((id) => this.context.facts.get(id));
+    if (kept && dropped && kept !== dropped && coversScope(kept, dropped)) this.supersede(drop, keep);
+  }
+
+  /** The model names no scope, so it is read from the user's words. */
+  private readScope(text: string, quote: string, replaced?: Fact): Scope | undefined {
+    const { evidence, branch } = this.context;
+    const sentence = evidence.typed.find((typed) => typed.text.includes(quote) || quote.includes(typed.text));
+    const grounds = { evidence, quote: sentence?.text ?? quote, candidates: [evidence], branch };
+    const stated = settleScope({ text }, grounds);
+    return stated && { ...(replaced && passOnScope(replaced, grounds)), ...stated };
   }
 
   private supersede(id: string, by?: string): void {
@@ -120,17 +157,23 @@ class EditChecker {
     if (!isTyped || (quote.trim().length < MIN_QUOTE_CHARACTERS && !isWholeAnswer)) return;
     // What the user has since forgotten, edited or replaced must not come back from the same words.
     const overlapping = this.citations.filter((cited) => cited.quote.includes(quote) || quote.includes(cited.quote));
-    const statement = this.checkWording(kind, text, quote, facts.get(replaces[0] ?? ''));
-    if (!statement || overlapping.some(({ holds }) => !holds)) return;
+    const replaced = facts.get(replaces[0] ?? '');
+    const [worded, scope] = [this.checkWording(kind, text, quote, replaced), this.readScope(text, quote, replaced)];
+    if (!worded || !scope || overlapping.some(({ holds }) => !holds)) return;
+    const statement = { ...worded, ...scope };
+    const isInReach = (fact: Fact) =>
+      holdsOnBranch(fact, this.context.branch) &&
+      compareScopes(statement, fact) !== 'apart' &&
+      (coversScope(statement, fact) || isDisputedException(statement, fact));
 
     const position = parsePosition(statement);
     const relate = (fact: Fact) => findRelation(position, parsePosition(fact), false);
-    const conflicting = [...facts.values()].filter((fact) => isConflict(relate(fact)));
+    const conflicting = [...facts.values()].filter((fact) => isInReach(fact) && isConflict(relate(fact)));
     // The model may not contradict a later fact, or one that the user stated outright in this turn.
     if (conflicting.some((fact) => fact.source.at > turn.at || this.invertsOwnFact(statement, fact))) return;
     const isSame = (fact: Fact) =>
       !replaces.includes(fact.id) &&
-      (relate(fact) === 'repeats' ||
+      ((relate(fact) === 'repeats' && compareScopes(statement, fact) === 'same') ||
         (fact.kind === kind && fact.quote === quote && overlapping.some(({ id }) => id === fact.id)));
     const known = [...facts.values()].find(isSame);
     const id = known?.id ?? this.newId();
@@ -143,8 +186,8 @@ class EditChecker {
     } else if (overlapping.some((cited) => cited.id === id)) this.reword(id, kind, text);
 
     for (const old of replaces.flatMap((oldId) => facts.get(oldId) ?? [])) {
-      if (!bearsOn(this.context.evidence, old)) continue;
-      if (isFixed(this.db, old)) this.raiseTension(old.id, id, 'blocking');
+      if (!bearsOn(this.context.evidence, old) || !isInReach(old)) continue;
+      if (isFixed(this.db, old) || !coversScope(statement, old)) this.raiseTension(old.id, id, 'blocking');
       else this.supersede(old.id, id);
     }
     for (const fact of known ? [] : conflicting)
@@ -158,6 +201,8 @@ class EditChecker {
       (draft) => draft.type === 'raised' && pair.every(({ id }) => draft.facts.includes(id)),
     );
     if (!older || !newer || older === newer || isRaised) return;
+    if (compareScopes(newer, older) === 'apart' || !(coversScope(newer, older) || isDisputedException(newer, older)))
+      return;
     if (allTensions(this.db).some(({ facts }) => facts.every(({ id }) => id === older.id || id === newer.id))) return;
     // A blocking tension interrupts the agent, so it is allowed only against a fact that the user locked.
     const severity = wanted === 'blocking' && older.commitment !== 'locked' ? 'significant' : wanted;
@@ -168,7 +213,8 @@ class EditChecker {
   private findChangeable(id: string): Fact | undefined {
     const { facts, turn, evidence } = this.context;
     const fact = facts.get(id);
-    if (!fact || isFixed(this.db, fact) || fact.source.at > turn.at) return undefined;
+    if (!fact || !holdsOnBranch(fact, this.context.branch) || isFixed(this.db, fact) || fact.source.at > turn.at)
+      return undefined;
     return this.isFromThisTurn(fact) || bearsOn(evidence, fact) ? fact : undefined;
   }
 

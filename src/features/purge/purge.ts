@@ -21,6 +21,8 @@ export interface PurgeResult extends PurgePlan {
   scrubbed: boolean;
 }
 
+export class NothingToPurge extends Refusal {}
+
 /** The one exception to the append-only log. It takes ids of facts and turns, or one string. */
 export function purgeMemory(project: Project, names: string[], takesOffered = false): PurgeResult {
   const { db } = project;
@@ -51,5 +53,5 @@ function explainNoMatch({ left }: PurgePlan): Refusal {
     left.facts.length + left.turns.length > 0
       ? 'It stands only inside longer words: give the whole word.'
       : '`forge list --all`, `forge log` and `forge search` show the ids.';
-  return new Refusal('no fact or turn has that id or holds that string', cure);
+  return new NothingToPurge('no fact or turn has that id or holds that string', cure);
 }

@@ -1,5 +1,7 @@
 // Reads the user's turns that a brief may quote.
 
+import { listBranchClauses, toScope } from '../../facts/extract/limits';
+import { holdsOnBranch } from '../../facts/facts';
 import { listCitations } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
 import type { QuotedTurn } from '../../facts/turns/exchanges';
@@ -8,8 +10,9 @@ import { DAY_MS } from '../../lib/text/display';
 import { keepLettersAndDigits } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
 import { listHighestScoredTurns, listTurnScores, turnsBySeq } from '../../store/ranked-turns';
+import { branchOfTurn } from '../../store/session-branches';
 import { listLineage, sessionById } from '../../store/sessions';
-import type { Session } from '../../store/turn';
+import type { Session, Turn } from '../../store/turn';
 import type { SessionRecord } from './brief/record';
 
 // More than any recall has room for, so that the cost of one does not grow with the session.
@@ -31,7 +34,7 @@ export function readSessionRecord(db: Database, session: Session): SessionRecord
   const record: SessionRecord = { turns: [], total: outline.length };
   while (wanted.length > 0) {
     const page = turnsBySeq(db, wanted.splice(0, PAGE_TURNS));
-    const quoted = quoteTurns(db, [...page.values()]);
+    const quoted = quoteTurns(db, cutOtherBranches(db, [...page.values()], session.branch));
     for (const [index, seq] of [...page.keys()].entries()) {
       const turn = quoted[index];
       if (turn) record.turns.push({ ...turn, number: numbers.get(seq) ?? 0 });
@@ -43,7 +46,12 @@ export function readSessionRecord(db: Database, session: Session): SessionRecord
 }
 
 /** The likeliest turns of sessions that are over, best first. A turn that a fact already stands for is not among them. */
-export function findEarlierTurns(db: Database, isOver: (session: Session) => boolean, now: string): QuotedTurn[] {
+export function findEarlierTurns(
+  db: Database,
+  isOver: (session: Session) => boolean,
+  now: string,
+  branch: string | null,
+): QuotedTurn[] {
   const turns = listHighestScoredTurns(db, EARLIER.minScore, EARLIER.candidates).filter(({ sessionId }) => {
     const session = sessionId ? sessionById(db, sessionId) : undefined;
     return !session || isOver(session);
@@ -59,9 +67,35 @@ export function findEarlierTurns(db: Database, isOver: (session: Session) => boo
   });
   const weighByAge = ({ score, at }: QuotedTurn) =>
     score * (0.5 + 0.5 ** (1 + Math.max(0, Date.parse(now) - Date.parse(at)) / DAY_MS / EARLIER.halfLifeDays));
-  const quoted = quoteTurns(db, notCoveredByFacts).flatMap((turn) => (turn && isWorthQuoting(turn) ? turn : []));
+  const forThisBranch = cutOtherBranches(db, notCoveredByFacts, branch).filter(
+    (turn) => notCoveredByFacts.includes(turn) && !isForFinishedWork(turn, branch),
+  );
+  const quoted = quoteTurns(db, forThisBranch).flatMap((turn) => (turn && isWorthQuoting(turn) ? turn : []));
   const distinct = new Map(quoted.toReversed().map((turn) => [keepLettersAndDigits(turn.text), turn]));
   return [...distinct.values()].sort((a, b) => weighByAge(b) - weighByAge(a)).slice(0, EARLIER.shown);
+}
+
+/** Puts "…" for each sentence that was meant for another branch. A turn that has none is returned as it is. */
+function cutOtherBranches(db: Database, turns: Turn[], branch: string | null): Turn[] {
+  const cited = listCitations(
+    db,
+    turns.map(({ key }) => key),
+  ).filter(({ id }) => !holdsOnBranch(factById(db, id) ?? {}, branch));
+  return turns.map((turn) => {
+    const saidOn = branchOfTurn(db, turn.key);
+    const limited = saidOn === branch ? [] : listBranchClauses(turn.text, saidOn).map(({ text }) => text);
+    const sentences = [
+      ...limited,
+      ...cited.flatMap((citation) => (citation.turn === turn.key && citation.quote) || []),
+    ];
+    if (sentences.length === 0) return turn;
+    return { ...turn, text: sentences.reduce((text, sentence) => text.replaceAll(sentence, '…'), turn.text) };
+  });
+}
+
+/** A hotfix that was made on the trunk ended with its session. */
+function isForFinishedWork({ text }: Turn, branch: string | null): boolean {
+  return listBranchClauses(text, branch).some((clause) => !toScope(clause, branch));
 }
 
 function isWorthQuoting({ text, question }: QuotedTurn): boolean {

@@ -5,12 +5,14 @@ import { clearShown, markSeen } from '../../facts/tables/shown';
 import { activeTensions } from '../../facts/tables/tensions';
 import { HOSTS } from '../../hosts/hosts';
 import type { InstructionFile } from '../../hosts/instruction-files';
+import { pathWithin } from '../../lib/files/files';
+import { isTrunk, TRUNK_NAMES } from '../../lib/text/trunk-names';
 import { dateNewTurn } from '../../store/clock';
 import type { Database } from '../../store/database';
-import { hasStopped, listSessionsWithPrompts, SESSION_GAP_MS, sessionById } from '../../store/sessions';
+import { hasStopped, listEdits, listSessionsWithPrompts, SESSION_GAP_MS, sessionById } from '../../store/sessions';
 import type { Session } from '../../store/turn';
 import { latestPrompts } from '../../store/turns';
-import { isTrunk, makeBranchTest, TRUNK_NAMES } from '../../workspace/branches';
+import { makeBranchTest } from '../../workspace/branches';
 import { branchAt } from '../../workspace/locate';
 import { nameOf, type Project } from '../../workspace/open';
 import { readState } from '../../workspace/state';
@@ -26,6 +28,7 @@ import {
 } from './brief/brief';
 import { mergeIdenticalFacts } from './brief/identical-facts';
 import { dropLoadedFacts, measureDroppable } from './brief/loaded-facts';
+import { applyScopes } from './brief/scoped-facts';
 import { hasOnlyGoneOn, RECENT_CHANGES, readSessionState } from './own-session';
 import { findEarlierTurns, readSessionRecord } from './quotes';
 import { findParallelActivity, listUnfinishedWork, readBranchWork } from './work/read';
@@ -33,6 +36,8 @@ import { findParallelActivity, listUnfinishedWork, readBranchWork } from './work
 export interface Reader {
   /** With none, a compaction is taken to be the latest session's. */
   sessionId?: string;
+  /** The folder that the session runs in, if that is not this process's. */
+  cwd?: string;
   isFork?: boolean;
   asksForNotes?: boolean;
   /** Only one hook prints the brief, so it must fit in one part. */
@@ -77,7 +82,13 @@ export function buildBrief(project: Project, occasion: Occasion, reader: Reader 
     tensions: [],
     changed: [],
   };
-  const compose = () => composeBrief(mergeIdenticalFacts(dropLoadedFacts(input, instructions, own?.startedAt)));
+  const compose = () => {
+    const folder = pathWithin([project.checkout], reader.cwd ?? process.cwd());
+    const ownFiles = input.session?.files ?? listEdits(db, sessionId ?? '').map(({ path }) => path);
+    const paths = [...(folder ? [folder] : []), ...ownFiles, ...(input.work?.own?.files ?? [])];
+    const scoped = applyScopes(db, input, kinds, paths);
+    return composeBrief(mergeIdenticalFacts(dropLoadedFacts(scoped, instructions, own?.startedAt)));
+  };
   input.tensions = SEVERITIES.flatMap((severity) => activeTensions(db, severity, 5));
   // A fork brings its parent's conversation, so where some other session stopped would only mislead it.
   if (occasion === 'subagent' || isFork) return compose();
@@ -105,7 +116,7 @@ export function buildBrief(project: Project, occasion: Occasion, reader: Reader 
   input.sessionId = session?.id ?? input.work?.own?.sessionId;
   input.changedSince = isNewSession ? last?.startedAt : undefined;
   const since = last?.startedAt ?? new Date(Date.parse(now) - SESSION_GAP_MS).toISOString();
-  input.changed = factsChangedSince(db, since, input.sessionId ?? '', RECENT_CHANGES);
+  input.changed = factsChangedSince(db, since, input.sessionId ?? '', RECENT_CHANGES, branch);
   const todos = input.sessionId ? strongestFacts(db, 'task', limit, input.sessionId) : [];
   const known = new Set([...input.facts, ...todos].map(({ id }) => id));
   input.facts.push(...todos, ...input.changed.filter(({ id, status }) => status === 'active' && !known.has(id)));
@@ -113,7 +124,7 @@ export function buildBrief(project: Project, occasion: Occasion, reader: Reader 
   // A resumed session still has its own prompts in view.
   const isQuotable = (other: Session) =>
     other.id !== sessionId && hasStopped(other, now) && !belongsElsewhere(other.branch);
-  if (occasion === 'start') input.earlier = findEarlierTurns(db, isQuotable, now);
+  if (occasion === 'start') input.earlier = findEarlierTurns(db, isQuotable, now, branch);
 
   const ownIds = [sessionId, input.sessionId, session?.parentId];
   const candidateCount = input.facts.length;

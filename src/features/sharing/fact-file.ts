@@ -1,6 +1,9 @@
 // The format of a shared fact's file. It is bundled apart, as dist/fact-file.cjs, because the YAML parser is slow to load.
 
+import { pickScope } from '../../facts/compare/scope';
+import { normalisePath } from '../../facts/extract/limits';
 import {
+  type AppliesTo,
   CATEGORIES,
   COMMITMENTS,
   KINDS,
@@ -17,17 +20,19 @@ import { decodeText } from '../../lib/text/decode';
 import { shorten } from '../../lib/text/display';
 import { formatMarkdown, parseMarkdown, readIsoDate, readListField, readTextField } from '../../lib/text/front-matter';
 import { ID_PATTERN } from '../../lib/text/hash';
+import { asObject } from '../../lib/text/json';
 import { describeReadError, Unreadable } from '../../lib/text/unreadable';
 import { type Content, digestContent, pickSharedContent, type SharedFact } from './shared-fact';
 
 const MAX_NAME_CHARACTERS = 60;
+const MAX_SCOPE_CHARACTERS = 500;
 const KIND_ALIASES: Record<string, Kind> = { rule: 'constraint', question: 'exploration', todo: 'task' };
 
-export function formatFactFile({ id, author, date, content: { kind, text, ...own } }: SharedFact): string {
+export function formatFactFile({ id, author, date, content: { kind, text, appliesTo, ...own } }: SharedFact): string {
   // A backslash keeps the text from being read as a heading, a comment or a conflict marker.
   const body = text.replace(/^[-*#>\\<]|<(?=!--)/g, '\\$&');
   const reason = own.reason && text.includes(own.reason) ? undefined : own.reason;
-  return formatMarkdown({ id, kind, author, date, ...own, reason }, `\n\n${body}\n`);
+  return formatMarkdown({ id, kind, author, date, ...appliesTo, ...own, reason }, `\n\n${body}\n`);
 }
 
 export function parseFactFile(bytes: Uint8Array): SharedFact | { problem: string } {
@@ -69,6 +74,20 @@ function parseBody(body: string): string {
   return text;
 }
 
+/** The path and the branch may also stand under `appliesTo`, as they do in `--json`. */
+function parseAppliesTo(fields: Record<string, unknown>): AppliesTo | undefined {
+  const given = { ...asObject(fields.appliesto), ...fields };
+  const [written, branch] = ['path', 'branch'].map((name) => {
+    if (typeof given[name] === 'object' && given[name] !== null)
+      throw new Unreadable(`its ${name} is a list, and a fact can have only one`);
+    return readRedactedText(given[name], MAX_SCOPE_CHARACTERS);
+  });
+  const path = written && normalisePath(written);
+  if (written && !path && !/^[./*]+$/.test(written.replaceAll('..', '?')))
+    throw new Unreadable('its path is not inside the repository');
+  return pickScope({ appliesTo: { path, branch } }).appliesTo;
+}
+
 function parseContent(fields: Record<string, unknown>, text: string, file: string): Content {
   const readChoice = <Value extends string>(name: string, values: readonly Value[]): Value | undefined => {
     const given = readTextField(fields[name]);
@@ -91,7 +110,8 @@ function parseContent(fields: Record<string, unknown>, text: string, file: strin
     return named;
   };
   const reason = readRedactedText(fields.reason);
-  const common = { kind, text, reason, keptOver: readIds('keptOver'), keptBeside: readIds('keptBeside') };
+  const links = { overrides: readIds('overrides'), keptOver: readIds('keptOver'), keptBeside: readIds('keptBeside') };
+  const common = { kind, text, reason, appliesTo: parseAppliesTo(fields), ...links };
   const readCategory = () => readChoice('category', CATEGORIES);
   if (kind === 'decision') {
     const commitment = readChoice('commitment', COMMITMENTS) ?? 'leaning';

@@ -1,7 +1,9 @@
 // Turns changes in the shared files into events on their facts. Call these inside a write.
 
 import { parsePosition } from '../../facts/compare/position';
+import { isDisputedException } from '../../facts/compare/reconcile';
 import { findRelation, isConflict } from '../../facts/compare/relation';
+import { compareScopes } from '../../facts/compare/scope';
 import { type Draft, FILE_CHANGE } from '../../facts/events';
 import type { Fact, Severity } from '../../facts/facts';
 import { createIdMaker, stampChange } from '../../facts/ids';
@@ -101,7 +103,12 @@ function planUpdate(db: Database, fact: Fact, { author, content, path }: FactFil
   const link: Draft = { type: 'shared', subject, file: path, digest: isOutdated ? last : digest, author: newAuthor };
   if (isOutdated || own === digest) return [link];
   const { text, ...fields } = fillReason(content);
-  const amendment = { ...fields, branch: fact.branch, ...(text !== fact.text && { text }) };
+  const amendment = {
+    ...fields,
+    appliesTo: fields.appliesTo ?? {},
+    branch: fact.branch,
+    ...(text !== fact.text && { text }),
+  };
   const edit: Draft = { type: 'edited', subject, resets: 'kind', amendment };
   return [link, edit, ...planStateChange(content, subject, fact.state)];
 }
@@ -119,8 +126,9 @@ function planStateChange({ state }: Content, subject: string, from: Fact['state'
 function planTensionChanges(db: Database, fact: Fact): Draft[] {
   const position = parsePosition(fact);
   const conflicts = (other: Fact) =>
-    isConflict(findRelation(position, parsePosition(other), false)) ||
-    isConflict(findRelation(parsePosition(other), position, false));
+    mayConflict(fact, other) &&
+    (isConflict(findRelation(position, parsePosition(other), false)) ||
+      isConflict(findRelation(parsePosition(other), position, false)));
   const known = tensionsOf(db, fact.id);
   const ended = known.filter(
     ({ status, facts }) => status === 'active' && !facts.some((other) => other.id !== fact.id && conflicts(other)),
@@ -138,6 +146,16 @@ function planTensionChanges(db: Database, fact: Fact): Draft[] {
       return { type: 'raised', subject: newId(), facts, severity: rateSeverity(fact, other) };
     }),
   ];
+}
+
+/** Two shared files for different places are meant to hold together. The user's own exception to one may not be. */
+function mayConflict(shared: Fact, other: Fact): boolean {
+  const overlap = compareScopes(shared, other);
+  if (overlap === 'same' || overlap === 'apart') return overlap === 'same';
+  return (
+    !other.sharedIn &&
+    (overlap === 'narrower' ? isDisputedException(shared, other) : isDisputedException(other, shared))
+  );
 }
 
 function rateSeverity(shared: Fact, other: Fact): Severity {

@@ -2,7 +2,8 @@ import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { dirname, join, posix } from 'node:path';
 import { rewriteWords } from '../../facts/events';
-import { type Fact, isApproved, weighFact } from '../../facts/facts';
+import { soundsPersonal } from '../../facts/extract/personal';
+import { type Fact, weighFact } from '../../facts/facts';
 import { requireActive, requireFact } from '../../facts/find';
 import { makeStoreRedactor } from '../../facts/privacy/store-redactor';
 import { historyOf } from '../../facts/tables/events';
@@ -37,11 +38,18 @@ export function listOffers(project: Project): (Offer & { isSuggested: boolean })
     .flatMap((fact) => {
       const offer = makeOffer(fact);
       if (!offer || offer.action === 'keep' || (offer.action === 'create' && fact.source.author)) return [];
-      const isFirm = isApproved(fact) || (fact.strength === 'hard' && !fact.guess);
       // A fact that was shared and now has no file is not suggested: the team removed it, or it is on another branch.
-      const isSuggested = offer.action === 'create' ? isFirm && !fact.sharedIn : (fact.source.author ?? user) === user;
+      const isSuggested =
+        offer.action === 'create' ? isForTeam(fact) && !fact.sharedIn : (fact.source.author ?? user) === user;
       return { ...offer, isSuggested: isSuggested || carriesResolution(project, offer) };
     });
+}
+
+/** A choice, a refusal or a hard rule that outlasts its branch, and does not read like one person's preference. */
+function isForTeam(fact: Fact): boolean {
+  const { kind, commitment, strength, guess, appliesTo, text } = fact;
+  const isFirm = kind === 'rejection' || strength === 'hard' || (kind === 'decision' && commitment !== 'exploring');
+  return isFirm && !guess && !appliesTo?.branch && !soundsPersonal(text);
 }
 
 /** Whether the offer passes on a resolved tension, which is suggested whoever wrote the files. */
@@ -62,6 +70,8 @@ export function listOffersForIds(project: Project, ids: string[]): Offer[] {
     const offer = makeOffer(fact);
     if (!offer) {
       requireActive(fact);
+      if (fact.personal)
+        throw new Refusal(`${fact.id} is personal`, `To share it, run \`forge edit ${fact.id} --no-personal\` first.`);
       throw new Refusal(`${fact.sharedIn} cannot be read`, 'Mend or delete that file, then share the fact again.');
     }
     return [offer, ...listReplacedFacts(project, fact).flatMap((old) => makeOffer(old) ?? [])];
@@ -85,10 +95,10 @@ function createOfferMaker(project: Project): (fact: Fact) => Offer | undefined {
     const saved = files.get(fact.sharedIn ?? '');
     if (!saved || !fact.sharedIn) {
       const path = `${FACTS_FOLDER}/${nameFile(fact)}`;
-      return fact.status === 'active' ? { fact, path, action: 'create' } : undefined;
+      return fact.status === 'active' && !fact.personal ? { fact, path, action: 'create' } : undefined;
     }
     if ('problem' in saved) return undefined;
-    if (fact.status !== 'active') return { fact, path: fact.sharedIn, action: 'remove' };
+    if (fact.status !== 'active' || fact.personal) return { fact, path: fact.sharedIn, action: 'remove' };
     const path = hasOutdatedName(fact, fact.sharedIn)
       ? posix.join(posix.dirname(fact.sharedIn), nameFile(fact))
       : fact.sharedIn;

@@ -4,7 +4,7 @@ import { fingerprint } from '../../lib/text/hash';
 export const FACTS_FOLDER = 'project-memory/facts';
 
 /** The part of a fact that is shared. The quote is left out, because it is part of a turn. */
-export type Content = Omit<Statement, 'quote' | 'confidence' | 'branch'>;
+export type Content = Omit<Statement, 'quote' | 'confidence' | 'branch' | 'personal'>;
 
 /** A parsed file. One that is written by hand may have only the content. */
 export interface SharedFact {
@@ -18,7 +18,17 @@ export function pickSharedContent(fact: Content): Content {
   const { kind, text, commitment, strength, scope, condition, category, reason, state, priority, due } = fact;
   const [alternatives, options] = [fact.alternatives, fact.options].map((list) => (list?.length ? list : undefined));
   const own = { commitment, strength, scope, condition, category, reason, alternatives, options, state, priority, due };
-  return { kind, text, ...own, keptOver: fact.keptOver, keptBeside: fact.keptBeside };
+  const { path, branch } = fact.appliesTo ?? {};
+  const appliesTo = path || branch ? { path, branch } : undefined;
+  return {
+    kind,
+    text,
+    appliesTo,
+    ...own,
+    overrides: fact.overrides,
+    keptOver: fact.keptOver,
+    keptBeside: fact.keptBeside,
+  };
 }
 
 /** Equal for two files that differ only in formatting or encoding. */

@@ -12,7 +12,7 @@ const POSTGRES = "We'll use Postgres for the database.";
 const tensionsOf = (project) => JSON.parse(project.forge('tensions', '--json'));
 
 describe('forge share', () => {
-  test('starts from decided decisions and hard rules, and lets no turn out', async () => {
+  test('starts from decisions and hard rules, and lets no turn out', async () => {
     const [project] = team('first-dev');
     const session = await startedSession(project);
     await session.say(`My landlord called again. ok so, ${RULE}`);
@@ -26,13 +26,13 @@ describe('forge share', () => {
     expect(existsSync(join(project.dir, 'project-memory'))).toBe(false);
 
     const [decision, rule, ...others] = JSON.parse(project.forge('share', '--yes', '--json'));
-    expect(others).toEqual([]);
+    expect(others.map(({ path }) => path)).toEqual([expect.stringContaining('stripe')]);
     expect(decision.path).toBe(`project-memory/facts/well-use-postgres-for-the-database-${decision.id}.md`);
     const date = new Date().toISOString().slice(0, 10);
     expect(readFileSync(join(project.dir, rule.path), 'utf8')).toBe(
       `---\nid: ${rule.id}\nkind: constraint\nauthor: first-dev\ndate: ${date}\nstrength: hard\ncategory: technical\n---\n\n${RULE}\n`,
     );
-    expect(git(project, 'status', '--porcelain', '-uall').trim().split('\n')).toHaveLength(2);
+    expect(git(project, 'status', '--porcelain', '-uall').trim().split('\n')).toHaveLength(3);
     expect(project.forge('share', '--yes')).toContain('Nothing new to share');
     expect(project.facts()).toHaveLength(4);
     expect((await sessionStart(project)).context).not.toContain('first-dev');

@@ -10,6 +10,8 @@ export function Editor({ fact, close }: { fact: ShownFact; close: () => void }) 
   // As it was when editing began: a field that a session changes meanwhile is not the reader's change.
   const [original] = useState(fact);
   const [kind, setKind] = useState<string>(original.kind);
+  const { path = '', branch = '' } = original.appliesTo ?? {};
+  const scope = { path, branch, audience: original.personal ? 'personal' : 'team' };
   const wording = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => {
     wording.current?.focus();
@@ -18,9 +20,10 @@ export function Editor({ fact, close }: { fact: ShownFact; close: () => void }) 
 
   const save = async (event: Event) => {
     event.preventDefault();
-    const before: Record<string, unknown> = { priority: 'normal', due: '', ...original };
+    const before: Record<string, unknown> = { priority: 'normal', due: '', ...original, ...scope };
     const changed = [...new FormData(event.target as HTMLFormElement)].filter(
-      ([name, value]) => value !== before[name] || (kind !== original.kind && name !== 'text' && value),
+      ([name, value]) =>
+        value !== before[name] || (kind !== original.kind && name !== 'text' && !(name in scope) && value),
     );
     const fields = Object.fromEntries(changed);
     if (changed.length === 0 || (await act({ type: 'edit', id: fact.id, fields }, 'Saved.'))) close();
@@ -45,6 +48,15 @@ export function Editor({ fact, close }: { fact: ShownFact; close: () => void }) 
           <input type="date" name="due" defaultValue={original.due} required={original.due !== undefined} />
         </label>
       )}
+      <label>
+        Folder
+        <input name="path" placeholder="All folders" defaultValue={path} />
+      </label>
+      <label>
+        Branch
+        <input name="branch" placeholder="All branches" defaultValue={branch} />
+      </label>
+      <Select name="audience" options={['team', 'personal']} initial={scope.audience} />
       <div class="actions">
         <button type="button" onClick={close}>
           Cancel

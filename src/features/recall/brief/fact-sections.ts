@@ -3,7 +3,14 @@ import { formatFactLine } from '../../../facts/format';
 import { rankFacts, sortByWorthPerLength } from '../../../facts/rank';
 import { formatHeading, type Section } from './parts';
 
-const HEADINGS: Record<Kind | 'team' | 'finding' | 'agent', string> = {
+export interface BriefFact extends Fact {
+  /** It is limited to a folder that the session runs or edits in. */
+  isWhereWorkIs?: true;
+}
+
+const HEADINGS: Record<Kind | 'branch' | 'folder' | 'team' | 'global' | 'finding' | 'agent', string> = {
+  branch: 'For this branch only (here these override the other facts)',
+  folder: 'For the folder that the work is in (there these override wider facts)',
   goal: 'Goals',
   constraint: 'Rules the user set',
   rejection: 'Ruled out',
@@ -12,11 +19,14 @@ const HEADINGS: Record<Kind | 'team' | 'finding' | 'agent', string> = {
   team: 'Shared by the team, in project-memory/facts/',
   task: 'Pending tasks',
   exploration: 'Open questions',
+  global: "For all the user's projects (this project's own facts win)",
   finding: "What the agent learned by running commands (its own findings, not the user's rules)",
   agent: "Saved by the agent (not the user's words, and not rules)",
 };
 // However many older facts there are, the session's own keep this share of the room.
 const SESSION_SHARE = 0.35;
+// The facts of the branch and the folder come before all others, up to this share.
+const NEARBY_SHARE = 0.6;
 // A fact of the session that ranks below this, such as an old hedge or question, gets none of that share.
 const MIN_SESSION_WORTH = 0.3;
 
@@ -40,16 +50,18 @@ export function chooseFacts(facts: Fact[], room: number, { now, branch, sessionI
     for (const { fact } of candidates) {
       if (chosen.has(fact) || left - reserve < 20) continue;
       const heading = headingOf(fact);
-      const cost = formatFactLine(fact, branch).length + 1 + (opened.has(heading) ? 0 : formatHeading(heading).length);
+      const cost = formatLine(fact, branch).length + 1 + (opened.has(heading) ? 0 : formatHeading(heading).length);
       if (cost > left - reserve) continue;
       left -= cost;
       opened.add(heading);
       chosen.add(fact);
     }
   };
+  const listUnder = (heading: string) => best.filter(({ fact }) => headingOf(fact) === heading);
+  take([...listUnder(HEADINGS.branch), ...listUnder(HEADINGS.folder)], room * (1 - NEARBY_SHARE));
   take(
     best.filter(({ fact, worth }) => fact.source.sessionId === sessionId && worth >= MIN_SESSION_WORTH),
-    room * (1 - SESSION_SHARE),
+    left * (1 - SESSION_SHARE),
   );
   take(best, 0);
   return [...chosen];
@@ -58,15 +70,22 @@ export function chooseFacts(facts: Fact[], room: number, { now, branch, sessionI
 export function buildFactSections(facts: Fact[], branch: string | null): Section[] {
   return Object.values(HEADINGS).map((heading) => ({
     heading,
-    lines: sortForReading(facts.filter((fact) => headingOf(fact) === heading)).map((fact) =>
-      formatFactLine(fact, branch),
-    ),
+    lines: sortForReading(facts.filter((fact) => headingOf(fact) === heading)).map((fact) => formatLine(fact, branch)),
   }));
 }
 
-function headingOf(fact: Fact): string {
+function formatLine(fact: Fact, branch: string | null): string {
+  const hasMixedHeading = [HEADINGS.branch, HEADINGS.folder, HEADINGS.global].includes(headingOf(fact));
+  return formatFactLine(fact, branch, hasMixedHeading);
+}
+
+function headingOf(fact: BriefFact): string {
   if (isFinding(fact)) return HEADINGS.finding;
-  return HEADINGS[isAgentsOwn(fact) ? 'agent' : fact.source.author ? 'team' : fact.kind];
+  if (isAgentsOwn(fact)) return HEADINGS.agent;
+  if (fact.appliesTo?.everywhere) return HEADINGS.global;
+  if (fact.kind !== 'task' && fact.appliesTo?.branch) return HEADINGS.branch;
+  if (fact.kind !== 'task' && fact.isWhereWorkIs) return HEADINGS.folder;
+  return HEADINGS[fact.source.author ? 'team' : fact.kind];
 }
 
 /** Firmer decisions and more urgent tasks first; otherwise as they were said. */

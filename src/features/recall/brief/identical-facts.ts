@@ -6,8 +6,10 @@ import type { BriefInput } from './brief';
 export function mergeIdenticalFacts(input: BriefInput): BriefInput {
   if (!input.facts.some(({ source }) => source.author)) return input;
   const alike = new Map<string, Fact[]>();
-  for (const fact of input.facts)
-    alike.set(keepLettersAndDigits(fact.text), [...(alike.get(keepLettersAndDigits(fact.text)) ?? []), fact]);
+  for (const fact of input.facts) {
+    const key = keepLettersAndDigits(fact.text) + JSON.stringify(fact.appliesTo);
+    alike.set(key, [...(alike.get(key) ?? []), fact]);
+  }
   const merged = [...alike.values()].flatMap((facts) => {
     const kept = facts.find(({ source }) => !source.author) ?? facts[0];
     const others = new Set(

@@ -1,6 +1,6 @@
 import { parsePosition } from '../../../facts/compare/position';
 import type { Fact, Kind } from '../../../facts/facts';
-import { nameSpeaker, quoteFact } from '../../../facts/format';
+import { formatScopeSuffix, nameSpeaker, quoteFact } from '../../../facts/format';
 import type { Sentence } from '../../../lib/language/sentence';
 import { formatDay } from '../../../lib/text/display';
 import { goesAgainstFact, touchesFact } from './relevance';
@@ -70,5 +70,5 @@ export function formatReminders(reminders: Reminder[]): string {
 }
 
 function formatWhoSaid(fact: Fact, label: string): string {
-  return `on ${formatDay(fact.source.at)} ${nameSpeaker(fact, 'the user')} ${label}: ${quoteFact(fact, QUOTE_CHARACTERS)}`;
+  return `on ${formatDay(fact.source.at)} ${nameSpeaker(fact, 'the user')} ${label}: ${quoteFact(fact, QUOTE_CHARACTERS)}${formatScopeSuffix(fact)}`;
 }

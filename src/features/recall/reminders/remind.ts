@@ -1,9 +1,13 @@
 import { makeLookupKeys } from '../../../facts/compare/lookup-keys';
-import { factById, findRelatedFacts } from '../../../facts/tables/facts';
+import { listNamedPaths } from '../../../facts/extract/limit-phrases';
+import { holdsOnBranch } from '../../../facts/facts';
+import { findFactsInForce } from '../../../facts/in-force';
+import { factById } from '../../../facts/tables/facts';
 import { markReminded, remindersGiven, shownIn } from '../../../facts/tables/shown';
 import { activeTensions } from '../../../facts/tables/tensions';
 import type { StoredTurn } from '../../../facts/turns/store-turn';
 import type { Database } from '../../../store/database';
+import { sessionById } from '../../../store/sessions';
 import { chooseReminders, formatReminders, REMINDERS_PER_SESSION } from './choose';
 
 const CANDIDATES = 5;
@@ -15,10 +19,14 @@ export function takeReminders(db: Database, sessionId: string, { extraction, dra
   const subjectsOf = (...types: string[]) =>
     drafts.filter(({ type }) => types.includes(type)).map(({ subject }) => subject);
   const stated = subjectsOf('added', 'repeated');
-  const standing = findRelatedFacts(db, makeLookupKeys(sentences), CANDIDATES + stated.length);
+  const branch = sessionById(db, sessionId)?.branch ?? null;
+  const paths = sentences.flatMap(({ text }) => listNamedPaths(text)).map((path) => path.replace(/^\.\//, ''));
+  const standing = findFactsInForce(db, makeLookupKeys(sentences), CANDIDATES + stated.length, { branch, paths });
   const justReplaced = subjectsOf('superseded').flatMap((id) => factById(db, id) ?? []);
   const facts = [...standing.filter(({ id }) => !stated.includes(id)), ...justReplaced];
-  const blocking = activeTensions(db, 'blocking', 3);
+  const blocking = activeTensions(db, 'blocking', 3).filter((tension) =>
+    tension.facts.every((fact) => holdsOnBranch(fact, branch)),
+  );
   if (facts.length + blocking.length === 0) return '';
 
   const ids = [...facts, ...blocking].map(({ id }) => id);

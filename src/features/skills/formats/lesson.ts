@@ -90,7 +90,8 @@ function normaliseTag(text: string): string {
 /** Returns a lesson file's text, which quotes no turn, and its path below the lessons' folder without `.md`. */
 export function formatLessonFile(fact: Fact, project: string): { stem: string; text: string } {
   const [date = '', time = ''] = formatLocalTime(fact.source.at).split(' ');
-  const text = toOneLine(fact.text);
+  const path = fact.appliesTo?.path;
+  const text = toOneLine(path && !fact.text.includes(path) ? `In ${path}: ${fact.text}` : fact.text);
   const reason = fact.reason && !text.includes(fact.reason) ? ` (${toOneLine(fact.reason)})` : '';
   const mission = shorten(text, MISSION_CHARACTERS);
   const fields = { type: 'lesson', mode: 'session', capture_mode: 'notable', date, time_started: time };
