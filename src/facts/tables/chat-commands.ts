@@ -9,20 +9,18 @@ export interface ChatCommand {
   text: string;
 }
 
-const IS_THIS_COMMAND = 'session_id = ? AND prompt_id = ? AND digest = ?';
-
-/** Returns false if it was known already. A command without a prompt id is always new. */
-export function saveChatCommand(db: Database, command: ChatCommand): boolean {
-  return db.run('INSERT OR IGNORE INTO chat_commands VALUES (?, ?, ?, NULL)', ...identify(command)).changes > 0;
+/** `change` is the key of any events that it causes. Returns false if it was known already. A command without a prompt id is always new. */
+export function saveChatCommand(db: Database, command: ChatCommand, change: string | null): boolean {
+  return db.run('INSERT OR IGNORE INTO chat_commands VALUES (?, ?, ?, ?)', ...identify(command), change).changes > 0;
 }
 
-export function saveCommandChange(db: Database, command: ChatCommand, change: string): void {
-  db.run('INSERT OR REPLACE INTO chat_commands VALUES (?, ?, ?, ?)', ...identify(command), change);
+export function changesOfCommands(db: Database, sessionId: string): string[] {
+  return db.column('SELECT change FROM chat_commands WHERE session_id = ? AND change IS NOT NULL', sessionId);
 }
 
 export function changeOfCommand(db: Database, command: ChatCommand): string | undefined {
-  const sql = `SELECT change FROM chat_commands WHERE ${IS_THIS_COMMAND} AND change IS NOT NULL`;
-  return db.column<string>(sql, ...identify(command))[0];
+  const sql = 'SELECT change FROM chat_commands WHERE session_id = ? AND prompt_id = ? AND digest = ?';
+  return db.column<string | null>(sql, ...identify(command))[0] ?? undefined;
 }
 
 export function hasChatCommands(db: Database, sessionId: string): boolean {

@@ -7,11 +7,11 @@ import { CITED_TURN, IS_EFFECTIVE, selectEvents } from './events';
 const LOG_TAIL = 100;
 
 /** The events that the session's turns and commands caused and that still count, oldest first. */
-export function eventsOfSession(db: Database, sessionId: string): MemoryEvent[] {
+export function eventsOfSession(db: Database, sessionId: string, commandChanges: string[]): MemoryEvent[] {
   const turns = 'SELECT key FROM turns WHERE session_id = ?';
-  const changes = `${turns} UNION ALL SELECT change FROM chat_commands WHERE session_id = ?`;
+  const changes = `${turns} UNION ALL SELECT value FROM json_each(?)`;
   const where = `(change IN (${changes}) OR ${CITED_TURN} IN (${turns})) AND ${IS_EFFECTIVE}`;
-  return selectEvents(db, `WHERE ${where} ORDER BY seq`, sessionId, sessionId, sessionId);
+  return selectEvents(db, `WHERE ${where} ORDER BY seq`, sessionId, JSON.stringify(commandChanges), sessionId);
 }
 
 /**
@@ -24,11 +24,11 @@ export function takeUntoldEvents(db: Database, sessionId: string, since: string)
     `WHERE seq > max((SELECT max(seq) FROM events) - ${LOG_TAIL}, coalesce((SELECT value + 0 FROM meta WHERE key = 'imported'), 0))
      AND at > ? AND NOT EXISTS (
        SELECT 1 FROM told_events AS told WHERE (told.change, told.subject, told.type) = (events.change, events.subject, events.type)
-     ) AND EXISTS (
+     ) AND (EXISTS (
        SELECT 1 FROM turns CROSS JOIN sessions ON id = session_id
-       WHERE key = coalesce(${CITED_TURN}, change) AND (id = ? OR end_reason IS NOT NULL)
-     ) ORDER BY seq`,
-    ...[since, sessionId],
+       WHERE key = iif(type = 'withdrawn', subject, coalesce(${CITED_TURN}, change)) AND (id = ? OR end_reason IS NOT NULL)
+     ) OR (type = 'withdrawn' AND subject IN (SELECT change FROM chat_commands WHERE session_id = ?))) ORDER BY seq`,
+    ...[since, sessionId, sessionId],
   );
   for (const { change, subject, type } of events)
     db.run('INSERT OR IGNORE INTO told_events VALUES (?, ?, ?)', change, subject, type);

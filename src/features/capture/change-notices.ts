@@ -1,9 +1,9 @@
 // Tells the user what their words did to the memory, where the conversation does not show it.
-import type { MemoryEvent } from '../../facts/events';
+import type { MemoryEvent, WithdrawalCause } from '../../facts/events';
 import { speaksOfAllProjects } from '../../facts/extract/personal';
 import type { Fact } from '../../facts/facts';
 import { formatScopeSuffix } from '../../facts/format';
-import { isTakenBack } from '../../facts/tables/events';
+import { eventsOfTurn, isTakenBack } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
 import { takeUntoldEvents } from '../../facts/tables/session-changes';
 import { toOneLine } from '../../lib/text/controls';
@@ -12,6 +12,13 @@ import type { Database } from '../../store/database';
 
 const MAX_LINES = 3;
 const FACT_CHARACTERS = 60;
+/** A turn that is read again takes nothing back. */
+const WITHDRAWAL_REASONS: Partial<Record<WithdrawalCause, string>> = {
+  machine: 'a program sent that prompt',
+  blocked: 'that prompt was blocked',
+  rewound: 'you rewound past that prompt',
+  cancelled: 'you cancelled that prompt',
+};
 
 /** How the user calls Forge from this client: `/forge`, or `forge` in a terminal. Asked only if there is news. */
 export type NameProgram = () => string;
@@ -47,6 +54,7 @@ function isShownByNote(event: MemoryEvent): boolean {
 
 /** Undefined if the event changes nothing, has been overtaken, or is part of another of these events' line. */
 function describeEvent(db: Database, event: MemoryEvent, news: MemoryEvent[], program: string): string | undefined {
+  if (event.type === 'withdrawn') return describeWithdrawal(db, event.subject, event.cause);
   if (event.type === 'raised') {
     const [older, newer] = event.facts.map((id) => factById(db, id));
     if (older?.status !== 'active' || newer?.status !== 'active') return undefined;
@@ -87,6 +95,17 @@ function describeEvent(db: Database, event: MemoryEvent, news: MemoryEvent[], pr
   }
 }
 
-function quote({ id, text }: Fact): string {
+function describeWithdrawal(db: Database, change: string, cause: WithdrawalCause | undefined): string | undefined {
+  const reason = cause && WITHDRAWAL_REASONS[cause];
+  const [first] = eventsOfTurn(db, change).flatMap((event) => {
+    const fact = factById(db, event.subject);
+    // A fact that the user has stated again since is still there.
+    if (event.type === 'added') return fact ? [] : quote({ id: event.subject, text: event.statement.text });
+    return fact && event.type !== 'repeated' ? `its change to ${quote(fact)}` : [];
+  });
+  return reason && first && `Forge took back ${first}, because ${reason}.`;
+}
+
+function quote({ id, text }: Pick<Fact, 'id' | 'text'>): string {
   return `"${shorten(toOneLine(text), FACT_CHARACTERS)}" [${id}]`;
 }

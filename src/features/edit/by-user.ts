@@ -5,7 +5,7 @@ import { cutLimitPhrases } from '../../facts/extract/limit-phrases';
 import { inferKind, readKindFields } from '../../facts/extract/statement';
 import { type Fact, isApproved, type Kind, type Scope, type Statement } from '../../facts/facts';
 import { normaliseId, requireActive, requireDecision, requireFact } from '../../facts/find';
-import { stampChange } from '../../facts/ids';
+import { promptOfCommand, stampChange } from '../../facts/ids';
 import { makeStorable } from '../../facts/privacy/storable';
 import { appendEvents, eventsOfChange, hasImported, latestChange } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
@@ -52,7 +52,7 @@ export function rememberFact(project: Project, wording: string, fields: Amendmen
   };
   const proposal = { ...statement, reverses: speaksOfChange(sentence) };
   return project.db.write(() => {
-    const source = { sessionId: null, promptId: null, speaker: 'user', at } as const;
+    const source = { ...promptOfCommand(), speaker: 'user', at } as const;
     const { drafts, toApprove } = applyProposal(project.db, proposal, change, {
       source,
       branch: branchAt(project.checkout),

@@ -19,6 +19,7 @@ describe('/forge', () => {
     const { project, session, texts } = open();
     const kept = type(session, `/forge remember ${RULE}`);
     const [{ id }] = project.facts();
+    expect(project.facts()[0].source).toMatchObject({ sessionId: session.id, promptId: session.promptId });
     expect(kept.continue).toBe(false);
     expect(kept.shown).toMatch(new RegExp(`added +${id} +constraint +${RULE}`));
     expect(type(session, `/forge:forge forget [${id}],`).shown).toMatch(new RegExp(`forgotten.*${RULE}`));
@@ -54,6 +55,25 @@ describe('/forge', () => {
     const found = type(session, "/forge search why didn't we pick Redis? --limit 1");
     expect(found.shown).toContain(ids[0]);
     expect(found.context).toContain('pg-boss');
+  });
+
+  test('takes the options of scope and of search, wherever the agent has moved to', () => {
+    const { project, session } = open();
+    put(project.dir, 'packages/api/index.ts', '');
+    const cwd = join(project.dir, 'packages');
+    type(session, "/forge remember --path packages/api We'll use Zod for validation", { cwd });
+    type(session, '/forge remember --branch Never touch the schema');
+    type(session, '/forge remember Always answer in bullet points --global');
+    const [zod, schema, bullets] = project.facts();
+    expect(zod.appliesTo).toEqual({ path: 'packages/api' });
+    expect(schema).toMatchObject({ text: 'Never touch the schema', appliesTo: { branch: expect.any(String) } });
+    expect(bullets.appliesTo).toEqual({ everywhere: true });
+    expect(type(session, '/forge').shown).toMatch(/3 facts.*bullet.*Changed in this session.*Zod.*schema.*bullet/s);
+    expect(type(session, '/forge remember No Redis --branch gone').stopReason).toMatch(/did nothing.*gone/);
+    expect(type(session, '/forge search --since yesterday validation').shown).toContain(zod.id);
+    expect(type(session, `/forge show ${schema.id}`).shown).toContain(schema.text);
+    type(session, '/forge undo');
+    expect(project.facts()).toHaveLength(2);
   });
 
   test('names the cause and the cure of bad input, and changes nothing', () => {
@@ -127,10 +147,10 @@ describe('a /forge that the user did not type', () => {
     expect(texts()).toEqual([]);
   });
 
-  test('is taken back when only its own row shows that a program sent it', async () => {
+  test('is taken back when only its own row shows that a program sent it', () => {
     const { session, ids, texts } = open(RULE);
     type(session, `/forge forget ${ids[0]}`, {}, { isMeta: true, promptSource: 'system' });
-    await session.end();
+    expect(type(session, 'Go on.').shown).toMatch(/^Forge took back its change to .*a program sent that prompt/);
     expect(texts()).toEqual([RULE]);
   });
 });
@@ -150,6 +170,12 @@ describe('a change that the conversation does not show', () => {
     expect(texts()).toEqual([old.text]);
     const dropped = type(session, 'Forget the decision about Postgres.').shown;
     expect(dropped).toBe(`Forge dropped "${old.text}" [${old.id}]. To undo: /forge restore ${old.id}`);
+  });
+
+  test('is told again when a prompt turns out to be scheduled, and its fact is taken back', () => {
+    const { session } = open();
+    type(session, `${RULE}.`, {}, { isMeta: true, promptSource: 'system' });
+    expect(fireHook(session, 'Stop', { last_assistant_message: 'OK' }).shown).toContain(`Forge took back "${RULE}."`);
   });
 
   test('names the terminal where there is no /forge', () => {

@@ -7,14 +7,14 @@ import { toOneLine } from '../../../lib/text/controls';
 import { shorten } from '../../../lib/text/display';
 import { describeError } from '../../../store/describe-error';
 import { ForgeCommand } from '../../terminal/command';
-import { collectOutput, formatFact, print } from '../../terminal/output';
+import { collectOutput, formatFact } from '../../terminal/output';
 import { addEditCommands } from '../edit';
 import { addReadingCommands } from '../reading-commands';
 import { type IsValue, splitArguments } from './arguments';
 
 /** Each of these can be undone. */
 export const CHANGING_VERBS = ['remember', 'forget', 'restore', 'undo', 'approve'];
-export const READING_VERBS = ['list', 'why', 'show', 'search'];
+const READING_VERBS = ['list', 'why', 'show', 'search'];
 
 export const USAGE =
   '/forge alone shows the memory. It also takes: remember <text>, forget <id…>, restore <id>, undo, approve <id>, list, why <id>, show <id>, search <words> and review.';
@@ -27,12 +27,11 @@ const TERMINAL_MENTION = new RegExp(
 /** Runs the command in the working folder, and returns what it printed. */
 export async function runVerb(verb: string, typed: string, isValue: IsValue): Promise<string> {
   const command = findCommand(verb);
-  if (/^(?:--help|-h)$/.test(typed)) return command.helpInformation().trimEnd();
   return collectOutput(() => command.parseAsync(splitArguments(command, typed, isValue), { from: 'user' }));
 }
 
-function findCommand(verb: string): Command {
-  const program = new ForgeCommand('/forge').exitOverride().configureOutput({ writeOut: print, writeErr: () => {} });
+export function findCommand(verb: string): Command {
+  const program = new ForgeCommand('/forge').exitOverride().configureOutput({ writeOut: () => {}, writeErr: () => {} });
   addEditCommands(program);
   addReadingCommands(program);
   const command = program.commands.find((candidate) => candidate.name() === verb);

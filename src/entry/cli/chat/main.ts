@@ -1,6 +1,6 @@
 // The entry point of dist/chat.cjs, which the prompt hook loads for a `/forge` command.
 import { withStore } from '../../../facts/open/store';
-import { linkChangeToCommand, type Received, receiveCommand } from '../../../features/chat/receive';
+import { receiveCommand } from '../../../features/chat/receive';
 import { captureAndQueueForModel } from '../../../features/model/start-worker';
 import { moveMemoryIfDue } from '../../../features/upgrade/place';
 import { type AnswerChatCommand, type ChatRequest, stripCommandName } from '../../../hosts/chat-command';
@@ -13,7 +13,7 @@ import { makeBranchTest } from '../../../workspace/branches';
 import { findPlace } from '../../../workspace/locate';
 import { inProject } from '../../terminal/command';
 import { collectOutput, print } from '../../terminal/output';
-import { CHANGING_VERBS, describeFailure, runVerb, USAGE } from './commands';
+import { CHANGING_VERBS, describeFailure, findCommand, runVerb, USAGE } from './commands';
 import { formatOverview } from './overview';
 
 // The client ends a hook after 10 s, and the command itself may wait 5 s for the lock.
@@ -30,6 +30,7 @@ export const answerChatCommand: AnswerChatCommand = async (request) => {
   const verb = redact(word).toLowerCase();
   try {
     if (['help', '--help', '-h'].includes(verb)) return endTurn(USAGE);
+    if (verb && ['--help', '-h'].includes(typed)) return endTurn(findCommand(verb).helpInformation().trimEnd());
     refuseUntypedText(typed);
     // This names the memory's folder for this bundle's error messages.
     moveMemoryIfDue(request.place);
@@ -43,17 +44,18 @@ async function changeMemory(request: ChatRequest, verb: string, typed: string): 
   const { transcript } = request.payload;
   if (transcript && (await currentHost().chat?.isScheduled(transcript.path)))
     throw new Refusal('a scheduled prompt cannot change the memory', 'Type the command yourself.');
-  const received = receive(request);
-  if (!received.isNew) return endTurn('Forge has already had this command. /forge shows what changed.');
+  if (!receive(request)) return endTurn('Forge has already had this command. /forge shows what changed.');
   enterProject(request);
   const result = await runVerb(verb, typed, isBranchName);
-  if (result.startsWith('Usage:')) return endTurn(result);
-  tryStore(() => withStore(request.place, LOCK_WAIT_MS, ({ db }) => linkChangeToCommand(db, received)));
   return endTurn(`Forge has noted this itself. It overrides what the memory said before:\n${fitResult(result)}`);
 }
 
 async function readMemory(request: ChatRequest, verb: string, typed: string): Promise<HookResult> {
-  tryStore(() => receive(request));
+  try {
+    receive(request);
+  } catch {
+    // A store that cannot be written can often still be read. The next hook reports the fault.
+  }
   enterProject(request);
   const showOverview = () => inProject((project) => print(...formatOverview(project, request.payload.sessionId)));
   const result = fitResult(await (verb ? runVerb(verb, typed, isBranchName) : collectOutput(showOverview)));
@@ -79,19 +81,10 @@ function enterProject({ place, startFolder, payload }: ChatRequest): void {
   process.chdir(hasMoved ? current.checkout : startFolder);
 }
 
-function receive({ place, payload, prompt }: ChatRequest): Received {
+function receive({ place, payload, prompt }: ChatRequest): boolean {
   return withStore(place, LOCK_WAIT_MS, (project) =>
     captureAndQueueForModel(project, () => receiveCommand(project, payload, prompt)),
   );
-}
-
-/** For a write that the answer does not depend on. A store that cannot be written can often still be read. */
-function tryStore(write: () => unknown): void {
-  try {
-    write();
-  } catch {
-    // The next hook reports the fault.
-  }
 }
 
 /** Tells `--branch fix/login Never…` from `--branch Never…`. A name that no branch has is then refused. */
