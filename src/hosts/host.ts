@@ -20,6 +20,8 @@ export interface Host<Name extends string = string> {
   isCurrent?(): boolean;
   /** The project's folder, if the client gives it in the environment. */
   projectFolder?(): string | undefined;
+  /** The files in a repository from which the client takes environment variables for hooks, servers or commands. */
+  environmentFiles: string[];
   /** After `forge uninstall`, other branches and worktrees may still have the hooks, which must then do nothing. */
   isUninstalled(state: State | undefined): boolean;
   parsePayload(json: string): HookPayload | undefined;

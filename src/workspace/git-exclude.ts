@@ -1,30 +1,39 @@
 import { existsSync, mkdirSync } from 'node:fs';
-import { basename, dirname, join, sep } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import { execaSync } from 'execa';
 import { Refusal } from '../lib/errors';
 import { readIfPresent, writeAtomically } from '../lib/files/files';
 import { findRepository, type Place } from './locate';
 import type { Step } from './step';
 
-/** A settings file's path from the top of its checkout, which starts with `.claude/` or `.codex/`. */
-const nameInCheckout = (file: string) =>
-  /\.(?:claude|codex)\/(?!.*\/\.(?:claude|codex)\/).*/.exec(file.replaceAll(sep, '/'))?.[0] ?? file;
-const formatExcludeEntry = (file: string) => `\n# Added by forge init\n**/${nameInCheckout(file)}\n`;
+/** A file's path from the top of its checkout, which is the one in use or the main one. */
+function nameInCheckout({ checkout, root }: Place, file: string): string {
+  return relative(file.startsWith(checkout + sep) ? checkout : root, file).replaceAll(sep, '/');
+}
 
-function runGitCheck(file: string, ...args: string[]): boolean {
-  const options = { cwd: file.slice(0, -nameInCheckout(file).length), reject: false };
-  return execaSync('git', [...args, '--', nameInCheckout(file)], options).exitCode === 0;
+function formatExcludeEntry(place: Place, file: string): string {
+  return `\n# Added by forge init\n**/${nameInCheckout(place, file)}\n`;
+}
+
+function isIgnored(place: Place, file: string): boolean {
+  const name = nameInCheckout(place, file);
+  return gitSucceeds(file.slice(0, -name.length), 'check-ignore', '-q', '--', name);
+}
+
+function gitSucceeds(cwd: string, ...args: string[]): boolean {
+  return execaSync('git', args, { cwd, reject: false }).exitCode === 0;
 }
 
 export function isTracked(file: string): boolean {
-  return existsSync(file) && runGitCheck(file, 'ls-files', '--error-unmatch');
+  return existsSync(file) && gitSucceeds(dirname(file), 'ls-files', '--error-unmatch', '--', basename(file));
 }
 
 export function refuseIfTracked(file: string): void {
   if (!isTracked(file)) return;
+  const name = relative('.', file).replaceAll(sep, '/');
   throw new Refusal(
-    `git tracks ${nameInCheckout(file)}, so --local has nowhere to write`,
-    `Run \`git rm --cached ${nameInCheckout(file)}\` first, or leave out --local.`,
+    `git tracks ${name}, so --local has nowhere to write`,
+    `Run \`git rm --cached ${name}\` first, or leave out --local.`,
   );
 }
 
@@ -38,13 +47,14 @@ function readExcludeFile(place: Place): { path: string; text: string } | undefin
 export function planGitExclusion(place: Place, files: string[]): Step[] {
   const list = readExcludeFile(place);
   const exposed = files.filter(
-    (file) => list && !list.text.includes(formatExcludeEntry(file)) && !runGitCheck(file, 'check-ignore', '-q'),
+    (file) => list && !list.text.includes(formatExcludeEntry(place, file)) && !isIgnored(place, file),
   );
   if (!list || exposed.length === 0) return [];
+  const entries = exposed.map((file) => formatExcludeEntry(place, file)).join('');
   const run = () => {
     mkdirSync(dirname(list.path), { recursive: true });
     // An earlier step may have added to it since this one was planned.
-    writeAtomically(list.path, (readIfPresent(list.path) ?? '') + exposed.map(formatExcludeEntry).join(''));
+    writeAtomically(list.path, (readIfPresent(list.path) ?? '') + entries);
   };
   const note = `keeps ${exposed.map((file) => basename(file)).join(' and ')} out of git`;
   return [{ path: list.path, action: 'update', note, run }];
@@ -52,7 +62,7 @@ export function planGitExclusion(place: Place, files: string[]): Step[] {
 
 export function planGitExclusionRemoval(place: Place, files: string[]): Step[] {
   const list = readExcludeFile(place);
-  const left = files.reduce((text, file) => text.replace(formatExcludeEntry(file), ''), list?.text ?? '');
+  const left = files.reduce((text, file) => text.replace(formatExcludeEntry(place, file), ''), list?.text ?? '');
   if (!list || left === list.text) return [];
   return [{ path: list.path, action: 'update', note: 'entry taken out', run: () => writeAtomically(list.path, left) }];
 }

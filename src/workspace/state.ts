@@ -12,6 +12,8 @@ export interface State {
   off?: boolean;
   /** Whether init put Codex's settings in files that git tracks, or in excluded ones. */
   codex?: 'shared' | 'local';
+  /** What init did for each of the other hosts, by the host's name. */
+  installs?: Record<string, HostInstall>;
   /** The user chose the plugin, or it has run here. */
   plugin?: { ranAt?: string };
   /** For each settings file, by name. */
@@ -28,6 +30,19 @@ export interface State {
   /** The user has heard that an older Forge's guesses are out of the briefs. */
   toldOfGuesses?: boolean;
   lastError?: { at: string; message: string; told: boolean };
+}
+
+export interface HostInstall {
+  /** Whether its settings are in files that git tracks, or in excluded ones. */
+  scope: 'shared' | 'local';
+  /** The folders that init created, innermost first. These and the files are named from the top of the checkout. */
+  madeFolders: string[];
+  empties: Record<string, EmptyContainers>;
+}
+
+/** For a host under `installs`: whether `forge uninstall` has run, and no init for that host since. */
+export function isHostUninstalled(state: State | undefined, host: string): boolean {
+  return state?.off === true || (state?.hooks === 'removed' && !state.installs?.[host]);
 }
 
 export function stateFile(place: Place): string {

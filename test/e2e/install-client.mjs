@@ -1,4 +1,4 @@
-// Fetches the pinned Claude Code and Codex on first use. Each is over 300 MB, so the root's `npm install` leaves them out.
+// Fetches the pinned coding agents on first use. They are hundreds of MB each, so the root's `npm install` leaves them out.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -6,6 +6,7 @@ import { execaSync } from 'execa';
 
 const HERE = fileURLToPath(new URL('.', import.meta.url));
 const SCOPE = join(HERE, 'node_modules', '@anthropic-ai');
+const EXE = process.platform === 'win32' ? '.exe' : '';
 
 const manifestIn = (folder) => JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
 
@@ -29,7 +30,31 @@ export function codexBinary() {
   return join(folder, 'vendor', target, 'bin', process.platform === 'win32' ? 'codex.exe' : 'codex');
 }
 
-/** Claude Code's binary, fetched without Codex if it is missing. */
+/** The same for Copilot CLI. */
+export function copilotBinary() {
+  return findPinned('@github/copilot', `@github/copilot-${process.platform}-${process.arch}`, `copilot${EXE}`);
+}
+
+/** The same for OpenCode. */
+export function opencodeBinary() {
+  const system = process.platform === 'win32' ? 'windows' : process.platform;
+  return findPinned('opencode-ai', `opencode-${system}-${process.arch}`, `bin/opencode${EXE}`);
+}
+
+/** Gemini CLI is a script, which Node runs. */
+export function geminiScript() {
+  return findPinned('@google/gemini-cli', '@google/gemini-cli', 'bundle/gemini.js');
+}
+
+/** A file of the installed package `build`, if that has the version to which `client` is pinned. */
+function findPinned(client, build, file) {
+  const folder = join(HERE, 'node_modules', build);
+  const isPinned =
+    existsSync(join(folder, file)) && manifestIn(folder).version === manifestIn(HERE).devDependencies[client];
+  return isPinned ? join(folder, file) : undefined;
+}
+
+/** Claude Code's binary, fetched without the other clients if it is missing. */
 export function fetchedClient() {
   if (!clientBinary()) {
     console.log(`Fetching Claude Code ${PINNED_VERSION} (over 300 MB) from npm into test/e2e/node_modules, once.`);
@@ -40,10 +65,17 @@ export function fetchedClient() {
 
 /** Vitest's global set-up for the end-to-end tests. */
 export function setup() {
-  if (clientBinary() && codexBinary()) return;
-  console.log(`Fetching Claude Code ${PINNED_VERSION} and Codex for the end-to-end tests, once.`);
+  const others = {
+    Codex: codexBinary,
+    'Copilot CLI': copilotBinary,
+    'Gemini CLI': geminiScript,
+    OpenCode: opencodeBinary,
+  };
+  const findMissing = () => Object.keys(others).find((name) => !others[name]());
+  if (clientBinary() && !findMissing()) return;
+  console.log(`Fetching Claude Code ${PINNED_VERSION} and the other coding agents for the end-to-end tests, once.`);
   installClients('--include=dev');
-  if (!codexBinary()) throw noBuildOf('Codex');
+  if (findMissing()) throw noBuildOf(findMissing());
 }
 
 function installClients(choice) {

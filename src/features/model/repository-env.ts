@@ -2,13 +2,14 @@
 // where they look like the user's own. Anyone may commit those files.
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { HOSTS } from '../../hosts/hosts';
 import { pathWithin } from '../../lib/files/files';
 import { decodeLossily } from '../../lib/text/decode';
 import { parseObject } from '../../lib/text/json';
 import type { Place } from '../../workspace/locate';
 
 const LOCAL_SETTINGS = '.claude/settings.local.json';
-const FILES = ['.claude/settings.json', LOCAL_SETTINGS, '.mcp.json', '.codex/config.toml', '.codex/.env'];
+const FILES = [...new Set(HOSTS.flatMap((host) => host.environmentFiles))];
 
 export interface ClientFile {
   folder: string;

@@ -19,7 +19,7 @@ export function planUninstall(cwd: string, local: boolean): Step[] {
   const plans = Object.values(SETUPS).map((setup) => setup.planUninstall(place, { local, wasLocalOnly }));
   const saveUninstall = () => {
     const hostChanges = Object.assign({}, ...plans.map(({ stateChanges }) => stateChanges));
-    updateState(place, { ...hostChanges, empties: undefined, off: local || state?.off });
+    updateState(place, { ...hostChanges, installs: undefined, empties: undefined, off: local || state?.off });
   };
   const remarks = local
     ? ['Forge is off for you until `forge init`']

@@ -14,6 +14,7 @@ export const claude: Host<'claude'> = {
   program: 'claude',
   firstStep: 'start `claude` here',
   projectFolder: () => process.env.CLAUDE_PROJECT_DIR,
+  environmentFiles: ['.claude/settings.json', '.claude/settings.local.json', '.mcp.json'],
   isUninstalled: (state) => state?.off === true || state?.hooks === 'removed',
   parsePayload,
   formatOutput: formatHookOutput,

@@ -16,6 +16,7 @@ export const codex: Host<'codex'> = {
   program: 'codex',
   firstStep: "start `codex` here, trust the folder and Forge's hooks when it asks",
   isCurrent: () => process.env.FORGE_AGENT === 'codex',
+  environmentFiles: ['.codex/config.toml', '.codex/.env'],
   isUninstalled: (state) => state?.off === true || (state?.hooks === 'removed' && !state.codex),
   parsePayload,
   formatOutput: formatHookOutput,
