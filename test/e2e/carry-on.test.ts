@@ -43,6 +43,7 @@ test('a new session on each of two branches gets its own next step, question and
     for (const words of [own.request, own.next, own.question, ruleOf(own)]) expect(sent).toContain(words);
     for (const words of [others.next, others.question, ruleOf(others), 'release notes'])
       expect(sent).not.toContain(words);
+    expect(sent).toContain(`${ruleOf(own)} (only on branch ${branch}) [`);
     expect(sent).toMatch(new RegExp(`Unfinished on other branches.*\\n- ${other}, `));
   }
 });

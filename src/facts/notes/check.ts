@@ -55,7 +55,9 @@ export function checkNote(
     return Math.max(measureSupport(words, candidate), fresh.length === 0 ? 1 : measureSupport(fresh, candidate));
   });
   const best = Math.max(0, ...shares);
-  const evidence = candidates.find((_, index) => best > 0 && (shares[index] ?? 0) >= best * NEARLY_AS_WELL);
+  const fitsWell = (candidate: Evidence, share = 0) =>
+    share > 0 && (share >= best * NEARLY_AS_WELL || suppliesChoice(candidate, words, candidates));
+  const evidence = candidates.find((candidate, index) => fitsWell(candidate, shares[index]));
   if (!evidence) return { refusal: NO_EVIDENCE };
 
   const closest = findClosestSentence(words, evidence.typed);
@@ -71,6 +73,13 @@ export function checkNote(
   if (kind !== 'done' && kind !== 'exploration' && contradictsEvidence(note, kind === 'rejection', evidence))
     return { refusal: 'it says the opposite of your words' };
   return { evidence, quote: (closest ?? evidence.typed[0])?.text ?? '' };
+}
+
+/** Whether the user accepted a proposal that has words of the note which they never typed, as in "go with 2". */
+function suppliesChoice({ stance, proposal }: Evidence, words: string[], candidates: Evidence[]): boolean {
+  if (stance !== 'accepts') return false;
+  const typed = stemSentences(candidates.flatMap((candidate) => candidate.typed));
+  return findCommonTerms(words, stemSentences(proposal)).some((word) => !typed.includes(word));
 }
 
 /** Scores how well the evidence supports a note's words. It is 0 if the note does not rest on it. */

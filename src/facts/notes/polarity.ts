@@ -52,7 +52,10 @@ function assignSides(sentences: Sentence[], isNote: boolean): Sides {
     const isRemark =
       !isNote && sentence.frames.length === 0 && !sentence.has('foreignRule', 'foreignChoice', 'foreignUse');
     const exchanged = findExchangedTools(sentence);
+    // A note's reason, as in "because Jest is slow", asks for nothing.
+    const reasonAt = isNote ? sentence.tokens.findIndex(({ word }) => word === 'because' || word === 'since') : -1;
     for (const [index, found] of assignTokenSides(sentence).entries()) {
+      if (reasonAt > 0 && index >= reasonAt && found === 'for') continue;
       const token = sentence.tokens[index];
       const tool = sentence.toolAt(index)?.name;
       const side = isDoubtful || (isRemark && found === 'for') ? 'unclear' : (exchanged.get(tool) ?? found);

@@ -1,7 +1,6 @@
 // Reads the user's turns that a brief may quote.
 
 import { listBranchClauses, toScope } from '../../facts/extract/limits';
-import { holdsOnBranch } from '../../facts/facts';
 import { listCitations } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
 import type { QuotedTurn } from '../../facts/turns/exchanges';
@@ -14,6 +13,7 @@ import { branchOfTurn } from '../../store/session-branches';
 import { listLineage, sessionById } from '../../store/sessions';
 import type { Session, Turn } from '../../store/turn';
 import type { SessionRecord } from './brief/record';
+import { type Branches, cutOtherBranches, isSideBranch } from './other-branches';
 
 // More than any recall has room for, so that the cost of one does not grow with the session.
 const MAX_RANKED_TURNS = 400;
@@ -50,11 +50,12 @@ export function findEarlierTurns(
   db: Database,
   isOver: (session: Session) => boolean,
   now: string,
-  branch: string | null,
+  branches: Branches,
 ): QuotedTurn[] {
-  const turns = listHighestScoredTurns(db, EARLIER.minScore, EARLIER.candidates).filter(({ sessionId }) => {
+  const branch = branches.current;
+  const turns = listHighestScoredTurns(db, EARLIER.minScore, EARLIER.candidates).filter(({ key, sessionId }) => {
     const session = sessionId ? sessionById(db, sessionId) : undefined;
-    return !session || isOver(session);
+    return !session || (isOver(session) && !isSideBranch(branchOfTurn(db, key), branches));
   });
   const cited = listCitations(
     db,
@@ -73,24 +74,6 @@ export function findEarlierTurns(
   const quoted = quoteTurns(db, forThisBranch).flatMap((turn) => (turn && isWorthQuoting(turn) ? turn : []));
   const distinct = new Map(quoted.toReversed().map((turn) => [keepLettersAndDigits(turn.text), turn]));
   return [...distinct.values()].sort((a, b) => weighByAge(b) - weighByAge(a)).slice(0, EARLIER.shown);
-}
-
-/** Puts "…" for each sentence that was meant for another branch. A turn that has none is returned as it is. */
-function cutOtherBranches(db: Database, turns: Turn[], branch: string | null): Turn[] {
-  const cited = listCitations(
-    db,
-    turns.map(({ key }) => key),
-  ).filter(({ id }) => !holdsOnBranch(factById(db, id) ?? {}, branch));
-  return turns.map((turn) => {
-    const saidOn = branchOfTurn(db, turn.key);
-    const limited = saidOn === branch ? [] : listBranchClauses(turn.text, saidOn).map(({ text }) => text);
-    const sentences = [
-      ...limited,
-      ...cited.flatMap((citation) => (citation.turn === turn.key && citation.quote) || []),
-    ];
-    if (sentences.length === 0) return turn;
-    return { ...turn, text: sentences.reduce((text, sentence) => text.replaceAll(sentence, '…'), turn.text) };
-  });
 }
 
 /** A hotfix that was made on the trunk ended with its session. */

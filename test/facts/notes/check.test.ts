@@ -22,6 +22,7 @@ describe('a note is kept', () => {
     ],
     ['ugh, redis is a pain and nobody can run it', '(rejection): No Redis, because nobody can run it.'],
     ['get rid of moment, date-fns is enough', '(decision): Use date-fns instead of moment.'],
+    ["let's switch from Jest to Vitest, Jest is too slow", '(decision): Tests run on Vitest, because Jest is slow.'],
     ['use pnpm instead of yarn', '(rule): Never use Yarn; use pnpm.'],
     ['leave the billing module alone', '(rule): Do not touch the billing module.'],
     ["don't forget to bump the changelog with each release", '(rule): Bump the changelog with each release.'],
@@ -42,6 +43,18 @@ describe('a note is kept', () => {
     expect(verdictOn(prompt, '(decision): Exports are CSV, for accounting.').quote).toBe(
       'The exports should come out as CSV for accounting.',
     );
+  });
+
+  test('on the pick, and not on the earlier prompt that asked for options', () => {
+    const candidates = [
+      buildEvidence(
+        { kind: 'prompt', text: 'go with 2' },
+        'Options:\n1. SQS\n2. pg-boss, on our Postgres\n\nWhich one?',
+      ),
+      buildEvidence({ kind: 'prompt', text: 'We need background jobs. What are the options?' }),
+    ];
+    const note = parseNote('Noted (decision): Background jobs use pg-boss, on the existing Postgres.');
+    expect(checkNote(note, candidates).quote).toBe('go with 2');
   });
 
   const PROPOSAL = 'I suggest a pg-boss queue for the reminder emails. Shall we go with that?';

@@ -42,6 +42,7 @@ describe('a new session', () => {
       'a "yes" to an aside',
       ['/clear', 'What is a monad?', { agent: 'A box. More?' }, 'yes', { agent: 'It is done so.' }],
     ],
+    ['a thank-you', ['thanks, stopping here', { agent: 'See you.' }]],
     ['a small job', ['/clear', ...TYPO]],
     ['several short sessions', Array.from({ length: 5 }, () => ['/clear', ...TYPO]).flat()],
     ['a commit', ['commit this', { agent: 'Committed as 4f2a9c1.' }]],
@@ -140,7 +141,9 @@ describe('branches', () => {
   test('work follows the branch that a turn ended on, and another branch gets a line', async () => {
     const project = projectOn('mailer');
     const session = await startedSession(project);
-    await session.say('Move the mailer to a queue. TODO: add retries to the mailer');
+    await session.say(
+      'Move the mailer to a queue. On this branch only: skip the linter. TODO: add retries to the mailer',
+    );
     await session.reply('The worker runs. Backoff remains.');
     await session.say(REQUEST);
     git(project, 'checkout', '-qb', 'csv');
@@ -150,7 +153,7 @@ describe('branches', () => {
     const onCsv = await start(project);
     expect(onCsv).toMatch(/stands on csv.*\n- Last request: "Add a CSV.*\n.*half done/);
     expect(onCsv).toMatch(/other branches.*\n- mailer, .* ago: "Move the mailer/);
-    expect(onCsv).not.toMatch(/Backoff|Pending tasks/);
+    expect(onCsv).not.toMatch(/Backoff|linter|Pending tasks|earlier sessions/);
 
     const copy = projectOn('mailer');
     writeFileSync(join(copy.scratch, 'export.jsonl'), project.forge('export'));

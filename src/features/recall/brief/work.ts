@@ -13,6 +13,7 @@ export interface WorkState {
   elsewhere: (UnfinishedWork & { branch: string })[];
 }
 
+export const REQUEST_CHARACTERS = 400;
 const REPORT_CHARACTERS = 1500;
 // Under a lowered limit, the report takes at most this share of the brief.
 const REPORT_SHARE = 1 / 6;
@@ -26,7 +27,7 @@ export function buildWorkSections(
   { branch, now, limit }: { branch: string | null; now: string; limit: number },
 ): Section[] {
   const otherBranches = {
-    heading: 'Unfinished on other branches (not to be done here)',
+    heading: "Unfinished on other branches (not this session's work, unless the user says so)",
     lines: elsewhere.map((work) => `- ${shorten(toOneLine(work.branch), 60)}, ${describeUnfinished(work, now)}`),
   };
   const parallel = {
@@ -44,7 +45,7 @@ function formatWorkLines(work: BranchWork, reportRoom: number, now: string): str
   const { request, followUp, report, question, plan, later, interrupted } = work;
   const then = followUp ? ` and then ${quote(followUp, 100)}` : '';
   return [
-    `- Last request: ${quote(request, 400)}${then}${work.wasCutShort ? ' (the agent did not get to reply)' : ''}`,
+    `- Last request: ${quote(request, REQUEST_CHARACTERS)}${then}${work.wasCutShort ? ' (the agent did not get to reply)' : ''}`,
     report && `- The agent's last report, in its own words: "${keepEnd(toOneLine(report), reportRoom)}"`,
     question && `- The agent asked, and the user has not answered: ${quote(question, 300)}`,
     ...later.slice(-LATER_LINES).map(({ prompt, reply }) => {

@@ -6,6 +6,7 @@ import type { Database } from '../../../store/database';
 import { listSessionIdsOnBranch, listTurnsOnBranch } from '../../../store/session-branches';
 import { listEdits, sessionById } from '../../../store/sessions';
 import type { Session, Turn } from '../../../store/turn';
+import { cutOtherBranches } from '../other-branches';
 
 export interface Exchange {
   sessionId: string;
@@ -21,29 +22,36 @@ export interface Exchange {
   plan: Turn | undefined;
 }
 
+interface View {
+  branch: string | null;
+  /** If it is another, the sentences that were meant for `branch` alone are cut. */
+  readersBranch: string | null;
+}
+
 const MAX_SESSIONS = 20;
 const REPLY_CHARACTERS = 2000;
 
 /** About `limit` exchanges of the sessions that `counts` accepts, in the order of those sessions, oldest first. */
 export function readExchanges(
   db: Database,
-  branch: string | null,
+  { branch, readersBranch }: View,
   limit: number,
   counts: (session: Session) => boolean,
 ): Exchange[] {
   const exchanges: Exchange[] = [];
   for (const sessionId of listSessionIdsOnBranch(db, branch, MAX_SESSIONS)) {
     const session = sessionById(db, sessionId);
-    if (session && counts(session)) exchanges.unshift(...readSession(db, sessionId, branch, limit - exchanges.length));
+    if (session && counts(session))
+      exchanges.unshift(...readSession(db, sessionId, { branch, readersBranch }, limit - exchanges.length));
     if (exchanges.length >= limit) break;
   }
   return exchanges;
 }
 
-function readSession(db: Database, sessionId: string, branch: string | null, limit: number): Exchange[] {
+function readSession(db: Database, sessionId: string, { branch, readersBranch }: View, limit: number): Exchange[] {
   const turns = listTurnsOnBranch(db, { sessionId, branch }, ['prompt', 'plan', 'reply'], limit);
   const prompts = turns.filter(({ kind }) => kind === 'prompt');
-  const quoted = quoteTurns(db, prompts);
+  const quoted = quoteTurns(db, branch === readersBranch ? prompts : cutOtherBranches(db, prompts, readersBranch));
   const edits = listEdits(db, sessionId);
   return prompts.flatMap((prompt, index) => {
     const text = quoted[index]?.text;

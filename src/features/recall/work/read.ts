@@ -1,11 +1,13 @@
 // Where the work stands on each branch, ready to be shown.
 import { factsChangedSince } from '../../../facts/tables/facts';
 import { DAY_MS } from '../../../lib/text/display';
+import { isTrunk, TRUNK_NAMES } from '../../../lib/text/trunk-names';
 import type { Database } from '../../../store/database';
 import { listBranchesSince, listSessionIdsOnBranch } from '../../../store/session-branches';
 import { hasStopped, planFileOf, sessionById } from '../../../store/sessions';
 import { type Session, turnId } from '../../../store/turn';
 import { cutOutdatedSentences } from '../brief/outdated';
+import type { Branches } from '../other-branches';
 import { RECENT_CHANGES } from '../own-session';
 import { type Exchange, readExchanges } from './exchanges';
 import { isOnlyTalk, traceWork, type Work } from './trace';
@@ -42,18 +44,19 @@ const OTHER_BRANCH_DAYS = 60;
 // A session that is killed never says that it has ended. After this long, its work is given to the next one.
 const IDLE_MS = 10 * 60_000;
 
-/** The work that a session takes up from others, on the first of these branches that has any. */
+/** The work that a session takes up from other sessions on its branch. */
 export function readBranchWork(
   db: Database,
-  branches: (string | null)[],
+  { current, exists }: Branches,
   now: string,
   ownId?: string,
 ): BranchWork | undefined {
+  // An imported session may name no branch, or the trunk by a name that it no longer has.
+  const formerTrunks = current && isTrunk(current) ? TRUNK_NAMES.filter((name) => !exists(name)) : [];
+  const counts = (session: Session) => session.id !== ownId && !isRunning(session, now);
   let work: Work | undefined;
-  for (const branch of branches)
-    work ??= traceWork(
-      readExchanges(db, branch, OWN_EXCHANGES, (session) => session.id !== ownId && !isRunning(session, now)),
-    );
+  for (const branch of new Set([current, null, ...formerTrunks]))
+    work ??= traceWork(readExchanges(db, { branch, readersBranch: branch }, OWN_EXCHANGES, counts));
   if (!work) return undefined;
   const { request, followUp, report, question, exchanges, later, interrupted } = work;
   const { sessionId, at } = report ?? request;
@@ -83,18 +86,18 @@ export function findParallelActivity(db: Database, branch: string | null, now: s
   return sessions.find((session) => isRunning(session, now))?.lastAt;
 }
 
-/** The unfinished work on the recent branches that `isWanted` accepts, newest first. */
+/** The unfinished work on the other branches that still exist, newest first. */
 export function listUnfinishedWork(
   db: Database,
-  isWanted: (branch: string) => boolean,
+  { current, exists }: Branches,
   now: string,
 ): (UnfinishedWork & { branch: string })[] {
   const since = new Date(Date.parse(now) - OTHER_BRANCH_DAYS * DAY_MS).toISOString();
   return listBranchesSince(db, since)
-    .filter(isWanted)
+    .filter((branch) => branch !== current && exists(branch))
     .slice(0, OTHER_BRANCHES)
     .flatMap((branch) => {
-      const work = traceWork(readExchanges(db, branch, OTHER_EXCHANGES, () => true));
+      const work = traceWork(readExchanges(db, { branch, readersBranch: current }, OTHER_EXCHANGES, () => true));
       return work?.isUnfinished && !isOnlyTalk(work) ? { branch, ...summarise(work) } : [];
     });
 }

@@ -2,7 +2,14 @@
 import { takeEnd, takeStart } from '../../../lib/text/display';
 import { extractTerms, findCommonTerms } from '../../../lib/text/terms';
 import type { Exchange } from './exchanges';
-import { answersQuestion, findOpenQuestion, isAcknowledgement, readIntent, saysWorkIsLeft } from './wording';
+import {
+  answersQuestion,
+  findOpenQuestion,
+  isAcknowledgement,
+  opensWithThanks,
+  readIntent,
+  saysWorkIsLeft,
+} from './wording';
 
 export interface Work {
   /** The last prompt that asked for something in words of its own. */
@@ -47,7 +54,10 @@ function advance(work: Work | undefined, exchange: Exchange, before: Exchange | 
   const intent = readIntent(exchange.prompt);
   const hasEdits = exchange.files.length > 0;
   const saysUnfinished = saysWorkIsLeft(exchange.reply ?? '');
-  if (intent === 'courtesy' && !hasEdits && !saysUnfinished) return work;
+  const isFarewell =
+    intent === 'courtesy' ||
+    (opensWithThanks(exchange.prompt) && exchange.reply !== undefined && !reportsOnWork(exchange));
+  if (isFarewell && !hasEdits && !saysUnfinished) return work;
   if (!work) return begin(exchange);
   // Until there has been real work, the latest question stands in for it.
   if (isOnlyTalk(work)) return intent === 'go-on' ? carryOn(work, exchange) : begin(exchange);

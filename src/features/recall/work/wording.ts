@@ -46,6 +46,10 @@ export function readIntent(prompt: string): PromptIntent {
   return isQuestion ? 'question' : 'request';
 }
 
+export function opensWithThanks(prompt: string): boolean {
+  return prompt.length <= MAX_SHORT_PROMPT && /^(?:\w+\W+)?(?:thanks|thank you|thx)\b/i.test(prompt);
+}
+
 /** Whether a prompt is a short answer: a yes, a no, a pick, or a few words from the question. */
 export function answersQuestion(prompt: string, question: string | undefined): boolean {
   if (!question || prompt.length > MAX_SHORT_PROMPT || readIntent(prompt) === 'question') return false;

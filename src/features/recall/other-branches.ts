@@ -1,0 +1,38 @@
+// Keeps what belongs to other branches out of a brief.
+import { listBranchClauses } from '../../facts/extract/limits';
+import { holdsOnBranch } from '../../facts/facts';
+import { listCitations } from '../../facts/tables/events';
+import { factById } from '../../facts/tables/facts';
+import { isTrunk } from '../../lib/text/trunk-names';
+import type { Database } from '../../store/database';
+import { branchOfTurn } from '../../store/session-branches';
+import type { Turn } from '../../store/turn';
+
+/** The branch that a brief is for, among the repository's others. */
+export interface Branches {
+  current: string | null;
+  exists: (name: string) => boolean;
+}
+
+/** Whether work on this branch is none of the reader's. Work on the trunk, or on a deleted branch, concerns everyone. */
+export function isSideBranch(name: string | null | undefined, { current, exists }: Branches): boolean {
+  return typeof name === 'string' && name !== current && !isTrunk(name) && exists(name);
+}
+
+/** Puts "…" for each sentence that was meant for another branch. A turn that has none is returned as it is. */
+export function cutOtherBranches(db: Database, turns: Turn[], branch: string | null): Turn[] {
+  const cited = listCitations(
+    db,
+    turns.map(({ key }) => key),
+  ).filter(({ id }) => !holdsOnBranch(factById(db, id) ?? {}, branch));
+  return turns.map((turn) => {
+    const saidOn = branchOfTurn(db, turn.key);
+    const limited = saidOn === branch ? [] : listBranchClauses(turn.text, saidOn).map(({ text }) => text);
+    const sentences = [
+      ...limited,
+      ...cited.flatMap((citation) => (citation.turn === turn.key && citation.quote) || []),
+    ];
+    if (sentences.length === 0) return turn;
+    return { ...turn, text: sentences.reduce((text, sentence) => text.replaceAll(sentence, '…'), turn.text) };
+  });
+}
