@@ -12,7 +12,7 @@ export interface HookResult {
 }
 
 // What the compaction hooks print is sent to the summariser or the model, and nobody reads SessionEnd's.
-const EVENTS_WITH_OUTPUT = ['SessionStart', 'SubagentStart', 'UserPromptSubmit', 'Stop', 'PreToolUse'];
+const EVENTS_WITH_OUTPUT = ['SessionStart', 'SubagentStart', 'UserPromptSubmit', 'Stop', 'PreToolUse', 'PostToolUse'];
 
 export function addNotices(result: HookResult, ...notices: (string | undefined)[]): HookResult {
   return { ...result, notice: [result.notice, ...notices].filter(Boolean).join('\n') };

@@ -30,6 +30,13 @@ export interface Host<Name extends string = string> {
   canInstructSummariser: boolean;
   /** Whether the hooks that print the second and third part of a brief are installed. */
   hasAllRecallHooks(place: Place): boolean;
+  /** The most characters that one hook may give the model, for a client that takes more than Claude Code's 10,000. */
+  outputLimit?(event: string): number;
+  /**
+   * No event of the client can carry the brief when it is due. Its payload's `makesBriefDue` or its transcript's
+   * `brief-due` says when that is, and the next `capture` of a UserPromptSubmit or PostToolUse prints it, once.
+   */
+  deliversBriefLate?: true;
   /** For a client that can run two of Forge's hooks for one event: whether the other one handles it. */
   isHandledByDuplicate?(run: HookRun): boolean;
   /** For a client in which the user can type `/forge`. */

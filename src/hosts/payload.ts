@@ -1,5 +1,6 @@
 import { type Note, parseNotes } from '../facts/notes/parse';
 import { asObject, asText, type JsonObject } from '../lib/text/json';
+import type { OwedBrief } from '../store/owed-briefs';
 import { extractTypedText, isHeadlessClient, readElement } from './authorship';
 import type { TranscriptFile, TranscriptFormat } from './transcript';
 
@@ -30,6 +31,8 @@ export interface HookPayload {
   secondsSinceReply: number | undefined;
   /** The user has sent /compact, for which no prompt hook runs. */
   isManualCompaction: boolean;
+  /** For a host with `deliversBriefLate`: the next prompt or tool event, or this if it is one, carries that brief. */
+  makesBriefDue?: OwedBrief;
   /** The command that a tool is about to run, or the file that it is about to edit. */
   command: string | undefined;
   editedPath: string | undefined;

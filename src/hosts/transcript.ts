@@ -14,6 +14,8 @@ export type Finding =
   /** A hook refused a prompt. The text is empty if the client left it out. */
   | { type: 'blocked'; text: string }
   | { type: 'manual-compaction' }
+  /** A compaction has finished, and no event follows it. The next prompt or tool event carries the brief. */
+  | { type: 'brief-due' }
   /** The next prompt continues from an earlier point of the conversation. */
   | ({ type: 'rewind' } & Abandoned)
   /** A message typed during a turn, which older clients show only as it leaves their queue. */

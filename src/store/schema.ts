@@ -116,6 +116,7 @@ const MIGRATIONS = [
   CREATE TABLE scripted (turn_key TEXT PRIMARY KEY) WITHOUT ROWID;
   ALTER TABLE sessions ADD COLUMN read_fingerprint TEXT;
   ALTER TABLE sessions ADD COLUMN read_tip TEXT;
+  ALTER TABLE sessions ADD COLUMN owed_brief TEXT;
   CREATE INDEX events_by_turn ON events (iif(json_valid(body), body ->> 'turn', NULL));
   CREATE INDEX events_withdrawn ON events (subject) WHERE type = 'withdrawn';
   CREATE INDEX turns_of_user ON turns (session_id, at, seq, salience, kind) WHERE kind IN ('prompt', 'feedback', 'answer');

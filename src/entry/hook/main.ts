@@ -14,6 +14,7 @@ import { readState } from '../../workspace/state';
 import { withProject } from '../project';
 import { handleCapture, handleGuard, handleRecall } from './events';
 import { readInput } from './input';
+import { handleCaptureWithLateBrief } from './late-brief';
 
 const MAX_PATH_CHARACTERS = 4096;
 
@@ -72,10 +73,11 @@ function runHook(json: string | undefined): string | Promise<string> {
     const request = { place, startFolder: start, payload: sessionPayload, prompt };
     return answerChatCommand(request).then((answer) => host.formatOutput(event, answer));
   }
+  const capture = host.deliversBriefLate ? handleCaptureWithLateBrief : handleCapture;
   const result =
     command === 'recall'
       ? handleRecall(host, place, sessionPayload, event, part)
-      : handleCapture(host, place, sessionPayload, event);
+      : capture(host, place, sessionPayload, event);
   return host.formatOutput(event, addNotices(result, isShownToUser ? takeMoveNotice(place) : ''));
 }
 

@@ -12,6 +12,7 @@ import { fingerprint } from '../../lib/text/hash';
 import { keepLettersAndDigits } from '../../lib/text/terms';
 import { dateTranscriptRow } from '../../store/clock';
 import type { Database } from '../../store/database';
+import { oweBrief } from '../../store/owed-briefs';
 import { linkToParent, saveEdit, savePlanFile } from '../../store/sessions';
 import type { Turn } from '../../store/turn';
 import { findTurnsWithSameText, isSighted, listUnsightedSummaries, saveSighting } from '../../store/turns';
@@ -67,6 +68,13 @@ export function storeEntry(
   }
   if (entry.type === 'manual-compaction') {
     countAsSecondPrompt(db, sessionId, branch);
+    return 'no-turn';
+  }
+  if (entry.type === 'brief-due') {
+    // An import leaves the row unseen, since the session may still be running, and its next hook must find it.
+    if (isImported) return 'no-turn';
+    oweBrief(db, sessionId, 'compaction');
+    saveSighting(db, rowId, null);
     return 'no-turn';
   }
   if (entry.type === 'notes') {
