@@ -57,7 +57,8 @@ export async function replay(prompts: LabelledPrompt[], { notesAfter, model }: A
   for (const [index, { text }] of prompts.entries()) {
     if ((index + 1) % PROMPTS_BETWEEN_COMPACTIONS === 0) context = await compact();
     const speech = { kind: 'prompt', text: redactAndCut(extractTypedText(text) ?? '') } as const;
-    const added = respondToPrompt(project, storeDelivery(db, { ...delivery(index), speech }), false).context ?? '';
+    const added =
+      respondToPrompt(project, storeDelivery(db, { ...delivery(index), speech }), false, () => '/forge').context ?? '';
     context += added;
     asked.push(added.includes('Noted ('));
     const seen = () => listFacts(db, {}).filter(({ id }) => context.includes(id));

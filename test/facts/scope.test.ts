@@ -88,6 +88,7 @@ describe('outright forms', () => {
     'In packages/api and packages/web, always use Zod.',
     'Always use Zod except in packages/legacy.',
     'Never commit on the main branch.',
+    'Always use tokens for headless/CI.',
     'The API must always respond in JSON.',
     'Always show the user a spinner during uploads.',
   ])('%j has no scope', (prompt) => {

@@ -17,7 +17,7 @@ export interface LimitPhrases {
 
 const ONLY = '(?:(?:only|just) )?';
 const AND_NO_MORE = '(?: only| alone| specifically)?';
-const WORK = 'hot-?fix|spike|pr|pull request|mr|merge request|poc|experiment|backport|bug ?fix|patch release';
+const WORK = 'hot-?fix|spike|pr|pull request|mr|merge request|poc|backport|bug ?fix|patch release';
 const THIS_BRANCH = new RegExp(
   `\\b${ONLY}(?:for|on|in|during|within|while (?:we(?:'re| are) )?(?:working )?on|for the (?:rest|duration) of) (?:(?:this|the current) (?:\\w+ )?(branch|worktree|${WORK})|the (?:hot-?fix|spike))(?: branch)?(?!['’/-])\\b${AND_NO_MORE}|^\\W*(?:this )?(?:(branch)|${WORK})[ -]only\\b`,
   'i',
@@ -26,6 +26,9 @@ const THIS_BRANCH_ABROAD =
   /(?:\b(?:solo|sólo|só|apenas|nur|seulement|uniquement) )?\b(?:(?:en|para) esta rama|nest[ae] branch|(?:auf|in|für) diese[mn] branch|(?:sur|pour|dans) cette branche|(?:para este|neste|für diesen|pour ce) hotfix)\b|(?:только )?(?:в|для) этой ветк[еи]|(?:只|仅)?(?:在)?(?:这个|此|当前|本)分支(?:上|中)?|このブランチ(?:では|だけ|のみ|で)|이 브랜치(?:에서는|에서만|에서)/i;
 const NAMED_BRANCH =
   /\b(?:(?:only|just) )?(?:for|on|in) (?:(?:the )?branch `?([\w./-]*\w)`?|(?:the )?`?([\w./-]*\w)`? branch\b)(?: only)?/i;
+// These say which work is meant, and limit nothing: "simplify what we have done on this branch".
+const DESCRIBES_WORK =
+  /\b(?:done|did|made|set|added|changed|written|(?:the|last|our) (?:changes?|commits?|work|code)) $/i;
 const FOLDER = 'folder|directory|dir';
 const PATH = '`[^`\\s]{1,200}`|[\\w@.\\\\/-]{0,100}[/\\\\][\\w@.*\\\\/-]{0,100}[\\w*]/?|[\\w@.-]{1,60}/';
 const IN_PATH = new RegExp(
@@ -42,6 +45,7 @@ const OPENERS =
 const PLACING =
   /\b(?:put|stor|keep|kept|plac|liv|go(?:es)?(?! with)\b|belong|sav|writ|creat|add|mov|edit|touch|modif|chang|delet|remov|defin|commit|look|search|find|found|check|run|updat|files?\b|anything|nothing|stay|end up|(?:is|are|be) *$|(?:use|using|reuse|follow|read|see|call|import|extend) (?:the|our|those|what|existing))/i;
 const ROOT_FOLDERS = /^(?:packages|apps|src|libs?|services|crates|modules|cmd|internal|pkg|tests?|docs|tools)$/;
+const BRANCH_PREFIXES = /^(?:feature|feat|fix|hotfix|release|spike|origin)$/;
 // People also write a slash for "or": "in dev/staging", "in CI/CD".
 const ALTERNATIVES =
   /^(?:dev|development|staging|prod|production|local|ci|cd|qa|ui|ux|and|or|read|write|input|output|light|dark|mobile|desktop|n|a|i|o)$/i;
@@ -80,6 +84,8 @@ function joinAround(before: string, after: string): string {
 function findBranchPhrase(clause: string, currentBranch: string | null) {
   const match = THIS_BRANCH.exec(clause) ?? THIS_BRANCH_ABROAD.exec(clause);
   if (match) {
+    const before = clause.slice(0, match.index);
+    if (!OPENERS.test(before) && (DESCRIBES_WORK.test(before) || /current/i.test(match[0]))) return undefined;
     const isWork = new RegExp(`\\b(?:${WORK})\\b`, 'i').test(match[0]);
     return { match, kind: isWork ? ('work' as const) : ('branch' as const) };
   }
@@ -109,7 +115,9 @@ function findPathPhrase(clause: string): { match: RegExpExecArray; path: string 
     /\b(?:except|not|but|even|especially|(?:like|as|than)(?: \w+ (?:do|did|does|have))?) $/i.test(before)
   )
     return undefined;
-  const isLimit = OPENERS.test(before) || (others.length === 0 && !PLACING.test(before) && !/^ (?:in|on)/.test(after));
+  const isLimit =
+    OPENERS.test(before) ||
+    (others.length === 0 && !PLACING.test(before) && !/^ (?:in|on) /.test(after) && !/\.\w{1,5}`?$/.test(match[0]));
   return isLimit ? { match, path: (match[1] ?? match[3] ?? '').replaceAll('`', '') } : undefined;
 }
 
@@ -119,9 +127,9 @@ function looksLikePath(written: string): boolean {
   // An address, a route and the name of a package have slashes too.
   if (parts.length < 2 || /^[/@~]|:|^[\w-]+\.[a-z]{2,}\//.test(bare)) return false;
   if (bare !== written || ROOT_FOLDERS.test(parts[0] ?? '') || /^\.|\/$/.test(bare)) return true;
-  const isNoFolder = (part: string) =>
-    ALTERNATIVES.test(part) || !/[a-z]/.test(part) || technologyNamed(part.toLowerCase()) !== undefined;
-  return !isNoFolder(parts[0] ?? '') && !/^(?:feature|feat|fix|hotfix|release|spike|origin)$/.test(parts[0] ?? '');
+  const [first = ''] = parts;
+  const isNoFolder = ALTERNATIVES.test(first) || BRANCH_PREFIXES.test(first) || technologyNamed(first.toLowerCase());
+  return !isNoFolder && parts.every((part) => /[a-z]/.test(part));
 }
 
 /** The paths that a text names, as they were typed. */

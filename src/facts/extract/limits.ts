@@ -20,7 +20,7 @@ export interface Setting {
 
 // One quick test spares most prompts all the others.
 const MAY_LIMIT =
-  /[/\\]|\b(?:branch|worktree|hot-?fix|spike|pr|mr|request|poc|experiment|backport|bug ?fix|patch|folder|directory|dir|me|my|personal|rama)|ветк|分支|ブランチ|브랜치/i;
+  /[/\\]|\b(?:branch|worktree|hot-?fix|spike|pr|mr|request|poc|backport|bug ?fix|patch|folder|directory|dir|me|my|personal|rama)|ветк|分支|ブランチ|브랜치/i;
 const WIDENING =
   /\b(?:everywhere|in general|generally|globally|as a rule|permanently|for good|(?:repo|project)-wide|(?:all|any|every|other) (?:the )?(?:branch|package|folder|app|service)(?:es|s)?|(?:whole|entire|across the) (?:repo|repository|monorepo|project|codebase)|(?:in|for|on) this (?:project|repo|repository|codebase)|not (?:just|only) (?:here|for|on|in)|(?:in|for|on|during) (?:a|any|every|each) (?:hot-?fix|spike))\b/i;
 const STANDING = /\b(?:always|never|ever|from now on|going forward|henceforth|we(?:['’]ll| will) use)\b/i;

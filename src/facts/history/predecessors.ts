@@ -3,9 +3,9 @@ import { parsePosition } from '../compare/position';
 import { findRelation, isRelationTrusted } from '../compare/relation';
 import { coversScope } from '../compare/scope';
 import type { Draft } from '../events';
-import type { Fact } from '../facts';
+import type { Fact, Scope } from '../facts';
 import { wasAddedAfter } from '../tables/events';
-import { factsReplacedBy, findFactsAbout } from '../tables/facts';
+import { factById, factsReplacedBy, findFactsAbout } from '../tables/facts';
 
 /** Plans to restore the facts that a mistaken fact replaced, except those that a later fact has overtaken. */
 export function planRestorePredecessors(db: Database, id: string): Draft[] {
@@ -18,6 +18,11 @@ export function planRestorePredecessors(db: Database, id: string): Draft[] {
     }
   }
   return toRestore.map((fact) => ({ type: 'restored', subject: fact.id }));
+}
+
+/** When a fact turns out to hold only in `scope`, the wider facts that it replaced hold again. */
+export function planRestoreOutside(db: Database, id: string, scope: Scope): Draft[] {
+  return planRestorePredecessors(db, id).filter(({ subject }) => !coversScope(scope, factById(db, subject) ?? {}));
 }
 
 /** Whether a fact that came after its successor, other than the mistake, says the same or speaks against it. */

@@ -14,6 +14,7 @@ import { readKindFields } from '../extract/statement';
 import { type Fact, isAgentsOwn, isApproved, type Kind, type Source, type Statement } from '../facts';
 import { globalFactById } from '../global';
 import { isSaidAfter } from '../history/order';
+import { planRestoreOutside } from '../history/predecessors';
 import { createIdMaker } from '../ids';
 import { isPurged } from '../privacy/purge-markers';
 import { appendEvents, isTakenBack, listCitations } from '../tables/events';
@@ -149,7 +150,11 @@ function planStatement(
   if (!isApproved(old) && !old.source.author && !(statement.personal && old.sharedIn))
     return {
       ...kept,
-      drafts: [...drafts, { type: old.kind === 'exploration' ? 'settled' : 'superseded', subject: old.id, by: factId }],
+      drafts: [
+        ...drafts,
+        { type: old.kind === 'exploration' ? 'settled' : 'superseded', subject: old.id, by: factId },
+        ...(coversScope(statement, old) ? [] : planRestoreOutside(db, old.id, statement)),
+      ],
     };
   const severity = old.commitment === 'locked' ? 'blocking' : 'significant';
   return { ...kept, drafts: [...drafts, { type: 'raised', subject: newId(), facts: [old.id, factId], severity }] };

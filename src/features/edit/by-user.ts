@@ -5,6 +5,7 @@ import { cutLimitPhrases } from '../../facts/extract/limit-phrases';
 import { inferKind, readKindFields } from '../../facts/extract/statement';
 import { type Fact, isApproved, type Kind, type Scope, type Statement } from '../../facts/facts';
 import { normaliseId, requireActive, requireDecision, requireFact } from '../../facts/find';
+import { planRestoreOutside } from '../../facts/history/predecessors';
 import { promptOfCommand, stampChange } from '../../facts/ids';
 import { makeStorable } from '../../facts/privacy/storable';
 import { appendEvents, eventsOfChange, hasImported, latestChange } from '../../facts/tables/events';
@@ -91,7 +92,11 @@ function validateFields(db: Database, kind: Kind, fields: Amendment): Amendment 
 export function editFact(project: Project, id: string, fields: Amendment): Change {
   return commitChange(project, () => {
     const fact = requireActive(requireFact(project, id));
-    return Object.values(fields).some((value) => value !== undefined) ? [draftEdit(project.db, fact, fields)] : fact;
+    if (Object.values(fields).every((value) => value === undefined)) return fact;
+    return [
+      draftEdit(project.db, fact, fields),
+      ...(fields.appliesTo ? planRestoreOutside(project.db, fact.id, fields) : []),
+    ];
   });
 }
 

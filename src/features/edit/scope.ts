@@ -49,7 +49,7 @@ function requirePath({ checkout, root }: Place, given: string, cwd: string): str
   if (!found || !written)
     throw new Refusal(
       `this project has no folder or file ${named}`,
-      'Give --path one that exists, such as packages/api.',
+      "Give one that exists, from the repository's root.",
     );
   const inside = pathWithin([checkout, root], found);
   if (inside === undefined)

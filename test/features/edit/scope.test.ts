@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Session } from '../../support/host.mjs';
+import { overStdio } from '../../support/mcp.mjs';
 import { scratchProject, startedSession } from '../../support/scratch.mjs';
 
 function monorepo(options) {
@@ -49,6 +50,14 @@ test('remember and edit set a scope and take it away again', () => {
   writeFileSync(join(copy.scratch, 'log.jsonl'), project.forge('export'));
   copy.forge('import', join(copy.scratch, 'log.jsonl'));
   expect(copy.facts()).toEqual(before);
+});
+
+test('narrowing a fact brings back the wider one that it had replaced', () => {
+  const project = monorepo();
+  project.forge('remember', "We'll use Postgres for the database");
+  const { id } = project.json('remember', "We'll use SQLite for the database");
+  project.forge('edit', id, '--branch', 'hotfix/login');
+  expect(project.forge('brief')).toMatch(/^(?!.*SQLite).*Postgres/s);
 });
 
 test('a path or a branch that does not exist is refused, and nothing is kept', () => {
@@ -190,4 +199,25 @@ test('the guard asks only where a fact holds', () => {
   expect(edits('db/schema.sql')).toBe(false);
   project.git('checkout', '-q', 'hotfix/login');
   expect(edits('db/schema.sql')).toBe(true);
+});
+
+test('over MCP an agent can name a scope that the user gave, and cannot change a global fact', async () => {
+  const project = monorepo();
+  const { id } = project.json('remember', '--global', 'Never use tabs');
+  const { call } = await overStdio(project);
+  await call('process_turn', { text: 'Handlers in the API package return typed errors.' });
+  const note = { kind: 'rule', text: 'Handlers return typed errors.' };
+  expect((await call('remember', { ...note, path: 'packages/apy' })).error).toContain('no folder');
+  expect(await call('remember', { ...note, path: 'packages/api' })).toMatchObject({
+    changes: [{ speaker: 'user', appliesTo: { path: 'packages/api' } }],
+  });
+  expect(JSON.stringify(await call('search', { query: 'typed errors' }))).toMatch(
+    /"path":"packages\/api"|in packages\/api/,
+  );
+
+  await call('process_turn', { text: 'In this project tabs are fine now, for Makefiles and the rest.' });
+  expect((await call('remember', { retires: id })).error).toContain("holds in all the user's projects");
+  await call('remember', { kind: 'rule', text: 'Tabs are fine in this project.', replaces: id });
+  expect(project.facts('--global')).toMatchObject([{ id, status: 'active' }]);
+  expect(project.forge('brief')).not.toContain('Never use tabs');
 });

@@ -212,3 +212,12 @@ test('the request does not grow with the store', async () => {
   }
   expect(sizes[1]).toBe(sizes[0]);
 });
+
+test("a model's fact has the user's limit, and neither replaces nor withdraws a wider one", async () => {
+  const talk = after('Always validate requests with Zod.', 'In packages/legacy, Joi validates the requests, not Zod');
+  const [wide] = talk.facts();
+  const added = { turn: 1, kind: 'decision', text: 'Joi validates the requests.', quote: 'Joi validates the requests' };
+  await refine(talk, () => ({ withdraw: [{ turn: 1, id: wide.id }], add: [{ ...added, replaces: [wide.id] }] }));
+  expect(talk.facts()).toMatchObject([{ id: wide.id }, { appliesTo: { path: 'packages/legacy' } }]);
+  expect(talk.tensions()).toEqual([]);
+});
