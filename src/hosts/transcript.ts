@@ -32,8 +32,8 @@ export type Finding =
 
 export type TranscriptEntry = Finding & { rowId: string; promptId: string | null; at: string; isHeadless?: true };
 
-/** `other`: a row of a type that holds no conversation, or that is unknown. */
-export type RowKind = 'conversation' | 'sidechain' | 'other' | 'unreadable';
+/** `other` holds no conversation. `unknown` is JSON of a shape that the reader does not know, which doctor reports. */
+export type RowKind = 'conversation' | 'sidechain' | 'other' | 'unknown' | 'unreadable';
 
 /** For a reader that starts in the middle of a file: the previous reader's `tip`, and the lines before the start. */
 export interface ResumePoint {

@@ -7,7 +7,7 @@ import { DEFAULT_HOST, HOSTS, hostNamed } from '../../hosts/hosts';
 import { Refusal } from '../../lib/errors';
 import { toOneLine } from '../../lib/text/controls';
 import { describeError } from '../../store/describe-error';
-import { homeFolder } from '../../workspace/locate';
+import { homeFolder, type Place } from '../../workspace/locate';
 import type { Step } from '../../workspace/step';
 import { addCommand, type ForgeCommand } from '../terminal/command';
 import { type CommonOptions, colours, formatFileAction, print, printResult, warn } from '../terminal/output';
@@ -44,7 +44,9 @@ export function addInitAndUninstallCommands(program: ForgeCommand): void {
       runSteps(steps, options);
       if (options.llm && !options.dryRun) await warnOfModelSettings(place);
       if (isFirstRun && !options.dryRun) await (await import('./import')).offerImport(place, options);
-      if (options.json || options.dryRun || steps.every(({ action }) => action === 'keep')) return;
+      if (options.json || options.dryRun) return;
+      if (options.agent === DEFAULT_HOST.name) await nameOtherAgents(place, local);
+      if (steps.every(({ action }) => action === 'keep')) return;
       print(
         '',
         `Next: ${hostNamed(options.agent).firstStep}, and work as usual. Run /compact to see Forge give your decisions and rules back.`,
@@ -60,6 +62,13 @@ export function addInitAndUninstallCommands(program: ForgeCommand): void {
       if (!options.yes) await confirmTeamChange(findTeamFiles(steps));
       runSteps(steps, options);
     });
+}
+
+async function nameOtherAgents(place: Place, local: boolean): Promise<void> {
+  const others = (await import('../../features/setup/other-agents')).findOtherAgents(place);
+  if (others.length === 0) return;
+  const commands = others.map(({ name }) => `  forge init --agent ${name}${local ? ' --local' : ''}`);
+  print('', 'Other agents on this machine can share this memory:', ...commands);
 }
 
 async function confirmTeamChange(files: string[]): Promise<void> {

@@ -25,6 +25,7 @@ import { inheritDisabledTimes } from './disabled';
 import { requestNotes, takeNoteReceipts } from './note-messages';
 import { followRenamedBranches } from './renamed-branches';
 import { storeDelivery, storeWaitingDeliveries } from './store-delivery';
+import { reportIfUnknownEvent } from './unknown-input';
 import { type Delivery, queueDelivery } from './waiting';
 
 const PARENT_CANDIDATES = 200;
@@ -60,6 +61,7 @@ export function captureDelivery(
   deadline: number,
   then: (stored: StoredTurn | undefined) => HookResult,
 ): HookResult {
+  reportIfUnknownEvent(project, payload);
   // If the queue could not be emptied in time, this turn joins it, so that turns stay in order.
   if (!storeWaitingDeliveries(project, deadline) && delivery.speech && queueDelivery(project, delivery)) return {};
   const checkout = findRepository(payload.cwd ?? project.checkout)?.checkout ?? project.checkout;

@@ -3,7 +3,7 @@ import { withdrawUnsent } from '../../facts/turns/authorship';
 import { findTranscript } from '../../hosts/hosts';
 import type { TranscriptEntry, TranscriptFile, TranscriptReader } from '../../hosts/transcript';
 import { fingerprintBytesBefore, readNewLines } from '../../lib/files/json-lines';
-import { DAY_MS } from '../../lib/text/display';
+import { DAY_MS, formatCount } from '../../lib/text/display';
 import type { Database } from '../../store/database';
 import {
   type Bookmark,
@@ -16,6 +16,7 @@ import {
 import type { Project } from '../../workspace/open';
 import { makeDisabledTest } from './disabled';
 import { storeEntry } from './store-entry';
+import { reportUnknownInput } from './unknown-input';
 import type { Delivery } from './waiting';
 
 // Small enough that other sessions never wait long for the lock.
@@ -62,12 +63,15 @@ export function catchUpOnTranscript<Result>(
     saveBookmark(db, sessionId, { offset, promptId: reader.promptId, fingerprint, tip: reader.tip });
   };
 
+  let unknownRows = 0;
   for (const { text, end } of readNewLines(path, offset)) {
-    if (text) reader.feed(text, `${sessionId}@${end}`);
+    if (text && !feedRow(reader, text, `${sessionId}@${end}`)) unknownRows++;
     offset = end;
     if (reader.size >= ENTRIES_PER_TRANSACTION && reader.atRest) db.write(commit);
     if (Date.now() > deadline) break;
   }
+  if (unknownRows > 0)
+    reportUnknownInput(project, `skipped ${formatCount(unknownRows, 'transcript row')} of unknown shape`);
   const isReadWhole = offset > 0 && Date.now() <= deadline;
   return db.write(() => {
     commit();
@@ -95,7 +99,7 @@ export function checkUnansweredPrompts({ db }: Project, ownSessionId?: string): 
     const reader = resumeReader(bookmark, file, now.toISOString());
     const wasDisabled = makeDisabledTest(sessionId);
     for (const { text, end } of readNewLines(path, bookmark.offset)) {
-      if (text) reader.feed(text, `${sessionId}@${end}`);
+      if (text) feedRow(reader, text, `${sessionId}@${end}`);
       const entries = reader.takeSettled().filter((entry) => affectsPrompts(entry) && !wasDisabled(entry));
       if (entries.length > 0) {
         db.write(() => entries.map((entry) => storeEntry(db, entry, { sessionId, branch, folders: [] })));
@@ -103,6 +107,15 @@ export function checkUnansweredPrompts({ db }: Project, ownSessionId?: string): 
       }
       if (Date.now() > now.getTime() + CHECK_MS) break;
     }
+  }
+}
+
+/** Returns whether the reader understood the row. One that makes it throw would otherwise stop every later hook too. */
+function feedRow(reader: TranscriptReader, line: string, fallbackId: string): boolean {
+  try {
+    return !['unreadable', 'unknown'].includes(reader.feed(line, fallbackId));
+  } catch {
+    return false;
   }
 }
 

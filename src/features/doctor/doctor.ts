@@ -32,6 +32,7 @@ import { describeModelStatus } from '../model/status';
 import { describeNoteTaking } from '../review/status';
 import { readFactFiles } from '../sharing/facts-folder';
 import { requirePlace, takeMoveNotice } from '../upgrade/place';
+import { checkHookInput } from './hook-input';
 import { replaceDamagedDatabase } from './repair';
 import { findIntegrityProblem } from './salvage';
 import { checkSecrets, StoredSecrets } from './stored-secrets';
@@ -67,6 +68,7 @@ function listChecks(hosts: Host<HostName>[]): Record<string, DoctorCheck> {
     notes: (place) => describeIfReadable(place, describeNoteTaking),
     model: (place) => describeIfReadable(place, describeModelStatus),
     'last capture': (place) => describeIfReadable(place, ({ db }) => recentTurns(db, 1)[0]?.at ?? noCaptureYet),
+    'hook input': (place) => describeIfReadable(place, checkHookInput),
     'last error': checkLastError,
   };
 }

@@ -70,7 +70,7 @@ function* readEntries(
   for (const { text, end, number } of readWholeLines(transcript, tally)) {
     const sort = reader.feed(text, `${sessionId}@${end}`);
     if (sort === 'unreadable') tally.skipDamaged(sort, path, number);
-    else if (sort !== 'conversation') tally.skip(sort);
+    else if (sort !== 'conversation') tally.skip(sort === 'unknown' ? 'other' : sort);
     if (reader.size > 0) yield* keepEnabled(reader.takeSettled());
     if (end - pausedAt < BYTES_BETWEEN_PAUSES) continue;
     pausedAt = end;

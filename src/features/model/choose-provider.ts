@@ -1,6 +1,5 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { withStore } from '../../facts/open/store';
+import { isOnPath } from '../../lib/files/programs';
 import { sha256 } from '../../lib/text/digest';
 import type { Place } from '../../workspace/locate';
 import { stateFile } from '../../workspace/state';
@@ -14,14 +13,11 @@ import { DEFAULTS, findEnvFileAddress, parseHost } from './settings';
 /** The providers that seem to be set up on this machine. `sign` tells the user why. */
 export function detectProviders(place: Place): { provider: ProviderName; sign: string }[] {
   const values = { ...readEnvFileHints(place), ...process.env };
-  const hasClaude = (process.env.PATH ?? '')
-    .split(delimiter)
-    .some((folder) => ['claude', 'claude.exe', 'claude.cmd'].some((name) => existsSync(join(folder, name))));
   return PROVIDERS.flatMap((provider) => {
     const { key, url } = DEFAULTS[provider];
     const variable = provider === 'openai-compatible' ? url : key;
     if (values.FORGE_LLM_PROVIDER === provider) return { provider, sign: 'FORGE_LLM_PROVIDER names it' };
-    if (!variable) return hasClaude ? { provider, sign: 'uses your own `claude` and its limits' } : [];
+    if (!variable) return isOnPath('claude') ? { provider, sign: 'uses your own `claude` and its limits' } : [];
     return values[variable] ? { provider, sign: `${variable} is set` } : [];
   });
 }

@@ -39,6 +39,7 @@ export class ClaudeTranscriptReader implements TranscriptReader {
     if (!row) return 'unreadable';
     if (row.isSidechain === true) return 'sidechain';
     const abandoned = this.addToTree(row);
+    if (hasUnknownShape(row)) return 'unknown';
     const systemFindings = row.type === 'system' ? readSystemRow(row) : undefined;
     if (!systemFindings && !CONVERSATION_ROWS.includes(row.type)) return 'other';
     if (isPromptRow(row)) this.isHeadless = isHeadlessClient(asText(row.entrypoint), row.promptSource);
@@ -145,6 +146,12 @@ export class ClaudeTranscriptReader implements TranscriptReader {
     this.entries.push(entry);
     this.reply = undefined;
   }
+}
+
+/** The client often adds types of bookkeeping rows, so a new type counts only if it holds a message. */
+function hasUnknownShape({ type, message, planContent }: JsonObject): boolean {
+  if (type === 'user' || type === 'assistant') return !asObject(message) && !planContent;
+  return typeof type !== 'string' || (asObject(message) !== undefined && !CONVERSATION_ROWS.includes(type));
 }
 
 /** Whether the user starts a turn with this row. */
