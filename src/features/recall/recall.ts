@@ -36,6 +36,8 @@ export interface Reader {
   asksForNotes?: boolean;
   /** Only one hook prints the brief, so it must fit in one part. */
   hasOneHook?: boolean;
+  /** The most characters in a part, if the client takes more than Claude Code does. */
+  partLimit?: number;
   /** What its client loads by itself. */
   instructions?: InstructionFile[];
 }
@@ -57,8 +59,8 @@ export function previewBrief(project: Project, occasion: Occasion): Brief {
 }
 
 export function buildBrief(project: Project, occasion: Occasion, reader: Reader = {}): Brief {
-  const { sessionId, isFork, asksForNotes = false, instructions = [] } = reader;
-  const limit = Math.min(briefLimitOf(project, occasion), reader.hasOneHook ? PART_LIMIT : Number.POSITIVE_INFINITY);
+  const { sessionId, isFork, asksForNotes = false, instructions = [], partLimit = PART_LIMIT } = reader;
+  const limit = Math.min(briefLimitOf(project, occasion), reader.hasOneHook ? partLimit : Number.POSITIVE_INFINITY);
   const { db } = project;
   const now = new Date().toISOString();
   const own = sessionId === undefined ? undefined : sessionById(db, sessionId);
@@ -67,6 +69,7 @@ export function buildBrief(project: Project, occasion: Occasion, reader: Reader 
   const base: BriefInput = {
     occasion,
     limit,
+    partLimit,
     asksForNotes,
     name: nameOf(project),
     now,

@@ -24,7 +24,7 @@ import { buildPlanSection, buildWorkSections, type WorkState } from './work';
 export const LIMITS = { compaction: 27_000, start: 9000, subagent: 2000 } as const;
 export type Occasion = keyof typeof LIMITS;
 
-/** What one hook prints at most. The client drops a hook's output at 10,001. */
+/** What one hook prints at most, unless its host says otherwise. Claude Code drops a hook's output at 10,001. */
 export const PART_LIMIT = 9000;
 /** Room for the request, where the work stood, and a few facts. */
 export const MIN_LIMIT = 3000;
@@ -35,6 +35,7 @@ export interface BriefInput {
   occasion: Occasion;
   /** For all parts together. */
   limit: number;
+  partLimit?: number;
   asksForNotes: boolean;
   name: string;
   now: string;
@@ -85,7 +86,7 @@ export function composeBrief(input: BriefInput): Brief {
   const { limit, record, branch, loaded = [] } = input;
   const title = `${BRIEF_TITLE} of "${shorten(toOneLine(input.name), 60)}"`;
   const request = input.asksForNotes ? `\n${FULL_REQUEST}\n` : '';
-  const partCount = Math.ceil(limit / PART_LIMIT);
+  const partCount = Math.ceil(limit / (input.partLimit ?? PART_LIMIT));
   const partRoom =
     Math.floor(limit / partCount) - title.length - INTRODUCTION.length - SEARCH_HINT.length - FRAME_CHARACTERS;
   const room = partCount * partRoom - request.length;
