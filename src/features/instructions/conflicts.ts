@@ -69,7 +69,7 @@ export function findConflicts(facts: Fact[], files: InstructionFile[]): Conflict
 
 /** The words with a mark for each number. */
 function toPattern({ words }: Wording): string {
-  return words.join(' ').replace(/(?<![\p{L}\d])\d[\d.]*/gu, '#');
+  return words.join(' ').replace(/\b\d[\d.]*/g, '#');
 }
 
 /** The same words with the opposite sense, or with another number. */

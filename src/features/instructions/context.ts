@@ -63,7 +63,7 @@ export function findReach(sentence: string, contexts: Context[]): Reach {
   if (topic.length === 0) return 'general';
   // "Payments" does not narrow "Use Stripe", nor "Money" a sentence about money.
   const terms = extractTerms(sentence);
-  const own = [...terms, ...terms.flatMap((term) => extractTerms(technologyNamed(term)?.family ?? ''))];
+  const own = [...terms, ...terms.flatMap((term) => [...termsOf(technologyNamed(term)?.family ?? '')])];
   const added = topic.filter((term) => !own.includes(term));
   if (added.some((term) => termsOf(PART_WORDS).has(term))) return 'limited';
   return added.length > 0 ? 'topical' : 'general';

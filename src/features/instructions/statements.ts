@@ -1,9 +1,10 @@
 // The statements in the instruction files that hold as they stand.
 import type { InstructionFile } from '../../hosts/instruction-files';
+import { memoise } from '../../lib/text/memo';
 import { technologyNamed, technologyNames } from '../../lib/text/technologies';
 import { type Context, findReach, parseContext, type Reach } from './context';
 import { listPassages, type Passage } from './passages';
-import { parseWording, parseWordings, removeReason, splitSentences, type Wording } from './wording';
+import { parseWording, parseWordings, removeReason, splitPlainWords, splitSentences, type Wording } from './wording';
 
 export interface FileStatement extends Wording {
   file: InstructionFile;
@@ -16,7 +17,7 @@ export interface FileStatement extends Wording {
 }
 
 // These keep a hook quick. What lies beyond them neither replaces a fact nor contradicts one.
-const MAX_PARSED_CHARACTERS = 80_000;
+const MAX_PARSED_CHARACTERS = 40_000;
 const MAX_CONTEXTS = 12;
 
 const LABELLED = /^([^:`]{2,40}?)(?::| [—–]) +(\S.*)$/;
@@ -25,34 +26,48 @@ const TAKES_BACK =
 // Struck out, a checklist's item, or marked as wrong.
 const NOT_MEANT = /~~|^\[[ x]\]|^(?:❌|🚫|⛔|✗|✘) *(?!never|no |do not|don't)\w|^["“].*["”]\W*$/i;
 
+interface CachedPassage {
+  passage: Passage;
+  words: string[];
+  statements?: FileStatement[];
+}
+
+// A session's start looks at each file twice: for the facts that it states, and for those that it contradicts.
+const passagesByFile = new WeakMap<InstructionFile, CachedPassage[]>();
+
 /** Only passages with a word that one of `texts` could share are parsed, since a file may be very long. */
 export function listStatements(files: InstructionFile[], texts: string[]): FileStatement[] {
   const keywords = new Set(texts.flatMap(listKeywords));
-  const isRelevant = ({ lines }: Passage) =>
-    lines.some((line) => splitPlainWords(line).some((word) => keywords.has(word)));
   let charactersLeft = MAX_PARSED_CHARACTERS;
   return files.flatMap((file) =>
-    listPassages(file.text).flatMap((passage, index, passages) => {
-      if (charactersLeft <= 0 || !isRelevant(passage) || TAKES_BACK.test(passages[index + 1]?.lines[0] ?? ''))
-        return [];
-      charactersLeft -= passage.lines.join(' ').length;
-      return readPassage(passage, file);
+    listCachedPassages(file).flatMap((entry) => {
+      if (charactersLeft <= 0 || !entry.words.some((word) => keywords.has(word))) return [];
+      charactersLeft -= entry.passage.lines.join(' ').length;
+      entry.statements ??= readPassage(entry.passage, file);
+      return entry.statements;
     }),
   );
 }
 
-function splitPlainWords(text: string): string[] {
-  return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+function listCachedPassages(file: InstructionFile): CachedPassage[] {
+  const entries =
+    passagesByFile.get(file) ??
+    listPassages(file.text)
+      .filter((_, index, passages) => !TAKES_BACK.test(passages[index + 1]?.lines[0] ?? ''))
+      .map((passage) => ({ passage, words: splitPlainWords(passage.lines.join(' ')) }));
+  passagesByFile.set(file, entries);
+  return entries;
 }
+
+const listToolNames = memoise((job) => technologyNames(({ family }) => family === job).map(({ name }) => name));
 
 /** For each of its sentences the longest word, and the names of all tools that do the same job as one that it names. */
 function listKeywords(text: string): string[] {
   const wordings = splitSentences(text).flatMap((sentence) => parseWordings(removeReason(sentence)));
   return wordings.flatMap(({ words }) => {
     const families = words.flatMap((word) => technologyNamed(word)?.family ?? []);
-    const tools = families.length > 0 ? technologyNames(({ family }) => families.includes(family)) : [];
     const withoutNumbers = words.filter((word) => !/^\d/.test(word)).join(' ');
-    return [withoutNumbers, ...tools.map(({ name }) => name)].flatMap((phrase) =>
+    return [withoutNumbers, ...families.flatMap((family) => listToolNames(family))].flatMap((phrase) =>
       splitPlainWords(phrase)
         .sort((a, b) => b.length - a.length)
         .slice(0, 1),

@@ -1,4 +1,5 @@
 // Reduces a sentence to what it asserts, so that "We'll use pnpm" and "Always use `pnpm`." come out the same.
+import { memoise } from '../../lib/text/memo';
 import { technologyNamed } from '../../lib/text/technologies';
 
 export interface Wording {
@@ -9,8 +10,14 @@ export interface Wording {
   isDirective: boolean;
 }
 
-const TOKEN =
-  /[\p{L}\p{N}\p{M}]+(?:['._/@-]+[\p{L}\p{N}\p{M}]+)*|[^\s`"'.,;:!()。—–-]|(?<=^|[\s`])(?:-+|\.+)(?=[\w/])/gu;
+// Ranges, because a hook takes several milliseconds to compile each Unicode property.
+const LETTERS = 'a-z0-9\\u00c0-\\u1fff\\u3040-\\ud7ff';
+const WORD = new RegExp(`[${LETTERS}]+`, 'g');
+const TOKEN = new RegExp(
+  `[${LETTERS}]+(?:['._/@-]+[${LETTERS}]+)*|[^\\s\`"'.,;:!()。—–-]|(?<=^|[\\s\`])(?:-+|\\.+)(?=[\\w/])`,
+  'g',
+);
+const DECORATION = new RegExp(`[“”]|^[^${LETTERS}\`~@./$<>]+`, 'g');
 const PREFACE =
   /^(?:(?:please|ok|okay|also|remember that|remember|from now on|going forward|in this (?:project|repo)) )+/;
 const SUBJECT = /^(?:we|you|this (?:project|repo|repository|codebase)|project) (?=\S)/;
@@ -22,6 +29,10 @@ const ENDING = / (?:in this (?:project|repo|repository|codebase)|from now on|goi
 const CONTRAST =
   /^(.+?)(?:(?:,| [-–—]+) (?:and )?| \(| )(?:never|not|instead of|rather than)(?: use)? ([^,;()]{1,60})\)?$/i;
 const REASON = /,? (?:because|since) | \(because /i;
+
+export function splitPlainWords(text: string): string[] {
+  return text.toLowerCase().match(WORD) ?? [];
+}
 
 export function splitSentences(text: string): string[] {
   return text.split(/(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s+|(?<=。)/).filter(Boolean);
@@ -50,11 +61,11 @@ export function keyOf({ isNegative, words }: Omit<Wording, 'isDirective'>): stri
   return `${isNegative ? '-' : '+'}${words.join(' ')}`;
 }
 
-export function parseWording(sentence: string): Wording {
+export const parseWording = memoise((sentence): Wording => {
   const spelled = sentence
     .toLowerCase()
     .replace(/[‘’]/g, "'")
-    .replace(/[“”]|^[^\p{L}\p{N}`~@./$<>]+/gu, '')
+    .replace(DECORATION, '')
     .replace(/\b(do|does|must|should)n'?t\b/g, '$1 not')
     .replace(/\bwon't\b/g, 'will not')
     .replace(/\b(we|you)'ll\b/g, '$1 will')
@@ -70,7 +81,7 @@ export function parseWording(sentence: string): Wording {
     words: rest.split(' ').map((word) => technologyNamed(word)?.name ?? word),
     isDirective: rest !== predicate || /^(?:avoid|prefer|only use|stick (?:to|with)) /.test(rest),
   };
-}
+});
 
 function isBareTool({ words }: Wording): boolean {
   return words.length === 1 && words.every(technologyNamed);
