@@ -6,6 +6,8 @@ import { takeChangeNotice } from '../../features/capture/change-notices';
 import { queueTurnAndReportError } from '../../features/capture/hook-failure';
 import { mayAskForNotes, takeRefusalNotice } from '../../features/capture/note-messages';
 import { findGuardQuestion } from '../../features/guard/guard';
+import { readInstructionFiles } from '../../features/instructions/files';
+import { takeNewConflictNotice, takeStartConflictNotice } from '../../features/instructions/notices';
 import { captureAndQueueForModel } from '../../features/model/start-worker';
 import type { Occasion } from '../../features/recall/brief/brief';
 import { buildBrief, markBriefShown } from '../../features/recall/recall';
@@ -31,8 +33,8 @@ export function handleCapture(host: Host, place: Place, payload: SessionPayload,
   const delivery = buildDelivery(place, payload, event === 'SessionEnd');
   const { lockWaitMs, workMs } = event === 'UserPromptSubmit' ? PROMPT_LIMITS : DEFAULT_LIMITS;
   try {
-    return withStore(place, lockWaitMs, (project) =>
-      captureAndQueueForModel(project, () =>
+    return withStore(place, lockWaitMs, (project) => {
+      const result = captureAndQueueForModel(project, () =>
         captureDelivery(project, payload, delivery, Date.now() + workMs, (recorded) => {
           if (event === 'PreCompact') {
             const mayAsk = host.canInstructSummariser && !inSubagent && mayAskForNotes(project, sessionId, isHeadless);
@@ -42,8 +44,10 @@ export function handleCapture(host: Host, place: Place, payload: SessionPayload,
           const { context, notice } = respondToPrompt(project, recorded, isHeadless, () => nameProgram(host, project));
           return addNotices({ context }, ...news, notice);
         }),
-      ),
-    );
+      );
+      const tellsUser = canShowNotice(event) && !inSubagent;
+      return addNotices(result, tellsUser ? takeNewConflictNotice(project, [host], payload) : '');
+    });
   } catch (error) {
     // The prompt is queued, and the notes will be read from the transcript later, so they are still worth asking for.
     const mayAsk = payload.speech?.kind === 'prompt' && !isHeadless && readState(place)?.notes !== false;
@@ -68,10 +72,12 @@ export function handleRecall(
   if (part > 1 && occasion !== 'compaction') return {};
   const delivery = buildDelivery(place, payload, false);
   const tellsUser = part === 1 && !forSubagent;
+  const instructions = readInstructionFiles([host], place, { ...payload, inSubagent: forSubagent });
   const composeBrief = (project: Project) =>
     buildBrief(project, occasion, {
       sessionId,
       cwd: payload.cwd,
+      instructions,
       isFork: source === 'fork',
       asksForNotes: !forSubagent && mayAskForNotes(project, sessionId, payload.isHeadless),
       hasOneHook: part === 1 && occasion === 'compaction' && !host.hasAllRecallHooks(project),
@@ -105,7 +111,7 @@ export function handleRecall(
       const distillNotice = occasion === 'start' ? buildDistillNotice(project) : '';
       restoreProjectFiles(project);
       const notices = [teamNotice, distillNotice, takeUnreportedError(project), takeGuessesNotice(project), ...news];
-      return addNotices(result, ...notices);
+      return addNotices(result, ...notices, takeStartConflictNotice(project, instructions, payload.isHeadless));
     });
   } catch (error) {
     return addNotices(result, part === 1 ? queueTurnAndReportError(place, delivery, event, error) : '');
