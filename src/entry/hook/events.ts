@@ -81,6 +81,7 @@ export function handleRecall(
       isFork: source === 'fork',
       asksForNotes: !forSubagent && mayAskForNotes(project, sessionId, payload.isHeadless),
       hasOneHook: part === 1 && occasion === 'compaction' && !host.hasAllRecallHooks(project),
+      partLimit: host.outputLimit?.(event),
     });
   let result: HookResult = {};
   try {
