@@ -4,7 +4,6 @@ import { pickScope } from '../../facts/compare/scope';
 import type { Fact } from '../../facts/facts';
 import type { Harvested } from '../../facts/notes/harvest';
 import type { Change } from '../../features/edit/change';
-import type { Hit } from '../../features/search/search';
 import { shorten } from '../../lib/text/display';
 
 const MAX_TEXT_CHARACTERS = 400;
@@ -48,15 +47,6 @@ export function toReviewView(notes: Harvested[]) {
     kept: notes.flatMap(({ note, factId }) => (factId ? { id: factId, text: note.text } : [])),
     refused: notes.flatMap(({ note, factId, refusal }) => (factId ? [] : { text: note.text, reason: refusal })),
   };
-}
-
-export function toHitView(hit: Hit) {
-  const { type, kind, snippet, at, project } = hit;
-  const details =
-    hit.type === 'fact'
-      ? { id: hit.id, status: hit.status, speaker: hit.source.speaker, author: hit.source.author, guess: hit.guess }
-      : { speaker: hit.speaker, outdated: hit.outdated || undefined };
-  return { type, kind, snippet, at, project, ...details };
 }
 
 /** The first items whose JSON fits in `characters`. */

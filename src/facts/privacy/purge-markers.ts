@@ -37,7 +37,7 @@ export function makePurgeMarkers({ turns, wordings, sentences, strings }: Erased
     return { hash: `${sort}:${hashToOneCharacter(words[0])}:${sha256(joinWords(words))}`, words: words.length, at };
   };
   return [
-    ...[...wholeTurns, ...wordings.map(digestWording)].map((hash) => ({ hash, words: 0, at })),
+    ...[digestPurge(at), ...wholeTurns, ...wordings.map(digestWording)].map((hash) => ({ hash, words: 0, at })),
     ...sentences.map(makeMarker('sentence')),
     ...strings.map(makeMarker('string')),
   ];
@@ -49,8 +49,11 @@ function hashToOneCharacter(first: Word | undefined): string {
 }
 
 /** A turn's text without the purged words. They stay only if the user says them again after the purge. */
-export function removePurgedText(db: Database, { kind, text, at, promptId }: Said): string {
-  const markers = listPurgeMarkers(db);
+export function removePurgedText(
+  db: Database,
+  { kind, text, at, promptId }: Said,
+  markers = listPurgeMarkers(db),
+): string {
   if (markers.length === 0) return text;
   const atPrompt = digestTurn(text, promptId ?? '');
   if (markers.some(({ hash }) => hash === atPrompt)) return '';
@@ -66,15 +69,15 @@ export function removePurgedText(db: Database, { kind, text, at, promptId }: Sai
 }
 
 /** Removes purged words from an event of an export that was made before the purge. */
-export function removePurgedFromEvent(db: Database, event: MemoryEvent): MemoryEvent {
+export function removePurgedFromEvent(db: Database, event: MemoryEvent, markers: PurgeMarker[]): MemoryEvent {
   const said = { kind: 'prompt', at: event.at, promptId: null } as const;
-  return rewriteWords(event, (text) => text && (removePurgedText(db, { ...said, text }) || ERASED_MARK));
+  return rewriteWords(event, (text) => text && (removePurgedText(db, { ...said, text }, markers) || ERASED_MARK));
 }
 
 /** Whether any of a text was purged. Notes, tasks and facts are kept whole or not at all. */
-export function isPurged(db: Database, said: Said): boolean {
+export function isPurged(db: Database, said: Said, markers = listPurgeMarkers(db)): boolean {
   const wasPurgedSince = ({ hash, at }: PurgeMarker) => said.at <= at && hash === digestWording(said.text);
-  return removePurgedText(db, said) !== said.text || listPurgeMarkers(db).some(wasPurgedSince);
+  return removePurgedText(db, said, markers) !== said.text || markers.some(wasPurgedSince);
 }
 
 /** Whether a fact in just these words was purged. */
@@ -106,6 +109,18 @@ export function liftPurgeMarkers(db: Database, text: string, at: string): void {
   const earlier = listPurgeMarkers(db).filter((marker) => marker.at <= at);
   const lifted = findPurgedSpans(text, earlier).map(({ hash }) => hash);
   if (lifted.length > 0) deletePurgeMarkers(db, lifted);
+}
+
+/** The times of the purges that this store has applied. Formats 1 and 2 only saved imported ones, and left no such marker. */
+export function listAppliedPurges(db: Database): string[] {
+  return listPurgeMarkers(db)
+    .flatMap(({ hash, at }) => (hash === digestPurge(at) ? at : []))
+    .sort();
+}
+
+/** Marks the purge itself. Its other markers can be lifted, or be given the time of a later purge. */
+function digestPurge(at: string): string {
+  return sha256(`purge ${at}`);
 }
 
 export function findPurgedSpans(text: string, markers: PurgeMarker[]): PurgedSpan[] {

@@ -1,4 +1,5 @@
 import { isGlobalPlace } from '../../facts/global';
+import { listAppliedPurges } from '../../facts/privacy/purge-markers';
 import { scriptedKeys } from '../../facts/tables/authorship';
 import { allEvents } from '../../facts/tables/events';
 import { allReadings, loggedNotes } from '../../facts/tables/notes';
@@ -16,11 +17,13 @@ export function* exportLog(project: Project): Generator<object> {
   const { db } = project;
   db.exec('BEGIN');
   try {
+    const purges = listAppliedPurges(db);
     yield {
       record: 'forge',
       format: FORMAT_VERSION,
       name: nameOf(project),
       ...(isGlobalPlace(project) && { global: true }),
+      ...(purges.length > 0 && { purges }),
     };
     for (const session of allSessions(db)) yield { record: 'session', ...session };
     for (const earlier of allEarlierBranches(db)) yield { record: 'branch', ...earlier };

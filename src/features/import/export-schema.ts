@@ -77,7 +77,7 @@ const eventSchema = <const Type extends string, Shape extends z.core.$ZodShape>(
   });
 
 const exportLine = z.discriminatedUnion('record', [
-  z.object({ record: z.literal('forge'), name: words }),
+  z.object({ record: z.literal('forge'), name: words, purges: z.optional(z.array(at)) }),
   z.object({
     record: z.literal('session'),
     id: name,

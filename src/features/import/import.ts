@@ -78,7 +78,7 @@ export async function importSources(
     });
   }
   const { erased } = tally;
-  const scrubbed = erased.facts.size + erased.turns.size === 0 || scrubDeletedBytes(db);
+  const scrubbed = erased.facts.size + erased.turns.size + erased.events === 0 || scrubDeletedBytes(db);
   if (transcripts.length > 0)
     await storeAll(
       db,

@@ -1,19 +1,13 @@
 import { basename } from 'node:path';
-import { FILE_CHANGE, listWordings, type MemoryEvent } from '../../facts/events';
+import { FILE_CHANGE, type MemoryEvent } from '../../facts/events';
 import type { Addition } from '../../facts/history/merge';
 import { createLogOrderKeeper } from '../../facts/history/order';
 import { findUnusedId } from '../../facts/ids';
-import {
-  findMarkersOf,
-  isPurged,
-  isStatedAnew,
-  removePurgedFromEvent,
-  removePurgedText,
-} from '../../facts/privacy/purge-markers';
+import { findMarkersOf, isPurged, isStatedAnew, removePurgedText } from '../../facts/privacy/purge-markers';
 import { markScripted, unmarkScripted } from '../../facts/tables/authorship';
 import { eventsAbout, eventsOfChange, hasEvents, restoreEvents } from '../../facts/tables/events';
 import { type LoggedNote, logNote, markRead } from '../../facts/tables/notes';
-import { listPurgeMarkers } from '../../facts/tables/purges';
+import { listPurgeMarkers, type PurgeMarker } from '../../facts/tables/purges';
 import { saveRestoration } from '../../facts/tables/restorations';
 import { resetSharing } from '../../facts/tables/sharing';
 import { shortId } from '../../lib/text/hash';
@@ -33,6 +27,7 @@ import {
 import { nameOf, type Project } from '../../workspace/open';
 import { setRefinementState } from '../model/queue';
 import { applyImportedPurges, type ExportContents } from '../purge/imported';
+import { holdsPurgedWords, identifyEvent, isMoreErased, stripEvent } from '../purge/purged-events';
 import { ConcurrentFacts } from './concurrent-facts';
 import { type ExportLine, parseExportLine } from './export-schema';
 import { readWholeLines } from './lines';
@@ -60,7 +55,15 @@ export class Restorer {
   /** Turns and facts that were purged here. */
   private readonly purged = new Set<string>();
   private readonly assigned = new Set<string>();
-  private readonly contents: ExportContents = { markers: [], factIds: new Set(), turns: new Map() };
+  private readonly contents: ExportContents = {
+    markers: [],
+    factIds: new Set(),
+    turns: new Map(),
+    events: new Set(),
+    erasedCopies: [],
+  };
+  /** The times of the purges that the exporting store has applied. */
+  private appliedPurges = new Set<string>();
   /** Events that were left out as purged. They come in after all if the file goes on to state their fact anew. */
   private readonly withheld: MemoryEvent[] = [];
   private readonly restated = new Set<string>();
@@ -93,8 +96,11 @@ export class Restorer {
     else if (line.record === 'plan-file') savePlanFile(db, line.sessionId, line.path);
     else if (line.record === 'restoration') saveRestoration(db, { ...line, facts: line.facts.map(this.toLocalId) });
     else if (line.record === 'purge') this.contents.markers.push(line);
-    else if (line.name && countTurns(db) === 0 && nameOf(project) === basename(project.root))
-      saveProjectName(db, line.name);
+    else {
+      this.appliedPurges = new Set(line.purges);
+      if (line.name && countTurns(db) === 0 && nameOf(project) === basename(project.root))
+        saveProjectName(db, line.name);
+    }
   }
 
   /** Applies what can be judged only once the whole export is known. */
@@ -106,6 +112,11 @@ export class Restorer {
 
   private readonly toLocalId = (name: string): string => this.renamed.get(name) ?? name;
 
+  /** The markers of the purges that the exporting store did not know of. */
+  private listUnappliedMarkers(): PurgeMarker[] {
+    return listPurgeMarkers(this.project.db).filter(({ at }) => !this.appliedPurges.has(at));
+  }
+
   private storeTurn(turn: TurnLine): void {
     const { db } = this.project;
     const known = turnByKey(db, turn.key)?.key ?? this.findSameTurn(turn);
@@ -116,7 +127,7 @@ export class Restorer {
       if (!turn.scripted) unmarkScripted(db, known);
       this.tally.skip('known');
     } else if (!text) {
-      this.purged.add(turn.key);
+      if (!removePurgedText(db, turn, this.listUnappliedMarkers())) this.purged.add(turn.key);
       this.tally.skip('purged');
     } else {
       insertTurn(db, { ...turn, text });
@@ -153,19 +164,26 @@ export class Restorer {
   private storeEvent(given: MemoryEvent): void {
     const { db } = this.project;
     if (this.purged.has(given.subject)) this.admitIfStatedAnew(given);
-    if (this.isPurged(given)) {
+    const markers = this.listUnappliedMarkers();
+    const kept = this.applyPurges(given, markers);
+    if (!kept) {
+      this.contents.events.add(identifyEvent(this.toLocalIds(given)));
+      if (given.type === 'added') this.contents.factIds.add(this.toLocalId(given.subject));
       this.withheld.push(given);
       return;
     }
     if (given.type === 'added' || given.type === 'raised') this.assignLocalId(given);
-    const own = this.toLocalIds(given);
-    const event = this.restated.has(given.subject) ? own : removePurgedFromEvent(db, own);
+    const event = this.toLocalIds(kept);
     const { change, subject, type } = event;
-    const eventKey = `${change} ${subject} ${type}`;
+    const eventKey = identifyEvent(event);
+    this.contents.events.add(eventKey);
     const count = (this.eventCounts.get(eventKey) ?? 0) + 1;
     this.eventCounts.set(eventKey, count);
     if (type === 'added') this.contents.factIds.add(subject);
     const alike = eventsOfChange(db, change).filter((other) => other.subject === subject && other.type === type);
+    const [stored] = alike;
+    if (stored && alike.length === 1 && count === 1 && isMoreErased(event, stored))
+      this.contents.erasedCopies.push(event);
     if (alike.length >= count) return;
     const mergeEvents = event.type === 'added' ? this.concurrentFacts.planEventsFor(event, this.contents.factIds) : [];
     restoreEvents(db, [event, ...mergeEvents.filter((link) => link.type === 'merged' || !hasEvents(db, link.subject))]);
@@ -188,25 +206,19 @@ export class Restorer {
     }
   }
 
-  /** Whether to leave an event out because its words were purged here. What a purged turn did to other facts stays. */
-  private isPurged(event: MemoryEvent): boolean {
+  /** The event without the words that were purged here, or undefined to leave it out. What a purged turn did to other facts stays. */
+  private applyPurges(event: MemoryEvent, markers: PurgeMarker[]): MemoryEvent | undefined {
     const { db } = this.project;
-    const { type, subject, at } = event;
-    const change = event.turn ?? event.change;
-    if (this.restated.has(subject)) return 'by' in event && this.purged.has(event.by ?? '');
-    // Another fact may rest on the same sentence, so a new fact is judged by its text alone.
-    const wordings = event.type === 'added' ? [event.statement.text] : listWordings(event);
-    const holdsWords = wordings.some((text) => isPurged(db, { kind: 'prompt', text, at, promptId: null }));
-    if (type === 'added' && !this.purged.has(subject) && (holdsWords || this.purged.has(change))) {
+    const { type, subject } = event;
+    const isByPurgedFact = 'by' in event && this.purged.has(event.by ?? '');
+    if (this.restated.has(subject)) return isByPurgedFact ? undefined : event;
+    const isOfErasedTurn = this.purged.has(event.turn ?? event.change);
+    if (type === 'added' && !this.purged.has(subject) && (isOfErasedTurn || holdsPurgedWords(db, event, markers))) {
       this.purged.add(subject);
       this.tally.skip('purged');
     }
     if (event.type === 'raised' && event.facts.some((id) => this.purged.has(id))) this.purged.add(subject);
-    if (this.purged.has(subject) || ('by' in event && event.by && this.purged.has(event.by))) return true;
-    if (!holdsWords && !this.purged.has(change)) return false;
-    if (type === 'repeated' || type === 'reworded' || type === 'edited') return true;
-    if ('quote' in event) delete event.quote;
-    return false;
+    return this.purged.has(subject) || isByPurgedFact ? undefined : stripEvent(db, event, markers, isOfErasedTurn);
   }
 
   /** Chooses this store's id for an imported fact or tension. The same file gets the same id every time. */
@@ -218,10 +230,14 @@ export class Restorer {
     const own = this.toLocalIds(event);
     const describeContent = (other: MemoryEvent) =>
       other.type === 'added' ? other.statement.text : other.type === 'raised' ? other.facts.join() : undefined;
+    // A purge in either store may have cut the text by which a fact is recognised.
+    const isCutCopy = (other: MemoryEvent) =>
+      identifyEvent(other) === identifyEvent(own) &&
+      [other, own].some((copy) => describeContent(copy)?.includes(ERASED_MARK));
     const sameEvents = eventsOfChange(db, own.change).filter(
-      (other) => describeContent(other) === describeContent(own),
+      (other) => describeContent(other) === describeContent(own) || isCutCopy(other),
     );
-    const isTaken = (id: string) => this.eventCounts.has(`${own.change} ${id} ${own.type}`);
+    const isTaken = (id: string) => this.eventCounts.has(identifyEvent({ ...own, subject: id }));
     let id = sameEvents.map(({ subject }) => subject).find((subject) => !isTaken(subject));
     id ??= event.type === 'added' ? this.findSharedId(event) : undefined;
     id ??= findUnusedId(db, (attempt) => (attempt === 0 ? event.subject : shortId(`${event.subject} ${attempt}`)));

@@ -22,7 +22,7 @@ export class Tally {
   compactions = 0;
   readonly sessions = new Set<string>();
   readonly factIds = new Set<string>();
-  readonly erased: ErasedByImport = { facts: new Set(), turns: new Set(), filesLeft: new Set() };
+  readonly erased: ErasedByImport = { facts: new Set(), turns: new Set(), events: 0, filesLeft: new Set() };
   readonly skipped: Partial<Record<Reason, number>> = {};
   /** The first damaged line of each file. */
   readonly damage = new Map<string, number>();

@@ -10,8 +10,10 @@ import {
   liftPurgeMarkers,
   makePurgeMarkers,
 } from '../../facts/privacy/purge-markers';
-import { allEvents, eventsAbout } from '../../facts/tables/events';
+import { idsOfFact } from '../../facts/tables/aliases';
+import { allEvents, eventsAbout, rebuildViews } from '../../facts/tables/events';
 import { listPurgeMarkers, type PurgeMarker, savePurgeMarker } from '../../facts/tables/purges';
+import { reviseEvents } from '../../facts/tables/revise-events';
 import { cutSpans, makeWordingFinder } from '../../lib/text/wordings';
 import type { Database } from '../../store/database';
 import { allEdits } from '../../store/sessions';
@@ -20,7 +22,8 @@ import { allTurns, turnByKey } from '../../store/turns';
 import type { Project } from '../../workspace/open';
 import { findValuesIn } from './clues';
 import { erasePlanned } from './erase';
-import { listFactsInLog, type PurgeTarget, planPurge, type TurnCut } from './plan';
+import { listFactsInLog, listTexts, type PurgeTarget, planPurge, type TurnCut } from './plan';
+import { holdsPurgedWords, identifyEvent, isMoreErased, stripEvent } from './purged-events';
 
 /** What an export holds, under this store's keys and ids. Whatever it still holds, its purges have left. */
 export interface ExportContents {
@@ -28,11 +31,17 @@ export interface ExportContents {
   factIds: Set<string>;
   /** For each turn's key, its text if a purge has shortened it. */
   turns: Map<string, string | undefined>;
+  /** Each of its events, as `identifyEvent` names it. */
+  events: Set<string>;
+  /** Its events that this store has with more words. */
+  erasedCopies: MemoryEvent[];
 }
 
 export interface ErasedByImport {
   facts: Set<string>;
   turns: Set<string>;
+  /** How many events of other facts lost words. */
+  events: number;
   /** Files that hold erased words and other people's work, so they stay. */
   filesLeft: Set<string>;
 }
@@ -46,8 +55,35 @@ export function applyImportedPurges(project: Project, contents: ExportContents, 
   liftRestatedMarkers(db);
   const unlifted = new Set(listPurgeMarkers(db).map(({ hash }) => hash));
   const markers = added.filter(({ hash }) => unlifted.has(hash));
-  if (markers.length === 0) return;
+  if (markers.length > 0) eraseMarked(project, contents, { added, markers }, erased);
+  if (markers.length > 0 || contents.erasedCopies.length > 0) erased.events += eraseFromEvents(db, contents, markers);
+  liftRestatedMarkers(db);
+}
 
+/** An event that the export holds becomes as it is there. The others lose what an import would keep out. */
+function eraseFromEvents(db: Database, { events, erasedCopies }: ExportContents, markers: PurgeMarker[]): number {
+  const copies = new Map(erasedCopies.map((event) => [identifyEvent(event), event]));
+  db.exec('PRAGMA secure_delete = ON');
+  const count = reviseEvents(db, (event) => {
+    const copy = copies.get(identifyEvent(event));
+    if (copy && isMoreErased(copy, event)) return copy;
+    // A fact that is still here although its text is marked was stated anew.
+    const isSpared =
+      events.has(identifyEvent(event)) || (event.type === 'added' && holdsPurgedWords(db, event, markers));
+    return isSpared ? event : stripEvent(db, event, markers);
+  });
+  if (count > 0) rebuildViews(db);
+  return count;
+}
+
+/** `added` are the markers that are new to this store, and `markers` those of them that no restatement has lifted. */
+function eraseMarked(
+  project: Project,
+  contents: ExportContents,
+  { added, markers }: Record<'added' | 'markers', PurgeMarker[]>,
+  erased: ErasedByImport,
+): void {
+  const { db } = project;
   const erase = (plan: Parameters<typeof erasePlanned>[1]) => {
     erasePlanned(project, plan);
     for (const { id } of plan.facts) erased.facts.add(id);
@@ -56,6 +92,7 @@ export function applyImportedPurges(project: Project, contents: ExportContents, 
   };
   // A turn is recognised by the digest of its whole text, so this comes before anything is cut from it.
   const cuts = findTurnCuts(db, markers, contents);
+  separateKeptFacts(db, added, contents);
   const factIds = new Set(listFactsInLog(db).flatMap((fact) => (isSpared(db, fact, added, contents) ? fact.id : [])));
   // The markers of one purge share its time.
   for (const at of new Set(markers.map((marker) => marker.at))) {
@@ -72,7 +109,6 @@ export function applyImportedPurges(project: Project, contents: ExportContents, 
     return now && rest !== turn.text && (now === turn.text || rest.length < now.length);
   });
   if (turns.length > 0) erase({ facts: [], turns, cut: (text) => text, files: { own: [], others: [] } });
-  liftRestatedMarkers(db);
 }
 
 /** Stating a fact again lifts its markers in that store only, and an export may bring them back. */
@@ -87,9 +123,16 @@ function liftRestatedMarkers(db: Database): void {
   }
 }
 
-/** Every text that the fact has had when it was added, and the one that it has now. */
-function listTexts(db: Database, { id, text }: Fact): string[] {
-  return [text, ...eventsAbout(db, id).flatMap((event) => (event.type === 'added' ? event.statement.text : []))];
+/** A fact that the purging store kept must not be erased along with one that it has been merged with here. */
+function separateKeptFacts(db: Database, markers: PurgeMarker[], contents: ExportContents): void {
+  const isMarked = (fact: Fact) => listTexts(db, fact).some((text) => findMarkersOf(text, markers).length > 0);
+  const doomed = listFactsInLog(db).filter((fact) => isMarked(fact) && !isSpared(db, fact, markers, contents));
+  const ids = new Set(doomed.flatMap(({ id }) => idsOfFact(db, id)));
+  const linksKeptToOther = (event: MemoryEvent) =>
+    event.type === 'merged' &&
+    ids.has(event.subject) &&
+    contents.factIds.has(event.subject) !== contents.factIds.has(event.with);
+  if (reviseEvents(db, (event) => (linksKeptToOther(event) ? undefined : event)) > 0) rebuildViews(db);
 }
 
 function isSpared(db: Database, fact: Fact, markers: PurgeMarker[], { factIds }: ExportContents): boolean {

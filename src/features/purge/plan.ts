@@ -131,12 +131,17 @@ export function planPurge(project: Project, target: PurgeTarget, takesOffered: b
     turns,
     offered,
     left: { facts: others.filter(({ text }) => mentions(text) || findSentences(text).length > 0), turns: mentioning },
-    wordings: [...wordings, ...facts.map(({ text }) => text)],
+    wordings: [...wordings, ...facts.flatMap((fact) => listTexts(db, fact))],
     sentences,
     strings,
     cut,
     files: findFilesHolding(project, facts, (text) => cut(text) !== text),
   };
+}
+
+/** Every text that the fact has had when it was added, and the one that it has now. */
+export function listTexts(db: Database, { id, text }: Fact): string[] {
+  return [text, ...eventsAbout(db, id).flatMap((event) => (event.type === 'added' ? event.statement.text : []))];
 }
 
 /** Includes facts that were undone: they are in no list, but their words are still in the log. */

@@ -69,5 +69,3 @@ function findCandidates(
   if (scope === 'facts') return facts.filter(({ hit }) => hit.type === 'fact' && !hit.guess);
   return [...facts, ...finder.findTurns()];
 }
-
-export type { Hit };

@@ -16,6 +16,7 @@ import {
   undoLatestChange,
 } from '../../../src/features/edit/by-user';
 import { forgetFacts } from '../../../src/features/edit/forget';
+import { restoreFact } from '../../../src/features/edit/restore';
 import { updateTask } from '../../../src/features/edit/task';
 import { exportLog } from '../../../src/features/export/export';
 import { importSources } from '../../../src/features/import/import';
@@ -170,6 +171,19 @@ describe('two stores', () => {
     expect(a.texts()).toEqual([MYSQL]);
   });
 
+  test('keep a restore, unless the other forgot the fact again later', async () => {
+    const [a, b] = machines('a', 'b');
+    const [{ id }] = a.at(0).play(MYSQL).facts();
+    forgetFacts(a.at(1).project, [id]);
+    await b.import(a.export());
+    restoreFact(b.at(2).project, id);
+    await exchange(a, b);
+    expect(a.texts()).toEqual([MYSQL]);
+    forgetFacts(a.at(3).project, [id]);
+    await exchange(a, b);
+    expect(b.texts()).toEqual([]);
+  });
+
   test('that chose differently have a tension, and the later resolution holds', async () => {
     const [a, b] = machines('a', 'b');
     a.at(0).play(MYSQL);
@@ -219,6 +233,17 @@ describe('a purge on one machine', () => {
     purgeMemory(a.at(0).play(RULE).at(5).project, [a.facts()[0].id]);
     await exchange(a, b);
     expect(readTurns(b)).toEqual(['[erased]. Make the footer grey.', 'Done. [erased]', 'is the Falcon logo ready?']);
+  });
+
+  test('takes its words out of the history of a fact that stays', async () => {
+    const [a, b] = machines('a', 'b');
+    const { id } = rememberFact(b.at(0).project, 'Use tabs', {}).facts[0].fact;
+    editFact(b.at(1).project, id, { text: RULE });
+    editFact(b.at(2).project, id, { text: 'Use spaces' });
+    purgeMemory(a.at(3).play(RULE).at(5).project, [a.facts()[0].id]);
+    await exchange(a, b);
+    expect(a.export() + b.export()).not.toMatch(/falcon/i);
+    expect(b.texts()).toEqual(['Use spaces']);
   });
 
   test('erases a fact whose only restatement was purged as well', async () => {
@@ -335,8 +360,17 @@ function actOn(machine, { below, pick }) {
     () => answerTension(project, tension?.id ?? id, 'resolved', pick([...(tension?.facts ?? []), undefined])?.id),
     () => undoLatestChange(project),
   ];
+  tryAction(pick(actions));
+}
+
+function restoreAny(machine, { pick }) {
+  const past = machine.facts({ all: true }).filter(({ status }) => status !== 'active');
+  tryAction(() => restoreFact(machine.project, pick(past)?.id ?? 'none'));
+}
+
+function tryAction(action) {
   try {
-    pick(actions)();
+    action();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
   }
@@ -353,6 +387,7 @@ test.each(Array.from({ length: 12 }, (_, index) => index + 1))(
       if (random.below(6) === 0) skews[index] -= random.below(30);
       const machine = all[index].at(step + skews[index] + step / 1000);
       if (random.below(10) === 0) await machine.import(random.pick(all).export());
+      else if (random.below(12) === 0) restoreAny(machine, random);
       else actOn(machine, random);
     }
     const exports = all.map((machine) => machine.export());
@@ -373,27 +408,22 @@ test.each(Array.from({ length: 12 }, (_, index) => index + 1))(
   },
 );
 
-test.each(Array.from({ length: 12 }, (_, index) => index + 1))(
-  'stores agree after purges too (seed %i)',
-  async (seed) => {
-    const random = randomFrom(seed);
-    const [a, b] = machines('a', 'b');
-    for (let step = 0; step < 50; step++) {
-      const machine = random.pick([a, b]).at(step);
-      const fact = random.pick(machine.facts());
-      const roll = random.below(8);
-      if (roll === 0) await machine.import(random.pick([a, b]).export());
-      else if (fact && roll === 1) purgeMemory(machine.project, [fact.id]);
-      else actOn(machine, random);
-    }
-    // Erasing a fact can restore the one that it replaced, which the other store learns of in the next round.
-    for (const [to, from] of [
-      [a, b],
-      [b, a],
-      [a, b],
-      [b, a],
-    ])
-      await to.at(60).import(from.export());
-    expect(a.state()).toEqual(b.state());
-  },
-);
+// The later seeds each found a way for stores to differ.
+test.each([
+  ...Array.from({ length: 8 }, (_, index) => [index + 1, 2 + (index % 2)]),
+  ...[103, 111, 118, 138, 156, 168, 193, 215].map((seed) => [seed, 2]),
+])('stores agree after purges too (seed %i, %i stores)', async (seed, count) => {
+  const random = randomFrom(seed);
+  const all = machines(...['a', 'b', 'c'].slice(0, count));
+  for (let step = 0; step < 50; step++) {
+    const machine = random.pick(all).at(step);
+    const fact = random.pick(machine.facts());
+    const roll = random.below(8);
+    if (roll === 0) await machine.import(random.pick(all).export());
+    else if (fact && roll === 1) purgeMemory(machine.project, [fact.id]);
+    else actOn(machine, random);
+  }
+  // Erasing a fact can restore the one that it replaced, which the other stores learn of in the next round.
+  for (const to of [...all, ...all]) for (const from of all) if (from !== to) await to.at(60).import(from.export());
+  for (const other of all.slice(1)) expect(other.state()).toEqual(all[0].state());
+});
