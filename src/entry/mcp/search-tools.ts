@@ -1,10 +1,12 @@
 import * as z from 'zod';
 import type { Filter } from '../../facts/tables/match-filter';
+import { withOwnerOf } from '../../features/edit/global';
 import { searchRemote } from '../../features/search/bridge';
 import { BRIDGED } from '../../features/search/bridge-settings';
 import { searchMemory } from '../../features/search/search';
 import { findById, openById } from '../../features/search/show';
 import { Refusal } from '../../lib/errors';
+import type { Project } from '../../workspace/open';
 import { type CallMeta, type Context, inProject } from './context';
 import { toHitView, toOpenedView } from './search-views';
 import { defineTool } from './tool';
@@ -28,10 +30,10 @@ export const SEARCH_TOOLS = {
     }),
     annotations: { readOnlyHint: true },
     run({ id, offset, query, ...filter }, context, meta) {
-      if (id) return inProject(context, (project) => toOpenedView(openById(project, id, offset)));
+      if (id) return toOpenedView(readId(context, id, (owner) => openById(owner, id, offset)));
       if (query === undefined) throw new Refusal('`query` and `id` are both missing', 'Call again with one of them.');
       // A model may give an id as its query.
-      const opened = /^\W*\w{5,8}\W*$/.test(query) && inProject(context, (project) => findById(project, query, offset));
+      const opened = /^\W*\w{5,8}\W*$/.test(query) && readId(context, query, (owner) => findById(owner, query, offset));
       return opened ? toOpenedView(opened) : answerSearch({ query, ...filter }, context, meta);
     },
   }),
@@ -46,13 +48,22 @@ export const SEARCH_TOOLS = {
   }),
 };
 
+/** Runs `read` on the project, or on the global facts if the id is one of theirs. */
+function readId<Result>(context: Context, id: string, read: (owner: Project) => Result): Result {
+  return inProject(context, (project) => (context.isLimitedToProject ? read(project) : withOwnerOf(project, id, read)));
+}
+
 /** From other projects and from a bridged Forge, a model gets only facts: no turns and no guesses. */
 async function answerSearch(input: Filter & { query: string }, context: Context, meta: CallMeta, others?: 'facts') {
   // Some models fill every optional argument with an empty string.
   const filter = { since: input.since || undefined, branch: input.branch || undefined };
   const isLocalOnly = context.isLimitedToProject || Boolean(meta?.[BRIDGED]);
   const local = inProject(context, (project) =>
-    searchMemory(project, input.query, { ...filter, others: isLocalOnly ? undefined : others }),
+    searchMemory(project, input.query, {
+      ...filter,
+      leavesOutGlobal: isLocalOnly,
+      others: isLocalOnly ? undefined : others,
+    }),
   );
   const remote = isLocalOnly ? undefined : await searchRemote(input.query, filter);
   const remoteFacts = remote?.hits.filter(({ type, guess }) => type === 'fact' && !guess) ?? [];

@@ -1,4 +1,5 @@
 import type { Kind } from '../../facts/facts';
+import { globalPlace } from '../../facts/global';
 import { readOtherStore } from '../../facts/other-store';
 import type { Filter } from '../../facts/tables/match-filter';
 import { listNewestFacts } from '../../facts/tables/matches';
@@ -27,16 +28,19 @@ const WORDS_NAMING_A_KIND: [Kind, RegExp][] = [
 type SearchScope = 'all' | 'facts';
 
 /** `since` and `branch` are as the user typed them. */
-export type SearchOptions = Filter & { limit?: number; others?: SearchScope };
+export type SearchOptions = Filter & { limit?: number; others?: SearchScope; leavesOutGlobal?: boolean };
 
-/** This project's hits, then the others', each best first. */
+/** This project's hits with the global facts, then the others', each best first. */
 export function searchMemory(project: Project, text: string, options: SearchOptions): Hit[] {
   const limit = Math.min(Math.floor(options.limit ?? DEFAULT_HITS), MAX_HITS);
   const filter = parseFilter(project, options);
   const query = parseQuery(text);
   if (query.topics.length === 0 || !(limit > 0)) return [];
   const candidates = project.db.read(() => findCandidates(project, query, filter, limit, 'all'));
-  const own = rankCandidates(candidates, query).slice(0, limit);
+  const global = options.leavesOutGlobal ? [] : findGlobalCandidates(query, filter, limit);
+  // A fact that was made global keeps its id, and leaves a past copy behind.
+  const local = candidates.filter(({ hit }) => !global.some((other) => other.hit.id === hit.id));
+  const own = rankCandidates([...local, ...global], query).slice(0, limit);
   const scope = options.others;
   if (!scope) return own;
 
@@ -47,6 +51,17 @@ export function searchMemory(project: Project, text: string, options: SearchOpti
   );
   const others = rankCandidates(elsewhere, query).slice(0, room);
   return [...own.slice(0, limit - others.length), ...others];
+}
+
+/** The active facts that hold in all the user's projects. */
+function findGlobalCandidates(query: Query, filter: Filter, limit: number): Candidate[] {
+  const place = globalPlace();
+  const found = readOtherStore(databaseFile(place), (db) =>
+    findCandidates({ ...place, db }, query, filter, limit, 'facts'),
+  );
+  return (found ?? [])
+    .filter(({ hit }) => hit.type === 'fact' && hit.status === 'active')
+    .map((candidate) => ({ ...candidate, hit: { ...candidate.hit, project: 'all projects' } }));
 }
 
 function findCandidates(

@@ -217,6 +217,9 @@ test('the built program answers through the CLI and through MCP alike', async ()
   expect(results.map(({ id }) => id)).toEqual([hit.id, proposal.id]);
   for (const input of [{ id: hit.id }, { query: proposal.id }])
     expect(JSON.stringify(await call('search', input))).toContain(REASON);
+  project.forge('remember', 'Always write haiku in commits', '--global');
+  const [global] = (await call('search', { query: 'haiku' })).results;
+  expect(await call('search', { id: global.id })).toMatchObject({ text: 'Always write haiku in commits' });
   for (const input of [{}, { id: 'zzzzz' }, { query: 'jobs', branch: 'nope' }, { query: 'jobs', since: 'soon' }])
     expect(await call('search', input)).toHaveProperty('error');
 });
