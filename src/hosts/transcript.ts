@@ -3,7 +3,7 @@
 import type { TaskState } from '../facts/facts';
 import type { Note } from '../facts/notes/parse';
 import type { Abandoned } from '../facts/turns/authorship';
-import type { JsonObject } from '../lib/text/json';
+import { asText, type JsonObject } from '../lib/text/json';
 import type { TurnKind } from '../store/turn';
 
 /** Something in a transcript row that matters to the memory. */
@@ -18,6 +18,8 @@ export type Finding =
   | { type: 'brief-due' }
   /** The next prompt continues from an earlier point of the conversation. */
   | ({ type: 'rewind' } & Abandoned)
+  /** The session was forked from another, whose rows it does not repeat. */
+  | { type: 'fork'; parentId: string }
   /** A message typed during a turn, which older clients show only as it leaves their queue. */
   | { type: 'dequeued'; text: string }
   /** From any of the agent's messages, also one that a tool call follows, or from a summary. */
@@ -76,8 +78,8 @@ export interface TranscriptCandidate {
 }
 
 export interface TranscriptFormat {
-  /** `now` dates the rows before the first that has a time. */
-  createReader(promptId: string | null, now: string, resumePoint?: ResumePoint): TranscriptReader;
+  /** `now` dates the rows before the first that has a time. `path` is for a session that spans several files. */
+  createReader(promptId: string | null, now: string, resumePoint?: ResumePoint, path?: string): TranscriptReader;
   /** Undefined if the row is not of this format. */
   readHeader(row: JsonObject, path: string): RowHeader | undefined;
   /** Where the client keeps its transcripts. */
@@ -90,4 +92,10 @@ export interface TranscriptFormat {
 export interface TranscriptFile {
   path: string;
   format: TranscriptFormat;
+}
+
+export function readTimestamp(row: JsonObject): string | undefined {
+  const time = Date.parse(asText(row.timestamp) ?? '');
+  // Times are compared as text, which holds only for four-digit years.
+  return time > 0 && time < Date.UTC(9000, 0) ? new Date(time).toISOString() : undefined;
 }

@@ -52,7 +52,10 @@ async function withServer(project, cwd, respond, work) {
     return result;
   };
   try {
-    await ask('initialize', { clientInfo: { name: 'forge-test', version: '1' } });
+    await ask('initialize', {
+      clientInfo: { name: 'forge-test', version: '1' },
+      capabilities: { experimentalApi: true },
+    });
     send({ method: 'initialized' });
     return { ...(await work(ask, next, events)), events, requests: mock.requests };
   } finally {
@@ -74,22 +77,28 @@ export function trust(project, { hooks = true, cwd = project.dir } = {}) {
   return withServer(project, cwd, () => {}, work);
 }
 
-/** One session. A prompt is text, `/compact`, or `{ text, replies }`. `sent` is the text of each request of the loop. */
-export async function talkToCodex(project, prompts, { cwd = project.dir, resume, subagents = 0 } = {}) {
+/**
+ * One session. A prompt is text, `/compact`, or `{ text, replies, isReverted }`. `start` holds settings for a new thread.
+ * `sent` is the text of each request of the loop.
+ */
+export async function talkToCodex(project, prompts, { cwd = project.dir, resume, subagents = 0, start } = {}) {
   let replies = [];
   const respond = ({ kind }) => (kind === 'compaction' ? SUMMARY : replies.shift());
   const run = await withServer(project, cwd, respond, async (ask, next, events) => {
-    const { thread } = await (resume ? ask('thread/resume', { threadId: resume }) : ask('thread/start', { cwd }));
+    const { thread } = await (resume
+      ? ask('thread/resume', { threadId: resume })
+      : ask('thread/start', { cwd, ...start }));
     const threadId = thread.id;
     for (const prompt of prompts) {
       const { text = prompt } = prompt;
       replies = [...(prompt.replies ?? [])];
-      await Promise.all([
+      const [, { turn }] = await Promise.all([
         next(`turn/completed ${threadId}`),
         text === '/compact'
           ? ask('thread/compact/start', { threadId })
           : ask('turn/start', { threadId, input: [{ type: 'text', text }] }),
       ]);
+      if (prompt.isReverted) await ask('thread/revert', { threadId, beforeTurnId: turn.id });
     }
     const finished = () => events.filter(({ method }) => method === 'turn/completed').length;
     while (finished() < prompts.length + subagents) await next('event');

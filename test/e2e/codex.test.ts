@@ -1,9 +1,10 @@
-import { appendFileSync, mkdirSync, rmSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { FULL_REQUEST, PROMPT_REQUEST } from '../../src/facts/notes/request';
 import { addWorktree, put } from '../support/files.mjs';
 import { exported, scratchProject, storedTurns } from '../support/scratch.mjs';
+import { imported, textsOf } from '../support/transcripts.mjs';
 import { talk } from './client.mjs';
 import { startCodex, talkToCodex, trust } from './codex.mjs';
 import { startResponsesMock } from './responses-mock.mjs';
@@ -28,7 +29,7 @@ async function trusted(project = installed()) {
   return project;
 }
 
-test('a decision is stored once, with nothing from the transcript, and comes back in the next session', async () => {
+test('a decision is stored once, and comes back in the next session', async () => {
   const project = await trusted();
   const { threadId, events } = await talkToCodex(project, [{ text: DECISION, replies: [{ text: 'Noted.' }] }]);
   const runs = events.filter(({ method }) => method === 'hook/completed').map(({ params }) => params.run.status);
@@ -76,9 +77,46 @@ test('Codex and Claude Code share the memory', async () => {
   const project = await trusted();
   project.forge('init');
   await talkToCodex(project, [DECISION]);
-  expect(briefsIn((await talk(project, [RULE, 'Go on.'])).sent[0])).toEqual([expect.stringContaining('Postgres')]);
-  expect(briefsIn((await talkToCodex(project, ['Hello.'])).sent[0])).toEqual([expect.stringContaining('generated/')]);
+  const inClaude = await talk(project, [RULE, '/compact', 'Go on.']);
+  const inCodex = await talkToCodex(project, ['Hello.', '/compact', 'Go on.']);
+  for (const { sent } of [inClaude, inCodex]) {
+    expect(briefsIn(sent[0])).toEqual([expect.stringContaining('Postgres')]);
+    for (const words of ['Postgres', 'generated/']) expect(briefsIn(sent.at(-1)).join()).toContain(words);
+  }
   expect(faultsOf(project)).toEqual([]);
+});
+
+test.each(['paginated', 'legacy'])('hooks read a %s session file, and an import adds nothing', async (historyMode) => {
+  const project = await trusted();
+  const run = (cmd, preface) => ({ tool: 'exec_command', input: { cmd }, preface });
+  const replies = [
+    run('git gc --wrong', 'Noted (rule): Money is kept in whole cents.'),
+    run('git gc --quiet'),
+    run("apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: ledger.ts\n+export {};\n*** End Patch\nEOF"),
+    { text: 'Done.\nNoted (learned): Pack the repository with `git gc --quiet`.' },
+  ];
+  const wish = { text: "I'd be happier with money in whole cents.", replies };
+  const start = { historyMode, sandbox: 'danger-full-access', approvalPolicy: 'never' };
+  const { sent } = await talkToCodex(project, [wish, '/compact', 'Go on.'], { start });
+  for (const words of ['Money is kept in whole cents', 'git gc --quiet', 'ledger.ts'])
+    expect(briefsIn(sent.at(-1)).join()).toContain(words);
+  const kinds = exported(project, 'turn').map(({ kind }) => kind);
+  expect(kinds).toEqual(['prompt', 'reply', 'summary', 'prompt', 'reply']);
+  expect(imported(project)).toMatchObject({ transcripts: 1, turns: 0 });
+  expect(project.forge('doctor')).toMatch(/hook input +all understood/);
+});
+
+test('a prompt that a hook blocks, or that the user reverts, no longer counts', async () => {
+  const project = installed();
+  const settings = JSON.parse(readFileSync(join(project.dir, '.codex/hooks.json'), 'utf8'));
+  const command = 'if grep -q Kafka; then echo no >&2; exit 2; fi';
+  settings.hooks.UserPromptSubmit.push({ hooks: [{ type: 'command', command }] });
+  put(project.dir, '.codex/hooks.json', JSON.stringify(settings));
+  const reverted = { text: 'Never use Redis.', isReverted: true };
+  const { sent } = await talkToCodex(await trusted(project), ['Never use Kafka.', RULE, reverted, 'Go on.']);
+  expect(prompts(project)).toHaveLength(4);
+  expect(textsOf(project)).toEqual([expect.stringContaining('generated/')]);
+  expect(sent.at(-1)).not.toMatch(/Redis|Kafka/);
 });
 
 test("the tools work, store no turn twice, and cannot put words in the user's mouth", async () => {

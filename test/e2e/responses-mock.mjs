@@ -10,7 +10,10 @@ function textOf(node) {
   return node ? textOf([node.content, node.text, node.output]) : '';
 }
 
-/** `respond(request)` gives `{ text }`, or `{ tool, namespace, input }` for a call; `inputTokens` can fill the window. */
+/**
+ * `respond(request)` gives `{ text }`, or `{ tool, namespace, input }` for a call, which may have a `preface`.
+ * `inputTokens` can fill the window.
+ */
 export async function startResponsesMock(respond) {
   const requests = [];
   const server = createServer(async (req, res) => {
@@ -20,15 +23,22 @@ export async function startResponsesMock(respond) {
     const { request_kind: kind } = JSON.parse(req.headers['x-codex-turn-metadata'] ?? '{}');
     const request = { kind, body, text: textOf(body.input) };
     requests.push(request);
-    const { text = 'OK', tool, namespace, input = {}, inputTokens = 100 } = respond(request) ?? {};
+    const { text = 'OK', preface, tool, namespace, input = {}, inputTokens = 100 } = respond(request) ?? {};
     const id = randomUUID();
+    const say = (text) => ({
+      type: 'message',
+      id: `msg_${id}`,
+      role: 'assistant',
+      content: [{ type: 'output_text', text }],
+    });
     const item = tool
       ? { type: 'function_call', call_id: id, name: tool, namespace, arguments: JSON.stringify(input) }
-      : { type: 'message', id: `msg_${id}`, role: 'assistant', content: [{ type: 'output_text', text }] };
+      : say(text);
     const usage = { input_tokens: inputTokens, output_tokens: 10, total_tokens: inputTokens + 10 };
     const emit = (type, data) => res.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
     res.writeHead(200, { 'content-type': 'text/event-stream' });
     emit('response.created', { response: { id } });
+    if (preface) emit('response.output_item.done', { item: { ...say(preface), phase: 'commentary' } });
     emit('response.output_item.done', { item });
     emit('response.completed', { response: { id, usage } });
     res.end();

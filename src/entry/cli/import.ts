@@ -28,7 +28,7 @@ export async function runImport(project: Project, paths: string[], options: Comm
     sources.length > 0 ? [...formatImportReport(result), ...suggestReview(project)] : [toOneLine(nothingFound)],
   );
   if (paths.length > 0 && result.transcripts + result.exports === 0)
-    throw new Refusal('nothing could be imported', 'Give Claude Code transcripts, or a file from `forge export`.');
+    throw new Refusal('nothing could be imported', "Give an agent's transcripts, or a file from `forge export`.");
 }
 
 /** A project's log must not come to hold in all projects, nor the other way round. */
@@ -47,7 +47,7 @@ export async function offerImport(place: Place, options: CommonOptions): Promise
   if (sources.length === 0) return;
   const tell = options.json ? warn : print;
   const found = `${formatCount(sources.length, 'past session')} of this project (${formatMegabytes(sumBytes(sources))} MB)`;
-  tell('', `Claude Code has ${found}.`);
+  tell('', `Found ${found}.`);
   const laterHint = '`forge import` takes in what you said there.';
   const question = 'Import what you said there? Nothing leaves this machine.';
   if (!options.yes && !(canAsk(options) && (await askYesOrNo(question, true)))) return tell(laterHint);

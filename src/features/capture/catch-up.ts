@@ -143,5 +143,5 @@ function resumeReader(
       if (text) yield text;
     }
   }
-  return format.createReader(promptId, now, offset > 0 ? { tip, earlierLines } : undefined);
+  return format.createReader(promptId, now, offset > 0 ? { tip, earlierLines } : undefined, path);
 }

@@ -13,7 +13,7 @@ import { keepLettersAndDigits } from '../../lib/text/terms';
 import { dateTranscriptRow } from '../../store/clock';
 import type { Database } from '../../store/database';
 import { oweBrief } from '../../store/owed-briefs';
-import { linkToParent, saveEdit, savePlanFile } from '../../store/sessions';
+import { linkToParent, saveEdit, savePlanFile, setParentIfUnknown } from '../../store/sessions';
 import type { Turn } from '../../store/turn';
 import { findTurnsWithSameText, isSighted, listUnsightedSummaries, saveSighting } from '../../store/turns';
 import { homeFolder } from '../../workspace/locate';
@@ -54,7 +54,12 @@ export function storeEntry(
     recordCommand(db, { ...entry, sessionId });
     return 'no-turn';
   }
-  if (isSighted(db, rowId)) {
+  if (entry.type === 'fork') {
+    setParentIfUnknown(db, sessionId, entry.parentId);
+    return 'no-turn';
+  }
+  // The abandoned turns may be in an earlier file, which the hook that saw the rewind had not read.
+  if (isSighted(db, rowId) && !(isImported && entry.type === 'rewind')) {
     linkToParent(db, sessionId, rowId);
     // An export has no hashes of redacted secrets, so a restored store takes them from the transcript.
     if (isImported && entry.type === 'turn') markSecrets(db, entry.text);

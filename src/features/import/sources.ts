@@ -47,7 +47,7 @@ export function findSources(paths: string[]): Source[] {
   const files = paths.flatMap((path) => {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) throw new Refusal(`there is no ${path}`, 'Give a transcript, a folder of them, or an export.');
-    return stats.isDirectory() ? findFiles(resolve(path), /\.jsonl$/i) : [resolve(path)];
+    return stats.isDirectory() ? findFiles(resolve(path), /\.jsonl(?:\.zst)?$/i) : [resolve(path)];
   });
   return [...new Set(files)].map(identifySource);
 }
@@ -64,6 +64,7 @@ export function identifySource(path: string): Source {
 function identifyByContent(path: string): Source {
   const { size: bytes, birthtimeMs, mtime } = statSync(path);
   const skip = (why: string): Source => ({ sort: 'skipped', path, why });
+  if (/\.zst$/i.test(path)) return skip('compressed; unpack it with `zstd -d`, and import again');
   let [sessionId, cwd, startedAt]: (string | undefined)[] = [];
   let lines = 0;
   let format: TranscriptFormat | undefined;
@@ -72,7 +73,8 @@ function identifyByContent(path: string): Source {
     if (row.record === 'forge')
       return { sort: 'export', path, bytes, format: row.format, isGlobal: row.global === true };
     if (asText(row.record)) return skip('an export that has lost its first line');
-    format ??= TRANSCRIPT_FORMATS.find((candidate) => candidate.readHeader(row, path));
+    // The first format takes any row that has a type.
+    format ??= TRANSCRIPT_FORMATS.findLast((candidate) => candidate.readHeader(row, path));
     const header = format?.readHeader(row, path);
     if (header?.isInSubagentFile) return skip("a subagent's transcript, which holds none of your words");
     sessionId ??= header?.sessionId;
@@ -80,7 +82,7 @@ function identifyByContent(path: string): Source {
     startedAt ??= header?.at;
     if ((sessionId && cwd && startedAt) || ++lines >= HEAD_LINES) break;
   }
-  if (!format) return skip(bytes === 0 ? 'empty' : 'neither a Claude Code transcript nor a Forge export');
+  if (!format) return skip(bytes === 0 ? 'empty' : "neither an agent's transcript nor a Forge export");
   // The rows that a fork copied may still name the parent.
   const named = SESSION_FILE.test(basename(path)) || !sessionId ? basename(path, '.jsonl') : sessionId;
   startedAt ??= mtime.toISOString();

@@ -58,7 +58,7 @@ function* readEntries(
   tally: Tally,
 ): Generator<EntryWithOrigin | undefined, void> {
   const { path, sessionId, cwd, startedAt } = transcript;
-  const reader = transcript.format.createReader(null, startedAt);
+  const reader = transcript.format.createReader(null, startedAt, undefined, path);
   const folders = [...checkouts, ...(cwd ? [cwd] : [])];
   const addOrigin = (entry: TranscriptEntry) => ({
     entry,

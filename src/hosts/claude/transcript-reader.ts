@@ -3,7 +3,14 @@ import type { Abandoned } from '../../facts/turns/authorship';
 import { asObject, asObjects, asText, type JsonObject, parseObject } from '../../lib/text/json';
 import { BLOCKED_OPENING, extractTypedText, isHeadlessClient } from '../authorship';
 import { asId, readEditedPath } from '../payload';
-import type { Finding, ResumePoint, RowKind, TranscriptEntry, TranscriptReader } from '../transcript';
+import {
+  type Finding,
+  type ResumePoint,
+  type RowKind,
+  readTimestamp,
+  type TranscriptEntry,
+  type TranscriptReader,
+} from '../transcript';
 import { ConversationTree } from './conversation-tree';
 import { MessageQueue } from './message-queue';
 import { extractSummary } from './summary';
@@ -205,10 +212,4 @@ function readPrompt(blocks: JsonObject[], metadata: JsonObject): Finding[] {
 
 function asBlocks(content: unknown): JsonObject[] {
   return typeof content === 'string' ? [{ type: 'text', text: content }] : asObjects(content);
-}
-
-export function readTimestamp(row: JsonObject): string | undefined {
-  const time = Date.parse(asText(row.timestamp) ?? '');
-  // Times are compared as text, which holds only for four-digit years.
-  return time > 0 && time < Date.UTC(9000, 0) ? new Date(time).toISOString() : undefined;
 }

@@ -5,8 +5,8 @@ import { listFileNames } from '../../lib/files/files';
 import { asText, type JsonObject } from '../../lib/text/json';
 import { homeFolder } from '../../workspace/locate';
 import { asId } from '../payload';
-import type { RowHeader, TranscriptCandidate, TranscriptFormat } from '../transcript';
-import { ClaudeTranscriptReader, readTimestamp } from './transcript-reader';
+import { type RowHeader, readTimestamp, type TranscriptCandidate, type TranscriptFormat } from '../transcript';
+import { ClaudeTranscriptReader } from './transcript-reader';
 
 // The client cuts a longer slug at this length, and adds a hash.
 const MAX_SLUG_CHARACTERS = 200;

@@ -2,9 +2,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { findRepository, walkUpFrom } from '../../workspace/git';
-import { homeFolder, type Place } from '../../workspace/locate';
+import type { Place } from '../../workspace/locate';
 import { type FileStart, type InstructionFile, readFileStart } from '../instruction-files';
 import type { HookPayload } from '../payload';
+import { codexHome } from './session-files';
 
 // In order of precedence.
 const NAMES = ['AGENTS.override.md', 'AGENTS.md'];
@@ -15,7 +16,7 @@ const MAX_READ_BYTES = 500_000;
 export function readInstructions(place: Place, payload?: HookPayload): InstructionFile[] {
   // A subagent's role may have instructions of its own.
   if (payload?.inSubagent) return [];
-  const home = process.env.CODEX_HOME || join(homeFolder(), '.codex');
+  const home = codexHome();
   const start = payload?.cwd ?? place.checkout;
   const root = findRepository(start)?.checkout ?? start;
   const folders = [...walkUpFrom(start)].filter((folder) => folder.length >= root.length).reverse();

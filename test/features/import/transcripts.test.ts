@@ -187,7 +187,7 @@ test('reads past sidechains, unknown rows, damage and huge lines, and says what 
   expect(skippedIn(report)).toEqual({ sidechain: 1, machine: 1, other: 1, tooLarge: 1, unreadable: 1, unfinished: 1 });
   expect(report.damagedFiles).toEqual([{ path: file, line: 5 }]);
   expect(report.skippedFiles.map(({ why }) => why)).toEqual([
-    'neither a Claude Code transcript nor a Forge export',
+    "neither an agent's transcript nor a Forge export",
     'empty',
     "a subagent's transcript, which holds none of your words",
   ]);
