@@ -2,10 +2,11 @@ import type { JsonObject } from '../lib/text/json';
 import type { State } from '../workspace/state';
 import { claude, plugin } from './claude/host';
 import { codex } from './codex/host';
+import { gemini } from './gemini/host';
 import type { CallerHooks, Host } from './host';
 import type { TranscriptFile } from './transcript';
 
-export const HOSTS = [claude, codex, plugin];
+export const HOSTS = [claude, codex, gemini, plugin];
 export const DEFAULT_HOST = claude;
 
 export type HostName = (typeof HOSTS)[number]['name'];
@@ -41,5 +42,6 @@ export function identifyCaller(clientName = '', meta?: JsonObject): CallerHooks 
 /** Whether Forge's hooks may be capturing the conversation that an MCP call comes from. */
 export function mayRunHooks(caller: CallerHooks, state: State | undefined): boolean {
   if (typeof caller === 'object') return !caller.host.isUninstalled(state);
-  return caller !== 'unsupported' && (!claude.isUninstalled(state) || state?.plugin?.ranAt !== undefined);
+  const isAnyInstalled = !claude.isUninstalled(state) || (!state?.off && state?.installs !== undefined);
+  return caller !== 'unsupported' && (isAnyInstalled || state?.plugin?.ranAt !== undefined);
 }

@@ -3,10 +3,16 @@ import type { Place } from '../workspace/locate';
 import { readState } from '../workspace/state';
 import { claudeSetup, pluginSetup } from './claude/setup';
 import { codexSetup } from './codex/setup';
+import { geminiSetup } from './gemini/setup';
 import type { Host, HostSetup } from './host';
 import { currentHost, DEFAULT_HOST, HOSTS, type HostName } from './hosts';
 
-export const SETUPS: Record<HostName, HostSetup> = { claude: claudeSetup, codex: codexSetup, plugin: pluginSetup };
+export const SETUPS: Record<HostName, HostSetup> = {
+  claude: claudeSetup,
+  codex: codexSetup,
+  gemini: geminiSetup,
+  plugin: pluginSetup,
+};
 
 /** The hosts that state.json names; failing that, those whose hooks are in the project's files; else the default. */
 export function findInstalledHosts(place: Place): Host<HostName>[] {

@@ -38,7 +38,9 @@ export class JsonDocument {
     const name = key === undefined ? '' : `${JSON.stringify(key)}:${this.isOneLine ? '' : ' '}`;
     const item = newLine(path.length + 1) + name + json;
     const last = container.children?.at(-1);
+    const holdsComment = /\S/.test(this.text.slice(container.offset + 1, endOf(container) - 1));
     if (last) this.splice(endOf(last), endOf(last), `,${item}`);
+    else if (holdsComment) this.splice(container.offset + 1, container.offset + 1, item);
     else this.splice(container.offset + 1, endOf(container) - 1, item + newLine(path.length));
   }
 
