@@ -68,7 +68,7 @@ describe.each([22, 24])('on Node %i', (major) => {
     const project = projectOn(major, binaryFor(major));
     const session = new Session(project);
     await session.start();
-    expect((await prompt(session, DECISION)).notice).toBe('');
+    expect((await prompt(session, DECISION)).notice).toMatch(/^Forge kept [^\n]*$/);
     writePrompt(session, DECISION);
     await session.reply('Noted.');
     await session.say(RULE);

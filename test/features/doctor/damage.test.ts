@@ -78,7 +78,7 @@ test.each([
   project.forge('init', 'Ledger');
   writeFileSync(file, readFileSync(file).subarray(0, 9));
 
-  expect((await prompt(session, DECISION)).notice).toBe('');
+  expect((await prompt(session, DECISION)).notice).toMatch(/^Forge kept [^\n]*$/);
   expect(project.run(['doctor']).status).toBe(1);
   await mend(session);
   expect(JSON.parse(readFileSync(file, 'utf8')).name).toBe('Ledger');
