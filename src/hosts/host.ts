@@ -32,6 +32,8 @@ export interface Host<Name extends string = string> {
   hasAllRecallHooks(place: Place): boolean;
   /** The most characters that one hook may give the model, for a client that takes more than Claude Code's 10,000. */
   outputLimit?(event: string): number;
+  /** The same in UTF-8 bytes, for a client that counts those. */
+  outputBytes?: number;
   /**
    * No event of the client can carry the brief when it is due. Its payload's `makesBriefDue` or its transcript's
    * `brief-due` says when that is, and the next `capture` of a UserPromptSubmit or PostToolUse prints it, once.

@@ -62,15 +62,15 @@ test('notes are asked for and kept, and a long session comes back as one part', 
   const note = 'Money is kept in whole cents.';
   const wish = { text: "I'd be happier with money in whole cents.", replies: [{ text: `Noted (rule): ${note}` }] };
   const long = ['invoice', 'stock', 'refund', 'order', 'tax', 'payroll', 'report', 'supplier'].map((screen) =>
-    Array.from({ length: 25 }, (_, row) => `On the ${screen} screen, row ${row} needs a little more room.`).join(' '),
+    Array.from({ length: 50 }, (_, row) => `On the ${screen} screen, row ${row} needs a little more room.`).join(' '),
   );
   const { sent } = await talkToCodex(project, [wish, ...long, '/compact', 'Carry on.']);
   for (const request of [FULL_REQUEST, PROMPT_REQUEST]) expect(sent[0]).toContain(request);
   const briefs = briefsIn(sent.at(-1));
   expect(briefs).toEqual([expect.stringContaining(`${note} [${project.facts()[0].id}]`)]);
   expect(briefs[0]).not.toMatch(/part \d of/);
-  expect(briefs[0].length).toBeGreaterThan(7000);
-  expect(briefs[0].length).toBeLessThanOrEqual(9000);
+  expect(briefs[0].length).toBeGreaterThan(18_000);
+  expect(briefs[0].length).toBeLessThanOrEqual(27_000);
 });
 
 test('Codex and Claude Code share the memory', async () => {
@@ -178,14 +178,14 @@ test("a subagent gets the rules, and its orders are not taken for the user's", a
   expect(prompts(project)).toEqual([`prompt: ${RULE}`, 'prompt: Delegate it.']);
 });
 
-test('a brief of more than 10,000 bytes arrives whole', async () => {
-  const project = await trusted();
+test('a brief in a script of three bytes a character is fitted to what Codex passes on whole', async () => {
   const wide = (index) =>
-    Array.from({ length: 150 }, (_, at) => String.fromCharCode(0x4e00 + index * 150 + at)).join('');
-  for (let index = 0; index < 25; index++) project.forge('remember', wide(index), '--kind', 'constraint');
-  const [brief] = briefsIn((await talkToCodex(project, ['Hello.'])).sent[0]);
-  expect(Buffer.byteLength(brief)).toBeGreaterThan(11_000);
-  expect(project.forge('brief')).toContain(brief.slice(brief.indexOf('\n'), -1000));
+    Array.from({ length: 1500 }, (_, at) => String.fromCharCode(0x4e00 + index * 1500 + at)).join('');
+  const said = Array.from({ length: 12 }, (_, index) => wide(index));
+  const { sent } = await talkToCodex(await trusted(), [...said, '/compact', 'Carry on.']);
+  const [brief] = briefsIn(sent.at(-1));
+  expect(Buffer.byteLength(brief)).toBeGreaterThan(30_000);
+  expect(sent.at(-1)).not.toContain('truncated');
 });
 
 test('`codex exec` is heard, and the prompt that `codex review` makes up is not', async () => {

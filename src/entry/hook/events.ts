@@ -82,6 +82,7 @@ export function handleRecall(
       asksForNotes: !forSubagent && mayAskForNotes(project, sessionId, payload.isHeadless),
       hasOneHook: part === 1 && occasion === 'compaction' && !host.hasAllRecallHooks(project),
       partLimit: host.outputLimit?.(event),
+      maxBytes: host.outputBytes,
     });
   let result: HookResult = {};
   try {

@@ -27,6 +27,9 @@ import { dropLoadedFacts, measureDroppable } from './brief/loaded-facts';
 import { applyScopes } from './brief/scoped-facts';
 import { addSessionsContext } from './sessions-context';
 
+// Parts of a brief differ in bytes per character, so a shorter one aims a little below the limit.
+const SHRINK_MARGIN = 0.97;
+
 export interface Reader {
   /** With none, a compaction is taken to be the latest session's. */
   sessionId?: string;
@@ -38,6 +41,8 @@ export interface Reader {
   hasOneHook?: boolean;
   /** The most characters in a part, if the client takes more than Claude Code does. */
   partLimit?: number;
+  /** For a client that measures its one part in bytes. */
+  maxBytes?: number;
   /** What its client loads by itself. */
   instructions?: InstructionFile[];
 }
@@ -59,6 +64,17 @@ export function previewBrief(project: Project, occasion: Occasion): Brief {
 }
 
 export function buildBrief(project: Project, occasion: Occasion, reader: Reader = {}): Brief {
+  const brief = buildToCharacterLimit(project, occasion, reader);
+  const [part = ''] = brief.parts;
+  const fittingShare = (reader.maxBytes ?? Number.POSITIVE_INFINITY) / Buffer.byteLength(part);
+  if (fittingShare >= 1) return brief;
+  return buildBrief(project, occasion, {
+    ...reader,
+    partLimit: Math.floor(part.length * fittingShare * SHRINK_MARGIN),
+  });
+}
+
+function buildToCharacterLimit(project: Project, occasion: Occasion, reader: Reader): Brief {
   const { sessionId, isFork, asksForNotes = false, instructions = [], partLimit = PART_LIMIT } = reader;
   const limit = Math.min(briefLimitOf(project, occasion), reader.hasOneHook ? partLimit : Number.POSITIVE_INFINITY);
   const { db } = project;

@@ -7,6 +7,9 @@ import { stripEditorContext } from './rows';
 import { readSessionHeader } from './session-header';
 import { codexTranscripts } from './transcripts';
 
+// The recall hook's entry allows 10,000 tokens, and Codex counts four bytes as one.
+const BRIEF_LIMIT_BYTES = 40_000;
+
 /** It has no `projectFolder`: a Codex that Claude Code started inherits CLAUDE_PROJECT_DIR, which is not its own. */
 export const codex: Host<'codex'> = {
   name: 'codex',
@@ -19,6 +22,8 @@ export const codex: Host<'codex'> = {
   formatOutput: formatHookOutput,
   canInstructSummariser: false,
   hasAllRecallHooks: () => false,
+  outputLimit: () => BRIEF_LIMIT_BYTES,
+  outputBytes: BRIEF_LIMIT_BYTES,
   readInstructions,
   transcripts: codexTranscripts,
   identifyCaller(_clientName, meta) {
