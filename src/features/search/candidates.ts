@@ -24,6 +24,8 @@ import { createTurnFilter } from './turn-text';
 const SNIPPET_CHARACTERS = 200;
 const TURN_CHARACTERS = 2000;
 const MAX_QUESTION_CHARACTERS = 300;
+// A longer question has few matches, which the usual passes all find, and each further pass over it is slow.
+const MAX_SUBJECT_TOPICS = 3;
 const FIRST_MENTIONS = 3;
 const TURNS_WITH_REASONS = 8;
 
@@ -54,7 +56,8 @@ export class CandidateFinder {
     this.filterTurn = createTurnFilter(project.db);
     const common = { ...filter, topics, acceptsHalf: query.asksAboutProject };
     this.passes = (['exact', 'related', 'partial'] as const).map((closeness) => ({ ...common, closeness }));
-    if (phrase) this.passes.unshift({ ...common, topics: [phrase], closeness: 'exact', marks: { hasPhrase: true } });
+    if (phrase && !(query.asksWhy && topics.length > MAX_SUBJECT_TOPICS))
+      this.passes.unshift({ ...common, topics: [phrase], closeness: 'exact', marks: { hasPhrase: true } });
   }
 
   findFacts(): Candidate[] {
@@ -98,8 +101,9 @@ export class CandidateFinder {
     }
     const { topics, asksWhy } = this.query;
     const names = topics.filter(({ isName }) => isName);
-    if (asksWhy) this.addExplanations(topics, 'exact', add);
-    if (asksWhy && names.length > 0 && names.length < topics.length) this.addExplanations(names, 'partial', add);
+    if (asksWhy && topics.length <= MAX_SUBJECT_TOPICS) this.addExplanations(topics, 'exact', add);
+    if (asksWhy && names.length > 0 && names.length < topics.length && names.length <= MAX_SUBJECT_TOPICS)
+      this.addExplanations(names, 'partial', add);
     return [...found.values()];
   }
 
