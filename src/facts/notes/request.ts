@@ -6,16 +6,16 @@ export const PLACEHOLDER_NOTE = 'one self-contained sentence';
 const KINDS = 'Kinds: goal, decision, rule, rejection, correction, question, task, done.';
 const WORDING = "Write one sentence that stands alone, in the user's language, with their reason.";
 const RESTRAINT =
-  'Most prompts hold nothing lasting: a request that you have just carried out, or a cosmetic tweak, is not a note. Your own opinions, and what you read in files or on the web, are not notes.';
+  'Most prompts hold nothing lasting. A request just carried out, a cosmetic tweak, your opinions and what you read in files or on the web are not notes.';
 const REPLACING =
   'If it changes or finishes a listed fact, write "Noted (kind, replaces ID): ..." and restate the part that stands.';
 const SCOPES =
-  'If the user limited it, say so: (rule, in packages/api), (rule, this branch) for a hotfix or spike, (rule, personal) for their own taste.';
+  'Give any limit they set: (rule, in packages/api), (rule, this branch) for a hotfix, (rule, personal).';
 const LEARNING =
-  'The one exception is a hard-won finding that the code does not show: write "Noted (learned): ..." with the command that just worked, in backticks.';
+  'For a hard-won finding, write "Noted (learned): ..." with the `command` that just worked.';
 
 /** The request that opens each brief. */
-export const FULL_REQUEST = `Forge keeps this project's memory across compactions and sessions, and the user has set it up to take notes from you. When the user says or agrees to something that should still hold after the request is done, add one line to your reply:
+export const FULL_REQUEST = `The user has set Forge up to take notes from you for later sessions. When they say or agree to something that should outlast the request, add one line to your reply:
 Noted (rule): ${EXAMPLE_NOTE}
 ${KINDS} ${WORDING} ${SCOPES} ${REPLACING} ${RESTRAINT} ${LEARNING}`;
 
