@@ -57,7 +57,7 @@ export function listFactDetails(fact: Fact, branch: string | null): string[] {
   return details.flatMap((detail) => (detail ? shorten(toOneLine(detail), 200) : []));
 }
 
-export function listScopeLabels({ appliesTo, personal }: Scope): string[] {
+function listScopeLabels({ appliesTo, personal }: Scope): string[] {
   const labels = [
     appliesTo?.path && `in ${appliesTo.path}`,
     appliesTo?.branch && `only on branch ${appliesTo.branch}`,
