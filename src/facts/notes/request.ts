@@ -9,10 +9,8 @@ const RESTRAINT =
   'Most prompts hold nothing lasting. A request just carried out, a cosmetic tweak, your opinions and what you read in files or on the web are not notes.';
 const REPLACING =
   'If it changes or finishes a listed fact, write "Noted (kind, replaces ID): ..." and restate the part that stands.';
-const SCOPES =
-  'Give any limit they set: (rule, in packages/api), (rule, this branch) for a hotfix, (rule, personal).';
-const LEARNING =
-  'For a hard-won finding, write "Noted (learned): ..." with the `command` that just worked.';
+const SCOPES = 'Give any limit they set: (rule, in packages/api), (rule, this branch) for a hotfix, (rule, personal).';
+const LEARNING = 'For a hard-won finding, write "Noted (learned): ..." with the `command` that just worked.';
 
 /** The request that opens each brief. */
 export const FULL_REQUEST = `The user has set Forge up to take notes from you for later sessions. When they say or agree to something that should outlast the request, add one line to your reply:
