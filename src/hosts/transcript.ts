@@ -3,6 +3,7 @@
 import type { TaskState } from '../facts/facts';
 import type { Note } from '../facts/notes/parse';
 import type { Abandoned } from '../facts/turns/authorship';
+import type { Line } from '../lib/files/json-lines';
 import { asText, type JsonObject } from '../lib/text/json';
 import type { TurnKind } from '../store/turn';
 
@@ -77,7 +78,26 @@ export interface TranscriptCandidate {
   belongsByLocation(cwd: string | undefined): boolean;
 }
 
+export interface DatabaseSession {
+  sessionId: string;
+  cwd: string;
+  /** The time of its first message, which a fork shares with its parent. */
+  startedAt: string;
+  createdMs: number;
+  bytes: number;
+}
+
+/** One file that holds the sessions of all projects. */
+export interface TranscriptDatabase {
+  /** The sessions that started in a wanted folder. Undefined if the file is not such a database. */
+  listSessions(path: string, isWanted: (cwd: string) => boolean): DatabaseSession[] | undefined;
+  /** A session as lines for the format's reader. `offset` is 0, or the `end` of a line that was read before. */
+  readLines(path: string, sessionId: string, offset: number): Iterable<Line>;
+}
+
 export interface TranscriptFormat {
+  /** For a client that does not keep each session in a JSON Lines file. */
+  database?: TranscriptDatabase;
   /** `now` dates the rows before the first that has a time. `path` is for a session that spans several files. */
   createReader(promptId: string | null, now: string, resumePoint?: ResumePoint, path?: string): TranscriptReader;
   /** Undefined if the row is not of this format. */

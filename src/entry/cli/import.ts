@@ -1,6 +1,6 @@
 import { KINDS } from '../../facts/facts';
 import { isGlobalPlace } from '../../facts/global';
-import { findPastTranscripts, transcriptFolders } from '../../features/import/discover';
+import { findPastTranscripts, makeProjectTest, transcriptFolders } from '../../features/import/discover';
 import { type ImportReport, importSources, sumBytes } from '../../features/import/import';
 import { findSources, type Source } from '../../features/import/sources';
 import { Refusal } from '../../lib/errors';
@@ -17,7 +17,7 @@ import { askYesOrNo, canAsk, withProgress } from './prompts';
 const MAX_NAMED_FILES = 5;
 
 export async function runImport(project: Project, paths: string[], options: CommonOptions): Promise<void> {
-  const sources = paths.length > 0 ? findSources(paths) : findPastTranscripts(project);
+  const sources = paths.length > 0 ? findSources(paths, makeProjectTest(project)) : findPastTranscripts(project);
   refuseMisplaced(project, sources);
   const result = await importWithProgress(project, sources);
   const nothingFound =

@@ -2,7 +2,7 @@ import { unconfirmedPrompts } from '../../facts/tables/authorship';
 import { withdrawUnsent } from '../../facts/turns/authorship';
 import { findTranscript } from '../../hosts/hosts';
 import type { TranscriptEntry, TranscriptFile, TranscriptReader } from '../../hosts/transcript';
-import { fingerprintBytesBefore, readNewLines } from '../../lib/files/json-lines';
+import { fingerprintBytesBefore, type Line, readNewLines } from '../../lib/files/json-lines';
 import { DAY_MS, formatCount } from '../../lib/text/display';
 import type { Database } from '../../store/database';
 import {
@@ -49,9 +49,8 @@ export function catchUpOnTranscript<Result>(
       return finish();
     });
   }
-  const { path } = file;
-  const bookmark = loadValidBookmark(db, sessionId, path);
-  const reader = resumeReader(bookmark, file, at);
+  const bookmark = loadValidBookmark(db, sessionId, file);
+  const reader = resumeReader(bookmark, file, sessionId, at);
   const folders = [checkout, project.checkout, project.root];
   const wasDisabled = makeDisabledTest(sessionId);
   let { offset } = bookmark;
@@ -59,12 +58,12 @@ export function catchUpOnTranscript<Result>(
     touchSession(db, sessionId, at, branch);
     for (const entry of reader.take()) if (!wasDisabled(entry)) storeEntry(db, entry, { sessionId, branch, folders });
     if (offset === bookmark.offset) return;
-    const fingerprint = fingerprintBytesBefore(path, offset);
+    const fingerprint = file.format.database ? null : fingerprintBytesBefore(file.path, offset);
     saveBookmark(db, sessionId, { offset, promptId: reader.promptId, fingerprint, tip: reader.tip });
   };
 
   let unknownRows = 0;
-  for (const { text, end } of readNewLines(path, offset)) {
+  for (const { text, end } of readLinesFrom(file, sessionId, offset)) {
     if (text && !feedRow(reader, text, `${sessionId}@${end}`)) unknownRows++;
     offset = end;
     if (reader.size >= ENTRIES_PER_TRANSACTION && reader.atRest) db.write(commit);
@@ -94,11 +93,10 @@ export function checkUnansweredPrompts({ db }: Project, ownSessionId?: string): 
     const isWaiting = () => unconfirmedPrompts(db, sessionId).some(({ isAnswered }) => !isAnswered);
     const file = sessionId !== ownSessionId && isWaiting() && findTranscript(sessionId);
     if (!file) continue;
-    const { path } = file;
-    const bookmark = loadValidBookmark(db, sessionId, path);
-    const reader = resumeReader(bookmark, file, now.toISOString());
+    const bookmark = loadValidBookmark(db, sessionId, file);
+    const reader = resumeReader(bookmark, file, sessionId, now.toISOString());
     const wasDisabled = makeDisabledTest(sessionId);
-    for (const { text, end } of readNewLines(path, bookmark.offset)) {
+    for (const { text, end } of readLinesFrom(file, sessionId, bookmark.offset)) {
       if (text) feedRow(reader, text, `${sessionId}@${end}`);
       const entries = reader.takeSettled().filter((entry) => affectsPrompts(entry) && !wasDisabled(entry));
       if (entries.length > 0) {
@@ -124,24 +122,29 @@ function affectsPrompts(entry: TranscriptEntry): boolean {
 }
 
 /** A transcript that was trimmed or replaced is read from its start, whatever size it has grown to since. */
-function loadValidBookmark(db: Database, sessionId: string, path: string): Bookmark {
+function loadValidBookmark(db: Database, sessionId: string, { path }: TranscriptFile): Bookmark {
   const bookmark = bookmarkOf(db, sessionId);
-  // A bookmark of store format 1 or 2 has no fingerprint.
+  // A bookmark in a database, or of store format 1 or 2, has no fingerprint.
   const isValid =
     bookmark.fingerprint === null || bookmark.fingerprint === fingerprintBytesBefore(path, bookmark.offset);
   return isValid ? bookmark : NO_BOOKMARK;
 }
 
+function readLinesFrom({ path, format }: TranscriptFile, sessionId: string, offset: number): Iterable<Line> {
+  return format.database?.readLines(path, sessionId, offset) ?? readNewLines(path, offset);
+}
+
 function resumeReader(
   { offset, promptId, tip }: Bookmark,
-  { path, format }: TranscriptFile,
+  file: TranscriptFile,
+  sessionId: string,
   now: string,
 ): TranscriptReader {
   function* earlierLines() {
-    for (const { text, end } of readNewLines(path, 0)) {
+    for (const { text, end } of readLinesFrom(file, sessionId, 0)) {
       if (end > offset) return;
       if (text) yield text;
     }
   }
-  return format.createReader(promptId, now, offset > 0 ? { tip, earlierLines } : undefined, path);
+  return file.format.createReader(promptId, now, offset > 0 ? { tip, earlierLines } : undefined, file.path);
 }

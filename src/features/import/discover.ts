@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { TRANSCRIPT_FORMATS } from '../../hosts/hosts';
 import { listFileNames, pathWithin, readIfPresent } from '../../lib/files/files';
 import { findPlace, findRepository, type Place } from '../../workspace/locate';
-import { identifySource, type Source } from './sources';
+import { type FolderTest, identifySources, type Source } from './sources';
 
 export function transcriptFolders(): string[] {
   return TRANSCRIPT_FORMATS.flatMap((format) => format.folders());
@@ -13,11 +13,18 @@ export function transcriptFolders(): string[] {
 export function findPastTranscripts(place: Place): Source[] {
   const checkouts = listCheckouts(place);
   const candidates = TRANSCRIPT_FORMATS.flatMap((format) => format.listCandidates(checkouts));
-  return candidates.flatMap(({ path, belongsByLocation }) => {
-    const source = identifySource(path);
-    const cwd = source.sort === 'transcript' ? source.cwd : undefined;
-    return (cwd && isInProject(place, checkouts, cwd)) || belongsByLocation(cwd) ? [source] : [];
-  });
+  const isOwn = makeProjectTest(place);
+  return candidates.flatMap(({ path, belongsByLocation }) =>
+    identifySources(path, isOwn).filter((source) => {
+      const cwd = source.sort === 'transcript' ? source.cwd : undefined;
+      return (cwd && isOwn(cwd)) || belongsByLocation(cwd);
+    }),
+  );
+}
+
+export function makeProjectTest(place: Place): FolderTest {
+  const checkouts = listCheckouts(place);
+  return (cwd) => isInProject(place, checkouts, cwd);
 }
 
 export function listCheckouts({ root, checkout }: Place): string[] {

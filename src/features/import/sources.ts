@@ -40,19 +40,35 @@ interface SkippedFile {
   why: string;
 }
 
+export type FolderTest = (cwd: string) => boolean;
+
 export type Source = Transcript | ExportFile | SkippedFile;
 
 /** The files that these paths name, and the `.jsonl` files anywhere under the folders among them. */
-export function findSources(paths: string[]): Source[] {
+export function findSources(paths: string[], isInProject: FolderTest = () => false): Source[] {
   const files = paths.flatMap((path) => {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) throw new Refusal(`there is no ${path}`, 'Give a transcript, a folder of them, or an export.');
     return stats.isDirectory() ? findFiles(resolve(path), /\.jsonl(?:\.zst)?$/i) : [resolve(path)];
   });
-  return [...new Set(files)].map(identifySource);
+  return [...new Set(files)].flatMap((path) => identifySources(path, isInProject));
 }
 
-export function identifySource(path: string): Source {
+/** A client's database holds the sessions of all projects, and gives a source for each of this project's. */
+export function identifySources(path: string, isInProject: FolderTest): Source[] {
+  return listDatabaseSessions(path, isInProject) ?? [identifyFile(path)];
+}
+
+function listDatabaseSessions(path: string, isInProject: FolderTest): Transcript[] | undefined {
+  for (const format of TRANSCRIPT_FORMATS) {
+    const sessions = format.database?.listSessions(path, isInProject);
+    if (sessions)
+      return sessions.map((session) => ({ sort: 'transcript', format, path, namesOtherSession: false, ...session }));
+  }
+  return undefined;
+}
+
+function identifyFile(path: string): Source {
   try {
     accessSync(path, constants.R_OK);
     return statSync(path).isFile() ? identifyByContent(path) : { sort: 'skipped', path, why: 'not a regular file' };

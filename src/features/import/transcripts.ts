@@ -66,8 +66,9 @@ function* readEntries(
   });
   const wasDisabled = makeDisabledTest(sessionId);
   const keepEnabled = (entries: TranscriptEntry[]) => entries.filter((entry) => !wasDisabled(entry)).map(addOrigin);
+  const lines = transcript.format.database?.readLines(path, sessionId, 0);
   let pausedAt = 0;
-  for (const { text, end, number } of readWholeLines(transcript, tally)) {
+  for (const { text, end, number } of readWholeLines(transcript, tally, lines)) {
     const sort = reader.feed(text, `${sessionId}@${end}`);
     if (sort === 'unreadable') tally.skipDamaged(sort, path, number);
     else if (sort !== 'conversation') tally.skip(sort === 'unknown' ? 'other' : sort);
