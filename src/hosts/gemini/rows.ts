@@ -69,8 +69,3 @@ export function rewind(messages: Map<string, Role>, firstId: unknown): Abandoned
     wasInterrupted: !wasAnswered && roles.includes('tool call'),
   };
 }
-
-export function readTimestamp(row: JsonObject): string | undefined {
-  const time = Date.parse(asText(row.timestamp) ?? '');
-  return time > 0 && time < Date.UTC(9000, 0) ? new Date(time).toISOString() : undefined;
-}

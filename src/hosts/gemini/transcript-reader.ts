@@ -2,18 +2,15 @@ import { parseNotes } from '../../facts/notes/parse';
 import { asObject, asObjects, type JsonObject, parseObject } from '../../lib/text/json';
 import { readElement } from '../authorship';
 import { asId } from '../payload';
-import type { Finding, ResumePoint, RowKind, TranscriptEntry, TranscriptReader } from '../transcript';
 import {
-  holdsBrief,
-  isByModel,
-  isHeader,
-  type Role,
-  readInput,
-  readText,
+  type Finding,
+  type ResumePoint,
+  type RowKind,
   readTimestamp,
-  rewind,
-  trackMessage,
-} from './rows';
+  type TranscriptEntry,
+  type TranscriptReader,
+} from '../transcript';
+import { holdsBrief, isByModel, isHeader, type Role, readInput, readText, rewind, trackMessage } from './rows';
 import { readToolCall } from './tool-calls';
 
 // The client puts this in the model's mouth after each summary.

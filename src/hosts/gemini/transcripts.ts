@@ -3,14 +3,15 @@ import { join } from 'node:path';
 import { listFileNames, pathWithin } from '../../lib/files/files';
 import type { JsonObject } from '../../lib/text/json';
 import { asId } from '../payload';
-import type { RowHeader, TranscriptCandidate, TranscriptFormat } from '../transcript';
+import { type RowHeader, readTimestamp, type TranscriptCandidate, type TranscriptFormat } from '../transcript';
 import { listTemporaryFolders, projectFolderOf, readStartFolder } from './folders';
 import { isHeadlessRun } from './prompts';
-import { isHeader, readTimestamp } from './rows';
+import { isHeader } from './rows';
 import { GeminiTranscriptReader } from './transcript-reader';
 
 export const geminiTranscripts: TranscriptFormat = {
-  createReader: (_promptId, now, resumePoint) => new GeminiTranscriptReader(now, wasHeadless, resumePoint),
+  createReader: (_promptId, now, resumePoint, path) =>
+    new GeminiTranscriptReader(now, (sessionId, prompt) => wasHeadless(path, sessionId, prompt), resumePoint),
   readHeader,
   folders: listTemporaryFolders,
   findBySession,
@@ -32,10 +33,11 @@ function readHeader(row: JsonObject, path: string): RowHeader | undefined {
   };
 }
 
-/** Nothing is known of how a transcript from another machine came about, and the user has chosen to import it. */
-function wasHeadless(sessionId: string, prompt: string): boolean {
-  const path = findBySession(sessionId);
-  return path !== undefined && isHeadlessRun(path, sessionId, prompt);
+/** Nothing is known of how a transcript outside the client's folder came about, and the user has chosen to import it. */
+function wasHeadless(path: string | undefined, sessionId: string, prompt: string): boolean {
+  return (
+    path !== undefined && readStartFolder(projectFolderOf(path)) !== undefined && isHeadlessRun(path, sessionId, prompt)
+  );
 }
 
 /** A resume can leave a later, empty file with the same id, so the earliest is taken. */
