@@ -26,6 +26,11 @@ const MACHINE_OPENINGS = [
   'Review the code changes introduced by commit ',
   'A previous agent produced the plan below',
   'PLEASE IMPLEMENT THIS PLAN:',
+  // Copilot sends these for a background command, a skill, autopilot and /init.
+  '<system_notification>',
+  'The user explicitly invoked the "/',
+  'You have not yet marked the task as complete',
+  'Analyze this codebase and create a .github/copilot-instructions.md',
 ];
 
 // Elements that hold a host's instructions, an editor's context or somebody else's message.

@@ -18,6 +18,8 @@ export interface Host<Name extends string = string> {
   firstStep: string;
   /** Whether this host started the process. The default host leaves it out. */
   isCurrent?(): boolean;
+  /** For a client that also runs Claude Code's hooks: whether this input to one of them is its own. */
+  sentToClaudeHook?(json: string): boolean;
   /** The project's folder, if the client gives it in the environment. */
   projectFolder?(): string | undefined;
   /** The files in a repository from which the client takes environment variables for hooks, servers or commands. */
@@ -25,7 +27,11 @@ export interface Host<Name extends string = string> {
   /** After `forge uninstall`, other branches and worktrees may still have the hooks, which must then do nothing. */
   isUninstalled(state: State | undefined): boolean;
   parsePayload(json: string): HookPayload | undefined;
+  /** For a client that writes its transcript late: returns when that has caught up with the event, or after a while. */
+  waitForTranscript?(payload: HookPayload): void;
   formatOutput(event: string, result: HookResult): string;
+  /** The client shows the user nothing from a hook, so notices that are given only once wait for another host. */
+  showsNoNotices?: true;
   /** Whether the client passes the PreCompact hook's output to its summariser. */
   canInstructSummariser: boolean;
   /** Whether the hooks that print the second and third part of a brief are installed. */
@@ -65,8 +71,8 @@ export interface HookRun {
   payload: HookPayload | undefined;
 }
 
-/** Whether an MCP client runs Forge's hooks, or the session that its call names, which hooks may know. */
-export type CallerHooks = 'supported' | 'unsupported' | 'unknown' | { sessionId: string; host: Host };
+/** Whether an MCP client runs Forge's hooks, or else its host, with the session if the call names one. */
+export type CallerHooks = 'supported' | 'unsupported' | 'unknown' | { sessionId?: string; host: Host };
 
 export interface InstallOptions {
   /** Write nothing that git would track. */

@@ -2,23 +2,31 @@ import type { JsonObject } from '../lib/text/json';
 import type { State } from '../workspace/state';
 import { claude, plugin } from './claude/host';
 import { codex } from './codex/host';
+import { copilot } from './copilot/host';
+import { cursor } from './cursor/host';
 import { gemini } from './gemini/host';
 import type { CallerHooks, Host } from './host';
 import type { TranscriptFile } from './transcript';
 
-export const HOSTS = [claude, codex, gemini, plugin];
+export const HOSTS = [claude, codex, gemini, copilot, cursor, plugin];
 export const DEFAULT_HOST = claude;
 
 export type HostName = (typeof HOSTS)[number]['name'];
 
 export const TRANSCRIPT_FORMATS = [...new Set(HOSTS.flatMap(({ transcripts }) => transcripts ?? []))];
 
-// Cursor, Claude Desktop, and a Codex whose call names no session.
-const CLIENTS_WITHOUT_HOOKS = /^(?:cursor|claude-ai|codex)/i;
+// Claude Desktop, and a Codex whose call names no session.
+const CLIENTS_WITHOUT_HOOKS = /^(?:claude-ai|codex)/i;
 
 /** The host that started this process. Where two recognise it, the later one in the list wins. */
 export function currentHost(): Host<HostName> {
   return HOSTS.findLast((host) => host.isCurrent?.()) ?? DEFAULT_HOST;
+}
+
+/** The host that sent a hook this input. Others run Claude Code's hooks too, and only their input shows it. */
+export function identifySender(json: string): Host<HostName> {
+  const host = currentHost();
+  return (host.program === claude.program && HOSTS.find((other) => other.sentToClaudeHook?.(json))) || host;
 }
 
 export function hostNamed(name: HostName): Host<HostName> {

@@ -1,5 +1,8 @@
 // The files of instructions that a client gives its agent without Forge, such as CLAUDE.md and AGENTS.md.
 import { closeSync, constants, openSync, readSync, statSync } from 'node:fs';
+import { findFiles } from '../lib/files/files';
+
+const MAX_RULE_FILES = 200;
 
 export interface InstructionFile {
   path: string;
@@ -37,4 +40,10 @@ export function readFileStart(path: string, maxBytes: number): FileStart | undef
   } catch {
     return undefined;
   }
+}
+
+/** The files with such a name anywhere under a folder of rules. */
+export function readRuleFolder(folder: string, name: RegExp, maxBytes: number): FileStart[] {
+  const paths = findFiles(folder, name).slice(0, MAX_RULE_FILES);
+  return paths.flatMap((path) => readFileStart(path, maxBytes) ?? []);
 }

@@ -33,6 +33,10 @@ export interface HookPayload {
   isManualCompaction: boolean;
   /** For a host with `deliversBriefLate`: the next prompt or tool event, or this if it is one, carries that brief. */
   makesBriefDue?: OwedBrief;
+  /** When the client sent the event, if it says. */
+  sentAt?: string;
+  /** A shell command that has run to its end, for a client whose transcript does not show that. */
+  finishedCommand?: { command: string; succeeded: boolean };
   /** The command that a tool is about to run, or the file that it is about to edit. */
   command: string | undefined;
   editedPath: string | undefined;

@@ -3,6 +3,8 @@ import type { Place } from '../workspace/locate';
 import { readState } from '../workspace/state';
 import { claudeSetup, pluginSetup } from './claude/setup';
 import { codexSetup } from './codex/setup';
+import { copilotSetup } from './copilot/setup';
+import { cursorSetup } from './cursor/setup';
 import { geminiSetup } from './gemini/setup';
 import type { Host, HostSetup } from './host';
 import { currentHost, DEFAULT_HOST, HOSTS, type HostName } from './hosts';
@@ -11,6 +13,8 @@ export const SETUPS: Record<HostName, HostSetup> = {
   claude: claudeSetup,
   codex: codexSetup,
   gemini: geminiSetup,
+  copilot: copilotSetup,
+  cursor: cursorSetup,
   plugin: pluginSetup,
 };
 

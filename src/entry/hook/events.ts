@@ -45,7 +45,7 @@ export function handleCapture(host: Host, place: Place, payload: SessionPayload,
           return addNotices({ context }, ...news, notice);
         }),
       );
-      const tellsUser = canShowNotice(event) && !inSubagent;
+      const tellsUser = canShowNotice(event) && !inSubagent && !host.showsNoNotices;
       return addNotices(result, tellsUser ? takeNewConflictNotice(project, [host], payload) : '');
     });
   } catch (error) {
@@ -112,6 +112,7 @@ export function handleRecall(
       });
       const distillNotice = occasion === 'start' ? buildDistillNotice(project) : '';
       restoreProjectFiles(project);
+      if (host.showsNoNotices) return result;
       const notices = [teamNotice, distillNotice, takeUnreportedError(project), takeGuessesNotice(project), ...news];
       return addNotices(result, ...notices, takeStartConflictNotice(project, instructions, payload.isHeadless));
     });

@@ -31,6 +31,19 @@ export function handleCaptureWithLateBrief(
   return addNotices({ context, notice: brief.notice }, captured.notice);
 }
 
+/** A session that is resumed after a compaction gets that brief now, and not a second one with its prompt. */
+export function handleRecallWithLateBrief(
+  host: Host,
+  place: Place,
+  payload: SessionPayload,
+  event: string,
+  part: number,
+): HookResult {
+  const isResumed = part === 1 && payload.source === 'resume';
+  const isOwed = isResumed && updateOwedBrief(place, payload, 'UserPromptSubmit', true) === 'compaction';
+  return handleRecall(host, place, isOwed ? { ...payload, source: 'compact' } : payload, event, part);
+}
+
 /** Reads the transcript for a compaction, saves what this event makes due, and returns the brief to print now. */
 function updateOwedBrief(
   place: Place,

@@ -5,7 +5,8 @@ import { previewBrief } from '../../features/recall/recall';
 import { findAndUpgradePlace, takeMoveNotice } from '../../features/upgrade/place';
 import { type AnswerChatCommand, isChatCommand } from '../../hosts/chat-command';
 import { addNotices, canShowNotice } from '../../hosts/hook-output';
-import { currentHost } from '../../hosts/hosts';
+import type { Host } from '../../hosts/host';
+import { identifySender } from '../../hosts/hosts';
 import type { HookPayload } from '../../hosts/payload';
 import { describeError } from '../../store/describe-error';
 import { saveLastError } from '../../workspace/error-notices';
@@ -14,14 +15,13 @@ import { readState } from '../../workspace/state';
 import { withProject } from '../project';
 import { handleCapture, handleGuard, handleRecall } from './events';
 import { readInput } from './input';
-import { handleCaptureWithLateBrief } from './late-brief';
+import { handleCaptureWithLateBrief, handleRecallWithLateBrief } from './late-brief';
 
 const MAX_PATH_CHARACTERS = 4096;
 
 const command = process.argv[2];
 /** Which part of a brief this hook prints. */
 const part = Number(process.argv[process.argv.indexOf('--part') + 1]) || 1;
-const host = currentHost();
 const isDisabled = process.env.FORGE_DISABLE === '1';
 
 // Whatever happens, a hook exits 0: any other code blocks a prompt or shows an error on every turn.
@@ -33,14 +33,15 @@ readInput()
 
 /** The mark keeps a later hook or import from reading this run's turns in the transcript. */
 function markRunAsDisabled(json: string | undefined): string {
-  const payload = host.parsePayload(json ?? '');
+  const payload = identifySender(json ?? '').parsePayload(json ?? '');
   if (payload?.sessionId && payload.transcript && command !== 'guard')
     markDisabled(payload.sessionId, payload.speech?.kind === 'prompt' ? payload.promptId : null);
   return '';
 }
 
 function runHook(json: string | undefined): string | Promise<string> {
-  if (json?.trim() === '') return runByHand();
+  const host = identifySender(json ?? '');
+  if (json?.trim() === '') return runByHand(host);
   const payload = host.parsePayload(json ?? '');
   setKindOfRun(`${payload?.event} ${payload?.source} ${part}`);
   // Finding the project checks every folder above cwd, which would take too long for an impossibly long path.
@@ -73,10 +74,12 @@ function runHook(json: string | undefined): string | Promise<string> {
     const request = { place, startFolder: start, payload: sessionPayload, prompt };
     return answerChatCommand(request).then((answer) => host.formatOutput(event, answer));
   }
+  host.waitForTranscript?.(payload);
+  const recall = host.deliversBriefLate ? handleRecallWithLateBrief : handleRecall;
   const capture = host.deliversBriefLate ? handleCaptureWithLateBrief : handleCapture;
   const result =
     command === 'recall'
-      ? handleRecall(host, place, sessionPayload, event, part)
+      ? recall(host, place, sessionPayload, event, part)
       : capture(host, place, sessionPayload, event);
   return host.formatOutput(event, addNotices(result, isShownToUser ? takeMoveNotice(place) : ''));
 }
@@ -94,7 +97,7 @@ function inferEvent({ event, speech }: HookPayload): string {
 }
 
 /** With no payload, `forge recall` and `forge end-session` are commands that a person typed. */
-function runByHand(): string {
+function runByHand(host: Host): string {
   const isHook = host.projectFolder?.() !== undefined;
   if (command !== 'recall' && (command !== 'end-session' || isHook)) return '';
   try {

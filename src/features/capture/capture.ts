@@ -1,3 +1,4 @@
+import { recordCommand } from '../../facts/findings/commands';
 import { CUT_MARK, cutToLimit, MAX_TURN_CHARACTERS, redactAndCut } from '../../facts/privacy/storable';
 import type { StoredTurn } from '../../facts/turns/store-turn';
 import type { HookResult } from '../../hosts/hook-output';
@@ -65,7 +66,7 @@ export function captureDelivery(
   // If the queue could not be emptied in time, this turn joins it, so that turns stay in order.
   if (!storeWaitingDeliveries(project, deadline) && delivery.speech && queueDelivery(project, delivery)) return {};
   const checkout = findRepository(payload.cwd ?? project.checkout)?.checkout ?? project.checkout;
-  const { sessionId, promptId, source, event, inSubagent } = payload;
+  const { sessionId, promptId, source, event, inSubagent, finishedCommand } = payload;
   const branchBefore = sessionById(project.db, sessionId)?.branch;
   if (event === 'SessionStart' || branchBefore !== delivery.branch)
     followRenamedBranches(project, source === 'startup');
@@ -80,6 +81,7 @@ export function captureDelivery(
     () => {
       if (source === 'fork') linkForkToParent(project, payload, delivery.at);
       closeIdleSessions(project.db, new Date(Date.parse(delivery.at) - SESSION_GAP_MS).toISOString());
+      if (finishedCommand) recordCommand(project.db, { ...finishedCommand, sessionId, promptId, at: delivery.at });
       return then(storeDelivery(project.db, delivery));
     },
   );

@@ -124,7 +124,12 @@ function findRelayedSession({ db, checkout }: Project): Session | undefined {
 function findHookedSessions(project: Project, hooks: CallerHooks): Session[] {
   const { db } = project;
   if (!mayRunHooks(hooks, readState(project))) return [];
-  if (typeof hooks === 'object') return [sessionById(db, hooks.sessionId) ?? []].flat();
+  if (typeof hooks === 'object') {
+    if (hooks.sessionId) return [sessionById(db, hooks.sessionId) ?? []].flat();
+    return listSessionsSince(db, timeAgo(DAY_MS), 'hooks').filter(({ id }) =>
+      hooks.host.transcripts?.findBySession(id),
+    );
+  }
   // Closed sessions count too: one turn can outlast the idle limit, and the agent can close its own session.
   if (hooks === 'supported') return listSessionsSince(db, timeAgo(DAY_MS), 'hooks');
   return listSessionsSince(db, timeAgo(SESSION_GAP_MS), 'hooks').filter(isOpen);

@@ -26,8 +26,12 @@ export function planUninstall(cwd: string, local: boolean): Step[] {
     : plans.flatMap((plan) => plan.stillCapturing ?? []);
   const outcome = ['the memory stays', ...remarks].join(', and ');
   const excludedPaths = plans.flatMap((plan) => plan.excludedPaths);
+  // Two hosts may read one file, such as .mcp.json, and its entry is taken out once.
+  const edits = plans
+    .flatMap(({ steps }) => steps)
+    .filter((step, index, all) => all.findIndex(({ path }) => path === step.path) === index);
   return [
-    ...plans.flatMap(({ steps }) => steps).filter(({ path }) => !(local && isCommittedWithForge(path))),
+    ...edits.filter(({ path }) => !(local && isCommittedWithForge(path))),
     ...planGitExclusionRemoval(place, excludedPaths),
     ...planModelRemoval(place),
     ...(withMemory ? [{ ...keepFile(place.folder, outcome), run: saveUninstall }] : []),

@@ -2,7 +2,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { Refusal } from '../../lib/errors';
-import { planGitExclusion, planGitExclusionRemoval, refuseIfTracked } from '../../workspace/git-exclude';
+import { isTracked, planGitExclusion, planGitExclusionRemoval, refuseIfTracked } from '../../workspace/git-exclude';
 import type { Place } from '../../workspace/locate';
 import { type EmptyContainers, readState, updateState } from '../../workspace/state';
 import type { Step } from '../../workspace/step';
@@ -14,7 +14,8 @@ import { type InstallStep, removeEmptyFoldersAfter } from './steps';
 export interface HostFile {
   /** From the top of the checkout, with forward slashes. */
   name: string;
-  planAdd(path: string, place: Place): InstallStep;
+  /** Undefined if the client does not read the file in this project. */
+  planAdd(path: string, place: Place, local: boolean): InstallStep | undefined;
   /** Called only for a file that mentions the launcher, so an invalid one that Forge never edited is not opened. */
   planRemove(path: string, empties: EmptyContainers): Step;
 }
@@ -32,9 +33,11 @@ export function setUpWithFiles(host: string, files: [HostFile, ...HostFile[]]): 
     planInstall(place, { local }) {
       // A shared install stays shared when init is run again with `--local`.
       const scope = local && readState(place)?.installs?.[host]?.scope !== 'shared' ? 'local' : 'shared';
-      const steps = files.map((file) => {
+      const steps = files.flatMap((file) => {
         for (const folder of listFolders(file.name)) refuseIfFile(join(place.checkout, folder));
-        const { empties, ...step } = file.planAdd(locate(place, file), place);
+        const planned = file.planAdd(locate(place, file), place, local);
+        if (!planned) return [];
+        const { empties, ...step } = planned;
         if (local && step.action !== 'keep') refuseIfTracked(step.path);
         const run = () => {
           saveInstall(place, host, scope, file.name, empties);
@@ -42,16 +45,16 @@ export function setUpWithFiles(host: string, files: [HostFile, ...HostFile[]]): 
         };
         return { ...step, run };
       });
-      const paths = files.map((file) => locate(place, file));
+      const paths = steps.filter(({ action }) => scope === 'shared' || action !== 'keep').map(({ path }) => path);
       return [...steps, ...(scope === 'local' ? planGitExclusion : planGitExclusionRemoval)(place, paths)];
     },
 
     planUninstall(place, { wasLocalOnly }) {
       const install = readState(place)?.installs?.[host];
-      const isSomebodyElses = wasLocalOnly && !install;
+      const isSomebodyElses = (path: string) => (install ? install.scope === 'local' && isTracked(path) : wasLocalOnly);
       const madeFolders = (install?.madeFolders ?? []).map((folder) => join(place.checkout, folder));
       const steps = files
-        .filter((file) => !isSomebodyElses && mentionsLauncher(locate(place, file)))
+        .filter((file) => mentionsLauncher(locate(place, file)) && !isSomebodyElses(locate(place, file)))
         .map((file) => file.planRemove(locate(place, file), install?.empties[file.name] ?? {}))
         .map((step) => removeEmptyFoldersAfter(step, madeFolders));
       return { steps, excludedPaths: files.map((file) => locate(place, file)) };

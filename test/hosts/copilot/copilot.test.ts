@@ -1,0 +1,97 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { execaSync } from 'execa';
+import { describe, expect, test } from 'vitest';
+import { fireAllHooks } from '../../support/flat-hooks.mjs';
+import { scratchProject, startedSession, storedTurns } from '../../support/scratch.mjs';
+
+const INTERACTIVE = { COPILOT_CLI: '1', COPILOT_LOADER_PID: '1' };
+const OTHER_SERVER = '{\r\n\t"mcpServers": {"db": {"command": "db"}}\r\n}';
+
+function fire(project, event, fields) {
+  const payload = { hook_event_name: event, session_id: 's1', timestamp: new Date(), cwd: project.dir, ...fields };
+  return fireAllHooks(project, { file: '.github/hooks/forge.json', event, payload, env: INTERACTIVE });
+}
+
+function write(project, name, text) {
+  mkdirSync(dirname(join(project.dir, name)), { recursive: true });
+  writeFileSync(join(project.dir, name), text);
+}
+const read = (project, name) => readFileSync(join(project.dir, name), 'utf8');
+const git = (project, ...args) => execaSync('git', args, { cwd: project.dir, env: project.env }).stdout;
+
+describe('hooks', () => {
+  test('with both sets, a brief and its notice come once, and only what the user typed is kept', () => {
+    const project = scratchProject();
+    project.forge('init', '--agent', 'copilot');
+    project.forge('remember', 'Never log email addresses.');
+    const before = storedTurns(project).length;
+    expect(fire(project, 'SessionStart', { source: 'new' })).toEqual([
+      { type: 'progress', message: 'Forge restored 1 fact.' },
+      { additionalContext: expect.stringContaining('email addresses') },
+    ]);
+    const printed = fire(project, 'UserPromptSubmit', { prompt: '[[PLAN]] Add a cart.' });
+    expect(printed).toEqual([{ additionalContext: expect.stringContaining('Noted (') }]);
+    fire(project, 'UserPromptSubmit', { prompt: 'Always use tabs.', session_id: 'a1', agent_id: 'a1' });
+    fire(project, 'UserPromptSubmit', { prompt: '<system_notification>\nDone.\n</system_notification>' });
+    expect(storedTurns(project).slice(before)).toEqual(['prompt: Add a cart.']);
+  });
+
+  test("Claude Code's guard asks in Copilot's words", () => {
+    const project = scratchProject();
+    project.forge('init', '--guard');
+    project.forge('remember', 'Never edit files in vendor/.');
+    const call = { tool_name: 'Write', tool_input: { path: join(project.dir, 'vendor', 'a.js') } };
+    expect(fire(project, 'PreToolUse', call)[0]).toMatchObject({ permissionDecision: 'ask' });
+  });
+
+  test("a Claude Code that was started in Copilot's shell is still Claude Code", async () => {
+    const project = scratchProject();
+    Object.assign(project.env, INTERACTIVE, { CURSOR_VERSION: '3.20' });
+    const session = await startedSession(project);
+    expect(await session.say('What is "cursor_version" for?')).toContain('Noted (');
+  });
+});
+
+describe('init and uninstall', () => {
+  test.each([[[]], [['--local']]])('leave no trace, with %j', (flags) => {
+    const project = scratchProject({ init: false });
+    project.forge('init', '--agent', 'copilot', ...flags);
+    expect(git(project, 'status', '--short')).toBe(flags.length > 0 ? '' : '?? .github/');
+    expect(project.run(['doctor']).status).toBe(0);
+    project.forge('uninstall', '--yes');
+    expect(readdirSync(project.dir)).toEqual(['.git']);
+  });
+
+  test.each([
+    ['.github/mcp.json', OTHER_SERVER, false],
+    ['.mcp.json', OTHER_SERVER, false],
+    ['.mcp.json', '{ "mcpServers": { } }', true],
+  ])('add the server to the %s that Copilot reads, and restore it', (name, text, withClaude) => {
+    const project = scratchProject({ init: false });
+    write(project, name, text);
+    project.forge('init', '--agent', 'copilot');
+    expect(JSON.parse(read(project, name)).mcpServers.forge).toBeDefined();
+    expect(['.mcp.json', '.github/mcp.json'].filter((file) => existsSync(join(project.dir, file)))).toEqual([name]);
+    if (withClaude) project.forge('init');
+    project.forge('uninstall', '--yes');
+    expect(read(project, name)).toBe(text);
+  });
+
+  test('--local leaves a tracked list of servers alone', () => {
+    const project = scratchProject({ init: false });
+    write(project, '.mcp.json', OTHER_SERVER);
+    git(project, 'add', '.mcp.json');
+    expect(project.forge('init', '--agent', 'copilot', '--local')).toContain('--local adds no MCP server');
+    expect(read(project, '.mcp.json')).toBe(OTHER_SERVER);
+  });
+
+  test('doctor puts back missing hooks', () => {
+    const project = scratchProject({ init: false });
+    project.forge('init', '--agent', 'copilot');
+    write(project, '.github/hooks/forge.json', '{}');
+    expect(project.run(['doctor']).stdout).toContain('hooks are missing');
+    project.forge('doctor', '--fix');
+    expect(JSON.parse(read(project, '.github/hooks/forge.json'))).toMatchObject({ version: 1, hooks: { Stop: [{}] } });
+  });
+});
