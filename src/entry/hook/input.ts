@@ -5,6 +5,8 @@ import { MAX_JSON_BYTES, parseObject } from '../../lib/text/json';
 // The host has written its payload before Node has started, so silence means that none is coming.
 const FIRST_BYTE_WAIT_MS = 500;
 const WHOLE_INPUT_WAIT_MS = 2000;
+const HEAD_BYTES = 16_384;
+const TOOL_EVENT = /[{,]\s*"tool(?:_name|Name)":/;
 
 /** The text on standard input: empty if there is none or it is a terminal, undefined if it is too large. */
 export async function readInput(): Promise<string | undefined> {
@@ -12,7 +14,9 @@ export async function readInput(): Promise<string | undefined> {
   if (input.isCharacterDevice()) return '';
   const buffer = Buffer.allocUnsafeSlow(MAX_JSON_BYTES + 1);
   const size = input.isFile() ? readSync(0, buffer) : await readPipe(buffer);
-  return size > MAX_JSON_BYTES ? undefined : buffer.toString('utf8', 0, size);
+  if (size <= MAX_JSON_BYTES) return buffer.toString('utf8', 0, size);
+  // A tool's event can be this large because of an image. No turn is lost with it, so it is passed over in silence.
+  return TOOL_EVENT.test(buffer.toString('utf8', 0, HEAD_BYTES)) ? '{}' : undefined;
 }
 
 /** Returns the number of bytes read. The pipe may never be closed, so a whole JSON object or a time limit also ends it. */

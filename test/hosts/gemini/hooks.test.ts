@@ -134,3 +134,8 @@ test('a rule that the file named by context.fileName holds is left out of the br
   expect(context).toContain('Never commit secrets.');
   expect(context).not.toContain('generated/');
 });
+
+test('a tool result past the size limit is no lost turn', () => {
+  const { fire } = startClient();
+  expect(fire('AfterTool', { tool_response: { llmContent: 'A'.repeat(4_000_000) } }).stdout).toBe('');
+});
