@@ -92,7 +92,6 @@ function listNamedCommands(db: Database, text: string, reply: Reply): { command:
 }
 
 function restates(text: string, older: Fact): boolean {
-  const ofCommand = extractTerms(older.quote);
-  const subject = extractTerms(older.text).filter((term) => !ofCommand.includes(term));
-  return measureCoverage(subject, extractTerms(text)) >= SAME_SUBJECT;
+  const subject = extractTerms(older.text.replace(/`[^`]*`/g, '').replace(older.quote, ''));
+  return measureCoverage(subject, extractTerms(text.replace(/`[^`]*`/g, ''))) >= SAME_SUBJECT;
 }

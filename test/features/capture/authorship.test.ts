@@ -62,7 +62,8 @@ class Memory {
   }
 
   texts = () => readFacts(this.project, {}).map(({ text }) => text);
-  finds = (query) => [...findMatchingTurns(this.project.db, parseQuery(query).topics, 'exact')].length;
+  finds = (query) =>
+    [...findMatchingTurns(this.project.db, { topics: parseQuery(query).topics, closeness: 'exact' })].length;
   import = (path) => importSources(this.project, findSources([path]), () => {});
 }
 
