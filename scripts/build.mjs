@@ -6,6 +6,15 @@ import { build } from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 
+// A script that is imported with `?raw` goes in as text.
+const rawText = {
+  name: 'raw-text',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /\.mjs$/ }, ({ path, suffix }) =>
+      suffix === '?raw' ? { contents: readFileSync(path), loader: 'text' } : undefined,
+    ),
+};
+
 const options = {
   absWorkingDir: root,
   outdir: 'dist',
@@ -20,6 +29,7 @@ const options = {
   minifyWhitespace: true,
   minifySyntax: true,
   loader: { '.tsv': 'text', '.md': 'text' },
+  plugins: [rawText],
   metafile: true,
   logLevel: 'warning',
 };

@@ -6,9 +6,10 @@ import { copilot } from './copilot/host';
 import { cursor } from './cursor/host';
 import { gemini } from './gemini/host';
 import type { CallerHooks, Host } from './host';
+import { opencode } from './opencode/host';
 import type { TranscriptFile } from './transcript';
 
-export const HOSTS = [claude, codex, gemini, copilot, cursor, plugin];
+export const HOSTS = [claude, codex, gemini, copilot, cursor, opencode, plugin];
 export const DEFAULT_HOST = claude;
 
 export type HostName = (typeof HOSTS)[number]['name'];

@@ -29,6 +29,8 @@ export interface HookPayload {
   isHeadless: boolean;
   /** For a session that is resumed or forked: how long ago the agent last replied. */
   secondsSinceReply: number | undefined;
+  /** A compacted session is resumed, in a client that does not save the brief that it got then. */
+  resumesAfterCompaction?: boolean;
   /** The user has sent /compact, for which no prompt hook runs. */
   isManualCompaction: boolean;
   /** For a host with `deliversBriefLate`: the next prompt or tool event, or this if it is one, carries that brief. */

@@ -8,6 +8,7 @@ import { cursorSetup } from './cursor/setup';
 import { geminiSetup } from './gemini/setup';
 import type { Host, HostSetup } from './host';
 import { currentHost, DEFAULT_HOST, HOSTS, type HostName } from './hosts';
+import { opencodeSetup } from './opencode/setup';
 
 export const SETUPS: Record<HostName, HostSetup> = {
   claude: claudeSetup,
@@ -15,6 +16,7 @@ export const SETUPS: Record<HostName, HostSetup> = {
   gemini: geminiSetup,
   copilot: copilotSetup,
   cursor: cursorSetup,
+  opencode: opencodeSetup,
   plugin: pluginSetup,
 };
 

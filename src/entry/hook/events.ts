@@ -68,7 +68,8 @@ export function handleRecall(
 ): HookResult {
   const { sessionId, source } = payload;
   const forSubagent = payload.inSubagent || event === 'SubagentStart';
-  const occasion: Occasion = forSubagent ? 'subagent' : source === 'compact' ? 'compaction' : 'start';
+  const isCompacted = source === 'compact' || payload.resumesAfterCompaction;
+  const occasion: Occasion = forSubagent ? 'subagent' : isCompacted ? 'compaction' : 'start';
   if (part > 1 && occasion !== 'compaction') return {};
   const delivery = buildDelivery(place, payload, false);
   const tellsUser = part === 1 && !forSubagent;
@@ -107,7 +108,8 @@ export function handleRecall(
       const brief = readBrief();
       if (!tellsUser) return addNotices(result, teamNotice);
       const news = db.write(() => {
-        markBriefShown(project, sessionId, occasion, brief);
+        // Giving a compaction's brief again does not count as another compaction.
+        markBriefShown(project, sessionId, payload.resumesAfterCompaction ? 'start' : occasion, brief);
         return takeNews(host, project, sessionId);
       });
       const distillNotice = occasion === 'start' ? buildDistillNotice(project) : '';
