@@ -7,7 +7,7 @@ import { homeFolder, type Place } from '../../workspace/locate';
 import { readState } from '../../workspace/state';
 import type { ConfigFile } from '../settings/config-file';
 import { readOrEmpty } from '../settings/files';
-import { findMissingHooks, isLaterBriefPart, listHooks } from '../settings/hooks';
+import { findMissingHooks, isLaterBriefPart, listHooks, upgradeHooks } from '../settings/hooks';
 import { NAME_TAKEN } from '../settings/server';
 import { planHookInstall, planNarrowerAllowance } from './install';
 import { findNameConflict, locateServerEntry, planServerRegistration, readServerOwner } from './server';
@@ -24,11 +24,20 @@ export function checkHooks(place: Place): string {
   const findMissing = ({ text }: ConfigFile, withGuard: boolean) => findMissingHooks(text ?? '', listHooks(withGuard));
   const guard = files.some((file) => findMissing(file, true).every(({ subcommand }) => subcommand !== 'guard'));
   const incomplete = files.filter((file) => findMissing(file, guard).length > 0);
-  if (incomplete.length === 0) return `installed in ${listNames(files)}${guard ? ', with the guard' : ''}`;
-  const addMissingHooks = () => {
+  const installAgain = (outcome: string) => () => {
     for (const step of planHookInstall(place, { local, guard })) step.run();
-    return 'added the missing hooks';
+    return outcome;
   };
+  if (incomplete.length === 0) {
+    const untouchedJson = local ? readOrEmpty(shared) : '';
+    const outdated = files.filter(({ text = '' }) => upgradeHooks(text, listHooks(true), untouchedJson) !== text);
+    if (outdated.length === 0) return `installed in ${listNames(files)}${guard ? ', with the guard' : ''}`;
+    throw new Improvable(
+      `installed, but with the commands of another release in ${listNames(outdated)}`,
+      installAgain('updated the hooks'),
+    );
+  }
+  const addMissingHooks = installAgain('added the missing hooks');
   if (incomplete.every((file) => findMissing(file, guard).every(isLaterBriefPart)))
     throw new Improvable(
       `installed, but the two hooks that let a recall pass 9,000 characters are missing from ${listNames(incomplete)}`,
@@ -73,6 +82,12 @@ export function checkServer(place: Place): string {
       return 'registered the server';
     });
   }
+  const upgrade = planServerRegistration(place, local);
+  if (upgrade.action !== 'keep')
+    throw new Improvable(`registered in ${file}, but with a command that needs sh`, () => {
+      upgrade.run();
+      return 'updated the server';
+    });
   if (local) return `registered in ${file}`;
   if (findSettingsWith(place, DISABLE_SERVER).length > 0)
     return `registered in ${file}, and switched off by disabledMcpjsonServers`;

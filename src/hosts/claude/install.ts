@@ -9,7 +9,7 @@ import type { InstallOptions, UninstallOptions, UninstallPlan } from '../host';
 import type { ConfigFile } from '../settings/config-file';
 import { addEntries, type Entry, markUserEntries, removeEntries } from '../settings/entries';
 import { readOrEmpty } from '../settings/files';
-import { addHooks, type Hook, hasForgeHooks, listHooks, removeHooks, shortenCompactionHooks } from '../settings/hooks';
+import { addHooks, type Hook, hasForgeHooks, listHooks, removeHooks, upgradeHooks } from '../settings/hooks';
 import { type InstallStep, removeEmptyFoldersAfter, saveStateFirst } from '../settings/steps';
 import { skillPath } from './chat';
 import { listServerSettings, planServerRemoval } from './server';
@@ -31,7 +31,7 @@ export function planHookInstall(place: Place, { local, guard }: InstallOptions):
 /** `untouchedJson` is the team's file, if this install leaves it as it is. */
 function planAdditions(file: ConfigFile, hooks: Hook[], entries: Entry[], untouchedJson: string): InstallStep {
   const withHooks = addHooks(file.text, hooks);
-  const { json, empties } = addEntries(shortenCompactionHooks(withHooks.json, untouchedJson), entries);
+  const { json, empties } = addEntries(upgradeHooks(withHooks.json, listHooks(true), untouchedJson), entries);
   const narrowed = entries.includes(ALLOW_SEARCH) ? disallowAllProjectsSearch(json) : json;
   const step = file.planAdd(entries.length > 0 ? 'hooks and MCP settings' : 'hooks', narrowed);
   // In a file without Forge's hooks, such entries are the user's own, and uninstall must leave them.

@@ -1,6 +1,6 @@
 // The entries in Claude Code's files that register Forge's MCP server, enable it, and allow one of its tools.
 import type { Entry } from '../settings/entries';
-import { SERVER_NAME, SERVER_SCRIPT } from '../settings/server';
+import { SERVER_COMMAND, SERVER_NAME } from '../settings/server';
 
 export const ENABLE_SERVER: Entry = { name: 'enabled', path: ['enabledMcpjsonServers'], value: SERVER_NAME };
 export const DISABLE_SERVER: Entry = { ...ENABLE_SERVER, path: ['disabledMcpjsonServers'] };
@@ -23,10 +23,10 @@ export const SHARED_SERVER: Entry = {
   name: 'server',
   path: ['mcpServers'],
   key: SERVER_NAME,
-  value: { type: 'stdio', command: 'sh', args: ['-c', SERVER_SCRIPT] },
+  value: { type: 'stdio', ...SERVER_COMMAND },
 };
 
-/** For the user's own `.claude.json`, where a path does no harm and no shell is needed. */
+/** For the user's own `.claude.json`, where a path does no harm. */
 export function makeLocalServerEntry(projectFolder: string, launcher: string): Entry {
   const value = { type: 'stdio', command: 'node', args: [launcher, 'mcp'] };
   return { ...SHARED_SERVER, path: ['projects', projectFolder, 'mcpServers'], value };

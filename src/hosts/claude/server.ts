@@ -8,7 +8,14 @@ import { keepFile, type Step } from '../../workspace/step';
 import { ConfigFile } from '../settings/config-file';
 import { addEntries, type Entry, removeEntries } from '../settings/entries';
 import { mainCheckout, mentionsLauncher, readOrEmpty } from '../settings/files';
-import { identifyServerOwner, NAME_TAKEN, SERVER_NAME, type ServerOwner } from '../settings/server';
+import {
+  identifyServerOwner,
+  NAME_TAKEN,
+  needsSh,
+  SERVER_COMMAND,
+  SERVER_NAME,
+  type ServerOwner,
+} from '../settings/server';
 import { ALLOW_SEARCH, DISABLE_SERVER, makeLocalServerEntry, SERVER_SETTINGS, SHARED_SERVER } from './server-entries';
 import { findSettingsWith } from './settings';
 import { SERVER_LIST_FORMAT } from './settings-schema';
@@ -56,13 +63,23 @@ export function planServerRegistration(place: Place, local: boolean): Step {
   return replanBeforeRun(() => {
     const file = new ConfigFile(path, SERVER_LIST_FORMAT);
     const { json, empties } = addEntries(file.text, [entry]);
-    const step = file.planAdd('MCP server', json, local ? 0o600 : undefined);
+    const step = file.planAdd('MCP server', upgradeServer(json, entry), local ? 0o600 : undefined);
     const run = () => {
-      updateState(place, { empties: { ...readState(place)?.empties, [file.name]: empties } });
+      // An upgrade adds no entry, so what the first init found still holds.
+      if (json !== file.text) updateState(place, { empties: { ...readState(place)?.empties, [file.name]: empties } });
       step.run();
     };
     return step.action === 'keep' ? step : { ...step, run };
   });
+}
+
+/** Gives the server today's command, and leaves what the user has added to its entry. */
+function upgradeServer(json: string, { path }: Entry): string {
+  const document = new JsonDocument(json);
+  if (!needsSh(document.valueAt([...path, SERVER_NAME]))) return json;
+  for (const [key, value] of Object.entries(SERVER_COMMAND))
+    document.replace([...path, SERVER_NAME, key], JSON.stringify(value));
+  return document.text;
 }
 
 export function planServerRemoval(place: Place, localOnly: boolean): Step[] {

@@ -1,23 +1,25 @@
 // Doctor's checks of the set-up for Codex.
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
-import { Curable } from '../../lib/curable';
+import { Curable, Improvable } from '../../lib/curable';
 import { Refusal } from '../../lib/errors';
 import type { Place } from '../../workspace/locate';
 import { readState } from '../../workspace/state';
 import { ConfigFile } from '../settings/config-file';
 import { mainCheckout, readOrEmpty } from '../settings/files';
-import { findHookPosition, findMissingHooks } from '../settings/hooks';
-import { NAME_TAKEN } from '../settings/server';
+import { findHookPosition, findMissingHooks, upgradeHooks } from '../settings/hooks';
+import { NAME_TAKEN, needsSh } from '../settings/server';
 import { SERVER_PATH } from './config-toml';
 import { HOOKS_FORMAT, listCodexHooks } from './hooks';
 import { codexConfigPath, codexHooksPath, findServerEntry, planInstall, readConfig, userConfigPath } from './install';
 
+function installAgain(place: Place): string {
+  for (const step of planInstall(place, { local: readState(place)?.codex === 'local' })) step.run();
+  return "added what was missing from Codex's files";
+}
+
 function makeMissingError(place: Place, message: string): Curable {
-  return new Curable(message, () => {
-    for (const step of planInstall(place, { local: readState(place)?.codex === 'local' })) step.run();
-    return "added what was missing from Codex's files";
-  });
+  return new Curable(message, () => installAgain(place));
 }
 
 export function checkHooks(place: Place): string {
@@ -28,11 +30,13 @@ export function checkHooks(place: Place): string {
       throw new Refusal(`features.${flag} is false in ${path}`, 'Remove that setting.');
     if (flag) break;
   }
-  const { text } = new ConfigFile(codexHooksPath(place), HOOKS_FORMAT);
-  if (findMissingHooks(text ?? '', listCodexHooks()).length > 0)
+  const { text = '' } = new ConfigFile(codexHooksPath(place), HOOKS_FORMAT);
+  if (findMissingHooks(text, listCodexHooks()).length > 0)
     throw makeMissingError(place, 'hooks are missing from .codex/hooks.json');
   if (!existsSync(dirname(codexConfigPath(place.checkout))))
     throw makeMissingError(place, 'this worktree has no .codex/, so Codex runs no hooks in it');
+  if (upgradeHooks(text, listCodexHooks()) !== text)
+    throw new Improvable('installed, but with no commands for Windows', () => installAgain(place));
   return 'installed in .codex/hooks.json';
 }
 
@@ -40,6 +44,8 @@ export function checkServer(place: Place): string {
   const entry = findServerEntry(codexConfigPath(place.checkout));
   if (!entry) throw makeMissingError(place, 'the server is missing from .codex/config.toml');
   if (entry.owner === 'other') return NAME_TAKEN;
+  if (needsSh(readConfig(codexConfigPath(place.checkout))(...SERVER_PATH)))
+    throw new Improvable('registered, but with a command that needs sh', () => installAgain(place));
   const isOff = readConfig(entry.path)(...SERVER_PATH, 'enabled') === false;
   return `registered in ${relative(place.checkout, entry.path)}${isOff ? ', and switched off' : ''}`;
 }

@@ -5,7 +5,7 @@ import type { EmptyContainers } from '../../workspace/state';
 import type { FileFormat } from '../settings/config-file';
 import { WHOLE_FILE } from '../settings/entries';
 import { lineAt, type SettingsProblem } from '../settings/problems';
-import { SERVER_NAME, SERVER_SCRIPT } from '../settings/server';
+import { SERVER_COMMAND, SERVER_NAME } from '../settings/server';
 
 export const SERVER_PATH = ['mcp_servers', SERVER_NAME];
 
@@ -17,8 +17,7 @@ export const CONFIG_FORMAT: FileFormat = {
 
 const SERVER_LINES = [
   `[${SERVER_PATH.join('.')}]`,
-  'command = "sh"',
-  `args = ["-c", ${JSON.stringify(SERVER_SCRIPT)}]`,
+  ...Object.entries(SERVER_COMMAND).map(([key, value]) => `${key} = ${JSON.stringify(value)}`),
   'env = { FORGE_AGENT = "codex" }',
   // Codex hands a server only the variables that its entry names.
   'env_vars = ["FORGE_HOME", "FORGE_MCP_TOOLS"]',
@@ -50,6 +49,17 @@ export function addServer(toml: string | undefined): { toml: string; empties: Em
   const lineEnd = toml?.includes('\r\n') ? '\r\n' : '\n';
   const added = [...(toml ? [toml] : []), ...SERVER_LINES, ''].join(lineEnd);
   return findTomlProblem(added) ? undefined : { toml: added, empties: toml === '' ? { [WHOLE_FILE]: '' } : {} };
+}
+
+/** Gives the server today's command, and leaves what the user has added to its entry. */
+export function upgradeServer(toml: string): string {
+  const pairs = findServerStatements(toml).flatMap((node) =>
+    node.type === 'TOMLTable' && node.resolvedKey.length === SERVER_PATH.length ? node.body : [],
+  );
+  return pairs.reduceRight((text, { key, value: { range } }) => {
+    const wanted = asObject(SERVER_COMMAND)?.[getStaticTOMLValue(key).join('.')];
+    return wanted ? text.slice(0, range[0]) + JSON.stringify(wanted) + text.slice(range[1]) : text;
+  }, toml);
 }
 
 /**

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { buildShCommand, buildWindowsCommand } from '../settings/commands';
 import type { FileFormat } from '../settings/config-file';
 import { type Hook, isLaterBriefPart, listHooks } from '../settings/hooks';
 import { arrayOf, findJsonProblem, objectWith, optionalKeys, type SettingsProblem, text } from '../settings/problems';
@@ -17,7 +18,9 @@ export function listCodexHooks(): Hook[] {
     handler: {
       ...handler,
       // Codex hands a command to the user's shell, which may be fish.
-      command: `sh -c '${handler.command.replace('exec node', 'FORGE_AGENT=codex exec node')}'`,
+      command: `sh -c '${buildShCommand(hook.subcommand, 'codex')}'`,
+      // On Windows that shell is usually PowerShell, and cmd where Codex knows of none.
+      commandWindows: buildWindowsCommand(hook.subcommand, 'codex'),
       timeout: hook.event === 'SessionEnd' ? SESSION_END_TIMEOUT_S : handler.timeout,
       ...(hook.subcommand === 'recall' && { additionalContextLimit: BRIEF_LIMIT_TOKENS }),
     },

@@ -9,10 +9,10 @@ import { keepFile, type Step } from '../../workspace/step';
 import type { InstallOptions, UninstallOptions, UninstallPlan } from '../host';
 import { ConfigFile, type FileFormat } from '../settings/config-file';
 import { mainCheckout, mentionsLauncher } from '../settings/files';
-import { addHooks, hasForgeHooks, removeHooks } from '../settings/hooks';
-import { identifyServerOwner, NAME_TAKEN, type ServerOwner } from '../settings/server';
+import { addHooks, hasForgeHooks, removeHooks, upgradeHooks } from '../settings/hooks';
+import { identifyServerOwner, NAME_TAKEN, needsSh, type ServerOwner } from '../settings/server';
 import { type InstallStep, removeEmptyFoldersAfter, saveStateFirst } from '../settings/steps';
-import { addServer, CONFIG_FORMAT, parseConfig, removeServer, SERVER_PATH } from './config-toml';
+import { addServer, CONFIG_FORMAT, parseConfig, removeServer, SERVER_PATH, upgradeServer } from './config-toml';
 import { HOOKS_FORMAT, listCodexHooks } from './hooks';
 
 const STATE_KEYS = { scope: 'codex', madeFolder: 'madeCodexFolder' } as const;
@@ -58,13 +58,14 @@ export function planInstall(place: Place, { local }: Pick<InstallOptions, 'local
 function planHooks(place: Place): InstallStep {
   const file = new ConfigFile(codexHooksPath(place), HOOKS_FORMAT);
   const { json, empties } = addHooks(file.text, listCodexHooks());
-  return { ...file.planAdd('hooks', json), empties };
+  return { ...file.planAdd('hooks', upgradeHooks(json, listCodexHooks())), empties };
 }
 
 function planServer(path: string): InstallStep {
   const existing = findServerEntry(path);
-  if (existing) return keepFile(existing.path, existing.owner === 'other' ? NAME_TAKEN : 'MCP server already present');
   const file = new ConfigFile(path, CONFIG_FORMAT);
+  if (needsSh(readConfig(path)(...SERVER_PATH))) return file.planAdd('MCP server', upgradeServer(file.text ?? ''));
+  if (existing) return keepFile(existing.path, existing.owner === 'other' ? NAME_TAKEN : 'MCP server already present');
   const added = addServer(file.text);
   if (added) return { ...file.planAdd('MCP server', added.toml), empties: added.empties };
   throw new Refusal(

@@ -7,12 +7,12 @@ import { asObject, asText } from '../../lib/text/json';
 import type { Place } from '../../workspace/locate';
 import { readState, updateState } from '../../workspace/state';
 import type { HostSetup } from '../host';
+import { buildPowerShellCommand, buildShCommand } from '../settings/commands';
 import { checkFlatHooks, checkServerFile } from '../settings/file-checks';
 import { readOrEmpty } from '../settings/files';
 import { type FlatHook, makeFlatHooksFile } from '../settings/flat-hooks';
-import { buildLauncherCommand } from '../settings/hooks';
 import { type HostFile, setUpWithFiles } from '../settings/installs';
-import { SERVER_SCRIPT } from '../settings/server';
+import { SERVER_COMMAND } from '../settings/server';
 import { makeServerFile } from '../settings/server-file';
 import { copilotHome } from './transcripts';
 
@@ -34,7 +34,8 @@ const HOOKS = Object.entries({
     event,
     handler: {
       type: 'command',
-      bash: buildLauncherCommand(subcommand),
+      bash: buildShCommand(subcommand),
+      powershell: buildPowerShellCommand(subcommand),
       env: { FORGE_AGENT: 'copilot' },
       timeoutSec: 10,
     },
@@ -64,7 +65,7 @@ function nameServerList(place: Place): string {
 }
 
 function makeServerList(name: string): HostFile {
-  const file = makeServerFile(name, { type: 'stdio', command: 'sh', args: ['-c', SERVER_SCRIPT] });
+  const file = makeServerFile(name, { type: 'stdio', ...SERVER_COMMAND });
   const planAdd: HostFile['planAdd'] = (path, place, local) => {
     const step = nameServerList(place) === name ? file.planAdd(path, place, local) : undefined;
     if (!step || step.action === 'keep' || name !== ROOT_SERVERS) return step;

@@ -1,9 +1,9 @@
 import type { HostSetup } from '../host';
+import { buildLauncherCommand } from '../settings/commands';
 import { checkFlatHooks, checkServerFile } from '../settings/file-checks';
 import { type FlatHook, makeFlatHooksFile } from '../settings/flat-hooks';
-import { buildLauncherCommand } from '../settings/hooks';
 import { setUpWithFiles } from '../settings/installs';
-import { SERVER_SCRIPT } from '../settings/server';
+import { SERVER_COMMAND } from '../settings/server';
 import { makeServerFile } from '../settings/server-file';
 
 const HOOKS_FILE = '.cursor/hooks.json';
@@ -23,7 +23,7 @@ const HOOKS = Object.entries({
 
 const files = setUpWithFiles('cursor', [
   makeFlatHooksFile(HOOKS_FILE, HOOKS),
-  makeServerFile(SERVER_FILE, { type: 'stdio', command: 'sh', args: ['-c', SERVER_SCRIPT] }),
+  makeServerFile(SERVER_FILE, { type: 'stdio', ...SERVER_COMMAND }),
 ]);
 
 export const cursorSetup: HostSetup = {

@@ -4,11 +4,12 @@ import * as z from 'zod/mini';
 import { JsonDocument } from '../../lib/text/json-document';
 import type { EmptyContainers } from '../../workspace/state';
 import type { Step } from '../../workspace/step';
+import { buildLauncherCommand } from '../settings/commands';
 import { ConfigFile, type FileFormat } from '../settings/config-file';
 import { addEntries, type Entry, removeEntries } from '../settings/entries';
-import { addHooks, buildLauncherCommand, type Hook, removeHooks } from '../settings/hooks';
+import { addHooks, type Hook, removeHooks } from '../settings/hooks';
 import { arrayOf, findJsonProblem, objectWith, optionalKeys, type SettingsProblem } from '../settings/problems';
-import { identifyServerOwner, NAME_TAKEN, SERVER_NAME, SERVER_SCRIPT, type ServerOwner } from '../settings/server';
+import { identifyServerOwner, NAME_TAKEN, SERVER_COMMAND, SERVER_NAME, type ServerOwner } from '../settings/server';
 import type { InstallStep } from '../settings/steps';
 import { EVENTS } from './payload';
 
@@ -28,7 +29,7 @@ const SERVER: Entry = {
   name: 'server',
   path: ['mcpServers'],
   key: SERVER_NAME,
-  value: { command: 'sh', args: ['-c', SERVER_SCRIPT], env },
+  value: { ...SERVER_COMMAND, env },
 };
 
 const SCHEMA = objectWith({

@@ -4,20 +4,19 @@ import { asObject, asText } from '../../lib/text/json';
 import { JsonDocument, type JsonPath } from '../../lib/text/json-document';
 import type { EmptyContainers } from '../../workspace/state';
 import { EDIT_TOOLS } from '../payload';
+import { buildLauncherCommand, buildShCommand, buildShortCommand, isForgeCommand } from './commands';
 import { finishRemoval, pruneIfEmpty, startEditing } from './entries';
 
-const LAUNCHER = '$HOME/.forge/launcher.cjs';
-const IGNORE_FAILURE = ' 2>/dev/null || :';
 /** Claude Code shows these events' command lines after a manual compaction. */
 const COMPACTION_EVENTS = ['PreCompact', 'PostCompact'];
-/** As silent as the usual command, and half as long, but it starts Node even for a teammate who has no Forge. */
-const SHORT_CAPTURE = `node "${LAUNCHER}" capture${IGNORE_FAILURE}`;
+const GUARDED_TOOLS_WITHOUT_POWERSHELL = ['Bash', ...EDIT_TOOLS].join('|');
+const SUBCOMMAND = /(?<=plugin\.cjs" )[a-z-]+(?: --part \d)?/;
 
 export interface Hook {
   event: string;
   subcommand: string;
   matcher?: string;
-  handler: { type: 'command'; command: string; timeout: number };
+  handler: { type: 'command'; command: string; commandWindows?: string; timeout: number };
 }
 
 /** The plugin's hooks from hooks/hooks.json, with commands that run the launcher instead. */
@@ -25,12 +24,12 @@ export function listHooks(guard: boolean): Hook[] {
   const hooks = Object.entries(hookList.hooks).flatMap(([event, groups]) =>
     groups.flatMap((group: { matcher?: string; hooks: { command: string; timeout: number }[] }) =>
       group.hooks.map(({ command, timeout }) => ({
-        ...makeHook(event, command.slice(command.lastIndexOf('"') + 2).replace(IGNORE_FAILURE, ''), timeout),
+        ...makeHook(event, SUBCOMMAND.exec(command)?.[0] ?? '', timeout),
         matcher: group.matcher,
       })),
     ),
   );
-  const matcher = ['Bash', ...EDIT_TOOLS].join('|');
+  const matcher = ['Bash', 'PowerShell', ...EDIT_TOOLS].join('|');
   return guard ? [...hooks, { ...makeHook('PreToolUse', 'guard', 10), matcher }] : hooks;
 }
 
@@ -39,13 +38,9 @@ export function isLaterBriefPart({ subcommand }: Hook): boolean {
   return subcommand.startsWith('recall --part');
 }
 
-/** The command is silent for a teammate who has no Forge, or no Node. */
-export function buildLauncherCommand(subcommand: string): string {
-  return `f="${LAUNCHER}"; [ ! -f "$f" ] || ! command -v node >/dev/null || exec node "$f" ${subcommand}`;
-}
-
 function makeHook(event: string, subcommand: string, timeout: number): Hook {
-  return { event, subcommand, handler: { type: 'command', command: buildLauncherCommand(subcommand), timeout } };
+  const command = (COMPACTION_EVENTS.includes(event) ? buildShortCommand : buildLauncherCommand)(subcommand);
+  return { event, subcommand, handler: { type: 'command', command, timeout } };
 }
 
 export function findMissingHooks(json: string, hooks: Hook[]): Hook[] {
@@ -53,27 +48,36 @@ export function findMissingHooks(json: string, hooks: Hook[]): Hook[] {
 }
 
 /** Which of its event's groups holds it, and where in that group. */
-export function findHookPosition(json: string, { event, handler }: Hook): [group: number, index: number] | undefined {
-  const accepted = [handler.command, ...(COMPACTION_EVENTS.includes(event) ? [SHORT_CAPTURE] : [])];
-  return findInGroups(new JsonDocument(json).valueAt(['hooks', event]), (command) => accepted.includes(command));
+export function findHookPosition(json: string, hook: Hook): [group: number, index: number] | undefined {
+  const groups = new JsonDocument(json).valueAt(['hooks', hook.event]);
+  return findInGroups(groups, (command) => command === hook.handler.command) ?? findShOnlyHook(json, hook);
+}
+
+/** Earlier releases wrote commands that only sh can run. */
+function findShOnlyHook(json: string, { event, subcommand }: Hook): [group: number, index: number] | undefined {
+  const groups = new JsonDocument(json).valueAt(['hooks', event]);
+  return findInGroups(groups, (command) => command === buildShCommand(subcommand));
 }
 
 /**
- * Gives the compaction hooks their short command. The client runs a hook that is in two files once only if its commands
- * are equal, so one that is long in `otherJson` is made long here too.
+ * Gives the hooks that are there today's commands, and leaves the rest of each entry. The client runs a hook that is in
+ * two files once only if its commands are equal, so one that is for sh alone in `otherJson` is made so here too.
  */
-export function shortenCompactionHooks(json: string, otherJson = ''): string {
+export function upgradeHooks(json: string, hooks: Hook[], otherJson = ''): string {
   const document = new JsonDocument(json);
-  for (const hook of listHooks(false).filter(({ event }) => COMPACTION_EVENTS.includes(event))) {
-    const { event, handler } = hook;
+  for (const hook of hooks) {
     const position = findHookPosition(document.text, hook);
     if (!position) continue;
-    const otherGroups = new JsonDocument(otherJson).valueAt(['hooks', event]);
-    const wanted = findInGroups(otherGroups, (command) => command === handler.command)
-      ? handler.command
-      : SHORT_CAPTURE;
-    const path = ['hooks', event, position[0], 'hooks', position[1], 'command'];
-    if (document.valueAt(path) !== wanted) document.replace(path, JSON.stringify(wanted));
+    const group = ['hooks', hook.event, position[0]];
+    const handler = [...group, 'hooks', position[1]];
+    const command = findShOnlyHook(otherJson, hook) ? buildShCommand(hook.subcommand) : hook.handler.command;
+    if (document.valueAt([...handler, 'command']) !== command)
+      document.replace([...handler, 'command'], JSON.stringify(command));
+    const { commandWindows } = hook.handler;
+    if (commandWindows && document.valueAt([...handler, 'commandWindows']) === undefined)
+      document.append(handler, commandWindows, 'commandWindows');
+    if (hook.matcher && document.valueAt([...group, 'matcher']) === GUARDED_TOOLS_WITHOUT_POWERSHELL)
+      document.replace([...group, 'matcher'], JSON.stringify(hook.matcher));
   }
   return document.text;
 }
@@ -116,13 +120,6 @@ function findForgeHandler(document: JsonDocument): JsonPath | undefined {
     if (position) return ['hooks', event, position[0], 'hooks', position[1]];
   }
   return undefined;
-}
-
-/** Codex's commands are wrapped in `sh -c`. */
-function isForgeCommand(command: string): boolean {
-  return (
-    command === SHORT_CAPTURE || ['', "sh -c '"].some((wrapper) => command.startsWith(`${wrapper}f="${LAUNCHER}";`))
-  );
 }
 
 function findInGroups(groups: unknown, isWanted: (command: string) => boolean): [number, number] | undefined {

@@ -37,10 +37,9 @@ test.each([[['init']], [['doctor', '--fix']], [['uninstall', '--yes']]])(
   },
 );
 
-test.each(['Forge', 'Node'])('a teammate without %s gets a server that says how to install it', async (missing) => {
+test('a teammate without Forge gets a server that says how to install it', async () => {
   const project = scratchProject();
-  const env = missing === 'Forge' ? { HOME: project.scratch } : { PATH: project.scratch };
-  const { client } = await overStdio(project, { ...registered(project), command: '/bin/sh', env });
+  const { client } = await overStdio(project, { ...registered(project), env: { HOME: project.scratch } });
   expect(client.getInstructions()).toContain('forge init');
   expect([await client.ping(), await client.listTools()]).toEqual([{}, { tools: [] }]);
 });

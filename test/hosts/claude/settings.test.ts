@@ -1,13 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { SETTINGS_FORMAT } from '../../../src/hosts/claude/settings-schema';
-import {
-  addHooks,
-  findMissingHooks,
-  listHooks,
-  removeHooks,
-  shortenCompactionHooks,
-} from '../../../src/hosts/settings/hooks';
+import { buildShCommand } from '../../../src/hosts/settings/commands';
+import { addHooks, findMissingHooks, listHooks, removeHooks, upgradeHooks } from '../../../src/hosts/settings/hooks';
 
 const HOOKS = listHooks(true);
 const SEEDED = { seed: 7, numRuns: 150 };
@@ -56,16 +51,14 @@ describe('adding and removing hooks', () => {
     expect(json).toBe(format(JSON.parse(json)));
   });
 
-  test('shortens the compaction hooks in place, unless the other file has their long commands', () => {
-    const long = addHooks(undefined, HOOKS).json;
-    const short = shortenCompactionHooks(long);
-    const { PreCompact, PostCompact, Stop } = JSON.parse(short).hooks;
-    const command = 'node "$HOME/.forge/launcher.cjs" capture 2>/dev/null || :';
-    expect([...PreCompact, ...PostCompact]).toMatchObject([{ hooks: [{ command }] }, { hooks: [{ command }] }]);
-    expect(Stop).toEqual(JSON.parse(long).hooks.Stop);
-    expect(addHooks(short, HOOKS).json).toBe(short);
-    expect(removeHooks(short, {})).toBe(removeHooks(long, {}));
-    expect(shortenCompactionHooks(short, long)).toBe(long);
+  test('upgrades commands for sh alone in place, unless the other file has them', () => {
+    const forSh = (hook) => ({ ...hook, handler: { ...hook.handler, command: buildShCommand(hook.subcommand) } });
+    const earlier = addHooks(undefined, HOOKS.map(forSh)).json;
+    const current = addHooks(undefined, HOOKS).json;
+    expect(addHooks(earlier, HOOKS).json).toBe(earlier);
+    expect(upgradeHooks(earlier, HOOKS)).toBe(current);
+    expect(upgradeHooks(current, HOOKS, earlier)).toBe(earlier);
+    expect(removeHooks(earlier, {})).toBe(removeHooks(current, {}));
   });
 
   test('adds to the last of two equal keys, which is the one that counts', () => {

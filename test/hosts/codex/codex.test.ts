@@ -163,7 +163,7 @@ describe('doctor', () => {
     const cwd = addWorktree(project);
     expect(faultsOf(project, [], cwd)[0].detail).toContain('no .codex/');
     expect(faultsOf(project, ['--fix'], cwd)).toEqual([]);
-    expect(parseConfig(read({ dir: cwd }, CONFIG))('mcp_servers', 'forge', 'command')).toBe('sh');
+    expect(parseConfig(read({ dir: cwd }, CONFIG))('mcp_servers', 'forge', 'command')).toBe('node');
   });
 });
 

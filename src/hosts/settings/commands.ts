@@ -1,0 +1,54 @@
+// The command lines of hooks. A team commits them, so each is the same on every system, and most are read by two shells.
+// All are silent and exit with 0 for a teammate who has no Forge or no Node.
+
+const LAUNCHER = '.forge/launcher.cjs';
+/** To PowerShell, `set` is Set-Variable and this quote opens a string, which hides the sh code. To sh it is escaped. */
+const START_OF_SH = String.raw`set _ \';`;
+/** Ends that string, and begins a comment that hides the rest from sh. */
+const END_OF_SH = "#';";
+/** Both shells accept this. It keeps PowerShell from reporting that there is no Node. */
+const IGNORE_ERRORS = 'set ErrorActionPreference 0;';
+
+/** For a client that runs a hook in sh or bash, and on Windows in PowerShell. */
+export function buildLauncherCommand(subcommand: string): string {
+  // Gemini CLI would replace $HOME with its value, unquoted.
+  const sh = `f=~/${LAUNCHER}; ${runIfInstalled(subcommand)}`;
+  return `${START_OF_SH} ${sh} ${END_OF_SH} ${buildPowerShellCommand(subcommand)}`;
+}
+
+/** The same for a command that the user is shown. It is short, but starts Node even where there is no Forge. */
+export function buildShortCommand(subcommand: string): string {
+  // The target is /dev/null in sh. In PowerShell it is an unset variable, which discards the output as $null does.
+  return `${IGNORE_ERRORS}node "$HOME/${LAUNCHER}" ${subcommand} 2>\${0+/dev/null};exit 0`;
+}
+
+/** For sh alone. `agent` names the host, where the client has no setting for a hook's environment. */
+export function buildShCommand(subcommand: string, agent?: string): string {
+  return `f="$HOME/${LAUNCHER}"; ${runIfInstalled(subcommand, agent)}`;
+}
+
+/** For PowerShell 5.1 and later. Node is in no pipeline, so it inherits the input and output, and nothing recodes them. */
+export function buildPowerShellCommand(subcommand: string, agent?: string): string {
+  const setAgent = agent ? `$env:FORGE_AGENT='${agent}'; ` : '';
+  const findLauncher = `$f=($env:HOME,$env:USERPROFILE)[!$env:HOME]+'/${LAUNCHER}'`;
+  return `${setAgent}${findLauncher}; try { if (Test-Path -LiteralPath $f) { node $f ${subcommand} } } catch {}; exit 0`;
+}
+
+/** For a client that runs a hook in PowerShell or in cmd. To PowerShell cmd's code is a string; cmd skips all after `rem`. */
+export function buildWindowsCommand(subcommand: string, agent: string): string {
+  const launcher = `"%USERPROFILE%/${LAUNCHER}"`.replaceAll('/', '\\');
+  const cmd = `(set FORGE_AGENT=${agent})& (if exist ${launcher} node ${launcher} ${subcommand} 2>nul)& exit 0`;
+  return `set _= '& ${cmd} & rem '; ${buildPowerShellCommand(subcommand, agent)}`;
+}
+
+/** A hook of the user's own may run the launcher too, so only a command that starts as Forge's do counts. */
+export function isForgeCommand(command: string): boolean {
+  const sh = `f="$HOME/${LAUNCHER}";`;
+  const starts = [sh, `sh -c '${sh}`, `${START_OF_SH} f=~/${LAUNCHER};`, `${IGNORE_ERRORS}node "$HOME/${LAUNCHER}"`];
+  return starts.some((start) => command.startsWith(start));
+}
+
+function runIfInstalled(subcommand: string, agent?: string): string {
+  const setAgent = agent ? `FORGE_AGENT=${agent} ` : '';
+  return `[ ! -f "$f" ] || ! command -v node >/dev/null || ${setAgent}exec node "$f" ${subcommand}`;
+}
