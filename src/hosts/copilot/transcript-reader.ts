@@ -135,7 +135,7 @@ function readCompaction({ success, summaryContent, trigger }: JsonObject): Findi
 /** The user's answer to the agent's question, or their verdict on its plan. */
 function readHumanResponse(response: JsonObject): Finding[] {
   const fields = Object.values(asObject(response.content) ?? {}).flat();
-  const answer = asText(response.answer) ?? asText(fields.join(', '));
+  const answer = asText(response.answer) ?? asText(fields.filter((field) => typeof field !== 'object').join(', '));
   const turns = [
     ['question', answer && (response.question ?? response.message)],
     ['answer', answer],
