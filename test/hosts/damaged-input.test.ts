@@ -1,9 +1,12 @@
 // Every adapter gets every host's recorded payloads and rows, with random values in random fields.
-import { readFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
+import Database from 'better-sqlite3';
 import fc from 'fast-check';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { HOSTS } from '../../src/hosts/hosts';
+import { readLines } from '../../src/hosts/opencode/database';
 import { findFiles } from '../../src/lib/files/files';
 import { CHECKOUT } from '../support/host.mjs';
 
@@ -13,7 +16,8 @@ const RECORDINGS = findFiles(FIXTURES, /\.jsonl?$/)
   .map((path) => {
     const text = readFileSync(path, 'utf8').trim();
     return (path.endsWith('.jsonl') ? text.split('\n') : [text]).flatMap((json) => JSON.parse(json));
-  });
+  })
+  .concat(readOpenCodeSessions());
 const RUNS = { seed: 17, numRuns: 6 };
 const TEXT_FIELDS = { turn: 'text', blocked: 'text', edit: 'path', command: 'command', fork: 'parentId' };
 
@@ -22,6 +26,18 @@ const oddValues = fc.oneof(
   fc.constantFrom(undefined, '', '\0', '__proto__', 'constructor', -1, 1e300, [null], [[]], { toString: 1 }),
 );
 const damages = fc.array(fc.tuple(fc.nat(), oddValues), { minLength: 50, maxLength: 50 });
+
+/** Its rows are in a database. */
+function readOpenCodeSessions() {
+  const folder = mkdtempSync(join(tmpdir(), 'forge-rows-'));
+  const db = new Database(join(folder, 'opencode.db'));
+  db.exec(`BEGIN; ${readFileSync(join(FIXTURES, 'opencode/database.sql'), 'utf8')}; COMMIT`);
+  const ids = db.prepare('SELECT id FROM session').pluck().all();
+  db.close();
+  const sessions = ids.map((id) => [...readLines(db.name, id, 0)].map(({ text }) => JSON.parse(text)));
+  rmSync(folder, { recursive: true });
+  return sessions;
+}
 
 const listSlots = (node) =>
   node && typeof node === 'object' ? Object.keys(node).flatMap((key) => [[node, key], ...listSlots(node[key])]) : [];
