@@ -17,7 +17,7 @@ const SETTINGS = {
 };
 const IDLE = 'Type your message';
 const POLL_MS = 150;
-const MAX_POLLS = 150;
+const MAX_POLLS = 300;
 
 const readFooter = (screen) => screen.trimEnd().split('\n').slice(-10).join('\n');
 

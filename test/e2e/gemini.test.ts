@@ -69,7 +69,7 @@ test('a session in the terminal shares its memory with Claude Code, and gets it 
   expect(storedTurns(project)).toEqual(stored);
   expect(faultsOf(project)).toEqual([]);
   expect(briefsIn((await talk(project, ['Hello.'])).sent[0])).toEqual([expect.stringContaining('Postgres')]);
-});
+}, 300_000);
 
 test("a headless prompt is a script's until the session is resumed, and is still in the conversation then", async () => {
   const project = installed();

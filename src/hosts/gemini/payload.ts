@@ -19,6 +19,7 @@ export const EVENTS = new Map([
 
 const NO_REPLY = '[no response text]';
 const LATEST_MESSAGE_BYTES = 256 * 1024;
+const NEW_SESSION_BYTES = 1024 * 1024;
 
 export function parsePayload(json: string): HookPayload | undefined {
   const fields = parseObject(json);
@@ -38,9 +39,19 @@ export function parsePayload(json: string): HookPayload | undefined {
     source: asText(fields.source),
     inSubagent: name === 'AfterTool' && path !== undefined && !isAwaitedByMainAgent(path, fields),
     isHeadless: name !== 'SessionStart' && named !== undefined && isHeadlessRun(named, sessionId, prompt),
-    // What SessionStart adds is lost after /clear, and makes the client drop a headless prompt when it is resumed.
-    makesBriefDue: name === 'SessionStart' ? 'start' : undefined,
+    makesBriefDue: startsConversation(name, fields, path) ? 'start' : undefined,
   };
+}
+
+/**
+ * The brief never goes with SessionStart: it would be lost after /clear, and would make the client drop a headless
+ * prompt on resume. Nor does the terminal wait for that event, so a new session is known by its transcript.
+ */
+function startsConversation(event: string, fields: JsonObject, transcriptPath: string | undefined): boolean {
+  if (event === 'SessionStart') return fields.source === 'resume' || !fields.transcript_path;
+  if (event !== 'BeforeAgent' || !transcriptPath) return false;
+  const end = readFileEnd(transcriptPath, NEW_SESSION_BYTES);
+  return end.length > 0 && end.length < NEW_SESSION_BYTES && !end.includes('"type":"gemini"');
 }
 
 /** A subagent's tool calls fire the same event, with nothing that marks them. The brief must not go to one of those. */

@@ -47,13 +47,17 @@ const calling = (name) => ({
 });
 
 test('the brief at the start goes with the first prompt, once, and its angle brackets are explained', () => {
-  const { project, fire } = startClient();
+  const { project, write, fire } = startClient();
   project.forge('remember', 'Never use Array<any>.');
-  expect(fire('SessionStart').stdout).toBe('');
   const { context, notice } = fire('BeforeAgent', { prompt: 'Hello.' });
   expect(context).toMatch(/^# Forge memory.*Array<any>.*less-than sign/s);
   expect(notice).toContain('Forge restored 1 fact');
+  // The terminal does not wait for this event.
+  expect(fire('SessionStart').stdout).toBe('');
+  write({ id: 'reply', type: 'gemini', model: 'm', content: 'Hi.' });
   expect(fire('BeforeAgent', { prompt: 'Go on.' }).context).not.toMatch(/# Forge memory|less-than/);
+  expect(fire('SessionStart', { source: 'resume' }).stdout).toBe('');
+  expect(fire('BeforeAgent', { prompt: 'Again.' }).context).toContain('# Forge memory');
 });
 
 test("after a compaction the whole brief comes in one part, with the main agent's next tool and no subagent's", () => {
