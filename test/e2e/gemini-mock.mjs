@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 
-export const SUMMARY = '<state_snapshot>Mock summary of the session.</state_snapshot>';
+const SUMMARY = '<state_snapshot>Mock summary of the session.</state_snapshot>';
 
 const textOf = ({ text, functionResponse }) => text ?? Object.values(functionResponse?.response ?? {}).join('\n');
 

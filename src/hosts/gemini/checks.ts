@@ -6,18 +6,17 @@ import { pathWithin } from '../../lib/files/files';
 import { asObject } from '../../lib/text/json';
 import { JsonDocument } from '../../lib/text/json-document';
 import type { Place } from '../../workspace/locate';
+import { type Installer, makeMissingError } from '../settings/file-checks';
 import { readOrEmpty } from '../settings/files';
 import { findMissingHooks } from '../settings/hooks';
 import { NAME_TAKEN } from '../settings/server';
 import { SETTINGS_FILE, userFolder, userSettingsPath } from './folders';
 import { findServerOwner, HOOK_NAME, HOOKS, readSettings } from './settings';
 
-type MakeMissingError = (place: Place, message: string) => Error;
-
 /** The user's files are only looked into, so one that is invalid stops nothing. */
 export const readUserFile = (path: string) => new JsonDocument(readOrEmpty(path));
 
-export function checkHooks(place: Place, makeMissingError: MakeMissingError): string {
+export function checkHooks(place: Place, setup: Installer): string {
   const path = join(place.checkout, SETTINGS_FILE);
   const settings = readSettings(path);
   const scopes = [
@@ -36,14 +35,14 @@ export function checkHooks(place: Place, makeMissingError: MakeMissingError): st
       `Run /hooks enable ${HOOK_NAME} in Gemini CLI.`,
     );
   if (findMissingHooks(settings.text, HOOKS).length > 0)
-    throw makeMissingError(place, `hooks are missing from ${SETTINGS_FILE}`);
+    throw makeMissingError(place, setup, `hooks are missing from ${SETTINGS_FILE}`);
   return `installed in ${SETTINGS_FILE}`;
 }
 
-export function checkServer(place: Place, makeMissingError: MakeMissingError): string {
+export function checkServer(place: Place, setup: Installer): string {
   const projectOwner = findServerOwner(readSettings(join(place.checkout, SETTINGS_FILE)));
   const owner = projectOwner ?? findServerOwner(readUserFile(userSettingsPath()));
-  if (!owner) throw makeMissingError(place, `the server is missing from ${SETTINGS_FILE}`);
+  if (!owner) throw makeMissingError(place, setup, `the server is missing from ${SETTINGS_FILE}`);
   return owner === 'other' ? NAME_TAKEN : `registered in ${projectOwner ? SETTINGS_FILE : userSettingsPath()}`;
 }
 

@@ -27,6 +27,6 @@ export const gemini: Host<'gemini'> = {
   deliversBriefLate: true,
   readInstructions,
   transcripts: geminiTranscripts,
-  identifyCaller: (clientName) => (clientName.startsWith('gemini-cli') ? 'supported' : undefined),
+  identifyCaller: (clientName) => (clientName.startsWith('gemini-cli') ? { host: gemini } : undefined),
   whereHooksRun: 'in Gemini CLI',
 };

@@ -18,7 +18,7 @@ export function isByModel(row: JsonObject): boolean {
   return row.type === 'gemini' && row.model !== undefined;
 }
 
-export function readRole(row: JsonObject): Role | undefined {
+function readRole(row: JsonObject): Role | undefined {
   if (row.type === 'user') return 'input';
   if (row.type !== 'gemini') return undefined;
   const callsTool = asObjects(row.toolCalls).length > 0 || asObjects(row.content).some((part) => part.functionCall);

@@ -1,6 +1,3 @@
-import { Curable } from '../../lib/curable';
-import type { Place } from '../../workspace/locate';
-import { readState } from '../../workspace/state';
 import type { HostSetup } from '../host';
 import { setUpWithFiles } from '../settings/installs';
 import { checkHooks, checkServer, checkTrust, readUserFile } from './checks';
@@ -20,16 +17,8 @@ export const geminiSetup: HostSetup = {
   usesLauncher: true,
   whyNoGuard: "Forge's guard has no hook for Gemini CLI",
   checks: {
-    'gemini hooks': (place) => checkHooks(place, makeMissingError),
-    'gemini server': (place) => checkServer(place, makeMissingError),
+    'gemini hooks': (place) => checkHooks(place, files),
+    'gemini server': (place) => checkServer(place, files),
     'gemini trust': checkTrust,
   },
 };
-
-function makeMissingError(place: Place, message: string): Curable {
-  return new Curable(message, () => {
-    const local = files.installedScope(readState(place)) === 'local';
-    for (const step of files.planInstall(place, { local, guard: false })) step.run();
-    return `added what was missing from ${SETTINGS_FILE}`;
-  });
-}

@@ -9,7 +9,7 @@ import { describeMissingHooks, type FlatHook } from './flat-hooks';
 import { NAME_TAKEN } from './server';
 import { readServerOwner } from './server-file';
 
-type Installer = Pick<HostSetup, 'installedScope' | 'planInstall'>;
+export type Installer = Pick<HostSetup, 'installedScope' | 'planInstall'>;
 
 export function checkFlatHooks(place: Place, setup: Installer, name: string, hooks: FlatHook[]): string {
   const problem = describeMissingHooks(join(place.checkout, name), hooks);
@@ -29,7 +29,7 @@ function isLocal(place: Place, setup: Installer): boolean {
   return setup.installedScope(readState(place)) === 'local';
 }
 
-function makeMissingError(place: Place, setup: Installer, message: string): Curable {
+export function makeMissingError(place: Place, setup: Installer, message: string): Curable {
   return new Curable(message, () => {
     for (const step of setup.planInstall(place, { local: isLocal(place, setup), guard: false })) step.run();
     return 'added what was missing';

@@ -143,3 +143,35 @@ test('a tool result past the size limit is no lost turn', () => {
   const { fire } = startClient();
   expect(fire('AfterTool', { tool_response: { llmContent: 'A'.repeat(4_000_000) } }).stdout).toBe('');
 });
+
+test('a finding is kept if its command has succeeded in the turn', () => {
+  const { project, write, fire } = startClient();
+  const prompt = 'Get the tests to pass.';
+  const run = (command, output) => ({
+    id: command,
+    type: 'gemini',
+    model: 'm',
+    content: '',
+    toolCalls: [
+      {
+        name: 'run_shell_command',
+        args: { command },
+        status: 'success',
+        result: [{ functionResponse: { response: { output } } }],
+      },
+    ],
+  });
+  fire('BeforeAgent', { prompt });
+  const notes = [
+    'Noted (learned): The tests fail outside UTC; run `TZ=UTC npm test`.',
+    'Noted (learned): The linter needs its own config; run `npx eslint -c lint.js`.',
+  ];
+  write(
+    { id: 'prompt', type: 'user', content: [{ text: prompt }] },
+    run('npx eslint -c lint.js', 'Output: broken\nExit Code: 2'),
+    run('TZ=UTC npm test', 'Output: passed'),
+    { id: 'reply', type: 'gemini', model: 'm', content: notes.join('\n') },
+  );
+  fire('AfterAgent');
+  expect(project.facts()).toMatchObject([{ kind: 'lesson', text: expect.stringContaining('UTC') }]);
+});
