@@ -9,6 +9,7 @@ import { readInstructions } from './instructions';
 import { stripPlanMark } from './transcript-reader';
 import { copilotTranscripts, locateTranscript, waitForReply } from './transcripts';
 
+// Copilot cuts what follows a tool at 10,240 characters.
 const TOOL_EVENT_LIMIT = 10_000;
 const OTHER_EVENT_LIMIT = 200_000;
 

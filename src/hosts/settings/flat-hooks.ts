@@ -20,7 +20,7 @@ const SCHEMA = objectWith({ hooks: z.optional(z.record(z.string(), arrayOf(objec
 
 const FORMAT: FileFormat = {
   whenInvalid: 'The agent may run none of its hooks',
-  bomEncodings: ['utf-8'],
+  bomEncodings: [],
   findProblem: (json) => findJsonProblem(json, SCHEMA),
 };
 

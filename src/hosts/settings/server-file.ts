@@ -11,7 +11,7 @@ import { identifyServerOwner, NAME_TAKEN, SERVER_NAME, type ServerOwner } from '
 
 const FORMAT: FileFormat = {
   whenInvalid: 'The agent may start none of its servers',
-  bomEncodings: ['utf-8'],
+  bomEncodings: [],
   findProblem: (json) => findJsonProblem(json, objectWith({ mcpServers: z.optional(objectWith()) })),
 };
 

@@ -133,7 +133,7 @@ describe('init and uninstall', () => {
     '{"version":1}',
     '{"hooks": { }}',
     '{"version":1,"hooks":{"stop":[ ]}}',
-    '\uFEFF{\r\n\t"version": 1,\r\n\t"hooks": {\r\n\t\t"stop": [{"command": "./done.sh"}]\r\n\t}\r\n}\r\n',
+    '{\r\n\t"version": 1,\r\n\t"hooks": {\r\n\t\t"stop": [{"command": "./done.sh"}]\r\n\t}\r\n}\r\n',
   ])('restore %j', (json) => {
     const project = setUp();
     writeHooks(project, json);
