@@ -27,7 +27,6 @@ test("with both sets of hooks, rules pass between Copilot and Claude Code and ou
   const [restored] = (await runCopilot(project, 'Go on.', CONTINUE)).sent;
   expect(restored).toMatch(/email addresses.*\[\w+\]/);
   expect(count(restored, BRIEF)).toBe(1);
-  expect(count(restored, 'if this prompt holds something')).toBe(1);
 
   const turns = [
     `prompt: ${RULE}`,

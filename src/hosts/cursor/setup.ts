@@ -1,5 +1,5 @@
 import type { HostSetup } from '../host';
-import { buildLauncherCommand } from '../settings/commands';
+import { buildPipedCommand } from '../settings/commands';
 import { checkFlatHooks, checkServerFile } from '../settings/file-checks';
 import { type FlatHook, makeFlatHooksFile } from '../settings/flat-hooks';
 import { setUpWithFiles } from '../settings/installs';
@@ -18,7 +18,7 @@ const HOOKS = Object.entries({
   preCompact: 'capture',
   sessionEnd: 'end-session',
 }).map(
-  ([event, subcommand]): FlatHook => ({ event, handler: { command: buildLauncherCommand(subcommand), timeout: 10 } }),
+  ([event, subcommand]): FlatHook => ({ event, handler: { command: buildPipedCommand(subcommand), timeout: 10 } }),
 );
 
 const files = setUpWithFiles('cursor', [

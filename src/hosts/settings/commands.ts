@@ -16,6 +16,13 @@ export function buildLauncherCommand(subcommand: string): string {
   return `${START_OF_SH} ${sh} ${END_OF_SH} ${buildPowerShellCommand(subcommand)}`;
 }
 
+/** The same for a client that puts `$input |` before the command in PowerShell. The first word saves that input. */
+export function buildPipedCommand(subcommand: string): string {
+  const sh = `f=~/${LAUNCHER}; ${runIfInstalled(subcommand)}`;
+  const powerShell = buildPowerShellCommand(subcommand).replace('node $f', () => '$payload | node $f');
+  return `${START_OF_SH.replace('_', 'payload -Description')} ${sh} ${END_OF_SH} ${powerShell}`;
+}
+
 /** The same for a command that the user is shown. It is short, but starts Node even where there is no Forge. */
 export function buildShortCommand(subcommand: string): string {
   // The target is /dev/null in sh. In PowerShell it is an unset variable, which discards the output as $null does.
