@@ -75,11 +75,11 @@ export function checkNote(
   return { evidence, quote: (closest ?? evidence.typed[0])?.text ?? '' };
 }
 
-/** Whether the user accepted a proposal that has words of the note which they never typed, as in "go with 2". */
+/** Whether the user accepted a proposal that has words of the note which they never stated, as in "go with 2". */
 function suppliesChoice({ stance, proposal }: Evidence, words: string[], candidates: Evidence[]): boolean {
   if (stance !== 'accepts') return false;
-  const typed = stemSentences(candidates.flatMap((candidate) => candidate.typed));
-  return findCommonTerms(words, stemSentences(proposal)).some((word) => !typed.includes(word));
+  const stated = stemSentences(candidates.flatMap(({ typed }) => typed.filter(({ isQuestion }) => !isQuestion)));
+  return findCommonTerms(words, stemSentences(proposal)).some((word) => !stated.includes(word));
 }
 
 /** Scores how well the evidence supports a note's words. It is 0 if the note does not rest on it. */

@@ -42,7 +42,7 @@ function readStance(turn: Turn, typed: Sentence[], agentSaid: string, isNumbered
   if (!first) return undefined;
   const opening = findYesOrNo(first);
   if (opening?.cue === 'no' && first.isPause(opening.to)) return 'declines';
-  if (turn.kind === 'answer' || isNumbered || PICK.test(first.text)) return 'accepts';
+  if (turn.kind === 'answer' || isNumbered || PICK.test(first.text) || parsePick(first)) return 'accepts';
   // "OK, now run the tests" moves on without agreeing to anything.
   const movesOn = opening && first.hasContent(opening.to) && first.wordIs(opening.from, 'ok okay fine great perfect');
   // A message that only reports, perhaps what a stranger's file says, offers nothing to agree to.

@@ -42,13 +42,18 @@ export function cutPastes(text: string): string {
 const YES_OR_NO =
   /^\W*(?:y(?:es|eah|ep|up)?|no(?:pe)?|nah|ok(?:ay)?|sure|agreed?|sounds|go ahead|do (?:it|that)|s[ií]m?|oui|non|ja|nein)\b/i;
 const PICK =
-  /^(?:[a-z' ]{0,24} )?#?(\d|[a-f]|first|second|third|fourth|last|former|latter)(?: one| option| please)?(?:[,.!)]|$| because)/i;
+  /^(?:[a-z', ]{0,24} )?#?(\d|[a-f]|first|second|third|fourth|last|former|latter)(?: one| option| please)?(?:[,.!)]|$| because)/i;
 const SENTENCE_BREAK = /\n+|(?<=[.!?])\s+|(?<=[。！？])/;
 
 /** Whether a turn says too little to be understood without the agent's question. */
 export function isShortAnswer(text: string): boolean {
   if (text.length > MAX_ANSWER_CHARACTERS || /^\/|[?？]$/.test(text)) return false;
   return text.split(' ').length <= 4 || YES_OR_NO.test(text) || PICK.test(text);
+}
+
+/** The "2" of "go with 2", or the "second" of "the second one". */
+export function readPickedLabel(answer: string): string | undefined {
+  return PICK.exec(answer)?.[1]?.toLowerCase();
 }
 
 /** The question at the end of the agent's message, with the option or the advice that the answer refers to. */
@@ -59,7 +64,7 @@ export function quoteAnsweredQuestion(answer: string, agentSaid: string): string
     (sentence, index) => index >= sentences.length - 2 && /[?？]$/.test(sentence),
   );
   const question = sentences[position];
-  const label = PICK.exec(answer)?.[1]?.toLowerCase();
+  const label = readPickedLabel(answer);
   const picked = label && findOptionByLabel(label, parseLastList(message).items);
   // "Sound good?" says nothing without the sentence before it.
   const advice = question && question.length < BARE_QUESTION_CHARACTERS ? sentences[position - 1] : undefined;

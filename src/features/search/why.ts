@@ -5,6 +5,7 @@ import type { Fact } from '../../facts/facts';
 import { buildEvidence } from '../../facts/notes/evidence';
 import { removeNotes } from '../../facts/notes/parse';
 import { formatFactRow, PLAIN } from '../../facts/rows';
+import { findListPickedFrom } from '../../facts/turns/exchanges';
 import { isShortAnswer } from '../../facts/turns/quoting';
 import { stripControls, toOneLine } from '../../lib/text/controls';
 import { formatDay, formatLocalTime, shorten } from '../../lib/text/display';
@@ -12,6 +13,7 @@ import { extractTerms, findCommonTerms } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
 import { findSearchableTurn } from '../../store/found-turns';
 import { speakerOf, type Turn, turnId } from '../../store/turn';
+import { userTurnBefore } from '../../store/turns';
 import type { Project } from '../../workspace/open';
 import { listTurnsBeside } from '../browse/queries';
 import { type Provenance, readProvenance } from '../browse/read';
@@ -19,7 +21,7 @@ import { excerptAbout } from './excerpts';
 import { createTurnFilter } from './turn-text';
 
 const PROPOSAL_CHARACTERS = 2000;
-const TURNS_TO_LOOK_BACK = 5;
+const TURNS_TO_LOOK_BACK = 7;
 const MAX_HISTORY_ROWS = 20;
 const LABEL_WIDTH = 14;
 
@@ -53,12 +55,14 @@ function findProposal(db: Database, turn: Turn, fact: Fact): Explanation['propos
     });
   const [last] = messages;
   const { stance } = buildEvidence(turn, last?.text);
-  // After "go with 2" the fact has words that only the proposal had. The user may have asked about it in between.
+  // After a "yes" the fact has words that only the proposal had. The user may have asked about it in between.
   const most = Math.max(...messages.map(({ borrowed }) => borrowed));
   const lender = messages.find(({ borrowed }) => borrowed > most / 2);
   const isPick = stance === 'accepts' || isShortAnswer(toOneLine(fact.quote));
   const isAnswer = stance === 'accepts' || (stance !== undefined && (last?.shared.length ?? 0) > 0);
-  const proposal = (isPick && lender) || (isAnswer && last);
+  const list = findListPickedFrom(db, turn, userTurnBefore(db, turn));
+  const picked = list && messages.find(({ id }) => id === turnId(list.key));
+  const proposal = picked || (isPick && lender) || (isAnswer && last);
   return proposal
     ? { id: proposal.id, text: excerptAbout(proposal.text, fact.text, PROPOSAL_CHARACTERS, 'end') }
     : undefined;
