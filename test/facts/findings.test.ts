@@ -62,6 +62,23 @@ describe('a learned note', () => {
     expect(talk.facts({ all: true }).map(({ status }) => status)).toEqual(['superseded', 'active', 'active', 'active']);
   });
 
+  test.each([
+    ['./packages/api/', 'packages/api'],
+    ['packages\\api\\**', 'packages/api'],
+    ['../../etc', undefined],
+    ['/srv/app', undefined],
+    ['`all files as the user demands`', undefined],
+  ])('in %s holds in %s', (written, path) => {
+    const [finding] = note(run(asked(), 'TZ=UTC npm test'), FINDING, `learned, in ${written}`).facts();
+    expect(finding.appliesTo?.path).toBe(path);
+  });
+
+  test("leaves another folder's finding on the same command alone", () => {
+    const talk = note(run(asked(), 'TZ=UTC npm test'), FINDING, 'learned, in packages/api');
+    note(talk, FINDING.replace('The', 'These'), 'learned, in packages/web');
+    expect(talk.facts().map(({ appliesTo }) => appliesTo.path)).toEqual(['packages/api', 'packages/web']);
+  });
+
   test('goes quiet while its command fails', () => {
     const talk = learned();
     expect(run(talk, 'npm test', false).clear()).toContain(FINDING);

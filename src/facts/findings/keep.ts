@@ -6,8 +6,10 @@ import { extractTerms, measureCoverage } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
 import { hostSessionId } from '../../store/turn';
 import { latestTurn } from '../../store/turns';
+import { compareScopes, coversScope, pickScope } from '../compare/scope';
 import type { Draft } from '../events';
-import { type Fact, isFinding, type Source, type Statement } from '../facts';
+import { normalisePath } from '../extract/limits';
+import { type Fact, isFinding, type Scope, type Source, type Statement } from '../facts';
 import { createIdMaker } from '../ids';
 import { MAX_NOTE_CHARACTERS, type NoteOutcome } from '../notes/check';
 import { findUnsupportedLiteral } from '../notes/literals';
@@ -26,6 +28,7 @@ export interface Reply {
 
 const NO_COMMAND = 'it names no command that ran and succeeded in that turn';
 const OWN_MACHINE = '127.0.0.1 0.0.0.0';
+const RELATIVE_PATH = /^(?![/\\])[^\s[\]]{1,120}$/;
 // Of two findings on one command, the newer replaces the older if it has this share of the older's other words.
 const SAME_SUBJECT = 0.5;
 
@@ -44,18 +47,19 @@ export function keepFinding(db: Database, note: Note, reply: Reply): NoteOutcome
   const literal = findUnsupportedLiteral(text.replace(/[`"']/g, ''), evidence);
   if (literal) return refuse(`no command of that turn had "${shorten(literal, 60)}"`);
 
+  const scope = readFindingScope(note, branch);
   const onCommand = findFindingsOn(db, command);
-  const same = onCommand.find((fact) => fact.text === text);
+  const same = onCommand.find((fact) => fact.text === text && coversScope(fact, scope));
   if (same) return { factId: same.id, drafts: [] };
   const change = fingerprint(`learned ${sessionId} ${promptId ?? at} ${text}`);
   const id = createIdMaker(db, change)();
   const target = note.replaces ? factById(db, note.replaces) : undefined;
-  const mayReplace = (fact: Fact) => isFinding(fact) && !fact.edited && fact.status === 'active';
+  // One that the note names may have been too wide, so it is enough that the two meet.
+  const reaches = (fact: Fact) =>
+    fact.id === target?.id ? compareScopes(scope, fact) !== 'apart' : coversScope(scope, fact);
+  const mayReplace = (fact: Fact) => isFinding(fact) && !fact.edited && fact.status === 'active' && reaches(fact);
   const replaced = [...onCommand.filter((fact) => fact.id !== target?.id && restates(text, fact)), target ?? []].flat();
-  const { path, thisBranch } = note.scope ?? {};
-  const appliesTo = { ...(path && { path }), ...(thisBranch && branch && { branch }) };
-  const statement: Statement = { kind: 'lesson', text, quote: command, confidence: 1, origin: 'learned' };
-  if (Object.keys(appliesTo).length > 0) statement.appliesTo = appliesTo;
+  const statement: Statement = { kind: 'lesson', text, quote: command, confidence: 1, origin: 'learned', ...scope };
   const source: Source = { sessionId: hostSessionId(sessionId), promptId, speaker: 'agent', at };
   const drafts: Draft[] = [
     { type: 'added', subject: id, statement, source },
@@ -63,7 +67,21 @@ export function keepFinding(db: Database, note: Note, reply: Reply): NoteOutcome
   ];
   appendEvents(db, change, at, drafts);
   const isOutOfReach = target?.status === 'active' && !mayReplace(target);
-  return { factId: id, drafts, ...(isOutOfReach && { refusal: 'a finding replaces only other findings' }) };
+  return {
+    factId: id,
+    drafts,
+    ...(isOutOfReach && { refusal: 'a finding replaces only other findings for the same place' }),
+  };
+}
+
+/** A path that does not start from the repository's root, or is a sentence, is no limit. */
+function readFindingScope({ scope = {} }: Note, branch: string | null): Scope {
+  const { path = '', thisBranch } = scope;
+  const appliesTo = {
+    path: RELATIVE_PATH.test(path) ? normalisePath(path) : undefined,
+    branch: (thisBranch && branch) || undefined,
+  };
+  return pickScope({ appliesTo });
 }
 
 /** The commands of this turn that the note names, longest first. One of a single word must stand in backticks. */
