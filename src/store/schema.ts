@@ -104,7 +104,9 @@ const MIGRATIONS = [
     fact_id TEXT,
     refusal TEXT,
     told_agent INTEGER NOT NULL,
-    told_user INTEGER NOT NULL
+    told_user INTEGER NOT NULL,
+    -- The scope that a refused note claimed, as JSON, until the user is told.
+    scope TEXT
   );
   CREATE INDEX notes_by_session ON notes (session_id, text);
   CREATE INDEX notes_untold ON notes (session_id) WHERE NOT (told_agent AND told_user);

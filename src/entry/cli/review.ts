@@ -26,9 +26,9 @@ export async function runReview(options: CommonOptions & { apply?: string }): Pr
       refusal,
     }));
     printResult(options, { notes: rows, closed, remaining }, () => [
-      ...rows.flatMap((row) => [
+      ...rows.flatMap((row, index) => [
         ...(row.factId ? [`${colours.green('kept')}  ${colours.cyan(row.factId)}  ${toOneLine(row.text)}`] : []),
-        ...(row.refusal ? [formatRefusal(row)] : []),
+        ...(row.refusal ? [formatRefusal({ ...row, scope: outcomes[index]?.note.scope })] : []),
       ]),
       `${closed > 0 ? `Closed a batch of ${formatCount(closed, 'prompt')}` : 'No batch was open'}; ${remaining} left.`,
     ]);

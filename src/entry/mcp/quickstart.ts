@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { quoteForShell } from '../../lib/text/shell';
 import { launcherPath } from '../../workspace/locate';
 import { DEFAULT_PORT } from './http';
 import { tokenFileFor } from './running-servers';
@@ -13,8 +14,6 @@ export interface Recipe {
   where: string;
   text: string;
 }
-
-const quoteForShell = (word: string) => (/^[\w/.:=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /** A configuration for each client. They hold this machine's paths, so none goes into a file that the team shares. */
 export function buildRecipes(cwd: string, url = `http://127.0.0.1:${DEFAULT_PORT}/mcp`): Recipe[] {

@@ -113,16 +113,20 @@ function logOutcome(
 ): Harvested {
   const { factId = null, refusal = null, turnKey = origin.turnKey } = outcome;
   const written = { kind: note.kind, text: shorten(note.text, LOGGED_CHARACTERS), replaces: note.replaces ?? null };
-  if (refusal !== PURGED) logNote(db, { ...origin, ...written, turnKey, factId, refusal }, isNews);
+  if (refusal !== PURGED) logNote(db, { ...origin, ...written, turnKey, factId, refusal, scope: note.scope }, isNews);
   return { ...outcome, note };
 }
 
 /** Redacts secrets, and drops notes that only repeat the example in Forge's request. */
 export function cleanNotes(db: Database, notes: Note[]): Note[] {
   const examples = [EXAMPLE_NOTE, PLACEHOLDER_NOTE, ''].map(keepLettersAndDigits);
-  return notes.flatMap((note) =>
-    examples.includes(keepLettersAndDigits(note.text)) ? [] : { ...note, text: concealSecrets(db, note.text) },
-  );
+  return notes
+    .filter(({ text }) => !examples.includes(keepLettersAndDigits(text)))
+    .map(({ text, scope, ...label }) => ({
+      ...label,
+      text: concealSecrets(db, text),
+      scope: scope?.path ? { ...scope, path: concealSecrets(db, scope.path) } : scope,
+    }));
 }
 
 /** The user's turns since the compaction before this one, newest first. */

@@ -1,4 +1,5 @@
 import type { Database } from '../../store/database';
+import type { ClaimedScope } from '../notes/label';
 
 /** A note as an agent wrote it, and its outcome. */
 export interface LoggedNote {
@@ -16,18 +17,22 @@ export interface LoggedNote {
   refusal: string | null;
 }
 
+/** Its scope is needed only to tell the user of a refusal, and is not kept after that. */
+export type ScopedNote = LoggedNote & { scope?: ClaimedScope };
+
 export type Listener = 'agent' | 'user';
 
 const COLUMNS =
   'key, session_id AS sessionId, turn_key AS turnKey, at, kind, text, replaces, fact_id AS factId, refusal';
 
 /** If `isNews`, the session's agent is later told of the note, and its user of a refusal. */
-export function logNote(db: Database, note: LoggedNote, isNews: boolean): void {
-  const { key, sessionId, turnKey, at, kind, text, replaces, factId, refusal } = note;
+export function logNote(db: Database, note: ScopedNote, isNews: boolean): void {
+  const { key, sessionId, turnKey, at, kind, text, replaces, factId, refusal, scope } = note;
+  const tellsUser = isNews && refusal !== null;
   db.run(
-    'INSERT OR IGNORE INTO notes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+    'INSERT OR IGNORE INTO notes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
     ...[key, sessionId, turnKey, at, kind, text, replaces, factId, refusal],
-    ...[Number(!isNews), Number(!isNews || !refusal)],
+    ...[Number(!isNews), Number(!tellsUser), tellsUser && scope ? JSON.stringify(scope) : null],
   );
 }
 
@@ -40,12 +45,16 @@ export function wasWrittenIn(db: Database, sessionId: string | null, text: strin
 }
 
 /** The session's notes that the listener has not heard of, oldest first. They then count as told. */
-export function takeUntoldNotes(db: Database, sessionId: string, listener: Listener): LoggedNote[] {
+export function takeUntoldNotes(db: Database, sessionId: string, listener: Listener): ScopedNote[] {
   const untold = `INDEXED BY notes_untold`;
   const where = `WHERE session_id = ? AND NOT (told_agent AND told_user) AND NOT told_${listener}`;
-  const notes = db.all<LoggedNote>(`SELECT ${COLUMNS} FROM notes ${untold} ${where} ORDER BY seq`, sessionId);
-  if (notes.length > 0) db.run(`UPDATE notes ${untold} SET told_${listener} = 1 ${where}`, sessionId);
-  return notes;
+  const notes = db.all<LoggedNote & { scope: string | null }>(
+    `SELECT ${COLUMNS}, scope FROM notes ${untold} ${where} ORDER BY seq`,
+    sessionId,
+  );
+  const told = listener === 'user' ? 'told_user = 1, scope = NULL' : 'told_agent = 1';
+  if (notes.length > 0) db.run(`UPDATE notes ${untold} SET ${told} ${where}`, sessionId);
+  return notes.map(({ scope, ...note }) => ({ ...note, scope: scope ? JSON.parse(scope) : undefined }));
 }
 
 /** The latest `limit`, or all, oldest first. */

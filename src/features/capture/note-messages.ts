@@ -1,10 +1,13 @@
 // Asks the agent for notes, and tells it and the user what came of them.
+import { normalisePath } from '../../facts/extract/limits';
+import type { ClaimedScope } from '../../facts/notes/label';
 import { FULL_REQUEST, PROMPT_REQUEST } from '../../facts/notes/request';
 import { factById } from '../../facts/tables/facts';
-import { type LoggedNote, markRead, takeUntoldNotes } from '../../facts/tables/notes';
+import { markRead, type ScopedNote, takeUntoldNotes } from '../../facts/tables/notes';
 import { markSeen } from '../../facts/tables/shown';
 import { toOneLine } from '../../lib/text/controls';
 import { shorten } from '../../lib/text/display';
+import { quoteForShell } from '../../lib/text/shell';
 import type { Database } from '../../store/database';
 import type { Turn } from '../../store/turn';
 import { countPrompts } from '../../store/turns';
@@ -57,13 +60,26 @@ export function takeRefusalNotice(db: Database, sessionId: string): string | und
   return [...refused.slice(0, MAX_SHOWN_REFUSALS).map(formatRefusal), ...rest].join('\n') || undefined;
 }
 
-export function formatRefusal(note: Omit<LoggedNote, 'key' | 'sessionId' | 'turnKey' | 'at'>): string {
-  const { kind, text, replaces, factId, refusal } = note;
+export function formatRefusal(note: Omit<ScopedNote, 'key' | 'sessionId' | 'turnKey' | 'at'>): string {
+  const { kind, text, replaces, factId, refusal, scope } = note;
   const forget = replaces ? ` To take ${replaces} out anyway: forge forget ${replaces}` : '';
   if (factId)
     return `Forge kept a note as ${factId}, but did not let it replace ${replaces}, because ${refusal}.${forget}`;
   if (kind === 'done') return `Forge refused the note "${shorten(toOneLine(text), 100)}", because ${refusal}.${forget}`;
-  // Within single quotes a shell reads nothing of the note as its own syntax.
-  const argument = `${text.startsWith('-') ? '-- ' : ''}'${toOneLine(text).replaceAll("'", "'\\''")}'`;
-  return `Forge refused a note, because ${refusal}. To keep it anyway: forge remember --kind ${kind === 'learned' ? 'lesson' : kind} ${argument}`;
+  // --kind comes last, so that --branch does not take the text for a branch's name.
+  const options = [...formatScopeOptions(scope), `--kind ${kind === 'learned' ? 'lesson' : kind}`];
+  const command = [
+    'forge remember',
+    ...options,
+    ...(text.startsWith('-') ? ['--'] : []),
+    quoteForShell(toOneLine(text)),
+  ];
+  return `Forge refused a note, because ${refusal}. To keep it anyway: ${command.join(' ')}`;
+}
+
+function formatScopeOptions({ path = '', thisBranch, personal }: ClaimedScope = {}): string[] {
+  const folder = normalisePath(toOneLine(path));
+  return [folder && `--path ${quoteForShell(folder)}`, thisBranch && '--branch', personal && '--personal'].flatMap(
+    (option) => option || [],
+  );
 }

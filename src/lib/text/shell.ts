@@ -35,3 +35,8 @@ export function splitSteps(commandLine: string): Step[] {
   if (last?.operator === ';') last.operator = '';
   return steps;
 }
+
+/** The word as it must be typed for a shell to read none of it as its own syntax. */
+export function quoteForShell(word: string): string {
+  return /^[\w/.:=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
