@@ -13,6 +13,9 @@ export type Index = 'fact_index' | 'turn_index';
 const NAMES_BRANCH = "? IN (facts.body ->> '$.appliesTo.branch', facts.body ->> 'branch')";
 const WAS_SAID_ON_BRANCH = `EXISTS (SELECT 1 FROM events CROSS JOIN turns ON key = coalesce(${CITED_TURN}, change)
   WHERE subject = facts.id AND type IN ('added', 'repeated') AND ${TURN_BRANCH} = ?)`;
+// Such a fact came from a command, a finding or a shared file, and holds on every branch.
+const HAS_NO_BRANCH = `coalesce(facts.body ->> '$.appliesTo.branch', facts.body ->> 'branch') IS NULL
+  AND (facts.body ->> '$.source.sessionId' IS NULL OR facts.body ->> 'origin' IN ('entered', 'learned'))`;
 // Looking up a turn's branch costs more than ruling out its whole session.
 const IS_ON_BRANCH = `turns.session_id IN (SELECT id FROM sessions WHERE branch = ? UNION SELECT session_id FROM earlier_branches WHERE branch = ?)
   AND ${TURN_BRANCH} = ?`;
@@ -34,7 +37,7 @@ export function buildConditions(index: Index, { since, branch }: Filter): { wher
     values.push(since);
   }
   if (branch) {
-    conditions.push(isTurn ? IS_ON_BRANCH : `(${NAMES_BRANCH} OR ${WAS_SAID_ON_BRANCH})`);
+    conditions.push(isTurn ? IS_ON_BRANCH : `(${NAMES_BRANCH} OR (${HAS_NO_BRANCH}) OR ${WAS_SAID_ON_BRANCH})`);
     values.push(branch, branch, ...(isTurn ? [branch] : []));
   }
   return { where: conditions.join(' AND '), values };

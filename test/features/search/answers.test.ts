@@ -11,6 +11,7 @@ import { explainFact, formatExplanation } from '../../../src/features/search/why
 import { turnId } from '../../../src/store/turn';
 import { allTurns } from '../../../src/store/turns';
 import { Conversation } from '../../support/conversation';
+import { git } from '../../support/files.mjs';
 import { overStdio } from '../../support/mcp.mjs';
 import { startedSession } from '../../support/scratch.mjs';
 
@@ -74,6 +75,18 @@ describe('why did we pick it?', () => {
         { agent: 'Noted (decision): The job queue is pg-boss, which runs on Postgres.' },
       ],
     ],
+    [
+      'a number after a question',
+      [{ agent: OPTIONS }, 'does the second one retry?', { agent: 'Yes, with backoff.' }, 'go with 2', NOTE],
+    ],
+    [
+      'a number after questions that name the option',
+      [
+        ...['What should run our background jobs?', { agent: OPTIONS }, 'Does pg-boss retry?'],
+        ...[{ agent: 'Yes, pg-boss retries jobs.' }, 'how much is 3', { agent: 'Cents. Which do you want?' }],
+        ...['ok, go with 2', NOTE],
+      ],
+    ],
     ['a choice by name', [{ agent: OPTIONS }, "We'll use pg-boss for jobs."]],
     ['a long message', [{ agent: `${'I read the code. '.repeat(400)}\n\n${OPTIONS}` }, 'go with 2', NOTE]],
   ])('why gives the proposal behind %s', (_, turns) => {
@@ -81,6 +94,13 @@ describe('why did we pick it?', () => {
     const lines = formatExplanation(explainFact(talk.project, talk.facts()[0].id)).join('\n');
     expect(lines).toContain(REASON);
     expect(lines.length).toBeLessThan(3500);
+  });
+
+  test.each([
+    ['other work', 'Fix the login page.', 'It is fixed.'],
+    ["the agent's own question", 'do they retry?', 'They all do. How many retries do you want?'],
+  ])('a number picks nothing from a list before %s', (_, prompt, agent) => {
+    expect(after({ agent: OPTIONS }, prompt, { agent }, '2', NOTE).facts()).toEqual([]);
   });
 
   test('why gives no proposal for a rule that answered nothing', () => {
@@ -222,4 +242,15 @@ test('the built program answers through the CLI and through MCP alike', async ()
   expect(await call('search', { id: global.id })).toMatchObject({ text: 'Always write haiku in commits' });
   for (const input of [{}, { id: 'zzzzz' }, { query: 'jobs', branch: 'nope' }, { query: 'jobs', since: 'soon' }])
     expect(await call('search', input)).toHaveProperty('error');
+});
+
+test('a search of one branch has the facts from commands, unless they are limited to another', async () => {
+  const { project } = await startedSession();
+  git(project, 'checkout', '-qb', 'one');
+  project.forge('remember', 'Money is stored in whole cents.');
+  project.forge('remember', 'Round cents down.', '--branch');
+  git(project, 'checkout', '-qb', 'two');
+  const found = project.forge('search', 'cents', '--branch', 'two');
+  expect(found).toContain('whole cents');
+  expect(found).not.toContain('Round');
 });
