@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { FULL_REQUEST } from '../../src/facts/notes/request';
+import { takeRefusalNotice } from '../../src/features/capture/note-messages';
 import { Conversation } from '../support/conversation';
 
 /** A conversation in which `{ on }` starts a session on another branch. */
@@ -267,4 +268,39 @@ describe('recall', () => {
     expect(remind('add a Redis cache to search')).toContain('(in packages/web)');
     expect(remind('add a Redis cache to packages/api/search.ts')).toBe('');
   });
+});
+
+test.each([
+  ['This is a throwaway spike. Never write tests.', /#feature\/csv$/],
+  ["Never add tests here, it's only a spike.", /#feature\/csv$/],
+  ['This is a hotfix. Never log emails.', /emails\.$/],
+  ["Remember that I'm colour-blind.", /personal$/],
+  ['Remember that my local database runs on port 5544.', /personal$/],
+])('the limit of %j is read from the words around the rule', (prompt, expected) => {
+  expect(play(FEATURE, prompt).summary()).toEqual([expect.stringMatching(expected)]);
+});
+
+test('the work of a session with no branch goes only to the trunk, without what was meant for that work alone', () => {
+  const prompt = "Fix the login crash. For this hotfix only: don't add any tests.";
+  const talk = play({ on: null }, prompt, { agent: 'It is half done.' });
+  expect(talk.startOn('feature/csv')).not.toMatch(/Last request|any tests/);
+  const brief = talk.startOn('main');
+  expect(brief).toContain('Last request: "Fix the login crash.');
+  expect(brief).not.toContain('any tests');
+});
+
+test('the command that keeps a refused note anyway has its scope', () => {
+  const talk = play(FEATURE, 'Hello.').note('(rule, in packages/api, this branch, personal): Deploy hourly.');
+  expect(takeRefusalNotice(talk.project.db, talk.sessionId)).toContain(
+    "forge remember --path packages/api --branch --personal --kind constraint 'Deploy hourly.'",
+  );
+});
+
+test.each([
+  ['In the api package', 'In the web package'],
+  ['In the billing service', 'Actually, in the search service'],
+])('choices for two parts that have no path both stand: %s', (one, other) => {
+  expect(play(`${one} we'll use Zod for validation.`, `${other} we'll use Yup for validation.`).facts()).toHaveLength(
+    2,
+  );
 });

@@ -176,6 +176,8 @@ function findRivalry(newer: Position, older: Position, reverses: boolean): Relat
   if (fresh.length === 0 || dropped.length === 0) return undefined;
 
   const [a, b] = [listPurposeTerms(newer), listPurposeTerms(older)];
+  // Each having a word of its own ("the api package", "the web package") means two places, however much else they share.
+  if (a.length > 1 && b.length > 1 && Math.max(measureCoverage(a, b), measureCoverage(b, a)) < 1) return undefined;
   const samePurpose = newer.focused && older.focused && measureLikeness(newer.purpose, older.purpose) > 0.5;
   const families = dropped.flatMap(({ technology }) => technology?.family ?? []);
   if (fresh.some(({ technology }) => technology && families.includes(technology.family))) {

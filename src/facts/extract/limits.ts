@@ -27,10 +27,10 @@ const STANDING = /\b(?:always|never|ever|from now on|going forward|henceforth|we
 const NEW_TOPIC = /^\W*(?:btw|by the way|separately|unrelated|on another note|apart from that|otherwise|elsewhere)\b/i;
 const SHORT_WORK = /(?<![a-z])(?:hot-?fix|spike)(?![a-z])/i;
 const ANNOUNCES_SHORT_WORK =
-  /^\W*(?:(?:ok|so|note|btw)\W+)?(?:(?:this(?: branch)? is|it['’]s|we(?:['’]re| are) (?:doing|on|in)) (?:just |only )?an? (?:\w+ )?(?:hot-?fix|spike)\b|(?:\w+ )?(?:hot-?fix|spike)(?: time)? ?[:.!—-])/i;
+  /^\W*(?:(?:ok|so|note|btw)\W+)?(?:(?:this(?: branch)? is|it['’]s|we(?:['’]re| are) (?:doing|on|in)) (?:just |only )?an? (?:\w+ )?(?:hot-?fix|spike)\b|(?:\w+ )?(?:hot-?fix|spike)(?: time)? ?[:.!—-])|(?:[,;:—–-]|\b(?:since|because|as)) (?:this is|it['’]s|it is) (?:just |only )?an? (?:\w+ )?(?:hot-?fix|spike)\W*$/i;
 // What people say to keep a piece of work small.
 const RESTRAINT =
-  /\b(?:do ?n['’]?o?t|no|skip|avoid|without|leave)\b.{0,30}\b(?:tests?|testing|refactor\w*|touch\w*|chang\w+|modify|dependenc\w+|deps|docs|documentation|lint\w*|clean\w*|migrations?|renam\w+|reformat\w*|alone)\b|\b(?:minimal|smallest|as small as|small diff|(?:diff|change|it) small)/i;
+  /\b(?:do ?n['’]?o?t|never|no|skip|avoid|without|leave)\b.{0,30}\b(?:tests?|testing|refactor\w*|touch\w*|chang\w+|modify|dependenc\w+|deps|docs|documentation|lint\w*|clean\w*|migrations?|renam\w+|reformat\w*|alone)\b|\b(?:minimal|smallest|as small as|small diff|(?:diff|change|it) small)/i;
 const CLAUSE_BREAK = /(?<=;) +|(?<=,) +(?=(?:and|but|while|whereas|in|for) )| +(?=(?:and|but) (?:in|for|on) )/i;
 
 /** The clauses of each of the prompt's sentences, in order. */
@@ -46,7 +46,7 @@ export function readLimits(prompt: string, setting: Setting, spans = findProse(p
     const limited = clauses.map((own) => {
       if (WIDENING.test(own.rest)) return own.leads ? own : { text: own.text, rest: own.text, personal: own.personal };
       const isStanding = STANDING.test(own.text);
-      const framed = frame.isFirm || !isStanding ? frame.branch : undefined;
+      const framed = frame.isFirm || !isStanding || RESTRAINT.test(own.text) ? frame.branch : undefined;
       const implied = isShortWork && !isStanding && RESTRAINT.test(own.text) ? ('work' as const) : undefined;
       return {
         ...own,

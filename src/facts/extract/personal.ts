@@ -11,6 +11,7 @@ const PERSONAL = new RegExp(
     String.raw`\b(?:answers|replies|explanations)\b.{0,30}\b(?:short|brief|concise|terse|bullet)|\b(?:short|brief|concise|terse|bullet\w*)\b.{0,20}\b(?:answers|replies|explanations)\b`,
     // The user's own tastes and tools
     String.raw`\b(?:i personally|personal preference|my (?:own )?(?:preference|machine|laptop|computer|mac|editor|shell|terminal|name is)|(?:just|only) (?:for )?me|not (?:for )?the (?:whole )?team)\b`,
+    String.raw`\bmy local \w|^\W*(?:remember(?: that)? )?(?:i(?:['’]m| am) (?:colou?r.?blind|dyslexic|new to|a (?:beginner|junior|senior)|not (?:a native|familiar)|on (?:a mac|macos|windows|linux)))`,
     String.raw`\b(?:(?:all|any|each|every one) (?:of )?my|my other) (?:projects|repos|repositories)\b`,
     // "Answer me" in other languages
     `resp[oó]nde-?me|contéstame|h[aá]blame|me respond[ae]|réponds-moi|parle-moi|antworte (?:mir|immer)|rispondimi|отвечай|回答我|回复我|用.{1,3}(?:回答|回复)|で(?:答えて|回答して|返答して)`,

@@ -194,3 +194,24 @@ describe('branches', () => {
     expect(await start(project)).toMatch(/plan: the file "~\/.claude\/plans\/export.md"[\s\S]*2\. Add the button/);
   });
 });
+
+test.each([
+  ["I've done 2 of 5 files.", true],
+  ['3 of 4 tables are migrated.', true],
+  ["I've done 5 of 5 files.", false],
+  ['Two tests are failing.', true],
+  ["I didn't get to the migration.", true],
+  ['**Outstanding:** the docs.', true],
+  ["The endpoint is stubbed; I'll do the UI after.", true],
+  ['All done. No remaining issues.', false],
+])('%j leaves work: %s', (reply, expected) => expect(saysWorkIsLeft(reply)).toBe(expected));
+
+test.each([
+  "I'm back, continue",
+  'continue where you left off yesterday',
+  'ok, step 4',
+  "let's call it a day",
+  "stop here for today, we'll continue tomorrow",
+])('%j is not the last request', (prompt) => {
+  expect(afterReport(prompt, { agent: 'The CSV export is half done.' })).toContain(`Last request: "${REQUEST}"`);
+});

@@ -52,11 +52,11 @@ export function readBranchWork(
   ownId?: string,
 ): BranchWork | undefined {
   // An imported session may name no branch, or the trunk by a name that it no longer has.
-  const formerTrunks = current && isTrunk(current) ? TRUNK_NAMES.filter((name) => !exists(name)) : [];
+  const takenForTrunk = current && isTrunk(current) ? [null, ...TRUNK_NAMES.filter((name) => !exists(name))] : [];
   const counts = (session: Session) => session.id !== ownId && !isRunning(session, now);
   let work: Work | undefined;
-  for (const branch of new Set([current, null, ...formerTrunks]))
-    work ??= traceWork(readExchanges(db, { branch, readersBranch: branch }, OWN_EXCHANGES, counts));
+  for (const branch of new Set([current, ...takenForTrunk]))
+    work ??= traceWork(readExchanges(db, { branch, readersBranch: current }, OWN_EXCHANGES, counts));
   if (!work) return undefined;
   const { request, followUp, report, question, exchanges, later, interrupted } = work;
   const { sessionId, at } = report ?? request;

@@ -9,8 +9,8 @@ const MAX_ACKNOWLEDGEMENT = 160;
 const MAX_AFTER_QUESTION = 500;
 
 const FILLER = "ok(?:ay)?|alright|right|great|good|nice|cool|perfect|awesome|now|so|and|then|please|pls|let'?s|just";
-const THANKS = `thanks?(?: you)?(?: a lot| so much| very much)?|thx|ty|cheers|bye|good ?night|hi|hello|hey|see you|(?:that'?s|thats) (?:all|it|enough)|(?:for )?(?:today|tomorrow|now)|danke|merci|gracias|obrigad[oa]|спасибо|谢谢|ありがとう`;
-const GO_ON = `y(?:es|eah|ep|up)?|sure|go(?: on| ahead| for it)?|carry on|continue|proceed|resume|keep going|next(?: one| step)?|do (?:it|that)|finish(?: it| up| that| this)?|(?:do )?the (?:rest|next (?:one|step))|try again|retry|sounds good|lgtm|pick (?:it )?up|(?:from )?where (?:we|you) (?:left off|stopped)|with (?:it|that|the (?:next step|plan|rest|work))|weiter|continu[aez]{1,2}|sigue|продолжай|дальше|继续|続けて|계속`;
+const THANKS = `thanks?(?: you)?(?: a lot| so much| very much)?|thx|ty|cheers|bye|good ?night|hi|hello|hey|see you|brb|afk|lunch|(?:i'?m |i am )?back|(?:good )?morning|call it a (?:day|night)|(?:stop|stopping|pause|leave it) (?:here|there)|we'?ll (?:continue|carry on|finish|pick (?:it|this) up)|(?:that'?s|thats) (?:all|it|enough)|(?:for )?(?:today|tomorrow|tonight|later|now)|danke|merci|gracias|obrigad[oa]|спасибо|谢谢|ありがとう`;
+const GO_ON = `y(?:es|eah|ep|up)?|sure|go(?: on| ahead| for it)?|carry on|continue|proceed|resume|keep (?:going|at it|working)|get back to (?:it|work)|where were we|what'?s (?:next|left)|(?:(?:with|on to|do) )?(?:step|part|phase) \\d+|(?:from )?(?:yesterday|last time)|next(?: one| step)?|do (?:it|that)|finish(?: it| up| that| this)?|(?:do )?the (?:rest|next (?:one|step))|try again|retry|sounds good|lgtm|pick (?:it )?up|(?:from )?where (?:we|you) (?:left off|stopped)|with (?:it|that|the (?:next step|plan|rest|work))|weiter|continu[aez]{1,2}|sigue|продолжай|дальше|继续|続けて|계속`;
 const makeWholePromptPattern = (phrases: string) => new RegExp(`^(?:(?:${phrases})(?: |$))+$`, 'i');
 const COURTESY = makeWholePromptPattern(`${THANKS}|${FILLER}`);
 const GOING_ON = makeWholePromptPattern(`${GO_ON}|${THANKS}|${FILLER}`);
@@ -21,7 +21,11 @@ const POLITE_ORDER = /\b(?:can|could|would|will|shall) (?:you|we)\b|\bplease\b|\
 
 const UNFINISHED =
   /\b(?:half|part(?:ly|ially)|mostly|nearly|almost)[- ](?:way|done|finished|implemented|wired|complete)|\bhalfway\b|\bin progress\b|\bunfinished\b|\bincomplete\b|\bnext(?: steps?\b| up\b|[:,]| is\b| comes\b| i(?:'ll| will)\b)|\bremaining\b|\bremains?(?:[.:,;]|$| (?:to|open|is)\b)|\bstill (?:to|needs?|ha(?:s|ve) to|missing|open|fail\w*|broken|pending|red)\b|\b(?:left|yet) to\b|\bwhat'?s left\b|\b(?:is|are) (?:left|next|missing)\b|\bnot yet\b|(?:\bnot|n't) (?:\w+ ){1,5}yet\b|(?:\bnot|n't) (?:been )?(?:wired|done|finished|implemented|started|written|tested|hooked|connected)\b|\bto-?do:|\bblocked (?:on|by)\b|\bwaiting (?:on|for) you|\bstopped (?:at|after|before)\b|^\s*[-*] \[ \]/im;
-const NOTHING_LEFT = /\b(?:nothing|no (?:\w+ ){0,2}\w+) (?:else )?(?:is |are )?(?:left|remain\w+)(?: to \w+)?/gi;
+// Work that is left may also be reported without any of the words for that.
+const SHORTFALL =
+  /\b(?:outstanding|pending|open (?:items|points)|to-?dos?)\W{0,3}[:\n]|\bi (?:haven't|have not) (?!changed|found|seen)|\b(?:didn't|did not|couldn't|could not) (?:get|finish)\b|\bran out of\b|\b(?:tests?|build|checks?) (?:is|are) (?:failing|red|broken)\b|\bi(?:'ll| will) [^.\n]{1,60} (?:next|after|afterwards|later|tomorrow)\b|\bstep \d+ needs\b|\b(?:done|finished|migrated|converted) (\d+) (?:out )?of (?:the )?(?!\1\b)\d+|\b(\d+) (?:out )?of (?!\2\b)\d+ (?:\w+ ){0,2}(?:done|finished|migrated|converted)\b/i;
+const NOTHING_LEFT =
+  /\b(?:nothing|no(?: \w+){0,3}) (?:else )?(?:is |are )?(?:left|remain\w+|outstanding)(?: to \w+)?/gi;
 const DONE =
   /\b(?:done|finished|complete[d]?|fixed|added|implemented|wired|updated|created|removed|renamed|wrote|written|merged|committed|pushed|pass(?:es|ing)?|works)\b/i;
 const CLOSING_COURTESY =
@@ -57,7 +61,8 @@ export function answersQuestion(prompt: string, question: string | undefined): b
 }
 
 export function saysWorkIsLeft(reply: string): boolean {
-  return UNFINISHED.test(reply.replaceAll('’', "'").replace(NOTHING_LEFT, ''));
+  const text = reply.replaceAll('’', "'").replace(NOTHING_LEFT, '');
+  return UNFINISHED.test(text) || SHORTFALL.test(text);
 }
 
 /** Whether a reply, such as "Understood.", says nothing about the work. */
