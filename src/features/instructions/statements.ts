@@ -35,13 +35,17 @@ interface CachedPassage {
 // A session's start looks at each file twice: for the facts that it states, and for those that it contradicts.
 const passagesByFile = new WeakMap<InstructionFile, CachedPassage[]>();
 
-/** Only passages with a word that one of `texts` could share are parsed, since a file may be very long. */
+/** Only passages that could bear on one of `texts` are parsed, since a file may be very long. */
 export function listStatements(files: InstructionFile[], texts: string[]): FileStatement[] {
-  const keywords = new Set(texts.flatMap(listKeywords));
+  const groupsByWord = new Map<string, string[][]>();
+  for (const [longest = '', ...others] of texts.flatMap(listKeywordGroups))
+    groupsByWord.set(longest, [...(groupsByWord.get(longest) ?? []), others]);
+  const isRelevant = (words: string[]) =>
+    words.some((word) => groupsByWord.get(word)?.some((others) => others.every((other) => words.includes(other))));
   let charactersLeft = MAX_PARSED_CHARACTERS;
   return files.flatMap((file) =>
     listCachedPassages(file).flatMap((entry) => {
-      if (charactersLeft <= 0 || !entry.words.some((word) => keywords.has(word))) return [];
+      if (charactersLeft <= 0 || !isRelevant(entry.words)) return [];
       charactersLeft -= entry.passage.lines.join(' ').length;
       entry.statements ??= readPassage(entry.passage, file);
       return entry.statements;
@@ -61,18 +65,24 @@ function listCachedPassages(file: InstructionFile): CachedPassage[] {
 
 const listToolNames = memoise((job) => technologyNames(({ family }) => family === job).map(({ name }) => name));
 
-/** For each of its sentences the longest word, and the names of all tools that do the same job as one that it names. */
-function listKeywords(text: string): string[] {
+/**
+ * A passage can repeat or deny the text only if it has every word of one of these groups: the longest words of one of
+ * the text's sentences, or the name of a tool that does the same job as one that the text names.
+ */
+function listKeywordGroups(text: string): string[][] {
   const wordings = splitSentences(text).flatMap((sentence) => parseWordings(removeReason(sentence)));
   return wordings.flatMap(({ words }) => {
     const families = words.flatMap((word) => technologyNamed(word)?.family ?? []);
+    const tools = families.flatMap((family) => listToolNames(family));
     const withoutNumbers = words.filter((word) => !/^\d/.test(word)).join(' ');
-    return [withoutNumbers, ...families.flatMap((family) => listToolNames(family))].flatMap((phrase) =>
-      splitPlainWords(phrase)
-        .sort((a, b) => b.length - a.length)
-        .slice(0, 1),
-    );
+    return [withoutNumbers, ...tools].map(pickLongestWords).filter((group) => group.length > 0);
   });
+}
+
+/** Short words and "should" may be spelled otherwise in the file, as in "won't" and "shouldn't". */
+function pickLongestWords(phrase: string): string[] {
+  const words = splitPlainWords(phrase).sort((a, b) => b.length - a.length);
+  return words.filter((word, index) => index === 0 || (word.length > 4 && word !== 'should'));
 }
 
 function readPassage(passage: Passage, file: InstructionFile): FileStatement[] {

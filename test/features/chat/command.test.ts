@@ -32,6 +32,13 @@ describe('/forge', () => {
     expect(storedTurns(project)).toEqual([]);
   });
 
+  test('remember tells of a contradiction with CLAUDE.md, once', () => {
+    const { project, session } = open();
+    put(project.dir, 'CLAUDE.md', '- Never use pnpm.\n');
+    expect(type(session, "/forge remember We'll use pnpm").shown).toContain('goes against CLAUDE.md:1');
+    expect(type(session, 'Carry on.').shown).not.toContain('CLAUDE.md');
+  });
+
   test('alone, shows the facts and what this session changed, but not what another did', async () => {
     const { project, session, ids } = open(RULE, "We'll use Postgres for the database");
     type(new Session(project), '/forge remember No Redis');
