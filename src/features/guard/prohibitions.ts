@@ -6,7 +6,7 @@ import { splitWordList } from '../../lib/text/tokens';
 
 const INSTALLERS = new Set(
   splitWordList(
-    'npm pnpm yarn bun deno pip pip3 uv poetry pipenv conda cargo go gem bundle composer brew apt apt-get dotnet',
+    'npm pnpm yarn bun deno pip pip3 uv poetry pipenv conda cargo go gem bundle composer brew apt apt-get dotnet nuget winget choco scoop',
   ),
 );
 const INSTALL_VERBS = new Set(splitWordList('install i add get require'));
@@ -14,19 +14,41 @@ const EDIT_VERBS =
   'edit edited editing touch touched modify modified change changed write alter hand-edit overwrite update rewrite delete';
 const FILE_WORDS = 'file files folder directory dir code contents outside manually hand existing generated';
 
-/** The packages that a shell command would install, without their versions. */
+/** What may stand before a program's name: a keyword, a wrapper with its options, or an assignment. */
+const BEFORE_PROGRAM =
+  /^(?:sudo|env|time|then|do|py|python[\d.]*|cmd|pwsh|powershell|iex|invoke-expression|start-process|saps|start|\.|=|-.*|\/\w|\w+=.*|\$\S*)$/;
+/** The commands that install a package in PowerShell, and take no verb. */
+const INSTALL_CMDLET = /^install-(?:package|module|psresource)$/;
+
+/** The packages that a command of sh or PowerShell would install, without their versions. */
 export function packagesInstalledBy(command: string): string[] {
   return command
-    .replace(/\\\r?\n/g, ' ')
+    .toLowerCase()
+    .replace(/[\\`]\r?\n/g, ' ')
+    .replace(/(["'])[a-z]:\\[^"'\n]*\\([^"'\n\\]+)\1/g, '$2') // A program's path may hold spaces and brackets.
+    .replace(/(?<=-(?:argumentlist|args) +)@\(/g, '')
     .split(/[;&|\n(){}]+/)
     .flatMap((step) => {
-      const words = step.trim().replace(/["']/g, '').split(/\s+/);
-      const program = words.findIndex((word) => !/^(?:sudo|env|time|then|do|python3?|-m|\w+=.*)$/.test(word));
+      // PowerShell separates the items of a list by commas.
+      const words = step
+        .replace(/["']/g, '')
+        .split(/[\s,]+/)
+        .filter(Boolean);
+      const program = words.findIndex((word) => !BEFORE_PROGRAM.test(toProgramName(word)));
+      const programName = toProgramName(words[program] ?? '');
+      if (INSTALL_CMDLET.test(programName)) return listPackages(words.slice(program + 1));
       const verb = words.findIndex((word, index) => index > program && INSTALL_VERBS.has(word));
-      if (!INSTALLERS.has(words[program] ?? '') || verb < 0) return [];
-      const names = words.slice(verb + 1).filter((word) => /^[@\w]/.test(word));
-      return names.map((name) => name.toLowerCase().replace(/(?<=.)[@=<>~[].*$/, ''));
+      return INSTALLERS.has(programName) && verb >= 0 ? listPackages(words.slice(verb + 1)) : [];
     });
+}
+
+/** "c:\tools\npm.cmd" is npm. */
+function toProgramName(word: string): string {
+  return word.replace(/^[^=]+[\\/]|\.(?:exe|cmd|bat|ps1)$/g, '');
+}
+
+function listPackages(words: string[]): string[] {
+  return words.filter((word) => /^[@\w]/.test(word)).map((name) => name.replace(/(?<=.)[@=<>~[].*$/, ''));
 }
 
 /** The names that a package may go by: "@prisma/client" is Prisma and "lodash-es" Lodash, but "react-redux" is not React. */
