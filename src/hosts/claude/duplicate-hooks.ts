@@ -9,11 +9,17 @@ import { launcherPath, type Place } from '../../workspace/locate';
 import { type State, updateState } from '../../workspace/state';
 import type { HookRun } from '../host';
 import { isLockedBy, lockEvent } from './event-locks';
-import { hasAllRecallHooks } from './recall-hooks';
+import { hasAllRecallHooks, hasTwoCommandsFor } from './loaded-hooks';
 
 const PLUGIN_RECENT_MS = 7 * DAY_MS;
 const DUPLICATE_WAIT_MS = 2000;
 const POLL_MS = 25;
+
+/** The team's settings and the user's own may come from different releases, and only equal commands run once. */
+export function isHandledByOtherCommand({ place, eventKey }: HookRun): boolean {
+  const subcommand = process.argv.slice(2).join(' ');
+  return hasTwoCommandsFor(place, subcommand) && !lockEvent(place, process.pid, `either command ${eventKey}`);
+}
 
 /** For init's hook. */
 export function isHandledByPlugin({ place, state, eventKey, payload }: HookRun): boolean {

@@ -9,19 +9,20 @@ const LOCK_LIFE_MS = 10_000;
 // The ids come first in a payload, so its start is enough to tell events apart.
 const KEY_CHARACTERS = 2000;
 
-type Owner = 'claude' | 'plugin';
+/** A process id, where both hooks are init's. */
+type Owner = 'claude' | 'plugin' | number;
 
 /** False if the other owner's hook locked this event first. True on any error: twice is better than never. */
 export function lockEvent(place: Place, owner: Owner, eventKey: string): boolean {
   const lock = lockPath(place, eventKey);
   removeExpiredLocks(dirname(lock));
   try {
-    writeFileSync(lock, owner, { flag: 'wx', mode: 0o600 });
+    writeFileSync(lock, `${owner}`, { flag: 'wx', mode: 0o600 });
     return true;
   } catch (error) {
     const exists = (error as NodeJS.ErrnoException).code === 'EEXIST';
     // A lock of the same owner is from an earlier event that looked the same.
-    if (exists && (readIfPresent(lock) ?? owner) === owner) return true;
+    if (exists && (readIfPresent(lock) ?? `${owner}`) === `${owner}`) return true;
     // Both hooks have now seen the lock, or a full disk has left it empty.
     removeLock(lock);
     return !exists;

@@ -3,9 +3,9 @@ import { formatHookOutput } from '../hook-output';
 import type { Host } from '../host';
 import { asPayload, type HookPayload } from '../payload';
 import { initChat, pluginChat } from './chat';
-import { isHandledByInitHook, isHandledByPlugin, savePluginRun } from './duplicate-hooks';
+import { isHandledByInitHook, isHandledByOtherCommand, isHandledByPlugin, savePluginRun } from './duplicate-hooks';
 import { readInstructions } from './instructions';
-import { hasAllRecallHooks } from './recall-hooks';
+import { hasAllRecallHooks } from './loaded-hooks';
 import { claudeTranscripts } from './transcripts';
 
 /** Claude Code, with the hooks and the MCP server that `forge init` puts in its settings. */
@@ -20,7 +20,7 @@ export const claude: Host<'claude'> = {
   formatOutput: formatHookOutput,
   canInstructSummariser: true,
   hasAllRecallHooks,
-  isHandledByDuplicate: isHandledByPlugin,
+  isHandledByDuplicate: (run) => isHandledByOtherCommand(run) || isHandledByPlugin(run),
   chat: initChat,
   readInstructions,
   transcripts: claudeTranscripts,
