@@ -1,10 +1,12 @@
 // Bundles the program into dist/, so that a copy of bin/, hooks/ and dist/ runs with no node_modules.
+// An argument names another folder for it.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
+const outdir = resolve(root, process.argv[2] ?? 'dist');
 
 // A script that is imported with `?raw` goes in as text.
 const rawText = {
@@ -17,7 +19,7 @@ const rawText = {
 
 const options = {
   absWorkingDir: root,
-  outdir: 'dist',
+  outdir,
   outExtension: { '.js': '.cjs' },
   bundle: true,
   platform: 'node',
@@ -77,7 +79,7 @@ const builds = await Promise.all([
 
 // src/entry/load runs these two. esbuild leaves non-ASCII characters in regular expressions, and one of them would
 // double the script's size in memory.
-for (const file of ['hook.cjs', 'read.cjs'].map((name) => join(root, 'dist', name))) {
+for (const file of ['hook.cjs', 'read.cjs'].map((name) => join(outdir, name))) {
   const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
   const code = readFileSync(file, 'utf8').replace(/[\x80-\uffff]/g, escaped);
   writeFileSync(file, `(function(require,__dirname,__filename,setKindOfRun){${code}\n})`);
@@ -93,4 +95,4 @@ const notices = [...bundled].sort().map((folder) => {
   const { name, license } = JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));
   return `## ${name}\n\n${licence ? readFileSync(join(root, folder, licence), 'utf8') : license}`;
 });
-writeFileSync(join(root, 'dist', 'THIRD-PARTY-NOTICES.md'), notices.join('\n\n'));
+writeFileSync(join(outdir, 'THIRD-PARTY-NOTICES.md'), notices.join('\n\n'));
