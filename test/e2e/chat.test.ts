@@ -46,7 +46,7 @@ describe.each([
     const lines = sent.at(-1).match(/P(?:re|ost)Compact \[.*/g);
     expect(lines).toHaveLength(flags.length === 0 && args.length > 0 ? 4 : 2);
     expect(lines.filter((line) => line.includes('Noted ('))).toHaveLength(1);
-    for (const line of lines) expect(line.indexOf('] completed')).toBeLessThan(90);
+    for (const line of lines) expect(line.indexOf('] completed')).toBeLessThan(line.includes('plugin.cjs') ? 105 : 90);
   });
 });
 

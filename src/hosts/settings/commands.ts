@@ -6,8 +6,6 @@ const LAUNCHER = '.forge/launcher.cjs';
 const START_OF_SH = String.raw`set _ \';`;
 /** Ends that string, and begins a comment that hides the rest from sh. */
 const END_OF_SH = "#';";
-/** Both shells accept this. It keeps PowerShell from reporting that there is no Node. */
-const IGNORE_ERRORS = 'set ErrorActionPreference 0;';
 
 /** For a client that runs a hook in sh or bash, and on Windows in PowerShell. */
 export function buildLauncherCommand(subcommand: string): string {
@@ -26,7 +24,8 @@ export function buildPipedCommand(subcommand: string): string {
 /** The same for a command that the user is shown. It is short, but starts Node even where there is no Forge. */
 export function buildShortCommand(subcommand: string): string {
   // The target is /dev/null in sh. In PowerShell it is an unset variable, which discards the output as $null does.
-  return `${IGNORE_ERRORS}node "$HOME/${LAUNCHER}" ${subcommand} 2>\${0+/dev/null};exit 0`;
+  // sh never reaches the trap. PowerShell sets it first, and so keeps quiet if there is no Node.
+  return `node "$HOME/${LAUNCHER}" ${subcommand} 2>\${0+/dev/null};exit 0;trap{exit}`;
 }
 
 /** For sh alone. `agent` names the host, where the client has no setting for a hook's environment. */
@@ -51,7 +50,7 @@ export function buildWindowsCommand(subcommand: string, agent: string): string {
 /** A hook of the user's own may run the launcher too, so only a command that starts as Forge's do counts. */
 export function isForgeCommand(command: string): boolean {
   const sh = `f="$HOME/${LAUNCHER}";`;
-  const starts = [sh, `sh -c '${sh}`, `${START_OF_SH} f=~/${LAUNCHER};`, `${IGNORE_ERRORS}node "$HOME/${LAUNCHER}"`];
+  const starts = [sh, `sh -c '${sh}`, `${START_OF_SH} f=~/${LAUNCHER};`, buildShortCommand('capture')];
   return starts.some((start) => command.startsWith(start));
 }
 
