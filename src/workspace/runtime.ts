@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import parseVersion from 'semver/functions/parse';
 import { storeFormat, version } from '../../package.json';
 import { listFileNames, readIfPresent, writeAtomically } from '../lib/files/files';
 import { asText, parseObject } from '../lib/text/json';
 import { findNativeBinary, NATIVE_BINARY } from '../store/driver';
-import { launcherPath } from './locate';
+import { homeFolder, launcherPath } from './locate';
 import { keepFile, type Step } from './step';
 
 /** These load the other bundles, so they are copied last in case the copy is interrupted. */
@@ -64,8 +64,11 @@ export function planRuntimeInstall(): Step {
   const run = () => {
     for (const [from, to] of stale) {
       mkdirSync(dirname(to), { recursive: true, mode: 0o700 });
+      // Windows lets a binary that a running server has loaded be moved, but not replaced.
+      if (process.platform === 'win32' && from === binary && existsSync(to)) renameSync(to, `${to}.old`);
       writeAtomically(to, readFileSync(from));
     }
+    forwardFromProfile();
   };
   return {
     path: home,
@@ -73,4 +76,12 @@ export function planRuntimeInstall(): Step {
     note: `launcher and runtime ${version}, for all your projects`,
     run,
   };
+}
+
+/** On Windows HOME may be another folder than the user's profile, where cmd and PowerShell look for the launcher. */
+function forwardFromProfile(): void {
+  const profile = process.platform === 'win32' && process.env.USERPROFILE;
+  if (!profile || relative(realpathSync(profile), realpathSync(homeFolder())) === '') return;
+  mkdirSync(join(profile, '.forge'), { recursive: true });
+  writeAtomically(join(profile, '.forge', 'launcher.cjs'), `require(${JSON.stringify(launcherPath())});\n`);
 }

@@ -8,6 +8,7 @@ import { addNotices, canShowNotice } from '../../hosts/hook-output';
 import type { Host } from '../../hosts/host';
 import { identifySender } from '../../hosts/hosts';
 import type { HookPayload } from '../../hosts/payload';
+import { toAsciiJson } from '../../lib/text/controls';
 import { describeError } from '../../store/describe-error';
 import { saveLastError } from '../../workspace/error-notices';
 import { findRefusedMemory } from '../../workspace/locate';
@@ -119,7 +120,8 @@ function printError(error: unknown): void {
 
 /** `process.stdout` takes a while to set up, so it is used only when a plain write does not take everything. */
 async function printOutput(text: string): Promise<void> {
-  const bytes = Buffer.from(text);
+  // PowerShell may read a program's output in the console's code page before it passes it on.
+  const bytes = Buffer.from(process.platform === 'win32' && text.startsWith('{') ? toAsciiJson(text) : text);
   if (bytes.length === 0) return;
   let written = 0;
   try {

@@ -1,6 +1,7 @@
-import { copyFileSync, existsSync, renameSync, rmSync } from 'node:fs';
+import { copyFileSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { openDatabase } from '../../facts/open/database';
+import { renameOver } from '../../lib/files/files';
 import { projectName, saveProjectName } from '../../store/meta';
 import { countTurns } from '../../store/turns';
 import { nameInMemory, type Place } from '../../workspace/locate';
@@ -35,7 +36,7 @@ export function replaceDamagedDatabase(place: Place): { keptAs: string; turns: n
     removeDatabase(workingCopy);
   }
   for (const suffix of WAL_SUFFIXES) rmSync(file + suffix, { force: true });
-  renameSync(fresh, file);
+  renameOver(fresh, file);
   return { keptAs: nameInMemory(place, keptAs), turns };
 }
 

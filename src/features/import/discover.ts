@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { TRANSCRIPT_FORMATS } from '../../hosts/hosts';
 import { listFileNames, pathWithin, readIfPresent } from '../../lib/files/files';
 import { findPlace, findRepository, type Place } from '../../workspace/locate';
@@ -41,7 +41,7 @@ export function listCheckouts({ root, checkout }: Place): string[] {
 /** A repository that merely lies inside this one is a project of its own. */
 function isInProject(place: Place, checkouts: string[], cwd: string): boolean {
   if (pathWithin(checkouts, resolve(cwd)) === undefined) return false;
-  return !existsSync(cwd) || resolveLinks(findPlace(cwd)?.root ?? '/') === resolveLinks(place.root);
+  return !existsSync(cwd) || relative(resolveLinks(findPlace(cwd)?.root ?? '/'), resolveLinks(place.root)) === '';
 }
 
 function resolveLinks(path: string): string {

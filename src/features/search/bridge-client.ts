@@ -59,12 +59,18 @@ function createTransport(bridge: Bridge): Transport {
     return new StreamableHTTPClientTransport(bridge.url, { requestInit: { headers, redirect: 'error' } });
   }
   // The command is the user's own, and the query is never part of it. The SDK passes on only HOME, PATH and the like.
-  const [command, flag] = process.platform === 'win32' ? ['cmd', '/c'] : ['sh', '-c'];
+  if (process.platform === 'win32') {
+    // As an argument its quotes would get backslashes, which cmd does not read.
+    const env = { FORGE_BRIDGE_LINE: bridge.command };
+    return new StdioClientTransport({
+      command: 'cmd',
+      args: ['/d', '/c', '%FORGE_BRIDGE_LINE%'],
+      env,
+      stderr: 'ignore',
+    });
+  }
   // Closing kills only the direct child, so a simple command is run with `exec`, in place of the shell.
-  const isSimple = command === 'sh' && !/[;&|(\n]|^\s*(?:\w+=|exec )/.test(bridge.command);
-  return new StdioClientTransport({
-    command,
-    args: [flag, isSimple ? `exec ${bridge.command}` : bridge.command],
-    stderr: 'ignore',
-  });
+  const isSimple = !/[;&|(\n]|^\s*(?:\w+=|exec )/.test(bridge.command);
+  const args = ['-c', isSimple ? `exec ${bridge.command}` : bridge.command];
+  return new StdioClientTransport({ command: 'sh', args, stderr: 'ignore' });
 }

@@ -12,6 +12,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { isLink, listFileNames } from '../../lib/files/files';
+import type { Database } from '../../store/database';
 import { isOnNetwork } from '../../store/journal';
 import { withExclusiveLock } from '../../store/sole-use';
 import {
@@ -74,7 +75,7 @@ function restoreForeignFiles(memory: string, origin: string): void {
 
 function copyToOtherDisk(from: string, to: string): void {
   const staging = `${to}.moving`;
-  withExclusiveLock(join(from, 'forge.db'), (db) => {
+  takeDatabase(from, (db) => {
     rmSync(staging, { recursive: true, force: true });
     mkdirSync(staging, { mode: 0o700 });
     for (const name of listFileNames(from).filter((other) => FORGE_FILE.test(other) && !DATABASE_FILE.test(other)))
@@ -83,7 +84,6 @@ function copyToOtherDisk(from: string, to: string): void {
     if (!isOnNetwork(to))
       withExclusiveLock(join(staging, 'forge.db'), (copy) => copy.exec('PRAGMA journal_mode = WAL'));
     renameSync(staging, to);
-    removeDatabase(from);
   });
   emptyOldFolder(from, to);
 }
@@ -96,12 +96,22 @@ function mergeLeftovers(from: string, place: Place): void {
     return;
   }
   if (existsSync(join(from, 'forge.db'))) {
-    withExclusiveLock(join(from, 'forge.db'), (db) => {
+    takeDatabase(from, (db) => {
       mergeStore(db, place);
-      removeDatabase(from);
     });
   }
   emptyOldFolder(from, place.folder);
+}
+
+/** Runs `copy` on the folder's database and then deletes it, so that no other process can write to it in between. */
+function takeDatabase(folder: string, copy: (db: Database) => void): void {
+  // Windows deletes no file that is open, here or in another process, so there the lock is neither possible nor needed.
+  const deletesOpenFiles = process.platform !== 'win32';
+  withExclusiveLock(join(folder, 'forge.db'), (db) => {
+    copy(db);
+    if (deletesOpenFiles) removeDatabase(folder);
+  });
+  if (!deletesOpenFiles) removeDatabase(folder);
 }
 
 function removeDatabase(folder: string): void {

@@ -45,15 +45,21 @@ function findBySession(sessionId: string): string | undefined {
 }
 
 function listCandidates(checkouts: string[]): TranscriptCandidate[] {
-  const slugs = checkouts.map(toSlug);
+  const slugs = checkouts.map(toSlug).map(foldDrive);
   return listProjectFolders().flatMap((folder) => {
-    const name = basename(folder);
+    const name = foldDrive(basename(folder));
     if (!slugs.some((slug) => `${name}-`.startsWith(`${slug}-`))) return [];
     // Many folders have one slug (my-app, my_app, my/app). A cwd with this slug is one of the others.
-    const belongsByLocation = (cwd: string | undefined) => slugs.includes(name) && !(cwd && toSlug(cwd) === name);
+    const belongsByLocation = (cwd: string | undefined) =>
+      slugs.includes(name) && !(cwd && foldDrive(toSlug(cwd)) === name);
     const files = listFileNames(folder).filter((file) => file.endsWith('.jsonl'));
     return files.map((file) => ({ path: join(folder, file), belongsByLocation }));
   });
+}
+
+/** An editor on Windows starts the client in c:\ and a terminal in C:\. */
+function foldDrive(slug: string): string {
+  return slug.replace(/^[a-z](?=--)/, (drive) => drive.toUpperCase());
 }
 
 export function toSlug(folder: string): string {

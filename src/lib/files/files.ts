@@ -14,6 +14,9 @@ import {
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { takeStart } from '../text/display';
 
+const RENAME_TRIES = 20;
+const RENAME_PAUSE_MS = 25;
+
 export function readIfPresent(file: string): string | undefined {
   try {
     return readFileSync(file, 'utf8');
@@ -53,10 +56,24 @@ export function writeAtomically(file: string, content: string | Buffer, newFileM
   try {
     writeFileSync(temporary, content, { mode: newFileMode });
     if (existing) chmodSync(temporary, existing.mode);
-    renameSync(temporary, target);
+    renameOver(temporary, target);
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;
+  }
+}
+
+/** Windows refuses while any program has the target open, as another hook or a virus scanner has for a moment. */
+export function renameOver(from: string, to: string): void {
+  for (let tries = 1; ; tries++) {
+    try {
+      renameSync(from, to);
+      return;
+    } catch (error) {
+      const isInUse = ['EPERM', 'EBUSY', 'EACCES'].includes((error as NodeJS.ErrnoException).code ?? '');
+      if (process.platform !== 'win32' || !isInUse || tries === RENAME_TRIES) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RENAME_PAUSE_MS);
+    }
   }
 }
 

@@ -23,8 +23,14 @@ export function toOneLine(text: string): string {
 
 /** JSON that is safe in a terminal: `JSON.stringify` leaves C1 controls and direction marks as they are. */
 export function toTerminalSafeJson(value: unknown, indent?: number): string {
-  return JSON.stringify(value, null, indent).replace(
-    /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return JSON.stringify(value, null, indent).replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, escapeInJson);
+}
+
+/** The same JSON in ASCII, which is the same in every code page. */
+export function toAsciiJson(json: string): string {
+  return json.replace(/[\x80-\uffff]/g, escapeInJson);
+}
+
+function escapeInJson(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { asObject, asObjects, type JsonObject, parseObject } from '../../../lib/text/json';
@@ -72,7 +72,7 @@ export function connectClaudeCli({ timeoutMs, privateFolder, withheldVariables }
       ...FLAGS,
       // The `env` of the user's settings overrides the environment, and this overrides that.
       ...['--settings', JSON.stringify({ env })],
-      ...[`--model=${model}`, '--system-prompt', instructions, '--json-schema', JSON.stringify(schema)],
+      ...[`--model=${model}`, ...passInstructions(instructions, cwd), '--json-schema', JSON.stringify(schema)],
     ];
     // Fixed text comes first, because a leading slash would run a command.
     const client = run(args, `Input:\n${input}`, hasLogin);
@@ -132,4 +132,12 @@ function findRequestFailure(messages: JsonObject[], model: string): Failure | un
   if (typeof status === 'number')
     return failures.classifyStatus(status, model, Number(retry?.retry_delay_ms) || undefined);
   return retry && failures.UNREACHABLE;
+}
+
+/** On Windows `claude` may be npm's .cmd file, whose command line ends at the first line break. */
+function passInstructions(instructions: string, folder: string): string[] {
+  if (process.platform !== 'win32') return ['--system-prompt', instructions];
+  const file = join(folder, 'instructions.txt');
+  writeFileSync(file, instructions);
+  return ['--system-prompt-file', file];
 }
