@@ -88,7 +88,7 @@ export interface DatabaseSession {
 }
 
 /** One file that holds the sessions of all projects. */
-export interface TranscriptDatabase {
+interface TranscriptDatabase {
   /** The sessions that started in a wanted folder. Undefined if the file is not such a database. */
   listSessions(path: string, isWanted: (cwd: string) => boolean): DatabaseSession[] | undefined;
   /** A session as lines for the format's reader. `offset` is 0, or the `end` of a line that was read before. */

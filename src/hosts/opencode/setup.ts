@@ -29,7 +29,7 @@ export const opencodeSetup: HostSetup = {
   ...files,
   usesLauncher: true,
   whyNoGuard: 'OpenCode does not let a plugin ask the user',
-  checks: { 'opencode plugin': checkPlugin, 'opencode server': checkServer },
+  checks: { 'opencode hook': checkPlugin, 'opencode MCP': checkServer },
 };
 
 const isForgesPlugin = (text: string) => text.includes('`forge init --agent opencode` writes this file');

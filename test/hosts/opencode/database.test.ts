@@ -12,7 +12,7 @@ const SESSION = 'ses_d3c84857bffeGLWA6tCzXKfG5C';
 const SAMPLE_TURNS = ['prompt: Never use "x" here.', 'summary: Summary or title', 'reply: Final.', 'reply: Done.'];
 
 /** A project whose user has the sample database, to whose session `add` appends a message. */
-function withSample(project = scratchProject()) {
+function withSample(project = scratchProject({ init: false })) {
   const path = join(project.home, '.local/share/opencode/opencode.db');
   mkdirSync(dirname(path), { recursive: true });
   const db = new Database(path);
@@ -45,7 +45,7 @@ const turnsOf = ({ entries }) =>
   entries.filter(({ type }) => type === 'turn').map((turn) => `${turn.kind}: ${turn.text}`);
 
 test("import takes this project's sessions, once, and leaves the file as it was", () => {
-  const { project, path, db } = withSample();
+  const { project, path, db } = withSample(scratchProject());
   const before = readFileSync(path);
   project.forge('import');
   expect(storedTurns(project)).toEqual(SAMPLE_TURNS);
@@ -59,7 +59,7 @@ test("import takes this project's sessions, once, and leaves the file as it was"
 });
 
 test('a file that is no such database does not stop an import', () => {
-  const { project } = withSample();
+  const { project } = withSample(scratchProject());
   put(project.home, '.local/share/opencode/opencode-dev.db', 'not a database');
   project.forge('import');
   expect(storedTurns(project)).toEqual(SAMPLE_TURNS);

@@ -44,21 +44,21 @@ test('doctor accepts a reformatted plugin, and repairs a changed or missing one'
   const path = join(project.dir, PLUGIN);
   rewrite(path, /'/g, '"');
   rewrite(path, /;?\n/g, '\r\n');
-  expect(checkOf(project, 'plugin').ok).toBe(true);
+  expect(checkOf(project, 'hook').ok).toBe(true);
   for (const damage of [() => rewrite(path, /async dispose.*/s, ''), () => rmSync(path)]) {
     damage();
-    expect(checkOf(project, 'plugin').ok).toBe(false);
+    expect(checkOf(project, 'hook').ok).toBe(false);
     project.forge('doctor', '--fix');
-    expect(checkOf(project, 'plugin').ok).toBe(true);
+    expect(checkOf(project, 'hook').ok).toBe(true);
   }
 });
 
 test("doctor says when the user's settings keep the server out", () => {
   const project = scratchProject({ init: false });
   project.forge(...INIT);
-  expect(checkOf(project, 'server').detail).toBe('registered by the plugin');
+  expect(checkOf(project, 'MCP').detail).toBe('registered by the plugin');
   put(project.dir, 'opencode.json', '{"mcp": {"forge": {"type": "local", "command": ["anvil"]}}}');
-  expect(checkOf(project, 'server').detail).toContain('another server');
+  expect(checkOf(project, 'MCP').detail).toContain('another server');
   put(project.dir, 'opencode.jsonc', '// Off.\n{"mcp": {"forge": {"enabled": false,},},}');
-  expect(checkOf(project, 'server').detail).toContain('switched off');
+  expect(checkOf(project, 'MCP').detail).toContain('switched off');
 });
