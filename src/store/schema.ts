@@ -143,6 +143,7 @@ const MIGRATIONS = [
   INSERT OR IGNORE INTO told_events SELECT change, subject, type FROM events ORDER BY seq DESC LIMIT 100;
   -- A view of the log: the row of each turn by the id that commands show, which is a hash of its key.
   CREATE TABLE turn_ids (id TEXT, seq INTEGER, PRIMARY KEY (id, seq)) WITHOUT ROWID;
+  CREATE TABLE worklists (id TEXT PRIMARY KEY, body TEXT NOT NULL);
   DROP INDEX turns_by_salience;
   CREATE INDEX turns_by_salience ON turns (salience) WHERE salience > 0;
   `,

@@ -12,6 +12,7 @@ import { addRefineCommand } from './refine';
 import { addTaskCommand } from './task';
 import { addTensionsCommand } from './tensions';
 import { addTurnCommand } from './turn';
+import { addWorklistCommand } from './worklist';
 
 const program = createForgeProgram();
 addInitAndUninstallCommands(program.commandsGroup('Set up:'));
@@ -47,6 +48,8 @@ declareDistillCommand(program).action(async (options: DistillOptions) =>
   (await import('./distill')).runDistill(options),
 );
 addRefineCommand(program);
+
+addWorklistCommand(program.commandsGroup('Direct work:'));
 
 // bin/forge.js sends the rest to other bundles. They are declared here only for --help.
 program.commandsGroup('Serve:').command('mcp').description('serve the memory to MCP clients');

@@ -1,15 +1,13 @@
 import { formatRefusal } from '../../features/capture/note-messages';
 import { applyReview, formatBatch, openReviewBatch } from '../../features/review/backlog';
-import { Refusal } from '../../lib/errors';
 import { toOneLine } from '../../lib/text/controls';
-import { decodeText } from '../../lib/text/decode';
 import { formatCount } from '../../lib/text/display';
 import { inProject } from '../terminal/command';
 import { type CommonOptions, colours, printResult } from '../terminal/output';
-import { readFileArgument } from './input';
+import { readTextArgument } from './input';
 
 export async function runReview(options: CommonOptions & { apply?: string }): Promise<void> {
-  const notes = options.apply === undefined ? undefined : await readNotes(options.apply);
+  const notes = options.apply === undefined ? undefined : await readTextArgument(options.apply, 'the file of notes');
   await inProject((project) => {
     if (notes === undefined) {
       const batch = openReviewBatch(project);
@@ -33,13 +31,4 @@ export async function runReview(options: CommonOptions & { apply?: string }): Pr
       `${closed > 0 ? `Closed a batch of ${formatCount(closed, 'prompt')}` : 'No batch was open'}; ${remaining} left.`,
     ]);
   });
-}
-
-async function readNotes(argument: string): Promise<string> {
-  const bytes = await readFileArgument(argument, 'the notes');
-  try {
-    return decodeText(bytes);
-  } catch {
-    throw new Refusal('the notes are not valid UTF-8, so none was applied', 'Save them as UTF-8.');
-  }
 }

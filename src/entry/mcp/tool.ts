@@ -1,5 +1,6 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import type * as z from 'zod';
+import { Refusal } from '../../lib/errors';
 import type { CallMeta, Context } from './context';
 
 export interface Tool<Input = unknown> {
@@ -13,3 +14,8 @@ export interface Tool<Input = unknown> {
 
 /** Lets TypeScript infer the input of `run` from the schema. */
 export const defineTool = <Input>(definition: Tool<Input>): Tool => definition;
+
+export function requireArgument<Value>(value: Value | undefined, name: string): Value {
+  if (value === undefined) throw new Refusal(`\`${name}\` is missing`, 'Call again with it.');
+  return value;
+}

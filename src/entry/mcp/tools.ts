@@ -20,8 +20,9 @@ import { findPlace } from '../../workspace/locate';
 import { nameOf } from '../../workspace/open';
 import { inProject } from './context';
 import { SEARCH_TOOLS } from './search-tools';
-import { defineTool, type Tool } from './tool';
+import { defineTool, requireArgument, type Tool } from './tool';
 import { takeWhileFitting, toChangeView, toFactView, toReviewView } from './views';
+import { WORKLIST_TOOLS } from './worklist-tools';
 
 const TOOLS: Record<string, Tool> = {
   forge_init: defineTool({
@@ -194,6 +195,8 @@ const TOOLS: Record<string, Tool> = {
         };
       }),
   }),
+
+  ...WORKLIST_TOOLS,
 };
 
 /** All of them, or those that FORGE_MCP_TOOLS names. A misspelt name is refused. */
@@ -208,9 +211,4 @@ export function selectTools(): [name: string, tool: Tool][] {
       `Choose from ${Object.keys(TOOLS).join(', ')}.`,
     );
   return Object.entries(TOOLS).filter(([name]) => names.includes(name));
-}
-
-function requireArgument<Value>(value: Value | undefined, name: string): Value {
-  if (value === undefined) throw new Refusal(`\`${name}\` is missing`, 'Call again with it.');
-  return value;
 }

@@ -28,3 +28,12 @@ export const actionSchema = z.discriminatedUnion('type', [
 ]);
 
 export type Action = z.infer<typeof actionSchema>;
+
+/** The changes to worklists that the page may request. They change no fact, and so are not among what it can undo. */
+export const worklistActionSchema = z.discriminatedUnion('type', [
+  z.strictObject({ type: z.literal('mark'), id, item: id, isHandled: z.boolean() }),
+  z.strictObject({ type: z.enum(['clear', 'dismiss']), id }),
+  z.strictObject({ type: z.literal('import'), link: z.string() }),
+]);
+
+export type WorklistAction = z.infer<typeof worklistActionSchema>;

@@ -10,12 +10,21 @@ import { editWithScope } from '../../features/edit/remember';
 import { updateTask } from '../../features/edit/task';
 import { findLastUndoable, listRestoredTexts, undoChange } from '../../features/edit/undo';
 import { LIMITS, type Occasion } from '../../features/recall/brief/brief';
+import { parseLink } from '../../features/worklists/link';
+import {
+  clearMarks,
+  dismissWorklist,
+  importWorklist,
+  listWorklists,
+  markItem,
+  readWorklist,
+} from '../../features/worklists/worklists';
 import { Refusal } from '../../lib/errors';
 import type { Project } from '../../workspace/open';
 import { readJsonBody, rejectRequest } from '../http/guards';
 import type { App } from '../http/server';
 import { withProject } from '../project';
-import { type Action, actionSchema } from './actions';
+import { type Action, actionSchema, type WorklistAction, worklistActionSchema } from './actions';
 
 const MAX_QUERY_CHARACTERS = 200;
 
@@ -45,7 +54,15 @@ export function addApiRoutes(app: App, cwd: string): void {
   addQuery('/api/fact', z.object({ id: z.string() }), (project, { id }) => readFactDetails(project, id));
   addQuery('/api/tensions', pageQuery, (project, { offset }) => readTensionPage(project, offset));
   addQuery('/api/timeline', pageQuery, (project, { offset }) => readTimelinePage(project, offset));
+  addQuery('/api/worklists', z.object({ all: z.stringbool().default(false) }), (project, { all }) =>
+    listWorklists(project, all),
+  );
+  addQuery('/api/worklist', z.object({ id: z.string() }), (project, { id }) => readWorklist(project, id));
 
+  app.post('/api/worklists', async (context) => {
+    const action = validateInput(worklistActionSchema, await readJsonBody(context));
+    return context.json(inProject(cwd, (project) => performWorklistAction(project, action)));
+  });
   app.post('/api/actions', async (context) => {
     const action = validateInput(actionSchema, await readJsonBody(context));
     return inProject(cwd, (project) => {
@@ -74,6 +91,12 @@ function performAction(project: Project, action: Exclude<Action, { type: 'undo' 
     case 'resolve':
       return answerTension(project, action.id, 'resolved', action.keep);
   }
+}
+
+function performWorklistAction(project: Project, action: WorklistAction) {
+  if (action.type === 'import') return importWorklist(project, parseLink(action.link));
+  if (action.type === 'mark') return markItem(project, action.id, action.item, action.isHandled);
+  return (action.type === 'clear' ? clearMarks : dismissWorklist)(project, action.id);
 }
 
 function editFromPage(project: Project, { id, fields }: Extract<Action, { type: 'edit' }>): { id?: string } {

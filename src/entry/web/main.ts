@@ -2,14 +2,19 @@ import { spawn } from 'node:child_process';
 import open from 'open';
 import { toOneLine } from '../../lib/text/controls';
 import { nameOf } from '../../workspace/open';
+import { DEFAULT_PAGE_PORT } from '../../workspace/page-port';
 import { parsePort } from '../terminal/options';
 import { createProgram, runServerCommand } from '../terminal/program';
 import { Access } from './access';
 import { inProject } from './api';
-import { DEFAULT_PORT, servePage } from './server';
+import { servePage } from './server';
 
 const ui = createProgram('forge ui', 'Serve a local page for seeing and fixing the memory.')
-  .option('--port <number>', `the port to listen on; 0 picks a free one (default: ${DEFAULT_PORT}, if free)`, parsePort)
+  .option(
+    '--port <number>',
+    `the port to listen on; 0 picks a free one (default: ${DEFAULT_PAGE_PORT}, if free)`,
+    parsePort,
+  )
   .option('--no-open', 'do not open the browser')
   .addCommonOptions()
   .action(async (options: { port?: number; open: boolean; json?: boolean }) => {

@@ -1,5 +1,6 @@
 import { secureHeaders } from 'hono/secure-headers';
 import { getMimeType } from 'hono/utils/mime';
+import { DEFAULT_PAGE_PORT } from '../../workspace/page-port';
 import { limitBodySize, rejectRequest, requireOwnHost, requireToken } from '../http/guards';
 import { createApp, PortInUse, startServer } from '../http/server';
 import type { Access } from './access';
@@ -8,7 +9,6 @@ import { addApiRoutes } from './api';
 /** The built files of page/, by name. scripts/build.mjs fills this in. */
 declare const PAGE_FILES: Record<string, string>;
 
-export const DEFAULT_PORT = 7424;
 const HOST = '127.0.0.1';
 
 const [SELF, NONE] = [["'self'"], ["'none'"]];
@@ -47,7 +47,7 @@ export async function servePage(cwd: string, access: Access, wantedPort?: number
   addApiRoutes(app, cwd);
 
   const listenOn = (port: number) => startServer(app, HOST, port, 'Choose another with --port; 0 picks a free one.');
-  const { port } = await listenOn(wantedPort ?? DEFAULT_PORT).catch((error: unknown) => {
+  const { port } = await listenOn(wantedPort ?? DEFAULT_PAGE_PORT).catch((error: unknown) => {
     if (wantedPort === undefined && error instanceof PortInUse) return listenOn(0);
     throw error;
   });

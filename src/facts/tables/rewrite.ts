@@ -5,6 +5,7 @@ import { reindexTurns } from '../../store/search-index';
 import { replaceTurnText } from '../../store/turns';
 import { rewriteWords } from '../events';
 import { rebuildViews } from './events';
+import { listAlteredWorklists, rewriteWorklist, saveWorklist } from './worklists';
 
 type Rewrite = (text: string) => string;
 
@@ -36,6 +37,8 @@ export function planRewrite(db: Database, rewrite: Rewrite): (() => void)[] {
     rewrite,
     makeUpdater("UPDATE events SET body = json_set(body, '$.file', ?) WHERE seq = ?"),
   );
+  for (const list of listAlteredWorklists(db, (stored) => rewriteWorklist(stored, rewrite)))
+    writes.push(() => saveWorklist(db, list));
   return writes;
 }
 

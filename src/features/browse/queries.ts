@@ -84,6 +84,7 @@ export function readRevision(db: Database): string {
     'SELECT max(seq) FROM events',
     'SELECT max(seq) FROM turns',
     'SELECT count(*) FROM purges',
+    "SELECT max(body ->> 'updatedAt') FROM worklists WHERE json_valid(body)",
     'SELECT max(last_at) FROM sessions',
     'SELECT count(*) FROM sessions WHERE end_reason IS NULL',
   ];

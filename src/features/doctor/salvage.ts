@@ -18,6 +18,7 @@ const SMALL_TABLES = [
   'chat_commands',
   'told_events',
   'plan_files',
+  'worklists',
   'refinements',
   'restorations',
   'notes',

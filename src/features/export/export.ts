@@ -5,6 +5,7 @@ import { allEvents } from '../../facts/tables/events';
 import { allReadings, loggedNotes } from '../../facts/tables/notes';
 import { listPurgeMarkers } from '../../facts/tables/purges';
 import { restorationsOf } from '../../facts/tables/restorations';
+import { allWorklists } from '../../facts/tables/worklists';
 import { FORMAT_VERSION } from '../../store/schema';
 import { allEarlierBranches } from '../../store/session-branches';
 import { allEdits, allPlanFiles, allSessions } from '../../store/sessions';
@@ -42,6 +43,7 @@ export function* exportLog(project: Project): Generator<object> {
     for (const edit of allEdits(db)) yield { record: 'edit', ...edit };
     for (const plan of allPlanFiles(db)) yield { record: 'plan-file', ...plan };
     for (const restoration of restorationsOf(db)) yield { record: 'restoration', ...restoration };
+    for (const list of allWorklists(db).reverse()) yield { record: 'worklist', ...list };
     for (const marker of listPurgeMarkers(db)) yield { record: 'purge', ...marker };
   } finally {
     db.exec('COMMIT');

@@ -134,6 +134,26 @@ const exportLine = z.discriminatedUnion('record', [
   z.object({ record: z.literal('edit'), sessionId: name, path: words, at }),
   z.object({ record: z.literal('branch'), sessionId: name, until: at, branch: z.nullable(name) }),
   z.object({ record: z.literal('plan-file'), sessionId: name, path: words }),
+  z.object({
+    record: z.literal('worklist'),
+    id: z.string().check(z.regex(/^\w{1,20}$/)),
+    title: words,
+    recipe: words,
+    writtenAt: at,
+    updatedAt: at,
+    dismissedAt: z.optional(at),
+    items: z.array(
+      z.object({
+        id,
+        score: z.optional(z.number()),
+        section: z.optional(words),
+        note: z.optional(words),
+        caveat: z.optional(words),
+        seen: z.record(z.string().check(z.regex(/^[a-z]+$/)), z.string().check(z.regex(/^[\w-]+$/))),
+        handledAt: z.optional(at),
+      }),
+    ),
+  }),
   z.object({ record: z.literal('restoration'), sessionId: name, at, facts: z.array(id) }),
   z.object({ record: z.literal('purge'), hash: name, words: z.int().check(z.gte(0), z.lte(100)), at }),
 ]);

@@ -10,6 +10,7 @@ import { type LoggedNote, logNote, markRead } from '../../facts/tables/notes';
 import { listPurgeMarkers, type PurgeMarker } from '../../facts/tables/purges';
 import { saveRestoration } from '../../facts/tables/restorations';
 import { resetSharing } from '../../facts/tables/sharing';
+import { rewriteWorklist, saveWorklist, worklistById } from '../../facts/tables/worklists';
 import { shortId } from '../../lib/text/hash';
 import { parseObject } from '../../lib/text/json';
 import { ERASED_MARK } from '../../lib/text/wordings';
@@ -94,6 +95,7 @@ export class Restorer {
     else if (line.record === 'edit') saveEdit(db, line.sessionId, line.path, line.at);
     else if (line.record === 'branch') saveEarlierBranch(db, line);
     else if (line.record === 'plan-file') savePlanFile(db, line.sessionId, line.path);
+    else if (line.record === 'worklist') this.storeWorklist(line);
     else if (line.record === 'restoration') saveRestoration(db, { ...line, facts: line.facts.map(this.toLocalId) });
     else if (line.record === 'purge') this.contents.markers.push(line);
     else {
@@ -148,6 +150,18 @@ export class Restorer {
       { ...note, turnKey: turnKey && this.toLocalId(turnKey), factId: factId && this.toLocalId(factId) },
       false,
     );
+  }
+
+  /** Of two copies of a list, the one that was changed last stays. */
+  private storeWorklist({ record: _, ...list }: Extract<ExportLine, { record: 'worklist' }>): void {
+    const { db } = this.project;
+    if (list.updatedAt <= (worklistById(db, list.id)?.updatedAt ?? '')) return;
+    const items = list.items.map((item) =>
+      this.purged.has(item.id) ? { id: item.id, seen: {} } : { ...item, id: this.toLocalId(item.id) },
+    );
+    const cutPurged = (text: string) =>
+      text && (removePurgedText(db, { kind: 'reply', text, at: list.writtenAt, promptId: null }) || ERASED_MARK);
+    saveWorklist(db, rewriteWorklist({ ...list, items }, cutPurged));
   }
 
   /** A hook and a transcript give one turn different keys. */

@@ -7,6 +7,7 @@ import { eraseNote, loggedNotes } from '../../facts/tables/notes';
 import { eraseEventsAbout, erasePath, eraseQuotesOf, eraseTurn, shortenTurn } from '../../facts/tables/purges';
 import { rewriteEvents } from '../../facts/tables/rewrite';
 import { resetSharing } from '../../facts/tables/sharing';
+import { listAlteredWorklists, rewriteWorklist, saveWorklist } from '../../facts/tables/worklists';
 import { extractTerms, measureCoverage } from '../../lib/text/terms';
 import { ERASED_MARK } from '../../lib/text/wordings';
 import type { Database } from '../../store/database';
@@ -26,7 +27,8 @@ export function erasePlanned(project: Project, plan: Erasure): { changes: number
   db.exec('PRAGMA secure_delete = ON');
   const { change, at } = stampChange();
   const succession = plan.facts.flatMap((fact) => planPredecessors(db, fact, plan.facts));
-  const changes = eraseFromLog(db, plan) + eraseNotes(db, plan) + eraseFileHistory(db, plan);
+  const changes =
+    eraseFromLog(db, plan) + eraseNotes(db, plan) + eraseFileHistory(db, plan) + eraseFromWorklists(db, plan);
   appendEvents(db, change, at, succession);
   resetSharing(db);
   // Before the commit: once a fact is gone, a second purge could no longer find its file.
@@ -76,6 +78,19 @@ function eraseNotes(db: Database, { facts, turns, cut }: Erasure): number {
   });
   for (const { key } of erased) eraseNote(db, key);
   return erased.length;
+}
+
+/** A note on an erased fact may say the same in other words, so it goes whole. */
+function eraseFromWorklists(db: Database, { facts, cut }: Erasure): number {
+  const isErased = (id: string) => facts.some((fact) => fact.id === id);
+  const altered = listAlteredWorklists(db, (list) => {
+    const items = list.items.map((item) =>
+      isErased(item.id) ? { id: item.id, seen: {}, handledAt: item.handledAt } : item,
+    );
+    return rewriteWorklist({ ...list, items }, (text) => text && (cut(text) || ERASED_MARK));
+  });
+  for (const list of altered) saveWorklist(db, list);
+  return altered.length;
 }
 
 /** Erases the paths of edited files and plans, and the file copies kept for `forge distill --undo`, that hold the words. */

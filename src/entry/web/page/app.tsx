@@ -12,6 +12,7 @@ import { FactsView, goToSearch } from './views/facts';
 import { TasksView } from './views/tasks';
 import { TensionsView } from './views/tensions';
 import { TimelineView } from './views/timeline';
+import { WorklistsView } from './views/worklists';
 
 const NOTICE_MS = 8000;
 const VIEWS = [
@@ -20,6 +21,7 @@ const VIEWS = [
   { name: 'tensions', title: 'Tensions', View: TensionsView },
   { name: 'tasks', title: 'Tasks', View: TasksView },
   { name: 'timeline', title: 'Timeline', View: TimelineView },
+  { name: 'worklists', title: 'Worklists', View: WorklistsView },
 ] as const;
 
 export function App() {
@@ -64,7 +66,7 @@ function Sidebar({ current, overview }: { current: string; overview: Overview | 
       </div>
       <nav aria-label="Views">
         {VIEWS.map(({ name, title }, index) => {
-          const count = name === 'brief' ? 0 : (overview?.counts[name] ?? 0);
+          const count = name === 'brief' || name === 'worklists' ? 0 : (overview?.counts[name] ?? 0);
           return (
             <a
               key={name}

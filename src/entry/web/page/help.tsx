@@ -1,7 +1,7 @@
 import { useRef } from 'preact/hooks';
 
 const KEYS: [keys: string, does: string][] = [
-  ['1 2 3 4 5', 'Go to a view'],
+  ['1 2 3 4 5 6', 'Go to a view'],
   ['/', 'Search the facts'],
   ['j k', 'Next or previous item'],
   ['[ ]', 'Previous or next page'],
@@ -10,6 +10,7 @@ const KEYS: [keys: string, does: string][] = [
   ['s d x r', 'Start, finish, drop or reopen a task'],
   ['o n b', 'Keep the older, the newer or both facts of a tension'],
   ['a', 'Acknowledge a tension'],
+  ['d', 'Tick off an item of a worklist'],
   ['u', 'Undo the last change made here'],
 ];
 

@@ -3,6 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { appendQuery, type Query } from './requests';
 
 export function readRoute(): { view: string; query: Query } {
+  if (/^#v\d/.test(location.hash)) return { view: 'worklists', query: { link: location.hash } };
   const [view, query] = location.hash.slice(1).split('?');
   return { view: view || 'brief', query: Object.fromEntries(new URLSearchParams(query)) };
 }
