@@ -3,7 +3,7 @@ import { type Fact, isAgentsOwn, type Kind } from '../../facts/facts';
 import type { InstructionFile } from '../../hosts/instruction-files';
 import { technologyNamed } from '../../lib/text/technologies';
 import { collectStatedKeys, isStated } from './duplicates';
-import { type FileStatement, listStatements } from './statements';
+import { type FileStatement, listOwnKeywords, listStatements, listToolKeywords } from './statements';
 import { areOpposed, areRivals, listToolStances, type ToolStance } from './tool-stances';
 import { keyOf, parseWordings, removeReason, splitSentences, type Wording } from './wording';
 
@@ -31,8 +31,8 @@ export function canConflict(fact: Fact): boolean {
 export function findConflicts(facts: Fact[], files: InstructionFile[]): Conflict[] {
   const candidates = files.length > 0 ? facts.filter(canConflict) : [];
   if (candidates.length === 0) return [];
-  const texts = candidates.map(({ text }) => text);
-  const statements = listStatements(files, texts);
+  const keywords = candidates.flatMap(({ text }) => [...listOwnKeywords(text), ...listToolKeywords(text)]);
+  const statements = listStatements(files, keywords);
   const stated = collectStatedKeys(statements);
   const byPattern = new Map<string, FileStatement[]>();
   for (const statement of statements) {

@@ -1,7 +1,7 @@
 import type { Fact } from '../../facts/facts';
 import type { InstructionFile } from '../../hosts/instruction-files';
 import { technologyNamed } from '../../lib/text/technologies';
-import { type FileStatement, listStatements } from './statements';
+import { type FileStatement, listOwnKeywords, listStatements } from './statements';
 import { keyOf, parseWordings, splitSentences, type Wording } from './wording';
 
 // A statement this long names its own subject, so that a heading such as "Billing" does not change what it says.
@@ -18,8 +18,8 @@ export function findLoadedFacts(facts: Fact[], files: InstructionFile[], session
   );
   const candidates = inView.length > 0 ? facts.filter(saysOnlyItsText) : [];
   if (candidates.length === 0) return [];
-  const texts = candidates.map(({ text }) => text);
-  const stated = collectStatedKeys(listStatements(inView, texts));
+  const keywords = candidates.flatMap(({ text }) => listOwnKeywords(text));
+  const stated = collectStatedKeys(listStatements(inView, keywords));
   return candidates.filter((fact) => isStated(fact, stated));
 }
 

@@ -21,6 +21,7 @@ import type { FileStatement } from './statements';
 import { keyOf } from './wording';
 
 const SETTING = 'instruction conflicts';
+const CLEARED_SETTING = 'facts that agree with instructions';
 const MAX_NEW_FACTS = 20;
 const MAX_LINES = 3;
 const MAX_REMEMBERED_PAIRS = 2000;
@@ -49,10 +50,21 @@ export function takeNewConflictNotice(
   return takeNotice(project, findConflicts(facts, readInstructionFiles(hosts, project, payload)), payload?.isHeadless);
 }
 
-/** For a session's start or a compaction, when the files may have changed. */
+/** For a session's start or a compaction, when the files may have changed. A fact that agreed with the same files is skipped. */
 export function takeStartConflictNotice(project: Project, files: InstructionFile[], isHeadless: boolean): string {
   const facts = files.length > 0 ? briefCandidates(project.db, BINDING_KINDS, CHECKED_CHARACTERS) : [];
-  return takeNotice(project, findConflicts(facts, files), isHeadless);
+  const { db } = project;
+  const version = fingerprint(files.map(({ loaded, text }) => `${loaded}\n${text}`).join('\n'));
+  const markOf = ({ text, appliesTo }: Fact) => fingerprint(`${version}\n${appliesTo?.path}\n${text}`);
+  const cleared = new Set(readSetting<{ marks: string[] }>(db, CLEARED_SETTING).marks);
+  const candidates = facts.filter(canConflict);
+  const conflicts = findConflicts(
+    candidates.filter((fact) => !cleared.has(markOf(fact))),
+    files,
+  );
+  const marks = candidates.filter((fact) => !conflicts.some((conflict) => conflict.fact === fact)).map(markOf);
+  if (marks.some((mark) => !cleared.has(mark))) writeIfPossible(db, () => saveSetting(db, CLEARED_SETTING, { marks }));
+  return takeNotice(project, conflicts, isHeadless);
 }
 
 /** Every conflict that still stands, whether or not the user has heard of it. */
@@ -64,15 +76,17 @@ export function describeConflicts(project: Project, hosts: Host[]): string[] {
 function takeNotice(project: Project, conflicts: Conflict[], isHeadless = false): string {
   if (conflicts.length === 0 && (readSetting<Progress>(project.db, SETTING).checked ?? 0) === readNewestSeq(project.db))
     return '';
+  const untold = writeIfPossible(project.db, () => markUntoldConflicts(project.db, conflicts, isHeadless)) ?? [];
+  return untold.map((conflict) => `Forge: ${describeConflict(project, conflict)}. ${formatCure(conflict)}`).join('\n');
+}
+
+/** If the store is busy or read-only nothing is marked, so a later check does the work again. */
+function writeIfPossible<Result>(db: Database, write: () => Result): Result | undefined {
   try {
-    return project.db
-      .write(() => markUntoldConflicts(project.db, conflicts, isHeadless))
-      .map((conflict) => `Forge: ${describeConflict(project, conflict)}. ${formatCure(conflict)}`)
-      .join('\n');
+    return db.write(write);
   } catch (error) {
-    // The store is busy or read-only. Nothing was marked, so a later check tells the user.
     if (asFault(error).kind === 'unknown') throw error;
-    return '';
+    return undefined;
   }
 }
 

@@ -35,10 +35,10 @@ interface CachedPassage {
 // A session's start looks at each file twice: for the facts that it states, and for those that it contradicts.
 const passagesByFile = new WeakMap<InstructionFile, CachedPassage[]>();
 
-/** Only passages that could bear on one of `texts` are parsed, since a file may be very long. */
-export function listStatements(files: InstructionFile[], texts: string[]): FileStatement[] {
+/** Only passages that have every word of one of the groups are parsed, since a file may be very long. */
+export function listStatements(files: InstructionFile[], keywordGroups: string[][]): FileStatement[] {
   const groupsByWord = new Map<string, string[][]>();
-  for (const [longest = '', ...others] of texts.flatMap(listKeywordGroups))
+  for (const [longest = '', ...others] of keywordGroups)
     groupsByWord.set(longest, [...(groupsByWord.get(longest) ?? []), others]);
   const isRelevant = (words: string[]) =>
     words.some((word) => groupsByWord.get(word)?.some((others) => others.every((other) => words.includes(other))));
@@ -65,18 +65,26 @@ function listCachedPassages(file: InstructionFile): CachedPassage[] {
 
 const listToolNames = memoise((job) => technologyNames(({ family }) => family === job).map(({ name }) => name));
 
-/**
- * A passage can repeat or deny the text only if it has every word of one of these groups: the longest words of one of
- * the text's sentences, or the name of a tool that does the same job as one that the text names.
- */
-function listKeywordGroups(text: string): string[][] {
-  const wordings = splitSentences(text).flatMap((sentence) => parseWordings(removeReason(sentence)));
-  return wordings.flatMap(({ words }) => {
-    const families = words.flatMap((word) => technologyNamed(word)?.family ?? []);
-    const tools = families.flatMap((family) => listToolNames(family));
-    const withoutNumbers = words.filter((word) => !/^\d/.test(word)).join(' ');
-    return [withoutNumbers, ...tools].map(pickLongestWords).filter((group) => group.length > 0);
+/** A passage can say what a text says, or its plain opposite, only if it has all the words of one of these groups. */
+export function listOwnKeywords(text: string): string[][] {
+  return listWordsBySentence(text).flatMap((words) => {
+    const tool = words.map(technologyNamed).find(Boolean);
+    // A file may spell a tool's name otherwise, as in "PostgreSQL".
+    const spellings = tool ? technologyNames(({ name }) => name === tool.name).map(({ name }) => name) : [];
+    return [words.filter((word) => !/^\d/.test(word)).join(' '), ...spellings].map(pickLongestWords);
   });
+}
+
+/** The names of all tools that do the same job as one that the text names, each as a group of words. */
+export function listToolKeywords(text: string): string[][] {
+  const families = listWordsBySentence(text)
+    .flat()
+    .flatMap((word) => technologyNamed(word)?.family ?? []);
+  return families.flatMap((family) => listToolNames(family)).map(pickLongestWords);
+}
+
+function listWordsBySentence(text: string): string[][] {
+  return splitSentences(text).flatMap((sentence) => parseWordings(removeReason(sentence)).map(({ words }) => words));
 }
 
 /** Short words and "should" may be spelled otherwise in the file, as in "won't" and "shouldn't". */

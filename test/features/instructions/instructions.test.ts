@@ -138,3 +138,12 @@ test('import cycles, a missing or huge import, a FIFO and UTF-16 cost no fact', 
   expect(context).toContain(RULE);
   expect(context).not.toContain('pnpm');
 });
+
+test('a fact that agreed with a file is compared again when the file changes', () => {
+  const project = scratchProject();
+  project.forge('remember', PNPM);
+  put(project.dir, 'CLAUDE.md', 'Keep commits small.\n');
+  expect(start(project).notice).not.toContain('goes against');
+  put(project.dir, 'CLAUDE.md', 'Never use pnpm.\n');
+  expect(start(project).notice).toContain('goes against');
+});
