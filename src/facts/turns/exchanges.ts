@@ -13,7 +13,8 @@ import { removeNotes } from '../notes/parse';
 import { listCitations } from '../tables/events';
 import { cutPastes, isShortAnswer, quoteAnsweredQuestion, readPickedLabel } from './quoting';
 
-type NewTurn = Omit<Turn, 'highlights'>;
+/** A turn that may not be stored or ranked yet. */
+export type NewTurn = Omit<Turn, 'highlights'>;
 
 const QUESTION_CHARACTERS = 200;
 const LIST_CHARACTERS = 3000;

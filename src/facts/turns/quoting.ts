@@ -43,7 +43,7 @@ const YES_OR_NO =
   /^\W*(?:y(?:es|eah|ep|up)?|no(?:pe)?|nah|ok(?:ay)?|sure|agreed?|sounds|go ahead|do (?:it|that)|s[ií]m?|oui|non|ja|nein)\b/i;
 const PICK =
   /^(?:[a-z', ]{0,24} )?#?(\d|[a-f]|first|second|third|fourth|last|former|latter)(?: one| option| please)?(?:[,.!)]|$| because)/i;
-const SENTENCE_BREAK = /\n+|(?<=[.!?])\s+|(?<=[。！？])/;
+export const SENTENCE_BREAK = /\n+|(?<=[.!?])\s+|(?<=[。！？])/;
 
 /** Whether a turn says too little to be understood without the agent's question. */
 export function isShortAnswer(text: string): boolean {

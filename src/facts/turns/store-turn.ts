@@ -21,10 +21,9 @@ import { markScripted, scriptedExchanges, unmarkScripted } from '../tables/autho
 import { appendEvents, eventsOfChange, eventsOfTurn } from '../tables/events';
 import { factById, findFactsAbout } from '../tables/facts';
 import { decideAuthor } from './authorship';
-import { findAnsweredMessage } from './exchanges';
+import { findAnsweredMessage, type NewTurn } from './exchanges';
 
 type Occasion = Pick<Surroundings, 'source' | 'branch' | 'justSaid'>;
-type NewTurn = Omit<Turn, 'highlights'>;
 
 /** The events of a headless run's earlier turns, and the replies to them, once its second prompt has come. */
 type AdoptedTurns = { drafts: Draft[]; replies: Turn[] };

@@ -33,12 +33,12 @@ export function readOverview(project: Project, sessionId: string, limit: number)
     .sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
   const commands = changesOfCommands(project.db, sessionId);
   const readChanges = (db: Database) =>
-    eventsOfSession(db, sessionId, commands).flatMap((event) => describe(db, event));
+    eventsOfSession(db, sessionId, commands).flatMap((event) => toSessionChanges(db, event));
   const changes = [...readChanges(project.db), ...(readOtherStore(databaseFile(globalPlace()), readChanges) ?? [])];
   return { facts, total: active.length, changes: changes.sort((a, b) => a.at.localeCompare(b.at)) };
 }
 
-function describe(db: Database, event: MemoryEvent): SessionChange[] {
+function toSessionChanges(db: Database, event: MemoryEvent): SessionChange[] {
   if (event.type === 'repeated' && !event.amendment) return [];
   const subjects = (event.type === 'undone' ? eventsOfChange(db, event.subject) : [event]).map(
     ({ subject }) => subject,

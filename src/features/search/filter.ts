@@ -14,7 +14,7 @@ const UNIT_MS: Record<string, number> = { h: DAY_MS / 24, d: DAY_MS, w: 7 * DAY_
 export function parseFilter(project: Project, { since, branch }: Filter): Filter {
   return {
     since: since === undefined ? undefined : parseSince(since),
-    branch: branch === undefined ? undefined : requireBranch(project, branch),
+    branch: branch === undefined ? undefined : requireKnownBranch(project, branch),
   };
 }
 
@@ -39,7 +39,7 @@ function readTime(text: string): number {
 }
 
 /** A branch that git has deleted still counts while the memory knows it. */
-function requireBranch({ db, checkout }: Project, given: string): string {
+function requireKnownBranch({ db, checkout }: Project, given: string): string {
   const name = given.trim().replace(/^refs\/heads\//, '');
   const isInGit = () =>
     !name.includes('\0') && askGit(checkout, 'show-ref', '--verify', `refs/heads/${name}`) !== undefined;

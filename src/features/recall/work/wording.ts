@@ -1,8 +1,8 @@
 // What the wording of a prompt or a reply says about the progress of the work.
 // A brief reads dozens of turns, so patterns are used here and no sentence is parsed.
+import { SENTENCE_BREAK } from '../../../facts/turns/quoting';
 import { extractTerms, measureCoverage } from '../../../lib/text/terms';
 
-const SENTENCE_BREAK = /\n+|(?<=[.!?])\s+|(?<=[。！？])/;
 const MAX_SHORT_PROMPT = 80;
 const MAX_ACKNOWLEDGEMENT = 160;
 // A question counts as open if no more than this follows it, such as a list of options.
