@@ -23,7 +23,7 @@ test('the plugin installs from a copy with no dist/, builds itself, and captures
   // The first run builds, which on a busy machine would outlast a hook's time limit.
   execaSync(process.execPath, [join(copy, 'hooks', 'plugin.cjs'), 'capture'], { ...options, input: '' });
 
-  await talk(project, ["We'll use Postgres for the database."]);
+  await talk(project, ["We'll use Postgres for the database.", 'Say hello.']);
   const search = { tool: 'mcp__plugin_forge_forge__forge_search', input: { query: 'database' } };
   const { sent } = await talk(project, [{ text: 'Look.', replies: [search] }], { onPermission: () => {} });
   expect(sent[0]).toContain('Postgres');

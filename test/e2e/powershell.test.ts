@@ -100,6 +100,20 @@ describe.skipIf(!powerShell && !process.env.CI)('in PowerShell', () => {
     expect(sent.at(-1).split('# Forge memory')[1]).toContain(RULE);
     expect(sent.at(-1)).toMatch(/PreCompact \[.*\] completed successfully/);
   });
+
+  test("the guard asks before the client's PowerShell tool installs a rejected package", async () => {
+    const { project } = setUp('--guard');
+    const asked = [];
+    const install = { tool: 'PowerShell', input: { command: 'Set-Location .; npm.cmd install redis' } };
+    await talk(project, ['No Redis in this project.', { text: 'Go ahead.', replies: [install] }], {
+      env: { CLAUDE_CODE_USE_POWERSHELL_TOOL: '1' },
+      onPermission: (request) => {
+        asked.push(request);
+        return { behavior: 'deny', message: 'No.' };
+      },
+    });
+    expect(asked).toMatchObject([{ tool_name: 'PowerShell', decision_reason: expect.stringContaining('No Redis') }]);
+  });
 });
 
 test('the server in .mcp.json starts with nothing but Node on the PATH', async () => {
