@@ -1,6 +1,7 @@
 // Checks a list that an agent, a file or a link supplies.
 import * as z from 'zod/mini';
 import type { RankedItem } from '../../facts/tables/worklists';
+import { findJsonProblem } from '../../hosts/settings/problems';
 import { Refusal } from '../../lib/errors';
 import { asObject } from '../../lib/text/json';
 
@@ -33,15 +34,10 @@ const draft = z.object(
 );
 
 export function parseDraftJson(json: string): Draft {
-  try {
-    return parseDraft(JSON.parse(json));
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-    // The parser's own message may quote the text, which can hold a secret.
-    const position = /position (\d+)/.exec(error.message)?.[1];
-    const place = position ? ` at line ${json.slice(0, Number(position)).split(/\r\n?|\n/).length}` : '';
-    throw new Refusal(`the list is not valid JSON${place}`, DRAFT_SHAPE);
-  }
+  if (json.trim() === '') throw new Refusal('the list is empty', DRAFT_SHAPE);
+  const problem = findJsonProblem(json, z.unknown());
+  if (problem) throw new Refusal(`line ${problem.line} of the list: ${problem.cause}`, DRAFT_SHAPE);
+  return parseDraft(JSON.parse(json));
 }
 
 /** Fields that a list does not have are dropped, so what `show --json` prints can be put back. */

@@ -71,7 +71,7 @@ test('an unknown or repeated id refuses the whole list, and leaves the old one',
 });
 
 test.each([
-  ['{"title": "a",\n"items": [],}', 'not valid JSON at line 2'],
+  ['{"title": "a",\n"items": [],}', 'line 2 of the list: a trailing comma'],
   ['[]', 'the list must be an object'],
   ['{"items": []}', 'title must be text'],
   ['{"title": "a", "items": [{"id": "a"}, {"id": "b", "score": "high"}]}', 'the score of item 2 must be a number'],
