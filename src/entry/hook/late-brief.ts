@@ -6,6 +6,7 @@ import { captureAndQueueForModel } from '../../features/model/start-worker';
 import { addNotices, type HookResult } from '../../hosts/hook-output';
 import type { Host } from '../../hosts/host';
 import { type OwedBrief, oweBrief, takeOwedBrief } from '../../store/owed-briefs';
+import { latestTurn } from '../../store/turns';
 import type { Place } from '../../workspace/locate';
 import { handleCapture, handleRecall } from './events';
 
@@ -31,7 +32,7 @@ export function handleCaptureWithLateBrief(
   return addNotices({ context, notice: brief.notice }, captured.notice);
 }
 
-/** A session that is resumed after a compaction gets that brief now, and not a second one with its prompt. */
+/** A session that is resumed after a compaction gets that brief with its prompt, so it gets none at its start. */
 export function handleRecallWithLateBrief(
   host: Host,
   place: Place,
@@ -39,9 +40,23 @@ export function handleRecallWithLateBrief(
   event: string,
   part: number,
 ): HookResult {
-  const isResumed = part === 1 && payload.source === 'resume';
-  const isOwed = isResumed && updateOwedBrief(place, payload, 'UserPromptSubmit', true) === 'compaction';
-  return handleRecall(host, place, isOwed ? { ...payload, source: 'compact' } : payload, event, part);
+  if (part > 1 || payload.source !== 'resume') return handleRecall(host, place, payload, event, part);
+  const captured = handleCapture(host, place, payload, event);
+  if (endsWithSummary(place, payload.sessionId)) return captured;
+  return addNotices(handleRecall(host, place, payload, event, part), captured.notice);
+}
+
+/** Whether the brief is still owed would not do: the prompt's hook may run at the same time, and take it first. */
+function endsWithSummary(place: Place, sessionId: string): boolean {
+  try {
+    return withStore(
+      place,
+      LOCK_WAIT_MS,
+      ({ db }) => latestTurn(db, sessionId, ['summary', 'reply'])?.kind === 'summary',
+    );
+  } catch {
+    return false; // The capture has reported the store's failure.
+  }
 }
 
 /** Reads the transcript for a compaction, saves what this event makes due, and returns the brief to print now. */
