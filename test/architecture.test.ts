@@ -23,6 +23,7 @@ const FEATURE_IMPORTS = {
   search: ['browse'],
   setup: ['model', 'upgrade'],
   skills: ['model'],
+  sync: ['export', 'import'],
   upgrade: ['export', 'import'],
 };
 

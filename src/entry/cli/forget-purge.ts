@@ -2,6 +2,7 @@ import { hasGlobalMemory } from '../../features/edit/global';
 import { planPurgeAcross, purgeAcross } from '../../features/purge/across-stores';
 import type { PurgePlan } from '../../features/purge/plan';
 import type { PurgeResult } from '../../features/purge/purge';
+import { readSyncTarget } from '../../features/sync/target';
 import { Refusal } from '../../lib/errors';
 import { toOneLine } from '../../lib/text/controls';
 import { formatLocalTime, shorten } from '../../lib/text/display';
@@ -78,6 +79,9 @@ async function askToPurge(plan: PurgePlan, namedCount: number, options: CommonOp
 function listUnreached(project: Project, { facts, files, damagedFiles, scrubbed }: PurgeResult): string[] {
   return [
     "Claude Code's own transcripts, under ~/.claude/projects/",
+    ...(readSyncTarget(project)
+      ? ['the sync remote and your other machines, until you run `forge sync` here and there']
+      : []),
     ...files.others.map((path) => `${toOneLine(path)}, which is not yours alone: edit it`),
     ...(facts.some(({ sharedIn }) => sharedIn) || files.own.length > 0
       ? ["git's history and other checkouts, if its files were ever committed"]

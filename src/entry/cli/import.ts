@@ -106,7 +106,7 @@ function formatImportReport(result: ImportReport): string[] {
       : `Added ${formatCount(turns, 'turn')}${sessions > 0 ? ` of ${formatCount(sessions, 'session')}` : ''}${compactions > 0 ? `, with ${formatCount(compactions, 'compaction')}` : ''}.`,
     ...(count > 0 ? [`Found ${formatCount(count, 'fact')}: ${kinds.join(', ')}. \`forge list\` shows them.`] : []),
     ...(pastFacts > 0 ? [`Found ${formatCount(pastFacts, 'fact')} that later words replaced or settled.`] : []),
-    ...describeErased(erased),
+    ...describeErased(erased, 'where the export was made'),
     ...(skipped.length > 0 ? [`Skipped${transcripts > 0 ? ', besides tool calls and their output' : ''}:`] : []),
     ...skipped,
   ];
@@ -122,10 +122,10 @@ function formatMegabytes(bytes: number): string {
   return (bytes / 1e6).toFixed(1);
 }
 
-function describeErased({ facts, turns, filesLeft, scrubbed }: ImportReport['erased']): string[] {
+export function describeErased({ facts, turns, filesLeft, scrubbed }: ImportReport['erased'], where: string): string[] {
   if (facts + turns === 0) return [];
   return [
-    `Erased ${formatCount(facts, 'fact')} and words of ${formatCount(turns, 'turn')}, which were purged where the export was made.`,
+    `Erased ${formatCount(facts, 'fact')} and words of ${formatCount(turns, 'turn')}, which were purged ${where}.`,
     ...filesLeft.map((path) => toOneLine(`${path} still has that wording. Edit it yourself.`)),
     ...(scrubbed
       ? []

@@ -1,7 +1,5 @@
 import type { MemoryEvent } from '../../facts/events';
 import { type Addition, listComparisonKeys, planMergeEvents } from '../../facts/history/merge';
-import { allAdditions } from '../../facts/tables/events';
-import type { Database } from '../../store/database';
 
 /**
  * Merges an export's new facts with those of this store that the exporting store did not know, or raises tensions. An
@@ -10,8 +8,8 @@ import type { Database } from '../../store/database';
 export class ConcurrentFacts {
   private readonly byKey = new Map<string, Addition[]>();
 
-  constructor(db: Database) {
-    for (const addition of allAdditions(db)) {
+  constructor(ownAdditions: Addition[]) {
+    for (const addition of ownAdditions) {
       for (const key of listComparisonKeys(addition)) {
         if (!this.byKey.get(key)?.push(addition)) this.byKey.set(key, [addition]);
       }

@@ -1,4 +1,5 @@
 // The schema of the lines that `forge export` prints. A file may have been edited or cut, so each line is checked.
+// Only the later parts of a synced log have `earlier` and `sameTextKeys`, which say what came before them.
 
 import * as z from 'zod/mini';
 import { WITHDRAWAL_CAUSES } from '../../facts/events';
@@ -74,6 +75,7 @@ const eventSchema = <const Type extends string, Shape extends z.core.$ZodShape>(
     ...shape,
     model: z.optional(name),
     turn: z.optional(name),
+    earlier: z.optional(z.object({ inChange: z.int().check(z.gte(0)), inLog: z.boolean() })),
   });
 
 const exportLine = z.discriminatedUnion('record', [
@@ -98,6 +100,7 @@ const exportLine = z.discriminatedUnion('record', [
     highlights: z.array(z.tuple([z.int(), z.int(), z.number()])),
     rowId: z.optional(name),
     scripted: z.optional(z.boolean()),
+    sameTextKeys: z.optional(z.array(name)),
   }),
   z.discriminatedUnion('type', [
     eventSchema(['added'], { statement, source }),

@@ -1,9 +1,7 @@
-import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { rewriteWords } from '../../facts/events';
-import type { Kind } from '../../facts/facts';
+import type { Fact, Kind } from '../../facts/facts';
 import { concealEchoes } from '../../facts/privacy/storable';
 import { idsOfFact } from '../../facts/tables/aliases';
-import { markImported, measureLogGrowth } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
 import { scrubDeletedBytes } from '../../facts/tables/purges';
 import { Refusal } from '../../lib/errors';
@@ -11,16 +9,12 @@ import type { Database } from '../../store/database';
 import { FORMAT_VERSION } from '../../store/schema';
 import type { Project } from '../../workspace/open';
 import { storeWaitingDeliveries } from '../capture/store-delivery';
+import { storeAll, writeImported } from './batches';
 import { listCheckouts } from './discover';
 import { Restorer, readExportLines } from './restore';
 import type { Source } from './sources';
 import { REASONS, type Reason, Tally } from './tally';
 import { makeEntryStorer, readEntriesInOrder } from './transcripts';
-
-const BATCH_ITEMS = 100;
-// A prompt's hook polls for the write lock for 400 ms, so the import holds it briefly and then pauses.
-const MAX_LOCK_MS = 80;
-const PAUSE_SHARE = 0.2;
 
 export interface ImportReport {
   transcripts: number;
@@ -54,6 +48,7 @@ export async function importSources(
   const { db } = project;
   const tally = new Tally();
   db.prepareForBulk();
+  const write = (work: () => void) => writeImported(db, work);
   const showProgress = () => onProgress(tally.bytesRead);
   const exports = sources.filter((source) => source.sort === 'export');
   const transcripts = sources.filter((source) => source.sort === 'transcript');
@@ -66,32 +61,24 @@ export async function importSources(
   for (const file of exports) {
     const restorer = new Restorer(project, tally, Number(file.format));
     await storeAll(
-      db,
+      write,
       readExportLines(file, tally),
       (record) => restorer.store(rewriteWords(record, (text) => concealEchoes(db, text))),
       showProgress,
     );
-    db.write(() => {
-      const before = measureLogGrowth(db);
-      restorer.finish();
-      if (measureLogGrowth(db) !== before) markImported(db);
-    });
+    write(() => restorer.finish());
   }
   const { erased } = tally;
   const scrubbed = erased.facts.size + erased.turns.size + erased.events === 0 || scrubDeletedBytes(db);
   if (transcripts.length > 0)
     await storeAll(
-      db,
+      write,
       readEntriesInOrder(transcripts, listCheckouts(project), tally),
       makeEntryStorer(db, tally),
       showProgress,
     );
 
-  // A fact that was merged with one of this store's is not new.
-  const found = [...tally.factIds]
-    .flatMap((id) => factById(db, id) ?? [])
-    .filter(({ id }) => idsOfFact(db, id).every((one) => tally.factIds.has(one)));
-  const added = [...new Map(found.map((fact) => [fact.id, fact])).values()];
+  const added = listNewFacts(db, tally);
   const active = added.filter(({ status }) => status === 'active');
   const facts: ImportReport['facts'] = {};
   for (const { kind } of active) facts[kind] = (facts[kind] ?? 0) + 1;
@@ -115,34 +102,10 @@ export async function importSources(
   };
 }
 
-/** Reads items outside the write lock, and stores them in short transactions. An undefined item only shows progress. */
-async function storeAll<Item>(
-  db: Database,
-  items: Iterable<Item | undefined>,
-  store: (item: Item) => void,
-  showProgress: () => void,
-): Promise<void> {
-  const batch: Item[] = [];
-  let pauseUntil = 0;
-  const flush = async () => {
-    while (batch.length > 0) {
-      // Reading the next batch has usually been pause enough.
-      if (performance.now() < pauseUntil) await sleep(pauseUntil - performance.now());
-      const start = performance.now();
-      db.write(() => {
-        const before = measureLogGrowth(db);
-        do store(batch.shift() as Item);
-        while (batch.length > 0 && performance.now() - start < MAX_LOCK_MS);
-        if (measureLogGrowth(db) !== before) markImported(db);
-      });
-      pauseUntil = performance.now() + (performance.now() - start) * PAUSE_SHARE;
-    }
-    showProgress();
-    await setImmediate(); // The progress bar draws itself, and sees Ctrl+C, only when the event loop runs.
-  };
-  for (const item of items) {
-    if (item !== undefined) batch.push(item);
-    if (item === undefined || batch.length >= BATCH_ITEMS) await flush();
-  }
-  await flush();
+/** A fact that was merged with one of this store's is not new. */
+export function listNewFacts(db: Database, { factIds }: Tally): Fact[] {
+  const found = [...factIds]
+    .flatMap((id) => factById(db, id) ?? [])
+    .filter(({ id }) => idsOfFact(db, id).every((one) => factIds.has(one)));
+  return [...new Map(found.map((fact) => [fact.id, fact])).values()];
 }

@@ -1,6 +1,6 @@
 import { FILE_CHANGE, MERGE_CHANGE, type MemoryEvent } from '../../facts/events';
 import { compareEvents, placeAfter } from '../../facts/history/order';
-import { allEvents, eventsAbout, eventsOfChange, hasEvents, restoreEvents } from '../../facts/tables/events';
+import { eventsAbout, eventsOfChange, hasEvents, restoreEvents } from '../../facts/tables/events';
 import { fingerprint, shortId } from '../../lib/text/hash';
 import type { Database } from '../../store/database';
 
@@ -8,8 +8,8 @@ import type { Database } from '../../store/database';
  * Brings back each locked decision that another store replaced without knowing of the lock, and raises a blocking
  * tension. The events depend only on the lock and the replacement, so every store adds the same ones.
  */
-export function upholdLocks(db: Database): void {
-  for (const lock of [...allEvents(db)].filter(({ type }) => type === 'locked')) {
+export function upholdLocks(db: Database, among: MemoryEvent[]): void {
+  for (const lock of among.filter(({ type }) => type === 'locked')) {
     for (const event of eventsAbout(db, lock.subject)) {
       if (event.type !== 'superseded' || !event.by || !hasEvents(db, event.by) || !ignoresLock(db, event, lock))
         continue;

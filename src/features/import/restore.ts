@@ -4,13 +4,21 @@ import type { Addition } from '../../facts/history/merge';
 import { createLogOrderKeeper } from '../../facts/history/order';
 import { findUnusedId } from '../../facts/ids';
 import { findMarkersOf, isPurged, isStatedAnew, removePurgedText } from '../../facts/privacy/purge-markers';
-import { markScripted, unmarkScripted } from '../../facts/tables/authorship';
-import { eventsAbout, eventsOfChange, hasEvents, restoreEvents } from '../../facts/tables/events';
+import { isStanding, markScripted, unmarkScripted } from '../../facts/tables/authorship';
+import {
+  allAdditions,
+  allEvents,
+  eventsAbout,
+  eventsOfChange,
+  hasEvents,
+  restoreEvents,
+} from '../../facts/tables/events';
 import { type LoggedNote, logNote, markRead } from '../../facts/tables/notes';
 import { listPurgeMarkers, type PurgeMarker } from '../../facts/tables/purges';
 import { saveRestoration } from '../../facts/tables/restorations';
 import { resetSharing } from '../../facts/tables/sharing';
 import { rewriteWorklist, saveWorklist, worklistById } from '../../facts/tables/worklists';
+import { REDACTED } from '../../lib/secrets/span';
 import { shortId } from '../../lib/text/hash';
 import { parseObject } from '../../lib/text/json';
 import { ERASED_MARK } from '../../lib/text/wordings';
@@ -21,13 +29,14 @@ import {
   countTurns,
   findTurnsWithSameText,
   insertTurn,
+  saveHighlights,
   saveSighting,
   turnByKey,
   turnKeyByRowId,
 } from '../../store/turns';
 import { nameOf, type Project } from '../../workspace/open';
 import { setRefinementState } from '../model/queue';
-import { applyImportedPurges, type ExportContents } from '../purge/imported';
+import { applyImportedPurges, type ExportContents, liftRestatedMarkers } from '../purge/imported';
 import { holdsPurgedWords, identifyEvent, isMoreErased, stripEvent } from '../purge/purged-events';
 import { ConcurrentFacts } from './concurrent-facts';
 import { type ExportLine, parseExportLine } from './export-schema';
@@ -39,6 +48,15 @@ import type { Tally } from './tally';
 const FIRST_FORMAT_WITH_CLOCKS = 3;
 
 type TurnLine = Extract<ExportLine, { record: 'turn' }>;
+type EarlierEvents = Extract<ExportLine, { record: 'event' }>['earlier'];
+
+/** What the earlier lines of a log have left, for replaying only its later ones. Both stores must know the same purges. */
+export interface Resumption {
+  renamed: [theirs: string, ours: string][];
+  /** This store's facts that those lines did not list. */
+  unlisted: Addition[];
+  purges: string[];
+}
 
 export function* readExportLines(file: ExportFile, tally: Tally): Generator<ExportLine> {
   for (const { text, number } of readWholeLines(file, tally)) {
@@ -52,7 +70,7 @@ export function* readExportLines(file: ExportFile, tally: Tally): Generator<Expo
 /** Replays one export into the store, leaving out what the store has. Call `store` and then `finish` inside a write. */
 export class Restorer {
   /** This store's key or id for each turn, fact or tension that has another in the export. */
-  private readonly renamed = new Map<string, string>();
+  readonly renamed: Map<string, string>;
   /** Turns and facts that were purged here. */
   private readonly purged = new Set<string>();
   private readonly assigned = new Set<string>();
@@ -64,12 +82,15 @@ export class Restorer {
     erasedCopies: [],
   };
   /** The times of the purges that the exporting store has applied. */
-  private appliedPurges = new Set<string>();
+  private appliedPurges: Set<string>;
   /** Events that were left out as purged. They come in after all if the file goes on to state their fact anew. */
   private readonly withheld: MemoryEvent[] = [];
   private readonly restated = new Set<string>();
   /** How often the file has had an event of each change, subject and type. */
   private readonly eventCounts = new Map<string, number>();
+  /** In a resumed log: its later events, and the ids of the facts that its earlier lines did not list. */
+  private readonly newEvents: MemoryEvent[] = [];
+  private readonly unlistedIds: Set<string> | undefined;
   private readonly concurrentFacts: ConcurrentFacts;
   private readonly placeEvent: (event: MemoryEvent) => MemoryEvent;
 
@@ -77,8 +98,12 @@ export class Restorer {
     private readonly project: Project,
     private readonly tally: Tally,
     format: number,
+    private readonly resumption?: Resumption,
   ) {
-    this.concurrentFacts = new ConcurrentFacts(project.db);
+    this.renamed = new Map(resumption?.renamed);
+    this.appliedPurges = new Set(resumption?.purges);
+    this.unlistedIds = resumption && new Set(resumption.unlisted.map(({ subject }) => subject));
+    this.concurrentFacts = new ConcurrentFacts(resumption?.unlisted ?? allAdditions(project.db));
     this.placeEvent = format < FIRST_FORMAT_WITH_CLOCKS ? createLogOrderKeeper() : (event) => event;
   }
 
@@ -87,8 +112,8 @@ export class Restorer {
     const { db } = project;
     if (line.record === 'turn') this.storeTurn(line);
     else if (line.record === 'event') {
-      const { record: _, ...event } = line;
-      this.storeEvent(this.placeEvent(event as MemoryEvent));
+      const { record: _, earlier, ...event } = line;
+      this.storeEvent(this.placeEvent(event as MemoryEvent), earlier);
     } else if (line.record === 'session') savePastSession(db, line);
     else if (line.record === 'note') this.storeNote(line);
     else if (line.record === 'reading') markRead(db, { ...line, turnKey: this.toLocalId(line.turnKey) });
@@ -107,9 +132,25 @@ export class Restorer {
 
   /** Applies what can be judged only once the whole export is known. */
   finish(): void {
-    applyImportedPurges(this.project, this.contents, this.tally.erased);
-    upholdLocks(this.project.db);
-    resetSharing(this.project.db);
+    const { db } = this.project;
+    if (this.resumption) {
+      if (this.newEvents.length === 0) return;
+      liftRestatedMarkers(db, this.newEvents);
+      const subjects = new Set(this.newEvents.map(({ subject }) => subject));
+      upholdLocks(
+        db,
+        [...subjects].flatMap((subject) => eventsAbout(db, subject)),
+      );
+    } else {
+      applyImportedPurges(this.project, this.contents, this.tally.erased);
+      upholdLocks(db, [...allEvents(db)]);
+    }
+    resetSharing(db);
+  }
+
+  /** Whether the lines so far have listed the fact that has this id here. */
+  hasListed(id: string): boolean {
+    return this.contents.factIds.has(id);
   }
 
   private readonly toLocalId = (name: string): string => this.renamed.get(name) ?? name;
@@ -126,7 +167,10 @@ export class Restorer {
     const text = known ? turn.text : removePurgedText(db, turn);
     if (known) {
       if (known !== turn.key) this.renamed.set(turn.key, known);
-      if (!turn.scripted) unmarkScripted(db, known);
+      if (!turn.scripted && !isStanding(db, known)) {
+        unmarkScripted(db, known);
+        saveHighlights(db, { ...turn, key: known });
+      }
       this.tally.skip('known');
     } else if (!text) {
       if (!removePurgedText(db, turn, this.listUnappliedMarkers())) this.purged.add(turn.key);
@@ -170,12 +214,13 @@ export class Restorer {
     const sighted = turn.rowId && turnKeyByRowId(db, turn.rowId);
     if (sighted && turnByKey(db, sighted)) return sighted;
     if (!turn.sessionId) return undefined;
+    const others = turn.sameTextKeys?.map(this.toLocalId) ?? [];
     return findTurnsWithSameText(db, turn).find(
-      ({ key, promptId }) => promptId === turn.promptId && !this.contents.turns.has(key),
+      ({ key, promptId }) => promptId === turn.promptId && !this.contents.turns.has(key) && !others.includes(key),
     )?.key;
   }
 
-  private storeEvent(given: MemoryEvent): void {
+  private storeEvent(given: MemoryEvent, earlier?: EarlierEvents): void {
     const { db } = this.project;
     if (this.purged.has(given.subject)) this.admitIfStatedAnew(given);
     const markers = this.listUnappliedMarkers();
@@ -186,14 +231,16 @@ export class Restorer {
       this.withheld.push(given);
       return;
     }
+    if (this.resumption && earlier?.inLog) this.assigned.add(given.subject);
     if (given.type === 'added' || given.type === 'raised') this.assignLocalId(given);
     const event = this.toLocalIds(kept);
     const { change, subject, type } = event;
     const eventKey = identifyEvent(event);
     this.contents.events.add(eventKey);
-    const count = (this.eventCounts.get(eventKey) ?? 0) + 1;
+    const count = (earlier?.inChange ?? this.eventCounts.get(eventKey) ?? 0) + 1;
     this.eventCounts.set(eventKey, count);
     if (type === 'added') this.contents.factIds.add(subject);
+    if (this.resumption) this.newEvents.push(event);
     const alike = eventsOfChange(db, change).filter((other) => other.subject === subject && other.type === type);
     const [stored] = alike;
     if (stored && alike.length === 1 && count === 1 && isMoreErased(event, stored))
@@ -244,14 +291,16 @@ export class Restorer {
     const own = this.toLocalIds(event);
     const describeContent = (other: MemoryEvent) =>
       other.type === 'added' ? other.statement.text : other.type === 'raised' ? other.facts.join() : undefined;
-    // A purge in either store may have cut the text by which a fact is recognised.
+    // A purge or a redaction in either store may have cut the text by which a fact is recognised.
     const isCutCopy = (other: MemoryEvent) =>
       identifyEvent(other) === identifyEvent(own) &&
-      [other, own].some((copy) => describeContent(copy)?.includes(ERASED_MARK));
+      [other, own].some((copy) => [ERASED_MARK, REDACTED].some((mark) => describeContent(copy)?.includes(mark)));
     const sameEvents = eventsOfChange(db, own.change).filter(
       (other) => describeContent(other) === describeContent(own) || isCutCopy(other),
     );
-    const isTaken = (id: string) => this.eventCounts.has(identifyEvent({ ...own, subject: id }));
+    const wasListedEarlier = (id: string) => own.type === 'added' && this.unlistedIds?.has(id) === false;
+    const isTaken = (id: string) =>
+      this.eventCounts.has(identifyEvent({ ...own, subject: id })) || wasListedEarlier(id);
     let id = sameEvents.map(({ subject }) => subject).find((subject) => !isTaken(subject));
     id ??= event.type === 'added' ? this.findSharedId(event) : undefined;
     id ??= findUnusedId(db, (attempt) => (attempt === 0 ? event.subject : shortId(`${event.subject} ${attempt}`)));

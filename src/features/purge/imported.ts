@@ -112,12 +112,12 @@ function eraseMarked(
 }
 
 /** Stating a fact again lifts its markers in that store only, and an export may bring them back. */
-function liftRestatedMarkers(db: Database): void {
+export function liftRestatedMarkers(db: Database, among: Iterable<MemoryEvent> = allEvents(db)): void {
   const [firstPurge] = listPurgeMarkers(db)
     .map(({ at }) => at)
     .sort();
   if (!firstPurge) return;
-  for (const event of [...allEvents(db)]) {
+  for (const event of [...among]) {
     const isStatement = 'source' in event && event.source.speaker === 'user' && event.at > firstPurge;
     if (isStatement) liftPurgeMarkers(db, listWordings(event).at(-1) ?? '', event.at);
   }

@@ -5,7 +5,7 @@ import { makePurgeMarkers } from '../../facts/privacy/purge-markers';
 import { savePurgeMarker, scrubDeletedBytes } from '../../facts/tables/purges';
 import { Refusal } from '../../lib/errors';
 import { listFileNames } from '../../lib/files/files';
-import { nameInMemory, waitingFolders } from '../../workspace/locate';
+import { nameInMemory, syncMirrorFolder, waitingFolders } from '../../workspace/locate';
 import { DAMAGED_PREFIX, type Project } from '../../workspace/open';
 import { storeWaitingDeliveries } from '../capture/store-delivery';
 import { rollBackInterruptedPasses } from '../skills/applying/passes';
@@ -33,6 +33,7 @@ export function purgeMemory(project: Project, names: string[], takesOffered = fa
     const { changes, restored } = erasePlanned(project, plan);
     if (changes + plan.files.others.length === 0) throw explainNoMatch(plan);
     for (const marker of makePurgeMarkers(plan, new Date().toISOString())) savePurgeMarker(db, marker);
+    rmSync(syncMirrorFolder(project), { recursive: true, force: true, maxRetries: 3 });
     return { ...plan, restored };
   });
   // A hook that was killed while writing leaves such a file.

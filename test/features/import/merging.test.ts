@@ -17,20 +17,17 @@ import {
 } from '../../../src/features/edit/by-user';
 import { forgetFacts } from '../../../src/features/edit/forget';
 import { restoreFact } from '../../../src/features/edit/restore';
-import { updateTask } from '../../../src/features/edit/task';
 import { exportLog } from '../../../src/features/export/export';
 import { importSources } from '../../../src/features/import/import';
 import { purgeMemory } from '../../../src/features/purge/purge';
 import { rebuildFacts } from '../../../src/features/rebuild/rebuild';
-import { Refusal } from '../../../src/lib/errors';
 import { turnId } from '../../../src/store/turn';
 import { allTurns } from '../../../src/store/turns';
 import { Conversation } from '../../support/conversation';
+import { actOn, MYSQL, randomFrom, restoreAny, SWITCH } from '../../support/random-edits';
 
 const START = Date.UTC(2026, 0, 1);
 const MINUTE = 60_000;
-const MYSQL = "We'll use MySQL for the database.";
-const SWITCH = 'Switch from MySQL to Postgres for the database.';
 const folder = mkdtempSync(join(tmpdir(), 'forge-merging-'));
 
 beforeEach(() => vi.useFakeTimers({ toFake: ['Date'], now: START }));
@@ -315,66 +312,6 @@ test('undo says that it cannot take back an import, and takes back what follows 
   undoLatestChange(a.project);
   expect(a.texts()).toEqual(['Use tabs', MYSQL]);
 });
-
-const SAYINGS = [
-  MYSQL,
-  SWITCH,
-  "Let's go with MySQL.",
-  "We'll use Postgres for the database.",
-  'Never use Redis.',
-  "We'll use Redis for caching.",
-  'Never touch the schema.',
-  'Forget the rule about never touching the schema.',
-  'Remind me to renew the domain.',
-  'Scratch that.',
-];
-
-function randomFrom(seed) {
-  let state = seed * 7919;
-  const below = (limit) => {
-    state = (state * 48271) % 2147483647;
-    return state % limit;
-  };
-  return { below, pick: (items) => items[below(items.length)] };
-}
-
-function actOn(machine, { below, pick }) {
-  const { project } = machine;
-  // Ids differ from run to run, so the choice goes by the order in which this store met its facts.
-  const id = pick(machine.facts())?.id ?? 'none';
-  const years = `Invoices are kept for ${below(3) + 5} years.`;
-  const tension = pick(machine.tensions());
-  const actions = [
-    () => machine.play(pick(SAYINGS)),
-    () => machine.play(pick(SAYINGS)),
-    () => machine.play(years.toLowerCase(), { agent: `Noted (rule): ${years}` }),
-    () => addUserTurn(project, pick(SAYINGS)),
-    () => rememberFact(project, pick(SAYINGS), {}),
-    () => rememberFact(project, 'Write the billing export', { kind: 'task', priority: pick(['low', 'high']) }),
-    () => editFact(project, id, pick([{ text: `Use ${below(9)} spaces` }, { reason: `reason ${below(9)}` }])),
-    () => approveFact(project, id),
-    () => forgetFacts(project, [id]),
-    () => lockDecision(project, id),
-    () =>
-      updateTask(project, pick(machine.facts({ kind: 'task' }))?.id ?? id, { state: pick(['done', 'in_progress']) }),
-    () => answerTension(project, tension?.id ?? id, 'resolved', pick([...(tension?.facts ?? []), undefined])?.id),
-    () => undoLatestChange(project),
-  ];
-  tryAction(pick(actions));
-}
-
-function restoreAny(machine, { pick }) {
-  const past = machine.facts({ all: true }).filter(({ status }) => status !== 'active');
-  tryAction(() => restoreFact(machine.project, pick(past)?.id ?? 'none'));
-}
-
-function tryAction(action) {
-  try {
-    action();
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-  }
-}
 
 test.each(Array.from({ length: 12 }, (_, index) => index + 1))(
   'stores agree in whatever order they import, with skewed and backward clocks (seed %i)',

@@ -1,0 +1,65 @@
+// The address of a git repository: a URL, `host:path`, or a folder.
+import { resolve } from 'node:path';
+import { Refusal } from '../../lib/errors';
+import { resolveLinks } from '../../lib/files/links';
+import { hasControls } from '../../lib/text/controls';
+import { isGitFolder, repositoryAt } from '../../workspace/git';
+import { homeFolder } from '../../workspace/locate';
+
+const URL_FORM = /^[a-z][a-z\d+.-]*:\/\/(?:.*@)?(\[[^\]]*\]|[^/:]*)(?::\d*)?(.*)$/is;
+// A single letter before the colon is a Windows drive.
+const SCP_FORM = /^(?:[^/]*@)?([^/:\\]{2,}):(.*)$/s;
+const ADDRESS_CURE = 'Give the URL or the path of a private git repository, such as git@example.com:you/memory.git.';
+
+/** Refuses what git would take for an option or a command, and makes a folder's path absolute. */
+export function parseAddress(typed: string, cwd: string): string {
+  const address = typed.trim();
+  if (!address || hasControls(address) || /[\t\r\n]/.test(address))
+    throw new Refusal('the remote is empty or holds a control character', ADDRESS_CURE);
+  if (address.startsWith('-')) throw new Refusal('a remote cannot start with a dash', ADDRESS_CURE);
+  if (/^(?:[\w+.-]*::|(?:ext|fd):\/\/)/i.test(address))
+    throw new Refusal('a remote cannot name a transport helper, such as ext::', ADDRESS_CURE);
+  return URL_FORM.test(address) || SCP_FORM.test(address) ? address : resolveFolder(address, cwd);
+}
+
+function resolveFolder(path: string, cwd: string): string {
+  return resolve(cwd, path.replace(/^~(?=\/|$)/, homeFolder));
+}
+
+/** Takes the passwords out of the URLs in a text. Over HTTP the user's name goes too, since it is often a token. */
+export function removeCredentials(text: string): string {
+  return text.replace(/\b((?:http|ftp)s?:\/\/)\S*@/gi, '$1').replace(/(:\/\/[^\s/:@]*):\S*@/g, '$1@');
+}
+
+/** Like `removeCredentials`, for one address, whose password may hold spaces. */
+export function toShownAddress(address: string): string {
+  return removeCredentials(address.replace(/(?<=:\/\/).*@/, (login) => login.replaceAll(' ', '%20')));
+}
+
+/** Errs towards yes: one server has many names, so the same path on any host counts. Folders are relative to `cwd`. */
+export function mayBeSameRepository(one: string, other: string, cwd: string): boolean {
+  const [a, b] = [locate(one, cwd), locate(other, cwd)];
+  // A server may put a folder before the path for one protocol only.
+  const isNested = a.host !== '' && a.host === b.host && (a.path.endsWith(b.path) || b.path.endsWith(a.path));
+  return a.path === b.path || isNested;
+}
+
+function locate(address: string, cwd: string): { host: string; path: string } {
+  const [, host = '', given = address] = URL_FORM.exec(address) ?? SCP_FORM.exec(address) ?? [];
+  const decoded = URL_FORM.test(address) ? decodePercents(given) : given;
+  const isLocal = host === '' || /^file:/i.test(address);
+  const path = isLocal ? findGitFolder(resolveFolder(decoded, cwd)) : decoded.replace(/^\/?~\//, '');
+  // Azure DevOps has `v3` in its ssh paths and `_git` in the others.
+  const parts = path.split(/[\\/]/).filter((part) => !['', '.', '.git', 'v3', '_git'].includes(part));
+  return { host: isLocal ? '' : host.toLowerCase(), path: `/${parts.join('/')}`.toLowerCase().replace(/\.git$/, '') };
+}
+
+function decodePercents(path: string): string {
+  return path.replace(/(?:%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
+}
+
+/** The folder that git would write to, which all the worktrees of a repository share. */
+function findGitFolder(folder: string): string {
+  const common = repositoryAt(folder.replace(/[\\/]\.git$/, ''))?.commonGitFolder;
+  return resolveLinks(common ?? [folder, `${folder}.git`].find(isGitFolder) ?? folder);
+}
