@@ -44,7 +44,10 @@ function syncFirstTime(pair) {
 
 function syncOneTurn(pair, round) {
   const { sender, receiver } = pair;
-  const turns = { 'One new turn': `move button ${round} to the left`, 'One new turn with a fact': `Never edit files under vendor${round}/.` };
+  const turns = {
+    'One new turn': `move button ${round} to the left`,
+    'One new turn with a fact': `Never edit files under vendor${round}/.`,
+  };
   for (const [name, text] of Object.entries(turns)) {
     sender.forge('turn', text);
     measure(pair, `${name}, sending`, sender, [], ({ sent }) => sent.turns === 1);
@@ -70,7 +73,9 @@ function printTable() {
   console.log(`| Wall time (CPU time) | ${pairs.map(({ turns }) => `${turns} turns`).join(' | ')} |`);
   console.log(`|---|${'---|'.repeat(pairs.length)}`);
   for (const name of pairs[0].samples.keys()) {
-    const cells = pairs.map(({ samples }) => `${format(samples.get(name), 'ms')} (${format(samples.get(name), 'cpuMs')})`);
+    const cells = pairs.map(
+      ({ samples }) => `${format(samples.get(name), 'ms')} (${format(samples.get(name), 'cpuMs')})`,
+    );
     console.log(`| ${name} | ${cells.join(' | ')} |`);
   }
 }

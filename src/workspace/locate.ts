@@ -121,10 +121,5 @@ export function waitingFolders(place: Place): string[] {
   return [join(place.folder, 'waiting'), join(forgeHome(), 'waiting', fingerprint(place.root))];
 }
 
-/** The git repository through which `forge sync` reads and writes. It holds the user's words, and can be deleted at any time. */
-export function syncMirrorFolder(place: Place): string {
-  return join(place.folder, 'sync.git');
-}
-
 /** This file is in the memory's folder from its move until the user has been told. */
 export const MOVE_NOTICE_FILE = 'moved';

@@ -12,7 +12,7 @@ import { seeded } from '../support/faults.mjs';
 import { addWorktree, commitAll, git, put, snapshot } from '../support/files.mjs';
 import { FORGE, Session } from '../support/host.mjs';
 import { scratchProject, startedSession } from '../support/scratch.mjs';
-import { team } from '../support/team.mjs';
+import { pull, push, shared, team } from '../support/team.mjs';
 
 function clones(...names) {
   const all = team(...names);
@@ -20,7 +20,11 @@ function clones(...names) {
 }
 
 const sync = (project, ...args) => JSON.parse(project.forge('sync', '--json', ...args));
-const texts = (project) => project.facts().map(({ text }) => text).sort();
+const texts = (project) =>
+  project
+    .facts()
+    .map(({ text }) => text)
+    .sort();
 const readAll = (folder) => Object.values(snapshot(folder)).join('\n');
 
 /** In a process group of its own, so that a kill reaches its git too. */
@@ -50,29 +54,33 @@ test('the work carries over to another clone, and neither repository changes', a
   expect(remote.reachable() + readAll(join(a.dir, '.git')) + readAll(join(b.dir, '.git'))).not.toContain('floats');
 });
 
-test.each([1, 2])('three clones reach the same facts after random edits and syncs (seed %i)', (seed) => {
-  const [remote, ...all] = clones('a', 'b', 'c');
-  const random = seeded(seed);
-  const pick = (items) => items[Math.floor(random() * items.length)];
-  for (let step = 0; step < 24; step++) {
-    const one = pick(all);
-    const anyId = () => pick(one.facts())?.id ?? 'none';
-    const commands = [
-      () => ['turn', `We'll use ${pick(['MySQL', 'Postgres'])} for the database.`],
-      () => ['remember', `Never edit ${pick(['vendor', 'dist', 'generated'])}/`],
-      () => ['task', 'add', `Write export ${step}`],
-      () => ['edit', anyId(), `Use ${step} spaces`],
-      () => pick([['forget', anyId()], ['approve', anyId()], ['undo']]),
-      () => ['sync', remote.folder],
-      () => ['sync', remote.folder],
-    ];
-    one.run([...pick(commands)(), '--yes']);
-  }
-  for (const one of [...all, ...all]) sync(one, remote.folder, '--yes');
-  const [first, ...others] = all.map((one) => one.facts('--all').sort((x, y) => x.id.localeCompare(y.id)));
-  expect(first.length).toBeGreaterThan(2);
-  expect(others).toEqual([first, first]);
-}, 300_000);
+test.each([1, 2])(
+  'three clones reach the same facts after random edits and syncs (seed %i)',
+  (seed) => {
+    const [remote, ...all] = clones('a', 'b', 'c');
+    const random = seeded(seed);
+    const pick = (items) => items[Math.floor(random() * items.length)];
+    for (let step = 0; step < 24; step++) {
+      const one = pick(all);
+      const anyId = () => pick(one.facts())?.id ?? 'none';
+      const commands = [
+        () => ['turn', `We'll use ${pick(['MySQL', 'Postgres'])} for the database.`],
+        () => ['remember', `Never edit ${pick(['vendor', 'dist', 'generated'])}/`],
+        () => ['task', 'add', `Write export ${step}`],
+        () => ['edit', anyId(), `Use ${step} spaces`],
+        () => pick([['forget', anyId()], ['approve', anyId()], ['undo']]),
+        () => ['sync', remote.folder],
+        () => ['sync', remote.folder],
+      ];
+      one.run([...pick(commands)(), '--yes']);
+    }
+    for (const one of [...all, ...all]) sync(one, remote.folder, '--yes');
+    const [first, ...others] = all.map((one) => one.facts('--all').sort((x, y) => x.id.localeCompare(y.id)));
+    expect(first.length).toBeGreaterThan(2);
+    expect(others).toEqual([first, first]);
+  },
+  300_000,
+);
 
 describe('nothing is sent', () => {
   test('without an answer or --yes', () => {
@@ -90,7 +98,17 @@ describe('nothing is sent', () => {
     symlinkSync(origin, join(a.scratch, 'link'));
     git(a, 'config', '--global', `url.${origin}.insteadOf`, 'short:');
     git(a, 'config', '--global', `url.${origin}.pushInsteadOf`, 'pushed:');
-    const own = ['origin', origin.slice(0, -4), `file://${origin}/`, '../link', 'short:', 'pushed:', '.', '.git', 'inner.git'];
+    const own = [
+      'origin',
+      origin.slice(0, -4),
+      `file://${origin}/`,
+      '../link',
+      'short:',
+      'pushed:',
+      '.',
+      '.git',
+      'inner.git',
+    ];
     for (const spelling of [...own, addWorktree(a), library.dir])
       expect(a.run(['sync', spelling, '--yes']).stderr, spelling).toContain('--yes does not cover');
     expect(new Remote(origin).refs()).not.toContain('refs/forge');
@@ -148,6 +166,19 @@ test("the user's git settings do not get in the way", () => {
   expect(texts(a)).toEqual(['Use tabs']);
 });
 
+test("checkouts that differ in a teammate's shared fact do not correct each other for ever", () => {
+  const [remote, a, b, teammate] = clones('a', 'b', 'teammate');
+  shared(teammate, 'Never push to main');
+  push(teammate);
+  git(a, 'clean', '-qfd');
+  pull(a);
+  for (const one of [a, b]) sync(one, remote.folder, '--yes');
+  expect([a, b, a, b].map((one) => sync(one).pushed)).toEqual([false, false, false, false]);
+  b.forge('remember', 'Use tabs');
+  expect([b, a, a, b].map((one) => sync(one).pushed)).toEqual([true, false, false, false]);
+  expect(texts(a)).toEqual(['Never push to main', 'Use tabs']);
+});
+
 test('a copy of the whole clone becomes a machine of its own', () => {
   const [remote, a, copy] = clones('a', 'copy');
   const { ref } = sync(a, remote.folder, '--yes');
@@ -198,7 +229,11 @@ test('a password in the URL is used, and never printed or stored', async () => {
     response.setHeader('content-type', `application/x-git-${service}-${isListing ? 'advertisement' : 'result'}`);
     const opening = `# service=git-${service}\n`;
     if (isListing) response.write(`${(opening.length + 4).toString(16).padStart(4, '0')}${opening}0000`);
-    const child = spawn('git', [service, '--stateless-rpc', ...(isListing ? ['--advertise-refs'] : []), remote.folder], { env: a.env });
+    const child = spawn(
+      'git',
+      [service, '--stateless-rpc', ...(isListing ? ['--advertise-refs'] : []), remote.folder],
+      { env: a.env },
+    );
     request.pipe(child.stdin);
     child.stdout.pipe(response);
   });

@@ -1,6 +1,14 @@
 // Seeded random things that a user does to a `Conversation`, for tests in which several stores must agree.
 
-import { addUserTurn, answerTension, approveFact, editFact, lockDecision, rememberFact, undoLatestChange } from '../../src/features/edit/by-user';
+import {
+  addUserTurn,
+  answerTension,
+  approveFact,
+  editFact,
+  lockDecision,
+  rememberFact,
+  undoLatestChange,
+} from '../../src/features/edit/by-user';
 import { forgetFacts } from '../../src/features/edit/forget';
 import { restoreFact } from '../../src/features/edit/restore';
 import { updateTask } from '../../src/features/edit/task';

@@ -6,7 +6,7 @@ import { toOneLine } from '../../lib/text/controls';
 import { formatCount } from '../../lib/text/display';
 import { countTurns } from '../../store/turns';
 import type { Project } from '../../workspace/open';
-import { type CommonOptions, print, printResult, warn } from '../terminal/output';
+import { type CommonOptions, colours, print, printResult, warn } from '../terminal/output';
 import { describeErased } from './import';
 import { askYesOrNo, canAsk } from './prompts';
 
@@ -15,6 +15,7 @@ export async function runSync(project: Project, remote: string | undefined, opti
   if (plan.needsConsent) await askToSync(project, plan, options);
   if (plan.address !== plan.target.remote)
     warn("forge: the login in that URL is not saved. Later syncs use git's credential helper, or the whole URL again.");
+  if (process.stderr.isTTY) warn(colours.dim('Syncing…'));
   const report = await syncMemory(project, plan, canAsk({}));
   printResult(options, report, () => formatReport(report));
   for (const { ref, problem } of report.problems)
@@ -55,9 +56,7 @@ function formatReport({ remote, machines, received, pushed, sent, erased, remove
       ? `Sent ${formatCount(sent.turns, 'turn')} and ${formatCount(sent.changes, 'change')} to facts.`
       : 'Had nothing to send.',
     ...(removedRefs.length > 0
-      ? [
-          `Removed ${formatCount(removedRefs.length, 'older ref')} from the remote, which may have held erased words.`,
-        ]
+      ? [`Removed ${formatCount(removedRefs.length, 'older ref')} from the remote, which may have held erased words.`]
       : []),
   ];
 }

@@ -1,6 +1,5 @@
 // Applies the current redaction rules to text that an earlier version stored.
 
-import { rmSync } from 'node:fs';
 import { withStore } from '../../facts/open/store';
 import { makeStoreRedactor, type StoreRedactor } from '../../facts/privacy/store-redactor';
 import { scrubDeletedBytes } from '../../facts/tables/purges';
@@ -11,8 +10,9 @@ import { Refusal } from '../../lib/errors';
 import { formatCount } from '../../lib/text/display';
 import type { Database } from '../../store/database';
 import { saveSecretMarks } from '../../store/secrets';
-import { type Place, syncMirrorFolder } from '../../workspace/locate';
+import type { Place } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
+import { removeSyncMirror } from '../../workspace/sync-mirror';
 import { deletePass, listPasses } from '../skills/applying/pass-table';
 
 const LOCK_WAIT_MS = 5000;
@@ -35,7 +35,7 @@ export function checkSecrets({ db, ...place }: Project): string {
 }
 
 function redactStoredSecrets(place: Place): string {
-  rmSync(syncMirrorFolder(place), { recursive: true, force: true, maxRetries: 3 });
+  removeSyncMirror(place);
   const { count, isScrubbed } = withStore(place, LOCK_WAIT_MS, ({ db }) => {
     // Zeroes what is replaced, in case the process dies before the file is rewritten.
     db.exec('PRAGMA secure_delete = ON');

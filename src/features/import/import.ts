@@ -8,6 +8,7 @@ import { Refusal } from '../../lib/errors';
 import type { Database } from '../../store/database';
 import { FORMAT_VERSION } from '../../store/schema';
 import type { Project } from '../../workspace/open';
+import { removeSyncMirror } from '../../workspace/sync-mirror';
 import { storeWaitingDeliveries } from '../capture/store-delivery';
 import { storeAll, writeImported } from './batches';
 import { listCheckouts } from './discover';
@@ -69,7 +70,9 @@ export async function importSources(
     write(() => restorer.finish());
   }
   const { erased } = tally;
-  const scrubbed = erased.facts.size + erased.turns.size + erased.events === 0 || scrubDeletedBytes(db);
+  const hasErased = erased.facts.size + erased.turns.size + erased.events > 0;
+  if (hasErased) removeSyncMirror(project);
+  const scrubbed = !hasErased || scrubDeletedBytes(db);
   if (transcripts.length > 0)
     await storeAll(
       write,

@@ -5,8 +5,9 @@ import { makePurgeMarkers } from '../../facts/privacy/purge-markers';
 import { savePurgeMarker, scrubDeletedBytes } from '../../facts/tables/purges';
 import { Refusal } from '../../lib/errors';
 import { listFileNames } from '../../lib/files/files';
-import { nameInMemory, syncMirrorFolder, waitingFolders } from '../../workspace/locate';
+import { nameInMemory, waitingFolders } from '../../workspace/locate';
 import { DAMAGED_PREFIX, type Project } from '../../workspace/open';
+import { removeSyncMirror } from '../../workspace/sync-mirror';
 import { storeWaitingDeliveries } from '../capture/store-delivery';
 import { rollBackInterruptedPasses } from '../skills/applying/passes';
 import { erasePlanned } from './erase';
@@ -33,7 +34,7 @@ export function purgeMemory(project: Project, names: string[], takesOffered = fa
     const { changes, restored } = erasePlanned(project, plan);
     if (changes + plan.files.others.length === 0) throw explainNoMatch(plan);
     for (const marker of makePurgeMarkers(plan, new Date().toISOString())) savePurgeMarker(db, marker);
-    rmSync(syncMirrorFolder(project), { recursive: true, force: true, maxRetries: 3 });
+    removeSyncMirror(project);
     return { ...plan, restored };
   });
   // A hook that was killed while writing leaves such a file.

@@ -1,7 +1,8 @@
 // The address of a git repository: a URL, `host:path`, or a folder.
+import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Refusal } from '../../lib/errors';
-import { resolveLinks } from '../../lib/files/links';
+
 import { hasControls } from '../../lib/text/controls';
 import { isGitFolder, repositoryAt } from '../../workspace/git';
 import { homeFolder } from '../../workspace/locate';
@@ -39,19 +40,25 @@ export function toShownAddress(address: string): string {
 /** Errs towards yes: one server has many names, so the same path on any host counts. Folders are relative to `cwd`. */
 export function mayBeSameRepository(one: string, other: string, cwd: string): boolean {
   const [a, b] = [locate(one, cwd), locate(other, cwd)];
+  if (a.gitFolder && b.gitFolder) return a.gitFolder === b.gitFolder;
   // A server may put a folder before the path for one protocol only.
   const isNested = a.host !== '' && a.host === b.host && (a.path.endsWith(b.path) || b.path.endsWith(a.path));
   return a.path === b.path || isNested;
 }
 
-function locate(address: string, cwd: string): { host: string; path: string } {
+function locate(address: string, cwd: string): { host: string; path: string; gitFolder: string | undefined } {
   const [, host = '', given = address] = URL_FORM.exec(address) ?? SCP_FORM.exec(address) ?? [];
   const decoded = URL_FORM.test(address) ? decodePercents(given) : given;
   const isLocal = host === '' || /^file:/i.test(address);
-  const path = isLocal ? findGitFolder(resolveFolder(decoded, cwd)) : decoded.replace(/^\/?~\//, '');
+  const named = isLocal ? resolveFolder(decoded, cwd) : decoded.replace(/^\/?~\//, '');
+  const gitFolder = isLocal ? findGitFolder(named) : undefined;
   // Azure DevOps has `v3` in its ssh paths and `_git` in the others.
-  const parts = path.split(/[\\/]/).filter((part) => !['', '.', '.git', 'v3', '_git'].includes(part));
-  return { host: isLocal ? '' : host.toLowerCase(), path: `/${parts.join('/')}`.toLowerCase().replace(/\.git$/, '') };
+  const parts = (gitFolder ?? named).split(/[\\/]/).filter((part) => !['', '.', '.git', 'v3', '_git'].includes(part));
+  return {
+    gitFolder,
+    host: isLocal ? '' : host.toLowerCase(),
+    path: `/${parts.join('/')}`.toLowerCase().replace(/\.git$/, ''),
+  };
 }
 
 function decodePercents(path: string): string {
@@ -59,7 +66,8 @@ function decodePercents(path: string): string {
 }
 
 /** The folder that git would write to, which all the worktrees of a repository share. */
-function findGitFolder(folder: string): string {
+function findGitFolder(folder: string): string | undefined {
   const common = repositoryAt(folder.replace(/[\\/]\.git$/, ''))?.commonGitFolder;
-  return resolveLinks(common ?? [folder, `${folder}.git`].find(isGitFolder) ?? folder);
+  const found = common ?? [folder, `${folder}.git`].find(isGitFolder);
+  return found && realpathSync.native(found);
 }

@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { Refusal } from '../../lib/errors';
 import { toOneLine } from '../../lib/text/controls';
 import { shorten } from '../../lib/text/display';
-import { type Place, syncMirrorFolder } from '../../workspace/locate';
+import type { Place } from '../../workspace/locate';
+import { removeSyncMirror, syncMirrorFolder } from '../../workspace/sync-mirror';
 import { removeCredentials, toShownAddress } from './address';
 import { type GitOptions, type GitResult, runGit, splitLines } from './git';
 
@@ -49,7 +50,7 @@ export class Mirror {
   async open(): Promise<void> {
     const mark = join(this.folder, SOUND_FILE);
     if (existsSync(mark)) return rmSync(mark);
-    this.remove();
+    removeSyncMirror(this.place);
     await this.read(['init', '--quiet', '--bare', '--template=']);
   }
 
@@ -60,7 +61,7 @@ export class Mirror {
 
   close(): void {
     if (this.isSound && existsSync(join(this.folder, 'HEAD'))) writeFileSync(join(this.folder, SOUND_FILE), '');
-    else this.remove();
+    else removeSyncMirror(this.place);
   }
 
   /** Brings the mirror up to date with the remote. */
@@ -136,10 +137,6 @@ export class Mirror {
       `${failure} ${toOneLine(shown)}: ${summarise(complaint.replaceAll(address, shown))}`,
       'Nothing is lost. Check that the repository exists and that git can push to it from here, then sync again.',
     );
-  }
-
-  private remove(): void {
-    rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 

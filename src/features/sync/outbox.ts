@@ -1,6 +1,6 @@
 // What has changed since the last push. Received turns and events are passed on too, so that each machine's ref is a
 // whole export, whose order shows which facts that machine knew.
-import { MERGE_CHANGE } from '../../facts/events';
+import { FILE_CHANGE, MERGE_CHANGE } from '../../facts/events';
 import { selectEvents } from '../../facts/tables/events';
 import type { Database } from '../../store/database';
 import { sessionById } from '../../store/sessions';
@@ -17,9 +17,17 @@ export function readOutboxSeq(db: Database): number {
 }
 
 export function hasNewsToSend(db: Database): boolean {
-  if (readOutboxSeq(db) > (readOwnProgress(db).receivedSeq ?? 0)) return true;
+  if (hasOwnNews(db)) return true;
   const links = `SELECT 1 FROM ${joinOutbox('event', 'events', 'events.seq = CAST(first AS INTEGER)')} AND change GLOB '${MERGE_CHANGE}*'`;
   return db.count('SELECT count(*) FROM sync_outbox') > MAX_WAITING_ROWS || db.get(links) !== undefined;
+}
+
+/** What follows from the shared files is no news: two checkouts that differ would correct each other for ever. */
+function hasOwnNews(db: Database): boolean {
+  const isFromFile = `record = 'event' AND EXISTS (
+    SELECT 1 FROM events WHERE events.seq = CAST(first AS INTEGER) AND change GLOB '${FILE_CHANGE}*')`;
+  const sql = `SELECT 1 FROM sync_outbox WHERE seq > ? AND NOT (${isFromFile})`;
+  return db.get(sql, readOwnProgress(db).receivedSeq ?? 0) !== undefined;
 }
 
 export function wasLogRewritten(db: Database): boolean {
@@ -29,13 +37,12 @@ export function wasLogRewritten(db: Database): boolean {
 /** A write of received lines. What it adds to the outbox is no news. */
 export function writeReceived(db: Database, work: () => void): void {
   writeImported(db, () => {
-    const before = readOutboxSeq(db);
+    const [before, hadNews] = [readOutboxSeq(db), hasOwnNews(db)];
     work();
     // These rows change, so a copy that was passed on could overwrite a newer one.
     db.run("DELETE FROM sync_outbox WHERE seq > ? AND +record IN ('session', 'branch', 'plan-file')", before);
     const after = readOutboxSeq(db);
-    if (after > before && before <= (readOwnProgress(db).receivedSeq ?? 0))
-      updateOwnProgress(db, { receivedSeq: after });
+    if (after > before && !hadNews) updateOwnProgress(db, { receivedSeq: after });
   });
 }
 

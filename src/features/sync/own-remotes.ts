@@ -1,5 +1,5 @@
 // Other people can often read the repositories that a project itself uses, so the memory never goes there unasked.
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { pathWithin } from '../../lib/files/files';
 import { resolveLinks } from '../../lib/files/links';
 import { findRepository, walkUpFrom } from '../../workspace/git';
@@ -21,11 +21,9 @@ export async function isProjectsOwn(place: Place, address: string): Promise<bool
     [...walkUpFrom(place.checkout)].flatMap((folder) => findRepository(folder)?.checkout ?? []),
   );
   for (const checkout of checkouts) if (await isUsedBy(checkout, address)) return true;
-  const folder = resolveLinks(address.replace(/^file:\/\//, ''));
   // A repository in the working tree could be committed with it.
-  return (
-    folder.startsWith(resolveLinks(place.checkout)) && pathWithin([resolveLinks(place.checkout)], folder) !== undefined
-  );
+  const folder = address.replace(/^file:\/\//, '');
+  return isAbsolute(folder) && pathWithin([resolveLinks(place.checkout)], resolveLinks(folder)) !== undefined;
 }
 
 async function isUsedBy(checkout: string, address: string): Promise<boolean> {

@@ -16,22 +16,18 @@ export interface SyncPlan {
 /** Works out where a sync would go. It contacts no remote and changes nothing. */
 export async function planSync(project: Project, named: string | undefined, cwd: string): Promise<SyncPlan> {
   const saved = readSyncTarget(project);
-  const { address, rootCommit } =
-    named === undefined
-      ? requireSaved(saved)
-      : { address: await resolveRemote(project, named, cwd), rootCommit: await findRootCommit(project) };
+  const address = named === undefined ? saved?.remote : await resolveRemote(project, named, cwd);
+  if (!address)
+    throw new Refusal(
+      'this project has no sync remote yet',
+      'Create a private, empty git repository, and run `forge sync <its URL or path>`.',
+    );
+  const rootCommit = named === undefined && saved ? saved.rootCommit : await findRootCommit(project);
+  const remote = toShownAddress(address);
   // The project may have begun to use the remote since the user agreed.
-  const target = { remote: toShownAddress(address), rootCommit, isProjectsOwn: await isProjectsOwn(project, address) };
+  const target = { remote, rootCommit, isProjectsOwn: await isProjectsOwn(project, remote) };
   const isSame = saved?.remote === target.remote && saved.rootCommit === rootCommit;
   return { target, address, needsConsent: !isSame || (target.isProjectsOwn && !saved.isProjectsOwn) };
-}
-
-function requireSaved(saved: SyncTarget | undefined): { address: string; rootCommit: string } {
-  if (saved) return { address: saved.remote, rootCommit: saved.rootCommit };
-  throw new Refusal(
-    'this project has no sync remote yet',
-    'Create a private, empty git repository, and run `forge sync <its URL or path>`.',
-  );
 }
 
 async function resolveRemote(project: Project, named: string, cwd: string): Promise<string> {

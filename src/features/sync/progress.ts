@@ -14,7 +14,7 @@ export interface OwnProgress {
   sent?: Sent;
   /** Saved before a push, whose outcome a killed process never learns. */
   pushing?: Sent;
-  /** The outbox holds only received rows up to here. They are no reason to push. */
+  /** Up to here, the outbox holds nothing that is a reason to push. */
   receivedSeq?: number;
 }
 

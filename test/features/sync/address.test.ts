@@ -16,9 +16,12 @@ test.each([
   expect(mayBeSameRepository(one, other, '/srv/checkout')).toBe(true);
 });
 
-test.each(['git@example.com:team/app-memory.git', 'https://example.com/me/app', '/srv/team/app.git'])('%s is another', (other) => {
-  expect(mayBeSameRepository(ORIGIN, other, '/')).toBe(false);
-});
+test.each(['git@example.com:team/app-memory.git', 'https://example.com/me/app', '/srv/team/app.git'])(
+  '%s is another',
+  (other) => {
+    expect(mayBeSameRepository(ORIGIN, other, '/')).toBe(false);
+  },
+);
 
 test.each(['', ' ', '--upload-pack=x', '-x', 'ext::sh -c x', 'fd::3', 'a\nb'])('%j is refused', (address) => {
   expect(() => parseAddress(address, '/')).toThrow(/remote/);

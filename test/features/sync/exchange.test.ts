@@ -56,12 +56,18 @@ describe('a later sync', () => {
     await syncInTurn(a, b, a);
     insertPrompt(a, 'again', 'yes');
     await syncInTurn(a, b);
-    expect([a.turns(), b.turns()]).toEqual([['yes', 'yes'], ['yes', 'yes']]);
+    expect([a.turns(), b.turns()]).toEqual([
+      ['yes', 'yes'],
+      ['yes', 'yes'],
+    ]);
   });
 
   test('follows a fact whose id was taken on the other machine', async () => {
     const [a, b] = await joined('a', 'b');
-    for (const [{ project, sessionId }, text] of [[a, 'Use tabs'], [b, 'Deploy on Mondays']]) {
+    for (const [{ project, sessionId }, text] of [
+      [a, 'Use tabs'],
+      [b, 'Deploy on Mondays'],
+    ]) {
       const at = new Date().toISOString();
       const statement = { kind: 'constraint', text, quote: text, confidence: 1 };
       const source = { sessionId, promptId: null, speaker: 'user', at };
@@ -104,7 +110,11 @@ describe('a later sync', () => {
     renameSessionBranch(db, 'old', 'new', '9');
     await syncInTurn(b.play('hello'), a, b);
     for (const { project } of [a, b])
-      expect([isStanding(project.db, key), planFileOf(project.db, 'a'), branchOfTurn(project.db, key)]).toEqual([true, 'second.md', 'new']);
+      expect([isStanding(project.db, key), planFileOf(project.db, 'a'), branchOfTurn(project.db, key)]).toEqual([
+        true,
+        'second.md',
+        'new',
+      ]);
   });
 });
 
@@ -123,7 +133,9 @@ describe('a purge', () => {
   test('is not undone by a machine that was offline, which loses nothing else', async () => {
     const [a, b] = await joined('a', 'b');
     await syncInTurn(a.play(RULE), b);
-    editFact(b.at(1).play({ agent: `Sure. ${RULE}` }, MYSQL).project, b.facts().find(({ text }) => text === RULE).id, { reason: 'Falcon is secret' });
+    editFact(b.at(1).play({ agent: `Sure. ${RULE}` }, MYSQL).project, b.facts().find(({ text }) => text === RULE).id, {
+      reason: 'Falcon is secret',
+    });
     purgeMemory(a.at(5).project, [a.facts()[0].id]);
     await a.sync();
     expect((await b.sync()).erased).toMatchObject({ facts: 1 });
@@ -145,7 +157,12 @@ describe('a purge', () => {
     purgeMemory(a.play(RULE).at(1).project, [a.facts()[0].id]);
     await syncInTurn(a, b, a);
     await syncInTurn(b.at(5).play(RULE), a);
-    expect(a.at(6).play({ agent: `Sure. ${RULE}` }).turns()).toEqual([RULE, `Sure. ${RULE}`]);
+    expect(
+      a
+        .at(6)
+        .play({ agent: `Sure. ${RULE}` })
+        .turns(),
+    ).toEqual([RULE, `Sure. ${RULE}`]);
   });
 });
 
@@ -162,7 +179,12 @@ describe('a secret that an earlier Forge stored', () => {
     rememberFact(a.project, 'Log in with swordfish', {});
     await syncInTurn(a, b.play('hello'));
     const { db } = a.project;
-    db.write(() => applyRewrite(db, planRewrite(db, (text) => text.replace('swordfish', '[redacted]'))));
+    db.write(() =>
+      applyRewrite(
+        db,
+        planRewrite(db, (text) => text.replace('swordfish', '[redacted]')),
+      ),
+    );
     await a.sync();
     expect(a.remote.reachable() + readMirror(a)).not.toContain('swordfish');
     await syncInTurn(b, a);
@@ -191,7 +213,10 @@ describe('a remote', () => {
     const [a, b] = machines('a', 'b');
     const { ref } = await a.at(0).play(MYSQL).sync();
     a.remote.plant(ref, files);
-    expect(await b.sync()).toMatchObject({ pushed: true, problems: [{ ref, problem: expect.stringContaining(problem) }] });
+    expect(await b.sync()).toMatchObject({
+      pushed: true,
+      problems: [{ ref, problem: expect.stringContaining(problem) }],
+    });
     expect(await a.sync()).toMatchObject({ ref, problems: [] });
     expect([(await b.sync()).problems, b.texts()]).toEqual([[], [MYSQL]]);
   });

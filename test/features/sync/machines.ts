@@ -21,7 +21,11 @@ export class Remote {
 
   git(args, input) {
     const options = { input, encoding: 'utf8', maxBuffer: 2 ** 30 };
-    return execFileSync('git', ['--git-dir', this.folder, '-c', 'user.name=Dev', '-c', 'user.email=dev@example.com', ...args], options).trim();
+    return execFileSync(
+      'git',
+      ['--git-dir', this.folder, '-c', 'user.name=Dev', '-c', 'user.email=dev@example.com', ...args],
+      options,
+    ).trim();
   }
 
   refs() {
@@ -35,7 +39,9 @@ export class Remote {
 
   /** Points a ref at a commit with these files. */
   plant(ref, files) {
-    const entries = Object.entries(files).map(([name, text]) => `100644 blob ${this.git(['hash-object', '-w', '--stdin'], text)}\t${name}\n`);
+    const entries = Object.entries(files).map(
+      ([name, text]) => `100644 blob ${this.git(['hash-object', '-w', '--stdin'], text)}\t${name}\n`,
+    );
     this.git(['update-ref', ref, this.git(['commit-tree', '-m', 'Plant', this.git(['mktree'], entries.join(''))])]);
   }
 }
