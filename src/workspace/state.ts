@@ -32,7 +32,7 @@ export interface State {
   lastError?: { at: string; message: string; told: boolean };
 }
 
-export interface HostInstall {
+interface HostInstall {
   /** Whether its settings are in files that git tracks, or in excluded ones. */
   scope: 'shared' | 'local';
   /** The folders that init created, innermost first. These and the files are named from the top of the checkout. */

@@ -6,7 +6,8 @@ import { runCopilot } from './copilot.mjs';
 const RULE = 'Never log email addresses.';
 const CLAUDE_RULE = 'Always store money in whole cents.';
 const BRIEF = '# Forge memory of';
-const CONTINUE = { args: ['--continue'] };
+// With a server, `-p /compact` sometimes stalls for a minute on a busy machine. These runs need none.
+const CONTINUE = { args: ['--continue', '--disable-mcp-server', 'forge'] };
 const count = (text, part) => text.split(part).length - 1;
 const shell = (command) => ({ tool: 'bash', input: { command, description: 'Run it' } });
 
