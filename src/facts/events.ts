@@ -2,6 +2,9 @@ import type { Severity, Source, Statement, TaskState } from './facts';
 
 export type Amendment = Partial<Omit<Statement, 'quote'>>;
 
+/** The fields that an edit can take away. An amendment cannot say so, because JSON drops what is undefined. */
+export const CLEARABLE_FIELDS = ['reason', 'condition', 'due'] as const;
+
 /** Why a turn no longer counts as the user's. `reread`: it was stored again after a rewind. */
 export const WITHDRAWAL_CAUSES = ['machine', 'blocked', 'rewound', 'cancelled', 'reread'] as const;
 export type WithdrawalCause = (typeof WITHDRAWAL_CAUSES)[number];
@@ -16,7 +19,7 @@ export type EventBody =
   | { type: 'merged'; with: string }
   // The user settled a tension by keeping this fact, `over` the other or beside it.
   | { type: 'kept'; over?: string; amendment?: Amendment }
-  | { type: 'edited'; amendment: Amendment; resets?: 'wording' | 'kind' }
+  | { type: 'edited'; amendment: Amendment; resets?: 'wording' | 'kind'; clears?: (typeof CLEARABLE_FIELDS)[number][] }
   | { type: 'reworded'; amendment: Amendment }
   // `confirmed` makes a guess a fact.
   | { type: 'approved' | 'locked' | 'confirmed' }

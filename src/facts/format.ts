@@ -1,6 +1,6 @@
 import { Sentence } from '../lib/language/sentence';
 import { toOneLine } from '../lib/text/controls';
-import { capitalise, shorten } from '../lib/text/display';
+import { capitalise, shorten, today } from '../lib/text/display';
 import { keepLettersAndDigits } from '../lib/text/terms';
 import { type Fact, isAgentsOwn, isFinding, type Kind, type Scope } from './facts';
 
@@ -55,6 +55,10 @@ export function listFactDetails(fact: Fact, branch: string | null): string[] {
     fact.source.speaker === 'agent' && !isFinding(fact) && (isAgentsOwn(fact) ? "the agent's own" : "agent's list"),
   ];
   return details.flatMap((detail) => (detail ? shorten(toOneLine(detail), 200) : []));
+}
+
+export function isOverdue({ status, due }: Fact): boolean {
+  return status === 'active' && due !== undefined && due < today();
 }
 
 function listScopeLabels({ appliesTo, personal }: Scope): string[] {

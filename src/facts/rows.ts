@@ -2,7 +2,7 @@
 
 import { toOneLine } from '../lib/text/controls';
 import type { Fact } from './facts';
-import { listFactDetails } from './format';
+import { isOverdue, listFactDetails } from './format';
 import type { TensionInFull } from './tables/tensions';
 
 /** How each part of a row is highlighted. A terminal passes its colours. */
@@ -15,6 +15,7 @@ export function formatFactRow(fact: Fact, styles = PLAIN): string {
     ...(fact.status === 'active' || fact.state ? [] : [fact.removed ? 'no longer shared' : fact.status]),
     ...listFactDetails(fact, null),
   ];
+  if (isOverdue(fact)) labels.push('overdue');
   if (fact.commitment === 'leaning') labels.push('leaning');
   if (fact.sharedIn && !fact.source.author) labels.push('shared');
   if (fact.state && ['forgotten', 'superseded'].includes(fact.status)) labels.push(fact.status);

@@ -67,9 +67,12 @@ export function addEditCommands(program: ForgeCommand): void {
   const edit = addCommand(program, 'edit <id> [text...]', "change a fact's wording, fields or scope")
     .option('--text <text>', 'the new wording')
     .addOption(createKindOption('its new kind'));
-  addScopeOptions(addFactOptions(edit)).action((id: string, words: string[], options: FieldOptions) => {
+  addFactOptions(edit).option('--no-due', "take a task's due date away");
+  addScopeOptions(edit).action((id: string, words: string[], options: FieldOptions) => {
     const { text, place } = separateText(words, options);
-    const fields = { ...pickFactFields(options), text: words.length > 0 || text ? text : options.text };
+    // --no-due gives false, and an edit takes an empty date for none.
+    const due = options.due === undefined ? undefined : options.due || '';
+    const fields = { ...pickFactFields(options), due, text: words.length > 0 || text ? text : options.text };
     if (Object.values({ ...fields, ...place, cwd: undefined }).every((value) => value === undefined))
       edit.error('error: give the new text, or a field to change');
     return inProject((project) => reportWording(project, options, editWithScope(project, id, fields, place)));

@@ -1,7 +1,11 @@
+import type { Fact } from '../../facts/facts';
 import { readTensions } from '../../features/browse/read';
-import { answerTension } from '../../features/edit/by-user';
+import { answerTension, findLockedLoser } from '../../features/edit/by-user';
+import { Refusal } from '../../lib/errors';
+import { toOneLine } from '../../lib/text/controls';
 import { addCommand, type ForgeCommand } from '../terminal/command';
 import { type CommonOptions, formatTension, printResult, reportChange, withEmptyMessage } from '../terminal/output';
+import { askYesOrNo, canAsk } from './prompts';
 
 export function addTensionsCommand(program: ForgeCommand): void {
   const group = program.command('tensions').description('list, acknowledge or resolve facts that conflict');
@@ -16,7 +20,14 @@ export function addTensionsCommand(program: ForgeCommand): void {
   );
   addCommand(group, 'resolve <id>', 'close a tension; both facts stand unless you keep only one')
     .option('--keep <fact-id>', 'the fact that holds; it supersedes the other')
-    .actionInProject((project, id: string, options: CommonOptions & { keep?: string }) =>
-      reportChange(options, answerTension(project, id, 'resolved', options.keep)),
-    );
+    .actionInProject(async (project, id: string, options: CommonOptions & { keep?: string }) => {
+      const locked = findLockedLoser(project, id, options.keep);
+      if (locked && !options.yes) await confirmReplacing(locked, options);
+      reportChange(options, answerTension(project, id, 'resolved', options.keep));
+    });
+}
+
+async function confirmReplacing({ id, text }: Fact, options: CommonOptions): Promise<void> {
+  if (canAsk(options) && (await askYesOrNo(`"${toOneLine(text)}" is locked. Replace it?`))) return;
+  throw new Refusal(`${id} is a locked decision, so it was not replaced`, 'Add --yes to replace it.');
 }

@@ -72,6 +72,7 @@ export function reportChange(
   ifNone = 'Nothing changed: it is so already.',
 ): void {
   const [first] = change.facts;
-  const subject = change.tensions.length > 0 && first?.event !== 'added' ? change.tensions[0] : first?.fact;
+  const isAboutFact = first?.event === 'added' || first?.event === 'edited' || change.tensions.length === 0;
+  const subject = isAboutFact ? first?.fact : change.tensions[0];
   printResult(options, subject ?? null, () => formatChange(change, ifNone));
 }

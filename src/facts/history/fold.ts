@@ -56,6 +56,7 @@ function applyEvent(fact: Fact, event: MemoryEvent): Fact {
     case 'edited':
       return {
         ...resetFields(fact, event.resets),
+        ...Object.fromEntries((event.clears ?? []).map((name) => [name, undefined])),
         ...event.amendment,
         confidence: 1,
         ...(event.amendment.text && { edited: true }),

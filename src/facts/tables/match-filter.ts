@@ -27,6 +27,11 @@ export function isBranchInMemory(db: Database, branch: string): boolean {
   return db.get(sql, branch, branch, branch) !== undefined;
 }
 
+/** The facts that are limited to the branch, or that came up on it. */
+export function listFactIdsOfBranch(db: Database, branch: string): string[] {
+  return db.column(`SELECT id FROM facts WHERE ${NAMES_BRANCH} OR ${WAS_SAID_ON_BRANCH}`, branch, branch);
+}
+
 /** The filter as SQL on the table that an index covers. */
 export function buildConditions(index: Index, { since, branch }: Filter): { where: string; values: string[] } {
   const isTurn = index === 'turn_index';

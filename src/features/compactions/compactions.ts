@@ -18,6 +18,8 @@ import { createSummaryMatcher } from './summary-match';
 // How far apart a summary and its brief may be. A hook stores the summary just after the brief; a transcript dates it before.
 const SUMMARY_WINDOW_MS = 60_000;
 
+const FORGOTTEN_TEXT = '(a fact that has since been forgotten)';
+
 export type NamedFact = Pick<Fact, 'id' | 'kind' | 'text'>;
 
 export interface Compaction {
@@ -34,7 +36,7 @@ export interface Compaction {
   restored: NamedFact[];
 }
 
-/** One session's, or every session's, oldest first. */
+/** One session's, or every session's, oldest first. A fact that was forgotten later counts, but its words are left out. */
 export function listCompactions({ db }: Project, sessionId?: string): Compaction[] {
   return (sessionId === undefined ? compactedSessions(db) : [sessionId])
     .flatMap((id) => listSessionCompactions(db, id))
@@ -47,11 +49,10 @@ function listSessionCompactions(db: Database, sessionId: string): Compaction[] {
   const stated = listStatedFacts(db, sessionId);
   const history = memoise((id) => historyOf(db, id), Number.POSITIVE_INFINITY);
   const matchSummary = createSummaryMatcher();
-  const readFactAt = (at: string) => (id: string) => {
-    const isForgotten = history(id).some(({ type }) => type === 'forgotten');
-    return (!isForgotten && foldFact(history(id).filter((event) => event.type === 'added' || event.at <= at))) || [];
-  };
-  const toNamedFact = ({ id, kind, text }: Fact) => ({ id, kind, text });
+  const readFactAt = (at: string) => (id: string) =>
+    foldFact(history(id).filter((event) => event.type === 'added' || event.at <= at)) ?? [];
+  const isForgotten = memoise((id) => foldFact(history(id))?.status === 'forgotten', Number.POSITIVE_INFINITY);
+  const toNamedFact = ({ id, kind, text }: Fact) => ({ id, kind, text: isForgotten(id) ? FORGOTTEN_TEXT : text });
 
   return pairs.map(({ at, restoration, summary }) => {
     const ids = new Set(summary ? stated.filter((fact) => fact.at <= at).map(({ id }) => id) : []);

@@ -3,7 +3,7 @@ import type { Amendment, Draft, MemoryEvent } from '../../facts/events';
 import { speaksOfChange } from '../../facts/extract/extract';
 import { cutLimitPhrases } from '../../facts/extract/limit-phrases';
 import { inferKind, readKindFields } from '../../facts/extract/statement';
-import { type Fact, isApproved, type Kind, type Scope, type Statement } from '../../facts/facts';
+import { type Fact, isApproved, type Scope, type Statement } from '../../facts/facts';
 import { normaliseId, requireActive, requireDecision, requireFact } from '../../facts/find';
 import { planRestoreOutside } from '../../facts/history/predecessors';
 import { promptOfCommand, stampChange } from '../../facts/ids';
@@ -18,7 +18,9 @@ import { toOneLine } from '../../lib/text/controls';
 import type { Database } from '../../store/database';
 import { branchAt } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
-import { type Change, commitChange, summariseChange, validateFactText } from './change';
+import { draftEdit, validateFields } from './amend';
+import { type Change, commitChange, commitSteps, reportUnchanged, summariseChange, validateFactText } from './change';
+import { planTensionsOfEdit } from './conflicts';
 import { findOwnGlobalChange, refuseTask, withGlobalMemory } from './global';
 
 /** Stores text as if the user had typed it to the agent. */
@@ -67,53 +69,26 @@ export function rememberFact(project: Project, wording: string, fields: Amendmen
     );
     const edits = known && differs ? [draftEdit(project.db, known, wanted)] : [];
     appendEvents(project.db, change, at, edits);
-    return summariseChange(project, edits.length > 0 ? edits : drafts, toApprove);
+    return {
+      ...summariseChange(project, edits.length > 0 ? edits : drafts, toApprove),
+      ...(drafts.length > 0 && { id: change }),
+    };
   });
-}
-
-const FIELD_KINDS: Partial<Record<keyof Amendment, Kind[]>> = {
-  priority: ['task'],
-  due: ['task'],
-  strength: ['constraint'],
-  category: ['decision', 'constraint'],
-};
-
-/** Returns the fields that were given. Refuses one that this kind of fact does not have. */
-function validateFields(db: Database, kind: Kind, fields: Amendment): Amendment {
-  const given = Object.entries(fields).filter(([, value]) => value !== undefined);
-  for (const [name] of given) {
-    const kinds = FIELD_KINDS[name as keyof Amendment];
-    if (kinds && !kinds.includes(kind))
-      throw new Refusal(`a ${kind} has no ${name}`, `--${name} is for a ${kinds.join(' or ')}.`);
-  }
-  return { ...Object.fromEntries(given), ...(fields.reason && { reason: validateFactText(db, fields.reason) }) };
 }
 
 export function editFact(project: Project, id: string, fields: Amendment): Change {
-  return commitChange(project, () => {
+  return project.db.write(() => {
     const fact = requireActive(requireFact(project, id));
-    if (Object.values(fields).every((value) => value === undefined)) return fact;
-    return [
-      draftEdit(project.db, fact, fields),
-      ...(fields.appliesTo ? planRestoreOutside(project.db, fact.id, fields) : []),
-    ];
+    if (Object.values(fields).every((value) => value === undefined)) return reportUnchanged(fact);
+    return commitSteps(project, (append) => applyEdit(project, fact, fields, append));
   });
 }
 
-export function draftEdit(db: Database, fact: Fact, fields: Amendment): Draft {
-  const kind = fields.kind ?? fact.kind;
-  const text = fields.text === undefined ? undefined : validateFactText(db, fields.text);
-  const fresh = readKindFields(kind, new Sentence(text ?? fact.text), fact.source.at);
-  // New wording brings its own reason and alternatives; a new kind brings all its own fields.
-  const { reason, alternatives, options } = fresh;
-  const derived = kind !== fact.kind ? fresh : text ? { reason, alternatives, options } : {};
-  const resets = kind !== fact.kind ? 'kind' : text ? 'wording' : undefined;
-  return {
-    type: 'edited',
-    subject: fact.id,
-    resets,
-    amendment: { ...derived, ...validateFields(db, kind, { ...fields, text }) },
-  };
+/** The steps of one edit, for `commitSteps`. */
+export function applyEdit(project: Project, fact: Fact, fields: Amendment, append: (drafts: Draft[]) => void): void {
+  const { db } = project;
+  append([draftEdit(db, fact, fields), ...(fields.appliesTo ? planRestoreOutside(db, fact.id, fields) : [])]);
+  append(planTensionsOfEdit(db, fact, requireFact(project, fact.id)));
 }
 
 /** Marks a decision as decided, or confirms a guess of another kind. Only the user can do this. */
@@ -131,6 +106,16 @@ export function lockDecision(project: Project, idOrHint: string): Change {
     const fact = requireDecision(project, idOrHint, ({ commitment }) => commitment !== 'locked');
     return fact.commitment === 'locked' ? fact : [{ type: 'locked', subject: fact.id }];
   });
+}
+
+/** The locked decision that keeping only `keep` would replace. The user is asked before that. */
+export function findLockedLoser({ db }: Project, tensionId: string, keep: string | undefined): Fact | undefined {
+  const tension = allTensions(db).find(({ id, status }) => id === normaliseId(tensionId) && status !== 'resolved');
+  const keptId = factById(db, normaliseId(keep ?? ''))?.id;
+  const kept = tension?.facts.find(({ id }) => id === keptId);
+  return (
+    kept && tension?.facts.find((fact) => fact !== kept && fact.commitment === 'locked' && coversScope(kept, fact))
+  );
 }
 
 /** With `keep`, the tension's other fact is superseded; without, both stand. */

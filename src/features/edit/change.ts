@@ -25,7 +25,7 @@ export function commitChange(project: Project, decide: () => Draft[] | Fact): Ch
   return project.db.write(() => {
     const { change, at } = stampChange();
     const drafts = decide();
-    if (!Array.isArray(drafts)) return { facts: [{ event: 'unchanged', fact: drafts }], tensions: [], toApprove: [] };
+    if (!Array.isArray(drafts)) return reportUnchanged(drafts);
     appendEvents(project.db, change, at, drafts);
     return { ...summariseChange(project, drafts, []), ...(drafts.length > 0 && { id: change }) };
   });
@@ -40,6 +40,10 @@ export function commitSteps(project: Project, run: (append: (drafts: Draft[]) =>
     appended.push(...drafts);
   });
   return { ...summariseChange(project, appended, []), ...(appended.length > 0 && { id: change }) };
+}
+
+export function reportUnchanged(fact: Fact): Change {
+  return { facts: [{ event: 'unchanged', fact }], tensions: [], toApprove: [] };
 }
 
 export function summariseChange({ db }: Project, drafts: Draft[], toApprove: Fact[]): Change {

@@ -96,5 +96,5 @@ export function moveFact(from: Project, to: Project, fact: Fact, scope: Scope, e
     : [{ type: 'added', subject, statement, source: { ...source, speaker: 'user' } }];
   to.db.write(() => appendEvents(to.db, change, at, [...arrival, ...edit]));
   from.db.write(() => appendEvents(from.db, change, at, [{ type: 'superseded', subject }]));
-  return summariseChange(to, [{ type: 'edited', subject, amendment: {} }], []);
+  return { ...summariseChange(to, [{ type: 'edited', subject, amendment: {} }], []), id: change };
 }

@@ -5,7 +5,8 @@ import { type Fact, isAgentsOwn } from '../../facts/facts';
 import { requireActive, requireFact } from '../../facts/find';
 import { Refusal } from '../../lib/errors';
 import type { Project } from '../../workspace/open';
-import { draftEdit, editFact, rememberFact } from './by-user';
+import { draftEdit } from './amend';
+import { editFact, rememberFact } from './by-user';
 import { type Change, validateFactText } from './change';
 import { EVERYWHERE, isGlobalId, moveFact, refuseTask, withGlobalMemory } from './global';
 import { applyScopeOptions, readScopeFromWords, type ScopeOptions } from './scope';
@@ -60,15 +61,16 @@ export function editWithScope(project: Project, id: string, fields: Amendment, o
       throw new Refusal(`${fact.id} is the agent's own`, 'Say it yourself with `forge remember --global`.');
     return withGlobalMemory(project, (global) => moveFact(project, global, fact, EVERYWHERE, planEdit(project, fact)));
   }
+  return editFact(project, id, { ...fields, ...toScopeFields(project, fact, options) });
+}
+
+/** The fields by which an edit gives one of the project's facts the scope that the options ask for. */
+export function toScopeFields(project: Project, fact: Fact, options: PlaceOptions): Amendment {
   if (options.personal && fact.source.author)
     throw new Refusal(`${fact.id} is a teammate's`, 'State your own with `forge remember --personal`.');
   const { appliesTo, personal } = applyScopeOptions(project, fact, options, options.cwd);
   const isPlaced = options.path !== undefined || options.branch !== undefined;
-  return editFact(project, id, {
-    ...fields,
-    ...(isPlaced && { appliesTo }),
-    ...(options.personal !== undefined && { personal }),
-  });
+  return { ...(isPlaced && { appliesTo }), ...(options.personal !== undefined && { personal }) };
 }
 
 function refuseLimits({ path, branch, personal }: ScopeOptions): void {

@@ -1,46 +1,60 @@
-import { reconcile } from '../../facts/compare/reconcile';
 import { type Draft, FILE_CHANGE } from '../../facts/events';
 import { type Fact, isAgentsOwn } from '../../facts/facts';
-import { requireFact } from '../../facts/find';
-import { createIdMaker } from '../../facts/ids';
+import { requireFact, requireFacts } from '../../facts/find';
 import { eventsOfChange, historyOf } from '../../facts/tables/events';
-import { factById, findFactsAbout } from '../../facts/tables/facts';
-import { tensionsOf } from '../../facts/tables/tensions';
+import { factById } from '../../facts/tables/facts';
 import { Refusal } from '../../lib/errors';
 import { toOneLine } from '../../lib/text/controls';
 import { keepLettersAndDigits } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
 import type { Project } from '../../workspace/open';
-import { type Change, commitChange } from './change';
+import { type Change, commitChange, commitSteps } from './change';
+import { findConflicts, planTensions } from './conflicts';
 
 /**
  * Brings back a fact that was forgotten, replaced or closed. Whatever took its place gives way to it, unless that is
  * locked or a teammate's. Such a fact, and any other that speaks against the restored one, gets a tension.
  */
 export function restoreFact(project: Project, id: string): Change {
-  const { db } = project;
   return commitChange(project, () => {
     const fact = requireFact(project, id);
-    if (fact.status === 'active') return fact;
-    const related = findFactsAbout(db, fact.text);
-    const conflicts = findConflicts(fact, related);
-    refuseIfRetiredByFile(db, fact);
-    refuseIfSaidAgain(fact, conflicts.repeated);
-
-    const standIns = [...findSuccessor(db, fact), ...findRevivedPredecessors(db, fact)];
-    const giveWay = standIns.filter((other) => other.commitment !== 'locked' && !other.source.author);
-    const replaced = isAgentsOwn(fact) ? giveWay.filter(isAgentsOwn) : giveWay;
-    const rivals = new Map([...standIns, ...conflicts.rivals].map((other) => [other.id, other]));
-    for (const other of replaced) rivals.delete(other.id);
-    return [
-      { type: 'restored', subject: fact.id, byUser: true },
-      ...replaced.map((other): Draft => {
-        const isAnswered = other.kind === 'exploration' && fact.kind !== 'exploration';
-        return { type: isAnswered ? 'settled' : 'superseded', subject: other.id, by: fact.id };
-      }),
-      ...planTensions(db, fact, [...rivals.values()]),
-    ];
+    return fact.status === 'active' ? fact : planRestoring(project.db, fact);
   });
+}
+
+/** Restores them in one change. If one cannot come back, none does. */
+export function restoreFacts(project: Project, ids: string[]): Change {
+  return project.db.write(() =>
+    commitSteps(project, (append) => {
+      for (const { id } of requireFacts(project, ids)) {
+        const fact = requireFact(project, id);
+        if (fact.status !== 'active') append(planRestoring(project.db, fact));
+      }
+    }),
+  );
+}
+
+function planRestoring(db: Database, fact: Fact): Draft[] {
+  const conflicts = findConflicts(db, fact);
+  refuseIfRetiredByFile(db, fact);
+  refuseIfSaidAgain(fact, conflicts.repeated);
+
+  const standIns = [...findSuccessor(db, fact), ...findRevivedPredecessors(db, fact)];
+  const giveWay = standIns.filter((other) => other.commitment !== 'locked' && !other.source.author);
+  const replaced = isAgentsOwn(fact) ? giveWay.filter(isAgentsOwn) : giveWay;
+  const rivals = new Map([...standIns, ...conflicts.rivals].map((other) => [other.id, other]));
+  for (const other of replaced) rivals.delete(other.id);
+  return [
+    { type: 'restored', subject: fact.id, byUser: true },
+    ...replaced.map((other): Draft => {
+      const isAnswered = other.kind === 'exploration' && fact.kind !== 'exploration';
+      return { type: isAnswered ? 'settled' : 'superseded', subject: other.id, by: fact.id };
+    }),
+    ...planTensions(
+      db,
+      [...rivals.values()].map((rival) => [fact, rival]),
+    ),
+  ];
 }
 
 /** The next reading of the shared files would retire such a fact again. */
@@ -59,19 +73,6 @@ function refuseIfSaidAgain(fact: Fact, repeated: Fact | undefined): void {
       `${repeated.id} already says the same as ${fact.id}`,
       'It holds, so there is nothing to restore.',
     );
-}
-
-/** The active facts that the fact would repeat or go against, if the user stated it now. */
-function findConflicts(fact: Fact, related: Fact[]): { repeated: Fact | undefined; rivals: Fact[] } {
-  const source = { sessionId: null, promptId: null, speaker: 'user', at: new Date().toISOString() } as const;
-  const { drafts } = reconcile(fact, { related, justSaid: [], branch: null, source, newId: () => '' });
-  const rivalIds = drafts.flatMap((draft) =>
-    draft.type === 'raised' ? draft.facts : draft.type === 'superseded' ? draft.subject : [],
-  );
-  return {
-    repeated: related.find(({ id }) => drafts.some(({ type, subject }) => type === 'repeated' && subject === id)),
-    rivals: related.filter(({ id }) => rivalIds.includes(id)),
-  };
 }
 
 /** The active fact at the end of its chain of replacements. The answer to a question stays when that is reopened. */
@@ -103,20 +104,5 @@ function findRevivedPredecessors(db: Database, fact: Fact): Fact[] {
     // One change can forget several facts, each with predecessors of its own.
     const isOwn = listSuccessors(db, lostTo).some(({ id }) => id === fact.id);
     return revived?.status === 'active' && isOwn ? revived : [];
-  });
-}
-
-function planTensions(db: Database, fact: Fact, rivals: Fact[]): Draft[] {
-  const newId = createIdMaker(db, `restore ${fact.id}`);
-  const known = tensionsOf(db, fact.id);
-  return rivals.flatMap((rival) => {
-    // Only one tension of a pair is listed, so an earlier one is opened again.
-    const earlier = known.filter(({ facts }) => facts.some(({ id }) => id === rival.id)).map(({ id }) => id);
-    // Reminders take the first fact of a blocking tension for the locked one.
-    const facts: [string, string] = rival.commitment === 'locked' ? [rival.id, fact.id] : [fact.id, rival.id];
-    const severity = [fact, rival].some(({ commitment }) => commitment === 'locked') ? 'blocking' : 'significant';
-    return (earlier.length > 0 ? earlier : [newId()]).map(
-      (subject): Draft => ({ type: 'raised', subject, facts, severity }),
-    );
   });
 }

@@ -2,7 +2,7 @@
 // Only the later parts of a synced log have `earlier` and `sameTextKeys`, which say what came before them.
 
 import * as z from 'zod/mini';
-import { WITHDRAWAL_CAUSES } from '../../facts/events';
+import { CLEARABLE_FIELDS, WITHDRAWAL_CAUSES } from '../../facts/events';
 import {
   CATEGORIES,
   COMMITMENTS,
@@ -105,7 +105,11 @@ const exportLine = z.discriminatedUnion('record', [
   z.discriminatedUnion('type', [
     eventSchema(['added'], { statement, source }),
     eventSchema(['repeated'], { quote: words, source, amendment: z.optional(amendment) }),
-    eventSchema(['edited'], { resets: z.optional(z.enum(['wording', 'kind'])), amendment }),
+    eventSchema(['edited'], {
+      resets: z.optional(z.enum(['wording', 'kind'])),
+      amendment,
+      clears: z.optional(z.array(z.enum(CLEARABLE_FIELDS))),
+    }),
     eventSchema(['reworded'], { amendment }),
     eventSchema(['merged'], { with: id }),
     eventSchema(['kept'], { over: z.optional(id), amendment: z.optional(amendment) }),

@@ -26,6 +26,7 @@ const WORDS_NAMING_A_KIND: [Kind, RegExp][] = [
 
 /** What a search takes from a project: everything, or only the facts that are not guesses. */
 type SearchScope = 'all' | 'facts';
+const MAX_RANKED_FACTS = 500;
 
 /** `since` and `branch` are as the user typed them. */
 export type SearchOptions = Filter & { limit?: number; others?: SearchScope; leavesOutGlobal?: boolean };
@@ -53,6 +54,15 @@ export function searchMemory(project: Project, text: string, options: SearchOpti
   return [...own.slice(0, limit - others.length), ...others];
 }
 
+/** The ids of the matching facts, with guesses and global ones, in the order that `searchMemory` gives them. */
+export function rankMatchingFacts(project: Project, text: string): string[] {
+  const query = parseQuery(text);
+  if (query.topics.length === 0) return [];
+  const finder = new CandidateFinder(project, query, {}, MAX_RANKED_FACTS);
+  const own = findFactCandidates(project, finder, query, {}, MAX_RANKED_FACTS);
+  return rankCandidates([...own, ...findGlobalCandidates(query, {}, MAX_RANKED_FACTS)], query).map(({ id }) => id);
+}
+
 /** The active facts that hold in all the user's projects. */
 function findGlobalCandidates(query: Query, filter: Filter, limit: number): Candidate[] {
   const place = globalPlace();
@@ -73,14 +83,21 @@ function findCandidates(
 ): Candidate[] {
   // A lower limit would change which hit comes first.
   const finder = new CandidateFinder(project, query, filter, Math.max(limit, DEFAULT_HITS));
+  const facts = findFactCandidates(project, finder, query, filter, limit);
+  if (scope === 'facts') return facts.filter(({ hit }) => hit.type === 'fact' && !hit.guess);
+  return [...facts, ...finder.findTurns()];
+}
+
+function findFactCandidates(
+  project: Project,
+  finder: CandidateFinder,
+  query: Query,
+  filter: Filter,
+  limit: number,
+): Candidate[] {
   // "What did we decide?" names a kind of fact, and no subject.
   const ofKind = WORDS_NAMING_A_KIND.filter(([, pattern]) => query.framing.some((word) => pattern.test(word)))
     .flatMap(([kind]) => listNewestFacts(project.db, kind, filter, limit))
     .map((fact) => ({ hit: finder.toFactHit(fact, 'related'), relevance: 1, isOfAskedKind: true }));
-  const facts = [
-    ...ofKind,
-    ...finder.findFacts().filter(({ hit }) => !ofKind.some((listed) => listed.hit.id === hit.id)),
-  ];
-  if (scope === 'facts') return facts.filter(({ hit }) => hit.type === 'fact' && !hit.guess);
-  return [...facts, ...finder.findTurns()];
+  return [...ofKind, ...finder.findFacts().filter(({ hit }) => !ofKind.some((listed) => listed.hit.id === hit.id))];
 }

@@ -45,15 +45,19 @@ const OTHER_BRANCH_DAYS = 60;
 const IDLE_MS = 10 * 60_000;
 
 /** The work that a session takes up from other sessions on its branch. */
-export function readBranchWork(
+export function readBranchWork(db: Database, branches: Branches, now: string, ownId?: string): BranchWork | undefined {
+  return readWorkOfSessions(db, branches, now, (session) => session.id !== ownId && !isRunning(session, now));
+}
+
+/** The latest work on the current branch, among the sessions that count. */
+export function readWorkOfSessions(
   db: Database,
   { current, exists }: Branches,
   now: string,
-  ownId?: string,
+  counts: (session: Session) => boolean,
 ): BranchWork | undefined {
   // An imported session may name no branch, or the trunk by a name that it no longer has.
   const takenForTrunk = current && isTrunk(current) ? [null, ...TRUNK_NAMES.filter((name) => !exists(name))] : [];
-  const counts = (session: Session) => session.id !== ownId && !isRunning(session, now);
   let work: Work | undefined;
   for (const branch of new Set([current, ...takenForTrunk]))
     work ??= traceWork(readExchanges(db, { branch, readersBranch: current }, OWN_EXCHANGES, counts));
