@@ -126,6 +126,7 @@ describe('through the hooks', () => {
   async function longSession(project) {
     const session = await startedSession(project);
     for (let number = 1; number <= 8; number++) await session.say(longPrompt(number, 2500));
+    await session.reply('Done.');
     return session;
   }
   const endsIn = (brief) => [...brief.matchAll(/^\d+\. ".*End of (\d)\."$/gm)].map(([, number]) => Number(number));
