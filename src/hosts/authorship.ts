@@ -3,6 +3,9 @@
 /** How the client starts its notice that a hook has refused a prompt. */
 export const BLOCKED_OPENING = 'UserPromptSubmit operation blocked by hook';
 
+/** The element around a message that Forge submits to an agent that it has launched. */
+export const MESSAGE_TAG = 'forge-message';
+
 // A prompt that starts with one of these was written by a client, all of it.
 const MACHINE_OPENINGS = [
   '<task-notification',
@@ -42,13 +45,14 @@ const WRAPPER_NAMES = [
   '(?:environment|hook)_context',
   'user_instructions',
   'channel',
+  MESSAGE_TAG,
 ];
 const WRAPPER_TAG = new RegExp(`<(${WRAPPER_NAMES.join('|')})(\\s[^<>]{0,2000})?>`, 'g');
 
 /** Returns the part of a prompt that the person typed, or undefined if there is none. */
 export function extractTypedText(prompt: string): string | undefined {
   if (hasMachineOpening(prompt.trimStart())) return undefined;
-  const text = stripWrappers(prompt).trim();
+  const text = stripWrappers(unwrapForgeMessages(prompt)).trim();
   if (text.startsWith('<command-message>')) return rebuildSlashCommand(text);
   return text && !hasMachineOpening(text) ? text : undefined;
 }
@@ -57,6 +61,16 @@ export function extractTypedText(prompt: string): string | undefined {
 export function isHeadlessClient(entrypoint: string | undefined, promptSource: unknown): boolean {
   if (entrypoint && entrypoint !== 'cli') return /^sdk|^mcp$|github-action/.test(entrypoint);
   return promptSource === 'sdk';
+}
+
+/** Claude Code marks Forge's message as a paste, and an adapter may have cut its opening tag off with other context. */
+function unwrapForgeMessages(prompt: string): string {
+  const end = prompt.indexOf(`</${MESSAGE_TAG}>`);
+  if (end < 0) return prompt;
+  const opening = prompt.lastIndexOf(`<${MESSAGE_TAG}`, end) < 0 ? `<${MESSAGE_TAG}>` : '';
+  const paste = '</?pasted_content id="\\w{1,40}">';
+  const besideMessage = new RegExp(`${paste}\\s*(?=<${MESSAGE_TAG})|(</${MESSAGE_TAG}>)\\s*${paste}`, 'g');
+  return opening + prompt.replace(besideMessage, '$1');
 }
 
 function hasMachineOpening(text: string): boolean {

@@ -41,9 +41,11 @@ export function allEarlierBranches(db: Database): EarlierBranch[] {
   return db.all('SELECT session_id AS sessionId, until, branch FROM earlier_branches ORDER BY session_id, until');
 }
 
-/** The latest sessions in which the user said anything and that were ever on the branch, newest first. */
+/** The latest sessions in which the user said anything or that were handed a task, and that were ever on the branch, newest first. */
 export function listSessionIdsOnBranch(db: Database, branch: string | null, limit: number): string[] {
-  const current = `SELECT id, last_at AS at FROM sessions WHERE branch IS ? AND ${HAS_PROMPT} ORDER BY last_at DESC LIMIT ?`;
+  const hasTask = "EXISTS (SELECT 1 FROM turns WHERE session_id = sessions.id AND kind = 'handoff')";
+  const current = `SELECT id, last_at AS at FROM sessions WHERE branch IS ? AND (${HAS_PROMPT} OR ${hasTask})
+    ORDER BY last_at DESC LIMIT ?`;
   const earlier = 'SELECT session_id, until FROM earlier_branches WHERE branch IS ? ORDER BY until DESC LIMIT ?';
   return db.column(
     `SELECT id FROM (SELECT * FROM (${current}) UNION ALL SELECT * FROM (${earlier})) GROUP BY id ORDER BY max(at) DESC LIMIT ?`,

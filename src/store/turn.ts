@@ -8,6 +8,7 @@ const SPEAKERS = {
   question: 'agent',
   plan: 'agent',
   summary: 'agent',
+  handoff: 'agent',
 } as const satisfies Record<string, Speaker>;
 
 export type TurnKind = keyof typeof SPEAKERS;
@@ -58,6 +59,15 @@ export function speakerOf(kind: TurnKind): Speaker {
 /** The id that commands show for a turn. It is longer than a fact's id, because nothing checks it for collisions. */
 export function turnId(key: string): string {
   return shortId(key, 8);
+}
+
+/** The text of a `handoff` turn. It names the task by its id alone, so that purging the task leaves none of its words. */
+export function describeHandoff(taskId: string): string {
+  return `Forge handed this session the task ${taskId}`;
+}
+
+export function readHandedTaskId({ text }: Turn): string {
+  return text.split(' ').at(-1) ?? '';
 }
 
 export type Speaker = 'user' | 'agent';

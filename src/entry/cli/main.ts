@@ -5,6 +5,7 @@ import { type DistillOptions, declareDistillCommand } from './distill-options';
 import { addDoctorCommand } from './doctor';
 import { addEditCommands } from './edit';
 import { addExportCommand } from './export';
+import { addHandoffCommands } from './handoff';
 import { addInitAndUninstallCommands } from './init';
 import { addReadingCommands } from './reading-commands';
 import { addRebuildCommand } from './rebuild';
@@ -50,6 +51,7 @@ declareDistillCommand(program).action(async (options: DistillOptions) =>
 addRefineCommand(program);
 
 addWorklistCommand(program.commandsGroup('Direct work:'));
+addHandoffCommands(program);
 
 // bin/forge.js sends the rest to other bundles. They are declared here only for --help.
 program.commandsGroup('Serve:').command('mcp').description('serve the memory to MCP clients');

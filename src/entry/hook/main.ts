@@ -1,6 +1,7 @@
 import { fstatSync, writeSync } from 'node:fs';
 import { endLatestSession } from '../../features/capture/capture';
 import { markDisabled, markEnabled } from '../../features/capture/disabled';
+import { observeHook } from '../../features/handoff/observe';
 import { previewBrief } from '../../features/recall/recall';
 import { findAndUpgradePlace, takeMoveNotice } from '../../features/upgrade/place';
 import { type AnswerChatCommand, isChatCommand } from '../../hosts/chat-command';
@@ -82,6 +83,7 @@ function runHook(json: string | undefined): string | Promise<string> {
     command === 'recall'
       ? recall(host, place, sessionPayload, event, part)
       : capture(host, place, sessionPayload, event);
+  if (process.env.FORGE_HANDOFF) observeHook(process.env.FORGE_HANDOFF, place, payload, event, json ?? '');
   return host.formatOutput(event, addNotices(result, isShownToUser ? takeMoveNotice(place) : ''));
 }
 

@@ -59,7 +59,7 @@ runServerCommand(mcp);
 
 async function serveMemory({ transport, ...options }: Options): Promise<void> {
   const project = resolveProjectFolder();
-  const tools = selectTools();
+  const tools = selectTools(transport !== 'stdio');
   if (transport !== 'stdio') {
     const createHttpServer = (userAgent: string | undefined) => createServer(project, tools, { userAgent });
     console.error(

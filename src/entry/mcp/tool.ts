@@ -9,6 +9,8 @@ export interface Tool<Input = unknown> {
   when: string | ((context: Context) => string);
   input: z.ZodType<Input>;
   annotations?: ToolAnnotations;
+  /** Over HTTP it is off unless FORGE_MCP_TOOLS names it. */
+  isOptInOverHttp?: true;
   run(input: Input, context: Context, meta: CallMeta): object | Promise<object>;
 }
 

@@ -19,6 +19,7 @@ import { END_REASONS } from '../../store/turn';
 import { findPlace } from '../../workspace/locate';
 import { nameOf } from '../../workspace/open';
 import { inProject } from './context';
+import { HANDOFF_TOOLS } from './handoff-tools';
 import { SEARCH_TOOLS } from './search-tools';
 import { defineTool, requireArgument, type Tool } from './tool';
 import { takeWhileFitting, toChangeView, toFactView, toReviewView } from './views';
@@ -197,12 +198,14 @@ const TOOLS: Record<string, Tool> = {
   }),
 
   ...WORKLIST_TOOLS,
+
+  ...HANDOFF_TOOLS,
 };
 
 /** All of them, or those that FORGE_MCP_TOOLS names. A misspelt name is refused. */
-export function selectTools(): [name: string, tool: Tool][] {
+export function selectTools(isOverHttp: boolean): [name: string, tool: Tool][] {
   const setting = process.env.FORGE_MCP_TOOLS?.trim();
-  if (!setting) return Object.entries(TOOLS);
+  if (!setting) return Object.entries(TOOLS).filter(([, tool]) => !(isOverHttp && tool.isOptInOverHttp));
   const names = setting.split(/[\s,]+/).flatMap((name) => (name ? name.replace(/^(?:forge_)?/, 'forge_') : []));
   const unknown = names.find((name) => !(name in TOOLS));
   if (unknown)

@@ -1,6 +1,7 @@
 // Applies a note to the facts, if it passes the check.
 
 import { parseSentence } from '../../lib/language/sentence';
+import { fingerprint } from '../../lib/text/hash';
 import { findCommonTerms, measureCoverage } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
 import { branchOfTurn } from '../../store/session-branches';
@@ -53,11 +54,12 @@ export function keepNote(db: Database, note: Note, context: NoteContext, fields:
   const { kind } = note;
   if (kind === 'learned') return { refusal: 'it names no command that ran', drafts: [] };
   const outcome = kind === 'done' ? planDone(db, note, context) : planStatement(db, { ...note, kind }, context, fields);
-  const change = context.change ?? outcome.turnKey;
-  if (!change || outcome.drafts.length === 0) return outcome;
+  // A task that was handed off is closed in a session where the user has said nothing.
+  const change = context.change ?? outcome.turnKey ?? fingerprint(`done ${outcome.factId} ${context.at}`);
+  if (outcome.drafts.length === 0) return outcome;
   if (isTakenBack(db, change)) return { refusal: 'you took back what that prompt did', drafts: [] };
   const drafts = outcome.drafts.map((draft) =>
-    change === outcome.turnKey ? draft : { ...draft, turn: outcome.turnKey },
+    change === (outcome.turnKey ?? change) ? draft : { ...draft, turn: outcome.turnKey },
   );
   appendEvents(db, change, context.at, drafts);
   return { ...outcome, drafts };

@@ -1,11 +1,12 @@
 // Reads the latest exchanges on a branch: each prompt with the reply, the edits and the plan that followed it.
 import { removeNotes } from '../../../facts/notes/parse';
+import { factById } from '../../../facts/tables/facts';
 import { quoteTurns } from '../../../facts/turns/exchanges';
 import { takeEnd } from '../../../lib/text/display';
 import type { Database } from '../../../store/database';
 import { listSessionIdsOnBranch, listTurnsOnBranch } from '../../../store/session-branches';
 import { listEdits, sessionById } from '../../../store/sessions';
-import type { Session, Turn } from '../../../store/turn';
+import { readHandedTaskId, type Session, type Turn } from '../../../store/turn';
 import { cutOtherBranches } from '../other-branches';
 
 export interface Exchange {
@@ -49,12 +50,12 @@ export function readExchanges(
 }
 
 function readSession(db: Database, sessionId: string, { branch, readersBranch }: View, limit: number): Exchange[] {
-  const turns = listTurnsOnBranch(db, { sessionId, branch }, ['prompt', 'plan', 'reply'], limit);
-  const prompts = turns.filter(({ kind }) => kind === 'prompt');
+  const turns = listTurnsOnBranch(db, { sessionId, branch }, ['prompt', 'handoff', 'plan', 'reply'], limit);
+  const prompts = turns.filter(({ kind }) => kind === 'prompt' || kind === 'handoff');
   const quoted = quoteTurns(db, branch === readersBranch ? prompts : cutOtherBranches(db, prompts, readersBranch));
   const edits = listEdits(db, sessionId);
   return prompts.flatMap((prompt, index) => {
-    const text = quoted[index]?.text;
+    const text = prompt.kind === 'handoff' ? describeHandedTask(db, prompt) : quoted[index]?.text;
     if (!text) return [];
     const next = prompts[index + 1];
     const following = turns.slice(turns.indexOf(prompt) + 1, next && turns.indexOf(next));
@@ -73,4 +74,10 @@ function readSession(db: Database, sessionId: string, { branch, readersBranch }:
       ),
     };
   });
+}
+
+/** A hand-off stands in for the request of a session that Forge launched. */
+function describeHandedTask(db: Database, turn: Turn): string | undefined {
+  const task = factById(db, readHandedTaskId(turn));
+  return task && task.status !== 'forgotten' ? `(handed to a second agent) ${task.text}` : undefined;
 }
