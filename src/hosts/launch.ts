@@ -6,8 +6,8 @@ export interface HostLaunch {
   program: string;
   /** The variables that it gives its own commands, and that would tie another agent to its session. */
   sessionVariables: RegExp;
-  /** For a client that runs no hook before its first prompt: the arguments that give it one. Others have it typed. */
-  passPrompt?(prompt: string): string[];
+  /** The arguments that give it a first prompt, which it holds back until its opening dialogs have been answered. */
+  passPrompt(prompt: string): string[];
   /** What it takes for a file to attach, if that is not only an `@` at the start of a word. */
   mention?: RegExp;
   /** For a client that takes Forge's hooks from the main checkout, so that a worktree needs no install. */

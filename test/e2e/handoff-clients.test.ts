@@ -32,7 +32,7 @@ async function prepareClaude({ isTrusted, init }) {
   const mock = await startMock(({ kind }) => (kind === 'turn' ? replies.shift() : undefined));
   onTestFinished(mock.close);
   Object.assign(project.env, cleanEnv(project.home, mock.url), { PATH: project.bin });
-  saveUserFile(project, '.claude/settings.json', { permissions: { defaultMode: 'default' } });
+  saveUserFile(project, '.claude/settings.json', { permissions: { ask: ['Bash'] } });
   saveUserFile(project, '.claude/.claude.json', {
     hasCompletedOnboarding: true,
     customApiKeyResponses: { approved: [DUMMY_KEY.slice(-20)] },
@@ -83,7 +83,7 @@ test("nothing is typed into Claude Code's trust or permission dialog", async () 
     status: 1,
     stage: 'launched',
     hookObserved: false,
-    initialMessage: asking,
+    initialMessage: { state: 'unconfirmed' },
   });
 
   replies.push({ tool: 'Bash', input: { command: 'touch made' } });
@@ -102,10 +102,11 @@ test("nothing is typed into Claude Code's trust or permission dialog", async () 
   expect(existsSync(join(worktree, 'made'))).toBe(false);
 });
 
-/** Each starts the client's mock, and gives it the user's settings. `dialogs` are what the user agrees to with Enter. */
+/** Each starts the client's mock, and gives it the user's settings. `answers` are the user's keys at its dialogs. */
 const OTHER_CLIENTS = {
   codex: {
     binary: codexBinary,
+ answers: [['Trust this folder?', ['Enter']], ['Hooks need review', ['Down', 'Enter']]],
     async start(project, respond) {
       const mock = await startResponsesMock(respond);
       const settings = [
@@ -120,6 +121,7 @@ const OTHER_CLIENTS = {
   },
   copilot: {
     binary: copilotBinary,
+ answers: [['Do you trust', ['Enter']]],
     async start(project, respond) {
       const mock = await startChatCompletionsMock(respond);
       Object.assign(project.env, {
@@ -166,7 +168,7 @@ const OTHER_CLIENTS = {
 };
 
 test.for(Object.keys(OTHER_CLIENTS))('%s takes a task and a message, and closes the task', async (name) => {
-  const { binary, start } = OTHER_CLIENTS[name];
+  const { binary, start, answers = [] } = OTHER_CLIENTS[name];
   const { project, taskId } = prepare(name, binary(), ['--agent', name]);
   const sent = [];
   const mock = await start(project, (request) => {
@@ -177,8 +179,12 @@ test.for(Object.keys(OTHER_CLIENTS))('%s takes a task and a message, and closes 
   onTestFinished(mock.close);
   const { id } = await project.call('handoff', taskId, '--timeout', '0');
   const dump=(l)=>console.log(name,l,project.tmux('display','-p','-t',`forge-${id}`,'#{cursor_flag} #{cursor_x},#{cursor_y} #{pane_current_command}'),project.screen(id).split('\n').map((x,i)=>x.trim()&&i+' '+x.replace(/(.)\1{12,}/g,'$1$1$1')).filter(Boolean).slice(-20).join('\n')); //DBG
-  const r = await project.call('handoff', '--resume', id, '--timeout', '20'); dump(JSON.stringify(r.initialMessage)+r.stage); //DBG
-  if (r.status) { project.tmux('send-keys','-t',`forge-${id}`,'Enter'); const r2=await project.call('handoff', '--resume', id, '--timeout', '10'); dump(r2.stage); if (r2.status) return;} //DBG
+  for (const [question, key] of answers) {
+    await eventually(() => project.screen(id)).toContain(question);
+    expect(await project.call('handoff', '--resume', id, '--timeout', '1')).toMatchObject({ stage: 'launched' });
+    project.tmux('send-keys', '-t', `forge-${id}`, ...key);
+  }
+  onTestFinished(()=>dump('end')); //DBG
   expect(await project.call('handoff', '--resume', id)).toMatchObject({ status: 0, initialMessage: SUBMITTED });
   await eventually(() => sent.find((text) => text.includes(TASK))).toContain(RULE);
   const message = await project.call('send', id, 'From now on,\nalways use Redis.', '--timeout', '20');

@@ -86,7 +86,7 @@ async function launchAndWait(project: Project, handoff: Handoff, target: Target 
   await waitUntil(() => !isBeingLaunched(readSaved()), deadline);
   if (read().running) startTask(project, handoff.taskId);
   const hasTakenTask = ({ hookObserved, initialMessage: { state } }: AgentStatus) =>
-    hookObserved && state === 'submitted';
+    hookObserved && (state === 'submitted' || state === 'unconfirmed');
   const isOver = (status: AgentStatus) =>
     !status.running || hasTakenTask(status) || status.initialMessage.state === 'not_sent';
   const timedOut = !(await waitUntil(() => isOver(read()), deadline));

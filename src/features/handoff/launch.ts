@@ -22,14 +22,13 @@ export function launchAgent(project: Project, handoff: Handoff, target: Target, 
   const order: LaunchOrder = {
     command: [
       ...command,
+      ...(launch?.passPrompt(message) ?? []),
       ...(launch?.worktreeArguments?.({ ...project, checkout: worktree }) ?? []),
-      ...(launch?.passPrompt?.(message) ?? []),
     ],
     cwd: worktree,
     env: { ...env, FORGE_HANDOFF: id },
     forgeHome: forgeHome(),
-    initialMessage: launch?.passPrompt ? undefined : message,
-    isSupportedHost: launch !== undefined,
+    initialMessage: launch ? undefined : message,
   };
 
   const tmux = new Tmux(requireTmux(project));

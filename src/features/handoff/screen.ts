@@ -1,7 +1,6 @@
-// Decides whether a message may be typed now. Hooks say whether the agent is between turns. The screen can only add
-// reasons to wait, except where no hook will come: then it must show an empty prompt, and stay still.
+// Decides whether a message may be typed now. Hooks say whether the agent is between turns, but a dialog can open then
+// too, and no hook tells of an interrupted turn. So the screen must also show a place to type, and stay still.
 import { MESSAGE_TAG } from '../../hosts/authorship';
-import type { LastHook } from './records';
 
 export interface Screen {
   lines: string[];
@@ -10,50 +9,66 @@ export interface Screen {
   foreground: string;
 }
 
-const STILL_MS = { idle: 300, unknown: 2000, working: 3000 };
+/** What the hooks say. `unseen`: none has run. `starting`: one has, but the agent has had no message yet. */
+export type Phase = 'unseen' | 'starting' | 'idle' | 'working' | 'ended';
+
+const STILL_MS = { unseen: 3000, starting: 1500, idle: 400, working: 3000, ended: 0 };
 const INSPECTED_LINES = 15;
 const SHELL = /^-?(?:a|ba|da|z|k|c|tc|fi)?sh$|^(?:nu|pwsh)$/;
 const EMPTY_PROMPT = /^[\s│┃]*(?:[\w .-]{0,30}[❯›>]{1,3}|┃)\s*$/;
+const END_OF_PASTE = new RegExp(`(?:</${MESSAGE_TAG}>|\\[Paste[^\\]]*\\])$`);
 const BOUNDARY = /^[\s─━▄▀╭╮]*$/;
-const CHOICE = /^[\s│┃]*(?:[❯›>●→]\s*)\d[.)] |^[\s│┃]*\(?1[.)] (?:yes|allow|trust|accept|approve)\b/im;
+const CHOICE = /^[\s│┃]*(?:[❯›>●→]\s*(?:\d[.)] |yes\b|no\b)|\(?1[.)] (?:yes|allow|trust|accept|approve)\b)/im;
 const QUESTION =
-  /\b(?:do you|would you like to) (?:trust|want|allow|approve|run|make)\b|\btrust (?:this|the|these) (?:folder|files|directory|workspace|hooks)|\b(?:allow|approve|proceed|permission|trust)\b.*\?|\ballow (?:once|always)\b|\bpermission required\b|[([]y(?:es)?\/no?\b|\(y\)es\b|\b(?:enter|esc) to (?:confirm|continue|select|close|cancel|exit|go back)\b|\bpress (?:enter|any key)\b/i;
-const AT_WORK = /\besc(?: to)? (?:interrupt|stop)\b/i;
+  /\b(?:do you|would you like to) (?:trust|want|allow|approve|run|make)\b|\btrust (?:this|the|these) (?:folder|files|directory|workspace|hooks)|\b(?:allow|approve|proceed|permission|trust)\b.*\?|\ballow (?:once|always)\b|\bpermission required\b|[([]y(?:es)?\/no?\b|\(y\)es\b|\b(?:enter|esc)(?: to)? (?:confirm|continue|select|close|cancel|decline|go back)\b(?!,)|\bpress (?:enter|any key)\b/i;
+const AT_WORK = /\besc(?: again)?(?: to)? (?:interrupt|cancel,)/i;
 
-/** Why the message must wait, or undefined. `stillMs` is how long the screen has not changed. */
-export function findReasonToWait(
-  screen: Screen,
-  activity: LastHook['activity'] | undefined,
-  stillMs: number,
-): string | undefined {
+/** Why the message must wait, or undefined. `stillMs` is how long nothing near the cursor has changed. */
+export function findReasonToWait(screen: Screen, phase: Phase, stillMs: number): string | undefined {
   const { lines, cursor } = screen;
   const line = lines[cursor.y] ?? '';
   const isAtPrompt = EMPTY_PROMPT.test(line.slice(0, cursor.x));
-  const isOnEmptyLine = activity !== undefined && cursor.isVisible && line.trim() === '';
-  const danger = findDanger(screen, activity, activity !== undefined && isAtPrompt);
+  const isOnEmptyLine = phase !== 'unseen' && cursor.isVisible && line.trim() === '';
+  // At a prompt, a question in the agent's last reply is no dialog.
+  const danger = findDanger(screen, phase, isAtPrompt && phase === 'idle' ? readBox(screen) : readLastLines(screen));
   if (danger) return danger;
-  const isBusy = activity === 'working' && (stillMs < STILL_MS.working || AT_WORK.test(readNearCursor(screen, false)));
-  if (isBusy) return 'the agent is working';
+  const isStill = stillMs >= STILL_MS[phase];
+  if (phase === 'working' && (!isStill || AT_WORK.test(readLastLines(screen)))) return 'the agent is working';
   if (!isAtPrompt && !isOnEmptyLine) return 'the agent shows no empty prompt';
-  return stillMs < STILL_MS[activity === 'idle' ? 'idle' : 'unknown'] ? 'the screen is still changing' : undefined;
+  return isStill ? undefined : 'the screen is still changing';
 }
 
-/** Why no key may be pressed at all. At a prompt, a question in the agent's last reply is no dialog. */
-export function findDanger(
-  screen: Screen,
-  activity: LastHook['activity'] | undefined,
-  isAtPrompt: boolean,
-): string | undefined {
-  if (activity === 'ended' || SHELL.test(screen.foreground)) return "the agent's session has ended";
-  const text = readNearCursor(screen, isAtPrompt);
-  return CHOICE.test(text) || QUESTION.test(text)
-    ? 'the agent is asking a question, which only you may answer'
-    : undefined;
+/** Why Enter must wait after a paste. It needs the paste at the cursor, or a plain terminal that shows nothing new. */
+export function findReasonToHoldEnter(screen: Screen, before: Screen, phase: Phase): string | undefined {
+  const { lines, cursor } = screen;
+  const upToCursor = [...lines.slice(0, cursor.y), lines[cursor.y]?.slice(0, cursor.x)].join('').trimEnd();
+  const isSilent = cursor.isVisible && lines.join('\n') === before.lines.join('\n') && !lines.some((line) => /[─┃]/.test(line));
+  if (END_OF_PASTE.test(upToCursor) || isSilent) return findDanger(screen, phase, lines.slice(cursor.y + 1).join('\n'));
+  return findDanger(screen, phase, readLastLines(screen)) ?? NOT_SHOWN;
 }
 
-/** The paragraph or box that the cursor is in with what follows it, or else the last lines. Forge's messages are left out. */
-function readNearCursor({ lines, cursor }: Screen, isAtPrompt: boolean): string {
+export const NOT_SHOWN = 'the agent does not show it at its prompt';
+
+function findDanger({ foreground }: Screen, phase: Phase, text: string): string | undefined {
+  if (phase === 'ended' || SHELL.test(foreground)) return "the agent's session has ended";
+  const isDialog = CHOICE.test(text) || QUESTION.test(text);
+  return isDialog ? 'the agent is asking a question, which only you may answer' : undefined;
+}
+
+/** The paragraph or box that the cursor is in, and what follows it. */
+function readBox({ lines, cursor }: Screen): string {
   const top = lines.findLastIndex((line, index) => index < cursor.y && BOUNDARY.test(line));
-  const near = isAtPrompt ? lines.slice(top + 1) : lines.filter((line) => line.trim()).slice(-INSPECTED_LINES);
-  return near.join('\n').split(`</${MESSAGE_TAG}>`).at(-1) ?? '';
+  return dropMessages(lines.slice(top + 1));
+}
+
+/** An input box with a frame takes the keys whatever stands above it. */
+function readLastLines(screen: Screen): string {
+  const { lines, cursor } = screen;
+  const isFramed = /^\s*[─▄╭]{3}/.test(lines[cursor.y - 1] ?? '') && EMPTY_PROMPT.test(lines[cursor.y]?.slice(0, cursor.x) ?? '');
+  return dropMessages(isFramed ? lines.slice(cursor.y - 1) : lines.filter((line) => line.trim()).slice(-INSPECTED_LINES));
+}
+
+/** Forge's own messages may read like a dialog. */
+function dropMessages(lines: string[]): string {
+  return lines.join('\n').split(`</${MESSAGE_TAG}>`).at(-1) ?? '';
 }

@@ -111,5 +111,5 @@ export async function waitUntil(isMet: () => boolean, deadline: number): Promise
 }
 
 /** How long a prompt's hook is given to confirm a message that has been typed. */
-export const CONFIRMATION_MS = 5000;
+export const CONFIRMATION_MS = 10_000;
 export const MAX_TIMEOUT_SECONDS = 3600;

@@ -11,9 +11,8 @@ export interface LaunchOrder {
   cwd: string;
   env: Record<string, string>;
   forgeHome: string;
-  /** Left out if it is among the arguments. */
+  /** Left out for a supported host, which has it among its arguments. */
   initialMessage?: string;
-  isSupportedHost: boolean;
 }
 
 const POLL_MS = 200;
@@ -32,7 +31,7 @@ export async function superviseAgent(id: string, buffer: string, tmuxProgram: st
   const end = startAgent(id, order);
 
   const texts = new Map([[id, initialMessage]]);
-  const typist = new Typist(id, tmux, process.env.TMUX_PANE ?? '', order.isSupportedHost);
+  const typist = new Typist(id, tmux, process.env.TMUX_PANE ?? '', !initialMessage);
   for (; ; await sleep(POLL_MS)) {
     if (hasMark(id, 'stopped')) await end();
     try {

@@ -1,17 +1,31 @@
 import { execaSync } from 'execa';
-import { type MessageRecord, readRecord, writeRecord } from './records';
-import { findDanger, findReasonToWait, type Screen } from './screen';
+import { hasMark, type MessageRecord, readRecord, writeRecord } from './records';
+import { findReasonToHoldEnter, findReasonToWait, NOT_SHOWN, type Phase, type Screen } from './screen';
 import { nameInTmux, type Tmux } from './tmux';
 
 // A client takes an Enter that comes with the text for part of the paste.
 const PAUSE_BEFORE_ENTER_MS = 500;
 // A terminal that reads whole lines drops the rest of a longer one.
 const MAX_LINE_BYTES = process.platform === 'linux' ? 4095 : 1023;
+// A clock or a logo elsewhere on the screen may never stand still.
+const WATCHED_LINES = 6;
+
+type Outcome = Pick<MessageRecord, 'state' | 'reason'>;
+
+interface Paste {
+  messageId: string;
+  at: number;
+  before: Screen;
+  metDialog?: boolean;
+  isSubmitted?: boolean;
+}
+
+const BEING_TYPED: Outcome = { state: 'waiting', reason: 'it is being typed' };
 
 /** Types messages into an agent's pane, in two steps, and looks at the pane before each. */
 export class Typist {
-  private lastScreen = { text: '', since: 0 };
-  private pasted: { messageId: string; at: number; isSubmitted: boolean } | undefined;
+  private nearCursor = { text: '', since: 0 };
+  private pasted: Paste | undefined;
   private submittedAt = '';
 
   constructor(
@@ -31,26 +45,39 @@ export class Typist {
     if (state !== 'waiting' || reason !== before) save(state, reason);
   }
 
-  private step(messageId: string, text: string): Pick<MessageRecord, 'state' | 'reason'> {
-    const screen = this.readScreen();
+  private step(messageId: string, text: string): Outcome {
+    const [screen, phase] = [this.readScreen(), this.readPhase(messageId)];
+    const reason = findReasonToWait(screen, phase, Date.now() - this.nearCursor.since);
+    const pasted = this.pasted?.messageId === messageId ? this.pasted : undefined;
+    if (pasted?.isSubmitted) return { state: 'submitted' };
+    // A dialog that opened at the moment of the paste has swallowed it, if the prompt is empty afterwards.
+    if (pasted && !(pasted.metDialog && !reason)) return this.submit(pasted, screen, phase);
+    if (reason) return { state: 'waiting', reason };
+    if (Buffer.byteLength(text) > MAX_LINE_BYTES && readsWholeLines())
+      return { state: 'not_sent', reason: `this agent's terminal takes at most ${MAX_LINE_BYTES} bytes at once` };
+    this.pasted = { messageId, at: Date.now(), before: screen };
+    // A program that draws no cursor of its own may take each line for a prompt.
+    this.paste(this.isSupportedHost || !screen.cursor.isVisible ? text : text.replaceAll('\n', ' '), ['-p']);
+    return BEING_TYPED;
+  }
+
+  private submit(pasted: Paste, screen: Screen, phase: Phase): Outcome {
+    if (Date.now() - pasted.at < PAUSE_BEFORE_ENTER_MS) return BEING_TYPED;
+    const reason = findReasonToHoldEnter(screen, pasted.before, phase);
+    pasted.metDialog ||= reason !== undefined && reason !== NOT_SHOWN;
+    if (reason) return { state: 'waiting', reason };
+    pasted.isSubmitted = true;
+    this.submittedAt = new Date().toISOString();
+    this.paste('\r', []);
+    return { state: 'submitted' };
+  }
+
+  private readPhase(messageId: string): Phase {
     const hook = readRecord(this.id, 'hook');
-    const activity = hook?.activity === 'idle' && hook.at < this.submittedAt ? 'working' : hook?.activity;
-    if (this.pasted?.messageId !== messageId) {
-      const reason = findReasonToWait(screen, activity, Date.now() - this.lastScreen.since);
-      if (reason) return { state: 'waiting', reason };
-      if (Buffer.byteLength(text) > MAX_LINE_BYTES && readsWholeLines())
-        return { state: 'not_sent', reason: `this agent's terminal takes at most ${MAX_LINE_BYTES} bytes at once` };
-      this.pasted = { messageId, at: Date.now(), isSubmitted: false };
-      // A program that draws no cursor of its own may take each line for a prompt.
-      this.paste(this.isSupportedHost || !screen.cursor.isVisible ? text : text.replaceAll('\n', ' '), ['-p']);
-    } else if (!this.pasted.isSubmitted && Date.now() - this.pasted.at >= PAUSE_BEFORE_ENTER_MS) {
-      const reason = findDanger(screen, activity, true);
-      if (reason) return { state: 'waiting', reason };
-      this.pasted.isSubmitted = true;
-      this.submittedAt = new Date().toISOString();
-      this.paste('\r', []);
-    }
-    return this.pasted.isSubmitted ? { state: 'submitted' } : { state: 'waiting', reason: 'it is being typed' };
+    if (hook?.activity !== 'idle') return hook?.activity ?? 'unseen';
+    if (messageId === this.id) return 'starting';
+    const holdsFirstPrompt = this.isSupportedHost && !hasMark(this.id, `seen-${this.id}`);
+    return holdsFirstPrompt || hook.at < this.submittedAt ? 'working' : 'idle';
   }
 
   /** Unlike `send-keys`, a paste reaches only this pane, also while the user scrolls in it. */
@@ -66,9 +93,10 @@ export class Typist {
       ['display-message', '-p', '-t', this.pane, format],
       ['capture-pane', '-p', '-t', this.pane],
     ]);
-    if (text !== this.lastScreen.text) this.lastScreen = { text, since: Date.now() };
     const [status = '', ...lines] = text.split('\n');
     const [x, y, flag, foreground = ''] = status.split(' ');
+    const near = [status, ...lines.slice(Math.max(0, Number(y) - WATCHED_LINES), Number(y) + 1)].join('\n');
+    if (near !== this.nearCursor.text) this.nearCursor = { text: near, since: Date.now() };
     return { lines, cursor: { x: Number(x), y: Number(y), isVisible: flag === '1' }, foreground };
   }
 }

@@ -9,6 +9,7 @@ export const claudeLaunch: HostLaunch = {
   program: 'claude',
   sessionVariables:
     /^(?:CLAUDECODE|CLAUDE_(?:PID|EFFORT|PROJECT_DIR|ENV_FILE|PLUGIN_\w+)|CLAUDE_CODE_(?:ENTRYPOINT|EXECPATH|SSE_PORT|(?:SESSION|CHILD|MESSAGING|STARTER|PERSONS)_\w+))$/,
+  passPrompt: (prompt) => [prompt],
   // The main checkout's local settings bring the hooks, but not a server whose entry has not been committed.
   worktreeArguments(worktree) {
     const hasServer = (checkout: string) => mentionsLauncher(locateServerEntry({ ...worktree, checkout }, false).path);
