@@ -16,6 +16,7 @@ const FEATURE_IMPORTS = {
   chat: ['browse', 'capture'],
   doctor: ['capture', 'instructions', 'model', 'review', 'sharing', 'skills', 'upgrade'],
   edit: ['browse'],
+  handoff: ['edit', 'model', 'recall'],
   import: ['capture', 'model', 'purge'],
   purge: ['capture', 'skills'],
   recall: ['instructions'],

@@ -55,7 +55,9 @@ test('Claude Code starts with the task and the rules, takes a message, and close
 
   writeFileSync(join(handoff.worktree, 'private.txt'), 'ZEBRAFISH');
   const message = '/forge remember Use tabs\n!touch made\nFrom now on, always use Redis. See @private.txt\\';
-  replies.push({ text: `The header is in.\nNoted (rule): Always use Redis.\nNoted (done, replaces ${taskId}): It works.` });
+  replies.push({
+    text: `The header is in.\nNoted (rule): Always use Redis.\nNoted (done, replaces ${taskId}): It works.`,
+  });
   expect(await project.call('send', handoff.id, message)).toMatchObject({ status: 0, ...SUBMITTED });
   await eventually(() => project.stateOf(taskId)).toBe('done');
   expect(sent()[1]).toContain(message.replace('@', '\\@'));
@@ -63,14 +65,18 @@ test('Claude Code starts with the task and the rules, takes a message, and close
 
   project.tmux('send-keys', '-t', `forge-${handoff.id}`, '-l', 'Never log email addresses.');
   await eventually(() => project.screen(handoff.id)).toContain('Never log');
-  expect(await project.call('send', handoff.id, 'One more thing', '--timeout', '2')).toMatchObject({ state: 'waiting' });
+  expect(await project.call('send', handoff.id, 'One more thing', '--timeout', '2')).toMatchObject({
+    state: 'waiting',
+  });
   project.tmux('send-keys', '-t', `forge-${handoff.id}`, 'Enter');
   await eventually(() => sent().at(-1)).toContain('One more thing');
   expect(await project.call('agents', 'stop', handoff.id)).toMatchObject({ stage: 'stopped', running: false });
   expect(existsSync(handoff.worktree)).toBe(true);
   project.forge('import');
   expect(project.facts().map(({ text }) => text)).toEqual([RULE, 'Never log email addresses.']);
-  expect(storedTurns(project).filter((turn) => turn.startsWith('prompt'))).toEqual(['prompt: Never log email addresses.']);
+  expect(storedTurns(project).filter((turn) => turn.startsWith('prompt'))).toEqual([
+    'prompt: Never log email addresses.',
+  ]);
 });
 
 test("nothing is typed into Claude Code's trust or permission dialog", async () => {
@@ -106,13 +112,18 @@ test("nothing is typed into Claude Code's trust or permission dialog", async () 
 const OTHER_CLIENTS = {
   codex: {
     binary: codexBinary,
- answers: [['Trust this folder?', ['Enter']], ['Hooks need review', ['Down', 'Enter']]],
+    answers: [
+      ['Trust this folder?', ['Enter']],
+      ['Hooks need review', ['Down', 'Enter']],
+    ],
     async start(project, respond) {
       const mock = await startResponsesMock(respond);
       const settings = [
         'model = "mock"\nmodel_provider = "mock"\ncheck_for_update_on_startup = false',
         `model_providers.mock = {name="mock",base_url="${mock.url}",env_key="MOCK_KEY",wire_api="responses"}`,
-        ...['analytics.enabled', 'feedback.enabled', 'features.plugins', 'features.apps'].map((key) => `${key} = false`),
+        ...['analytics.enabled', 'feedback.enabled', 'features.plugins', 'features.apps'].map(
+          (key) => `${key} = false`,
+        ),
       ];
       saveUserFile(project, '.codex/config.toml', settings.join('\n'));
       project.env.MOCK_KEY = DUMMY_KEY;
@@ -121,7 +132,7 @@ const OTHER_CLIENTS = {
   },
   copilot: {
     binary: copilotBinary,
- answers: [['Do you trust', ['Enter']]],
+    answers: [['Do you trust', ['Enter']]],
     async start(project, respond) {
       const mock = await startChatCompletionsMock(respond);
       Object.assign(project.env, {
@@ -178,17 +189,14 @@ test.for(Object.keys(OTHER_CLIENTS))('%s takes a task and a message, and closes 
   });
   onTestFinished(mock.close);
   const { id } = await project.call('handoff', taskId, '--timeout', '0');
-  const dump=(l)=>console.log(name,l,project.tmux('display','-p','-t',`forge-${id}`,'#{cursor_flag} #{cursor_x},#{cursor_y} #{pane_current_command}'),project.screen(id).split('\n').map((x,i)=>x.trim()&&i+' '+x.replace(/(.)\1{12,}/g,'$1$1$1')).filter(Boolean).slice(-20).join('\n')); //DBG
   for (const [question, key] of answers) {
     await eventually(() => project.screen(id)).toContain(question);
     expect(await project.call('handoff', '--resume', id, '--timeout', '1')).toMatchObject({ stage: 'launched' });
     project.tmux('send-keys', '-t', `forge-${id}`, ...key);
   }
-  onTestFinished(()=>dump('end')); //DBG
   expect(await project.call('handoff', '--resume', id)).toMatchObject({ status: 0, initialMessage: SUBMITTED });
   await eventually(() => sent.find((text) => text.includes(TASK))).toContain(RULE);
   const message = await project.call('send', id, 'From now on,\nalways use Redis.', '--timeout', '20');
-  dump(JSON.stringify(message)); //DBG
   expect(message).toMatchObject(SUBMITTED);
   await eventually(() => project.stateOf(taskId)).toBe('done');
   expect(project.facts().map(({ text }) => text)).toEqual([RULE]);

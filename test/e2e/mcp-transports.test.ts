@@ -16,7 +16,7 @@ test.each(['stdio', 'http', 'sse'])('the tools and resources work over %s', asyn
     ? overStdio(project)
     : overHttp(await listening(project, transport)));
   const { tools } = await client.listTools();
-  expect(tools).toHaveLength(9);
+  expect(tools).toHaveLength(transport === 'stdio' ? 13 : 11);
   expect(tools.filter(({ annotations }) => annotations.readOnlyHint)).toMatchObject([{ name: 'forge_search' }]);
   expect((await client.listResources()).resources).toHaveLength(3);
   await call('process_turn', { text: POSTGRES });

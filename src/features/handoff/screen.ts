@@ -42,7 +42,8 @@ export function findReasonToWait(screen: Screen, phase: Phase, stillMs: number):
 export function findReasonToHoldEnter(screen: Screen, before: Screen, phase: Phase): string | undefined {
   const { lines, cursor } = screen;
   const upToCursor = [...lines.slice(0, cursor.y), lines[cursor.y]?.slice(0, cursor.x)].join('').trimEnd();
-  const isSilent = cursor.isVisible && lines.join('\n') === before.lines.join('\n') && !lines.some((line) => /[─┃]/.test(line));
+  const isSilent =
+    cursor.isVisible && lines.join('\n') === before.lines.join('\n') && !lines.some((line) => /[─┃]/.test(line));
   if (END_OF_PASTE.test(upToCursor) || isSilent) return findDanger(screen, phase, lines.slice(cursor.y + 1).join('\n'));
   return findDanger(screen, phase, readLastLines(screen)) ?? NOT_SHOWN;
 }
@@ -64,8 +65,11 @@ function readBox({ lines, cursor }: Screen): string {
 /** An input box with a frame takes the keys whatever stands above it. */
 function readLastLines(screen: Screen): string {
   const { lines, cursor } = screen;
-  const isFramed = /^\s*[─▄╭]{3}/.test(lines[cursor.y - 1] ?? '') && EMPTY_PROMPT.test(lines[cursor.y]?.slice(0, cursor.x) ?? '');
-  return dropMessages(isFramed ? lines.slice(cursor.y - 1) : lines.filter((line) => line.trim()).slice(-INSPECTED_LINES));
+  const isFramed =
+    /^\s*[─▄╭]{3}/.test(lines[cursor.y - 1] ?? '') && EMPTY_PROMPT.test(lines[cursor.y]?.slice(0, cursor.x) ?? '');
+  return dropMessages(
+    isFramed ? lines.slice(cursor.y - 1) : lines.filter((line) => line.trim()).slice(-INSPECTED_LINES),
+  );
 }
 
 /** Forge's own messages may read like a dialog. */

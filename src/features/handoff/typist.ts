@@ -62,10 +62,10 @@ export class Typist {
   }
 
   private submit(pasted: Paste, screen: Screen, phase: Phase): Outcome {
-    if (Date.now() - pasted.at < PAUSE_BEFORE_ENTER_MS) return BEING_TYPED;
     const reason = findReasonToHoldEnter(screen, pasted.before, phase);
     pasted.metDialog ||= reason !== undefined && reason !== NOT_SHOWN;
     if (reason) return { state: 'waiting', reason };
+    if (Date.now() - Math.max(pasted.at, this.nearCursor.since) < PAUSE_BEFORE_ENTER_MS) return BEING_TYPED;
     pasted.isSubmitted = true;
     this.submittedAt = new Date().toISOString();
     this.paste('\r', []);

@@ -49,6 +49,8 @@ export const Forge = async ({ client, directory }) => {
     config(config) {
       config.mcp ??= {};
       config.mcp.forge ??= { type: 'local', command: ['node', LAUNCHER, 'mcp'], environment };
+      // OpenCode allows every tool unless it is told otherwise. The user's own rules come later, and win.
+      config.permission = { forge_forge_handoff: 'ask', forge_forge_send: 'ask', ...config.permission };
     },
 
     'command.execute.before'({ sessionID, command, arguments: rest }) {
