@@ -3,10 +3,12 @@ import type { Addition } from '../../facts/history/merge';
 import { listAppliedPurges } from '../../facts/privacy/purge-markers';
 import { concealEchoes } from '../../facts/privacy/storable';
 import { selectEvents } from '../../facts/tables/events';
-import { parseObject } from '../../lib/text/json';
+import { type JsonObject, parseObject } from '../../lib/text/json';
+import { ERASED_MARK } from '../../lib/text/wordings';
 import type { Database } from '../../store/database';
 import { FORMAT_VERSION } from '../../store/schema';
 import { planFileOf } from '../../store/sessions';
+import { turnByKey } from '../../store/turns';
 import type { Project } from '../../workspace/open';
 import { storeAll } from '../import/batches';
 import { type ExportLine, parseExportLine } from '../import/export-schema';
@@ -44,7 +46,7 @@ export async function receiveLog(project: Project, mirror: Mirror, log: MachineL
   const write = (work: () => void) => writeReceived(db, work);
 
   for await (const part of readParts(mirror, commits))
-    await storeAll(write, parseLines(part, machine, tally), (received) => storeLine(db, restorer, received));
+    await storeAll(write, parseLines(db, part, machine, tally), (received) => storeLine(db, restorer, received));
   write(() => {
     restorer.finish();
     const unlistedIds = listUnlisted(db, bookmark).flatMap(({ subject }) =>
@@ -70,13 +72,20 @@ function listUnlisted(db: Database, bookmark: Bookmark | undefined): Addition[] 
   ] as Addition[];
 }
 
-function* parseLines(part: string, machine: string, tally: Tally): Generator<ReceivedLine> {
+function* parseLines(db: Database, part: string, machine: string, tally: Tally): Generator<ReceivedLine> {
   for (const [index, text] of part.split('\n').entries()) {
     const value = text ? parseObject(text) : undefined;
-    const line = value && parseExportLine(value);
+    const line = value && parseExportLine(dropKnownText(db, value));
     if (line) yield { line, isLatest: value.latest === true };
     else if (text.trim()) tally.skipDamaged('invalid', machine, index + 1);
   }
+}
+
+/** Every machine passes a turn on, and redacting it is most of the work. Only a purge changes the text of a known turn. */
+function dropKnownText(db: Database, value: JsonObject): JsonObject {
+  const { record, key, text } = value;
+  if (record !== 'turn' || typeof key !== 'string' || String(text).includes(ERASED_MARK)) return value;
+  return turnByKey(db, key) ? { ...value, text: '' } : value;
 }
 
 function storeLine(db: Database, restorer: Restorer, { line, isLatest }: ReceivedLine): void {
