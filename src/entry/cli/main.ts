@@ -24,7 +24,7 @@ addEditCommands(program);
 addTaskCommand(program);
 addTensionsCommand(program);
 
-// Import, share, review and distill are slow to load, so they are declared here and loaded when they run.
+// Import, share, sync, review and distill are slow to load, so they are declared here and loaded when they run.
 program.commandsGroup('Move:');
 addCommand(program, 'import [path...]', "take in this project's past sessions; or transcripts, or an export")
   .option('--global', 'take in a file from `forge export --global`')
@@ -39,6 +39,13 @@ addCommand(program, 'share [id...]', 'write facts to project-memory/facts/, for 
   .actionInProject(async (project, ids: string[], options: CommonOptions) =>
     (await import('./share')).runShare(project, ids, options),
   );
+addCommand(
+  program,
+  'sync [remote]',
+  'merge the memory with your other machines, through a private git repository',
+).actionInProject(async (project, remote: string | undefined, options: CommonOptions) =>
+  (await import('./sync')).runSync(project, remote, options),
+);
 addRebuildCommand(program);
 
 program.commandsGroup('Learn:');
