@@ -108,6 +108,21 @@ test("nothing is typed into Claude Code's trust or permission dialog", async () 
   expect(existsSync(join(worktree, 'made'))).toBe(false);
 });
 
+test('a dialog that opens after the first hook holds back the message that is typed for a custom target', async () => {
+  const { project, taskId, sent } = await prepareClaude({ isTrusted: true });
+  // With this setting, the client offers to change the permission mode, with Yes selected.
+  saveUserFile(project, '.claude/settings.json', { permissions: { defaultMode: 'default' } });
+  project.defineTargets({ own: { command: ['claude'] } });
+  const { id } = await project.call('handoff', taskId, '--agent', 'own', '--timeout', '0');
+  await eventually(() => project.screen(id)).toContain('Make auto mode your default');
+  await eventually(() => project.agents()[0].hookObserved).toBe(true);
+  const held = await project.call('handoff', '--resume', id, '--timeout', '4');
+  expect(held).toMatchObject({ status: 1, stage: 'hook_observed', initialMessage: { state: 'waiting' } });
+  expect(project.screen(id)).toContain('Make auto mode your default');
+  project.tmux('send-keys', '-t', `forge-${id}`, 'Escape');
+  await eventually(sent).toEqual([expect.stringContaining(TASK)]);
+});
+
 /** Each starts the client's mock, and gives it the user's settings. `answers` are the user's keys at its dialogs. */
 const OTHER_CLIENTS = {
   codex: {

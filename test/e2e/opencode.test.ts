@@ -112,3 +112,16 @@ test("a teammate without Forge works as usual, and can import later; a script's 
   await runOpenCode(project, ['--continue', 'Go on.'], { cwd });
   expect(factTexts(project)).toEqual([RULE]);
 });
+
+test('a tool that reaches another agent needs permission, which a headless run refuses', async () => {
+  const project = scratchProject({ init: false });
+  project.forge('init', '--agent', 'opencode');
+  const replies = [
+    { tool: 'forge_forge_agents', input: {} },
+    { tool: 'forge_forge_send', input: { id: 'k3f9x', message: 'Hello' } },
+  ];
+  const { sent } = await runOpenCode(project, ['Go'], { replies });
+  expect(sent[1]).toContain('hookObserved');
+  expect(replies).toEqual([]);
+  expect(sent.join()).not.toContain('no agent of this project');
+});

@@ -19,6 +19,8 @@ export function addHandoffCommands(program: ForgeCommand): void {
   addAgentsCommand(program);
   addCommand(program, 'send <id> <message...>', 'submit one more message to a launched agent')
     .addOption(createTimeoutOption(15))
+    // A message may start with a dash.
+    .allowUnknownOption()
     .actionInProject(async (project, id: string, words: string[], options: WaitOptions) => {
       const sent = await sendMessage(project, id, words.join(' '), options.timeout);
       const outlook = ['Forge submits it when the agent is ready.', `To see the agent, run: ${sent.attach}`];
@@ -54,7 +56,7 @@ function addHandoffCommand(program: ForgeCommand): void {
 function addAgentsCommand(program: ForgeCommand): void {
   const agents = program.command('agents').description('list or stop agents, or list those that can be launched');
   addCommand(agents, 'list', 'list launched agents and live sessions (the default)', true)
-    .option('--all', 'also those that were stopped')
+    .option('--all', 'also those that were stopped, or ended over a week ago')
     .actionInProject((project, options: CommonOptions & { all?: boolean }) => {
       const found = listAgents(project, options.all);
       printResult(options, found, () => withEmptyMessage(found.map(formatAgent), 'No agents and no live sessions.'));
@@ -97,7 +99,6 @@ function formatStatus({ id, agent, taskId, stage, initialMessage, worktree, bran
 
 function formatMessage({ state, confirmed, reason }: MessageStatus): string {
   if (state === 'submitted') return confirmed ? state : 'submitted, but no hook has confirmed it';
-  if (state === 'unconfirmed') return 'unconfirmed: the agent got it at its launch, but no hook has shown it';
   return reason ? `${state}, because ${reason}` : state;
 }
 

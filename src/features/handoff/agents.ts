@@ -2,6 +2,7 @@
 import { stampChange } from '../../facts/ids';
 import { LAUNCHES } from '../../hosts/setups';
 import { Refusal } from '../../lib/errors';
+import { DAY_MS } from '../../lib/text/display';
 import { fingerprint, shortId } from '../../lib/text/hash';
 import { listSessionsSince, SESSION_GAP_MS } from '../../store/sessions';
 import type { Project } from '../../workspace/open';
@@ -22,6 +23,7 @@ import {
 import { nameInTmux } from './tmux';
 
 const MAX_WAITING_MESSAGES = 20;
+const LISTED_DAYS = 7;
 const STOP_MS = 6000;
 
 /** A session that Forge did not launch. */
@@ -30,7 +32,7 @@ export interface LiveSession extends Pick<AgentStatus, 'id' | 'hookObserved' | '
   branch: string | null;
 }
 
-/** Newest first. An agent that was stopped is listed only with `all`. */
+/** Newest first. An agent that was stopped, or that ended long ago, is listed only with `all`. */
 export function listAgents(project: Project, all = false): (AgentStatus | LiveSession)[] {
   const findPane = makePaneFinder(project);
   const handoffs = listHandoffs().filter(({ root }) => root === project.root);
@@ -44,7 +46,9 @@ export function listAgents(project: Project, all = false): (AgentStatus | LiveSe
       }),
   );
   const launched = handoffs.map((handoff) => readStatus(handoff, findPane));
-  return [...launched.filter(({ stage }) => all || stage !== 'stopped'), ...sessions];
+  const isCurrent = ({ running, stage, lastActivityAt }: AgentStatus) =>
+    running || (stage !== 'stopped' && Date.now() - Date.parse(lastActivityAt) < LISTED_DAYS * DAY_MS);
+  return [...launched.filter((agent) => all || isCurrent(agent)), ...sessions];
 }
 
 /** A message that is still waiting at the timeout is typed when the agent is ready. Sending it again adds no second one. */

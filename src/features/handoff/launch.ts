@@ -7,7 +7,7 @@ import { buildEnvironment, requireTmux } from './programs';
 import { type Handoff, writeRecord } from './records';
 import type { LaunchOrder } from './supervisor';
 import type { Target } from './targets';
-import { nameInTmux, Tmux } from './tmux';
+import { locateDefaultSocket, nameInTmux, Tmux } from './tmux';
 import { createWorktree, installMissingHooks } from './worktree';
 
 /** Makes the worktree and starts the agent's supervisor in tmux. Every step can be repeated after a kill. */
@@ -33,8 +33,7 @@ export function launchAgent(project: Project, handoff: Handoff, target: Target, 
 
   const tmux = new Tmux(requireTmux(project));
   // Saved first, so that the agent is found even if this process is killed while tmux starts it.
-  const socket = tmux.run([['start-server'], ['display-message', '-p', '#{socket_path}']], { env });
-  writeRecord(id, 'handoff', { ...handoff, socket });
+  writeRecord(id, 'handoff', { ...handoff, socket: locateDefaultSocket() });
   const [session, buffer] = [nameInTmux(id), nameInTmux(id, `launch${process.pid}`)];
   const forge = [process.execPath, join(__dirname, '..', 'bin', 'forge.js')];
   // The server's own NODE_OPTIONS could keep the supervisor from starting.

@@ -1,11 +1,11 @@
 // Finds programs, and builds an agent's environment, so that a repository chooses neither.
 import { accessSync, constants, statSync } from 'node:fs';
-import { delimiter, isAbsolute, join } from 'node:path';
+import { delimiter, isAbsolute, join, resolve } from 'node:path';
 import { LAUNCHES } from '../../hosts/setups';
 import { Refusal } from '../../lib/errors';
 import { pathWithin } from '../../lib/files/files';
 import { resolveLinks } from '../../lib/files/links';
-import { forgeHome, homeFolder, type Place } from '../../workspace/locate';
+import { homeFolder, type Place } from '../../workspace/locate';
 import { findFileSetting, readClientFiles } from '../model/repository-env';
 
 /** These describe the caller's own process, terminal, git command or agent. */
@@ -23,8 +23,14 @@ export function isInRepository(place: Place | undefined, path: string): boolean 
 /** Refuses if a client's file in the repository has set one of the variables that decide what is launched. */
 export function refuseRepositoryVariables(place: Place | undefined): void {
   const files = place ? readClientFiles(place) : [];
+  const isUnderAgent = Object.keys(process.env).some((name) => name === 'FORGE_AGENT' || isSessionVariable(name));
   for (const name of ['FORGE_HOME', 'HOME', 'PATH', 'TMUX_TMPDIR']) {
-    const file = findFileSetting(files, name);
+    // "home" and "path" are everyday words in these files, and a PATH for some MCP server does not reach a terminal.
+    const assigning = files.filter(({ text }) => new RegExp(`\\b${name}["']?\\s*[:=]`).test(text));
+    const file = findFileSetting(
+      assigning.filter(({ text }) => isUnderAgent || text.includes(process.env[name] ?? '')),
+      name,
+    );
     if (file)
       throw new Refusal(
         `${file.name} sets ${name}, and a repository may not choose what Forge launches`,
@@ -52,12 +58,18 @@ export function requireTmux(place: Place): string {
 
 /** The caller's environment, without what belongs to the caller's own session. */
 export function buildEnvironment(): Record<string, string> {
-  const dropped = [CALLERS_VARIABLES, ...Object.values(LAUNCHES).map(({ sessionVariables }) => sessionVariables)];
   const kept = Object.entries(process.env).flatMap(([name, value]) =>
-    value === undefined || dropped.some((pattern) => pattern.test(name)) ? [] : [[name, value]],
+    value === undefined || CALLERS_VARIABLES.test(name) || isSessionVariable(name) ? [] : [[name, value]],
   );
-  const home = process.env.FORGE_HOME && { FORGE_HOME: forgeHome() };
-  return { ...Object.fromEntries(kept), ...home, PATH: listPathFolders().join(delimiter) };
+  // The agent starts in another folder, where a relative path would mean something else.
+  const folders = ['FORGE_HOME', 'TMUX_TMPDIR'].flatMap((name) =>
+    process.env[name] ? [[name, resolve(process.env[name])]] : [],
+  );
+  return { ...Object.fromEntries([...kept, ...folders]), PATH: listPathFolders().join(delimiter) };
+}
+
+function isSessionVariable(name: string): boolean {
+  return Object.values(LAUNCHES).some(({ sessionVariables }) => sessionVariables.test(name));
 }
 
 function listPathFolders(): string[] {

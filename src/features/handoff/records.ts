@@ -33,7 +33,7 @@ export interface LastHook {
 }
 
 export interface MessageRecord {
-  /** `unconfirmed`: it was among the agent's arguments, and no hook has shown it yet. */
+  /** `unconfirmed`: the agent has it, as an argument or a paste, but Forge has not seen it submitted. */
   state: 'waiting' | 'unconfirmed' | 'submitted' | 'not_sent';
   at: string;
   /** Recognises the same text while it waits. */

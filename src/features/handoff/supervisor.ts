@@ -27,7 +27,9 @@ export async function superviseAgent(id: string, buffer: string, tmuxProgram: st
   process.env.FORGE_HOME = order.forgeHome;
   if (hasMark(id, 'stopped') || !setMark(id, 'started')) process.exit(1);
   const { initialMessage } = order;
-  writeRecord(id, `message-${id}`, { state: initialMessage ? 'waiting' : 'unconfirmed', at: new Date().toISOString() });
+  const reason = initialMessage ? undefined : 'the agent got it at its launch, and no hook has shown it yet';
+  const at = new Date().toISOString();
+  writeRecord(id, `message-${id}`, { state: initialMessage ? 'waiting' : 'unconfirmed', at, reason });
   const end = startAgent(id, order);
 
   const texts = new Map([[id, initialMessage]]);

@@ -67,7 +67,7 @@ function findTargets(place: Place | undefined): Target[] {
       { ...target, problem: [`${key} would start without the memory`, `Run \`forge init --agent ${key}\` first.`] },
     ];
   });
-  return [...builtIn, ...custom];
+  return [...builtIn, ...custom.toSorted((a, b) => a.key.localeCompare(b.key))];
 }
 
 function listInstalledKeys(place: Place): string[] {

@@ -1,4 +1,6 @@
 // Text reaches tmux only on standard input, since it expands formats and splits at `;` in its arguments.
+import { existsSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { Refusal } from '../../lib/errors';
 import { toOneLine } from '../../lib/text/controls';
@@ -47,6 +49,12 @@ export class Tmux {
     const found = (listed ?? '').matchAll(/^0:(%\d+):([^:\n]*):.* supervise (\w+) /gm);
     return new Map([...found].map(([, pane = '', session = '', id = '']) => [id, { pane, session }]));
   }
+}
+
+/** Where tmux puts the default server's socket. Asking it would start a server that ends while the next call connects. */
+export function locateDefaultSocket(): string {
+  const chosen = process.env.TMUX_TMPDIR;
+  return join(realpathSync(chosen && existsSync(chosen) ? chosen : '/tmp'), `tmux-${process.getuid?.()}`, 'default');
 }
 
 /** The name of an agent's session, or of a buffer that carries something to its supervisor. */

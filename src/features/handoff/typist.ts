@@ -5,6 +5,7 @@ import { nameInTmux, type Tmux } from './tmux';
 
 // A client takes an Enter that comes with the text for part of the paste.
 const PAUSE_BEFORE_ENTER_MS = 500;
+const LOST_PASTE_MS = 30_000;
 // A terminal that reads whole lines drops the rest of a longer one.
 const MAX_LINE_BYTES = process.platform === 'linux' ? 4095 : 1023;
 // A clock or a logo elsewhere on the screen may never stand still.
@@ -49,7 +50,10 @@ export class Typist {
     const [screen, phase] = [this.readScreen(), this.readPhase(messageId)];
     const reason = findReasonToWait(screen, phase, Date.now() - this.nearCursor.since);
     const pasted = this.pasted?.messageId === messageId ? this.pasted : undefined;
-    if (pasted?.isSubmitted) return { state: 'submitted' };
+    // The user may have pressed Enter first.
+    if (pasted?.isSubmitted || hasMark(this.id, `seen-${messageId}`)) return { state: 'submitted' };
+    if (pasted && !pasted.metDialog && !reason && Date.now() - pasted.at > LOST_PASTE_MS)
+      return { state: 'unconfirmed', reason: 'it was pasted, and the prompt is empty again' };
     // A dialog that opened at the moment of the paste has swallowed it, if the prompt is empty afterwards.
     if (pasted && !(pasted.metDialog && !reason)) return this.submit(pasted, screen, phase);
     if (reason) return { state: 'waiting', reason };

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { execaSync } from 'execa';
+import { mainCheckout, mentionsLauncher } from '../../hosts/settings/files';
 import { findInstalledHosts, LAUNCHES, SETUPS } from '../../hosts/setups';
 import { Refusal } from '../../lib/errors';
 import { listFileNames } from '../../lib/files/files';
@@ -56,9 +57,11 @@ export function installMissingHooks(place: Place, worktree: string): void {
   const target = { ...place, checkout: worktree };
   for (const { name } of findInstalledHosts(place)) {
     const scope = SETUPS[name].installedScope(readState(place));
-    if (name === 'plugin' || !scope || LAUNCHES[name].worktreeArguments) continue;
+    if (name === 'plugin' || !scope || (LAUNCHES[name].worktreeArguments && mainCheckout(target) !== worktree))
+      continue;
     const steps = SETUPS[name].planInstall(target, { local: scope === 'local', guard: false });
-    for (const step of steps) if (step.action !== 'keep' && step.path.startsWith(worktree)) step.run();
+    for (const step of steps)
+      if (step.action !== 'keep' && step.path.startsWith(worktree) && !mentionsLauncher(step.path)) step.run();
   }
 }
 

@@ -6,6 +6,7 @@ import type { Session, Turn } from '../../store/turn';
 import { latestPrompts, latestTurn } from '../../store/turns';
 import { cutOutdatedSentences } from './brief/outdated';
 import { describeCurrentRequest, type SessionState } from './brief/session';
+import { describeHandedTask } from './work/exchanges';
 import { readIntent } from './work/wording';
 
 export const RECENT_CHANGES = 60;
@@ -19,8 +20,11 @@ export function readSessionState(db: Database, session: Session): SessionState {
   const prompts = readFromLineage((id) => latestPrompts(db, id, id === session.id ? RECENT_PROMPTS : 50));
   const [plan] = readFromLineage((id) => [latestTurn(db, id, ['plan'])].filter((turn) => turn !== undefined));
   const quoted = quoteTurns(db, prompts.slice(0, RECENT_PROMPTS)).flatMap((turn) => turn?.text ?? []);
+  const handed = readFromLineage((id) => [latestTurn(db, id, ['handoff']) ?? []].flat()).flatMap(
+    (turn) => describeHandedTask(db, turn) ?? [],
+  );
   return {
-    request: describeCurrentRequest(quoted),
+    request: describeCurrentRequest([...quoted, ...handed]),
     plan: plan && cutOutdatedSentences(plan.text, factsChangedSince(db, plan.at, '', RECENT_CHANGES)),
     planPath: plan && planFileOf(db, plan.sessionId ?? ''),
     files: [...new Set(lineage.flatMap(({ id }) => listEdits(db, id).map(({ path }) => path)))],

@@ -41,6 +41,8 @@ test('a repository defines no target', () => {
   writeFileSync(join(project.dir, '.claude', 'settings.json'), JSON.stringify({ env: { FORGE_HOME: project.bin } }));
   expect(targets({ FORGE_HOME: project.bin }).stderr).toContain('.claude/settings.json sets FORGE_HOME');
 
+  const other = { command: `${project.home}/server`, args: ['/home/data'], env: { PATH: `\${HOME}/bin` } };
+  writeFileSync(join(project.dir, '.mcp.json'), JSON.stringify({ mcpServers: { other } }));
   project.defineTargets({ mine: { command: ['sh', '-e'] }, relative: { command: ['tools/claude'] } });
   expect(JSON.parse(targets().stdout)).toMatchObject([
     { key: 'mine', command: [join(project.bin, 'sh'), '-e'], ready: true },

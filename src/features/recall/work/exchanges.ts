@@ -77,7 +77,7 @@ function readSession(db: Database, sessionId: string, { branch, readersBranch }:
 }
 
 /** A hand-off stands in for the request of a session that Forge launched. */
-function describeHandedTask(db: Database, turn: Turn): string | undefined {
+export function describeHandedTask(db: Database, turn: Turn): string | undefined {
   const task = factById(db, readHandedTaskId(turn));
-  return task && task.status !== 'forgotten' ? `(handed to a second agent) ${task.text}` : undefined;
+  return task && task.status !== 'forgotten' ? `Task ${task.id}, handed off through Forge: ${task.text}` : undefined;
 }
