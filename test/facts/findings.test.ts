@@ -79,6 +79,12 @@ describe('a learned note', () => {
     expect(talk.facts().map(({ appliesTo }) => appliesTo.path)).toEqual(['packages/api', 'packages/web']);
   });
 
+  test("for one folder is not silenced by another folder's failure", () => {
+    const talk = note(run(asked(), 'cd packages/api && TZ=UTC npm test'), FINDING, 'learned, in packages/api');
+    expect(run(talk, 'cd packages/web && TZ=UTC npm test', false).clear()).toContain(FINDING);
+    expect(run(talk, 'cd packages/api && TZ=UTC npm test', false).clear()).not.toContain(FINDING);
+  });
+
   test('goes quiet while its command fails', () => {
     const talk = learned();
     expect(run(talk, 'npm test', false).clear()).toContain(FINDING);

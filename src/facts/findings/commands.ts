@@ -42,7 +42,9 @@ export function recordCommand(db: Database, run: CommandRun): void {
     // A note may leave out the last arguments of a command that succeeded.
     for (let count = isEvidence ? Math.min(2, length) : length; count <= length; count++)
       outcomes.set(fingerprint(words.slice(0, count).join(' ')), isEvidence);
-    if (outcome === 'succeeded' || outcome === 'failed') updateFindings(db, command, outcome === 'succeeded', run.at);
+    const folder = steps.slice(0, index).findLast((step) => step.words[0] === 'cd')?.words[1];
+    if (outcome === 'succeeded' || outcome === 'failed')
+      updateFindings(db, { ...run, command, succeeded: outcome === 'succeeded' }, folder);
   }
   if (outcomes.size > 0) saveCommandRuns(db, run.sessionId, identifyTurn(db, run), outcomes);
 }
@@ -57,9 +59,13 @@ function judgeStep(steps: Step[], index: number, succeeded: boolean): 'succeeded
   return isOnlySuspect && operators[0] !== '|' ? 'failed' : 'unknown';
 }
 
-/** A finding goes quiet when its command fails, and comes back when the command succeeds again. */
-function updateFindings(db: Database, command: string, succeeded: boolean, at: string): void {
-  for (const { id, failing = false } of findFindingsOn(db, command)) {
+/**
+ * A finding goes quiet when its command fails, and comes back when the command succeeds again.
+ * `folder` is where the line went with `cd`, if anywhere.
+ */
+function updateFindings(db: Database, { command, succeeded, at }: CommandRun, folder: string | undefined): void {
+  for (const { id, failing = false, appliesTo } of findFindingsOn(db, command)) {
+    if (folder && appliesTo?.path && !`/${folder}/`.includes(`/${appliesTo.path.split('/').at(-1)}/`)) continue;
     // A transcript may be read again, or imported long after it was written.
     const isNews = failing === succeeded && historyOf(db, id).every((event) => event.at <= at);
     if (isNews)
