@@ -86,6 +86,15 @@ describe.skipIf(!powerShell && !process.env.CI)('in PowerShell', () => {
     });
   });
 
+  test('the hook for Gemini CLI captures, and is silent for a teammate without Forge', () => {
+    const { project, onlyNode } = setUp('--agent', 'gemini');
+    const [{ command, env }] = readJson(project.dir, '.gemini/settings.json').hooks.BeforeAgent[0].hooks;
+    const input = JSON.stringify({ hook_event_name: 'BeforeAgent', session_id: 's1', cwd: project.dir, prompt: RULE });
+    expect(run(command, project, { ...env, PATH: onlyNode, HOME: project.scratch }, input)).toBe('');
+    run(command, project, { ...env, PATH: onlyNode }, input);
+    expect(storedTurns(project)).toEqual([`prompt: ${RULE}`]);
+  });
+
   test('the real client carries a rule through a compaction', async () => {
     const { project } = setUp('--local');
     // On Linux the client uses PowerShell only for a hook that asks for it.

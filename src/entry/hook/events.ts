@@ -79,6 +79,7 @@ export function handleRecall(
       sessionId,
       cwd: payload.cwd,
       instructions,
+      isNew: source === 'startup',
       isFork: source === 'fork',
       asksForNotes: !forSubagent && mayAskForNotes(project, sessionId, payload.isHeadless),
       hasOneHook: part === 1 && occasion === 'compaction' && !host.hasAllRecallHooks(project),

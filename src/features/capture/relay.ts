@@ -7,6 +7,7 @@ import { findFactsInForce } from '../../facts/in-force';
 import { harvestNotes } from '../../facts/notes/harvest';
 import { parseNotes } from '../../facts/notes/parse';
 import { CUT_MARK, MAX_TURN_CHARACTERS, makeStorable } from '../../facts/privacy/storable';
+import { scriptedExchanges } from '../../facts/tables/authorship';
 import { eventsOfChange } from '../../facts/tables/events';
 import { storeTurn } from '../../facts/turns/store-turn';
 import { extractTypedText } from '../../hosts/authorship';
@@ -17,6 +18,7 @@ import { parseSentence } from '../../lib/language/sentence';
 import { DAY_MS } from '../../lib/text/display';
 import { keepLettersAndDigits } from '../../lib/text/terms';
 import { dateNewTurn } from '../../store/clock';
+import type { Database } from '../../store/database';
 import {
   closeIdleSessions,
   closeSession,
@@ -140,13 +142,15 @@ function findTurnStoredByHook({ db }: Project, sessions: Session[], text: string
   const normalise = (said: string) => ` ${keepLettersAndDigits(said) || said} `;
   const wanted = normalise(text);
   return sessions
-    .flatMap(({ id }) =>
-      speaker === 'user'
-        ? [...latestPrompts(db, id, RECENT_PROMPTS), latestTurn(db, id, ['feedback', 'answer']) ?? []]
-        : [latestTurn(db, id, ['reply']) ?? []],
-    )
-    .flat()
+    .flatMap(({ id }) => (speaker === 'user' ? listUsersTurns(db, id) : (latestTurn(db, id, ['reply']) ?? [])))
     .find((turn) => normalise(turn.text).includes(wanted));
+}
+
+/** A headless run's only prompt is among them, although it is not the user's standing word. */
+function listUsersTurns(db: Database, sessionId: string): Turn[] {
+  const prompts = latestPrompts(db, sessionId, RECENT_PROMPTS);
+  if (prompts.length === 0) return scriptedExchanges(db, sessionId).filter(({ kind }) => kind !== 'reply');
+  return [...prompts, latestTurn(db, sessionId, ['feedback', 'answer']) ?? []].flat();
 }
 
 function findMatchingFacts({ db, checkout }: Project, text: string, { facts }: Change): Fact[] {

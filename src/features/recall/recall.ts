@@ -35,6 +35,8 @@ export interface Reader {
   sessionId?: string;
   /** The folder that the session runs in, if that is not this process's. */
   cwd?: string;
+  /** The client says that the session has just begun. */
+  isNew?: boolean;
   isFork?: boolean;
   asksForNotes?: boolean;
   /** Only one hook prints the brief, so it must fit in one part. */
@@ -75,7 +77,7 @@ export function buildBrief(project: Project, occasion: Occasion, reader: Reader 
 }
 
 function buildToCharacterLimit(project: Project, occasion: Occasion, reader: Reader): Brief {
-  const { sessionId, isFork, asksForNotes = false, instructions = [], partLimit = PART_LIMIT } = reader;
+  const { sessionId, isNew = false, isFork, asksForNotes = false, instructions = [], partLimit = PART_LIMIT } = reader;
   const limit = Math.min(briefLimitOf(project, occasion), reader.hasOneHook ? partLimit : Number.POSITIVE_INFINITY);
   const { db } = project;
   const now = new Date().toISOString();
@@ -97,7 +99,7 @@ function buildToCharacterLimit(project: Project, occasion: Occasion, reader: Rea
   };
   const branches = { current: branch, exists: makeBranchTest(project.checkout) };
   // A fork brings its parent's conversation, so where some other session stopped would only mislead it.
-  const input = occasion === 'subagent' || isFork ? base : addSessionsContext(db, base, branches, sessionId);
+  const input = occasion === 'subagent' || isFork ? base : addSessionsContext(db, base, branches, sessionId, isNew);
   const folder = pathWithin([project.checkout], reader.cwd ?? process.cwd());
   const ownFiles = input.session?.files ?? listEdits(db, sessionId ?? '').map(({ path }) => path);
   const paths = [...(folder ? [folder] : []), ...ownFiles, ...(input.work?.own?.files ?? [])];

@@ -4,7 +4,7 @@ import { factsChangedSince, strongestFacts } from '../../facts/tables/facts';
 import type { Database } from '../../store/database';
 import { hasStopped, listSessionsWithPrompts, SESSION_GAP_MS, sessionById } from '../../store/sessions';
 import type { Session } from '../../store/turn';
-import { latestPrompts } from '../../store/turns';
+import { countPrompts, latestTurn } from '../../store/turns';
 import type { BriefInput } from './brief/brief';
 import { REQUEST_CHARACTERS } from './brief/work';
 import { type Branches, isSideBranch } from './other-branches';
@@ -18,15 +18,16 @@ export function addSessionsContext(
   base: BriefInput,
   branches: Branches,
   readerId: string | undefined,
+  saysItIsNew: boolean,
 ): BriefInput {
   const { occasion, branch, now, limit } = base;
-  const isNew = occasion === 'start' && (!readerId || latestPrompts(db, readerId, 1).length === 0);
+  const isNew = occasion === 'start' && (!readerId || isNewSession(db, readerId, saysItIsNew));
   const own = isNew ? undefined : readerId ? sessionById(db, readerId) : listSessionsWithPrompts(db, 1)[0];
   // A session that began with "go on" would lose the work that this meant when it is compacted.
   const takesOver = isNew || (own !== undefined && hasOnlyGoneOn(db, own));
   const work = {
     own: takesOver ? readBranchWork(db, branches, now, own?.id) : undefined,
-    parallelAt: isNew ? findParallelActivity(db, branch, now) : undefined,
+    parallelAt: isNew ? findParallelActivity(db, branch, now, readerId) : undefined,
     elsewhere: isNew ? listUnfinishedWork(db, branches, now) : [],
   };
   const sessionId = own?.id ?? work.own?.sessionId;
@@ -63,6 +64,12 @@ export function addSessionsContext(
     work,
     earlier: earlier.filter(({ text }) => text !== work.own?.request || text.length > REQUEST_CHARACTERS),
   };
+}
+
+/** Some clients announce a new session only after its first prompt, which is then stored already. */
+function isNewSession(db: Database, sessionId: string, saysItIsNew: boolean): boolean {
+  const prompts = countPrompts(db, sessionId, 2);
+  return prompts === 0 || (saysItIsNew && prompts === 1 && !latestTurn(db, sessionId, ['reply']));
 }
 
 /** The latest session that has stopped, on this branch if there is one. Open sessions are parallel work. */

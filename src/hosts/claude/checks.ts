@@ -10,7 +10,13 @@ import { readOrEmpty } from '../settings/files';
 import { findMissingHooks, isLaterBriefPart, listHooks, upgradeHooks } from '../settings/hooks';
 import { NAME_TAKEN } from '../settings/server';
 import { planHookInstall, planNarrowerAllowance } from './install';
-import { findNameConflict, locateServerEntry, planServerRegistration, readServerOwner } from './server';
+import {
+  findNameConflict,
+  isServerPrivate,
+  locateServerEntry,
+  planServerRegistration,
+  readServerOwner,
+} from './server';
 import { ALLOW_ALL_PROJECTS_SEARCH, DISABLE_SERVER, ENABLE_SERVER } from './server-entries';
 import { findSettingsWith, isLocalOnly, localSettingsPath, openSettings, sharedSettingsPath } from './settings';
 
@@ -72,10 +78,11 @@ export function checkServer(place: Place): string {
   const local = isLocalOnly(place);
   if (findNameConflict(place, local)) return NAME_TAKEN;
   checkAllowance(place);
-  const location = locateServerEntry(place, local);
+  const isPrivate = isServerPrivate(place, local);
+  const location = locateServerEntry(place, isPrivate);
   const file = basename(location.path);
   if (!readServerOwner(location)) {
-    if (!local && place.checkout !== place.root) return `not in this worktree's ${file}`;
+    if (!isPrivate && place.checkout !== place.root) return `not in this worktree's ${file}`;
     throw new Curable(`the server is missing from ${file}`, () => {
       planServerRegistration(place, local).run();
       if (!local) for (const step of planHookInstall(place, { local, guard: false })) step.run();
@@ -88,7 +95,7 @@ export function checkServer(place: Place): string {
       upgrade.run();
       return 'updated the server';
     });
-  if (local) return `registered in ${file}`;
+  if (isPrivate) return `registered in ${file}`;
   if (findSettingsWith(place, DISABLE_SERVER).length > 0)
     return `registered in ${file}, and switched off by disabledMcpjsonServers`;
   const isEnabled = findSettingsWith(place, ENABLE_SERVER).length > 0;

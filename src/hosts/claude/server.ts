@@ -16,6 +16,7 @@ import {
   SERVER_NAME,
   type ServerOwner,
 } from '../settings/server';
+import { COPILOT_SERVERS, ROOT_SERVERS, wouldHideServers } from '../settings/server-file';
 import { ALLOW_SEARCH, DISABLE_SERVER, makeLocalServerEntry, SERVER_SETTINGS, SHARED_SERVER } from './server-entries';
 import { findSettingsWith } from './settings';
 import { SERVER_LIST_FORMAT } from './settings-schema';
@@ -27,10 +28,15 @@ interface ServerLocation {
 
 /** Where the client looks for the project's servers, or for the user's own in this project. */
 export function locateServerEntry(place: Place, local: boolean): ServerLocation {
-  if (!local) return { path: join(place.checkout, '.mcp.json'), entry: SHARED_SERVER };
+  if (!local) return { path: join(place.checkout, ROOT_SERVERS), entry: SHARED_SERVER };
   const folder = realpathSync(mainCheckout(place)).replaceAll(sep, '/');
   const path = join(process.env.CLAUDE_CONFIG_DIR || homeFolder(), '.claude.json');
   return { path, entry: makeLocalServerEntry(folder, launcherPath()) };
+}
+
+/** Whether the server goes in the user's own list: under `--local`, or where a new `.mcp.json` would do harm. */
+export function isServerPrivate(place: Place, local: boolean): boolean {
+  return local || wouldHideServers(place.checkout);
 }
 
 export function readServerOwner({ path, entry }: ServerLocation): ServerOwner | undefined {
@@ -46,24 +52,27 @@ export function findNameConflict(place: Place, local: boolean): string | undefin
   const shared = locateServerEntry(place, false);
   // Under --local the project's file is not edited, so it need not be valid.
   if (findServerOwner(readOrEmpty(shared.path), shared.entry) === 'other') return shared.path;
-  const own = locateServerEntry(place, local);
+  const own = locateServerEntry(place, isServerPrivate(place, local));
   return readServerOwner(own) === 'other' ? own.path : undefined;
 }
 
 /** Empty if another server has the name, since these settings would let that one run unasked. */
 export function listServerSettings(place: Place, local: boolean): Entry[] {
   if (findNameConflict(place, local)) return [];
-  return local ? [ALLOW_SEARCH] : SERVER_SETTINGS;
+  return isServerPrivate(place, local) ? [ALLOW_SEARCH] : SERVER_SETTINGS;
 }
 
 export function planServerRegistration(place: Place, local: boolean): Step {
   const conflict = findNameConflict(place, local);
   if (conflict) return keepFile(conflict, NAME_TAKEN);
-  const { path, entry } = locateServerEntry(place, local);
+  const isPrivate = isServerPrivate(place, local);
+  const { path, entry } = locateServerEntry(place, isPrivate);
+  const note =
+    isPrivate && !local ? `MCP server; a ${ROOT_SERVERS} would hide ${COPILOT_SERVERS} from Copilot` : 'MCP server';
   return replanBeforeRun(() => {
     const file = new ConfigFile(path, SERVER_LIST_FORMAT);
     const { json, empties } = addEntries(file.text, [entry]);
-    const step = file.planAdd('MCP server', upgradeServer(json, entry), local ? 0o600 : undefined);
+    const step = file.planAdd(note, upgradeServer(json, entry), isPrivate ? 0o600 : undefined);
     const run = () => {
       // An upgrade adds no entry, so what the first init found still holds.
       if (json !== file.text) updateState(place, { empties: { ...readState(place)?.empties, [file.name]: empties } });

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { JsonDocument } from '../../lib/text/json-document';
 import type { EmptyContainers } from '../../workspace/state';
 import type { Step } from '../../workspace/step';
-import { buildLauncherCommand } from '../settings/commands';
+import { buildUnexpandableCommand } from '../settings/commands';
 import { ConfigFile, type FileFormat } from '../settings/config-file';
 import { addEntries, type Entry, removeEntries } from '../settings/entries';
 import { addHooks, type Hook, removeHooks } from '../settings/hooks';
@@ -20,7 +20,7 @@ const env = { FORGE_AGENT: 'gemini' };
 
 export const HOOKS: Hook[] = [...EVENTS.keys()].map((event) => {
   const subcommand = event === 'SessionEnd' ? 'end-session' : 'capture';
-  const command = buildLauncherCommand(subcommand);
+  const command = buildUnexpandableCommand(subcommand);
   const handler = { type: 'command' as const, name: HOOK_NAME, command, env, timeout: TIMEOUT_MS };
   return { event, subcommand, handler };
 });

@@ -9,9 +9,21 @@ const END_OF_SH = "#';";
 
 /** For a client that runs a hook in sh or bash, and on Windows in PowerShell. */
 export function buildLauncherCommand(subcommand: string): string {
-  // Gemini CLI would replace $HOME with its value, unquoted.
   const sh = `f=~/${LAUNCHER}; ${runIfInstalled(subcommand)}`;
   return `${START_OF_SH} ${sh} ${END_OF_SH} ${buildPowerShellCommand(subcommand)}`;
+}
+
+/**
+ * The same for a client that replaces each `$NAME` in its settings with the environment variable of that name, in any
+ * case on Windows. sh needs no variable here, and PowerShell's are in braces with a scope, so none has such a name.
+ */
+export function buildUnexpandableCommand(subcommand: string): string {
+  const sh = runIfInstalled(subcommand).replaceAll('"$f"', `~/${LAUNCHER}`);
+  const powerShell = buildPowerShellCommand(subcommand).replace(
+    /\$(\w+:)?(\w+)/g,
+    (_, scope = 'local:', name) => `\${${scope}${name}}`,
+  );
+  return `${START_OF_SH} ${sh} ${END_OF_SH} ${powerShell}`;
 }
 
 /** The same for a client that puts `$input |` before the command in PowerShell. The first word saves that input. */
@@ -50,7 +62,8 @@ export function buildWindowsCommand(subcommand: string, agent: string): string {
 /** A hook of the user's own may run the launcher too, so only a command that starts as Forge's do counts. */
 export function isForgeCommand(command: string): boolean {
   const sh = `f="$HOME/${LAUNCHER}";`;
-  const starts = [sh, `sh -c '${sh}`, `${START_OF_SH} f=~/${LAUNCHER};`, buildShortCommand('capture')];
+  const forTwoShells = [`f=~/${LAUNCHER};`, `[ ! -f ~/${LAUNCHER} ]`].map((start) => `${START_OF_SH} ${start}`);
+  const starts = [sh, `sh -c '${sh}`, ...forTwoShells, buildShortCommand('capture')];
   return starts.some((start) => command.startsWith(start));
 }
 

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { execaSync } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { fireAllHooks } from '../../support/flat-hooks.mjs';
+import { overStdio } from '../../support/mcp.mjs';
 import { scratchProject, startedSession, storedTurns } from '../../support/scratch.mjs';
 
 const INTERACTIVE = { COPILOT_CLI: '1', COPILOT_LOADER_PID: '1' };
@@ -35,6 +36,29 @@ describe('hooks', () => {
     fire(project, 'UserPromptSubmit', { prompt: 'Always use tabs.', session_id: 'a1', agent_id: 'a1' });
     fire(project, 'UserPromptSubmit', { prompt: '<system_notification>\nDone.\n</system_notification>' });
     expect(storedTurns(project).slice(before)).toEqual(['prompt: Add a cart.']);
+  });
+
+  test('a session that is announced after its first prompt is still told where the work stands', async () => {
+    const project = scratchProject();
+    const earlier = await startedSession(project);
+    await earlier.say('Build the checkout page with a coupon field.');
+    await earlier.reply('The coupon field is done. The totals are still to do.');
+    await earlier.fire('SessionEnd', { reason: 'other' });
+    fire(project, 'UserPromptSubmit', { prompt: 'What is in the basket module?' });
+    const brief = fire(project, 'SessionStart', { source: 'new' }).at(-1).additionalContext;
+    expect(brief).toContain('The totals are still to do');
+    expect(brief).not.toMatch(/basket module|Another session/);
+  });
+
+  test("a headless run's prompt is not stored again when the agent relays it", async () => {
+    const project = scratchProject();
+    const text = 'Never log email addresses.';
+    const payload = { hook_event_name: 'UserPromptSubmit', session_id: 's1', timestamp: new Date(), prompt: text };
+    fireAllHooks(project, { file: 'none', event: 'UserPromptSubmit', payload, env: { COPILOT_CLI: '1' } });
+    const { call } = await overStdio(project);
+    await call('process_turn', { text, speaker: 'user' });
+    expect(storedTurns(project)).toEqual([`prompt: ${text}`]);
+    expect(project.facts()).toEqual([]);
   });
 
   test("Claude Code's guard asks in Copilot's words", () => {
@@ -76,6 +100,23 @@ describe('init and uninstall', () => {
     if (withClaude) project.forge('init');
     project.forge('uninstall', '--yes');
     expect(read(project, name)).toBe(text);
+  });
+
+  test.each([
+    ['claude', 'copilot'],
+    ['copilot', 'claude'],
+  ])("for %s and then %s leave Copilot the user's servers", (...agents) => {
+    const project = scratchProject({ init: false });
+    write(project, '.github/mcp.json', OTHER_SERVER);
+    for (const agent of agents) project.forge('init', '--agent', agent);
+    const claudesOwnList = join(project.home, '.claude.json');
+    expect(existsSync(join(project.dir, '.mcp.json'))).toBe(false);
+    expect(Object.keys(JSON.parse(read(project, '.github/mcp.json')).mcpServers)).toEqual(['db', 'forge']);
+    expect(JSON.parse(readFileSync(claudesOwnList, 'utf8')).projects[project.dir].mcpServers.forge).toBeDefined();
+    expect(project.run(['doctor']).status).toBe(0);
+    project.forge('uninstall', '--yes');
+    expect(read(project, '.github/mcp.json')).toBe(OTHER_SERVER);
+    expect(existsSync(claudesOwnList)).toBe(false);
   });
 
   test('--local leaves a tracked list of servers alone', () => {

@@ -79,3 +79,9 @@ test('doctor follows the trust that the user gave, finds hooks that are off, and
   put(project.home, SETTINGS, '{"hooksConfig": {"disabled": ["forge"]}}');
   expect(faultsOf(project)).toEqual(['gemini hooks']);
 });
+
+test('the settings name nothing that the client could replace with an environment variable', () => {
+  const project = holding();
+  project.forge(...INIT);
+  expect(read(project)).not.toMatch(/\$\{?\w+\b(?!:\w+\})|\$\w/);
+});

@@ -85,9 +85,14 @@ export function readWorkOfSessions(
 }
 
 /** When another session on the branch was last active, if one is running now. Its work is its own. */
-export function findParallelActivity(db: Database, branch: string | null, now: string): string | undefined {
-  const sessions = listSessionIdsOnBranch(db, branch, 3).flatMap((id) => sessionById(db, id) ?? []);
-  return sessions.find((session) => isRunning(session, now))?.lastAt;
+export function findParallelActivity(
+  db: Database,
+  branch: string | null,
+  now: string,
+  ownId?: string,
+): string | undefined {
+  const sessions = listSessionIdsOnBranch(db, branch, 4).flatMap((id) => sessionById(db, id) ?? []);
+  return sessions.find((session) => session.id !== ownId && isRunning(session, now))?.lastAt;
 }
 
 /** The unfinished work on the other branches that still exist, newest first. */
