@@ -1,7 +1,9 @@
 // The files of instructions that a client gives its agent without Forge, such as CLAUDE.md and AGENTS.md.
 import { closeSync, constants, openSync, readSync, statSync } from 'node:fs';
 import { findFiles } from '../lib/files/files';
+import { findRepository, walkUpFrom } from '../workspace/git';
 
+export const MAX_READ_BYTES = 500_000;
 const MAX_RULE_FILES = 200;
 
 export interface InstructionFile {
@@ -23,7 +25,7 @@ export interface FileStart extends Omit<InstructionFile, 'loaded'> {
  * The whole lines in a regular file's first `maxBytes`. Undefined for anything else, such as a missing file or a FIFO.
  * The clients read these files as UTF-8 whatever their byte order mark says, so one in UTF-16 tells the agent nothing.
  */
-export function readFileStart(path: string, maxBytes: number): FileStart | undefined {
+export function readFileStart(path: string, maxBytes = MAX_READ_BYTES): FileStart | undefined {
   try {
     const stats = statSync(path);
     if (!stats.isFile()) return undefined;
@@ -43,7 +45,13 @@ export function readFileStart(path: string, maxBytes: number): FileStart | undef
 }
 
 /** The files with such a name anywhere under a folder of rules. */
-export function readRuleFolder(folder: string, name: RegExp, maxBytes: number): FileStart[] {
+export function readRuleFolder(folder: string, name: RegExp, maxBytes = MAX_READ_BYTES): FileStart[] {
   const paths = findFiles(folder, name).slice(0, MAX_RULE_FILES);
   return paths.flatMap((path) => readFileStart(path, maxBytes) ?? []);
+}
+
+/** From the repository's root down to the folder in which the client was started. */
+export function listFoldersDownTo(start: string): string[] {
+  const root = findRepository(start)?.checkout ?? start;
+  return [...walkUpFrom(start)].filter((folder) => folder.length >= root.length).reverse();
 }

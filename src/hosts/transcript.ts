@@ -114,8 +114,10 @@ export interface TranscriptFile {
   format: TranscriptFormat;
 }
 
+/** Times are compared as text, which holds only for four-digit years. */
+export const LATEST_TIME = Date.UTC(9000, 0);
+
 export function readTimestamp(row: JsonObject): string | undefined {
   const time = Date.parse(asText(row.timestamp) ?? '');
-  // Times are compared as text, which holds only for four-digit years.
-  return time > 0 && time < Date.UTC(9000, 0) ? new Date(time).toISOString() : undefined;
+  return time > 0 && time < LATEST_TIME ? new Date(time).toISOString() : undefined;
 }

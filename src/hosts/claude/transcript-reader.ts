@@ -1,8 +1,8 @@
-import { parseNotes } from '../../facts/notes/parse';
 import type { Abandoned } from '../../facts/turns/authorship';
 import { asObject, asObjects, asText, type JsonObject, parseObject } from '../../lib/text/json';
 import { BLOCKED_OPENING, extractTypedText, isHeadlessClient } from '../authorship';
 import { asId, readEditedPath } from '../payload';
+import { findNotes, SettledEntries } from '../reading';
 import {
   type Finding,
   type ResumePoint,
@@ -19,8 +19,7 @@ import { readCommandOutcome, readToolResults } from './tool-results';
 const CONVERSATION_ROWS: unknown[] = ['user', 'assistant', 'attachment', 'queue-operation'];
 const SHELL_TOOLS: unknown[] = ['Bash', 'PowerShell'];
 
-export class ClaudeTranscriptReader implements TranscriptReader {
-  private entries: TranscriptEntry[] = [];
+export class ClaudeTranscriptReader extends SettledEntries implements TranscriptReader {
   /** Text is a final reply only if no tool call follows it. */
   private reply: (TranscriptEntry & { type: 'turn'; messageId: unknown }) | undefined;
   /** Edits and commands that wait for their tool result, by the call's id. An edit that fails is dropped. */
@@ -38,6 +37,7 @@ export class ClaudeTranscriptReader implements TranscriptReader {
     private readonly now: string,
     private resumePoint?: ResumePoint,
   ) {
+    super();
     this.tree = new ConversationTree(resumePoint?.tip ?? null);
   }
 
@@ -78,14 +78,6 @@ export class ClaudeTranscriptReader implements TranscriptReader {
     return this.tree.tip;
   }
 
-  get size(): number {
-    return this.entries.length;
-  }
-
-  takeSettled(): TranscriptEntry[] {
-    return this.entries.splice(0);
-  }
-
   take(): TranscriptEntry[] {
     this.finishReply();
     const edits = [...this.pendingCalls.values()].filter(({ type }) => type === 'edit');
@@ -120,8 +112,7 @@ export class ClaudeTranscriptReader implements TranscriptReader {
     if (!message || message.model === '<synthetic>' || row.isApiErrorMessage === true) return;
     for (const [index, block] of asBlocks(message.content).entries()) {
       const text = block.type === 'text' ? asText(block.text) : undefined;
-      const notes = parseNotes(text ?? '');
-      if (notes.length > 0) this.entries.push({ type: 'notes', notes, author: 'agent', ...makeIds(`notes${index}`) });
+      for (const notes of findNotes(text, 'agent')) this.entries.push({ ...notes, ...makeIds(`notes${index}`) });
       const path = readEditedPath(block.name, block.input);
       if (path) this.pendingCalls.set(block.id, { type: 'edit', path, ...makeIds(0) });
       const command = SHELL_TOOLS.includes(block.name) ? asText(asObject(block.input)?.command) : undefined;
@@ -183,9 +174,7 @@ function readInputRow(row: JsonObject): Finding[] {
     const blocks = asBlocks(asObject(row.message)?.content);
     if (row.isCompactSummary === true) {
       const text = extractSummary(blocks.flatMap((block) => asText(block.text) ?? []).join('\n'));
-      const notes = parseNotes(text);
-      const noteFindings: Finding[] = notes.length > 0 ? [{ type: 'notes', notes, author: 'summariser' }] : [];
-      return text ? [{ type: 'turn', kind: 'summary', text }, ...noteFindings] : [];
+      return text ? [{ type: 'turn', kind: 'summary', text }, ...findNotes(text, 'summariser')] : [];
     }
     const results = blocks.filter((block) => block.type === 'tool_result');
     const plan = asText(row.planContent);

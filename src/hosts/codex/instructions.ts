@@ -1,9 +1,14 @@
 // Codex loads the user's AGENTS.md, and one from each folder between the repository's root and where it was started.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { findRepository, walkUpFrom } from '../../workspace/git';
 import type { Place } from '../../workspace/locate';
-import { type FileStart, type InstructionFile, readFileStart } from '../instruction-files';
+import {
+  type FileStart,
+  type InstructionFile,
+  listFoldersDownTo,
+  MAX_READ_BYTES,
+  readFileStart,
+} from '../instruction-files';
 import type { HookPayload } from '../payload';
 import { codexHome } from './session-files';
 
@@ -11,17 +16,15 @@ import { codexHome } from './session-files';
 const NAMES = ['AGENTS.override.md', 'AGENTS.md'];
 // For the project's files together, unless `project_doc_max_bytes` is set.
 const DEFAULT_MAX_BYTES = 32_768;
-const MAX_READ_BYTES = 500_000;
 
 export function readInstructions(place: Place, payload?: HookPayload): InstructionFile[] {
   // A subagent's role may have instructions of its own.
   if (payload?.inSubagent) return [];
   const home = codexHome();
   const start = payload?.cwd ?? place.checkout;
-  const root = findRepository(start)?.checkout ?? start;
-  const folders = [...walkUpFrom(start)].filter((folder) => folder.length >= root.length).reverse();
+  const folders = listFoldersDownTo(start);
 
-  const usersOwn = NAMES.flatMap((name) => readFileStart(join(home, name), MAX_READ_BYTES) ?? []);
+  const usersOwn = NAMES.flatMap((name) => readFileStart(join(home, name)) ?? []);
   const files: FileStart[] = usersOwn.filter(({ size }) => size > 0).slice(0, 1);
   let bytesLeft = readByteLimit([home, ...folders.map((folder) => join(folder, '.codex'))]);
   for (const folder of folders) {
@@ -37,7 +40,7 @@ export function readInstructions(place: Place, payload?: HookPayload): Instructi
 
 /** The lowest limit that any of the settings name, since a hook cannot tell which profile is in use. */
 function readByteLimit(settingsFolders: string[]): number {
-  const settings = settingsFolders.map((folder) => readFileStart(join(folder, 'config.toml'), MAX_READ_BYTES)?.text);
+  const settings = settingsFolders.map((folder) => readFileStart(join(folder, 'config.toml'))?.text);
   const limits = [...settings.join('\n').matchAll(/^[ \t]*project_doc_max_bytes[ \t]*=[ \t]*([\d_]+)/gm)];
   if (limits.length === 0) return DEFAULT_MAX_BYTES;
   return Math.min(MAX_READ_BYTES, ...limits.map(([, digits = '']) => Number(digits.replaceAll('_', ''))));

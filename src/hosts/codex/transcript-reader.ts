@@ -1,6 +1,6 @@
-import { parseNotes } from '../../facts/notes/parse';
 import { fingerprint } from '../../lib/text/hash';
 import { asText, type JsonObject, parseObject } from '../../lib/text/json';
+import { findNotes, SettledEntries } from '../reading';
 import {
   type Finding,
   type ResumePoint,
@@ -19,8 +19,7 @@ import { ToolCalls } from './tool-calls';
 const TIMED_ID = /^[0-9a-f]{8}-[0-9a-f]{4}-7/;
 
 /** Rows have no ids, so an entry's is `<the turn's key>#<a hash of the entry>`, which is the same in every copy. */
-export class CodexTranscriptReader implements TranscriptReader {
-  private entries: TranscriptEntry[] = [];
+export class CodexTranscriptReader extends SettledEntries implements TranscriptReader {
   private header: SessionHeader | undefined;
   private readonly calls = new ToolCalls();
   /** A message is a final reply only if no tool call follows it. */
@@ -39,6 +38,7 @@ export class CodexTranscriptReader implements TranscriptReader {
     private resumePoint?: ResumePoint,
     private readonly path?: string,
   ) {
+    super();
     const saved = parseObject(resumePoint?.tip ?? '');
     this.turnKey = asText(saved?.turnKey) ?? '';
     this.isTurnEmpty = saved?.isTurnEmpty === true;
@@ -71,14 +71,6 @@ export class CodexTranscriptReader implements TranscriptReader {
 
   get branch(): string | null {
     return this.header?.branch ?? null;
-  }
-
-  get size(): number {
-    return this.entries.length;
-  }
-
-  takeSettled(): TranscriptEntry[] {
-    return this.entries.splice(0);
   }
 
   take(): TranscriptEntry[] {
@@ -188,8 +180,7 @@ export class CodexTranscriptReader implements TranscriptReader {
   }
 
   private addNotes(text: string, author: 'agent' | 'summariser'): void {
-    const notes = parseNotes(text);
-    if (notes.length > 0) this.add({ type: 'notes', notes, author });
+    for (const notes of findNotes(text, author)) this.add(notes);
   }
 
   private addFork(): void {

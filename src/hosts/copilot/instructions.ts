@@ -7,7 +7,6 @@ import type { HookPayload } from '../payload';
 import { copilotHome } from './transcripts';
 
 const NAMES = ['.github/copilot-instructions.md', 'AGENTS.md', 'CLAUDE.md', 'GEMINI.md'];
-const MAX_READ_BYTES = 500_000;
 
 export function readInstructions(place: Place, payload?: HookPayload): InstructionFile[] {
   // Some kinds of subagent get none of them.
@@ -16,10 +15,8 @@ export function readInstructions(place: Place, payload?: HookPayload): Instructi
   const root = findRepository(start)?.checkout ?? start;
   const paths = [...new Set([root, start])].flatMap((folder) => NAMES.map((name) => join(folder, name)));
   const loaded = payload?.source === 'compact' ? 'at start' : 'now';
-  const files = [join(copilotHome(), 'copilot-instructions.md'), ...paths].flatMap(
-    (path) => readFileStart(path, MAX_READ_BYTES) ?? [],
-  );
-  const rules = readRuleFolder(join(root, '.github', 'instructions'), /\.instructions\.md$/, MAX_READ_BYTES);
+  const files = [join(copilotHome(), 'copilot-instructions.md'), ...paths].flatMap((path) => readFileStart(path) ?? []);
+  const rules = readRuleFolder(join(root, '.github', 'instructions'), /\.instructions\.md$/);
   return [
     ...files.map((file): InstructionFile => ({ ...file, loaded })),
     ...rules.map((file): InstructionFile => ({ ...file, loaded: /^applyTo:/m.test(file.text) ? 'sometimes' : loaded })),

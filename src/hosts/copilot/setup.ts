@@ -13,12 +13,10 @@ import { readOrEmpty } from '../settings/files';
 import { type FlatHook, makeFlatHooksFile } from '../settings/flat-hooks';
 import { type HostFile, setUpWithFiles } from '../settings/installs';
 import { SERVER_COMMAND } from '../settings/server';
-import { makeServerFile } from '../settings/server-file';
+import { COPILOT_SERVERS, makeServerFile, ROOT_SERVERS } from '../settings/server-file';
 import { copilotHome } from './transcripts';
 
 const HOOKS_FILE = '.github/hooks/forge.json';
-const ROOT_SERVERS = '.mcp.json';
-const OWN_SERVERS = '.github/mcp.json';
 
 // Under Claude Code's names for events, these hooks get the very input that Claude Code's hooks get from Copilot.
 const HOOKS = Object.entries({
@@ -45,7 +43,7 @@ const HOOKS = Object.entries({
 const files = setUpWithFiles('copilot', [
   makeFlatHooksFile(HOOKS_FILE, HOOKS),
   makeServerList(ROOT_SERVERS),
-  makeServerList(OWN_SERVERS),
+  makeServerList(COPILOT_SERVERS),
 ]);
 
 export const copilotSetup: HostSetup = {
@@ -54,14 +52,14 @@ export const copilotSetup: HostSetup = {
   whyNoGuard: 'Copilot runs the one that `forge init --guard` gives Claude Code',
   checks: {
     'copilot hooks': checkHooks,
-    'copilot server': (place) => checkServerFile(place, files, nameServerList(place)),
+    'copilot MCP': (place) => checkServerFile(place, files, nameServerList(place)),
     'copilot trust': checkTrust,
   },
 };
 
 /** Copilot reads only one of the two, so a new `.mcp.json` would hide the servers in the other. */
 function nameServerList(place: Place): string {
-  return existsSync(join(place.checkout, ROOT_SERVERS)) ? ROOT_SERVERS : OWN_SERVERS;
+  return existsSync(join(place.checkout, ROOT_SERVERS)) ? ROOT_SERVERS : COPILOT_SERVERS;
 }
 
 function makeServerList(name: string): HostFile {

@@ -1,7 +1,7 @@
-import { parseNotes } from '../../facts/notes/parse';
 import { asObject, asObjects, asText, type JsonObject, parseObject } from '../../lib/text/json';
 import { extractTypedText } from '../authorship';
 import { asId } from '../payload';
+import { findNotes, SettledEntries } from '../reading';
 import { type Finding, type RowKind, readTimestamp, type TranscriptEntry, type TranscriptReader } from '../transcript';
 
 const SHELL_TOOLS: unknown[] = ['bash', 'powershell'];
@@ -9,8 +9,7 @@ const SHELL_TOOLS: unknown[] = ['bash', 'powershell'];
 const HEADLESS_NOTICE = 'You are running in non-interactive mode';
 const ROWS_WITH_TEXT: unknown[] = ['user.message', 'assistant.message'];
 
-export class CopilotTranscriptReader implements TranscriptReader {
-  private entries: TranscriptEntry[] = [];
+export class CopilotTranscriptReader extends SettledEntries implements TranscriptReader {
   /** The latest prompt's entries. They wait for the system prompt, which may follow them. */
   private held: TranscriptEntry[] = [];
   /** Shell commands that wait for their result, by the call's id. */
@@ -21,7 +20,9 @@ export class CopilotTranscriptReader implements TranscriptReader {
   readonly tip = null;
   branch: string | null = null;
 
-  constructor(private at: string) {}
+  constructor(private at: string) {
+    super();
+  }
 
   feed(line: string, fallbackId: string): RowKind {
     const row = parseObject(line);
@@ -44,14 +45,6 @@ export class CopilotTranscriptReader implements TranscriptReader {
 
   get atRest(): boolean {
     return this.held.length === 0 && this.commands.size === 0;
-  }
-
-  get size(): number {
-    return this.entries.length;
-  }
-
-  takeSettled(): TranscriptEntry[] {
-    return this.entries.splice(0);
   }
 
   take(): TranscriptEntry[] {
@@ -146,9 +139,4 @@ function readHumanResponse(response: JsonObject): Finding[] {
     const text = asText(value);
     return text ? { type: 'turn', kind, text } : [];
   });
-}
-
-function findNotes(text: string | undefined, author: 'agent' | 'summariser'): Finding[] {
-  const notes = parseNotes(text ?? '');
-  return notes.length > 0 ? [{ type: 'notes', notes, author }] : [];
 }

@@ -4,17 +4,16 @@ import type { Place } from '../../workspace/locate';
 import { type InstructionFile, readFileStart, readRuleFolder } from '../instruction-files';
 import type { HookPayload } from '../payload';
 
-const MAX_READ_BYTES = 500_000;
 const ALWAYS_APPLIES = /^---\r?\n(?:(?!---).*\r?\n){0,50}alwaysApply:[ \t]*true\b/;
 
 export function readInstructions(place: Place, payload?: HookPayload): InstructionFile[] {
   if (payload?.inSubagent) return [];
   const root = payload?.cwd ?? place.checkout;
   const read = (name: string, loaded: InstructionFile['loaded']) => {
-    const file = readFileStart(join(root, name), MAX_READ_BYTES);
+    const file = readFileStart(join(root, name));
     return file ? [{ ...file, loaded }] : [];
   };
-  const rules = readRuleFolder(join(root, '.cursor', 'rules'), /\.mdc$/, MAX_READ_BYTES);
+  const rules = readRuleFolder(join(root, '.cursor', 'rules'), /\.mdc$/);
   return [
     ...read('AGENTS.md', 'now'),
     // Whether these two are loaded depends on the version and on a setting.

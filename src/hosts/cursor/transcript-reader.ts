@@ -1,8 +1,9 @@
 // Cursor's rows have no ids and no results of tools, and only a prompt has a time.
-import { parseNotes } from '../../facts/notes/parse';
+
 import { fingerprint } from '../../lib/text/hash';
 import { asObject, asObjects, asText, type JsonObject, parseObject } from '../../lib/text/json';
 import { extractTypedText, readElement } from '../authorship';
+import { findNotes, SettledEntries } from '../reading';
 import { type Finding, type RowKind, readTimestamp, type TranscriptEntry, type TranscriptReader } from '../transcript';
 
 const EDIT_TOOLS: unknown[] = ['Write', 'StrReplace', 'Edit', 'MultiEdit', 'Delete', 'EditNotebook'];
@@ -11,8 +12,7 @@ const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)$/gm;
 const PROMPT_TIME = /([A-Z][a-z]+ \d\d?, \d{4}),? (\d\d?:\d\d(?:\s[AP]M)?) \(UTC(?:([+-])(\d\d?)(?::(\d\d))?)?\)/;
 const REST_OF_MINUTE_MS = 59_999;
 
-export class CursorTranscriptReader implements TranscriptReader {
-  private entries: TranscriptEntry[] = [];
+export class CursorTranscriptReader extends SettledEntries implements TranscriptReader {
   /** Text is a final reply only if no tool call follows it. */
   private reply: TranscriptEntry | undefined;
   readonly promptId = null;
@@ -22,7 +22,9 @@ export class CursorTranscriptReader implements TranscriptReader {
     private at: string,
     /** A hash of the session and its prompts so far. Ids made from it hold when Cursor writes the file anew. */
     public tip: string | null,
-  ) {}
+  ) {
+    super();
+  }
 
   feed(line: string, fallbackId: string): RowKind {
     const row = parseObject(line);
@@ -40,14 +42,6 @@ export class CursorTranscriptReader implements TranscriptReader {
 
   get atRest(): boolean {
     return this.reply === undefined;
-  }
-
-  get size(): number {
-    return this.entries.length;
-  }
-
-  takeSettled(): TranscriptEntry[] {
-    return this.entries.splice(0);
   }
 
   take(): TranscriptEntry[] {
@@ -79,8 +73,7 @@ export class CursorTranscriptReader implements TranscriptReader {
         ?.replace(/\[REDACTED\]\s*$/, '')
         .trim();
     if (!text) return;
-    const notes = parseNotes(text);
-    if (notes.length > 0) this.entries.push(this.makeEntry({ type: 'notes', notes, author: 'agent' }));
+    for (const notes of findNotes(text, 'agent')) this.entries.push(this.makeEntry(notes));
     this.reply = this.makeEntry({ type: 'turn', kind: 'reply', text });
   }
 

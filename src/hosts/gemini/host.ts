@@ -1,3 +1,4 @@
+import { isHostUninstalled } from '../../workspace/state';
 import type { Host } from '../host';
 import { SETTINGS_FILE } from './folders';
 import { readInstructions } from './instructions';
@@ -18,7 +19,7 @@ export const gemini: Host<'gemini'> = {
   firstStep: 'start `gemini` here, trust the folder when it asks',
   isCurrent: () => process.env.FORGE_AGENT === 'gemini',
   environmentFiles: [SETTINGS_FILE, '.gemini/.env', ...(isUnderGemini ? ['.env'] : [])],
-  isUninstalled: (state) => state?.off === true || (state?.hooks === 'removed' && !state.installs?.gemini),
+  isUninstalled: (state) => isHostUninstalled(state, 'gemini'),
   parsePayload,
   formatOutput,
   canInstructSummariser: false,

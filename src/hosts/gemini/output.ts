@@ -1,4 +1,5 @@
 import { BRIEF_FOOTER } from '../../facts/extract/brief-marks';
+import { toAsciiJson, toTerminalSafeJson } from '../../lib/text/controls';
 import { canShowNotice, type HookResult } from '../hook-output';
 import { EVENTS } from './payload';
 
@@ -14,10 +15,6 @@ export function formatOutput(event: string, { context, notice }: HookResult): st
     systemMessage: notice || undefined,
     hookSpecificOutput: context ? { hookEventName, additionalContext } : undefined,
   };
-  return `${toAsciiJson(output)}\n`;
-}
-
-/** The client decodes each chunk of the pipe by itself, which garbles a character that two chunks share. */
-function toAsciiJson(value: unknown): string {
-  return JSON.stringify(value).replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  // The client decodes each chunk of the pipe by itself, which garbles a character that two chunks share.
+  return `${toAsciiJson(toTerminalSafeJson(output))}\n`;
 }

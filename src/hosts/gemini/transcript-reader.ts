@@ -1,7 +1,7 @@
-import { parseNotes } from '../../facts/notes/parse';
 import { asObject, asObjects, type JsonObject, parseObject } from '../../lib/text/json';
 import { readElement } from '../authorship';
 import { asId } from '../payload';
+import { findNotes, SettledEntries } from '../reading';
 import {
   type Finding,
   type ResumePoint,
@@ -23,12 +23,11 @@ type HeadlessTest = (sessionId: string, prompt: string) => boolean;
  * A message is written again, under the same id, whenever it changes. A compaction or a restored conversation copies
  * earlier messages under new ids, and a copied prompt differs from a new one only in that no model answers it.
  */
-export class GeminiTranscriptReader implements TranscriptReader {
+export class GeminiTranscriptReader extends SettledEntries implements TranscriptReader {
   readonly promptId = null;
   readonly branch = null;
   /** The message that carried the latest brief. */
   tip: string | null;
-  private readonly entries: TranscriptEntry[] = [];
   /** A message in the user's name that may be a prompt, a copy, a summary or the client's own. */
   private unanswered: JsonObject | undefined;
   /** Text is a final reply only if no tool call is added to its message. */
@@ -44,6 +43,7 @@ export class GeminiTranscriptReader implements TranscriptReader {
     private readonly isHeadless: HeadlessTest,
     private resumePoint?: ResumePoint,
   ) {
+    super();
     this.tip = resumePoint?.tip ?? null;
   }
 
@@ -58,14 +58,6 @@ export class GeminiTranscriptReader implements TranscriptReader {
 
   get atRest(): boolean {
     return !this.reply && !this.unanswered;
-  }
-
-  get size(): number {
-    return this.entries.length;
-  }
-
-  takeSettled(): TranscriptEntry[] {
-    return this.entries.splice(0);
   }
 
   take(): TranscriptEntry[] {
@@ -131,8 +123,7 @@ export class GeminiTranscriptReader implements TranscriptReader {
   }
 
   private addNotes(text: string, author: 'agent' | 'summariser', row: JsonObject): void {
-    const notes = parseNotes(text);
-    if (notes.length > 0) this.add(this.makeEntry({ type: 'notes', notes, author }, row, '#notes'));
+    for (const notes of findNotes(text, author)) this.add(this.makeEntry(notes, row, '#notes'));
   }
 
   /** The brief is due again if its message is removed, or is cut down as old tool output is. */

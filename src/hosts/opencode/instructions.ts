@@ -1,14 +1,11 @@
 // OpenCode loads one file of the user's, and the project's files of one name. It reads them again for every request.
 import { join } from 'node:path';
-import { findRepository, walkUpFrom } from '../../workspace/git';
 import { homeFolder, type Place } from '../../workspace/locate';
-import { type InstructionFile, readFileStart } from '../instruction-files';
+import { type InstructionFile, listFoldersDownTo, readFileStart } from '../instruction-files';
 import type { HookPayload } from '../payload';
 
-const MAX_READ_BYTES = 500_000;
-
 const isSet = (name: string) => /^(?:1|true)$/i.test(process.env[name] ?? '');
-const readFiles = (paths: string[]) => paths.flatMap((path) => readFileStart(path, MAX_READ_BYTES) ?? []);
+const readFiles = (paths: string[]) => paths.flatMap((path) => readFileStart(path) ?? []);
 
 export function userConfigFolder(): string {
   return join(process.env.XDG_CONFIG_HOME || join(homeFolder(), '.config'), 'opencode');
@@ -17,8 +14,7 @@ export function userConfigFolder(): string {
 export function readInstructions(place: Place, payload?: HookPayload): InstructionFile[] {
   const readsClaudes = !isSet('OPENCODE_DISABLE_CLAUDE_CODE') && !isSet('OPENCODE_DISABLE_CLAUDE_CODE_PROMPT');
   const start = payload?.cwd ?? place.checkout;
-  const root = findRepository(start)?.checkout ?? start;
-  const folders = [...walkUpFrom(start)].filter((folder) => folder.length >= root.length);
+  const folders = listFoldersDownTo(start).reverse();
   const usersOwn = readFiles([
     join(process.env.OPENCODE_CONFIG_DIR || userConfigFolder(), 'AGENTS.md'),
     ...(readsClaudes ? [join(homeFolder(), '.claude', 'CLAUDE.md')] : []),

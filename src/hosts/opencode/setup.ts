@@ -1,15 +1,14 @@
 import { rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { Curable } from '../../lib/curable';
 import { Refusal } from '../../lib/errors';
 import { asObject } from '../../lib/text/json';
 import { JsonDocument } from '../../lib/text/json-document';
 import { keepLettersAndDigits } from '../../lib/text/terms';
 import type { Place } from '../../workspace/locate';
-import { readState } from '../../workspace/state';
 import { keepFile, type Step } from '../../workspace/step';
 import type { HostSetup } from '../host';
 import { ConfigFile, type FileFormat } from '../settings/config-file';
+import { makeMissingError } from '../settings/file-checks';
 import { readOrEmpty } from '../settings/files';
 import { setUpWithFiles } from '../settings/installs';
 import { identifyServerOwner, NAME_TAKEN, SERVER_NAME } from '../settings/server';
@@ -52,11 +51,12 @@ function planPluginRemoval(path: string): Step {
 function checkPlugin(place: Place): string {
   const { text } = new ConfigFile(join(place.checkout, PLUGIN_NAME), PLUGIN_FORMAT);
   if (text && isCurrentPlugin(text)) return `installed in ${PLUGIN_NAME}`;
-  throw new Curable(`${PLUGIN_NAME} ${text ? "differs from this Forge's plugin" : 'is missing'}`, () => {
-    const local = files.installedScope(readState(place)) === 'local';
-    for (const step of files.planInstall(place, { local, guard: false })) step.run();
-    return 'wrote the plugin';
-  });
+  throw makeMissingError(
+    place,
+    files,
+    `${PLUGIN_NAME} ${text ? "differs from this Forge's plugin" : 'is missing'}`,
+    'wrote the plugin',
+  );
 }
 
 /** The plugin registers the server only if the user's settings have none of that name. */

@@ -1,16 +1,14 @@
-import { parseNotes } from '../../facts/notes/parse';
 import { fingerprint } from '../../lib/text/hash';
 import { asObject, asObjects, asText, type JsonObject, parseObject } from '../../lib/text/json';
 import { asId } from '../payload';
-import type { Finding, RowKind, TranscriptEntry, TranscriptReader } from '../transcript';
+import { findNotes, SettledEntries } from '../reading';
+import { type Finding, LATEST_TIME, type RowKind, type TranscriptEntry, type TranscriptReader } from '../transcript';
 import { listTemplateOpenings } from './commands';
 import { isHeadlessSession, readPrompt } from './prompt';
 import { readToolCall } from './tools';
 
 // How far back an /undo is followed.
 const REMEMBERED_TURNS = 40;
-// Times are compared as text, which holds only for four-digit years.
-const LATEST_TIME = Date.UTC(9000, 0);
 
 interface RecentTurn {
   rowId: string;
@@ -21,10 +19,9 @@ interface RecentTurn {
 }
 
 /** Reads the lines of `readLines` in database.ts. A message may come again, with more parts. */
-export class OpenCodeTranscriptReader implements TranscriptReader {
+export class OpenCodeTranscriptReader extends SettledEntries implements TranscriptReader {
   readonly atRest = true;
   readonly branch = null;
-  private readonly entries: TranscriptEntry[] = [];
   private recent: RecentTurn[];
   private isHeadless = false;
   private templateOpenings: string[] = [];
@@ -33,6 +30,7 @@ export class OpenCodeTranscriptReader implements TranscriptReader {
     private readonly now: string,
     tip: string | null | undefined,
   ) {
+    super();
     this.recent = asObjects(parseObject(tip ?? '')?.recent) as unknown as RecentTurn[];
   }
 
@@ -52,20 +50,12 @@ export class OpenCodeTranscriptReader implements TranscriptReader {
     return 'conversation';
   }
 
-  get size(): number {
-    return this.entries.length;
-  }
-
   get tip(): string {
     return JSON.stringify({ recent: this.recent });
   }
 
   get promptId(): string | null {
     return this.findPromptAt(LATEST_TIME);
-  }
-
-  takeSettled(): TranscriptEntry[] {
-    return this.entries.splice(0);
   }
 
   take(): TranscriptEntry[] {
@@ -103,9 +93,7 @@ export class OpenCodeTranscriptReader implements TranscriptReader {
       const text = part.type === 'text' && !part.synthetic && asText(part.text);
       if (!text) continue;
       texts.push(text);
-      const notes = parseNotes(text);
-      const author = isSummary ? 'summariser' : 'agent';
-      if (notes.length > 0) this.add([{ type: 'notes', notes, author }], time, endedAt, promptId);
+      this.add(findNotes(text, isSummary ? 'summariser' : 'agent'), time, endedAt, promptId);
     }
     const text = texts.join('\n').trim();
     // Some providers say "stop" after a tool call too.

@@ -29,9 +29,15 @@ function isLocal(place: Place, setup: Installer): boolean {
   return setup.installedScope(readState(place)) === 'local';
 }
 
-export function makeMissingError(place: Place, setup: Installer, message: string): Curable {
+/** A fault that `doctor --fix` cures by running the host's install again. */
+export function makeMissingError(
+  place: Place,
+  setup: Installer,
+  message: string,
+  outcome = 'added what was missing',
+): Curable {
   return new Curable(message, () => {
     for (const step of setup.planInstall(place, { local: isLocal(place, setup), guard: false })) step.run();
-    return 'added what was missing';
+    return outcome;
   });
 }

@@ -8,13 +8,13 @@ import { ConfigFile, type FileFormat } from './config-file';
 import { addEntries, type Entry, finishRemoval, markUserEntries, pruneIfEmpty, removeEntries } from './entries';
 import type { HostFile } from './installs';
 import { arrayOf, findJsonProblem, objectWith } from './problems';
+import { FORGE_LAUNCHER } from './server';
 
 export interface FlatHook {
   event: string;
   handler: JsonObject;
 }
 
-const FORGE_LAUNCHER = /\.forge[\\/]+launcher\.cjs/;
 const VERSION: Entry = { name: 'version', path: [], key: 'version', value: 1 };
 const SCHEMA = objectWith({ hooks: z.optional(z.record(z.string(), arrayOf(objectWith()), 'must be an object')) });
 

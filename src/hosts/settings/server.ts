@@ -4,6 +4,9 @@ import { asObject } from '../../lib/text/json';
 export const SERVER_NAME = 'forge';
 export const NAME_TAKEN = 'another server is named forge, so Forge registered none';
 
+/** Matches the launcher's path on any system, also inside JSON. */
+export const FORGE_LAUNCHER = /\.forge[\\/]+launcher\.cjs/;
+
 export type ServerOwner = 'forge' | 'other';
 
 const INSTRUCTIONS =
@@ -29,7 +32,7 @@ export const SERVER_COMMAND = { command: 'node', args: ['-e', SERVER_SCRIPT] };
 /** Other tools are called forge too, so an entry of that name may not be Forge's. Undefined if there is no entry. */
 export function identifyServerOwner(entry: unknown): ServerOwner | undefined {
   if (entry === undefined) return undefined;
-  return /\.forge[\\/]+launcher\.cjs/.test(JSON.stringify(entry)) ? 'forge' : 'other';
+  return FORGE_LAUNCHER.test(JSON.stringify(entry)) ? 'forge' : 'other';
 }
 
 /** Earlier releases started the server through sh, which Windows lacks. */
