@@ -26,6 +26,7 @@ import { inheritDisabledTimes } from './disabled';
 import { requestNotes, takeNoteReceipts } from './note-messages';
 import { followRenamedBranches } from './renamed-branches';
 import { storeDelivery, storeWaitingDeliveries } from './store-delivery';
+import { countAsSecondPrompt } from './store-entry';
 import { reportIfUnknownEvent } from './unknown-input';
 import { type Delivery, queueDelivery } from './waiting';
 
@@ -80,6 +81,9 @@ export function captureDelivery(
     { file: payload.transcript, checkout, deadline, runningPromptId },
     () => {
       if (source === 'fork') linkForkToParent(project, payload, delivery.at);
+      // The brief is built before the next prompt, and is all that is left of a headless run's first.
+      if (source === 'resume' && latestTurn(project.db, sessionId, ['summary']))
+        countAsSecondPrompt(project.db, sessionId, delivery.branch);
       closeIdleSessions(project.db, new Date(Date.parse(delivery.at) - SESSION_GAP_MS).toISOString());
       if (finishedCommand) recordCommand(project.db, { ...finishedCommand, sessionId, promptId, at: delivery.at });
       return then(storeDelivery(project.db, delivery));

@@ -1,3 +1,4 @@
+import { scriptedExchanges } from '../../facts/tables/authorship';
 import { factsChangedSince } from '../../facts/tables/facts';
 import { quoteTurns } from '../../facts/turns/exchanges';
 import type { Database } from '../../store/database';
@@ -24,11 +25,16 @@ export function readSessionState(db: Database, session: Session): SessionState {
     (turn) => describeHandedTask(db, turn) ?? [],
   );
   return {
-    request: describeCurrentRequest([...quoted, ...handed]),
+    request: describeCurrentRequest([...quoted, ...handed]) ?? readScriptsRequest(db, session),
     plan: plan && cutOutdatedSentences(plan.text, factsChangedSince(db, plan.at, '', RECENT_CHANGES)),
     planPath: plan && planFileOf(db, plan.sessionId ?? ''),
     files: [...new Set(lineage.flatMap(({ id }) => listEdits(db, id).map(({ path }) => path)))],
   };
+}
+
+/** A script's prompt counts for nothing elsewhere, but its own run must not lose it in a compaction. */
+function readScriptsRequest(db: Database, { id }: Session): string | undefined {
+  return scriptedExchanges(db, id).findLast(({ kind }) => kind === 'prompt')?.text;
 }
 
 /** Whether the user has asked for nothing in this session but to go on. */

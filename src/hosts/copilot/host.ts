@@ -30,13 +30,17 @@ export const copilot: Host<'copilot'> = {
   hasAllRecallHooks: () => false,
   outputLimit: (event) => (event === 'PostToolUse' ? TOOL_EVENT_LIMIT : OTHER_EVENT_LIMIT),
   deliversBriefLate: true,
-  // VS Code reads Copilot's file of hooks too, but speaks as Claude Code does, so it is left to those hooks.
-  isHandledByDuplicate: (run) => process.env.COPILOT_CLI === undefined || isRepeatedEvent(run),
+  isHandledByDuplicate: (run) => isRunByVsCode() || isRepeatedEvent(run),
   readInstructions,
   transcripts: copilotTranscripts,
   identifyCaller: (clientName) => (clientName === 'copilot-cli' ? { host: copilot } : undefined),
   whereHooksRun: 'here',
 };
+
+/** VS Code reads Copilot's file of hooks too, but speaks as Claude Code does, so it is left to those hooks. */
+function isRunByVsCode(): boolean {
+  return process.env.COPILOT_CLI === undefined && Object.keys(process.env).some((name) => name.startsWith('VSCODE_'));
+}
 
 /** Under Claude Code's names for events, Copilot also uses its names for fields, except in SubagentStart. */
 function parsePayload(json: string): HookPayload | undefined {
@@ -60,8 +64,8 @@ function parsePayload(json: string): HookPayload | undefined {
     sessionId,
     transcript: path ? { path, format: copilotTranscripts } : undefined,
     sentAt: asText(fields.timestamp),
-    // Copilot clears an inherited value, and sets its own only in an interactive session.
-    isHeadless: !process.env.COPILOT_LOADER_PID,
+    // Copilot's binary always gives its version, but its loader's id only in an interactive session.
+    isHeadless: process.env.COPILOT_CLI_BINARY_VERSION !== undefined && !process.env.COPILOT_LOADER_PID,
   };
 }
 

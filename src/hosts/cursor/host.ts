@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { parseNotes } from '../../facts/notes/parse';
 import { toTerminalSafeJson } from '../../lib/text/controls';
 import { asObject, asText, type JsonObject, parseObject } from '../../lib/text/json';
@@ -59,7 +60,7 @@ function parsePayload(json: string): HookPayload | undefined {
     trigger: fields.trigger,
     prompt: fields.prompt,
     // The transcript may divide a reply differently, so where there is one, the reply is taken from it alone.
-    last_assistant_message: path ? undefined : reply,
+    last_assistant_message: path && existsSync(path) ? undefined : reply,
   };
   if (isSubagents) return asPayload({ hook_event_name: translated.hook_event_name, cwd: translated.cwd });
   return {

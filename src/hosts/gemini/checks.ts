@@ -46,7 +46,7 @@ export function checkServer(place: Place, setup: Installer): string {
   return owner === 'other' ? NAME_TAKEN : `registered in ${projectOwner ? SETTINGS_FILE : userSettingsPath()}`;
 }
 
-/** Trust is the user's to give, in Gemini CLI, so there is no fix. */
+/** Trust is the user's to give, in Gemini CLI, so there is no fix. Until it has asked them, nothing is wrong. */
 export function checkTrust(place: Place): string {
   if (process.env.GEMINI_CLI_TRUST_WORKSPACE === 'true') return 'GEMINI_CLI_TRUST_WORKSPACE trusts every folder';
   if (readUserFile(userSettingsPath()).valueAt(['security', 'folderTrust', 'enabled']) === false)
@@ -60,9 +60,10 @@ export function checkTrust(place: Place): string {
   const [rule] = Object.entries(asObject(readUserFile(path).valueAt([])) ?? {})
     .filter(covers)
     .sort(([a], [b]) => b.length - a.length);
-  if (rule && rule[1] !== 'DO_NOT_TRUST') return 'Gemini CLI has the folder on record as trusted';
+  if (!rule) return 'not on record: Gemini CLI runs no hooks here until you trust the folder when it asks';
+  if (rule[1] !== 'DO_NOT_TRUST') return 'Gemini CLI has the folder on record as trusted';
   throw new Refusal(
     'Gemini CLI does not trust this folder, so it runs no hooks here',
-    'Start `gemini` here, and trust the folder when it asks, or with /permissions.',
+    'Start `gemini` here, and trust the folder with /permissions.',
   );
 }

@@ -38,7 +38,7 @@ export function parsePayload(json: string): HookPayload | undefined {
     event: EVENTS.get(name) ?? asText(name),
     source: asText(fields.source),
     inSubagent: name === 'AfterTool' && path !== undefined && !isAwaitedByMainAgent(path, fields),
-    isHeadless: name !== 'SessionStart' && named !== undefined && isHeadlessRun(named, sessionId, prompt),
+    isHeadless: name !== 'SessionStart' && isHeadlessRun(named, sessionId, prompt),
     makesBriefDue: startsConversation(name, fields, path) ? 'start' : undefined,
   };
 }
@@ -48,10 +48,17 @@ export function parsePayload(json: string): HookPayload | undefined {
  * prompt on resume. Nor does the terminal wait for that event, so a new session is known by its transcript.
  */
 function startsConversation(event: string, fields: JsonObject, transcriptPath: string | undefined): boolean {
-  if (event === 'SessionStart') return fields.source === 'resume' || !fields.transcript_path;
+  if (event === 'SessionStart') return fields.source === 'resume' || !namesUsableTranscript(fields);
   if (event !== 'BeforeAgent' || !transcriptPath) return false;
   const end = readFileEnd(transcriptPath, NEW_SESSION_BYTES);
   return end.length > 0 && end.length < NEW_SESSION_BYTES && !end.includes('"type":"gemini"');
+}
+
+function namesUsableTranscript({ session_id, transcript_path, source }: JsonObject): boolean {
+  const path = asText(transcript_path);
+  if (!path || readFileEnd(path, 1).length === 0) return false;
+  // After /clear the event may still name the file of the session before.
+  return source === 'clear' || isTranscriptOf(asId(session_id) ?? '', path);
 }
 
 /** A subagent's tool calls fire the same event, with nothing that marks them. The brief must not go to one of those. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { readFileEnd } from '../../lib/files/file-end';
 import { MAX_JSON_BYTES } from '../../lib/text/json';
 import { extractTypedText, readElement } from '../authorship';
-import { projectFolderOf } from './folders';
+import { projectFolderOf, readStartFolder } from './folders';
 
 // The files that a prompt names with @ follow this line.
 const REFERENCED_FILES = '\n--- Content from referenced files ---';
@@ -20,7 +20,13 @@ export function extractPrompt(sent: string): string | undefined {
  * No payload or row says whether a run is headless, but only the terminal interface writes the history that its Up key
  * shows. After /clear that history still names the earlier session, so the prompt itself is looked up too.
  */
-export function isHeadlessRun(transcriptPath: string, sessionId: string, prompt: string | undefined): boolean {
+export function isHeadlessRun(
+  transcriptPath: string | undefined,
+  sessionId: string,
+  prompt: string | undefined,
+): boolean {
+  // Outside the client's own folder, a missing history shows nothing.
+  if (!transcriptPath || !readStartFolder(projectFolderOf(transcriptPath))) return false;
   const history = readFileEnd(join(projectFolderOf(transcriptPath), 'logs.json'), MAX_JSON_BYTES);
   return ![sessionId, prompt].some((text) => text && history.includes(JSON.stringify(text)));
 }

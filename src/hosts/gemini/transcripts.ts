@@ -11,7 +11,7 @@ import { GeminiTranscriptReader } from './transcript-reader';
 
 export const geminiTranscripts: TranscriptFormat = {
   createReader: (_promptId, now, resumePoint, path) =>
-    new GeminiTranscriptReader(now, (sessionId, prompt) => wasHeadless(path, sessionId, prompt), resumePoint),
+    new GeminiTranscriptReader(now, (sessionId, prompt) => isHeadlessRun(path, sessionId, prompt), resumePoint),
   readHeader,
   folders: listTemporaryFolders,
   findBySession,
@@ -31,13 +31,6 @@ function readHeader(row: JsonObject, path: string): RowHeader | undefined {
     at: readTimestamp({ timestamp: row.startTime }),
     isInSubagentFile: row.kind === 'subagent',
   };
-}
-
-/** Nothing is known of how a transcript outside the client's folder came about, and the user has chosen to import it. */
-function wasHeadless(path: string | undefined, sessionId: string, prompt: string): boolean {
-  return (
-    path !== undefined && readStartFolder(projectFolderOf(path)) !== undefined && isHeadlessRun(path, sessionId, prompt)
-  );
 }
 
 /** A resume can leave a later, empty file with the same id, so the earliest is taken. */

@@ -140,6 +140,15 @@ describe('a headless run', () => {
     expect((await importedFrom(session.transcript)).texts()).toEqual([RULE]);
   });
 
+  test('gets its own request back after an automatic compaction, and is a conversation if it is then resumed', async () => {
+    const memory = new Memory();
+    const session = headless(memory);
+    await talk(session, RULE);
+    expect(await session.compact()).toContain(`Last request: "${RULE}"`);
+    expect(memory.texts()).toEqual([]);
+    expect(await session.start('resume')).toContain(`- ${RULE} [`);
+  });
+
   test('that casts the agent stays a script, until a person resumes it', async () => {
     const memory = new Memory();
     const session = headless(memory);

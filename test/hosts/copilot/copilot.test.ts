@@ -6,7 +6,8 @@ import { fireAllHooks } from '../../support/flat-hooks.mjs';
 import { overStdio } from '../../support/mcp.mjs';
 import { scratchProject, startedSession, storedTurns } from '../../support/scratch.mjs';
 
-const INTERACTIVE = { COPILOT_CLI: '1', COPILOT_LOADER_PID: '1' };
+const HEADLESS = { COPILOT_CLI: '1', COPILOT_CLI_BINARY_VERSION: '1.0.102' };
+const INTERACTIVE = { ...HEADLESS, COPILOT_LOADER_PID: '1' };
 const OTHER_SERVER = '{\r\n\t"mcpServers": {"db": {"command": "db"}}\r\n}';
 
 function fire(project, event, fields) {
@@ -54,7 +55,7 @@ describe('hooks', () => {
     const project = scratchProject();
     const text = 'Never log email addresses.';
     const payload = { hook_event_name: 'UserPromptSubmit', session_id: 's1', timestamp: new Date(), prompt: text };
-    fireAllHooks(project, { file: 'none', event: 'UserPromptSubmit', payload, env: { COPILOT_CLI: '1' } });
+    fireAllHooks(project, { file: 'none', event: 'UserPromptSubmit', payload, env: HEADLESS });
     const { call } = await overStdio(project);
     await call('process_turn', { text, speaker: 'user' });
     expect(storedTurns(project)).toEqual([`prompt: ${text}`]);

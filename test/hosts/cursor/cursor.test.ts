@@ -99,6 +99,12 @@ describe('hooks', () => {
     expect(storedTurns(project)).toEqual(['prompt: Add a cart.', 'reply: Added.']);
   });
 
+  test('take the reply from its event when the transcript that it names is missing', () => {
+    const project = setUp('cursor');
+    new Chat(project).fire('afterAgentResponse', { text: 'Added.' });
+    expect(storedTurns(project)).toEqual(['reply: Added.']);
+  });
+
   test("take no rule from a script's prompt, for which no prompt hook runs", () => {
     const project = setUp('cursor');
     const chat = new Chat(project);

@@ -60,6 +60,15 @@ test('the brief at the start goes with the first prompt, once, and its angle bra
   expect(fire('BeforeAgent', { prompt: 'Again.' }).context).toContain('# Forge memory');
 });
 
+test('a session whose transcript cannot be found still gets the brief, and its first prompt counts', () => {
+  const { project, fire } = startClient({ isTerminal: false });
+  const missing = { transcript_path: join(project.scratch, 'missing.jsonl') };
+  project.forge('remember', 'Never use Redis.');
+  fire('SessionStart', missing);
+  expect(fire('BeforeAgent', { ...missing, prompt: 'Never log email addresses.' }).context).toContain('Redis');
+  expect(project.facts()).toHaveLength(2);
+});
+
 test("after a compaction the whole brief comes in one part, with the main agent's next tool and no subagent's", () => {
   const { write, fire } = startClient();
   for (const screen of ['invoice', 'stock', 'refund', 'order', 'tax']) {

@@ -69,7 +69,7 @@ test('doctor follows the trust that the user gave, finds hooks that are off, and
   const project = holding();
   project.forge(...INIT);
   const trust = (rules) => put(project.home, '.gemini/trustedFolders.json', JSON.stringify(rules));
-  expect(faultsOf(project, '--fix')).toEqual(['gemini trust']);
+  expect(project.forge('doctor', '--fix')).toContain('until you trust the folder');
   trust({ [dirname(project.dir)]: 'TRUST_FOLDER', [project.dir]: 'DO_NOT_TRUST' });
   expect(faultsOf(project)).toEqual(['gemini trust']);
   trust({ [join(dirname(project.dir), 'sibling')]: 'TRUST_PARENT' });
