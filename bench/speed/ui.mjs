@@ -1,10 +1,14 @@
-// Times `forge ui` on a store of 100,000 turns and about 10,000 facts. Argument: a folder to keep that store in.
+// Times `forge ui` on a store of 100,000 turns and about 10,000 facts.
+// Arguments: a folder to keep that store in, and another number of turns.
 
+import { importGuesses } from '../../test/support/guesses.mjs';
 import { launchChromium, launchUi } from '../../test/support/launch-ui.mjs';
 import { median } from './measure.mjs';
 import { longSession, seededProject } from './scenario.mjs';
 
-const TURNS = 100_000;
+const TURNS = Number(process.argv[3] ?? 100_000);
+const GUESSES = 200;
+const SCROLLED_FRAMES = 120;
 const COMPACTIONS = 5;
 const ROUNDS = 11;
 
@@ -16,10 +20,48 @@ async function time(name, work, prepare) {
     await work();
     times.push(performance.now() - start);
   }
-  console.log(`${median(times).toFixed(0).padStart(5)} ms  ${name}`);
+  report(name, median(times));
+}
+
+function report(name, milliseconds) {
+  console.log(`${milliseconds.toFixed(0).padStart(5)} ms  ${name}`);
+}
+
+/** For each key, the time from its event to the next frame. */
+async function measureTyping(page, text) {
+  await page.evaluate(() => {
+    window.delays = [];
+    addEventListener(
+      'keydown',
+      ({ timeStamp }) => requestAnimationFrame(() => delays.push(performance.now() - timeStamp)),
+      true,
+    );
+  });
+  await page.keyboard.type(text, { delay: 150 });
+  return page.evaluate(() => delays);
+}
+
+/** The time between frames while the list scrolls down and up. */
+function measureScrolling(page) {
+  return page.evaluate(async (frames) => {
+    const gaps = [];
+    let last = await new Promise(requestAnimationFrame);
+    while (gaps.length < frames) {
+      document.querySelector('main').scrollBy(0, gaps.length < frames / 2 ? 40 : -40);
+      const now = await new Promise(requestAnimationFrame);
+      gaps.push(now - last);
+      last = now;
+    }
+    return gaps;
+  }, SCROLLED_FRAMES);
+}
+
+function reportSpread(name, times) {
+  report(`${name} (the slowest took ${Math.max(...times).toFixed(0)} ms)`, median(times));
 }
 
 const project = seededProject(TURNS, process.argv[2]);
+importGuesses(project, GUESSES);
 const ui = await launchUi(project);
 const browser = await launchChromium();
 try {
@@ -42,6 +84,21 @@ try {
     'in Chromium: key, to the facts',
     () => goTo('2', '.row'),
     () => goTo('1', '.brief'),
+  );
+  reportSpread('in Chromium: a frame, while scrolling', await measureScrolling(page));
+  await page.keyboard.press('/');
+  reportSpread(
+    'in Chromium: a key in the search box, to its frame',
+    await measureTyping(page, 'tests of the database'),
+  );
+
+  await page.goto(`${ui.origin}/#review?queue=guesses`);
+  await page.getByText(`Select all ${GUESSES}`).waitFor();
+  await page.locator('main').focus();
+  await time(
+    `in Chromium: select ${GUESSES} guesses and forget them`,
+    () => goTo('*', '[data-selection]').then(() => goTo('f', '.empty')),
+    () => goTo('u', '.row'),
   );
 
   // The timeline's hardest case: one session that holds a third of the facts, compacted again and again.

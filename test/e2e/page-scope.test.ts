@@ -15,16 +15,16 @@ test('the editor limits a fact, refuses a folder that does not exist, and widens
   await page.getByRole('link', { name: 'Facts' }).first().click();
 
   await click('Edit');
-  await page.getByLabel('Folder').fill('packages/apy');
+  await page.getByRole('textbox', { name: 'Folder' }).fill('packages/apy');
   await click('Save');
   await page.getByText('no folder or file "packages/apy"').waitFor();
-  await page.getByLabel('Folder').fill('packages/api');
+  await page.getByRole('textbox', { name: 'Folder' }).fill('packages/api');
   await page.getByLabel('Audience').selectOption('personal');
   await click('Save');
   await eventually(() => texts('.row .tag')).toEqual(['in packages/api', 'personal']);
 
   await click('Edit');
-  await page.getByLabel('Folder').fill('');
+  await page.getByRole('textbox', { name: 'Folder' }).fill('');
   await click('Save');
   await eventually(() => texts('.row .tag')).toEqual(['personal']);
   expect(factById(project, id).appliesTo).toBeUndefined();

@@ -48,9 +48,8 @@ test('takes the token out of the address, and survives a reload and a restart', 
   const restarted = await startUi(project, ['--port', String(ui.port)]);
   await page.getByText('no valid token').waitFor();
   await page.goto(restarted.url);
-  await page.getByText('Nothing to tell yet').waitFor();
   await page.getByRole('alert').waitFor({ state: 'detached' });
-  expect(page.url()).toBe(`${ui.origin}/`);
+  expect(page.url()).toBe(`${ui.origin}/#tasks`);
 });
 
 test.runIf(process.platform === 'linux')(
@@ -266,7 +265,16 @@ test('fits a narrow screen, in the dark', async () => {
   const { page } = await open(project, { viewport: { width: 320, height: 640 }, colorScheme: 'dark' });
   const overflow = () =>
     page.evaluate(() => [...document.querySelectorAll('html, main, aside')].some((e) => e.scrollWidth > e.clientWidth));
-  for (const [key, selector] of Object.entries({ 1: 'pre', 2: '.chips', 3: '.side', 4: '.row', 5: '.when' })) {
+  for (const [key, selector] of Object.entries({
+    1: 'pre',
+    2: '.chips',
+    3: '.side',
+    4: '.row',
+    5: '.when',
+    6: '.empty',
+    7: '.side',
+    8: '.branch',
+  })) {
     await press(page, key);
     await page.locator(selector).first().waitFor();
     expect(await overflow(), selector).toBe(false);

@@ -32,3 +32,23 @@ test('a link opens as a list of plain text, whose items are ticked off by mouse 
   await page.goto(`${ui.origin}/#v1.broken`);
   await page.getByText('cut short').waitFor();
 });
+
+test('a link waits in a tab that has no token, and its tension opens alone', async () => {
+  const project = scratchProject();
+  const run = (args, input) => JSON.parse(project.run([...args, '--json'], { input }).stdout);
+  for (const name of ['floats for tax rates', 'mocks for database tests']) {
+    project.forge('turn', `Never use ${name}.`);
+    project.forge('turn', `Let's use ${name}.`);
+  }
+  const [, { id }] = run(['tensions']);
+  const list = run(['worklist', 'put', '-'], JSON.stringify({ title: 'Settle', recipe: 'By age', items: [{ id }] }));
+  const { ui, page, texts } = await open(project);
+  await page.evaluate(() => localStorage.clear());
+
+  await page.goto(`${ui.origin}/${new URL(run(['worklist', 'link', list.id]).link).hash}`);
+  await page.getByText('This tab has no token').waitFor();
+  await page.getByText('This link holds a worklist').waitFor();
+  await page.goto(ui.url);
+  await page.getByRole('link', { name: 'against' }).click();
+  await eventually(() => texts('.tension header code')).toEqual([id]);
+});

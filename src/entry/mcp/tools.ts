@@ -148,7 +148,11 @@ const TOOLS: Record<string, Tool> = {
       text: z.string().optional(),
       status: z.enum(TASK_STATES).optional().describe('update: the new status; list: only these'),
       priority: z.enum(PRIORITIES).optional(),
-      due: z.string().refine(isDate, 'Expected a real date, as YYYY-MM-DD').optional().describe('YYYY-MM-DD'),
+      due: z
+        .string()
+        .refine((due) => due === '' || isDate(due), 'Expected a real date, as YYYY-MM-DD')
+        .optional()
+        .describe('YYYY-MM-DD; empty clears it'),
       expected_status: z.enum(TASK_STATES).optional().describe('the status that you last saw; always give it'),
       force: z.boolean().optional().describe('update even if it has changed since'),
     }),
@@ -173,7 +177,10 @@ const TOOLS: Record<string, Tool> = {
           throw new Refusal('a new task is pending', 'Add it without `status`, then update it.');
         const change =
           action === 'add'
-            ? addTask(project, requireArgument(fields.text, 'text'), { priority: fields.priority, due: fields.due })
+            ? addTask(project, requireArgument(fields.text, 'text'), {
+                priority: fields.priority,
+                due: fields.due || undefined,
+              })
             : updateById(requireArgument(id, 'id'));
         return { task: change.facts.map(({ fact }) => showTask(toFactView(fact)))[0] };
       }),

@@ -21,6 +21,11 @@ export function coversScope(one: Scope, other: Scope): boolean {
   return ['same', 'wider'].includes(compareScopes(one, other));
 }
 
+/** Whether keeping only `kept` of a tension's two facts would replace a locked decision. */
+export function wouldReplaceLocked(kept: Statement, other: Statement): boolean {
+  return other !== kept && other.commitment === 'locked' && coversScope(kept, other);
+}
+
 function isWithin(inner: AppliesTo, outer: AppliesTo): boolean {
   if (inner.everywhere) return outer.everywhere === true;
   return isWithinPath(inner.path, outer.path) && (!outer.branch || inner.branch === outer.branch);

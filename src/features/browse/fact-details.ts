@@ -33,7 +33,7 @@ function toHistoryEntry(event: MemoryEvent): FactDetails['history'][number] {
 
 function readConversationAround({ db }: Project, { fact, history }: Provenance): TurnExcerpt[] {
   const { sessionId, at } = fact.source;
-  const sourceTurn = turnByKey(db, history[0]?.change ?? '');
+  const sourceTurn = turnByKey(db, history[0]?.turn ?? history[0]?.change ?? '');
   // A fact from a model or an MCP call is not linked to a turn, so the user's latest turn before it stands in.
   const turn = sourceTurn ?? (sessionId ? latestTurn(db, sessionId, ['prompt', 'feedback', 'answer'], at) : undefined);
   if (!turn) return [];

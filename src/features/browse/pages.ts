@@ -1,95 +1,78 @@
-import { type Fact, KINDS, type Kind, SEVERITIES } from '../../facts/facts';
-import { listFactDetails } from '../../facts/format';
-import { findMatchingFacts } from '../../facts/tables/matches';
-import { parseQuery } from '../../lib/search/query';
+import { wouldReplaceLocked } from '../../facts/compare/scope';
+import { type Fact, SEVERITIES } from '../../facts/facts';
+import { isOverdue, listFactDetails } from '../../facts/format';
+import { globalFactById, globalPlace } from '../../facts/global';
+import { readOtherStore } from '../../facts/other-store';
+import { countGuesses, factById } from '../../facts/tables/facts';
 import { toOneLine } from '../../lib/text/controls';
+import { today } from '../../lib/text/display';
+import { ID_PATTERN } from '../../lib/text/hash';
 import { branchAt } from '../../workspace/locate';
-import { nameOf, type Project } from '../../workspace/open';
+import { databaseFile, nameOf, type Project } from '../../workspace/open';
 import type { Occasion } from '../recall/brief/brief';
 import { briefLimitOf, previewBrief } from '../recall/recall';
 import { readPage } from './paging';
-import {
-  countActiveTensions,
-  countByKind,
-  countSessions,
-  type FactFilter,
-  listFactsOfKind,
-  readRevision,
-} from './queries';
+import { countActiveTensions, countFacts, countSessions, readRevision } from './queries';
 import { readTensions } from './read';
-import type { FactPage, Overview, Page, ShownBrief, ShownFact, ShownTension } from './shapes';
+import { listRefusedNotes } from './refused-notes';
+import type { Overview, Page, ShownBrief, ShownFact, ShownTension } from './shapes';
 
-const FACTS_PER_PAGE = 50;
 const TENSIONS_PER_PAGE = 20;
-const MAX_INDEX_MATCHES = 500;
+// A brief gives a fact's id in brackets of either kind, and a tension's after that word.
+const ID_IN_BRIEF = new RegExp(`(?<=[[(])${ID_PATTERN}(?=[\\])])|(?<=^- (Tension) )${ID_PATTERN}`, 'gm');
 
 export function readOverview(project: Project): Overview {
   const { db } = project;
   const branch = branchAt(project.checkout);
-  const active = countByKind(db, { isActive: true, words: [], ids: [] });
+  const global = readOtherStore(databaseFile(globalPlace()), (store) => ({
+    facts: countFacts(store),
+    revision: readRevision(store),
+  }));
   const counts = {
-    facts: sumCounts(active, KINDS),
+    facts: countFacts(db) + (global?.facts ?? 0),
     tensions: countActiveTensions(db),
-    tasks: sumCounts(active, ['task']),
+    tasks: countFacts(db, 'task'),
     timeline: countSessions(db),
+    guesses: countGuesses(db),
+    notes: listRefusedNotes(db).length,
   };
-  return { name: toOneLine(nameOf(project)), branch, revision: `${readRevision(db)} ${branch}`, counts };
+  const revision = [readRevision(db), global?.revision, counts.notes, branch, today()].join(' ');
+  return { name: toOneLine(nameOf(project)), branch, revision, counts };
 }
 
 export function readShownBrief(project: Project, occasion: Occasion): ShownBrief {
-  const { text, shown, leftOut } = previewBrief(project, occasion);
-  return { text, shown, leftOut, limit: briefLimitOf(project, occasion) };
+  const { text, parts, shown, leftOut } = previewBrief(project, occasion);
+  const subjects: ShownBrief['subjects'] = {};
+  for (const [id, tension] of text.matchAll(ID_IN_BRIEF)) {
+    if (tension) subjects[id] = 'tension';
+    else if (factById(project.db, id) ?? globalFactById(id)) subjects[id] = 'fact';
+  }
+  const limit = briefLimitOf(project, occasion);
+  return { parts: parts.filter(Boolean), characters: text.length, subjects, shown, leftOut, limit };
 }
 
 export function toShownFact(fact: Fact): ShownFact {
-  return { ...fact, text: toOneLine(fact.text), quote: toOneLine(fact.quote), labels: listFactDetails(fact, null) };
+  const [text, quote] = [toOneLine(fact.text), toOneLine(fact.quote)];
+  return { ...fact, text, quote, labels: listFactDetails(fact, null), isOverdue: isOverdue(fact) };
 }
 
-/** One page of the facts that match, grouped by kind. */
-export function readFactPage(
-  project: Project,
-  wanted: { kind?: Kind; q: string; past: boolean; offset: number },
-): FactPage {
-  const { db } = project;
-  const filter = { isActive: !wanted.past, ...buildSearchFilter(project, wanted.q) };
-  const counts = countByKind(db, filter);
-  const kinds = wanted.kind ? [wanted.kind] : KINDS;
-  const page = readPage(sumCounts(counts, kinds), wanted.offset, FACTS_PER_PAGE, ({ offset, limit }) =>
-    kinds.flatMap((kind, index) => {
-      const start = offset - sumCounts(counts, kinds.slice(0, index));
-      const [from, to] = [Math.max(0, start), Math.min(start + limit, counts[kind] ?? 0)];
-      return from < to ? listFactsOfKind(db, kind, filter, { offset: from, limit: to - from }).map(toShownFact) : [];
-    }),
-  );
-  return { ...page, counts };
-}
-
-/** The full-text index finds stems and synonyms, and matching substrings finds a word that is only half typed. */
-function buildSearchFilter({ db }: Project, query: string): Omit<FactFilter, 'isActive'> {
-  const { topics } = parseQuery(query);
-  const indexed =
-    topics.length > 0
-      ? (['exact', 'related'] as const).flatMap((closeness) =>
-          findMatchingFacts(db, { topics, closeness }, MAX_INDEX_MATCHES),
-        )
-      : [];
-  return { words: [...new Set(query.match(/\S+/g))], ids: indexed.map(({ item }) => item.id) };
-}
-
-/** Unacknowledged tensions come first, then by severity, then newest first. */
-export function readTensionPage(project: Project, wantedOffset: number): Page<ShownTension> {
-  const open = readTensions(project, false)
+/** Unacknowledged tensions come first, then by severity, then newest first. With `id`, that one alone, even if resolved. */
+export function readTensionPage(project: Project, wanted: { offset: number; id?: string }): Page<ShownTension> {
+  const open = readTensions(project, wanted.id !== undefined)
+    .filter(({ id }) => id === (wanted.id ?? id))
     .reverse()
     .sort(
       (a, b) =>
         Number(a.status !== 'active') - Number(b.status !== 'active') ||
         SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
     );
-  return readPage(open.length, wantedOffset, TENSIONS_PER_PAGE, ({ offset, limit }) =>
-    open.slice(offset, offset + limit).map((tension) => ({ ...tension, facts: tension.facts.map(toShownFact) })),
+  return readPage(open.length, wanted.offset, TENSIONS_PER_PAGE, ({ offset, limit }) =>
+    open
+      .slice(offset, offset + limit)
+      .map((tension) => ({ ...tension, facts: tension.facts.map((fact) => toSide(fact, tension.facts)) })),
   );
 }
 
-function sumCounts(counts: FactPage['counts'], kinds: readonly Kind[]): number {
-  return kinds.reduce((total, kind) => total + (counts[kind] ?? 0), 0);
+function toSide(fact: Fact, pair: Fact[]): ShownTension['facts'][number] {
+  return { ...toShownFact(fact), replacesLocked: pair.some((other) => wouldReplaceLocked(fact, other)) };
 }

@@ -1,45 +1,19 @@
 // The SQL behind the page's lists and counts.
-import type { Fact, Kind } from '../../facts/facts';
+import type { Kind } from '../../facts/facts';
 import type { Database } from '../../store/database';
 import { sessionById } from '../../store/sessions';
 import type { Session, Turn } from '../../store/turn';
 import { NOT_WITHDRAWN, TURN_COLUMNS, type TurnRow, toTurn } from '../../store/turns';
-
-export interface FactFilter {
-  isActive: boolean;
-  /** A fact matches if its text or id holds every one of the words, or if it is one of `ids`. */
-  words: string[];
-  ids: string[];
-}
 
 export interface Range {
   offset: number;
   limit: number;
 }
 
-const MATCHES_FILTER = `(status = 'active') = ? AND (id IN (SELECT value FROM json_each(?)) OR NOT EXISTS (
-  SELECT 1 FROM json_each(?) WHERE instr(lower(facts.id || ' ' || (facts.body ->> 'text')), lower(value)) = 0))`;
-const NEWEST_FIRST = "body ->> '$.source.at' DESC, seq DESC";
-// The agent's own lists, which are often left unfinished, come after the user's tasks.
-const MOST_PRESSING_FIRST = `owner <> '', body ->> 'state' IN ('pending', 'dropped'), body ->> 'due' NULLS LAST,
-  CASE body ->> 'priority' WHEN 'high' THEN 0 WHEN 'low' THEN 2 ELSE 1 END, ${NEWEST_FIRST}`;
 const HAS_TURNS = 'EXISTS (SELECT 1 FROM turns WHERE session_id = sessions.id)';
 
-function toSqlValues({ isActive, ids, words }: FactFilter) {
-  return [Number(isActive), JSON.stringify(ids), JSON.stringify(words)];
-}
-
-export function countByKind(db: Database, filter: FactFilter): Partial<Record<Kind, number>> {
-  const sql = `SELECT kind, count(*) AS count FROM facts WHERE ${MATCHES_FILTER} GROUP BY kind`;
-  const rows = db.all<{ kind: Kind; count: number }>(sql, ...toSqlValues(filter));
-  return Object.fromEntries(rows.map(({ kind, count }) => [kind, count]));
-}
-
-/** Tasks by state and urgency, other kinds newest first. Editing a fact does not change its place. */
-export function listFactsOfKind(db: Database, kind: Kind, filter: FactFilter, { offset, limit }: Range): Fact[] {
-  const order = kind === 'task' ? MOST_PRESSING_FIRST : NEWEST_FIRST;
-  const sql = `SELECT body FROM facts WHERE kind = ? AND ${MATCHES_FILTER} ORDER BY ${order} LIMIT ? OFFSET ?`;
-  return db.column<string>(sql, kind, ...toSqlValues(filter), limit, offset).map((body) => JSON.parse(body));
+export function countFacts(db: Database, kind: Kind | null = null): number {
+  return db.count("SELECT count(*) FROM facts WHERE status = 'active' AND kind = coalesce(?, kind)", kind);
 }
 
 export function countActiveTensions(db: Database): number {
@@ -83,6 +57,7 @@ export function readRevision(db: Database): string {
   const parts = [
     'SELECT max(seq) FROM events',
     'SELECT max(seq) FROM turns',
+    'SELECT max(seq) FROM notes',
     'SELECT count(*) FROM purges',
     "SELECT max(body ->> 'updatedAt') FROM worklists WHERE json_valid(body)",
     'SELECT max(last_at) FROM sessions',

@@ -1,4 +1,4 @@
-import { coversScope, pickScope } from '../../facts/compare/scope';
+import { coversScope, pickScope, wouldReplaceLocked } from '../../facts/compare/scope';
 import type { Amendment, Draft, MemoryEvent } from '../../facts/events';
 import { speaksOfChange } from '../../facts/extract/extract';
 import { cutLimitPhrases } from '../../facts/extract/limit-phrases';
@@ -113,9 +113,7 @@ export function findLockedLoser({ db }: Project, tensionId: string, keep: string
   const tension = allTensions(db).find(({ id, status }) => id === normaliseId(tensionId) && status !== 'resolved');
   const keptId = factById(db, normaliseId(keep ?? ''))?.id;
   const kept = tension?.facts.find(({ id }) => id === keptId);
-  return (
-    kept && tension?.facts.find((fact) => fact !== kept && fact.commitment === 'locked' && coversScope(kept, fact))
-  );
+  return kept && tension?.facts.find((other) => wouldReplaceLocked(kept, other));
 }
 
 /** With `keep`, the tension's other fact is superseded; without, both stand. */

@@ -3,7 +3,8 @@ import type { TaskState } from '../../facts/facts';
 import { requireActive, requireFact } from '../../facts/find';
 import { Refusal } from '../../lib/errors';
 import type { Project } from '../../workspace/open';
-import { type Change, commitChange, validateFactText } from './change';
+import { draftEdit } from './amend';
+import { type Change, commitChange } from './change';
 
 interface TaskUpdate extends Pick<Amendment, 'text' | 'priority' | 'due'> {
   state?: TaskState;
@@ -25,13 +26,9 @@ export function updateTask(project: Project, id: string, update: TaskUpdate, exp
     }
     if (text && task.source.speaker === 'user')
       throw new Refusal(`${task.id} is in the user's words`, 'Only they can reword it, with `forge edit`.');
-    const amendment = {
-      ...(text && { text: validateFactText(project.db, text) }),
-      ...(priority && { priority }),
-      ...(due && { due }),
-    };
     const drafts: Draft[] = [];
-    if (Object.keys(amendment).length > 0) drafts.push({ type: 'edited', subject: task.id, amendment });
+    if (text || priority || due !== undefined)
+      drafts.push(draftEdit(project.db, task, { text: text || undefined, priority, due }));
     if (state && state !== task.state) drafts.push({ type: 'moved', subject: task.id, state });
     return drafts.length > 0 ? drafts : task;
   });

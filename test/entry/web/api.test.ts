@@ -16,7 +16,7 @@ test('forgetting a fact says what that brought back', async () => {
   const { text } = remember(project, "We'll use pg-boss for jobs.", 'decision');
   const { id } = remember(project, 'Switch from pg-boss to Temporal.', 'decision');
   const ui = await startUi(project);
-  expect((await ui.act({ type: 'forget', id })).body.restored).toEqual([text]);
+  expect((await ui.act({ type: 'forget', ids: [id] })).body.restored).toEqual([text]);
 });
 
 describe('guards', () => {
@@ -26,7 +26,7 @@ describe('guards', () => {
     const ui = await startUi(project);
     const authorization = `Bearer ${ui.token}`;
     const forget = async (headers) =>
-      (await send(ui, '/api/actions', headers, 'POST', JSON.stringify({ type: 'forget', id }))).status;
+      (await send(ui, '/api/actions', headers, 'POST', JSON.stringify({ type: 'forget', ids: [id] }))).status;
 
     expect(await forget({})).toBe(401);
     expect(await forget({ authorization: 'Bearer wrong' })).toBe(401);
@@ -90,7 +90,7 @@ describe('undo', () => {
     const rule = remember(project, 'Never edit generated files', 'constraint');
     const { id } = remember(project, 'Use Postgres for the database', 'decision');
     const ui = await startUi(project);
-    await ui.act({ type: 'forget', id: rule.id });
+    await ui.act({ type: 'forget', ids: [rule.id] });
     const { change } = (await ui.act({ type: 'approve', id })).body;
     project.forge('lock', id);
 
@@ -103,7 +103,7 @@ describe('undo', () => {
     const project = scratchProject();
     const { id } = remember(project, 'Never edit generated files', 'constraint');
     const ui = await startUi(project);
-    const { change } = (await ui.act({ type: 'forget', id })).body;
+    const { change } = (await ui.act({ type: 'forget', ids: [id] })).body;
     project.forge('undo');
 
     expect((await ui.get('overview')).body.undoable).toBeUndefined();

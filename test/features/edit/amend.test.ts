@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { editFact, lockDecision, rememberFact, undoLatestChange } from '../../../src/features/edit/by-user';
+import { updateTask } from '../../../src/features/edit/task';
 import { Conversation } from '../../support/conversation';
 import { put } from '../../support/files.mjs';
 import { scratchProject, startedSession } from '../../support/scratch.mjs';
@@ -45,6 +46,11 @@ test('a decision that becomes a rule and a decision again keeps its lock and its
   lockDecision(talk.project, id);
   expect(edit({ kind: 'constraint' }).commitment).toBeUndefined();
   expect(edit({ kind: 'decision' })).toMatchObject({ commitment: 'locked', reason: 'we know it' });
+});
+
+test("an agent's update clears a due date too", () => {
+  const { talk, id } = start('Renew the domain.', { kind: 'task', due: '2090-01-31' });
+  expect(updateTask(talk.project, id, { due: '' }).facts[0].fact).not.toHaveProperty('due');
 });
 
 describe('in a terminal', () => {

@@ -1,18 +1,23 @@
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import type { Overview, Undoable } from '../../../features/browse/shapes';
 import { shorten } from '../../../lib/text/display';
+import { Editor } from './editor';
 import { FactPanel } from './fact-panel';
+import { goToSearch } from './filters';
 import { formatNumber } from './format';
 import { Help } from './help';
-import { MemoryContext, type Notice, useMemory } from './memory';
-import { ActionButton, Failure } from './parts';
+import { forgetPlace } from './list-focus';
+import { dismissNotice, type Notice, undo, useMemory } from './memory';
+import { Failure, KeyButton, TextWithCode } from './parts';
 import { useRoute } from './route';
+import { BranchesView } from './views/branches';
 import { BriefView } from './views/brief';
-import { FactsView, goToSearch } from './views/facts';
+import { FactsView } from './views/facts';
+import { ReviewView } from './views/review';
 import { TasksView } from './views/tasks';
 import { TensionsView } from './views/tensions';
 import { TimelineView } from './views/timeline';
-import { WorklistsView } from './views/worklists';
+import { WaitingLink, WorklistsView } from './views/worklists';
 
 const NOTICE_MS = 8000;
 const VIEWS = [
@@ -22,13 +27,13 @@ const VIEWS = [
   { name: 'tasks', title: 'Tasks', View: TasksView },
   { name: 'timeline', title: 'Timeline', View: TimelineView },
   { name: 'worklists', title: 'Worklists', View: WorklistsView },
+  { name: 'review', title: 'Review', View: ReviewView },
+  { name: 'branches', title: 'Branches', View: BranchesView },
 ] as const;
 
 export function App() {
   const { view, query } = useRoute();
-  const [notice, setNotice] = useState<Notice>();
-  const memory = useMemory(setNotice);
-  const { overview, fault } = memory;
+  const { overview, fault, notice } = useMemory();
   const { name, title, View } = VIEWS.find((candidate) => candidate.name === view) ?? VIEWS[0];
   const main = useRef<HTMLElement>(null);
 
@@ -36,25 +41,32 @@ export function App() {
     document.title = [title, overview?.name, 'Forge'].filter(Boolean).join(' · ');
   }, [title, overview?.name]);
   useLayoutEffect(() => {
+    forgetPlace();
     main.current?.scrollTo(0, 0);
     if (!document.activeElement?.closest('form, aside')) main.current?.focus();
-  }, [name, query.offset]);
+  }, [name, query.offset, query.queue, query.list, query.past]);
 
   return (
-    <MemoryContext.Provider value={memory}>
+    <>
       <Sidebar current={name} overview={overview} />
       <main ref={main} tabIndex={-1}>
         <Failure message={fault} />
-        {overview && <View query={query} />}
+        {query.link && fault ? <WaitingLink /> : overview && <View query={query} overview={overview} />}
       </main>
       {query.fact && <FactPanel id={query.fact} />}
-      <Toast notice={notice} undoable={overview?.undoable} dismiss={setNotice} />
-    </MemoryContext.Provider>
+      <Toast notice={notice} undoable={overview?.undoable} />
+      <Editor />
+    </>
   );
 }
 
 function Sidebar({ current, overview }: { current: string; overview: Overview | undefined }) {
   const undoable = overview?.undoable;
+  const { guesses = 0, notes = 0, ...listed } = overview?.counts ?? {};
+  const counts: Partial<Record<string, number>> = {
+    ...listed,
+    review: guesses + notes + (overview?.counts.tensions ?? 0),
+  };
   return (
     <header class="sidebar">
       <div class="project">
@@ -66,7 +78,7 @@ function Sidebar({ current, overview }: { current: string; overview: Overview | 
       </div>
       <nav aria-label="Views">
         {VIEWS.map(({ name, title }, index) => {
-          const count = name === 'brief' || name === 'worklists' ? 0 : (overview?.counts[name] ?? 0);
+          const count = counts[name] ?? 0;
           return (
             <a
               key={name}
@@ -80,12 +92,13 @@ function Sidebar({ current, overview }: { current: string; overview: Overview | 
         })}
       </nav>
       <button type="button" hidden aria-keyshortcuts="/" onClick={goToSearch} />
+      <button type="button" hidden aria-keyshortcuts="u" onClick={undo} />
       {undoable && (
         <div class="last-change">
           <p>
             <strong>Just {undoable.event}</strong> <bdi>{shorten(undoable.text, 80)}</bdi>
           </p>
-          <UndoButton undoable={undoable} />
+          <UndoButton />
         </div>
       )}
       <Help />
@@ -93,32 +106,34 @@ function Sidebar({ current, overview }: { current: string; overview: Overview | 
   );
 }
 
-function UndoButton({ undoable: { change, event, text } }: { undoable: Undoable }) {
-  const done = `No longer ${event}: ${shorten(text, 60)}`;
+function UndoButton() {
   return (
-    <ActionButton action={{ type: 'undo', id: change }} shortcut="u" done={done}>
+    <KeyButton shortcut="u" onPress={undo}>
       Undo
-    </ActionButton>
+    </KeyButton>
   );
 }
 
-function Toast(props: { notice?: Notice; undoable?: Undoable; dismiss(none: undefined): void }) {
-  const { notice, undoable, dismiss } = props;
+function Toast({ notice, undoable }: { notice?: Notice; undoable?: Undoable }) {
   useEffect(() => {
     if (!notice || notice.isError) return;
-    const timer = setTimeout(() => dismiss(undefined), NOTICE_MS);
+    const timer = setTimeout(dismissNotice, NOTICE_MS);
     return () => clearTimeout(timer);
-  }, [notice, dismiss]);
+  }, [notice]);
   return (
     <div class="toast" role="status">
       {notice?.isError && <Failure message={notice.text} />}
       {notice?.isError && (
-        <button type="button" onClick={() => dismiss(undefined)}>
+        <button type="button" onClick={dismissNotice}>
           Dismiss
         </button>
       )}
-      {notice && !notice.isError && <p>{notice.text}</p>}
-      {undoable && undoable.change === notice?.change && <UndoButton undoable={undoable} />}
+      {notice && !notice.isError && (
+        <p>
+          <TextWithCode text={notice.text} />
+        </p>
+      )}
+      {undoable && undoable.change === notice?.change && <UndoButton />}
     </div>
   );
 }

@@ -2,7 +2,7 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { FactDetails, ShownFact, TurnExcerpt } from '../../../features/browse/shapes';
 import { capitalise } from '../../../lib/text/display';
-import { EditableFact } from './fact';
+import { FactActions, FactLabels } from './fact';
 import { useApiAnswer } from './memory';
 import { FactLink, Failure, KindLabel, Time } from './parts';
 import { buildLink } from './route';
@@ -11,16 +11,8 @@ export function FactPanel({ id }: { id: string }) {
   const { answer: details, error } = useApiAnswer<FactDetails>('fact', { id });
   const panel = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
-    const opener = document.activeElement;
-    const element = panel.current;
-    element?.scrollTo(0, 0);
-    element?.focus();
-    return () => {
-      const isFocusFree = element?.contains(document.activeElement) || document.activeElement === document.body;
-      // On a narrow screen the list is hidden until the panel has gone.
-      if (isFocusFree && opener instanceof HTMLElement)
-        queueMicrotask(() => document.activeElement === document.body && opener.focus());
-    };
+    panel.current?.scrollTo(0, 0);
+    panel.current?.focus();
   }, [id]);
 
   return (
@@ -41,7 +33,15 @@ function Details({ details: { fact, conversation, history, replaces, replacedBy 
   return (
     <>
       <div class="subject" data-item tabIndex={-1}>
-        <EditableFact fact={fact} />
+        <h2 dir="auto">{fact.text}</h2>
+        {fact.origin === 'note' && (
+          <figure>
+            <figcaption>The agent noted this from your words:</figcaption>
+            <blockquote dir="auto">{fact.quote}</blockquote>
+          </figure>
+        )}
+        <FactLabels fact={fact} />
+        <FactActions fact={fact} />
       </div>
       {replacedBy && (
         <RelatedFacts title={fact.status === 'resolved' ? 'Settled by' : 'Replaced by'} facts={[replacedBy]} />
@@ -81,7 +81,7 @@ function Details({ details: { fact, conversation, history, replaces, replacedBy 
 function describeOrigin({ source }: ShownFact): string {
   if (source.author) return `Shared by ${source.author}, whose conversation stays on their machine`;
   if (source.speaker === 'agent') return 'Noted by the agent';
-  return source.sessionId ? 'ConversationTurn in a session' : 'Entered in a terminal or through MCP';
+  return source.sessionId ? 'Said in a session' : 'Entered in a terminal, on this page or through MCP';
 }
 
 function RelatedFacts({ title, facts }: { title: string; facts: ShownFact[] }) {

@@ -1,43 +1,10 @@
-import { useState } from 'preact/hooks';
+import type { ComponentChildren } from 'preact';
 import { isApproved, type TaskState } from '../../../facts/facts';
 import type { ShownFact } from '../../../features/browse/shapes';
-import { Editor } from './editor';
-import { ActionButton, classIfSelected, FactLink, Time } from './parts';
+import { setDraft } from './draft';
+import { ActionButton, KeyButton, type Leave, Time } from './parts';
 
-/** Facts under a heading for each group. They come sorted by group. */
-export function FactGroups({ facts, groupOf }: { facts: ShownFact[]; groupOf: (fact: ShownFact) => string }) {
-  return [...new Set(facts.map(groupOf))].map((group) => {
-    const members = facts.filter((fact) => groupOf(fact) === group);
-    return (
-      <section key={group} class="group">
-        <h2 class={`kind ${members[0]?.kind}`}>{group}</h2>
-        <ul class="card">
-          {members.map((fact) => (
-            <li key={fact.id} class={`row ${classIfSelected(fact.id)}`} data-item={fact.id}>
-              <EditableFact fact={fact} isLink />
-            </li>
-          ))}
-        </ul>
-      </section>
-    );
-  });
-}
-
-export function EditableFact({ fact, isLink }: { fact: ShownFact; isLink?: boolean }) {
-  const [isEditing, setEditing] = useState(false);
-  if (isEditing) return <Editor fact={fact} close={() => setEditing(false)} />;
-  return (
-    <>
-      <div class="wording">
-        {isLink ? <FactLink id={fact.id}>{fact.text}</FactLink> : <h2 dir="auto">{fact.text}</h2>}
-        <FactLabels fact={fact} />
-      </div>
-      <Actions fact={fact} edit={() => setEditing(true)} />
-    </>
-  );
-}
-
-export function FactLabels({ fact }: { fact: ShownFact }) {
+export function FactLabels({ fact, children }: { fact: ShownFact; children?: ComponentChildren }) {
   const tags = [
     fact.status !== 'active' &&
       !(fact.state && fact.status === 'resolved') &&
@@ -49,6 +16,7 @@ export function FactLabels({ fact }: { fact: ShownFact }) {
   ].filter((tag) => tag !== false);
   return (
     <p class="labels">
+      {children}
       <code>{fact.id}</code>
       <Time at={fact.source.at} parts="day" />
       {tags.map((tag) => (
@@ -56,37 +24,66 @@ export function FactLabels({ fact }: { fact: ShownFact }) {
           {tag}
         </span>
       ))}
+      {fact.isOverdue && <span class="tag blocking">overdue</span>}
     </p>
   );
 }
 
-function Actions({ fact, edit }: { fact: ShownFact; edit: () => void }) {
-  const { id, kind, status, state } = fact;
-  const isActive = status === 'active';
-  const [approve, approved] = kind === 'decision' ? ['Approve', 'Approved.'] : ['Confirm', 'Confirmed.'];
+/** `leave` takes the fact's row out of its list. */
+export function FactActions({ fact, leave, leavesIfKept }: { fact: ShownFact; leave?: Leave; leavesIfKept?: boolean }) {
+  const { id, kind, status, state, guess } = fact;
+  const [ids, isActive] = [[id], status === 'active'];
+  const isClosedTask = status === 'resolved' && (state === 'done' || state === 'dropped');
   const renderMove = (to: TaskState, shortcut: string, text: string) => (
-    <ActionButton action={{ type: 'move', id, state: to }} shortcut={shortcut} done={`Marked ${to.replace('_', ' ')}.`}>
+    <ActionButton
+      action={{ type: 'move', id, state: to }}
+      shortcut={shortcut}
+      done={`Marked ${to.replace('_', ' ')}.`}
+      leave={to === 'in_progress' ? undefined : leave}
+    >
       {text}
     </ActionButton>
   );
   return (
     <div class="actions">
-      {isActive && (kind === 'decision' ? !isApproved(fact) : fact.guess) && (
-        <ActionButton action={{ type: 'approve', id }} shortcut="a" done={approved} class="primary">
-          {approve}
+      {isActive && guess && (
+        <ActionButton
+          action={{ type: 'keep', ids }}
+          shortcut="a"
+          done="Kept."
+          class="primary"
+          leave={leavesIfKept ? leave : undefined}
+        >
+          Keep
+        </ActionButton>
+      )}
+      {isActive && !guess && kind === 'decision' && !isApproved(fact) && (
+        <ActionButton action={{ type: 'approve', id }} shortcut="a" done="Approved." class="primary">
+          Approve
         </ActionButton>
       )}
       {isActive && kind === 'task' && state !== 'in_progress' && renderMove('in_progress', 's', 'Start')}
       {isActive && kind === 'task' && renderMove('done', 'd', 'Done')}
       {isActive && kind === 'task' && renderMove('dropped', 'x', 'Drop')}
-      {status === 'resolved' && (state === 'done' || state === 'dropped') && renderMove('pending', 'r', 'Reopen')}
+      {isClosedTask && renderMove('pending', 'r', 'Reopen')}
+      {!isActive && !isClosedTask && !fact.removed && (
+        <ActionButton action={{ type: 'restore', ids }} shortcut="r" done="Restored." class="primary" leave={leave}>
+          Restore
+        </ActionButton>
+      )}
       {isActive && (
-        <button type="button" aria-keyshortcuts="e" title="Key: e" onClick={edit}>
+        <KeyButton shortcut="e" onPress={() => setDraft({ original: fact, changes: {} })}>
           Edit
-        </button>
+        </KeyButton>
       )}
       {status !== 'forgotten' && (
-        <ActionButton action={{ type: 'forget', id }} shortcut="f" done="Forgotten." class="danger">
+        <ActionButton
+          action={{ type: 'forget', ids }}
+          shortcut="f"
+          done="Forgotten."
+          class="danger"
+          leave={isActive ? leave : undefined}
+        >
           Forget
         </ActionButton>
       )}

@@ -10,6 +10,8 @@ export const KIND_LABELS: Record<Kind, [one: string, many: string]> = {
   exploration: ['Open question', 'Questions'],
 };
 
+export const AUDIENCE_LABELS = { team: 'The team', personal: 'Only me', global: 'Me, in all projects' };
+
 export function formatNumber(count: number): string {
   return count.toLocaleString('en');
 }

@@ -1,12 +1,16 @@
 import { useRef } from 'preact/hooks';
 
 const KEYS: [keys: string, does: string][] = [
-  ['1 2 3 4 5 6', 'Go to a view'],
+  ['1 … 8', 'Go to a view'],
   ['/', 'Search the facts'],
   ['j k', 'Next or previous item'],
   ['[ ]', 'Previous or next page'],
   ['Enter Esc', 'Open or close a fact'],
-  ['a e f', 'Approve, edit or forget a fact'],
+  ['a e f r', 'Approve or keep, edit, forget or restore a fact'],
+  ['Space J K', 'Select a fact; select downwards or upwards'],
+  ['* Esc', 'Select every match, or none'],
+  ['a f r m t', 'Keep, forget, restore, rescope or share the selection'],
+  ['a f F', 'Keep or dismiss a refused note; dismiss a page of them'],
   ['s d x r', 'Start, finish, drop or reopen a task'],
   ['o n b', 'Keep the older, the newer or both facts of a tension'],
   ['a', 'Acknowledge a tension'],

@@ -1,64 +1,52 @@
 // A key clicks the control that names it in `aria-keyshortcuts`, so keys and the mouse run the same code.
-const ITEM = '[data-item]';
-const STEPS: Record<string, number> = { j: 1, k: -1, ArrowDown: 1, ArrowUp: -1 };
+import { findCurrentItem, ITEM, stepThroughList } from './list-focus';
+import { readRoute } from './route';
+
+const STEPS: Record<string, number> = { j: 1, k: -1, J: 1, K: -1, ArrowDown: 1, ArrowUp: -1 };
+/** A control inside one of these takes its key only while that is what the reader is working on. */
+const OWNER = `${ITEM}, [data-selection]`;
 
 export function listenForKeys(): void {
   addEventListener('keydown', (event) => {
     const { key, target } = event;
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || event.defaultPrevented) return;
     if (!(target instanceof HTMLElement) || target.closest('dialog, form')) return;
-    const item = target.closest<HTMLElement>(ITEM);
+    if (key === ' ' && target.matches('button, input, summary')) return;
+    if (key === 'Enter' && target.matches(ITEM)) return target.querySelector<HTMLElement>('.fact-link')?.click();
     const step = STEPS[key];
     // Outside the list, arrows scroll as they always do.
-    if (step && (key.length === 1 || item?.closest('main'))) {
+    if (step && (key.length === 1 || target.closest(`main ${ITEM}`))) {
       event.preventDefault();
-      const from = item?.closest('main') ? item : document.querySelector<HTMLElement>(`main ${ITEM}.selected`);
-      focusItem(from ? listItems().indexOf(from) + step : 0);
+      const selects = key === 'J' || key === 'K';
+      if (selects) selectCurrentItem();
+      stepThroughList(step);
+      if (selects) selectCurrentItem();
       return;
     }
-    const control = findControlForKey(key, item ?? target.closest('aside')?.querySelector(ITEM));
+    const control = findControl(key === ' ' ? 'Space' : key, [...listOwners(target), null]);
     if (!control) return;
     event.preventDefault();
     // A key that is held down must not forget one fact after another.
-    if (event.repeat) return;
-
-    control.click();
+    if (!event.repeat) control.click();
   });
-  keepFocusInList();
 }
 
-function findControlForKey(key: string, item: Element | null | undefined): HTMLElement | undefined {
-  const named = [...document.querySelectorAll<HTMLElement>(`[aria-keyshortcuts="${CSS.escape(key)}"]`)];
-  return named.find((control) => [null, item].includes(control.closest(ITEM)));
+/** What a key acts on: the open fact, or else the selected facts, or else the item that has the focus. */
+function listOwners(target: HTMLElement): Element[] {
+  const owners = readRoute().query.fact
+    ? [document.querySelector(`aside ${ITEM}`), document.querySelector('main .selected') && findCurrentItem()]
+    : [document.querySelector('[data-selection]'), target.closest(ITEM)];
+  return owners.flatMap((owner) => owner ?? []);
 }
 
-function listItems(): HTMLElement[] {
-  return [...document.querySelectorAll<HTMLElement>(`main ${ITEM}`)].filter((item) => item.checkVisibility());
+/** A list that is about to be replaced by another takes no keys. */
+function findControl(key: string, owners: (Element | null)[]): HTMLElement | undefined {
+  const named = [...document.querySelectorAll<HTMLElement>(`[aria-keyshortcuts="${CSS.escape(key)}"]`)].filter(
+    (control) => !control.closest('[aria-busy="true"]'),
+  );
+  return owners.flatMap((owner) => named.filter((control) => control.closest(OWNER) === owner))[0];
 }
 
-export function focusItem(index: number): void {
-  const all = listItems();
-  focusOn(all[Math.max(0, Math.min(index, all.length - 1))]);
-}
-
-function focusOn(item: HTMLElement | undefined): void {
-  const link = item?.matches('[tabindex]') ? item : item?.querySelector<HTMLElement>('a');
-  (link ?? item)?.focus();
-}
-
-/** When the focused control is removed, such as a forgotten fact's button, focus stays at that place in the list. */
-function keepFocusInList(): void {
-  let last: { control: Element; item: HTMLElement; index: number } | undefined;
-  addEventListener('focusin', ({ target }) => {
-    const item = target instanceof Element ? target.closest<HTMLElement>(ITEM) : null;
-    last = item ? { control: target as Element, item, index: listItems().indexOf(item) } : undefined;
-  });
-  new MutationObserver(() => {
-    if (!last || last.control.isConnected || document.activeElement !== document.body) return;
-    const { item, index } = last;
-    // A task that was started is drawn anew under another heading.
-    const same = item.isConnected ? item : listItems().find(({ dataset }) => dataset.item === item.dataset.item);
-    if (same && (same === item || same.matches('.row'))) focusOn(same);
-    else if (index >= 0) focusItem(index);
-  }).observe(document.body, { childList: true, subtree: true });
+function selectCurrentItem(): void {
+  findCurrentItem()?.querySelector<HTMLElement>('[aria-keyshortcuts="Space"]:not(:checked)')?.click();
 }

@@ -1,13 +1,19 @@
 // Small pieces that the views share.
 import type { ComponentChildren } from 'preact';
+import { useState } from 'preact/hooks';
 import type { Kind } from '../../../facts/facts';
 import type { Page } from '../../../features/browse/shapes';
 import { capitalise } from '../../../lib/text/display';
 import type { Action } from '../actions';
 import { formatNumber, formatTime, KIND_LABELS } from './format';
-import { useAct } from './memory';
+import { act, type Done } from './memory';
 import type { Query } from './requests';
 import { buildLink, readRoute } from './route';
+
+// Two clicks closer together than this are one double click.
+const DOUBLE_CLICK_MS = 200;
+
+let lastClickAt = 0;
 
 interface Parent {
   children?: ComponentChildren;
@@ -42,11 +48,16 @@ export function QueryLinks(props: { label: string; name: string; options: LinkOp
   );
 }
 
-export function ActionButton(props: Parent & { action: Action; done: string; shortcut: string; class?: string }) {
-  const act = useAct();
-  const { action, done, shortcut } = props;
-  // The second click of a double click would land on whatever has moved under the pointer.
-  const onClick = ({ detail }: MouseEvent) => detail < 2 && act(action, done);
+type KeyButtonProps = Parent & { shortcut: string; class?: string };
+
+export function KeyButton(props: KeyButtonProps & { onPress(): void }) {
+  const { shortcut } = props;
+  const onClick = ({ detail, timeStamp }: MouseEvent) => {
+    // The second click of a double click would land on whatever has moved under the pointer.
+    const isDouble = detail === 2 && timeStamp - lastClickAt < DOUBLE_CLICK_MS;
+    lastClickAt = timeStamp;
+    if (!isDouble) props.onPress();
+  };
   return (
     <button type="button" class={props.class} aria-keyshortcuts={shortcut} title={`Key: ${shortcut}`} onClick={onClick}>
       {props.children}
@@ -54,9 +65,34 @@ export function ActionButton(props: Parent & { action: Action; done: string; sho
   );
 }
 
+export type Leave = (until: Promise<unknown>) => void;
+
+/** An item leaves its list as soon as it is acted on, so that the next key or click finds the next item. */
+export function useLeaving(): [isLeaving: boolean, leave: Leave] {
+  const [isLeaving, setLeaving] = useState(false);
+  const leave: Leave = (until) => {
+    setLeaving(true);
+    until.finally(() => setLeaving(false));
+  };
+  return [isLeaving, leave];
+}
+
+export function ActionButton({
+  action,
+  done,
+  leave,
+  ...rest
+}: KeyButtonProps & { action: Action; done: Done; leave?: Leave }) {
+  const onPress = () => {
+    const sent = act(action, done);
+    leave?.(sent);
+  };
+  return <KeyButton {...rest} onPress={onPress} />;
+}
+
 export function FactLink({ id, children }: Parent & { id: string }) {
   return (
-    <a class="fact-link" href={buildLink({ fact: id })} dir="auto">
+    <a class="fact-link" href={buildLink({ fact: id })} data-fact={id} dir="auto">
       {children}
     </a>
   );
@@ -93,7 +129,7 @@ export function Pager({ page: { offset, size, total, items } }: { page: Page<unk
 }
 
 /** One of Forge's own sentences, in which `backticks` mark a command. */
-function TextWithCode({ text }: { text: string }) {
+export function TextWithCode({ text }: { text: string }) {
   return <>{text.split('`').map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part))}</>;
 }
 

@@ -3,6 +3,14 @@ const TOKEN_KEY = 'forge-token';
 
 export type Query = Record<string, string | undefined>;
 
+/** The server has stopped, or does not accept this tab's token. */
+export class Disconnected extends Error {}
+
+const STOPPED = 'Forge has stopped. Run `forge ui` again, and paste the address that it prints into this tab.';
+const NO_TOKEN = 'This tab has no token. Paste the address that `forge ui` printed into this tab.';
+const OLD_TOKEN =
+  'Forge has been restarted, so this tab has no valid token. Paste the address that `forge ui` printed into this tab.';
+
 /** Used only where the browser allows no storage, and lost at a reload. */
 let unstoredToken: string | undefined;
 
@@ -10,10 +18,10 @@ let unstoredToken: string | undefined;
 let ticketExchange: Promise<unknown> | undefined;
 
 /** Takes a token out of the address bar, or a ticket that the server exchanges for one. */
-export function takeTokenFromAddress(): void {
+export function takeTokenFromAddress(returnTo = '/'): void {
   const [, kind, secret] = /^#(token|ticket)=(\w+)$/.exec(location.hash) ?? [];
   if (!secret) return;
-  history.replaceState(null, '', '/');
+  history.replaceState(null, '', returnTo);
   if (kind === 'token') storeToken(secret);
   // If the exchange fails, the next request tells the reader what to do.
   else ticketExchange = exchangeTicket(secret).catch(() => {});
@@ -52,10 +60,9 @@ export async function request<Answer>(path: string, body?: object): Promise<Answ
   const headers = { authorization: `Bearer ${readToken()}` };
   const sent = body && { method: 'POST', body: JSON.stringify(body) };
   const response = await fetch(`/api/${path}`, { headers, ...sent }).catch(() => {
-    throw new Error('Forge has stopped. Run `forge ui` again, and open the address that it prints.');
+    throw new Disconnected(STOPPED);
   });
-  if (response.status === 401)
-    throw new Error('This tab has no valid token. Open the address that `forge ui` printed.');
+  if (response.status === 401) throw new Disconnected(readToken() ? OLD_TOKEN : NO_TOKEN);
   const answer = await response.json();
   if (!response.ok) throw new Error(answer.error);
   return answer;

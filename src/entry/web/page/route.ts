@@ -24,3 +24,9 @@ export function buildLink(changes: Query): string {
   const { view, query } = readRoute();
   return appendQuery(`#${view}`, { ...query, ...changes });
 }
+
+/** Goes there at once, and in place of the present address. */
+export function replaceRoute(link: string): void {
+  history.replaceState(null, '', link);
+  dispatchEvent(new HashChangeEvent('hashchange'));
+}

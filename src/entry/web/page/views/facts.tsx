@@ -1,80 +1,61 @@
-import { useEffect, useRef } from 'preact/hooks';
 import { KINDS } from '../../../../facts/facts';
-import type { FactPage } from '../../../../features/browse/shapes';
-import { FactGroups } from '../fact';
+import type { FactPage, ShownFact } from '../../../../features/browse/shapes';
+import { FactList } from '../fact-list';
+import { Filters, pickFilters, SearchBox } from '../filters';
 import { KIND_LABELS } from '../format';
-import { focusItem } from '../keys';
 import { useApiAnswer } from '../memory';
-import { Empty, Failure, Heading, type LinkOption, Pager, QueryLinks } from '../parts';
-import type { Query } from '../requests';
-import { buildLink, readRoute } from '../route';
+import { Empty, Failure, Heading, type LinkOption, QueryLinks } from '../parts';
+import { appendQuery, type Query } from '../requests';
 
-const TYPING_PAUSE_MS = 120;
 const STATUS_OPTIONS: LinkOption[] = [
   [undefined, 'Active'],
   ['true', 'Past'],
 ];
 
-export function FactsView({ query: { kind, q, past, offset } }: { query: Query }) {
-  const { answer: page, error } = useApiAnswer<FactPage>('facts', { kind, q, past, offset });
-  const allKinds: LinkOption = [undefined, 'All', Object.values(page?.counts ?? {}).reduce((sum, n) => sum + n, 0)];
-  const kinds = KINDS.filter((one) => page?.counts[one] || one === kind);
-  const kindOptions = kinds.map((one): LinkOption => [one, KIND_LABELS[one][1], page?.counts[one] ?? 0]);
+export function FactsView({ query }: { query: Query }) {
+  const about = query.past ? 'What was replaced, settled or forgotten.' : 'Everything that Forge holds.';
   return (
     <>
-      <Heading title="Facts" about={past ? 'What was replaced, settled or forgotten.' : 'Everything that Forge holds.'}>
+      <Heading title="Facts" about={about}>
         <QueryLinks label="Standing" name="past" options={STATUS_OPTIONS} />
       </Heading>
-      <SearchBox text={q ?? ''} />
-      <Failure message={error} />
-      {page && (
-        <>
-          <QueryLinks class="chips" label="Kinds" name="kind" options={[allKinds, ...kindOptions]} />
-          <FactGroups facts={page.items} groupOf={(fact) => KIND_LABELS[fact.kind][1]} />
-          {page.total === 0 &&
-            (q ? (
-              <Empty title="No fact matches" hint="`forge search` also looks through everything that was said." />
-            ) : (
-              <Empty title="No facts here" hint="They appear as you talk to Claude Code, or with `forge remember`." />
-            ))}
-          <Pager page={page} />
-        </>
-      )}
+      <FilteredFacts query={query} />
     </>
   );
 }
 
-export function goToSearch(): void {
-  location.hash = readRoute().view === 'facts' ? buildLink({ fact: undefined }) : 'facts';
-  // The browser fires this event later, by when the next key would have missed the box.
-  dispatchEvent(new Event('hashchange'));
-  queueMicrotask(() => document.querySelector<HTMLInputElement>('.search input')?.focus());
+export function FilteredFacts({ query, isForGuesses = false }: { query: Query; isForGuesses?: boolean }) {
+  const filters: Query = { ...pickFilters(query), past: query.past, ...(isForGuesses && { source: 'guessed' }) };
+  const { answer: page, error, isStale } = useApiAnswer<FactPage>('facts', { ...filters, offset: query.offset });
+  const allKinds: LinkOption = [undefined, 'All', Object.values(page?.counts ?? {}).reduce((sum, n) => sum + n, 0)];
+  const kinds = KINDS.filter((one) => page?.counts[one] || one === query.kind);
+  const kindOptions = kinds.map((one): LinkOption => [one, KIND_LABELS[one][1], page?.counts[one] ?? 0]);
+  return (
+    <>
+      <SearchBox text={query.q ?? ''} />
+      <Filters query={query} branches={page?.branches ?? []} hasSource={!isForGuesses} />
+      <Failure message={error} />
+      {page && (
+        <>
+          <QueryLinks class="chips" label="Kinds" name="kind" options={[allKinds, ...kindOptions]} />
+          <FactList
+            key={appendQuery('', filters)}
+            page={page}
+            isStale={isStale}
+            groupOf={query.q ? undefined : ({ kind }: ShownFact) => KIND_LABELS[kind][1]}
+            hasOnlyGuesses={filters.source === 'guessed'}
+          />
+        </>
+      )}
+      {page?.total === 0 && <NoFacts query={query} isForGuesses={isForGuesses} />}
+    </>
+  );
 }
 
-function SearchBox({ text }: { text: string }) {
-  const box = useRef<HTMLInputElement>(null);
-  const timer = useRef(0);
-  useEffect(() => {
-    if (box.current && box.current !== document.activeElement) box.current.value = text;
-  }, [text]);
-  useEffect(() => () => clearTimeout(timer.current), []);
-
-  const onInput = () => {
-    clearTimeout(timer.current);
-    const search = () => location.replace(buildLink({ q: box.current?.value, offset: undefined }));
-    timer.current = setTimeout(search, TYPING_PAUSE_MS);
-  };
-  const onKeyDown = (event: KeyboardEvent) => {
-    const leaves = ['Enter', 'ArrowDown'].includes(event.key) || (event.key === 'Escape' && !box.current?.value);
-    if (!leaves || event.isComposing) return;
-    event.preventDefault();
-    box.current?.blur();
-    focusItem(0);
-  };
-  return (
-    <form class="search" onKeyDown={onKeyDown}>
-      <input ref={box} type="search" aria-label="Search" placeholder="Search" maxLength={200} onInput={onInput} />
-      <kbd>/</kbd>
-    </form>
-  );
+function NoFacts({ query, isForGuesses }: { query: Query; isForGuesses: boolean }) {
+  if (Object.values(pickFilters(query)).some(Boolean))
+    return <Empty title="No fact matches" hint="`forge search` also looks through everything that was said." />;
+  if (isForGuesses)
+    return <Empty title="No guesses" hint="Nothing that an earlier Forge inferred is left to confirm." />;
+  return <Empty title="No facts here" hint="They appear as you talk to Claude Code, or with `forge remember`." />;
 }

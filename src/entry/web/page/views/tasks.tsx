@@ -1,8 +1,8 @@
 import type { FactPage, ShownFact } from '../../../../features/browse/shapes';
 import { capitalise } from '../../../../lib/text/display';
-import { FactGroups } from '../fact';
+import { FactList } from '../fact-list';
 import { useApiAnswer } from '../memory';
-import { Empty, Failure, Heading, type LinkOption, Pager, QueryLinks } from '../parts';
+import { Empty, Failure, Heading, type LinkOption, QueryLinks } from '../parts';
 import type { Query } from '../requests';
 
 const STATUS_OPTIONS: LinkOption[] = [
@@ -11,18 +11,17 @@ const STATUS_OPTIONS: LinkOption[] = [
 ];
 
 export function TasksView({ query: { past, offset } }: { query: Query }) {
-  const { answer: page, error } = useApiAnswer<FactPage>('facts', { kind: 'task', past, offset });
+  const { answer: page, error, isStale } = useApiAnswer<FactPage>('facts', { kind: 'task', past, offset });
   return (
     <>
-      <Heading title="Tasks" about="Work left for later, the most pressing first.">
+      <Heading title="Tasks" about="Work left for later: what is due within a week, then by priority.">
         <QueryLinks label="Standing" name="past" options={STATUS_OPTIONS} />
       </Heading>
       <Failure message={error} />
-      {page && <FactGroups facts={page.items} groupOf={nameTaskGroup} />}
+      {page && <FactList key={past} page={page} isStale={isStale} groupOf={nameTaskGroup} />}
       {page?.total === 0 && (
         <Empty title="No tasks here" hint="Tell Claude Code to leave something for later, or run `forge task add`." />
       )}
-      {page && <Pager page={page} />}
     </>
   );
 }

@@ -95,10 +95,11 @@ function Compaction(props: { compaction: ShownCompaction; isLast: boolean; isOne
 function DroppedFacts({ compaction: { dropped, counts, live } }: { compaction: ShownCompaction }) {
   return (
     <ul class="dropped">
-      {dropped.map(({ id, kind, text, restored }) => (
+      {dropped.map(({ id, kind, text, restored, isForgotten }) => (
         <li key={id} class={classIfSelected(id)} data-item>
           <KindLabel kind={kind} />
           <FactLink id={id}>{text}</FactLink>
+          {isForgotten && <span class="tag">forgotten since</span>}
           <span class={restored ? 'tag good' : 'tag significant'}>
             {restored ? 'restored' : live ? 'not restored' : 'dropped'}
           </span>

@@ -23,6 +23,13 @@ export function WorklistsView({ query: { list, link, all } }: { query: Query }) 
   return list ? <OpenList key={list} id={list} /> : <Lists all={all} />;
 }
 
+/** The link stays in the address until the server can be reached. */
+export function WaitingLink() {
+  const hint =
+    'It is taken in as soon as this tab reaches Forge. You can also give the link to `forge worklist import`.';
+  return <Empty title="This link holds a worklist" hint={hint} />;
+}
+
 function LinkImport({ link }: { link: string }) {
   const [error, setError] = useState<string>();
   useEffect(() => {
@@ -103,6 +110,9 @@ function OpenList({ id }: { id: string }) {
     <>
       <Heading title={list.title} about={list.recipe && `Recipe: ${list.recipe}`}>
         <div class="actions">
+          <a class="button" href="#worklists">
+            All lists
+          </a>
           <button type="button" disabled={list.counts.handled === 0} onClick={() => change({ type: 'clear', id })}>
             Clear marks
           </button>
@@ -154,7 +164,7 @@ function Item({ item, mark }: { item: WorklistItem; mark(isHandled: boolean): vo
       <div class="wording">
         {kind === null && <span>This was erased or undone.</span>}
         {kind === 'tension' && (
-          <a class="fact-link" href="#tensions" dir="auto">
+          <a class="fact-link" href={`#tensions?id=${id}`} dir="auto">
             {text}
           </a>
         )}
