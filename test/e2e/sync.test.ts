@@ -1,6 +1,6 @@
 // `forge sync` as a user runs it: real clones, a bare repository as the remote, and git's own HTTP server on loopback.
 
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, cpSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -128,6 +128,16 @@ describe('nothing is sent', () => {
     git(other, 'fetch', '-q', '--depth', '1', '--update-shallow', `file://${a.dir}`, 'main:main');
     expect([complaint(), remote.refs()]).toEqual([expect.stringContaining('--unshallow'), '']);
   });
+});
+
+test("only an answer in a terminal allows the project's own remote", () => {
+  const [, a] = clones('a');
+  const origin = new Remote(git(a, 'remote', 'get-url', 'origin').trim());
+  const command = `"${process.execPath}" "${FORGE}" sync origin --yes`;
+  const answer = (input) => spawnSync('script', ['-qec', command, '/dev/null'], { cwd: a.dir, env: a.env, input });
+  expect([answer('n\n').status, origin.refs()]).toEqual([1, expect.not.stringContaining('refs/forge')]);
+  expect([answer('y\n').status, origin.refs()]).toEqual([0, expect.stringContaining('refs/forge')]);
+  expect(sync(a).pushed).toBe(false);
 });
 
 test('one remote serves two projects, even if one has merged the other or is on a branch with its own root', () => {

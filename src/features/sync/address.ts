@@ -7,7 +7,9 @@ import { hasControls } from '../../lib/text/controls';
 import { isGitFolder, repositoryAt } from '../../workspace/git';
 import { homeFolder } from '../../workspace/locate';
 
-const URL_FORM = /^[a-z][a-z\d+.-]*:\/\/(?:.*@)?(\[[^\]]*\]|[^/:]*)(?::\d*)?(.*)$/is;
+const URL_FORM = /^[a-z][a-z\d+.-]*:\/\/(?:[^/]*@)?(\[[^\]]*\]|[^/:]*)(?::\d*)?(.*)$/is;
+// An @ after a slash is in the path, unless a colon that starts no port shows that the slash is in a password.
+const LOGIN = /(?<=:\/\/)(?:[^/:[]*:(?!\d*\/).*|[^/]*)@/;
 // A single letter before the colon is a Windows drive.
 const SCP_FORM = /^(?:[^/]*@)?([^/:\\]{2,}):(.*)$/s;
 const ADDRESS_CURE = 'Give the URL or the path of a private git repository, such as git@example.com:you/memory.git.';
@@ -27,14 +29,17 @@ function resolveFolder(path: string, cwd: string): string {
   return resolve(cwd, path.replace(/^~(?=\/|$)/, homeFolder));
 }
 
-/** Takes the passwords out of the URLs in a text. Over HTTP the user's name goes too, since it is often a token. */
-export function removeCredentials(text: string): string {
-  return text.replace(/\b((?:http|ftp)s?:\/\/)\S*@/gi, '$1').replace(/(:\/\/[^\s/:@]*):\S*@/g, '$1@');
+/** The address without its password. Over HTTP the user's name goes too, since it is often a token. */
+export function toShownAddress(address: string): string {
+  return address.replace(LOGIN, (login) => (/^(?:http|ftp)/i.test(address) ? '' : login.replace(/:.*/, '@')));
 }
 
-/** Like `removeCredentials`, for one address, whose password may hold spaces. */
-export function toShownAddress(address: string): string {
-  return removeCredentials(address.replace(/(?<=:\/\/).*@/, (login) => login.replaceAll(' ', '%20')));
+/** Takes logins out of what git said. It may quote a URL that `insteadOf` made, or a piece of an odd password. */
+export function removeCredentials(complaint: string, address: string): string {
+  const shown = toShownAddress(address);
+  const pieces = (LOGIN.exec(address)?.[0] ?? '').split(/[:@/]/).filter((piece) => !shown.includes(piece));
+  const text = complaint.replaceAll(address, shown).replace(/:\/\/\S*@/g, '://');
+  return pieces.reduce((rest, piece) => rest.replaceAll(`${piece}@`, ''), text);
 }
 
 /** Errs towards yes: one server has many names, so the same path on any host counts. Folders are relative to `cwd`. */

@@ -132,9 +132,9 @@ export class Mirror {
 
   private explain(failure: string, { complaint }: GitResult): Refusal {
     const { address } = this.remote;
-    const shown = toShownAddress(address);
+
     return new Refusal(
-      `${failure} ${toOneLine(shown)}: ${summarise(complaint.replaceAll(address, shown))}`,
+      `${failure} ${toOneLine(toShownAddress(address))}: ${summarise(removeCredentials(complaint, address))}`,
       'Nothing is lost. Check that the repository exists and that git can push to it from here, then sync again.',
     );
   }
@@ -143,5 +143,5 @@ export class Mirror {
 function summarise(complaint: string): string {
   const lines = complaint.split('\n').filter((line) => line.trim() && !/^(?:hint|warning):/i.test(line));
   const text = lines.slice(0, 2).map((line) => line.replace(/^(?:fatal|error): /, ''));
-  return shorten(toOneLine(removeCredentials(text.join(' '))), 300).replace(/\.$/, '') || 'git gave no reason';
+  return shorten(toOneLine(text.join(' ')), 300).replace(/\.$/, '') || 'git gave no reason';
 }

@@ -1,5 +1,6 @@
 // Sync's own tables and triggers. The first sync creates them, so that other projects' hooks pay nothing for them.
 // They hold no words. A repair leaves them behind, and the next sync then reads and sends everything.
+import { fingerprint } from '../../lib/text/hash';
 import type { Database } from '../../store/database';
 
 const TABLES = `
@@ -49,8 +50,8 @@ export function createSyncTables(db: Database): void {
 export function watchChanges(db: Database): void {
   // A trigger takes the conflict rule of the statement that fires it, so these delete first and never conflict.
   const triggers = WATCHED.map(
-    ([record, change, first = "''", second = "''"], index) =>
-      `CREATE TRIGGER IF NOT EXISTS sync_${index} AFTER ${change} BEGIN
+    ([record, change, first = "''", second = "''"]) =>
+      `CREATE TRIGGER IF NOT EXISTS sync_${fingerprint(change)} AFTER ${change} BEGIN
          DELETE FROM sync_outbox WHERE record = '${record}' AND first = ${first} AND second = ${second};
          INSERT INTO sync_outbox VALUES (NULL, '${record}', ${first}, ${second});
        END;`,

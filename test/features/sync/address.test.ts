@@ -1,5 +1,10 @@
 import { expect, test } from 'vitest';
-import { mayBeSameRepository, parseAddress, toShownAddress } from '../../../src/features/sync/address';
+import {
+  mayBeSameRepository,
+  parseAddress,
+  removeCredentials,
+  toShownAddress,
+} from '../../../src/features/sync/address';
 
 const ORIGIN = 'git@example.com:team/app.git';
 
@@ -32,7 +37,13 @@ test.each([
   ['https://token@example.com/a.git', 'https://example.com/a.git'],
   ['ssh://me:secret@example.com/a.git', 'ssh://me@example.com/a.git'],
   ['ssh://me@example.com:22/a.git', 'ssh://me@example.com:22/a.git'],
+  ['https://example.com:8443/@me/a.git', 'https://example.com:8443/@me/a.git'],
   [ORIGIN, ORIGIN],
 ])('%s is shown as %s', (address, shown) => {
   expect(toShownAddress(address)).toBe(shown);
+});
+
+test("git's complaint loses every piece of a password", () => {
+  const complaint = "unable to access 'https://word@example.com/a.git/': Could not resolve host: word@example.com";
+  expect(removeCredentials(complaint, 'https://me:pass@word@example.com/a.git')).not.toMatch(/word|pass/);
 });
