@@ -7,11 +7,11 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { Remote } from '../features/sync/machines';
 import { seeded } from '../support/faults.mjs';
 import { addWorktree, commitAll, git, put, snapshot } from '../support/files.mjs';
 import { FORGE, Session } from '../support/host.mjs';
 import { scratchProject, startedSession } from '../support/scratch.mjs';
+import { Remote } from '../support/sync-machines';
 import { pull, push, shared, team } from '../support/team.mjs';
 
 function clones(...names) {

@@ -302,7 +302,11 @@ export class Restorer {
     const isTaken = (id: string) =>
       this.eventCounts.has(identifyEvent({ ...own, subject: id })) || wasListedEarlier(id);
     let id = sameEvents.map(({ subject }) => subject).find((subject) => !isTaken(subject));
-    id ??= event.type === 'added' ? this.findSharedId(event) : undefined;
+    // Two stores that each raise a tension between the same facts may give it the same id, and it is one tension.
+    const isSameTension = (other: MemoryEvent) =>
+      other.type === 'raised' && describeContent(other) === describeContent(own);
+    if (event.type === 'added') id ??= this.findSharedId(event);
+    else if (eventsAbout(db, event.subject).some(isSameTension)) id ??= event.subject;
     id ??= findUnusedId(db, (attempt) => (attempt === 0 ? event.subject : shortId(`${event.subject} ${attempt}`)));
     if (id !== event.subject) this.renamed.set(event.subject, id);
   }

@@ -1,10 +1,11 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { purgeMemory } from '../../../src/features/purge/purge';
 import { actOn, randomFrom, restoreAny } from '../../support/random-edits';
-import { machines, START, syncInTurn } from './machines';
+import { machines, START, syncInTurn } from '../../support/sync-machines';
 
-// SYNC_SEEDS=100 tries more.
-const seeds = Array.from({ length: Number(process.env.SYNC_SEEDS ?? 1) }, (_, index) => index + 1);
+// SYNC_SEEDS=100 tries more. With the ninth, two machines raise the same tension.
+const { SYNC_SEEDS } = process.env;
+const seeds = SYNC_SEEDS ? Array.from({ length: Number(SYNC_SEEDS) }, (_, index) => index + 1) : [9];
 
 beforeEach(() => vi.useFakeTimers({ toFake: ['Date'], now: START }));
 afterEach(() => vi.useRealTimers());

@@ -5,10 +5,10 @@ import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { exportLog } from '../../../src/features/export/export';
-import { syncMemory } from '../../../src/features/sync/sync';
-import { allTurns } from '../../../src/store/turns';
-import { Conversation } from '../../support/conversation';
+import { exportLog } from '../../src/features/export/export';
+import { syncMemory } from '../../src/features/sync/sync';
+import { allTurns } from '../../src/store/turns';
+import { Conversation } from './conversation';
 
 export const START = Date.UTC(2026, 0, 1);
 const ROOT_COMMIT = 'a'.repeat(40);

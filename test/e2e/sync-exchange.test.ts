@@ -1,17 +1,19 @@
+// What later syncs, purges and damaged remotes do to stores in memory. Each sync starts git several times, which is slow.
+
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { isStanding, markScripted, unmarkScripted } from '../../../src/facts/tables/authorship';
-import { appendEvents } from '../../../src/facts/tables/events';
-import { applyRewrite, planRewrite } from '../../../src/facts/tables/rewrite';
-import { withdrawTurn } from '../../../src/facts/turns/authorship';
-import { editFact, lockDecision, rememberFact } from '../../../src/features/edit/by-user';
-import { purgeMemory } from '../../../src/features/purge/purge';
-import { branchOfTurn, renameSessionBranch } from '../../../src/store/session-branches';
-import { planFileOf, savePlanFile } from '../../../src/store/sessions';
-import { allTurns, insertTurn } from '../../../src/store/turns';
-import { MYSQL, SWITCH } from '../../support/random-edits';
-import { machines, Remote, START, syncInTurn } from './machines';
+import { isStanding, markScripted, unmarkScripted } from '../../src/facts/tables/authorship';
+import { appendEvents } from '../../src/facts/tables/events';
+import { applyRewrite, planRewrite } from '../../src/facts/tables/rewrite';
+import { withdrawTurn } from '../../src/facts/turns/authorship';
+import { editFact, lockDecision, rememberFact } from '../../src/features/edit/by-user';
+import { purgeMemory } from '../../src/features/purge/purge';
+import { branchOfTurn, renameSessionBranch } from '../../src/store/session-branches';
+import { planFileOf, savePlanFile } from '../../src/store/sessions';
+import { allTurns, insertTurn } from '../../src/store/turns';
+import { MYSQL, SWITCH } from '../support/random-edits';
+import { machines, Remote, START, syncInTurn } from '../support/sync-machines';
 
 const RULE = 'Never mention the Falcon merger in commits.';
 
