@@ -6,8 +6,7 @@ import { runCopilot } from './copilot.mjs';
 const RULE = 'Never log email addresses.';
 const CLAUDE_RULE = 'Always store money in whole cents.';
 const BRIEF = '# Forge memory of';
-// With a server, `-p /compact` sometimes stalls for a minute on a busy machine. These runs need none.
-const CONTINUE = { args: ['--continue', '--disable-mcp-server', 'forge'] };
+const CONTINUE = { args: ['--continue'] };
 const count = (text, part) => text.split(part).length - 1;
 const shell = (command) => ({ tool: 'bash', input: { command, description: 'Run it' } });
 
@@ -17,15 +16,17 @@ test("with both sets of hooks, rules pass between Copilot and Claude Code and ou
   await talk(project, [CLAUDE_RULE, 'Go on.']);
   const before = storedTurns(project).length;
 
-  const order = { agent_type: 'explore', name: 'look', description: 'Look', prompt: 'Always use tabs in Makefiles.' };
-  const replies = [{ tool: 'task', input: order }, { text: 'Looked.' }, { text: 'Understood.' }];
-  const [first, subagents] = (await runCopilot(project, RULE, { replies })).sent;
-  for (const sent of [first, subagents]) expect(sent.match(/whole cents.*\[\w+\]/g)).toHaveLength(1);
+  const [first] = (await runCopilot(project, RULE, { replies: [{ text: 'Understood.' }] })).sent;
+  expect(first.match(/whole cents.*\[\w+\]/g)).toHaveLength(1);
   // So far it is a script's single prompt.
   expect(project.facts()).toHaveLength(1);
 
   await runCopilot(project, '/compact', CONTINUE);
-  const [restored] = (await runCopilot(project, 'Go on.', CONTINUE)).sent;
+  // The subagent comes last: after one, Copilot's `-p /compact` may stall for a minute, also without Forge.
+  const order = { agent_type: 'explore', name: 'look', description: 'Look', prompt: 'Always use tabs in Makefiles.' };
+  const replies = [{ tool: 'task', input: order }, { text: 'Looked.' }];
+  const [restored, subagents] = (await runCopilot(project, 'Go on.', { ...CONTINUE, replies })).sent;
+  expect(subagents.match(/whole cents.*\[\w+\]/g)).toHaveLength(1);
   expect(restored).toMatch(/email addresses.*\[\w+\]/);
   expect(count(restored, BRIEF)).toBe(1);
 
@@ -40,7 +41,7 @@ test("with both sets of hooks, rules pass between Copilot and Claude Code and ou
   project.forge('import', '--yes');
   expect(storedTurns(project).slice(before)).toEqual(turns);
   expect((await talk(project, ['Hello.'])).sent[0]).toContain('email addresses');
-});
+}, 300_000);
 
 test("with Claude Code's hooks alone, and started from its shell, Copilot gets the brief and its reply is stored", async () => {
   const project = scratchProject();

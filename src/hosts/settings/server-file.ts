@@ -37,16 +37,20 @@ export function makeServerFile(name: string, value: unknown): HostFile {
       return { ...file.planAdd('MCP server', json), empties };
     },
     planRemove(path, empties) {
-      const file = new ConfigFile(path, FORMAT);
-      const isForges = readServerOwner(path) === 'forge';
+      // Claude Code reads a list with a BOM, so its init may have added the entry to one.
+      const file = new ConfigFile(path, { ...FORMAT, bomEncodings: ['utf-8'] });
+      const isForges = findServerOwner(file) === 'forge';
       return file.planRemove('MCP server', isForges ? removeEntries(file.text ?? '', [entry], empties) : file.text);
     },
   };
 }
 
 export function readServerOwner(path: string): ServerOwner | undefined {
-  const document = new JsonDocument(new ConfigFile(path, FORMAT).text ?? '');
-  return identifyServerOwner(document.valueAt(['mcpServers', SERVER_NAME]));
+  return findServerOwner(new ConfigFile(path, FORMAT));
+}
+
+function findServerOwner({ text = '' }: ConfigFile): ServerOwner | undefined {
+  return identifyServerOwner(new JsonDocument(text).valueAt(['mcpServers', SERVER_NAME]));
 }
 
 /** Whether creating `.mcp.json` would take some of the user's servers away from Copilot. */
