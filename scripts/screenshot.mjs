@@ -47,10 +47,15 @@ try {
   project.forge('approve', 'postgres');
 
   ui = await launchUi(project);
-  const page = await browser.newPage({ viewport: { width: 1360, height: 860 }, deviceScaleFactor: 1.25 });
+  const page = await browser.newPage({ viewport: { width: 1480, height: 920 }, deviceScaleFactor: 1.25 });
   await page.goto(ui.url);
+  await page.getByRole('link', { name: 'Facts' }).click();
+  for (const hasText of ['integer cents', 'Never use floats'])
+    await page.locator('.row', { hasText }).getByRole('checkbox').click();
   await page.getByRole('link', { name: /No Redis/ }).click();
   await page.locator('mark').waitFor();
+  await page.locator('main').evaluate((main) => main.scrollTo(0, 0));
+  await page.mouse.move(0, 0);
   await page.screenshot({ path: join(CHECKOUT, 'docs', 'ui.png') });
 } finally {
   ui?.child.kill();

@@ -118,3 +118,19 @@ test('ids in a brief are links, a locked decision is replaced only when confirme
   await press(page, '5');
   await eventually(() => texts('.dropped li')).toEqual([expect.stringMatching(/Postgres.*forgotten since/)]);
 });
+
+test('a long recall is shown part by part', async () => {
+  const session = await startedSession();
+  for (const word of ['ledger', 'invoice', 'export', 'report', 'search', 'import'])
+    await session.say(
+      Array.from(
+        { length: 30 },
+        (_, step) => `Look at step ${step} of the ${word} page and tell me what it does.`,
+      ).join(' '),
+    );
+  const { parts } = JSON.parse(session.project.forge('brief', '--for', 'compaction', '--json'));
+  expect(parts.length).toBeGreaterThan(1);
+  const { page, texts } = await open(session.project);
+  await page.getByRole('link', { name: 'After compaction' }).click();
+  await eventually(() => texts('.part pre')).toEqual(parts);
+});

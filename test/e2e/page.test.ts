@@ -37,18 +37,22 @@ test('shows each brief exactly as the model gets it, with its budget', async () 
 
 test('takes the token out of the address, and survives a reload and a restart', async () => {
   const project = scratchProject();
+  remember(project, 'Billing export', 'task');
   const { ui, page, texts } = await open(project);
   expect(page.url()).toBe(`${ui.origin}/`);
   await press(page, '4');
   await page.reload();
-  await eventually(() => texts('h1')).toEqual(['Tasks']);
+  await eventually(() => texts('.row .fact-link')).toEqual(['Billing export']);
 
   ui.child.kill();
   await page.getByText('Forge has stopped').waitFor();
+  await press(page, 'j', 'd');
+  await page.getByText('That was not saved').waitFor();
   const restarted = await startUi(project, ['--port', String(ui.port)]);
   await page.getByText('no valid token').waitFor();
   await page.goto(restarted.url);
-  await page.getByRole('alert').waitFor({ state: 'detached' });
+  await eventually(() => texts('[role=alert]')).toEqual([]);
+  expect(await texts('.row .fact-link')).toEqual(['Billing export']);
   expect(page.url()).toBe(`${ui.origin}/#tasks`);
 });
 

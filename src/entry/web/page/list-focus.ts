@@ -42,10 +42,6 @@ export function focusItem(index: number): void {
   (item.matches('[tabindex], a') ? item : (item.querySelector('a') ?? item)).focus();
 }
 
-export function returnToList(): void {
-  if (current) focusItem(place);
-}
-
 /** When the focused control is removed, such as a forgotten fact's button, focus stays at that place in the list. */
 export function keepFocusInList(): void {
   let focused: Element | undefined;
@@ -64,6 +60,6 @@ export function keepFocusInList(): void {
     if (focused?.isConnected !== false || document.activeElement !== document.body) return;
     const panel = document.querySelector('aside');
     if (panel) panel.focus();
-    else returnToList();
+    else if (current) focusItem(place);
   }).observe(document.body, { childList: true, subtree: true });
 }
