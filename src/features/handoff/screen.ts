@@ -7,6 +7,8 @@ export interface Screen {
   cursor: { x: number; y: number; isVisible: boolean };
   /** The name of the program that has the keyboard. */
   foreground: string;
+  /** The agent is known to be waiting for input, although it may show no prompt. */
+  isReading?: boolean;
 }
 
 /** What the hooks say. `unseen`: none has run. `starting`: one has, but the agent has had no message yet. */
@@ -21,6 +23,10 @@ const BOUNDARY = /^[\s─━▄▀╭╮]*$/;
 const CHOICE = /^[\s│┃]*(?:[❯›>●→]\s*(?:\d[.)] |yes\b|no\b)|\(?1[.)] (?:yes|allow|trust|accept|approve)\b)/im;
 const QUESTION =
   /\b(?:do you|would you like to) (?:trust|want|allow|approve|run|make)\b|\btrust (?:this|the|these) (?:folder|files|directory|workspace|hooks)|\b(?:allow|approve|proceed|permission|trust)\b.*\?|\ballow (?:once|always)\b|\bpermission required\b|[([]y(?:es)?\/no?\b|\(y\)es\b|\b(?:enter|esc)(?: to)? (?:confirm|continue|select|close|cancel|decline|go back)\b(?!,)|\bpress (?:enter|any key)\b/i;
+/** How a question in any language ends, or lists its answers. */
+const ASKS = /[?？؟]|[:：]\s*$|[[(]\p{L}+(?:\/\p{L}+)+[\])]|^\s*[[(]?[12][.)\]] /mu;
+/** The terminal may wrap a line anywhere. */
+const END_OF_MESSAGE = new RegExp([...`</${MESSAGE_TAG}>`].join('\\n?'));
 const AT_WORK = /\besc(?: again)?(?: to)? (?:interrupt|cancel,)/i;
 
 /** Why the message must wait, or undefined. `stillMs` is how long nothing near the cursor has changed. */
@@ -28,13 +34,18 @@ export function findReasonToWait(screen: Screen, phase: Phase, stillMs: number):
   const { lines, cursor } = screen;
   const line = lines[cursor.y] ?? '';
   const isAtPrompt = EMPTY_PROMPT.test(line.slice(0, cursor.x));
-  const isOnEmptyLine = phase !== 'unseen' && cursor.isVisible && line.trim() === '';
+  const isOnEmptyLine = cursor.isVisible && line.trim() === '';
   // At a prompt, a question in the agent's last reply is no dialog.
   const danger = findDanger(screen, phase, isAtPrompt && phase === 'idle' ? readBox(screen) : readLastLines(screen));
   if (danger) return danger;
   const isStill = stillMs >= STILL_MS[phase];
   if (phase === 'working' && (!isStill || AT_WORK.test(readLastLines(screen)))) return 'the agent is working';
   if (!isAtPrompt && !isOnEmptyLine) return 'the agent shows no empty prompt';
+  // With no hook and no prompt, an empty line may as well be a slow start, or follow a question.
+  if (!isAtPrompt && phase === 'unseen') {
+    if (ASKS.test(readLastLines(screen))) return ASKING;
+    if (!screen.isReading) return 'the agent shows no empty prompt';
+  }
   return isStill ? undefined : 'the screen is still changing';
 }
 
@@ -48,12 +59,13 @@ export function findReasonToHoldEnter(screen: Screen, before: Screen, phase: Pha
   return findDanger(screen, phase, readLastLines(screen)) ?? NOT_SHOWN;
 }
 
+export const ASKING = 'the agent is asking a question, which only you may answer';
 export const NOT_SHOWN = 'the agent does not show it at its prompt';
 
 function findDanger({ foreground }: Screen, phase: Phase, text: string): string | undefined {
   if (phase === 'ended' || SHELL.test(foreground)) return "the agent's session has ended";
   const isDialog = CHOICE.test(text) || QUESTION.test(text);
-  return isDialog ? 'the agent is asking a question, which only you may answer' : undefined;
+  return isDialog ? ASKING : undefined;
 }
 
 /** The paragraph or box that the cursor is in, and what follows it. */
@@ -74,5 +86,5 @@ function readLastLines(screen: Screen): string {
 
 /** Forge's own messages may read like a dialog. */
 function dropMessages(lines: string[]): string {
-  return lines.join('\n').split(`</${MESSAGE_TAG}>`).at(-1) ?? '';
+  return lines.join('\n').split(END_OF_MESSAGE).at(-1) ?? '';
 }

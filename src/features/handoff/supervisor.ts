@@ -1,10 +1,13 @@
 // The process in an agent's tmux pane. It starts the agent, types its messages one at a time, and ends with it, so no
 // shell is left behind. The environment and the messages come through tmux's buffers, and are never on disk.
 import { spawn } from 'node:child_process';
+import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { LAUNCHES } from '../../hosts/setups';
 import { hasMark, listWaitingMessages, setMark, writeRecord } from './records';
 import { nameInTmux, Tmux } from './tmux';
 import { Typist } from './typist';
+import { withdrawPurgedMessages } from './withdraw';
 
 export interface LaunchOrder {
   command: string[];
@@ -33,14 +36,18 @@ export async function superviseAgent(id: string, buffer: string, tmuxProgram: st
   const end = startAgent(id, order);
 
   const texts = new Map([[id, initialMessage]]);
-  const typist = new Typist(id, tmux, process.env.TMUX_PANE ?? '', !initialMessage);
+  const runsHost = Object.values(LAUNCHES).some(({ program }) =>
+    order.command.some((word) => basename(word) === program),
+  );
+  const typist = new Typist(id, tmux, process.env.TMUX_PANE ?? '', !initialMessage, runsHost);
   for (; ; await sleep(POLL_MS)) {
     if (hasMark(id, 'stopped')) await end();
     try {
-      const waiting = listWaitingMessages(id);
-      for (const { messageId } of waiting)
+      for (const { messageId } of listWaitingMessages(id))
         texts.set(messageId, texts.get(messageId) ?? tmux.takeBuffer(nameInTmux(id, messageId)));
-      const [next] = waiting;
+      withdrawPurgedMessages(id, texts);
+      // One that has come meanwhile has no text here yet.
+      const next = listWaitingMessages(id).find(({ messageId }) => texts.has(messageId));
       if (next) typist.advance(next.messageId, next, texts.get(next.messageId));
     } catch {
       // A full disk or a busy tmux must not end the agent.

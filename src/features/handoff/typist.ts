@@ -1,11 +1,13 @@
-import { execaSync } from 'execa';
+import { Questions } from './questions';
 import { hasMark, type MessageRecord, readRecord, writeRecord } from './records';
-import { findReasonToHoldEnter, findReasonToWait, NOT_SHOWN, type Phase, type Screen } from './screen';
+import { ASKING, findReasonToHoldEnter, findReasonToWait, NOT_SHOWN, type Phase, type Screen } from './screen';
+import { isWaitingForInput, readsWholeLines } from './terminal';
 import { nameInTmux, type Tmux } from './tmux';
 
 // A client takes an Enter that comes with the text for part of the paste.
 const PAUSE_BEFORE_ENTER_MS = 500;
 const LOST_PASTE_MS = 30_000;
+const BLANK_START_MS = 6000;
 // A terminal that reads whole lines drops the rest of a longer one.
 const MAX_LINE_BYTES = process.platform === 'linux' ? 4095 : 1023;
 // A clock or a logo elsewhere on the screen may never stand still.
@@ -28,12 +30,15 @@ export class Typist {
   private nearCursor = { text: '', since: 0 };
   private pasted: Paste | undefined;
   private submittedAt = '';
+  private readonly questions = new Questions();
 
   constructor(
     private readonly id: string,
     private readonly tmux: Tmux,
     private readonly pane: string,
     private readonly isSupportedHost: boolean,
+    /** A supported host, also in a custom target, reads keys while it starts and may then open a dialog. */
+    private readonly drawsPrompt: boolean,
   ) {}
 
   /** Takes the next step for a waiting message, or saves why it cannot. */
@@ -47,8 +52,11 @@ export class Typist {
   }
 
   private step(messageId: string, text: string): Outcome {
-    const [screen, phase] = [this.readScreen(), this.readPhase(messageId)];
-    const reason = findReasonToWait(screen, phase, Date.now() - this.nearCursor.since);
+    const shown = this.readScreen();
+    const screen = this.questions.hideAnswered(shown, readRecord(this.id, 'hook')?.at);
+    const [phase, stillMs] = [this.readPhase(messageId), Date.now() - this.nearCursor.since];
+    const reason = findReasonToWait(screen, phase, stillMs);
+    if (reason === ASKING) this.questions.notice(shown, stillMs, new Date().toISOString());
     const pasted = this.pasted?.messageId === messageId ? this.pasted : undefined;
     // The user may have pressed Enter first.
     if (pasted?.isSubmitted || hasMark(this.id, `seen-${messageId}`)) return { state: 'submitted' };
@@ -57,6 +65,7 @@ export class Typist {
     // A dialog that opened at the moment of the paste has swallowed it, if the prompt is empty afterwards.
     if (pasted && !(pasted.metDialog && !reason)) return this.submit(pasted, screen, phase);
     if (reason) return { state: 'waiting', reason };
+    if (phase === 'unseen' && this.mayBeStarting(screen)) return { state: 'waiting', reason: 'the agent is starting' };
     if (Buffer.byteLength(text) > MAX_LINE_BYTES && readsWholeLines())
       return { state: 'not_sent', reason: `this agent's terminal takes at most ${MAX_LINE_BYTES} bytes at once` };
     this.pasted = { messageId, at: Date.now(), before: screen };
@@ -74,6 +83,12 @@ export class Typist {
     this.submittedAt = new Date().toISOString();
     this.paste('\r', []);
     return { state: 'submitted' };
+  }
+
+  /** A full-screen program takes keys before it has drawn anything. */
+  private mayBeStarting({ lines }: Screen): boolean {
+    const isBlank = !this.submittedAt && lines.join('').trim() === '';
+    return isBlank && Date.now() - this.nearCursor.since < BLANK_START_MS && !readsWholeLines();
   }
 
   private readPhase(messageId: string): Phase {
@@ -99,13 +114,9 @@ export class Typist {
     ]);
     const [status = '', ...lines] = text.split('\n');
     const [x, y, flag, foreground = ''] = status.split(' ');
+    const isReading = !this.drawsPrompt && isWaitingForInput();
     const near = [status, ...lines.slice(Math.max(0, Number(y) - WATCHED_LINES), Number(y) + 1)].join('\n');
     if (near !== this.nearCursor.text) this.nearCursor = { text: near, since: Date.now() };
-    return { lines, cursor: { x: Number(x), y: Number(y), isVisible: flag === '1' }, foreground };
+    return { lines, cursor: { x: Number(x), y: Number(y), isVisible: flag === '1' }, foreground, isReading };
   }
-}
-
-/** This process shares the agent's terminal. */
-function readsWholeLines(): boolean {
-  return /\sicanon\b/.test(execaSync('stty', ['-a'], { stdin: 'inherit', reject: false }).stdout ?? '');
 }

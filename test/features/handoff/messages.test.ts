@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { wrapMessage } from '../../../src/features/handoff/message';
+import { Questions } from '../../../src/features/handoff/questions';
 import { findReasonToHoldEnter, findReasonToWait } from '../../../src/features/handoff/screen';
 import { extractTypedText } from '../../../src/hosts/authorship';
 
@@ -42,6 +43,31 @@ test.for([
   ['> ▮', 'ended', 'ended'],
 ])('typing at %j while %s', ([text, phase, reason]) => {
   expect(findReasonToWait(makeScreen(text), phase, 5000)).toEqual(reason && expect.stringContaining(reason));
+});
+
+test.for([
+  ['▮', undefined],
+  ['agent ready\n▮', undefined],
+  ['Do you want tabs? </forge-mes\nsage>\n▮', undefined],
+  ['Diesem Ordner vertrauen?\n▮', 'question'],
+  ['Ordner freigeben [j/N]\n▮', 'question'],
+  ['1) Freigeben\n2) Beenden\n▮', 'question'],
+  ['Password:\n▮', 'question'],
+])('typing at %j for a program that reads its terminal and has run no hook', ([text, reason]) => {
+  const screen = { ...makeScreen(text), isReading: true };
+  expect(findReasonToWait(screen, 'unseen', 5000)).toEqual(reason && expect.stringContaining(reason));
+});
+
+test.for([
+  ['y\nready\n> ▮', '10:01', undefined],
+  ['x\nTry again\n> ▮', '09:59', 'question'],
+  ['▮', '10:01', 'question'],
+  ['y\nAllow Bash? (y/n)\n> ▮', '10:01', 'question'],
+])('a question from 10:00 that is followed by %j, with a hook at %s', ([after, hookAt, reason]) => {
+  const questions = new Questions();
+  questions.notice(makeScreen('Do you trust this folder?\n> ▮'), 5000, '10:00');
+  const screen = questions.hideAnswered(makeScreen(`Do you trust this folder?\n> ${after}`), hookAt);
+  expect(findReasonToWait(screen, 'starting', 5000)).toEqual(reason && expect.stringContaining(reason));
 });
 
 test('Enter follows a paste only while the cursor is at its end', () => {
