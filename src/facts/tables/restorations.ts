@@ -37,8 +37,9 @@ export function compactedSessions(db: Database): string[] {
 
 /** The facts that the session's turns added or repeated, each with the first time that one did. */
 export function factsStatedIn(db: Database, sessionId: string): { id: string; at: string }[] {
+  // The plus drops the column's affinity. With it SQLite cannot use events_by_turn, and scans all events for each turn.
   return db.all(
-    `SELECT ${listedIdSql('subject')} AS id, min(turns.at) AS at FROM turns CROSS JOIN events ON change = key OR ${CITED_TURN} = key
+    `SELECT ${listedIdSql('subject')} AS id, min(turns.at) AS at FROM turns CROSS JOIN events ON change = key OR ${CITED_TURN} = +key
      WHERE session_id = ? AND type IN ('added', 'repeated') GROUP BY 1 ORDER BY min(events.seq)`,
     sessionId,
   );
