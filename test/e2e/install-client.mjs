@@ -81,7 +81,8 @@ export function setup() {
 function installClients(choice) {
   // Its install script only links the binary, which the tests run from where it is.
   const flags = [choice, '--ignore-scripts', '--include=optional', '--no-audit', '--no-fund'];
-  execaSync('npm', ['ci', '--prefix', HERE, ...flags], { cwd: HERE, stdio: 'inherit' });
+  // The lock file lacks OpenCode's builds for some systems, which `npm ci` would refuse.
+  execaSync('npm', ['install', '--no-save', '--prefix', HERE, ...flags], { cwd: HERE, stdio: 'inherit' });
   if (!clientBinary()) throw noBuildOf('Claude Code');
 }
 
