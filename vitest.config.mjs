@@ -8,6 +8,9 @@ const shared = { testTimeout: 120_000, hookTimeout: 120_000, isolate: false, uns
 // It must load undici itself, because undici keeps the timer that its first request starts.
 const FAKES_TIMERS = 'test/features/model/requests.test.ts';
 
+// Files that take over five seconds, outside the core of capture, facts and recall. They need no network either.
+const SLOW = 'test/**/*.slow.test.ts';
+
 // A command that runs in a thread has the time zone of this process's workers.
 process.env.TZ = 'UTC';
 // Code that is tested in process must not read the global facts of whoever runs the tests.
@@ -23,10 +26,11 @@ export default defineConfig({
           ...shared,
           name: 'quick',
           include: ['test/**/*.test.ts'],
-          exclude: [...defaultExclude, 'test/e2e/**', FAKES_TIMERS],
+          exclude: [...defaultExclude, 'test/e2e/**', SLOW, FAKES_TIMERS],
           globalSetup: 'test/support/warm-code-cache.mjs',
         },
       },
+      { test: { ...shared, name: 'slow', include: [SLOW], globalSetup: 'test/support/warm-code-cache.mjs' } },
       { test: { ...shared, name: 'quick-isolated', include: [FAKES_TIMERS], isolate: true } },
       {
         test: {
