@@ -1,4 +1,4 @@
-// One round fetches every machine's ref, merges them, and pushes this machine's. See docs/sync.md.
+// One round fetches every machine's ref, merges them, and pushes this machine's. See docs/share-the-memory.md.
 import { randomBytes } from 'node:crypto';
 import { listAppliedPurges } from '../../facts/privacy/purge-markers';
 import { scrubDeletedBytes } from '../../facts/tables/purges';
