@@ -7,7 +7,7 @@ import { CHECKOUT } from './host.mjs';
 const inDocs = readdirSync(join(CHECKOUT, 'docs')).filter((name) => name.endsWith('.md'));
 export const PAGES = ['README.md', ...inDocs.map((name) => `docs/${name}`)];
 
-export const readPage = (page) => readFileSync(join(CHECKOUT, page), 'utf8');
+const readPage = (page) => readFileSync(join(CHECKOUT, page), 'utf8');
 
 /** Marked's tokens of one type, such as `code`, `codespan`, `heading` or `link`. */
 export function findTokens(page, type) {
