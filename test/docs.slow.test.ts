@@ -1,7 +1,7 @@
 // The manual is true of the built program: its commands run, its names exist and its links lead somewhere.
+import { spawnSync } from 'node:child_process';
 import { copyFileSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import manifest from '../package.json';
 import { put } from './support/files.mjs';
@@ -80,14 +80,21 @@ function prepareProject() {
   return { project, fillIn };
 }
 
+/** The shell reads every line. A command then runs in a thread, which is quicker, unless it needs a process. */
+function runLine({ dir: cwd, env }, line: string) {
+  const runInShell = (script: string) => spawnSync('sh', ['-c', script], { cwd, env, encoding: 'utf8' });
+  if (/ > |^forge (mcp|handoff|send|agents)\b/.test(line)) return runInShell(line);
+  const words = runInShell(`printf '%s\\n' ${line}`).stdout.trimEnd().split('\n');
+  return runInThread(words.slice(1), { cwd, env });
+}
+
 describe('the shell blocks', () => {
-  test.each(PAGES.filter((page) => listRunnableLines(page).length > 0))('of %s run in order', async (page) => {
+  test.each(PAGES.filter((page) => listRunnableLines(page).length > 0))('of %s run in order', (page) => {
     const { project, fillIn } = prepareProject();
-    const options = { cwd: project.dir, env: project.env, extendEnv: false, reject: false, all: true, input: '' };
     for (const line of listRunnableLines(page)) {
       expect(line, 'A line that does not run Forge belongs in RUN_ELSEWHERE').toMatch(/^forge /);
-      const { exitCode, all } = await execa('sh', ['-c', fillIn(line) + (ASKING.test(line) ? ' --yes' : '')], options);
-      expect(exitCode, `${line}\n${all}`).toBe(0);
+      const { status, stdout, stderr } = runLine(project, fillIn(line) + (ASKING.test(line) ? ' --yes' : ''));
+      expect(status, `${line}\n${stdout}${stderr}`).toBe(0);
     }
   });
 
@@ -171,14 +178,14 @@ describe('the names in the text', () => {
     expect(pickServed(spans)).toEqual(new Set([...tools, ...resources]));
   });
 
-  test('are scripts, source files and variables that exist', async () => {
+  test('are scripts, source files and variables that exist', () => {
     const scripts = [...spans, ...PAGES.flatMap(listShellLines)].join('\n').match(/(?<=npm run )[\w:]+/g);
     expect(scripts.filter((script) => !(script in manifest.scripts))).toEqual([]);
 
     const paths = spans.filter((text) => /^(src|test|bench|bin|hooks)\/[\w./-]*$/.test(text));
     expect(paths.filter((path) => !existsSync(join(CHECKOUT, path)))).toEqual([]);
 
-    const { stdout } = await execa('grep', ['-rohE', 'FORGE_[A-Z_]+', 'src'], { cwd: CHECKOUT });
+    const { stdout } = spawnSync('grep', ['-rohE', 'FORGE_[A-Z_]+', 'src'], { cwd: CHECKOUT, encoding: 'utf8' });
     const variables = spans.join('\n').match(/FORGE_[A-Z_]+/g);
     expect(variables.filter((variable) => !stdout.split('\n').includes(variable))).toEqual([]);
   });
