@@ -58,7 +58,7 @@ describe('on stdio', () => {
     const project = scratchProject();
     const { client, call } = await overStdio(project, { env: { FORGE_MCP_TOOLS: 'forge_query_memory' } });
     expect((await client.listTools()).tools).toHaveLength(1);
-    expect(client.getInstructions()).not.toContain('forge_approve');
+    expect(client.getInstructions()).not.toContain('forge_remember');
     expect(await call('remember', { text: 'A note.' })).toHaveProperty('error');
     const refused = project.run(['mcp'], { env: { ...project.env, FORGE_MCP_TOOLS: 'serch' } });
     expect(refused).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('forge_serch') });

@@ -16,8 +16,7 @@ const REACHES_AN_AGENT = { destructiveHint: true, openWorldHint: true };
 
 export const HANDOFF_TOOLS: Record<string, Tool> = {
   forge_handoff: defineTool({
-    description: 'Start a second agent on a task, in its own worktree.',
-    when: 'only when the user asks for a second agent.',
+    description: 'Start a second agent on a task, in its own worktree. Only when the user asks for one.',
     input: z.object({
       task: z.string().optional().describe('id or text'),
       agent: z.string().optional(),
@@ -37,8 +36,7 @@ export const HANDOFF_TOOLS: Record<string, Tool> = {
   }),
 
   forge_send: defineTool({
-    description: 'Message a launched agent. A waiting message is submitted later.',
-    when: 'to tell it more.',
+    description: 'Message an agent that forge_handoff started. If it is busy, the message is submitted later.',
     input: z.object({ id: z.string(), message: z.string(), timeout }),
     annotations: REACHES_AN_AGENT,
     isOptInOverHttp: true,
@@ -47,8 +45,7 @@ export const HANDOFF_TOOLS: Record<string, Tool> = {
   }),
 
   forge_agents: defineTool({
-    description: 'List agents or launchable targets, or stop an agent.',
-    when: 'to check on it.',
+    description: 'Check on or stop the agents that forge_handoff started, or list the targets that it can start.',
     input: z.object({ action: z.enum(['list', 'targets', 'stop']).default('list'), id: z.string().optional() }),
     run: ({ action, id = '' }, context) =>
       inProject<object>(context, (project) => {

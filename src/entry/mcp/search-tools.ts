@@ -20,7 +20,7 @@ const filters = {
 export const SEARCH_TOOLS = {
   forge_search: defineTool({
     description:
-      'Search what was said and decided in this project, best first. Then give the id of a hit, to read it whole with the turns around it. Also asks a bridged Forge, if the user set one up.',
+      'Search what was said and decided in this project, and in a bridged Forge if one is set up. Give the id of a hit to read it whole.',
     when: 'before you choose a tool or an approach, and when asked what was decided or why.',
     input: z.object({
       query: query.optional().describe('words, or a question'),
@@ -39,8 +39,8 @@ export const SEARCH_TOOLS = {
   }),
 
   forge_query_memory: defineTool({
-    description: "Search this project, and then the facts of the user's other projects (not over HTTP).",
-    when: 'only when the user asks about their other projects.',
+    description:
+      "Search the facts of the user's other projects too (not over HTTP), only when they ask about those. Otherwise use forge_search.",
     input: z.object({ query, ...filters }),
     // It only reads, but some clients run a tool with `readOnlyHint` unasked.
     annotations: { idempotentHint: true, openWorldHint: true },

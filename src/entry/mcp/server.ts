@@ -27,7 +27,9 @@ export function createServer(
     hooks: (meta) => identifyCaller(server.server.getClientVersion()?.name ?? http?.userAgent, meta),
     lastSeenTaskStates: new Map(),
   };
-  const usage = tools.map(([name, { when }]) => `- Call ${name} ${typeof when === 'string' ? when : when(context)}`);
+  const usage = tools.flatMap(([name, { when }]) =>
+    when ? `- Call ${name} ${typeof when === 'string' ? when : when(context)}` : [],
+  );
   const server = new McpServer({ name: 'forge', version }, { instructions: [INTRODUCTION, ...usage].join('\n') });
 
   for (const [name, { description, input, annotations, run }] of tools) {

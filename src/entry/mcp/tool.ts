@@ -4,9 +4,10 @@ import { Refusal } from '../../lib/errors';
 import type { CallMeta, Context } from './context';
 
 export interface Tool<Input = unknown> {
+  /** A sentence or two: what it does, and when to choose it over the tools that resemble it. */
   description: string;
-  /** Completes "Call <tool> ..." in the server's instructions. */
-  when: string | ((context: Context) => string);
+  /** Completes "Call <tool> ..." in the server's instructions. Only for a tool that the agent is to call unasked. */
+  when?: string | ((context: Context) => string);
   input: z.ZodType<Input>;
   annotations?: ToolAnnotations;
   /** Over HTTP it is off unless FORGE_MCP_TOOLS names it. */

@@ -27,7 +27,7 @@ import { WORKLIST_TOOLS } from './worklist-tools';
 
 const TOOLS: Record<string, Tool> = {
   forge_init: defineTool({
-    description: "Start this project's memory, or resume it. Returns the brief.",
+    description: "Start or resume this project's memory, and get its brief. Not needed if you already have the brief.",
     // The plugin is on in every project, and memory is the user's choice in each.
     when: ({ cwd }) =>
       currentHost().runsInEveryProject && !findPlace(cwd)
@@ -51,7 +51,7 @@ const TOOLS: Record<string, Tool> = {
   }),
 
   forge_process_turn: defineTool({
-    description: 'Record one turn, word for word. Returns what it changed and what bears on it.',
+    description: 'Record a message word for word, only where no Forge hooks run. To save one fact, use forge_remember.',
     when: () =>
       `with each user message, unless Forge's hooks run (as they do ${currentHost().whereHooksRun}). Heed its notices.`,
     input: z.object({
@@ -79,8 +79,8 @@ const TOOLS: Record<string, Tool> = {
   }),
 
   forge_approve: defineTool({
-    description: 'Mark a leaning decision as decided. Only when the user has explicitly said so.',
-    when: 'only when the user explicitly confirms a decision, never on your own judgement.',
+    description:
+      'Mark a stored decision as decided, only when the user explicitly confirms it. Never on your own judgement.',
     input: z.object({ decisionHint: z.string().describe("the decision's id, or words that only it holds") }),
     annotations: { idempotentHint: true },
     run: ({ decisionHint }, context) =>
@@ -95,8 +95,7 @@ const TOOLS: Record<string, Tool> = {
   }),
 
   forge_end_session: defineTool({
-    description: 'End the session. The memory stays.',
-    when: 'when the user says that the work is over for now.',
+    description: 'Close the session when the user says that the work is over for now. The memory stays.',
     input: z.object({ reason: z.enum(END_REASONS).default('explicit_close') }),
     run: ({ reason }, context, meta) =>
       inProject(context, (project) => {
@@ -110,7 +109,8 @@ const TOOLS: Record<string, Tool> = {
   ...SEARCH_TOOLS,
 
   forge_remember: defineTool({
-    description: "Save a fact. It is the user's if it rests on their words, and marked as yours if not.",
+    description:
+      "Save, replace or retire a lasting fact, which is the user's only if it rests on their words. For work to do, use forge_task.",
     when: TOOL_REQUEST,
     input: z.object({
       text: z.string().optional().describe('one sentence that stands on its own'),
@@ -140,7 +140,7 @@ const TOOLS: Record<string, Tool> = {
   }),
 
   forge_task: defineTool({
-    description: 'Add, list or update tasks that outlast the session.',
+    description: 'Add, list or update tasks that outlast the session. Not for the steps of the present request.',
     when: 'for work left for later, and when you start or finish such work.',
     input: z.object({
       action: z.enum(['add', 'list', 'update']),
@@ -187,8 +187,8 @@ const TOOLS: Record<string, Tool> = {
   }),
 
   forge_review: defineTool({
-    description: 'Get the next batch of past prompts that no model has read, and hand in your notes on the last one.',
-    when: 'only when the user asks for a review of past sessions.',
+    description:
+      'Get a batch of past prompts to take notes on, and hand in your notes on the last. Only when the user asks for a review of past sessions.',
     input: z.object({
       notes: z.string().optional().describe('"Noted (kind): ..." lines on the last batch, or "none". They close it'),
     }),

@@ -7,6 +7,21 @@ import { exported, scratchProject, startedSession, storedTurns } from '../../sup
 const POSTGRES = "We'll use Postgres for the database.";
 const error = (words) => ({ error: expect.stringContaining(words) });
 
+test('the tools and the instructions, which every session pays for, are few and short', async () => {
+  const { client } = await overStdio(scratchProject());
+  const { tools } = await client.listTools();
+  const instructions = client.getInstructions();
+  expect(tools.length).toBeLessThanOrEqual(13);
+  expect(JSON.stringify(tools).length).toBeLessThan(8500);
+  expect(instructions.length).toBeLessThan(1300);
+  for (const { name, description } of tools) {
+    expect(description.length, name).toBeLessThanOrEqual(150);
+    expect(description.split('. ').length, name).toBeLessThanOrEqual(2);
+  }
+  const mentioned = [instructions, ...tools.map(({ description }) => description)].join(' ').match(/forge_\w+/g);
+  expect(tools.map(({ name }) => name)).toEqual(expect.arrayContaining(mentioned));
+});
+
 describe('with no hooks', () => {
   test('the tools alone give a memory that the next session gets back', async () => {
     const project = scratchProject({ init: false });
