@@ -6,7 +6,7 @@ import { createLimitOption } from '../terminal/options';
 import { type CommonOptions, colours, printResult, withEmptyMessage } from '../terminal/output';
 
 export function addCompactionsCommand(program: ForgeCommand): void {
-  addCommand(program, 'compactions', 'show what each summary kept and dropped, and what Forge restored')
+  addCommand(program, 'compactions', 'show what each compaction dropped, and what Forge gave back')
     .addOption(createLimitOption(undefined))
     .actionInProject((project, options: CommonOptions & { limit?: number }) => {
       const found = project.db.read(() => listCompactions(project)).slice(-(options.limit ?? 0));

@@ -15,10 +15,17 @@ export type DistillOptions = CommonOptions & {
 
 export function declareDistillCommand(program: ForgeCommand): ForgeCommand {
   const apply = new Option('--apply <file>', 'apply a plan that an agent or a person wrote; - for standard input');
-  const check = new Option('--check', 'exit 1 if a pass is due, and write nothing');
-  const undo = new Option('--undo', 'restore the files as they were before the last pass');
-  const resolveHelp = `settle conflicts: ${CHOICES.join(', ')}; <lesson or skill>=<choice> for some`;
-  return addCommand(program, 'distill', 'turn recurring lessons into skills that the agent loads by itself')
+  const check = new Option(
+    '--check',
+    'exit with 1 if a pass would change anything; writes nothing, and calls no model',
+  );
+  const undo = new Option('--undo', 'take back the last pass, unless its files have changed since; goes back up to 20');
+  const resolveHelp =
+    "when a lesson contradicts a skill: supersede (replace the skill's sentence), narrow (add an exception) or branch (make a second skill); <lesson or skill>=<choice> settles only that one";
+  return addCommand(program, 'distill', 'turn recurring lessons into skills for the agent')
+    .description(
+      'One run is called a pass. It reads the lessons in the memory and under project-memory/lesson-learned/, and writes a skill where two or more share a theme. It never changes the body of a skill that a person has edited. If you have chosen a model, that writes the plan, also for --dry-run.',
+    )
     .option('--dry-run', 'print the plan, and write nothing')
     .addOption(apply.conflicts('resolve'))
     .option('--min-age <days>', 'how old a lesson must be', parseDays, MIN_AGE_DAYS)

@@ -1,6 +1,7 @@
 import type { Check } from '../../features/doctor/doctor';
 import { toOneLine } from '../../lib/text/controls';
 import { addCommand, type ForgeCommand } from '../terminal/command';
+import { START_HERE } from '../terminal/help';
 import { type CommonOptions, colours, print, printResult } from '../terminal/output';
 import { askYesOrNo, canAsk } from './prompts';
 
@@ -10,8 +11,12 @@ type DoctorOptions = CommonOptions & { fix?: boolean };
 const loadDoctor = () => import('../../features/doctor/doctor');
 
 export function addDoctorCommand(program: ForgeCommand): void {
-  addCommand(program, 'doctor', 'check the hooks, driver, database and last capture')
-    .option('--fix', 'apply the cures that are safe')
+  addCommand(program, 'doctor', 'check that Forge works here, and say how to fix it')
+    .description(
+      'It checks the hooks, the MCP server, SQLite, the memory and the last capture, and exits with 1 if it finds a fault.',
+    )
+    .helpGroup(START_HERE)
+    .option('--fix', 'make the repairs that are safe, and offer to redact stored secrets, which cannot be undone')
     .action(async (options: DoctorOptions) => {
       const checks = await runDoctor(options);
       printResult(options, checks, () => checks.flatMap(formatCheck));

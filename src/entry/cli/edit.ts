@@ -1,4 +1,5 @@
 import type { Amendment } from '../../facts/events';
+import { MAX_ENTERED_CHARACTERS } from '../../facts/facts';
 import { approveFact, lockDecision, undoLatestChange } from '../../features/edit/by-user';
 import type { Change } from '../../features/edit/change';
 import { withOwnerOf } from '../../features/edit/global';
@@ -7,6 +8,7 @@ import { toOneLine } from '../../lib/text/controls';
 import { findPlace } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
 import { addCommand, type ForgeCommand, inProject } from '../terminal/command';
+import { START_HERE } from '../terminal/help';
 import { addFactOptions, addScopeOptions, createKindOption } from '../terminal/options';
 import { type CommonOptions, colours, printResult, reportChange } from '../terminal/output';
 import { reportConflicts } from './conflicts';
@@ -34,9 +36,21 @@ function separateText(words: string[], { path, branch, personal, global }: Place
 }
 
 export function addEditCommands(program: ForgeCommand): void {
-  const remember = addCommand(program, 'remember [text...]', 'keep a fact, in exactly these words')
+  const remember = addCommand(
+    program,
+    'remember [text...]',
+    'keep a rule, a decision or another fact, in your own words',
+  )
+    .description(
+      `The text is kept as you give it, with secrets redacted, and has at most ${MAX_ENTERED_CHARACTERS} characters. \`forge undo\` takes it back.`,
+    )
+    .helpGroup(START_HERE)
     .usage('[options] <text...>')
-    .addOption(createKindOption('its kind (default: told from the wording)'));
+    .addOption(
+      createKindOption(
+        'its kind, if the wording is not to decide; rule means constraint, question means exploration, and correction means lesson',
+      ),
+    );
   addScopeOptions(addFactOptions(remember)).action((words: string[], options: FieldOptions) => {
     const [{ text, place }, fields] = [separateText(words, options), pickFactFields(options)];
     if (words.length === 0 && !text) remember.error("error: missing required argument 'text'");
@@ -45,27 +59,33 @@ export function addEditCommands(program: ForgeCommand): void {
     return inProject((project) => reportWording(project, options, rememberWithScope(project, text, fields, place)));
   });
 
-  addCommand(program, 'approve <id-or-hint...>', 'mark a leaning decision as decided').actionInProject(
-    (project, words: string[], options: CommonOptions) =>
+  addCommand(program, 'approve <id-or-hint...>', 'confirm a decision, or a fact that Forge only guessed')
+    .description(
+      'Give its id, or words that only this decision holds. If the words fit several, nothing changes and they are listed.',
+    )
+    .actionInProject((project, words: string[], options: CommonOptions) =>
       reportChange(
         options,
         withOwnerOf(project, words.join(' '), (owner) => approveFact(owner, words.join(' '))),
       ),
-  );
+    );
 
-  addCommand(
-    program,
-    'lock <id-or-hint...>',
-    'make a decision final: nothing automatic will change it',
-  ).actionInProject((project, words: string[], options: CommonOptions) =>
-    reportChange(
-      options,
-      withOwnerOf(project, words.join(' '), (owner) => lockDecision(owner, words.join(' '))),
-    ),
-  );
+  addCommand(program, 'lock <id-or-hint...>', 'make a decision final: nothing automatic will change it')
+    .description(
+      'Give its id, or words that only this decision holds. If the words fit several, nothing changes and they are listed.',
+    )
+    .actionInProject((project, words: string[], options: CommonOptions) =>
+      reportChange(
+        options,
+        withOwnerOf(project, words.join(' '), (owner) => lockDecision(owner, words.join(' '))),
+      ),
+    );
 
-  const edit = addCommand(program, 'edit <id> [text...]', "change a fact's wording, fields or scope")
-    .option('--text <text>', 'the new wording')
+  const edit = addCommand(program, 'edit <id> [text...]', "change a fact's wording, its details or where it holds")
+    .description(
+      `What you do not name stays, and so does the quote of your first words. The text has at most ${MAX_ENTERED_CHARACTERS} characters. If it then contradicts another fact, \`forge tensions\` lists the two.`,
+    )
+    .option('--text <text>', 'the new wording, in the place of [text...]')
     .addOption(createKindOption('its new kind'));
   addFactOptions(edit).option('--no-due', "take a task's due date away");
   addScopeOptions(edit).action((id: string, words: string[], options: FieldOptions) => {
@@ -80,8 +100,11 @@ export function addEditCommands(program: ForgeCommand): void {
 
   addForgetAndRestoreCommands(program);
 
-  addCommand(program, 'undo', 'take back the latest change: a command, or what one prompt did').actionInProject(
-    (project, options: CommonOptions) => {
+  addCommand(program, 'undo', 'take back the latest change to the facts')
+    .description(
+      'A change is one command, or all that one prompt did. Repeat it to go further back, as far as the last import. A purge cannot be undone.',
+    )
+    .actionInProject((project, options: CommonOptions) => {
       const undone = undoLatestChange(project);
       const events = undone.map(({ event }) => event);
       printResult(options, events, () =>
@@ -89,8 +112,7 @@ export function addEditCommands(program: ForgeCommand): void {
           `Undid: ${event.type} ${colours.cyan(event.subject)}  ${toOneLine(text ?? '')}`.trimEnd(),
         ),
       );
-    },
-  );
+    });
 }
 
 function reportWording(project: Project, options: CommonOptions, change: Change): void {

@@ -5,8 +5,11 @@ import type { Project } from '../../workspace/open';
 import { addCommand, type ForgeCommand, inGlobalMemory, inProject } from '../terminal/command';
 
 export function addExportCommand(program: ForgeCommand): void {
-  addCommand(program, 'export', 'print the whole log as JSON Lines')
-    .option('--global', 'that of the facts for all your projects')
+  addCommand(program, 'export', 'print the turns, facts and their history as JSON Lines')
+    .description(
+      "Save it to a file as a backup, or for `forge import` on another machine. It holds your prompts and the agent's replies.",
+    )
+    .option('--global', 'print the facts for all your projects instead')
     .action(({ global }: { global?: boolean }) => (global ? inGlobalMemory : inProject)(printLog));
 }
 

@@ -17,7 +17,10 @@ type HandoffOptions = WaitOptions & { agent?: string; branch?: string; resume?: 
 export function addHandoffCommands(program: ForgeCommand): void {
   addHandoffCommand(program);
   addAgentsCommand(program);
-  addCommand(program, 'send <id> <message...>', 'submit one more message to a launched agent')
+  addCommand(program, 'send <id> <message...>', 'send a message to an agent that `forge handoff` started')
+    .description(
+      '`forge agents` shows the ids. A message has at most 16000 characters. If the agent is still busy at the timeout, the command exits with 1, and the message is submitted once the agent is ready.',
+    )
     .addOption(createTimeoutOption(15))
     // A message may start with a dash.
     .allowUnknownOption()
@@ -33,10 +36,18 @@ export function addHandoffCommands(program: ForgeCommand): void {
 }
 
 function addHandoffCommand(program: ForgeCommand): void {
-  const command = addCommand(program, 'handoff [task...]', 'give a task, by id or as text, to a second agent in tmux')
-    .option('--agent <key>', 'one of `forge agents targets`')
+  const command = addCommand(program, 'handoff [task...]', 'give a task to a second agent, in a worktree of its own')
+    .description(
+      "[task...] is a task's id, or the text of a new one. The agent starts in tmux, which must be 3.2 or later, and does not get your uncommitted work. At most eight run at once. After a timeout the command exits with 1 and leaves the agent running: attach to it, since it may be asking whether you trust the folder.",
+    )
+    .option('--agent <key>', 'the agent to start, from `forge agents targets`')
     .option('--branch <name>', "the worktree's branch (default: forge/<task id>)")
-    .addOption(new Option('--resume <id>', 'go on with an earlier hand-off').conflicts(['agent', 'branch']))
+    .addOption(
+      new Option('--resume <id>', 'wait again for an earlier hand-off, with no second launch').conflicts([
+        'agent',
+        'branch',
+      ]),
+    )
     .addOption(createTimeoutOption(60));
   command.action(async (words: string[], options: HandoffOptions) => {
     const { agent, branch, resume, timeout } = options;
@@ -54,23 +65,27 @@ function addHandoffCommand(program: ForgeCommand): void {
 }
 
 function addAgentsCommand(program: ForgeCommand): void {
-  const agents = program.command('agents').description('list or stop agents, or list those that can be launched');
+  const agents = program.command('agents').summary('list or stop the agents that `forge handoff` started');
   addCommand(agents, 'list', 'list launched agents and live sessions (the default)', true)
     .option('--all', 'also those that were stopped, or ended over a week ago')
     .actionInProject((project, options: CommonOptions & { all?: boolean }) => {
       const found = listAgents(project, options.all);
       printResult(options, found, () => withEmptyMessage(found.map(formatAgent), 'No agents and no live sessions.'));
     });
-  addCommand(agents, 'targets', 'list the agents that a task can be handed to').action((options: CommonOptions) => {
-    const repository = findRepository(process.cwd());
-    const targets = listTargets(
-      findPlace(process.cwd()) ?? (repository && placeAt(repository.main, repository.checkout)),
-    );
-    const lines = targets.map(
-      ({ key, command, problem }) => `${colours.cyan(key.padEnd(10))}  ${toOneLine(problem ?? command.join(' '))}`,
-    );
-    printResult(options, targets, () => withEmptyMessage(lines, 'No supported agent is on the PATH.'));
-  });
+  addCommand(agents, 'targets', 'list the agents that a task can be handed to')
+    .description(
+      'These are the supported agents on your PATH, and those that you add to ~/.forge/agents.json as {"name": {"command": ["program", "argument"]}}.',
+    )
+    .action((options: CommonOptions) => {
+      const repository = findRepository(process.cwd());
+      const targets = listTargets(
+        findPlace(process.cwd()) ?? (repository && placeAt(repository.main, repository.checkout)),
+      );
+      const lines = targets.map(
+        ({ key, command, problem }) => `${colours.cyan(key.padEnd(10))}  ${toOneLine(problem ?? command.join(' '))}`,
+      );
+      printResult(options, targets, () => withEmptyMessage(lines, 'No supported agent is on the PATH.'));
+    });
   addCommand(agents, 'stop <id>', 'end a launched agent, and leave its worktree').actionInProject(
     async (project, id: string, options: CommonOptions) => {
       const status = await stopAgent(project, id);
@@ -81,10 +96,12 @@ function addAgentsCommand(program: ForgeCommand): void {
 }
 
 function createTimeoutOption(defaultSeconds: number): Option {
-  return new Option('--timeout <seconds>', 'how long to wait').default(defaultSeconds).argParser((value) => {
-    if (/^\d+(?:\.\d+)?$/.test(value) && Number(value) <= MAX_TIMEOUT_SECONDS) return Number(value);
-    throw new InvalidArgumentError(`Expected a number of seconds from 0 to ${MAX_TIMEOUT_SECONDS}.`);
-  });
+  return new Option('--timeout <seconds>', `how long to wait, at most ${MAX_TIMEOUT_SECONDS}`)
+    .default(defaultSeconds)
+    .argParser((value) => {
+      if (/^\d+(?:\.\d+)?$/.test(value) && Number(value) <= MAX_TIMEOUT_SECONDS) return Number(value);
+      throw new InvalidArgumentError(`Expected a number of seconds from 0 to ${MAX_TIMEOUT_SECONDS}.`);
+    });
 }
 
 function formatStatus({ id, agent, taskId, stage, initialMessage, worktree, branch, attach }: AgentStatus): string[] {

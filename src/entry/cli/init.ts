@@ -10,6 +10,7 @@ import { describeError } from '../../store/describe-error';
 import { homeFolder, type Place } from '../../workspace/locate';
 import type { Step } from '../../workspace/step';
 import { addCommand, type ForgeCommand } from '../terminal/command';
+import { START_HERE } from '../terminal/help';
 import { type CommonOptions, colours, formatFileAction, print, printResult, warn } from '../terminal/output';
 import { planModelSteps, warnOfModelSettings } from './init-model';
 import { askYesOrNo, canAsk } from './prompts';
@@ -18,17 +19,24 @@ const RECALL_SIZES = `from ${MIN_LIMIT} to ${LIMITS.compaction}`;
 
 type InitCommandOptions = CommonOptions & InitOptions & { llm?: ProviderName | 'off' };
 
-export function addInitAndUninstallCommands(program: ForgeCommand): void {
-  const agent = new Option('--agent <name>', "whose hooks to install; Claude Code's plugin brings its own");
-  const llm = new Option('--llm <provider>', 'have a model refine what is kept; new turns are sent to it');
+export function addInitCommand(program: ForgeCommand): void {
+  const agent = new Option(
+    '--agent <name>',
+    "the agent to set up, one in each run; `plugin` only creates the memory, for Claude Code's plugin",
+  );
+  const llm = new Option('--llm <provider>', 'have a model look for facts too; new turns are sent to it');
   addCommand(program, 'init [name]', 'set Forge up in this project')
+    .description(
+      "It creates the memory, which is in .git/forge/ in a repository, and installs the agent's hooks and MCP server. [name] is what Forge calls the project. The first run offers to import past sessions. Run it again after an upgrade, or to change an option.",
+    )
+    .helpGroup(START_HERE)
     .addOption(agent.choices(HOSTS.map(({ name }) => name)).default(DEFAULT_HOST.name))
     .option('--local', 'write nothing that git would track')
-    .option('--guard', 'also ask before a command or an edit that goes against a rule')
+    .option('--guard', 'have Claude Code or Copilot CLI ask you before a command or an edit that goes against a rule')
     .option('--private', "keep this memory out of other projects' searches")
     .option('--no-private', 'let other projects search it again')
     .option('--notes', 'ask the agent for notes again')
-    .option('--no-notes', 'do not ask the agent for notes')
+    .option('--no-notes', 'do not ask the agent to write a "Noted" line when you say something lasting')
     .option('--recall-size <characters>', `the most that a brief may hold, ${RECALL_SIZES}`, parseRecallSize)
     .addOption(llm.choices([...PROVIDERS, 'off']))
     .option('--dry-run', 'show what would be written, and write nothing')
@@ -53,9 +61,17 @@ export function addInitAndUninstallCommands(program: ForgeCommand): void {
         '`forge brief` shows what it has kept, and `forge doctor` checks the set-up.',
       );
     });
+}
 
-  addCommand(program, 'uninstall', "take Forge's hooks and MCP server out of this project, and keep the memory")
-    .option('--local', "turn Forge off for you alone, and leave the team's files as they are")
+export function addUninstallCommand(program: ForgeCommand): void {
+  addCommand(program, 'uninstall', 'take Forge out of this project, and keep the memory')
+    .description(
+      'It removes what `forge init` wrote for every agent, and leaves ~/.forge. It asks before it changes a file that your team shares through git; without a terminal, that needs --yes.',
+    )
+    .option(
+      '--local',
+      "turn Forge off for you alone until your next `forge init`, and leave the team's files as they are",
+    )
     .action(async (options: CommonOptions & { local?: boolean }) => {
       const { planUninstall, findTeamFiles } = await import('../../features/setup/uninstall');
       const steps = planUninstall(process.cwd(), options.local === true);

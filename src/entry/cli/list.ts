@@ -7,9 +7,9 @@ import { createKindOption } from '../terminal/options';
 import { type CommonOptions, formatFact, printResult, withEmptyMessage } from '../terminal/output';
 
 export function addListCommand(program: ForgeCommand): void {
-  addCommand(program, 'list', 'list the active facts')
+  addCommand(program, 'list', 'list the facts that hold now, with their ids')
     .addOption(createKindOption('only this kind'))
-    .option('--all', 'also superseded, resolved and forgotten facts')
+    .option('--all', 'also replaced, closed and forgotten facts')
     .option('--global', 'only the facts for all your projects')
     .action(async (options: CommonOptions & { kind?: Kind; all?: boolean; global?: boolean }) => {
       const found = options.global

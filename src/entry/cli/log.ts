@@ -7,7 +7,10 @@ import { createLimitOption } from '../terminal/options';
 import { type CommonOptions, colours, printResult, withEmptyMessage } from '../terminal/output';
 
 export function addLogCommand(program: ForgeCommand): void {
-  addCommand(program, 'log', 'show the latest turns and changes')
+  addCommand(program, 'log', 'show the latest turns, notes and changes')
+    .description(
+      'The last line counts the prompts on which the agent was asked for notes, and the notes that were kept and refused.',
+    )
     .addOption(createLimitOption(50))
     .actionInProject((project, options: CommonOptions & { limit: number }) => {
       const entries = readLog(project, options.limit);

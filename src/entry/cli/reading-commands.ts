@@ -10,9 +10,9 @@ import { addWhyCommand } from './why';
 export function addReadingCommands(program: ForgeCommand): void {
   addBriefCommand(program);
   addListCommand(program);
-  addWhyCommand(program);
   addSearchCommand(program);
   addShowCommand(program);
-  addCompactionsCommand(program);
+  addWhyCommand(program);
   addLogCommand(program);
+  addCompactionsCommand(program);
 }

@@ -6,7 +6,10 @@ import { type CommonOptions, printResult, warn } from '../terminal/output';
 import { askYesOrNo, canAsk, withProgress } from './prompts';
 
 export function addRefineCommand(program: ForgeCommand): void {
-  addCommand(program, 'refine', 'have the chosen model read the turns that it has not seen')
+  addCommand(program, 'refine', 'have your chosen model look for facts in older turns')
+    .description(
+      'Choose the model with `forge init --llm`. The command estimates the calls and tokens, and asks before it sends anything; without a terminal, it needs --yes. The daily cap applies.',
+    )
     .option('--dry-run', 'show the estimate, and send nothing')
     .actionInProject(async (project, options: CommonOptions) => {
       const { planRefine, refineBacklog } = await import('../../features/model/refine');

@@ -15,8 +15,14 @@ type Options = CommonOptions & Filter & { limit: number; allProjects?: boolean }
 
 export function addSearchCommand(program: ForgeCommand): void {
   addCommand(program, 'search <query...>', 'find facts and turns, by words or with a question')
-    .option('--all-projects', 'also search your other projects')
-    .option('--since <date>', 'only what was said since then: YYYY-MM-DD, today, yesterday, or an age such as 3d')
+    .description(
+      'Letter case does not matter, and English words also match their other forms and synonyms. Quotation marks inside the query make a phrase. Only the first ten words count, not counting small ones such as "the". Put -- before a query that starts with a dash. `forge show <id>` opens a hit.',
+    )
+    .option('--all-projects', 'also search your other projects, except those that are private')
+    .option(
+      '--since <date>',
+      'only what was said since then: YYYY-MM-DD, "YYYY-MM-DD HH:MM", today, yesterday, or an age such as 12h, 3d or 2w',
+    )
     .option('--branch <branch>', 'only what was said on that branch, or is limited to it')
     .addOption(createLimitOption(DEFAULT_HITS, MAX_HITS))
     .actionInProject(async (project, words: string[], options: Options) => {

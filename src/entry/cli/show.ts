@@ -8,7 +8,12 @@ import { type CommonOptions, colours, printResult } from '../terminal/output';
 
 export function addShowCommand(program: ForgeCommand): void {
   addCommand(program, 'show <id>', 'open a fact or a turn whole, with the turns around it')
-    .option('--offset <characters>', 'where to go on in a very long turn', parseOffset)
+    .description('`forge list`, `forge search` and `forge log` show the ids.')
+    .option(
+      '--offset <characters>',
+      'where to start in a turn of over 16000 characters, which comes in pages',
+      parseOffset,
+    )
     .actionInProject((project, id: string, options: CommonOptions & { offset?: number }) => {
       const opened = withOwnerOf(project, id, (owner) => openById(owner, id, options.offset));
       printResult(options, toJson(opened), () => formatOpened(opened, colours));

@@ -14,7 +14,7 @@ const STATE_COMMANDS = [
 ] as const;
 
 export function addTaskCommand(program: ForgeCommand): void {
-  const task = program.command('task').description('list, add, start, finish or drop tasks');
+  const task = program.command('task').summary('list, add, start, finish or drop tasks');
   addCommand(task, 'list', 'list the open tasks (the default)', true)
     .option('--all', 'also finished and dropped tasks')
     .actionInProject((project, options: CommonOptions & { all?: boolean }) => {

@@ -8,18 +8,21 @@ import { type CommonOptions, formatTension, printResult, reportChange, withEmpty
 import { askYesOrNo, canAsk } from './prompts';
 
 export function addTensionsCommand(program: ForgeCommand): void {
-  const group = program.command('tensions').description('list, acknowledge or resolve facts that conflict');
+  const group = program
+    .command('tensions')
+    .summary('list and settle conflicts between facts')
+    .description('A tension is a pair of facts that contradict each other. Both stand until you settle it.');
   addCommand(group, 'list', 'list the tensions that are not resolved (the default)', true)
     .option('--all', 'also resolved tensions')
     .actionInProject((project, options: CommonOptions & { all?: boolean }) => {
       const found = readTensions(project, options.all === true);
       printResult(options, found, () => withEmptyMessage(found.flatMap(formatTension), 'No tensions.'));
     });
-  addCommand(group, 'ack <id>', 'note a tension as known: briefs and reminders drop it').actionInProject(
+  addCommand(group, 'ack <id>', 'keep both facts, and stop telling the agent of the conflict').actionInProject(
     (project, id: string, options: CommonOptions) => reportChange(options, answerTension(project, id, 'acknowledged')),
   );
   addCommand(group, 'resolve <id>', 'close a tension; both facts stand unless you keep only one')
-    .option('--keep <fact-id>', 'the fact that holds; it supersedes the other')
+    .option('--keep <fact-id>', 'the fact that holds; it replaces the other, after a question if that is locked')
     .actionInProject(async (project, id: string, options: CommonOptions & { keep?: string }) => {
       const locked = findLockedLoser(project, id, options.keep);
       if (locked && !options.yes) await confirmReplacing(locked, options);

@@ -7,16 +7,18 @@ import { type CommonOptions, formatChange, printResult, warn } from '../terminal
 import { reportConflicts } from './conflicts';
 
 export function addTurnCommand(program: ForgeCommand): void {
-  addCommand(program, 'turn <text...>', 'take in text as if you had typed it to the agent').actionInProject(
-    async (project, words: string[], options: CommonOptions) => {
+  addCommand(program, 'turn <text...>', 'take in text as if you had typed it to the agent')
+    .description(
+      'The text is stored, and makes a fact only if it plainly states one. To be sure of a fact, use `forge remember`.',
+    )
+    .actionInProject(async (project, words: string[], options: CommonOptions) => {
       const local = addUserTurn(project, words.join(' '));
       const change = readChosenProvider(project) ? await addModelChanges(project, local) : local;
       const changes = change.facts.map(({ event, fact }) => ({ event, ...fact }));
       const value = { facts: changes, tensions: change.tensions, toApprove: change.toApprove };
       printResult(options, value, () => formatChange(change, 'Kept as a turn; it gave no fact.'));
       reportConflicts(project, options, change);
-    },
-  );
+    });
 }
 
 /** Has the model read the turn too, and adds its changes to those of the local rules. */

@@ -1,4 +1,4 @@
-import { parseDraftJson } from '../../features/worklists/draft';
+import { MAX_ITEMS, parseDraftJson } from '../../features/worklists/draft';
 import { makeLink, parseLink } from '../../features/worklists/link';
 import {
   describeChanges,
@@ -22,7 +22,12 @@ import { type CommonOptions, colours, printResult, withEmptyMessage } from '../t
 import { readTextArgument } from './input';
 
 export function addWorklistCommand(program: ForgeCommand): void {
-  const worklist = program.command('worklist').description('keep ranked lists of tasks, facts and tensions');
+  const worklist = program
+    .command('worklist')
+    .summary('keep ranked lists of tasks, facts and tensions')
+    .description(
+      'Ask your agent to rank the open tasks, for example, and tick them off here or in `forge ui`. A list changes no fact.',
+    );
   addCommand(worklist, 'list', 'list the worklists, newest first (the default)', true)
     .option('--all', 'also dismissed ones')
     .actionInProject((project, options: CommonOptions & { all?: boolean }) => {
@@ -33,6 +38,9 @@ export function addWorklistCommand(program: ForgeCommand): void {
     (project, id: string, options: CommonOptions) => printList(options, readWorklist(project, id)),
   );
   addCommand(worklist, 'put <file>', 'save a list from a JSON file; - for standard input')
+    .description(
+      `The file is {"title": …, "recipe": …, "items": [{"id": …}, …]}, with at most ${MAX_ITEMS} items, best first. The recipe says how the list was made. An item has the id of a task, fact or tension, and may have a score, section, note and caveat. An unknown or repeated id refuses the whole list.\n\nA title or section has at most 200 characters, a note or caveat 1000, and the recipe 4000.`,
+    )
     .option('--id <id>', 'replace this list; items that stay keep their marks')
     .actionInProject(async (project, file: string, options: CommonOptions & { id?: string }) =>
       printList(options, putWorklist(project, parseDraftJson(await readTextArgument(file, 'the list')), options.id)),
@@ -47,13 +55,15 @@ export function addWorklistCommand(program: ForgeCommand): void {
   addCommand(worklist, 'dismiss <id>', 'hide a list until it is written again').actionInProject(
     (project, id: string, options: CommonOptions) => printSummary(options, dismissWorklist(project, id)),
   );
-  addCommand(worklist, 'link <id>', 'print a link that carries the list').actionInProject(
-    (project, id: string, options: CommonOptions) => {
+  addCommand(worklist, 'link <id>', 'print a link that carries the list')
+    .description(
+      "It opens in `forge ui`, in any memory that has the list's ids. It holds neither the marks nor the facts' words.",
+    )
+    .actionInProject((project, id: string, options: CommonOptions) => {
       const list = readWorklist(project, id);
       const link = makeLink(list);
       printResult(options, { id: list.id, link }, () => [link]);
-    },
-  );
+    });
   addCommand(
     worklist,
     'import <link>',

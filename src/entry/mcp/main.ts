@@ -18,15 +18,17 @@ import { selectTools } from './tools';
 
 type Options = Omit<HttpOptions, 'transport'> & { transport: 'stdio' | 'http' | 'sse'; json?: boolean };
 
-const mcp = createProgram('forge mcp', 'Serve the memory to MCP clients.')
+const mcp = createProgram(
+  'forge mcp',
+  'Serve the memory to MCP clients. `forge init` has your agent start this by itself.\n\nOver HTTP a client sends a bearer token, which is FORGE_MCP_API_KEY or else in the file that `forge mcp status` names. There is no TLS. FORGE_MCP_TOOLS limits the tools to those that it names.',
+)
   .addOption(new Option('--transport <name>', 'how clients connect').choices(['stdio', 'http', 'sse']).default('stdio'))
-  .option('--host <address>', 'the address to listen on', parseHostOption, '127.0.0.1')
-  .option('--port <number>', 'the port to listen on; 0 picks a free one', parsePort, DEFAULT_PORT)
-  .option<string[]>(
-    '--allowed-host <names...>',
-    'other names that clients reach it by',
-    (names, all) => [...all, ...names.split(',').map(parseHostOption)],
-    [],
+  .option('--host <address>', 'the address to listen on, for http and sse', parseHostOption, '127.0.0.1')
+  .option('--port <number>', 'the port to listen on, for http and sse; 0 picks a free one', parsePort, DEFAULT_PORT)
+  .addOption(
+    new Option('--allowed-host <names...>', 'host names that clients may use, besides loopback and --host')
+      .argParser((names, all: string[]) => [...all, ...names.split(',').map(parseHostOption)])
+      .default([], 'none'),
   )
   .addOption(
     new Option('--project <folder>', 'the project to serve').default(currentHost().projectFolder?.() || '.', 'here'),
@@ -36,7 +38,8 @@ const mcp = createProgram('forge mcp', 'Serve the memory to MCP clients.')
 
 mcp
   .command('status')
-  .description('list the servers that are listening on HTTP; takes --json')
+  .summary('list the servers that listen on HTTP')
+  .description('It takes --json.')
   .action(async () => {
     const live = await listRunningServers();
     printResult(mcp.opts(), live, () => [live.map(formatServerLine).join('\n') || 'No server is listening.']);
@@ -44,7 +47,8 @@ mcp
 
 mcp
   .command('quickstart')
-  .description('print configuration for Claude Code, Codex, Cursor and Claude Desktop; takes --json')
+  .summary('print the settings to paste into a client')
+  .description('They are for Claude Code, Codex, Cursor and Claude Desktop. It takes --json.')
   .action(async () => {
     const cwd = resolveProjectFolder();
     const rootOf = (folder: string) => findPlace(folder)?.root ?? folder;

@@ -1,9 +1,10 @@
-import { Command } from 'commander';
+import { Command, type Help } from 'commander';
 import { openGlobalMemory } from '../../features/edit/global';
 import { formatSkippedFiles, listSkippedFiles } from '../../features/sharing/take-in';
 import { takeMoveNotice } from '../../features/upgrade/place';
 import type { Project } from '../../workspace/open';
 import { withProject } from '../project';
+import { HELP_LAYOUT } from './help';
 import { warn } from './output';
 
 /** A commander command with the steps that most of Forge's commands share. */
@@ -12,8 +13,12 @@ export class ForgeCommand extends Command {
     return new ForgeCommand(name);
   }
 
+  override createHelp(): Help {
+    return Object.assign(super.createHelp(), HELP_LAYOUT);
+  }
+
   addCommonOptions(): this {
-    return this.option('--json', 'print JSON').option('-y, --yes', 'never ask for confirmation');
+    return this.option('--json', 'print JSON').option('-y, --yes', 'go ahead without asking');
   }
 
   /** Like `action`, with the open project as a first argument. */
@@ -22,8 +27,9 @@ export class ForgeCommand extends Command {
   }
 }
 
-export function addCommand(parent: ForgeCommand, usage: string, description: string, isDefault = false): ForgeCommand {
-  return parent.command(usage, { isDefault }).description(description).addCommonOptions();
+/** `summary` is the command's line in the list of commands. A `.description()` adds to it in the command's own help. */
+export function addCommand(parent: ForgeCommand, usage: string, summary: string, isDefault = false): ForgeCommand {
+  return parent.command(usage, { isDefault }).summary(summary).addCommonOptions();
 }
 
 /** Runs `work` on the facts for all projects, wherever the user is. */

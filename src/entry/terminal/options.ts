@@ -22,27 +22,28 @@ export function addTaskOptions(command: ForgeCommand): ForgeCommand {
 
 export function addFactOptions(command: ForgeCommand): ForgeCommand {
   return addTaskOptions(command)
-    .option('--reason <text>', 'why')
-    .addOption(new Option('--strength <strength>', "a constraint's strength").choices(STRENGTHS))
-    .addOption(new Option('--category <category>', "a decision's or constraint's category").choices(CATEGORIES));
+    .option('--reason <text>', 'why it holds')
+    .addOption(new Option('--strength <strength>', 'how strict a rule is').choices(STRENGTHS))
+    .addOption(new Option('--category <category>', 'what a decision or a rule is about').choices(CATEGORIES));
 }
 
 export function addScopeOptions(command: ForgeCommand): ForgeCommand {
   return command
-    .option('--path <path>', 'it holds only in this folder')
+    .option('--path <path>', 'it holds only in this folder, which must exist')
     .option('--no-path', 'it holds in every folder')
-    .option('--branch [name]', 'it holds only on this branch (default: the one that is checked out)')
+    .option('--branch [name]', 'it holds only on this branch, which must exist (default: the one that is checked out)')
     .option('--no-branch', 'it holds on every branch')
     .option('--personal', 'it is your own preference, and is never shared')
     .option('--no-personal', 'it is for the team')
-    .option('--global', 'it holds in all your projects')
+    .option('--global', 'it holds in all your projects, and is personal')
     .option('--no-global', 'it holds only in this project');
 }
 
-export function createLimitOption(defaultLimit: number | undefined, maxLimit = Number.MAX_SAFE_INTEGER): Option {
-  return new Option('-n, --limit <count>', 'how many to show').default(defaultLimit).argParser((value) => {
+export function createLimitOption(defaultLimit: number | undefined, maxLimit?: number): Option {
+  const description = `how many to show${maxLimit ? `, at most ${maxLimit}` : ''}${defaultLimit ? '' : ' (default: all)'}`;
+  return new Option('-n, --limit <count>', description).default(defaultLimit).argParser((value) => {
     if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Expected a whole number above 0.');
-    return Math.min(Number(value), maxLimit);
+    return Math.min(Number(value), maxLimit ?? Number.MAX_SAFE_INTEGER);
   });
 }
 

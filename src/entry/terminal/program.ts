@@ -12,7 +12,8 @@ export function createProgram(name: string, description: string): ForgeCommand {
 }
 
 export function createForgeProgram(): ForgeCommand {
-  const description = 'Project memory for Claude Code: decisions, rules and rejected ideas that survive compaction.';
+  const description =
+    'Forge is project memory for coding agents. It stores each prompt and reply (a turn), keeps your decisions, rules and rejected ideas (facts), and gives them back to the agent (a brief) in a new session and after a compaction.';
   return createProgram('forge', description).version(version);
 }
 

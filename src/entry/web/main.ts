@@ -9,7 +9,10 @@ import { Access } from './access';
 import { inProject } from './api';
 import { servePage } from './server';
 
-const ui = createProgram('forge ui', 'Serve a local page for seeing and fixing the memory.')
+const ui = createProgram(
+  'forge ui',
+  'Open a local page for seeing and fixing the memory.\n\nOnly this machine can reach it, with the token in the address that is printed. It runs until you press Ctrl+C. BROWSER names another browser than your default.',
+)
   .option(
     '--port <number>',
     `the port to listen on; 0 picks a free one (default: ${DEFAULT_PAGE_PORT}, if free)`,
