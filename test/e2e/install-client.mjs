@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execaSync } from 'execa';
+import { fetchRuntimes } from './install-runtimes.mjs';
 
 const HERE = fileURLToPath(new URL('.', import.meta.url));
 const SCOPE = join(HERE, 'node_modules', '@anthropic-ai');
@@ -65,6 +66,7 @@ export function fetchedClient() {
 
 /** Vitest's global set-up for the end-to-end tests. */
 export function setup() {
+  fetchRuntimes();
   const others = {
     Codex: codexBinary,
     'Copilot CLI': copilotBinary,

@@ -10,8 +10,8 @@ export const NO_CHROMIUM =
   'No Chromium was found. Install it (`apt-get install chromium`), or set CHROMIUM to its path.';
 
 /** The caller stops `child`. `get` and `act` answer with `{ status, body }`. */
-export async function launchUi(project, flags = ['--port', '0'], program = FORGE) {
-  const child = spawn(process.execPath, [program, 'ui', '--json', ...flags], { cwd: project.dir, env: project.env });
+export async function launchUi(project, flags = ['--port', '0'], program = FORGE, node = process.execPath) {
+  const child = spawn(node, [program, 'ui', '--json', ...flags], { cwd: project.dir, env: project.env });
   const failed = child.stderr.toArray().then((said) => Promise.reject(new Error(`forge ui ended: ${said.join('')}`)));
   const served = JSON.parse(await Promise.race([once(child.stdout, 'data'), failed]));
   const origin = new URL(served.url).origin;

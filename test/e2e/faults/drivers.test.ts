@@ -1,7 +1,7 @@
-import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { NATIVE_BINARY } from '../../../src/store/driver';
 import {
   DECISION,
@@ -18,15 +18,9 @@ import {
 import { snapshot } from '../../support/files.mjs';
 import { FORGE, Session } from '../../support/host.mjs';
 import { scratchProject } from '../../support/scratch.mjs';
+import { nodeOf } from '../install-runtimes.mjs';
 
-const RUNTIMES = join(import.meta.dirname, 'runtimes');
 const CHECKOUT = dirname(dirname(FORGE));
-const nodeOf = (major) => join(RUNTIMES, 'node_modules', `node-${major}`, 'bin', 'node');
-
-beforeAll(() => {
-  if ([20, 22, 24].every((major) => existsSync(nodeOf(major)))) return;
-  execFileSync('npm', ['ci', '--no-audit', '--no-fund'], { cwd: RUNTIMES, stdio: 'pipe' });
-}, 600_000);
 
 /** This checkout's binary. For the one Node that it fits, its header is changed to name no known machine. */
 function foreignBinary(major) {
