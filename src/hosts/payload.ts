@@ -48,14 +48,16 @@ export interface HookPayload {
 export function asPayload(fields: JsonObject, format?: TranscriptFormat): HookPayload {
   const toolInput = asObject(fields.tool_input);
   const path = asText(fields.transcript_path);
+  const sessionId = asId(fields.session_id);
   // A summariser may put its notes outside the <summary> tags.
   const summary = asText(fields.compact_summary)?.replace(/<\/?summary>/g, '\n');
   const inSubagent = asText(fields.agent_id) !== undefined;
   return {
     event: asText(fields.hook_event_name),
-    sessionId: asId(fields.session_id),
+    sessionId,
     promptId: asId(fields.prompt_id) ?? null,
-    transcript: path && format ? { path, format } : undefined,
+    // With no id, the session's rows would be stored in another session.
+    transcript: sessionId && path && format ? { path, format } : undefined,
     cwd: asText(fields.cwd),
     inSubagent,
     agentType: asText(fields.agent_type),

@@ -23,9 +23,8 @@ export class ConversationTree {
     const id = asText(row.uuid);
     if (!id) return;
     // A compaction starts a new tree, but the conversation goes on.
-    const continuesLastRow =
-      row.subtype === 'compact_boundary' || row.isCompactSummary === true || row.parentUuid === undefined;
-    const parent = continuesLastRow ? undefined : (asText(row.parentUuid) ?? null);
+    const isCompaction = row.subtype === 'compact_boundary' || row.isCompactSummary === true;
+    const parent = isCompaction ? undefined : readParent(row);
     this.insert(id, { parent, isPrompt, isAnswer: row.type === 'assistant' });
   }
 
@@ -35,14 +34,15 @@ export class ConversationTree {
   }
 
   /** Whether a row that is about to be added descends from the latest prompt, or is known already. */
-  continuesWith({ uuid, parentUuid }: JsonObject): boolean {
-    if (parentUuid === undefined || this.rows.has(asText(uuid) ?? '')) return true;
-    return this.latestPrompt !== null && this.findPromptAbove(asText(parentUuid) ?? null) === this.latestPrompt;
+  continuesWith(row: JsonObject): boolean {
+    const parent = readParent(row);
+    if (parent === undefined || this.rows.has(asText(row.uuid) ?? '')) return true;
+    return this.latestPrompt !== null && this.findPromptAbove(parent) === this.latestPrompt;
   }
 
   /** The rows that a new prompt abandons. Undefined if there are none, or if a parent link is missing. */
   findAbandoned(row: JsonObject): Abandoned | undefined {
-    const kept = this.findPromptAbove(asText(row.parentUuid) ?? null);
+    const kept = this.findPromptAbove(readParent(row));
     if (kept === undefined) return undefined;
     const dropped = new Set<string>();
     for (let prompt: string | null | undefined = this.latestPrompt; prompt !== kept; ) {
@@ -81,4 +81,9 @@ export class ConversationTree {
     }
     return undefined;
   }
+}
+
+/** Only null starts the conversation anew. A damaged link must not, since that would abandon every prompt before it. */
+function readParent({ parentUuid }: JsonObject): Row['parent'] {
+  return parentUuid === null ? null : asText(parentUuid);
 }

@@ -1,4 +1,4 @@
-import { parseObject } from '../../lib/text/json';
+import { asText, parseObject } from '../../lib/text/json';
 import { formatHookOutput } from '../hook-output';
 import type { Host } from '../host';
 import { asPayload, type HookPayload } from '../payload';
@@ -7,6 +7,9 @@ import { isHandledByInitHook, isHandledByOtherCommand, isHandledByPlugin, savePl
 import { readInstructions } from './instructions';
 import { hasAllRecallHooks } from './loaded-hooks';
 import { claudeTranscripts } from './transcripts';
+
+/** A transcript is named after its session. */
+const ID_IN_FILE_NAME = /([\da-f-]{36})\.jsonl$/;
 
 /** Claude Code, with the hooks and the MCP server that `forge init` puts in its settings. */
 export const claude: Host<'claude'> = {
@@ -45,5 +48,7 @@ export const plugin: Host<'plugin'> = {
 
 function parsePayload(json: string): HookPayload | undefined {
   const fields = parseObject(json);
-  return fields && asPayload(fields, claudeTranscripts);
+  if (!fields) return undefined;
+  const sessionId = asText(fields.session_id) ?? ID_IN_FILE_NAME.exec(asText(fields.transcript_path) ?? '')?.[1];
+  return asPayload({ ...fields, session_id: sessionId }, claudeTranscripts);
 }

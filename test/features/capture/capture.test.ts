@@ -1,4 +1,4 @@
-import { copyFileSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, copyFileSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
@@ -26,6 +26,35 @@ describe('each turn once', () => {
     await twice('Stop', { last_assistant_message: 'Noted.' });
     await session.end();
     expect(storedTurns(session.project)).toEqual([`prompt: ${RULE}`, 'reply: Noted.']);
+  });
+
+  test("when the row of a reply's prompt cannot be read", async () => {
+    const session = await startedSession();
+    await session.say('yes');
+    session.promptId = 'second';
+    await session.fire('UserPromptSubmit', { prompt: RULE });
+    appendFileSync(session.transcript, '{"type":"user","promptId":"sec\n');
+    await session.reply('Done.');
+    expect(storedTurns(session.project)).toEqual(['prompt: yes', `prompt: ${RULE}`, 'reply: Done.']);
+  });
+
+  test('when a payload has lost its session id', async () => {
+    const session = await startedSession();
+    await session.say('yes');
+    session.promptId = 'second';
+    await session.fire('UserPromptSubmit', { prompt: RULE, session_id: {} });
+    session.write({ type: 'user', promptId: 'second', message: { content: RULE } });
+    await session.end();
+    expect(storedTurns(session.project)).toEqual(['prompt: yes', `prompt: ${RULE}`]);
+  });
+
+  test("and none is taken for rewound because a row's link to its parent is damaged", async () => {
+    const session = await startedSession();
+    await session.say(RULE);
+    await session.reply('Done.');
+    session.write({ type: 'user', promptId: 'second', parentUuid: true, message: { content: 'go on' } });
+    await session.end();
+    expect(session.project.facts()).toMatchObject([{ quote: RULE }]);
   });
 
   test('but twice if it was said twice', async () => {
