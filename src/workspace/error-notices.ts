@@ -27,9 +27,12 @@ export function formatFaultNotice(fault: Fault, kept: boolean): string {
   return `Forge cannot use its memory: ${describeError(fault)} ${outcome}`;
 }
 
-/** True only the first time that a session has this kind of fault. It leaves a marker file to remember that. */
-export function isFirstReport(place: Place, sessionId: string, fault: Fault): boolean {
-  const name = `told-${fault.kind}-${fingerprint(sessionId)}`;
+/**
+ * True only the first time that a session has this kind of fault with this outcome, so that a user who has heard that
+ * turns wait also hears when they no longer can. It leaves a marker file to remember that.
+ */
+export function isFirstReport(place: Place, sessionId: string, fault: Fault, kept: boolean): boolean {
+  const name = `told-${fault.kind}${kept ? '' : '-unkept'}-${fingerprint(sessionId)}`;
   const temporary = (require('node:os') as typeof import('node:os')).tmpdir();
   // An empty file needs no free block, and one of these folders is usually on another disk.
   const markers = [...waitingFolders(place).map((folder) => join(folder, name)), join(temporary, `forge-${name}`)];

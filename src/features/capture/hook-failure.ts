@@ -18,5 +18,7 @@ export function queueTurnAndReportError(
   const isHarmless = fault.kind === 'locked' && isKept && event !== 'SessionStart';
   const canTell = !isHarmless && canShowNotice(event) && event !== 'SubagentStart';
   saveLastError(place, fault, delivery.at, isHarmless || canTell);
-  return canTell && isFirstReport(place, delivery.sessionId, fault) ? formatFaultNotice(fault, isKept) : undefined;
+  return canTell && isFirstReport(place, delivery.sessionId, fault, isKept)
+    ? formatFaultNotice(fault, isKept)
+    : undefined;
 }

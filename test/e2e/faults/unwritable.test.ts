@@ -105,6 +105,14 @@ test('when no byte can be written anywhere, that is reported once, and the trans
   expectSound(project);
 });
 
+test('a user who has heard that turns wait also hears when they no longer can', async () => {
+  const session = await startedSession();
+  const limitedTo = (blocks) => ({ through: ['sh', '-c', `ulimit -f ${blocks}; exec "$@"`, 'sh'] });
+
+  expect((await prompt(session, DECISION, limitedTo(8))).notice).toContain('turns wait');
+  expect((await prompt(session, RULE, limitedTo(0))).notice).toContain('from the transcript');
+});
+
 test('a disk that fills in the middle of a write leaves the database sound', async () => {
   const session = await startedSession();
   const long = `${RULE} ${'The log goes on. '.repeat(1000)}`.trim();
