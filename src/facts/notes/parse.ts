@@ -1,6 +1,7 @@
 import { stripControls, toOneLine } from '../../lib/text/controls';
 import { takeStart } from '../../lib/text/display';
 import { type NoteLabel, parseLabel } from './label';
+import { listOwnLines } from './own-lines';
 
 /** One line that an agent wrote for the memory. It becomes a fact only after the check. */
 export interface Note extends NoteLabel {
@@ -13,31 +14,22 @@ const NOTE_LINE =
   /^(?: {0,8}(?:[-*+•]|\d{1,2}[.)]|#{1,6}) | {0,3})(?:[^\w\s"'`“‘「>|]{1,4} ?)?[*_]{0,3}noted[*_]{0,3} ?[(（[【]((?:[^()（）]|\([^()]{1,40}\)){3,200}?)[)）\]】][*_]{0,3} ?(?:[:：]|[-–—] )(.+)$/i;
 // A note may follow a sentence of the agent's own on one line.
 const SENTENCE_BEFORE = /^ {0,3}\w[^"“`>:：]{0,300}?[.!。] (?=[*_]{0,3}Noted ?[(（])/;
-const FENCE = /^\s*(?:[-*+] |\d+[.)] )?(`{3,}|~{3,})/;
 
 /** The notes in a message of the agent's. A line in a code block or a quotation is somebody else's text. */
 export function parseNotes(message: string): Note[] {
   if (!/noted/i.test(message)) return [];
-  let fence: string | undefined;
-  let inQuotation = false;
-  return message.split(/\r\n?|\n/).flatMap((line) => {
-    const marks = FENCE.exec(line)?.[1];
-    if (fence) {
-      if (marks?.startsWith(fence) && line.trim() === marks) fence = undefined;
-      return [];
-    }
-    // Backticks that close on the same line are inline code.
-    if (marks && !line.slice(line.indexOf(marks) + marks.length).includes('```')) fence = marks;
-    inQuotation = /^\s*<blockquote/.test(line) || (inQuotation && !line.includes('</blockquote>'));
-    return inQuotation ? [] : (parseNote(line) ?? []);
-  });
+  return listOwnLines(message).flatMap((line) => parseNote(line) ?? []);
 }
 
 export function parseNote(written: string): Note | undefined {
   const line = stripControls(written).replaceAll('\u00a0', ' ').replace(SENTENCE_BEFORE, '');
   const [, label = '', rest = ''] = NOTE_LINE.exec(takeStart(line, MAX_LINE_CHARACTERS).trimEnd()) ?? [];
   const parsed = parseLabel(label);
-  const text = removeEmphasis(toOneLine(rest), /^[^:：]*?([*_]+)noted/i.test(line) && !/[*_] ?[:：]/.test(line));
+  const [, marks] = /^[^:：]*?([*_]+)noted/i.exec(line) ?? [];
+  const isOpen = marks !== undefined && !/[*_] ?[:：]/.test(line);
+  // No space follows a full-width colon, so there the marks that close the label touch the text.
+  const closesAtColon = isOpen && rest.startsWith(marks);
+  const text = removeEmphasis(toOneLine(closesAtColon ? rest.slice(marks.length) : rest), isOpen && !closesAtColon);
   return parsed && text ? { ...parsed, text } : undefined;
 }
 

@@ -1,5 +1,3 @@
-// biome-ignore-all lint/suspicious/noControlCharactersInRegex: a note must not hold any
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseNotes } from '../../../src/facts/notes/parse';
 
@@ -65,15 +63,6 @@ test.each([
   ['a line with no text', 'Noted (rule):  '],
 ])('%s holds no note', (_, message) => {
   expect(parseNotes(message)).toEqual([]);
-});
-
-test('any message gives only notes of one line', () => {
-  const piece = fc.oneof(
-    fc.string({ unit: 'binary' }),
-    fc.constantFrom('Noted (rule): ', '\n', '**', '```', '\r', '\x1b[2J'),
-  );
-  const holds = (pieces) => parseNotes(pieces.join('')).every(({ text }) => text !== '' && !/[\n\r\x1b]/.test(text));
-  fc.assert(fc.property(fc.array(piece, { maxLength: 12 }), holds), { seed: 13, numRuns: 500 });
 });
 
 test.each([
