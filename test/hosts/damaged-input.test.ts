@@ -1,97 +1,114 @@
-// Every adapter gets every host's recorded payloads and rows, with random values in random fields.
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, relative } from 'node:path';
-import Database from 'better-sqlite3';
+// Every adapter gets arbitrary text, and its own and other hosts' payloads and rows with fields changed.
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
+import { z } from 'zod';
 import { HOSTS } from '../../src/hosts/hosts';
-import { readLines } from '../../src/hosts/opencode/database';
-import { findFiles } from '../../src/lib/files/files';
+import { parseObject } from '../../src/lib/text/json';
+import { TURN_KINDS } from '../../src/store/turn';
+import { anyText, fuzzRuns, mutate, mutations } from '../support/fuzz';
 import { CHECKOUT } from '../support/host.mjs';
+import { SAMPLES } from './samples';
 
-const FIXTURES = join(CHECKOUT, 'test/fixtures');
-const RECORDINGS = findFiles(FIXTURES, /\.jsonl?$/)
-  .filter((path) => !/^(?:format-|guesses|installed-)/.test(relative(FIXTURES, path)))
-  .map((path) => {
-    const text = readFileSync(path, 'utf8').trim();
-    return (path.endsWith('.jsonl') ? text.split('\n') : [text]).flatMap((json) => JSON.parse(json));
-  })
-  .concat(readOpenCodeSessions());
-const RUNS = { seed: 17, numRuns: 6 };
-const TEXT_FIELDS = { turn: 'text', blocked: 'text', edit: 'path', command: 'command', fork: 'parentId' };
+const [text, flag] = [z.string(), z.boolean()];
+const optional = (type, names) => Object.fromEntries(names.split(' ').map((name) => [name, type.optional()]));
+const notes = z.array(z.object({ kind: text, text, replaces: text.optional() }));
 
-const oddValues = fc.oneof(
-  fc.jsonValue({ maxDepth: 1 }),
-  fc.constantFrom(undefined, '', '\0', '__proto__', 'constructor', -1, 1e300, [null], [[]], { toString: 1 }),
+const PAYLOAD = z.object({
+  ...optional(text, 'event sessionId cwd agentType source makesBriefDue sentAt command editedPath'),
+  promptId: text.nullable(),
+  transcript: z.object({ path: text }).optional(),
+  speech: z.object({ kind: z.enum(['prompt', 'reply', 'summary']), text }).optional(),
+  notes,
+  inSubagent: flag,
+  isHeadless: flag,
+  isManualCompaction: flag,
+  resumesAfterCompaction: flag.optional(),
+  secondsSinceReply: z.number().optional(),
+  finishedCommand: z.object({ command: text, succeeded: flag }).optional(),
+});
+const HEADER = z.object({ ...optional(text, 'sessionId cwd at'), isInSubagentFile: flag });
+const entry = (types, fields) =>
+  z.object({ type: z.enum(types), rowId: text, promptId: text.nullable(), at: z.iso.datetime(), ...fields });
+const ENTRY = z.discriminatedUnion('type', [
+  entry(['turn'], { kind: z.enum(TURN_KINDS), text }),
+  entry(['machine-prompt', 'blocked', 'dequeued'], { text }),
+  entry(['manual-compaction', 'brief-due']),
+  entry(['rewind'], { rowIds: z.array(text), wasAnswered: flag }),
+  entry(['fork'], { parentId: text }),
+  entry(['notes'], { notes, author: z.enum(['agent', 'summariser']) }),
+  entry(['edit', 'plan-file'], { path: text }),
+  entry(['command'], { command: text, succeeded: flag }),
+  entry(['todo'], { key: text, ...optional(text, 'subject state') }),
+  entry(['todo-list'], { items: z.array(z.object({ subject: text, state: text })) }),
+]);
+
+const ALL = Object.values(SAMPLES);
+const mostlyOwn = (own, all) =>
+  fc.oneof({ weight: 4, arbitrary: fc.constantFrom(...own) }, { weight: 1, arbitrary: fc.constantFrom(...all) });
+const unknownRows = fc.oneof(
+  anyText,
+  fc.jsonValue({ maxDepth: 1 }).map((data) => JSON.stringify({ type: 'next_version', id: 'new', data, payload: data })),
 );
-const damages = fc.array(fc.tuple(fc.nat(), oddValues), { minLength: 50, maxLength: 50 });
-
-/** Its rows are in a database. */
-function readOpenCodeSessions() {
-  const folder = mkdtempSync(join(tmpdir(), 'forge-rows-'));
-  const db = new Database(join(folder, 'opencode.db'));
-  db.exec(`BEGIN; ${readFileSync(join(FIXTURES, 'opencode/database.sql'), 'utf8')}; COMMIT`);
-  const ids = db.prepare('SELECT id FROM session').pluck().all();
-  db.close();
-  const sessions = ids.map((id) => [...readLines(db.name, id, 0)].map(({ text }) => JSON.parse(text)));
-  rmSync(folder, { recursive: true });
-  return sessions;
-}
-
-const listSlots = (node) =>
-  node && typeof node === 'object' ? Object.keys(node).flatMap((key) => [[node, key], ...listSlots(node[key])]) : [];
-
-/** Each recording as lines of JSON, with about every other row changed in one place. */
-function damageRecordings(changes) {
-  let count = 0;
-  return structuredClone(RECORDINGS).map((rows) =>
-    rows.map((row) => {
-      const [position, value] = changes[count++ % changes.length];
-      const slots = listSlots(row);
-      const [node, key] = slots[(position + count) % (2 * slots.length)] ?? [{}, 'none'];
-      node[key] = value;
-      return JSON.stringify(row);
-    }),
-  );
-}
-
-const isTextOrAbsent = (value) => value === undefined || value === null || typeof value === 'string';
-
-function isSoundPayload({ event, sessionId, promptId, cwd, speech, transcript, notes }) {
-  const texts = [event, sessionId, promptId, cwd, speech?.text, transcript?.path];
-  return texts.every(isTextOrAbsent) && Array.isArray(notes);
-}
-
-function isSoundEntry(entry) {
-  const texts = [entry.rowId, entry[TEXT_FIELDS[entry.type] ?? 'type']];
-  return texts.every((text) => typeof text === 'string') && isTextOrAbsent(entry.promptId) && /^\d{4}-/.test(entry.at);
-}
 
 beforeEach(() => {
-  vi.stubEnv('HOME', join(FIXTURES, 'no such home'));
+  vi.stubEnv('HOME', join(CHECKOUT, 'test/fixtures/no such home'));
 });
 
 describe.each(HOSTS.filter(({ runsInEveryProject }) => !runsInEveryProject))('$name', (host) => {
+  const { payloads, sessions } = SAMPLES[host.name];
+
+  function readEntries(lines) {
+    const reader = host.transcripts.createReader(null, '2030-01-01T00:00:00.000Z');
+    for (const [index, line] of lines.entries()) reader.feed(line, `session@${index}`);
+    const entries = reader.take();
+    z.array(text.nullable()).parse([reader.tip, reader.promptId, reader.branch]);
+    return entries;
+  }
+
   test('a damaged payload is refused, or read as a well-formed one', () => {
-    const property = fc.property(damages, (changes) => {
-      const lines = [...damageRecordings(changes).flat(), '', 'null', '[]', '{"cut'];
-      const payloads = lines.flatMap((line) => host.parsePayload(line) ?? []);
-      expect(payloads.filter((payload) => !isSoundPayload(payload))).toEqual([]);
+    const samples = mostlyOwn(
+      payloads,
+      ALL.flatMap((other) => other.payloads),
+    );
+    const damaged = fc.tuple(samples, mutations).map(([payload, mutation]) => mutate(payload, mutation));
+    const property = fc.property(fc.oneof(damaged, damaged, damaged, anyText), (json) => {
+      PAYLOAD.optional().parse(host.parsePayload(json));
     });
-    fc.assert(property, { ...RUNS, endOnFailure: true });
+    fc.assert(property, fuzzRuns(200));
   });
 
-  test.runIf(host.transcripts)('damaged rows give well-formed entries', () => {
-    const property = fc.property(damages, (changes) => {
-      for (const lines of damageRecordings(changes)) {
-        const reader = host.transcripts.createReader(null, '2030-01-01T00:00:00.000Z');
-        const headers = lines.flatMap((line) => host.transcripts.readHeader(JSON.parse(line), 'file.jsonl') ?? []);
-        expect(headers.filter(({ sessionId, cwd, at }) => ![sessionId, cwd, at].every(isTextOrAbsent))).toEqual([]);
-        for (const [index, line] of [...lines, '{"cut'].entries()) reader.feed(line, `line ${index}`);
-        expect(reader.take().filter((entry) => !isSoundEntry(entry))).toEqual([]);
-      }
+  test('damaged rows give well-formed entries', () => {
+    const samples = mostlyOwn(
+      sessions,
+      ALL.flatMap((other) => other.sessions),
+    );
+    const changes = fc.array(fc.option(mutations, { freq: 2 }), { minLength: 7, maxLength: 7 });
+    const property = fc.property(samples, changes, (rows, cycle) => {
+      const lines = rows.map((row, index) => {
+        const mutation = cycle[index % cycle.length];
+        return mutation ? mutate(row, { ...mutation, position: mutation.position + index }) : JSON.stringify(row);
+      });
+      for (const row of lines.flatMap((line) => parseObject(line) ?? []))
+        HEADER.optional().parse(host.transcripts.readHeader(row, 'file.jsonl'));
+      z.array(ENTRY).parse(readEntries(lines));
     });
-    fc.assert(property, { ...RUNS, endOnFailure: true });
+    fc.assert(property, fuzzRuns(20));
+  });
+
+  test('unknown and unreadable rows change nothing that the rows around them give', () => {
+    // Codex shows a blocked prompt only by an empty turn, and a turn with an unknown row may not be empty.
+    const readWords = (lines) =>
+      readEntries(lines).flatMap(({ rowId: _, ...rest }) => (rest.type === 'blocked' && !rest.text ? [] : rest));
+    const sound = sessions.map((rows) => rows.map((row) => JSON.stringify(row)));
+    const expected = sound.map(readWords);
+    expect(expected.flat().filter(({ kind }) => kind === 'prompt').length).toBeGreaterThan(1);
+
+    const gaps = fc.array(fc.option(unknownRows, { freq: 2 }), { minLength: 1, maxLength: 7 });
+    const property = fc.property(fc.nat(sound.length - 1), gaps, (session, cycle) => {
+      const lines = sound[session].flatMap((line, index) => [line, cycle[index % cycle.length] ?? []].flat());
+      expect(readWords(lines)).toEqual(expected[session]);
+    });
+    fc.assert(property, fuzzRuns(10));
   });
 });

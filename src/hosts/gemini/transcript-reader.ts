@@ -51,6 +51,7 @@ export class GeminiTranscriptReader extends SettledEntries implements Transcript
     const row = parseObject(line);
     if (!row) return 'unreadable';
     const kind = this.readRow(row, fallbackId);
+    if (kind === 'unknown') return kind;
     if (row.type === 'user' && holdsBrief(line)) this.tip = asId(row.id) ?? null;
     this.previousRow = row;
     return kind;
@@ -69,11 +70,11 @@ export class GeminiTranscriptReader extends SettledEntries implements Transcript
     const [id, patch] = [asId(row.id), asObject(row.$patch)];
     if (isHeader(row)) this.sessionId = asId(row.sessionId);
     if (isHeader(row) || row.$set || SCREEN_MESSAGES.includes(row.type)) return 'other';
+    if (!patch && !row.$rewindTo && !(id && isMessage(row))) return 'unknown';
     if (this.reply?.rowId !== id) this.finishReply();
     if (patch) this.readPatch(patch, fallbackId);
     else if (row.$rewindTo) this.readRewind(row.$rewindTo, fallbackId);
-    else if (id && isMessage(row)) this.readMessage(row, id);
-    else return 'unknown';
+    else if (id) this.readMessage(row, id);
     return 'conversation';
   }
 
