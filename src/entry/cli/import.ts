@@ -123,9 +123,9 @@ function formatMegabytes(bytes: number): string {
 }
 
 export function describeErased({ facts, turns, filesLeft, scrubbed }: ImportReport['erased'], where: string): string[] {
-  if (facts + turns === 0) return [];
+  const erased = `Erased ${formatCount(facts, 'fact')} and words of ${formatCount(turns, 'turn')}, which were purged ${where}.`;
   return [
-    `Erased ${formatCount(facts, 'fact')} and words of ${formatCount(turns, 'turn')}, which were purged ${where}.`,
+    ...(facts + turns > 0 ? [erased] : []),
     ...filesLeft.map((path) => toOneLine(`${path} still has that wording. Edit it yourself.`)),
     ...(scrubbed
       ? []

@@ -50,11 +50,23 @@ export function eraseQuotesOf(db: Database, key: string): void {
   db.run(`UPDATE events SET body = json_remove(body, '$.quote') WHERE ${ofTurn}`, key, key);
 }
 
+/** Call in the write that erases, so that the next purge, import or sync scrubs the file if this one is interrupted. */
+export function oweScrub(db: Database): void {
+  db.run("INSERT OR REPLACE INTO meta VALUES ('scrub-owed', 'true')");
+}
+
+/** False if a scrub is owed and still has to wait. */
+export function scrubIfOwed(db: Database): boolean {
+  return db.get("SELECT 1 FROM meta WHERE key = 'scrub-owed'") === undefined || scrubDeletedBytes(db);
+}
+
 /** Rewrites the file so that no free page or log frame holds deleted bytes. False if that has to wait. */
 export function scrubDeletedBytes(db: Database): boolean {
   try {
     db.exec('VACUUM');
-    return db.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy === 0;
+    if (db.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy !== 0) return false;
+    db.run("DELETE FROM meta WHERE key = 'scrub-owed'");
+    return true;
   } catch (error) {
     // The rows are gone by now, and the user must hear that as well as what is left.
     if (['locked', 'full'].includes(asFault(error).kind)) return false;

@@ -3,7 +3,7 @@ import type { Fact, Kind } from '../../facts/facts';
 import { concealEchoes } from '../../facts/privacy/storable';
 import { idsOfFact } from '../../facts/tables/aliases';
 import { factById } from '../../facts/tables/facts';
-import { scrubDeletedBytes } from '../../facts/tables/purges';
+import { scrubIfOwed } from '../../facts/tables/purges';
 import { Refusal } from '../../lib/errors';
 import type { Database } from '../../store/database';
 import { FORMAT_VERSION } from '../../store/schema';
@@ -72,7 +72,7 @@ export async function importSources(
   const { erased } = tally;
   const hasErased = erased.facts.size + erased.turns.size + erased.events > 0;
   if (hasErased) removeSyncMirror(project);
-  const scrubbed = !hasErased || scrubDeletedBytes(db);
+  const scrubbed = scrubIfOwed(db);
   if (transcripts.length > 0)
     await storeAll(
       write,

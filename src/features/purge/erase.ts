@@ -4,7 +4,14 @@ import { stampChange } from '../../facts/ids';
 import { allEvents, appendEvents, rebuildViews } from '../../facts/tables/events';
 import { factById, factsReplacedBy } from '../../facts/tables/facts';
 import { eraseNote, loggedNotes } from '../../facts/tables/notes';
-import { eraseEventsAbout, erasePath, eraseQuotesOf, eraseTurn, shortenTurn } from '../../facts/tables/purges';
+import {
+  eraseEventsAbout,
+  erasePath,
+  eraseQuotesOf,
+  eraseTurn,
+  oweScrub,
+  shortenTurn,
+} from '../../facts/tables/purges';
 import { rewriteEvents } from '../../facts/tables/rewrite';
 import { resetSharing } from '../../facts/tables/sharing';
 import { listAlteredWorklists, rewriteWorklist, saveWorklist } from '../../facts/tables/worklists';
@@ -25,6 +32,7 @@ export function erasePlanned(project: Project, plan: Erasure): { changes: number
   const { db } = project;
   // Zeroes what is deleted, in case the process dies before the file is rewritten.
   db.exec('PRAGMA secure_delete = ON');
+  oweScrub(db);
   const { change, at } = stampChange();
   const succession = plan.facts.flatMap((fact) => planPredecessors(db, fact, plan.facts));
   const changes =

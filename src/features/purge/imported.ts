@@ -12,7 +12,7 @@ import {
 } from '../../facts/privacy/purge-markers';
 import { idsOfFact } from '../../facts/tables/aliases';
 import { allEvents, eventsAbout, rebuildViews } from '../../facts/tables/events';
-import { listPurgeMarkers, type PurgeMarker, savePurgeMarker } from '../../facts/tables/purges';
+import { listPurgeMarkers, oweScrub, type PurgeMarker, savePurgeMarker } from '../../facts/tables/purges';
 import { reviseEvents } from '../../facts/tables/revise-events';
 import { cutSpans, makeWordingFinder } from '../../lib/text/wordings';
 import type { Database } from '../../store/database';
@@ -72,7 +72,9 @@ function eraseFromEvents(db: Database, { events, erasedCopies }: ExportContents,
       events.has(identifyEvent(event)) || (event.type === 'added' && holdsPurgedWords(db, event, markers));
     return isSpared ? event : stripEvent(db, event, markers);
   });
-  if (count > 0) rebuildViews(db);
+  if (count === 0) return 0;
+  oweScrub(db);
+  rebuildViews(db);
   return count;
 }
 

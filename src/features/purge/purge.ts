@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Fact } from '../../facts/facts';
 import { makePurgeMarkers } from '../../facts/privacy/purge-markers';
-import { savePurgeMarker, scrubDeletedBytes } from '../../facts/tables/purges';
+import { savePurgeMarker, scrubIfOwed } from '../../facts/tables/purges';
 import { Refusal } from '../../lib/errors';
 import { listFileNames } from '../../lib/files/files';
 import { nameInMemory, waitingFolders } from '../../workspace/locate';
@@ -29,23 +29,26 @@ export function purgeMemory(project: Project, names: string[], takesOffered = fa
   const { db } = project;
   storeWaitingDeliveries(project);
   rollBackInterruptedPasses(project);
-  const erased = db.write(() => {
-    const plan = planPurge(project, findPurgeTarget(db, names), takesOffered);
-    const { changes, restored } = erasePlanned(project, plan);
-    if (changes + plan.files.others.length === 0) throw explainNoMatch(plan);
-    for (const marker of makePurgeMarkers(plan, new Date().toISOString())) savePurgeMarker(db, marker);
-    removeSyncMirror(project);
-    return { ...plan, restored };
-  });
   // A hook that was killed while writing leaves such a file.
   for (const folder of waitingFolders(project)) {
     for (const name of listFileNames(folder)) if (name.endsWith('.tmp')) rmSync(join(folder, name), { force: true });
   }
+  // An interrupted purge has erased its rows, so running it again matches nothing, and must still finish the work.
+  const isEarlierFinished = scrubIfOwed(db);
+  const erased = db.write(() => {
+    const plan = planPurge(project, findPurgeTarget(db, names), takesOffered);
+    const { changes, restored } = erasePlanned(project, plan);
+    if (changes + plan.files.others.length === 0)
+      throw isEarlierFinished ? explainNoMatch(plan) : explainUnfinished(project);
+    for (const marker of makePurgeMarkers(plan, new Date().toISOString())) savePurgeMarker(db, marker);
+    removeSyncMirror(project);
+    return { ...plan, restored };
+  });
   const damagedFiles = listFileNames(project.folder).filter((name) => name.startsWith(DAMAGED_PREFIX));
   return {
     ...erased,
     damagedFiles: damagedFiles.map((name) => nameInMemory(project, name)),
-    scrubbed: scrubDeletedBytes(db),
+    scrubbed: scrubIfOwed(db),
   };
 }
 
@@ -56,4 +59,11 @@ function explainNoMatch({ left }: PurgePlan): Refusal {
       ? 'It stands only inside longer words: give the whole word.'
       : '`forge list --all`, `forge log` and `forge search` show the ids.';
   return new NothingToPurge('no fact or turn has that id or holds that string', cure);
+}
+
+function explainUnfinished(project: Project): Refusal {
+  return new Refusal(
+    `nothing is left to erase, but ${nameInMemory(project, 'forge.db')} may still hold bytes that an earlier purge erased`,
+    'Free some space, close any program that is reading it, and run this again.',
+  );
 }

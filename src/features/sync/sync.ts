@@ -1,7 +1,7 @@
 // One round fetches every machine's ref, merges them, and pushes this machine's. See docs/share-the-memory.md.
 import { randomBytes } from 'node:crypto';
 import { listAppliedPurges } from '../../facts/privacy/purge-markers';
-import { scrubDeletedBytes } from '../../facts/tables/purges';
+import { scrubIfOwed } from '../../facts/tables/purges';
 import { Refusal } from '../../lib/errors';
 import type { Database } from '../../store/database';
 import type { Project } from '../../workspace/open';
@@ -81,7 +81,7 @@ class Exchange {
         if (round === MAX_ROUNDS)
           throw new Refusal('the remote kept changing during the sync', 'Nothing is lost. Run `forge sync` again.');
     } finally {
-      if (erased.facts.size + erased.turns.size + erased.events > 0) scrubbed = scrubDeletedBytes(this.db);
+      scrubbed = scrubIfOwed(this.db);
     }
     const toRef = (machine = '') => this.mirror.remote.refPrefix + machine;
     return {

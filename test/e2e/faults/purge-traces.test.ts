@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
@@ -15,7 +15,7 @@ import {
   turnTexts,
   withDatabase,
 } from '../../support/faults.mjs';
-import { Session } from '../../support/host.mjs';
+import { FORGE, Session } from '../../support/host.mjs';
 import { scratchProject, startedSession } from '../../support/scratch.mjs';
 import { imported, pastSession, summarised } from '../../support/transcripts.mjs';
 
@@ -93,6 +93,26 @@ test('a reader in mid-transaction makes a purge say what is left, which goes whe
     stdout: expect.stringContaining('write-ahead log'),
   });
   await close();
+  expect(holders(project)).toEqual([]);
+});
+
+test('a purge that had no room to rewrite the file finishes when it is run again', async () => {
+  const session = await startedSession();
+  const { project } = session;
+  await session.say(SAID);
+  // The words stay in free pages, and the file becomes too large to be rewritten under the limit.
+  withDatabase(project, (db) => {
+    db.exec('CREATE TABLE ballast AS SELECT zeroblob(3000000)');
+    db.exec(`CREATE TABLE dropped AS SELECT '${`${WORD} `.repeat(80_000)}' AS words; DROP TABLE dropped`);
+  });
+  const args = ['forget', WORD, '--purge', '--yes'];
+  const limited = ['-c', 'ulimit -f 2000; exec "$@"', 'sh', process.execPath, FORGE, ...args];
+  const purgeWithNoRoom = () => spawnSync('sh', limited, { cwd: project.dir, env: project.env, encoding: 'utf8' });
+
+  expect(purgeWithNoRoom()).toMatchObject({ status: 1, stdout: expect.stringContaining('no room') });
+  expect(purgeWithNoRoom().stderr).toContain('an earlier purge');
+  expect(holders(project)).toContain('forge.db');
+  expect(project.run(args).stderr).toContain('no fact or turn');
   expect(holders(project)).toEqual([]);
 });
 
