@@ -117,8 +117,10 @@ function feedRow(reader: TranscriptReader, line: string, fallbackId: string): bo
   }
 }
 
+/** A reply shows that its prompt was sent. Left for later, it would be dated after the prompts that follow it. */
 function affectsPrompts(entry: TranscriptEntry): boolean {
-  return entry.type === 'turn' ? entry.kind === 'prompt' : ['blocked', 'rewind', 'machine-prompt'].includes(entry.type);
+  if (entry.type === 'turn') return entry.kind === 'prompt' || entry.kind === 'reply';
+  return ['blocked', 'rewind', 'machine-prompt'].includes(entry.type);
 }
 
 /** A transcript that was trimmed or replaced is read from its start, whatever size it has grown to since. */

@@ -38,6 +38,20 @@ describe('each turn once', () => {
     expect(storedTurns(session.project)).toEqual(['prompt: yes', `prompt: ${RULE}`, 'reply: Done.']);
   });
 
+  test('and in order, when a command looks up an unanswered prompt whose row cannot be read', async () => {
+    const session = await startedSession();
+    await session.say('yes');
+    session.promptId = 'second';
+    await session.fire('UserPromptSubmit', { prompt: RULE });
+    appendFileSync(session.transcript, '{"type":"user","promptId":"sec\n');
+    session.write({ type: 'assistant', message: { content: 'Done.' } });
+    session.promptId = 'third';
+    session.write({ type: 'user', promptId: 'third', message: { content: 'go on' } });
+    session.project.facts();
+    await session.end();
+    expect(session.project.facts()).toMatchObject([{ quote: RULE }]);
+  });
+
   test('when a payload has lost its session id', async () => {
     const session = await startedSession();
     await session.say('yes');
