@@ -63,10 +63,16 @@ function keepNewNotes(db: Database, message: Message): Harvested[] {
   const turns =
     author === 'agent' ? latestUserTurns(db, { sessionId, until: at }, RECENT_TURNS) : listSummarisedTurns(db, message);
   const answered = turns[0]?.key ?? null;
-  const makeKey = ({ kind, text }: Note) => fingerprint([sessionId, promptId ?? answered, kind, text].join('\n'));
+  const makeKey = ({ kind, text }: Note, prompt = promptId ?? answered) =>
+    fingerprint([sessionId, prompt, kind, text].join('\n'));
+  // The prompt's hook may have been killed. A refusal then holds only until the transcript brings the prompt.
+  const lacksPrompt = author === 'agent' && promptId !== null && !turns.some((turn) => turn.promptId === promptId);
+  const makeProvisionalKey = (note: Note) => makeKey(note, `before ${promptId}`);
   // A summariser copies the notes that it sees, among them some that have been withdrawn since.
   const isKnown = (note: Note) =>
-    isLogged(db, makeKey(note)) || (author === 'summariser' && wasWrittenIn(db, sessionId, note.text));
+    isLogged(db, makeKey(note)) ||
+    (lacksPrompt && isLogged(db, makeProvisionalKey(note))) ||
+    (author === 'summariser' && wasWrittenIn(db, sessionId, note.text));
   if (notes.every(isKnown)) return [];
 
   const change = author === 'summariser' ? fingerprint(`summary ${sessionId} ${at}`) : undefined;
@@ -74,11 +80,14 @@ function keepNewNotes(db: Database, message: Message): Harvested[] {
   return notes.flatMap((note) => {
     if (isKnown(note)) return [];
     const origin = { key: makeKey(note), sessionId, turnKey: answered };
-    const harvested = runSkippingErrors(db, 'the note check', () =>
-      note.kind === 'learned' && author === 'agent'
-        ? keepAndLogFinding(db, note, message, origin)
-        : keepAndLogNote(db, note, context, origin, !message.isImported),
-    );
+    const harvested = runSkippingErrors(db, 'the note check', () => {
+      if (note.kind === 'learned' && author === 'agent') return keepAndLogFinding(db, note, message, origin);
+      const outcome = keepNote(db, note, context);
+      const isProvisional = lacksPrompt && !outcome.factId;
+      if (isProvisional && message.willComeAgain) return undefined;
+      const key = isProvisional ? makeProvisionalKey(note) : origin.key;
+      return logOutcome(db, note, outcome, { ...origin, key, at }, !message.isImported);
+    });
     if (!harvested) return [];
     if (harvested.turnKey && author === 'agent') markRead(db, { turnKey: harvested.turnKey, how: 'asked' });
     return harvested;

@@ -41,7 +41,8 @@ function isRedelivery(db: Database, delivery: Delivery, speech: NonNullable<Deli
   const { sessionId, promptId, at } = delivery;
   const sameText = findTurnsWithSameText(db, { sessionId, ...speech });
   if (sameText.length === 0) return false;
-  const latest = latestTurn(db, sessionId, ['prompt', 'reply', speech.kind]);
+  // Of two turns with the same time, the kind that is named first counts as the later.
+  const latest = latestTurn(db, sessionId, [speech.kind, 'prompt', 'reply']);
   // If the prompt's row could not be read, the transcript has shown this reply under the id of the prompt before.
   if (speech.kind === 'reply' && sameText.some(({ key, sighted }) => sighted && key === latest?.key)) return true;
   // Without prompt ids, the same words count as new only once something else has been said in between.

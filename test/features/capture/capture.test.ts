@@ -52,6 +52,30 @@ describe('each turn once', () => {
     expect(session.project.facts()).toMatchObject([{ quote: RULE }]);
   });
 
+  test('when a prompt and its reply have the same time, and the hook has no prompt id', async () => {
+    const session = await startedSession();
+    const timestamp = new Date();
+    session.write({ type: 'user', timestamp, message: { content: RULE } });
+    session.write({ type: 'assistant', timestamp, message: { content: 'Done.' } });
+    await session.fire('Stop', { last_assistant_message: 'Done.' });
+    expect(storedTurns(session.project)).toEqual([`prompt: ${RULE}`, 'reply: Done.']);
+  });
+
+  test.each([{}, { transcript_path: null }])(
+    'and its note, if a reply is stored before its prompt (%j)',
+    async (more) => {
+      const session = await startedSession();
+      const said = 'The exports should keep their order, since auditors compare them.';
+      const reply = `Noted (rule): ${said}`;
+      const earlier = new Date();
+      session.promptId = 'first';
+      await session.fire('Stop', { last_assistant_message: reply, ...more });
+      session.write({ type: 'user', timestamp: earlier, promptId: 'first', message: { content: said } });
+      await session.reply(reply);
+      expect(session.project.facts()).toMatchObject([{ text: said, origin: 'note', mentions: 1 }]);
+    },
+  );
+
   test('when a payload has lost its session id', async () => {
     const session = await startedSession();
     await session.say('yes');
