@@ -7,11 +7,12 @@ import { storeDelivery } from '../../src/features/capture/store-delivery';
 import { saveEdit } from '../../src/store/sessions';
 import { saveSighting } from '../../src/store/turns';
 
-const PROMPTS_PER_NOTE = 5;
+const FACTS = 5000;
+const MAX_NOTES_PER_REPLY = 20;
 const NOTE_KINDS = ['rule', 'rule', 'decision', 'decision', 'correction', 'goal', 'task'];
 const PROMPTS_PER_SESSION = 25;
-// The last third of the store is one session, which the timed hooks go on with.
-const LONG_SESSION = { id: 'long-session', share: 1 / 3 };
+// The store ends with one long session, which the timed hooks go on with.
+const LONG_SESSION = { id: 'long-session', prompts: 2000 };
 const MS_PER_TURN = 60_000;
 
 const [file = '', size] = process.argv.slice(2);
@@ -40,6 +41,7 @@ function varied({ text }: { text: string }): string {
 }
 
 const db = openDatabase(file, 0);
+db.prepareForBulk();
 let clock = Date.now() - prompts * 2 * MS_PER_TURN;
 
 function say(sessionId: string, index: number, kind: 'prompt' | 'reply', text: string, endsSession = false): void {
@@ -61,17 +63,18 @@ function say(sessionId: string, index: number, kind: 'prompt' | 'reply', text: s
 }
 
 for (let first = 0; first < prompts; first += PROMPTS_PER_SESSION) {
-  const isLong = first >= prompts * (1 - LONG_SESSION.share);
+  const isLong = first >= prompts - LONG_SESSION.prompts;
   const sessionId = isLong ? LONG_SESSION.id : `session-${first}`;
   const end = Math.min(prompts, first + PROMPTS_PER_SESSION);
   db.write(() => {
     for (let index = first; index < end; index++) {
-      const isLasting = index % PROMPTS_PER_NOTE === 0;
-      const prompt = varied(pick(isLasting ? statements : requests));
-      say(sessionId, index, 'prompt', prompt);
-      const note = isLasting ? `Noted (${pick(NOTE_KINDS)}): ${prompt}\n\n` : '';
+      // The facts are spread evenly, so a prompt in a small store states several.
+      const factsDue = Math.floor((FACTS * (index + 1)) / prompts) - db.count('SELECT count(*) FROM facts');
+      const lasting = Array.from({ length: Math.min(factsDue, MAX_NOTES_PER_REPLY) }, () => varied(pick(statements)));
+      say(sessionId, index, 'prompt', lasting.join('\n\n') || varied(pick(requests)));
+      const notes = lasting.map((statement) => `Noted (${pick(NOTE_KINDS)}): ${statement}\n\n`).join('');
       const sentences = Array.from({ length: 1 + random() * 10 }, () => varied(pick(requests)));
-      say(sessionId, index, 'reply', note + sentences.join('. '), !isLong && index === end - 1);
+      say(sessionId, index, 'reply', notes + sentences.join('. '), !isLong && index === end - 1);
     }
   });
 }
