@@ -20,6 +20,7 @@ export function seededProject(turns, stores) {
     execFileSync(process.execPath, seed, { stdio: 'inherit' });
     renameSync(`${store}.new`, store);
   }
+  execFileSync('git', ['symbolic-ref', 'HEAD', 'refs/heads/main'], { cwd: project.dir, env: project.env });
   copyFileSync(store, join(project.dir, '.git', 'forge', 'forge.db'));
   return project;
 }

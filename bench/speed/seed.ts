@@ -4,8 +4,10 @@ import { parseNotes } from '../../src/facts/notes/parse';
 import { openDatabase } from '../../src/facts/open/database';
 import { redactAndCut } from '../../src/facts/privacy/storable';
 import { storeDelivery } from '../../src/features/capture/store-delivery';
-import { saveEdit } from '../../src/store/sessions';
-import { saveSighting } from '../../src/store/turns';
+import { fingerprint } from '../../src/lib/text/hash';
+import { closeSession, saveEdit, touchSession } from '../../src/store/sessions';
+import type { Turn } from '../../src/store/turn';
+import { insertTurn, saveSighting } from '../../src/store/turns';
 
 const FACTS = 5000;
 const MAX_NOTES_PER_REPLY = 20;
@@ -13,7 +15,8 @@ const NOTE_KINDS = ['rule', 'rule', 'decision', 'decision', 'correction', 'goal'
 const PROMPTS_PER_SESSION = 25;
 // The store ends with one long session, which the timed hooks go on with.
 const LONG_SESSION = { id: 'long-session', prompts: 2000 };
-const MS_PER_TURN = 60_000;
+const MS_PER_TICK = 60_000;
+const BRANCH = 'main';
 
 const [file = '', size] = process.argv.slice(2);
 const prompts = Number(size) / 2;
@@ -42,40 +45,52 @@ function varied({ text }: { text: string }): string {
 
 const db = openDatabase(file, 0);
 db.prepareForBulk();
-let clock = Date.now() - prompts * 2 * MS_PER_TURN;
+db.exec('PRAGMA synchronous = OFF; PRAGMA cache_size = -500000');
+// Each prompt takes three ticks and each session one, so the store ends at about the present.
+let clock = Date.now() - (prompts * 3 + prompts / PROMPTS_PER_SESSION + 1) * MS_PER_TICK;
 
-function say(sessionId: string, index: number, kind: 'prompt' | 'reply', text: string, endsSession = false): void {
-  clock += MS_PER_TURN;
-  const at = new Date(clock).toISOString();
+function say(sessionId: string, index: number, kind: 'prompt' | 'reply', text: string): void {
   const speech = { kind, text: redactAndCut(text) };
   const notes = kind === 'reply' ? parseNotes(text) : undefined;
-  const recorded = storeDelivery(db, {
-    sessionId,
-    promptId: `prompt-${index}`,
-    at,
-    branch: 'main',
-    speech,
-    notes,
-    endsSession,
-  });
-  saveSighting(db, `${random()}-${random()}`, recorded?.turn.key ?? null);
-  if (kind === 'reply') saveEdit(db, sessionId, `src/${pick(words)}/${pick(words)}.ts`, at);
+  const delivery = { sessionId, promptId: `prompt-${index}`, at: tick(), branch: BRANCH, speech, notes };
+  const stored = storeDelivery(db, { ...delivery, endsSession: false });
+  saveSighting(db, `${random()}-${random()}`, stored?.turn.key ?? null);
+}
+
+/** Several times quicker than `say`: the turn is stored and indexed, but not read, and its score is made up. */
+function fill(sessionId: string, index: number, kind: 'prompt' | 'reply', text: string): void {
+  const key = fingerprint(`${index} ${kind}`);
+  const highlights: Turn['highlights'] = kind === 'prompt' ? [[0, text.length, 0.001 + 0.3 * random() ** 8]] : [];
+  insertTurn(db, { key, sessionId, promptId: `prompt-${index}`, at: tick(), kind, text, highlights });
+  saveSighting(db, `${random()}-${random()}`, key);
+}
+
+function tick(): string {
+  clock += MS_PER_TICK;
+  return new Date(clock).toISOString();
+}
+
+/** The facts are spread evenly. A small store has them all in its first half, many to a prompt. */
+function countFactsDue(index: number): number {
+  const share = Math.min(1, (index + 1) / (prompts < FACTS ? prompts / 2 : prompts));
+  return Math.min(MAX_NOTES_PER_REPLY, Math.floor(FACTS * share) - db.count('SELECT count(*) FROM facts'));
 }
 
 for (let first = 0; first < prompts; first += PROMPTS_PER_SESSION) {
-  const isLong = first >= prompts - LONG_SESSION.prompts;
+  const isLong = first >= prompts - Math.min(LONG_SESSION.prompts, prompts / 2);
   const sessionId = isLong ? LONG_SESSION.id : `session-${first}`;
-  const end = Math.min(prompts, first + PROMPTS_PER_SESSION);
   db.write(() => {
-    for (let index = first; index < end; index++) {
-      // The facts are spread evenly, so a prompt in a small store states several.
-      const factsDue = Math.floor((FACTS * (index + 1)) / prompts) - db.count('SELECT count(*) FROM facts');
-      const lasting = Array.from({ length: Math.min(factsDue, MAX_NOTES_PER_REPLY) }, () => varied(pick(statements)));
-      say(sessionId, index, 'prompt', lasting.join('\n\n') || varied(pick(requests)));
+    touchSession(db, sessionId, tick(), BRANCH);
+    for (let index = first; index < Math.min(prompts, first + PROMPTS_PER_SESSION); index++) {
+      const lasting = Array.from({ length: countFactsDue(index) }, () => varied(pick(statements)));
+      const store = isLong || lasting.length > 0 ? say : fill;
+      store(sessionId, index, 'prompt', lasting.join('\n\n') || varied(pick(requests)));
       const notes = lasting.map((statement) => `Noted (${pick(NOTE_KINDS)}): ${statement}\n\n`).join('');
       const sentences = Array.from({ length: 1 + random() * 10 }, () => varied(pick(requests)));
-      say(sessionId, index, 'reply', notes + sentences.join('. '), !isLong && index === end - 1);
+      store(sessionId, index, 'reply', notes + sentences.join('. '));
+      saveEdit(db, sessionId, `src/${pick(words)}/${pick(words)}.ts`, tick());
     }
+    if (!isLong) closeSession(db, sessionId);
   });
 }
 db.close();
