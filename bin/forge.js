@@ -7,7 +7,8 @@ const hookOptions = command === 'recall' ? /^(?:--part [123])?$/ : /^$/;
 const isHook =
   HOOK_COMMANDS.includes(command) && hookOptions.test(options.filter((option) => option !== '--yes').join(' '));
 
-if (isHook || READING_COMMANDS.includes(command)) require('../dist/load.cjs').load(isHook ? 'hook' : 'read', command);
+if (isHook) require('../dist/load.cjs').runHook(command);
+else if (READING_COMMANDS.includes(command)) require('../dist/load.cjs').runReadingCommand(command);
 else if (command === 'mcp') require('../dist/mcp.cjs');
 else if (command === 'ui') require('../dist/ui.cjs');
 else require('../dist/cli.cjs');

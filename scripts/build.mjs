@@ -1,5 +1,6 @@
 // Bundles the program into dist/, so that a copy of bin/, hooks/ and dist/ runs with no node_modules.
 // An argument names another folder for it.
+import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -82,7 +83,8 @@ const builds = await Promise.all([
 for (const file of ['hook.cjs', 'read.cjs'].map((name) => join(outdir, name))) {
   const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
   const code = readFileSync(file, 'utf8').replace(/[\x80-\uffff]/g, escaped);
-  writeFileSync(file, `(function(require,__dirname,__filename,setKindOfRun){${code}\n})`);
+  const stamp = createHash('sha256').update(code).digest('hex').slice(0, 16);
+  writeFileSync(file, `(function(require,__dirname,__filename,hookInput){${code}\n})// ${stamp}`);
 }
 
 const bundled = new Set(

@@ -92,6 +92,7 @@ export function readElement(text: string, tag: string): string | undefined {
 }
 
 function stripWrappers(text: string): string {
+  if (!text.includes('<')) return text;
   const unclosed = new Set<string>();
   let [kept, from, hasTyped] = ['', 0, false];
   for (const { 1: name = '', 2: attributes, index } of text.matchAll(WRAPPER_TAG)) {

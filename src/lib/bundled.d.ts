@@ -4,5 +4,5 @@ declare module '*?raw' {
   export default text;
 }
 
-/** src/entry/load passes this to the bundles that it runs. Each kind of run adds its own functions to the code cache. */
-declare function setKindOfRun(kind: string): void;
+/** The text on a hook's standard input, which src/entry/load passes to its bundle. Undefined if it is too large. */
+declare const hookInput: string | undefined;

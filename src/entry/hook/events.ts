@@ -1,6 +1,6 @@
 // Each handler opens the store and calls the features in order. None of them throws.
 import { PROMPT_REQUEST, SUMMARY_REQUEST } from '../../facts/notes/request';
-import { withStore } from '../../facts/open/store';
+import { withStore, withStoreLeftOpen } from '../../facts/open/store';
 import { buildDelivery, captureDelivery, respondToPrompt, type SessionPayload } from '../../features/capture/capture';
 import { takeChangeNotice } from '../../features/capture/change-notices';
 import { queueTurnAndReportError } from '../../features/capture/hook-failure';
@@ -32,8 +32,9 @@ export function handleCapture(host: Host, place: Place, payload: SessionPayload,
   const { sessionId, inSubagent, isHeadless } = payload;
   const delivery = buildDelivery(place, payload, event === 'SessionEnd');
   const { lockWaitMs, workMs } = event === 'UserPromptSubmit' ? PROMPT_LIMITS : DEFAULT_LIMITS;
+  const useStore = event === 'UserPromptSubmit' ? withStoreLeftOpen : withStore;
   try {
-    return withStore(place, lockWaitMs, (project) => {
+    return useStore(place, lockWaitMs, (project) => {
       const result = captureAndQueueForModel(project, () =>
         captureDelivery(project, payload, delivery, Date.now() + workMs, (recorded) => {
           if (event === 'PreCompact') {

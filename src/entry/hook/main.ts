@@ -16,7 +16,6 @@ import { findRefusedMemory } from '../../workspace/locate';
 import { readState } from '../../workspace/state';
 import { withProject } from '../project';
 import { handleCapture, handleGuard, handleRecall } from './events';
-import { readInput } from './input';
 import { handleCaptureWithLateBrief, handleRecallWithLateBrief } from './late-brief';
 
 const MAX_PATH_CHARACTERS = 4096;
@@ -26,9 +25,7 @@ const command = process.argv[2];
 const part = Number(process.argv[process.argv.indexOf('--part') + 1]) || 1;
 const isDisabled = process.env.FORGE_DISABLE === '1';
 
-// Whatever happens, a hook exits 0: any other code blocks a prompt or shows an error on every turn.
-process.on('uncaughtException', exitSuccessfully);
-readInput()
+Promise.resolve(hookInput)
   .then(isDisabled ? markRunAsDisabled : runHook)
   .then(printOutput)
   .then(exitSuccessfully, exitSuccessfully);
@@ -45,7 +42,6 @@ function runHook(json: string | undefined): string | Promise<string> {
   const host = identifySender(json ?? '');
   if (json?.trim() === '') return runByHand(host);
   const payload = host.parsePayload(json ?? '');
-  setKindOfRun(`${payload?.event} ${payload?.source} ${part}`);
   // Finding the project checks every folder above cwd, which would take too long for an impossibly long path.
   if (payload?.cwd && payload.cwd.length > MAX_PATH_CHARACTERS) payload.cwd = undefined;
   const start = (host.projectFolder?.() ?? payload?.cwd) || process.cwd();

@@ -1,5 +1,6 @@
 // The plain words that limit a statement: "in packages/api", "for this hotfix only", "just for me".
 
+import { precompile } from '../../lib/text/patterns';
 import { technologyNamed } from '../../lib/text/technologies';
 
 /** What one clause says about where it holds. */
@@ -58,7 +59,7 @@ export function cutLimitPhrases(clause: string, currentBranch: string | null): L
     if (opens) found.leads = true;
     found.rest = opens ? before + after.replace(/^[\s,:，：—–-]+/, '') : joinAround(before, after);
   };
-  const me = JUST_ME.exec(clause);
+  const me = precompile(JUST_ME).exec(clause);
   if (me) {
     found.personal = true;
     cut(me);
@@ -82,7 +83,7 @@ function joinAround(before: string, after: string): string {
 }
 
 function findBranchPhrase(clause: string, currentBranch: string | null) {
-  const match = THIS_BRANCH.exec(clause) ?? THIS_BRANCH_ABROAD.exec(clause);
+  const match = precompile(THIS_BRANCH).exec(clause) ?? precompile(THIS_BRANCH_ABROAD).exec(clause);
   if (match) {
     const before = clause.slice(0, match.index);
     if (!OPENERS.test(before) && (DESCRIBES_WORK.test(before) || /current/i.test(match[0]))) return undefined;
@@ -90,7 +91,7 @@ function findBranchPhrase(clause: string, currentBranch: string | null) {
     return { match, kind: isWork ? ('work' as const) : ('branch' as const) };
   }
   // A sentence that names another branch, or is about git, says enough by itself: "never commit on the main branch".
-  const named = NAMED_BRANCH.exec(clause);
+  const named = precompile(NAMED_BRANCH).exec(clause);
   const isHere = named && (named[1] ?? named[2]) === currentBranch;
   const isAboutGit = /\b(?:commit|push|merg|rebas|work|develop|deploy|releas)/i.test(
     clause.replace(named?.[0] ?? '', ''),
@@ -101,7 +102,7 @@ function findBranchPhrase(clause: string, currentBranch: string | null) {
 function findPathPhrase(clause: string): { match: RegExpExecArray; path: string } | undefined {
   const label = PATH_AS_LABEL.exec(clause);
   if (label?.[1] && looksLikePath(label[1])) return { match: label, path: label[1].replaceAll('`', '') };
-  const [match, ...others] = [...clause.matchAll(IN_PATH)].filter(
+  const [match, ...others] = [...clause.matchAll(precompile(IN_PATH))].filter(
     ([, written = '', noun, name]) =>
       (name ? !/^(?:same|current|root|right|new|other)$/i.test(name) : false) ||
       looksLikePath(written) ||

@@ -1,5 +1,6 @@
 // Works out where each sentence of a prompt holds, from its own words and from those before it.
 
+import { precompile } from '../../lib/text/patterns';
 import { isTrunk } from '../../lib/text/trunk-names';
 import type { Scope } from '../facts';
 import { cutLimitPhrases, type LimitPhrases } from './limit-phrases';
@@ -19,8 +20,12 @@ export interface Setting {
 }
 
 // One quick test spares most prompts all the others.
-const MAY_LIMIT =
-  /[/\\]|\b(?:branch|worktree|hot-?fix|spike|pr|mr|request|poc|backport|bug ?fix|patch|folder|directory|dir|me|my|personal|rama)|ветк|分支|ブランチ|브랜치/i;
+const MAY_NAME_BRANCH =
+  /branch|hot-?fix|spike|\b(?:worktree|pr|mr|request|poc|backport|bug ?fix|patch|rama)\b|ветк|分支|ブランチ|브랜치/i;
+const MAY_LIMIT = new RegExp(
+  String.raw`[/\\]|\b(?:folder|directory|dir|for me|personal(?:ly)?|my (?:projects|repos|repositories))\b|${MAY_NAME_BRANCH.source}`,
+  'i',
+);
 const WIDENING =
   /\b(?:everywhere|in general|generally|globally|as a rule|permanently|for good|(?:repo|project)-wide|(?:all|any|every|other) (?:the )?(?:branch|package|folder|app|service)(?:es|s)?|(?:whole|entire|across the) (?:repo|repository|monorepo|project|codebase)|(?:in|for|on) this (?:project|repo|repository|codebase)|not (?:just|only) (?:here|for|on|in)|(?:in|for|on|during) (?:a|any|every|each) (?:hot-?fix|spike))\b/i;
 const STANDING = /\b(?:always|never|ever|from now on|going forward|henceforth|we(?:['’]ll| will) use)\b/i;
@@ -37,14 +42,15 @@ const CLAUSE_BREAK = /(?<=;) +|(?<=,) +(?=(?:and|but|while|whereas|in|for) )| +(
 export function readLimits(prompt: string, setting: Setting, spans = findProse(prompt)): LimitedClause[][] {
   const sentences = spans.map(({ start, end }) => prompt.slice(start, end));
   const isShortWork = [setting.branch, setting.recentText, ...sentences].some((words) => SHORT_WORK.test(words ?? ''));
+  if (!isShortWork && !sentences.some(mayLimit)) return sentences.map((text) => [{ text, rest: text }]);
   let frame: Frame = {};
   return sentences.map((text, index) => {
     if (NEW_TOPIC.test(text) || startsNewPart(prompt, spans[index - 1], spans[index])) frame = {};
-    if (ANNOUNCES_SHORT_WORK.test(text)) frame = { branch: 'work' };
+    if (isShortWork && ANNOUNCES_SHORT_WORK.test(text)) frame = { branch: 'work' };
     const clauses = splitAtLimits(text, setting.branch);
     const lead = clauses[0]?.leads ? clauses[0] : undefined;
     const limited = clauses.map((own) => {
-      if (WIDENING.test(own.rest)) return own.leads ? own : { text: own.text, rest: own.text, personal: own.personal };
+      if (widensScope(own.rest)) return own.leads ? own : { text: own.text, rest: own.text, personal: own.personal };
       const isStanding = STANDING.test(own.text);
       const framed = frame.isFirm || !isStanding || RESTRAINT.test(own.text) ? frame.branch : undefined;
       const implied = isShortWork && !isStanding && RESTRAINT.test(own.text) ? ('work' as const) : undefined;
@@ -62,6 +68,10 @@ export function readLimits(prompt: string, setting: Setting, spans = findProse(p
   });
 }
 
+function mayLimit(text: string): boolean {
+  return precompile(MAY_LIMIT).test(text);
+}
+
 /** The limits that earlier sentences put on later ones. A folder carries on only from a heading. */
 interface Frame extends Pick<LimitPhrases, 'path' | 'branch' | 'personal'> {
   /** It holds even for a sentence that says "always" or "never". */
@@ -76,7 +86,7 @@ function startsNewPart(prompt: string, previous: Span | undefined, next: Span | 
 
 /** Splits "in a/b use X, and in c/d use Y". A sentence with one limit for all of it stays whole. */
 function splitAtLimits(sentence: string, branch: string | null): LimitedClause[] {
-  if (!MAY_LIMIT.test(sentence)) return [{ text: sentence, rest: sentence }];
+  if (!mayLimit(sentence)) return [{ text: sentence, rest: sentence }];
   const read = (text: string) => ({ text, ...cutLimitPhrases(text, branch) });
   const clauses: string[] = [];
   for (const piece of sentence.split(CLAUSE_BREAK)) {
@@ -89,7 +99,7 @@ function splitAtLimits(sentence: string, branch: string | null): LimitedClause[]
         .includes(' '),
     );
     const followsOwnLimit = (last.path || last.branch) && !last.leads && STANDING.test(piece);
-    const standsApart = own.path || own.branch || WIDENING.test(piece) || followsOwnLimit;
+    const standsApart = own.path || own.branch || widensScope(piece) || followsOwnLimit;
     clauses.push(clauses.length === 0 || (bothSaySomething && standsApart) ? piece : `${clauses.pop()} ${piece}`);
   }
   return clauses.length === 1 ? [read(sentence)] : clauses.map((clause) => read(clause.replace(/[,;]$/, '')));
@@ -111,13 +121,13 @@ export function toScope(limits: Omit<LimitedClause, 'rest'>, branch: string | nu
 
 /** The clauses of a prompt that were meant only for the branch, or the piece of work, that it was typed in. */
 export function listBranchClauses(prompt: string, branch: string | null): LimitedClause[] {
-  if (!MAY_LIMIT.test(prompt) && !SHORT_WORK.test(branch ?? '')) return [];
+  if (!precompile(MAY_NAME_BRANCH).test(prompt) && !SHORT_WORK.test(branch ?? '')) return [];
   return readLimits(prompt, { branch }).flatMap((clauses) => clauses.filter((clause) => clause.branch));
 }
 
 /** Whether the words say that something holds beyond one folder or branch. */
 export function widensScope(text: string): boolean {
-  return WIDENING.test(text);
+  return precompile(WIDENING).test(text);
 }
 
 /** A path in the form that a scope stores. Undefined for the root, or for a path that is not below it. */

@@ -1,3 +1,4 @@
+import { precompile } from '../../lib/text/patterns';
 import { Sentence } from '../../lib/language/sentence';
 import { toOneLine } from '../../lib/text/controls';
 import { capitalise, shorten, takeEnd, takeStart } from '../../lib/text/display';
@@ -60,7 +61,7 @@ export function parseOffer(reply: string): Offer {
 
 /** Turns "Shall we use X for Y?" into "Use X for Y", if it is a choice of design and not a chore or an either-or. */
 export function parseProposedChoice(text: string, opening = ASKING): string | undefined {
-  const lead = opening.exec(text);
+  const lead = precompile(opening).exec(text);
   if (!lead) return undefined;
   const rest = shorten(text.slice(lead.index + lead[0].length).replace(/[?.]$/, ''), MAX_CHOICE_CHARACTERS);
   const command = rest.replace(/^(us|mov|stor)ing\b/, '$1e').replace(/^(go|switch|adopt|keep)ing\b/, '$1');

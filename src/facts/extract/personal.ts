@@ -1,5 +1,7 @@
 // Tells what one person wants for themselves from what holds for the project.
 
+import { precompile } from '../../lib/text/patterns';
+
 const ORDER_OPENING = String.raw`(?:^|[,:;] )\W*(?:(?:please|always|never|do ?n['’]?o?t|just|only|and|from now on|you (?:should|must)|ever)\W+)*`;
 const PERSONAL = new RegExp(
   [
@@ -22,7 +24,7 @@ const ALL_PROJECTS =
   /\b(?:(?:all|any|each|every one) (?:of )?(?:my|the user['’]s) (?:other )?(?:projects|repos|repositories)|(?:in|for|across) (?:all|every|any) (?:projects?|repos?|repositor(?:y|ies)))\b/i;
 
 export function soundsPersonal(text: string): boolean {
-  return PERSONAL.test(text);
+  return precompile(PERSONAL).test(text);
 }
 
 export function speaksOfAllProjects(text: string): boolean {

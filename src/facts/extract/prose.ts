@@ -1,3 +1,4 @@
+import { precompile } from '../../lib/text/patterns';
 import { takeEnd } from '../../lib/text/display';
 import { ID_PATTERN } from '../../lib/text/hash';
 import { BRIEF_FOOTER, BRIEF_TITLE } from './brief-marks';
@@ -127,7 +128,7 @@ function findBlockOpening(line: string): { at: number; closer: string } | undefi
 }
 
 function isMachineLine(line: string): boolean {
-  if (MACHINE_LINE.test(line)) return true;
+  if (precompile(MACHINE_LINE).test(line)) return true;
   const bare = line.replace(/`[^`]*`|https?:\S+/g, 'x');
   const symbols = bare.replace(/[^{}[\]()<>=;|\\_$&^~─━═]/g, '').length;
   return (

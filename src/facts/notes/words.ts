@@ -1,11 +1,11 @@
 import type { Sentence } from '../../lib/language/sentence';
-import { extractTerms, extractTokenTerms } from '../../lib/text/terms';
+import { extractTokenTerms } from '../../lib/text/terms';
 import type { Token } from '../../lib/text/tokens';
 
 // Comparing only the start of a word lets inflected forms match in languages that have no stemmer here.
 const COMPARED_CHARACTERS = { latin: 6, cyrillic: 4 };
-// A note may name the user or the agent, but a prompt seldom does, so these words are not compared.
-const PARTIES = extractTerms('user agent claude assistant prefer');
+// A note may name the user or the agent, but a prompt seldom does, so these stems are not compared.
+const PARTIES = ['user', 'agent', 'claud', 'assist', 'prefer'];
 // Japanese writes its grammar in this script, and its content in the others.
 const HIRAGANA = /[\u3041-\u309f]/;
 

@@ -34,4 +34,6 @@ export function upgradeFormat(db: Database): void {
     indexTurnIds(db);
     reindexUnspacedTurns(db);
   });
+  // The launcher reads the format from the database's own header, and not from the write-ahead log.
+  db.exec('PRAGMA wal_checkpoint');
 }

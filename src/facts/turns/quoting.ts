@@ -1,5 +1,6 @@
 // How a turn of the user's is quoted in the record and in a review.
 
+import { precompile } from '../../lib/text/patterns';
 import { toOneLine } from '../../lib/text/controls';
 import { shorten, takeEnd } from '../../lib/text/display';
 import { parseLastList } from '../extract/offers';
@@ -48,12 +49,12 @@ export const SENTENCE_BREAK = /\n+|(?<=[.!?])\s+|(?<=[。！？])/;
 /** Whether a turn says too little to be understood without the agent's question. */
 export function isShortAnswer(text: string): boolean {
   if (text.length > MAX_ANSWER_CHARACTERS || /^\/|[?？]$/.test(text)) return false;
-  return text.split(' ').length <= 4 || YES_OR_NO.test(text) || PICK.test(text);
+  return text.split(' ').length <= 4 || precompile(YES_OR_NO).test(text) || readPickedLabel(text) !== undefined;
 }
 
 /** The "2" of "go with 2", or the "second" of "the second one". */
 export function readPickedLabel(answer: string): string | undefined {
-  return PICK.exec(answer)?.[1]?.toLowerCase();
+  return precompile(PICK).exec(answer)?.[1]?.toLowerCase();
 }
 
 /** The question at the end of the agent's message, with the option or the advice that the answer refers to. */

@@ -1,4 +1,5 @@
 // Finds words that name a secret, such as "password", in prose and inside identifiers.
+import { precompile } from '../text/patterns';
 import type { Span } from './span';
 
 /** A password may be any word. A token is never a plain word. A hint, such as "key", often means something else. */
@@ -28,7 +29,7 @@ const ABOUT_A_SECRET =
   /file|path|dir|ur[li]|endpoint|name|type|kind|len|min|max|size|count|limit|ttl|expir|time|field|label|input|header|prefix|hash|algo|polic|regex|pattern|provider|ref\b|arn|[_-]id\b|stdin|reset|error|message|hint|prompt|placeholder|required|enabled|mode|method/i;
 
 export function findSecretNames(text: string): SecretName[] {
-  return [...text.matchAll(WORD)].flatMap(({ 0: word, 1: password, 2: token, index }) => {
+  return [...text.matchAll(precompile(WORD))].flatMap(({ 0: word, 1: password, 2: token, index }) => {
     const wordEnd = index + word.length;
     const prefix = /[\w.-]*$/.exec(text.slice(Math.max(0, index - 32), index))?.[0] ?? '';
     const isLatin = /[a-z]$/i.test(word);

@@ -1,3 +1,5 @@
+import { precompile } from './patterns';
+
 export interface Token {
   /** Lower case, without accents; a contraction becomes two tokens that share one span. */
   word: string;
@@ -70,7 +72,7 @@ const PLAIN_PUNCTUATION = new Map(
 
 export function tokenise(text: string): Token[] {
   const tokens: Token[] = [];
-  TOKEN.lastIndex = 0;
+  precompile(TOKEN).lastIndex = 0;
   for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text)) {
     const raw = match[0];
     const shape = classifyToken(raw);

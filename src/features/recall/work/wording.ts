@@ -1,5 +1,6 @@
 // What the wording of a prompt or a reply says about the progress of the work.
 // A brief reads dozens of turns, so patterns are used here and no sentence is parsed.
+import { precompile } from '../../../lib/text/patterns';
 import { SENTENCE_BREAK } from '../../../facts/turns/quoting';
 import { extractTerms, measureCoverage } from '../../../lib/text/terms';
 
@@ -43,10 +44,10 @@ export function readIntent(prompt: string): PromptIntent {
       .replace(/[\s.,!?;:。！，…—-]+/g, ' ')
       .trim();
     if (/^ok(?:ay)?$/i.test(words)) return 'go-on';
-    if (COURTESY.test(words)) return 'courtesy';
-    if (GOING_ON.test(words)) return 'go-on';
+    if (precompile(COURTESY).test(words)) return 'courtesy';
+    if (precompile(GOING_ON).test(words)) return 'go-on';
   }
-  const isQuestion = (ASKING.test(prompt) || /[?？]$/.test(prompt)) && !POLITE_ORDER.test(prompt);
+  const isQuestion = (precompile(ASKING).test(prompt) || /[?？]$/.test(prompt)) && !POLITE_ORDER.test(prompt);
   return isQuestion ? 'question' : 'request';
 }
 
@@ -61,8 +62,8 @@ export function answersQuestion(prompt: string, question: string | undefined): b
 }
 
 export function saysWorkIsLeft(reply: string): boolean {
-  const text = reply.replaceAll('’', "'").replace(NOTHING_LEFT, '');
-  return UNFINISHED.test(text) || SHORTFALL.test(text);
+  const text = reply.replaceAll('’', "'").replace(precompile(NOTHING_LEFT), '');
+  return precompile(UNFINISHED).test(text) || precompile(SHORTFALL).test(text);
 }
 
 /** Whether a reply, such as "Understood.", says nothing about the work. */
