@@ -8,13 +8,14 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import Sqlite from 'better-sqlite3';
 import { FORGE } from '../../test/support/host.mjs';
+import { buildFloorCall } from './floor.mjs';
 import { median, peakMegabytes, timed } from './measure.mjs';
 import { callsOfRound, hookCall, longSession, seededProject } from './scenario.mjs';
 
 const TARGETS = {
-  Prompt: 2,
-  Stop: 1.7,
-  'Recall after compaction': 2,
+  Prompt: 1.7,
+  Stop: 1.6,
+  'Recall after compaction': 2.3,
   'Recall at start': 2,
   'forge brief': 2.5,
   'forge search': 2.5,
@@ -22,12 +23,13 @@ const TARGETS = {
 const BASELINE = { command: ['node', '-e', '0'] };
 // Every prompt gets the request for notes, but only a reminder names a fact.
 const FACT_ID = /\[\w{5}\]/;
-const WARM_UP_ROUNDS = 3;
+// Until then each hook also rewrites its code cache.
+const WARM_UP_ROUNDS = 12;
 const MEMORY_ROUNDS = 3;
 
 const { values: options } = parseArgs({
   options: {
-    sizes: { type: 'string', default: '1000,10000,100000' },
+    sizes: { type: 'string', default: '1000,100000,1000000' },
     rounds: { type: 'string', default: '40' },
     transcript: { type: 'string', default: '200' },
     stores: { type: 'string' },
@@ -57,6 +59,7 @@ function prepare(store) {
   store.megabytes = statSync(join(project.dir, '.git', 'forge', 'forge.db')).size / 1e6;
   const rebuild = timed(project, { command: ['node', FORGE, 'rebuild', '--json'] });
   Object.assign(store, { rebuildMs: rebuild.ms, facts: JSON.parse(rebuild.output).facts });
+  store.floor = buildFloorCall(project.scratch);
   store.session = longSession(project, Number(options.transcript));
   const stop = hookCall(store.session, 'Stop');
   const start = performance.now();
@@ -66,14 +69,16 @@ function prepare(store) {
   for (let more = 0; more < 5; more++) timed(project, stop);
 }
 
-function runRound({ project, session, samples, peaks }, round) {
+function runRound({ project, session, floor, samples, peaks }, round) {
   for (const [name, ...calls] of callsOfRound(session, round + WARM_UP_ROUNDS)) {
     if (round >= rounds) peaks.push(...calls.map((call) => ({ name, megabytes: peakMegabytes(project, call) })));
+    else if (round < 0) for (const call of calls) timed(project, call);
     else {
+      const floorMs = timed(project, floor).ms;
       const baselineMs = timed(project, BASELINE).ms;
       // The client runs an event's hooks at once, so it waits for the slowest.
       const runs = calls.map((call) => timed(project, call)).sort((a, b) => b.ms - a.ms);
-      if (round >= 0) samples.push({ name, baselineMs, ...runs[0], leftProcess: runs.some((run) => run.leftProcess) });
+      samples.push({ name, baselineMs, floorMs, ...runs[0], leftProcess: runs.some((run) => run.leftProcess) });
     }
   }
 }
@@ -104,9 +109,16 @@ function report() {
     const growth = ratios.length > 1 ? `${Math.round((ratios.at(-1) / ratios.at(-2) - 1) * 100)}%` : '';
     const peak = Math.max(...stores.flatMap(({ peaks }) => named(peaks, name).map(({ megabytes }) => megabytes)));
     const target = TARGETS[name] ? `×${TARGETS[name].toFixed(1)}` : '';
-    return [name, ...ratios.map((value) => `×${value.toFixed(2)}`), target, growth, `${peak.toFixed(0)} MB`];
+    const floor = median(named(samples, name).map(({ floorMs, baselineMs }) => floorMs / baselineMs));
+    return [
+      name,
+      ...[...ratios, floor].map((value) => `×${value.toFixed(2)}`),
+      target,
+      growth,
+      `${peak.toFixed(0)} MB`,
+    ];
   });
-  printTable(['', ...sizes, 'Target', 'Growth in the last step', 'Peak memory'], rows);
+  printTable(['', ...sizes, 'Floor', 'Target', 'Growth in the last step', 'Peak memory'], rows);
 
   const row = (name, cell) => [name, ...stores.map(cell)];
   const reminded = (store) => named(store.samples, 'Prompt').filter(({ output }) => FACT_ID.test(output));

@@ -27,7 +27,7 @@ export function listTurnScores(db: Database, sessionId: string, until = '9'): Tu
     until,
   );
   const pairs: [number, number][] = JSON.parse(json);
-  return pairs.flatMap(([seq, score]) => (leftOut.has(seq) ? [] : { seq, score }));
+  return pairs.map((pair) => ({ seq: pair[0], score: pair[1] })).filter(({ seq }) => !leftOut.has(seq));
 }
 
 export function turnsBySeq(db: Database, seqs: number[]): Map<number, Turn> {

@@ -20,6 +20,12 @@ export function branchOfTurn(db: Database, key: string): string | null {
   return db.column<string | null>(`SELECT ${TURN_BRANCH} FROM turns WHERE key = ?`, key)[0] ?? null;
 }
 
+export function branchesOfTurns(db: Database, turns: Turn[]): Map<string, string | null> {
+  const sql = `SELECT json_group_object(key, ${TURN_BRANCH}) FROM turns WHERE key IN (SELECT value FROM json_each(?))`;
+  const [json = '{}'] = db.column<string>(sql, JSON.stringify(turns.map(({ key }) => key)));
+  return new Map(Object.entries(JSON.parse(json)));
+}
+
 /** Call before a session's row is given `branch`. A prompt that is still being answered moves to the new branch. */
 export function recordBranchSwitch(db: Database, sessionId: string, at: string, branch: string | null): void {
   const left = db.get<Pick<EarlierBranch, 'branch'>>(

@@ -1,4 +1,4 @@
-import { cpSync, existsSync } from 'node:fs';
+import { existsSync, linkSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, inject, onTestFinished, vi } from 'vitest';
 import { Project, Session } from './host.mjs';
@@ -17,8 +17,11 @@ class QuickProject extends Project {
 
   hooks(event, subject) {
     const cache = join(this.home, '.forge', 'cache');
-    if (existsSync(join(this.home, '.forge', 'runtime')) && !existsSync(cache))
-      cpSync(inject('codeCache'), cache, { recursive: true });
+    if (existsSync(join(this.home, '.forge', 'runtime')) && !existsSync(cache)) {
+      // A hook replaces a cache file and never writes into one, so links to them are safe.
+      mkdirSync(cache);
+      for (const name of readdirSync(inject('codeCache'))) linkSync(join(inject('codeCache'), name), join(cache, name));
+    }
     return super.hooks(event, subject);
   }
 }

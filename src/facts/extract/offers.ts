@@ -1,7 +1,7 @@
-import { precompile } from '../../lib/text/patterns';
 import { Sentence } from '../../lib/language/sentence';
 import { toOneLine } from '../../lib/text/controls';
 import { capitalise, shorten, takeEnd, takeStart } from '../../lib/text/display';
+import { precompile } from '../../lib/text/patterns';
 import { findProse } from './prose';
 
 /** The question, proposal and options at the end of the agent's message. */

@@ -1,6 +1,6 @@
-import { precompile } from '../../lib/text/patterns';
 import { takeEnd } from '../../lib/text/display';
 import { ID_PATTERN } from '../../lib/text/hash';
+import { precompile } from '../../lib/text/patterns';
 import { BRIEF_FOOTER, BRIEF_TITLE } from './brief-marks';
 
 /** A sentence that the user wrote, as opposed to pasted. */

@@ -32,6 +32,9 @@ const BARE_PATH = /(?:^|\s)(\S*[/\\]\S*)/;
 const WHOLE_PROJECT = /^(?:the|this|only|all|whole|entire|general|now|repo|repository|project|codebase|team)$/i;
 
 export function parseLabel(label: string): NoteLabel | undefined {
+  // Most labels are only a kind, and then none of the patterns has to be compiled.
+  const onlyKind = parseNoteKind(label);
+  if (onlyKind) return { kind: onlyKind };
   const mention = REPLACES.exec(label) ?? BARE_ID.exec(label);
   const rest = label.replace(mention?.[0] ?? '', '');
   // The kind comes first, or after a word for its scope: "personal rule".
@@ -49,6 +52,7 @@ function parseNoteKind(name: string): NoteLabel['kind'] | undefined {
 }
 
 function parseLimit(words: string): ClaimedScope {
+  if (!words.trim()) return {};
   const [isBranch, isPersonal] = [BRANCH.test(words), PERSONAL.test(words)];
   const rest = words.replace(NAMED_BRANCH, '').replace(BRANCH, '').replace(PERSONAL, '');
   const written = PATH_AFTER_WORD.exec(rest)?.[1] ?? BARE_PATH.exec(rest)?.[1];

@@ -1,5 +1,6 @@
 import { stripControls, toOneLine } from '../../lib/text/controls';
 import { takeStart } from '../../lib/text/display';
+import { precompile } from '../../lib/text/patterns';
 import { type NoteLabel, parseLabel } from './label';
 import { listOwnLines } from './own-lines';
 
@@ -23,7 +24,8 @@ export function parseNotes(message: string): Note[] {
 
 export function parseNote(written: string): Note | undefined {
   const line = stripControls(written).replaceAll('\u00a0', ' ').replace(SENTENCE_BEFORE, '');
-  const [, label = '', rest = ''] = NOTE_LINE.exec(takeStart(line, MAX_LINE_CHARACTERS).trimEnd()) ?? [];
+  if (!/noted/i.test(line)) return undefined;
+  const [, label = '', rest = ''] = precompile(NOTE_LINE).exec(takeStart(line, MAX_LINE_CHARACTERS).trimEnd()) ?? [];
   const parsed = parseLabel(label);
   const [, marks] = /^[^:：]*?([*_]+)noted/i.exec(line) ?? [];
   const isOpen = marks !== undefined && !/[*_] ?[:：]/.test(line);

@@ -38,7 +38,11 @@ export function withStore<Result>(place: Place, lockWaitMs: number, work: (proje
  * For a process that is about to exit. Closing would copy the write-ahead log into the database and wait for the disk
  * twice. What is committed is safe in the log, and the next process to close the store does that work.
  */
-export function withStoreLeftOpen<Result>(place: Place, lockWaitMs: number, work: (project: Project) => Result): Result {
+export function withStoreLeftOpen<Result>(
+  place: Place,
+  lockWaitMs: number,
+  work: (project: Project) => Result,
+): Result {
   return work({ ...place, db: openStore(place, lockWaitMs) });
 }
 

@@ -192,6 +192,8 @@ export interface Citation {
   holds: number;
   /** 1 if its fact is a guess. */
   isGuess: number;
+  /** The branch that its fact is limited to. */
+  branch: string | null;
 }
 
 export function listCitations(db: Database, turnKeys: string[]): Citation[] {
@@ -199,17 +201,15 @@ export function listCitations(db: Database, turnKeys: string[]): Citation[] {
   const keys = JSON.stringify(turnKeys);
   return db.all(
     `SELECT turn, subject AS id, quote, CASE
-       WHEN type IN ('added', 'repeated')
-         THEN EXISTS (SELECT 1 FROM facts WHERE id = subject AND status = 'active' AND facts.body ->> 'edited' IS NULL)
-       WHEN type IN ('forgotten', 'superseded', 'settled')
-         THEN NOT EXISTS (SELECT 1 FROM facts WHERE id = subject AND status = 'active')
+       WHEN type IN ('added', 'repeated') THEN status IS 'active' AND body ->> 'edited' IS NULL
+       WHEN type IN ('forgotten', 'superseded', 'settled') THEN status IS NOT 'active'
        ELSE 1
-     END AS holds, EXISTS (SELECT 1 FROM facts WHERE id = subject AND owner = '${GUESSES}') AS isGuess
+     END AS holds, owner IS '${GUESSES}' AS isGuess, body ->> '$.appliesTo.branch' AS branch
      FROM (
        SELECT change AS turn, ${columns} FROM events WHERE change IN (SELECT value FROM json_each(?))
        UNION ALL
        SELECT ${CITED_TURN}, ${columns} FROM events WHERE ${CITED_TURN} IN (SELECT value FROM json_each(?))
-     ) WHERE quote IS NOT NULL`,
+     ) LEFT JOIN facts ON facts.id = subject WHERE quote IS NOT NULL`,
     ...[keys, keys],
   );
 }

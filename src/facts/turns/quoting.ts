@@ -1,8 +1,8 @@
 // How a turn of the user's is quoted in the record and in a review.
 
-import { precompile } from '../../lib/text/patterns';
 import { toOneLine } from '../../lib/text/controls';
 import { shorten, takeEnd } from '../../lib/text/display';
+import { precompile } from '../../lib/text/patterns';
 import { parseLastList } from '../extract/offers';
 import { findOptionByLabel } from '../extract/picks';
 import { findProse } from '../extract/prose';

@@ -1,11 +1,9 @@
 // Keeps what belongs to other branches out of a brief.
 import { listBranchClauses } from '../../facts/extract/limits';
-import { holdsOnBranch } from '../../facts/facts';
 import { listCitations } from '../../facts/tables/events';
-import { factById } from '../../facts/tables/facts';
 import { isTrunk } from '../../lib/text/trunk-names';
 import type { Database } from '../../store/database';
-import { branchOfTurn } from '../../store/session-branches';
+import { branchesOfTurns } from '../../store/session-branches';
 import type { Turn } from '../../store/turn';
 
 /** The branch that a brief is for, among the repository's others. */
@@ -24,9 +22,11 @@ export function cutOtherBranches(db: Database, turns: Turn[], branch: string | n
   const cited = listCitations(
     db,
     turns.map(({ key }) => key),
-  ).filter(({ id }) => !holdsOnBranch(factById(db, id) ?? {}, branch));
+  ).filter((citation) => citation.branch !== null && citation.branch !== branch);
+  const branches = branchesOfTurns(db, turns);
   return turns.map((turn) => {
-    const saidOn = branchOfTurn(db, turn.key);
+    const saidOn = branches.get(turn.key) ?? null;
+    if (saidOn === branch && cited.length === 0) return turn;
     const limited = saidOn === branch ? [] : listBranchClauses(turn.text, saidOn).map(({ text }) => text);
     const sentences = [
       ...limited,

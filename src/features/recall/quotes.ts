@@ -8,28 +8,28 @@ import { quoteTurns } from '../../facts/turns/exchanges';
 import { DAY_MS } from '../../lib/text/display';
 import { keepLettersAndDigits } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
-import { listHighestScoredTurns, listTurnScores, turnsBySeq } from '../../store/ranked-turns';
-import { branchOfTurn } from '../../store/session-branches';
+import { listHighestScoredTurns, listTurnScores, type TurnScore, turnsBySeq } from '../../store/ranked-turns';
+import { branchesOfTurns } from '../../store/session-branches';
 import { listLineage, sessionById } from '../../store/sessions';
 import type { Session, Turn } from '../../store/turn';
 import type { SessionRecord } from './brief/record';
 import { type Branches, cutOtherBranches, isSideBranch } from './other-branches';
 
-// More than any recall has room for, so that the cost of one does not grow with the session.
-const MAX_RANKED_TURNS = 400;
+// Few quoted lines are shorter. So more turns are read than fit, and yet the cost does not grow with the session.
+const SHORT_LINE_CHARACTERS = 65;
 const NEWEST_TURNS = 20;
 // A turn can be 200,000 characters long, so only this many are held whole at a time.
 const PAGE_TURNS = 40;
 
 const EARLIER = { candidates: 60, shown: 20, minScore: 0.05, minCharacters: 16, maxCharacters: 1200, halfLifeDays: 30 };
 
-/** A fork's record starts with what its parent had been told. */
-export function readSessionRecord(db: Database, session: Session): SessionRecord {
+/** Enough turns to choose about `room` characters from. A fork's record starts with what its parent had been told. */
+export function readSessionRecord(db: Database, session: Session, room: number): SessionRecord {
   const outline = listLineage(db, session)
     .toReversed()
     .flatMap(({ id, until }) => listTurnScores(db, id, until));
-  const numbers = new Map(outline.map(({ seq }, index) => [seq, index + 1]));
-  const likeliest = outline.toSorted((a, b) => b.score - a.score || b.seq - a.seq).slice(0, MAX_RANKED_TURNS);
+  const seqs = outline.map(({ seq }) => seq);
+  const likeliest = takeLikeliest(outline, Math.ceil(room / SHORT_LINE_CHARACTERS));
   const wanted = [...new Set([...likeliest, ...outline.slice(-NEWEST_TURNS)].map(({ seq }) => seq))];
   const record: SessionRecord = { turns: [], total: outline.length };
   while (wanted.length > 0) {
@@ -37,12 +37,20 @@ export function readSessionRecord(db: Database, session: Session): SessionRecord
     const quoted = quoteTurns(db, cutOtherBranches(db, [...page.values()], session.branch));
     for (const [index, seq] of [...page.keys()].entries()) {
       const turn = quoted[index];
-      if (turn) record.turns.push({ ...turn, number: numbers.get(seq) ?? 0 });
+      if (turn) record.turns.push({ ...turn, number: seqs.indexOf(seq) + 1 });
       else record.total--;
     }
   }
   record.turns.sort((a, b) => a.number - b.number);
   return record;
+}
+
+/** A typed array finds the lowest score that counts many times quicker than sorting the turns would. */
+function takeLikeliest(outline: TurnScore[], count: number): TurnScore[] {
+  const scores = new Float64Array(outline.map(({ score }) => score)).sort();
+  const lowest = scores.at(-count) ?? 0;
+  const above = outline.filter(({ score }) => score > lowest);
+  return [...outline.filter(({ score }) => score === lowest), ...above].slice(-count);
 }
 
 /** The likeliest turns of sessions that are over, best first. A turn that a fact already stands for is not among them. */
@@ -53,9 +61,11 @@ export function findEarlierTurns(
   branches: Branches,
 ): QuotedTurn[] {
   const branch = branches.current;
-  const turns = listHighestScoredTurns(db, EARLIER.minScore, EARLIER.candidates).filter(({ key, sessionId }) => {
+  const candidates = listHighestScoredTurns(db, EARLIER.minScore, EARLIER.candidates);
+  const saidOn = branchesOfTurns(db, candidates);
+  const turns = candidates.filter(({ key, sessionId }) => {
     const session = sessionId ? sessionById(db, sessionId) : undefined;
-    return !session || (isOver(session) && !isSideBranch(branchOfTurn(db, key), branches));
+    return !session || (isOver(session) && !isSideBranch(saidOn.get(key), branches));
   });
   const cited = listCitations(
     db,

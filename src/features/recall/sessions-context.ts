@@ -5,7 +5,7 @@ import type { Database } from '../../store/database';
 import { hasStopped, listSessionsWithPrompts, SESSION_GAP_MS, sessionById } from '../../store/sessions';
 import type { Session } from '../../store/turn';
 import { countPrompts, latestTurn } from '../../store/turns';
-import type { BriefInput } from './brief/brief';
+import { type BriefInput, estimateRecordRoom } from './brief/brief';
 import { REQUEST_CHARACTERS } from './brief/work';
 import { type Branches, isSideBranch } from './other-branches';
 import { hasOnlyGoneOn, RECENT_CHANGES, readSessionState } from './own-session';
@@ -60,7 +60,7 @@ export function addSessionsContext(
     changedSince: isNew ? last?.startedAt : undefined,
     sessionId,
     session: own && readSessionState(db, own),
-    record: own && occasion === 'compaction' ? readSessionRecord(db, own) : undefined,
+    record: own && occasion === 'compaction' ? readSessionRecord(db, own, estimateRecordRoom(facts, limit)) : undefined,
     work,
     earlier: earlier.filter(({ text }) => text !== work.own?.request || text.length > REQUEST_CHARACTERS),
   };

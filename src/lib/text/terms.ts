@@ -3,8 +3,8 @@ import { memoise } from './memo';
 import { technologyNamed } from './technologies';
 import { splitWordList, type Token, tokenise } from './tokens';
 
-// Words that say nothing about a text's subject.
-const STOP_WORDS = new Set(
+/** Words that say nothing about a text's subject. */
+export const STOP_WORDS = new Set(
   splitWordList(`a an the this that these those it its they them their there here i me my we us our ours you your he she
     is are was were be been being am do does did doing have has had having will would shall should must can could may
     might need needs want wants like lets let going go get got gets please to of for in on at by with from as into onto

@@ -7,14 +7,15 @@ import { scratchProject, startedSession, useProcessesOnly } from '../../support/
 useProcessesOnly();
 
 const cacheFolder = (project) => join(project.home, '.forge', 'cache');
+const findCache = (project, kind) => filesUnder(cacheFolder(project)).find((path) => basename(path).startsWith(kind));
 const recall = (session) => hook(session, 'SessionStart', { source: 'compact' });
 
 test('runs add to the cache until it stops growing, and then leave it alone', async () => {
   const session = await startedSession();
-  await hook(session, 'Stop', {});
-  const file = filesUnder(cacheFolder(session.project)).find((path) => basename(path).startsWith('capture-'));
+  await prompt(session, '');
+  const file = findCache(session.project, 'capture-UserPromptSubmit-');
   const versions = [statSync(file)];
-  // A prompt runs far more code than an empty Stop.
+  // A decision runs far more code than an empty prompt.
   do {
     await prompt(session, DECISION);
     versions.push(statSync(file));
@@ -30,7 +31,8 @@ test.each([
   ['garbled', (bytes) => bytes.fill(0xff, 2000, 50_000)],
 ])('a cache that is %s is replaced', async (_, change) => {
   const session = await startedSession();
-  const [file] = filesUnder(cacheFolder(session.project));
+  await recall(session);
+  const file = findCache(session.project, 'recall-SessionStart-compact-');
   writeFileSync(file, change(readFileSync(file)));
   const damaged = readFileSync(file);
   await prompt(session, DECISION);
@@ -40,13 +42,24 @@ test.each([
   expect((await recall(session)).context).toContain('Postgres');
 });
 
-test('a cache of another bundle of the same length is not run', async () => {
+test('a cache of another build of the same length is not run', async () => {
   const session = await startedSession();
   await prompt(session, DECISION);
+  await recall(session);
   const bundle = join(session.project.home, '.forge', 'runtime', 'dist', 'hook.cjs');
-  writeFileSync(bundle, readFileSync(bundle, 'utf8').replace('Forge restored', 'Forge RESTORED'));
+  const edited = readFileSync(bundle, 'utf8').replace('Forge restored', 'Forge RESTORED');
+  writeFileSync(bundle, edited.replace(/\w{16}$/, '0'.repeat(16)));
 
   expect((await recall(session)).notice).toContain('RESTORED');
+});
+
+test('the oldest caches go once there are many', async () => {
+  const session = await startedSession();
+  for (let index = 0; index < 100; index++) writeFileSync(join(cacheFolder(session.project), `old-${index}`), '');
+  await prompt(session, DECISION);
+
+  expect(filesUnder(cacheFolder(session.project))).toHaveLength(60);
+  expect(findCache(session.project, 'capture-UserPromptSubmit-')).toBeDefined();
 });
 
 test('hooks work where no cache can be written', async () => {

@@ -100,20 +100,24 @@ export function composeBrief(input: BriefInput): Brief {
     room - measureSections(status) - Math.min(wanted, room * RECORD_SHARE),
     reader,
   );
-  const left = room - measureSections([...status, ...buildFactSections(facts, branch)]);
+  let factSections = buildFactSections(facts, branch);
+  const left = room - measureSections([...status, ...factSections]);
   const turns = record ? chooseTurns(record, left - recordFrames) : [];
   const plan = buildPlanSection(record ? undefined : input.work?.own?.plan, left);
   const earlierRoom = left - measureSections([plan]) - formatHeading(EARLIER_HEADING).length;
   const earlier = buildEarlierSection(input.earlier ?? [], earlierRoom);
 
   const layOutBodies = (breaksFreely: boolean) => {
-    const sections = [...buildFactSections(facts, branch), ...status, plan, buildRecordSection(turns), earlier];
+    const sections = [...factSections, ...status, plan, buildRecordSection(turns), earlier];
     return splitIntoParts(sections, partRoom - request.length, partRoom, breaksFreely);
   };
   let bodies = layOutBodies(false);
   if (bodies.length > partCount) bodies = layOutBodies(true);
   // Some room is lost at the end of each part, so the lowest-ranked lines may still have to go.
-  while (bodies.length > partCount && (turns.pop() ?? facts.pop())) bodies = layOutBodies(true);
+  while (bodies.length > partCount && (turns.pop() ?? facts.pop())) {
+    if (turns.length === 0) factSections = buildFactSections(facts, branch);
+    bodies = layOutBodies(true);
+  }
 
   const leftOut = input.factCount - facts.length;
   const closing = formatLeftOut(leftOut, (record?.total ?? 0) - turns.length);
@@ -130,6 +134,11 @@ export function composeBrief(input: BriefInput): Brief {
     quoteCount: turns.length + earlier.lines.length,
     leftOut,
   };
+}
+
+/** The most room that the record can get beside these facts. */
+export function estimateRecordRoom(facts: Fact[], limit: number): number {
+  return Math.max(limit * RECORD_SHARE, limit - facts.reduce((sum, { text }) => sum + text.length, 0));
 }
 
 /** The sections on recent changes, tensions and the session. The most important come last. */

@@ -68,9 +68,11 @@ export function chooseFacts(facts: Fact[], room: number, { now, branch, sessionI
 }
 
 export function buildFactSections(facts: Fact[], branch: string | null): Section[] {
-  return Object.values(HEADINGS).map((heading) => ({
+  const byHeading = new Map(Object.values(HEADINGS).map((heading): [string, Fact[]] => [heading, []]));
+  for (const fact of facts) byHeading.get(headingOf(fact))?.push(fact);
+  return [...byHeading].map(([heading, listed]) => ({
     heading,
-    lines: sortForReading(facts.filter((fact) => headingOf(fact) === heading)).map((fact) => formatLine(fact, branch)),
+    lines: sortForReading(listed).map((fact) => formatLine(fact, branch)),
   }));
 }
 

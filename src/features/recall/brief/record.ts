@@ -31,7 +31,6 @@ export function formatQuote({ text, question }: Pick<QuotedTurn, 'text' | 'quest
 /** The turns that fit in `room`, highest-ranked first. A turn is quoted whole or not at all. */
 export function chooseTurns({ turns }: SessionRecord, room: number): NumberedTurn[] {
   const lengthOf = (turn: NumberedTurn) => `${turn.number}. ${formatQuote(turn)}\n`.length;
-  const density = (turn: NumberedTurn) => turn.score / Math.sqrt(lengthOf(turn) + LINE_OVERHEAD);
   const chosen = new Map<number, NumberedTurn>();
   let left = room;
   const take = (candidates: NumberedTurn[], reserve: number) => {
@@ -44,8 +43,9 @@ export function chooseTurns({ turns }: SessionRecord, room: number): NumberedTur
     }
   };
   take(turns.slice(-NEWEST_TURNS).reverse(), room * (1 - NEWEST_SHARE));
+  const ranked = turns.map((turn) => ({ turn, density: turn.score / Math.sqrt(lengthOf(turn) + LINE_OVERHEAD) }));
   take(
-    turns.toSorted((a, b) => density(b) - density(a) || b.number - a.number),
+    ranked.sort((a, b) => b.density - a.density || b.turn.number - a.turn.number).map(({ turn }) => turn),
     0,
   );
   return [...chosen.values()];

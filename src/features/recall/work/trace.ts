@@ -1,7 +1,10 @@
 // Follows a branch's exchanges to the piece of work that a new session should take up.
+
 import { takeEnd, takeStart } from '../../../lib/text/display';
-import { extractTerms, findCommonTerms } from '../../../lib/text/terms';
+import { memoise } from '../../../lib/text/memo';
+import { findCommonTerms } from '../../../lib/text/terms';
 import type { Exchange } from './exchanges';
+import { listRoughTerms } from './rough-terms';
 import {
   answersQuestion,
   findOpenQuestion,
@@ -35,9 +38,6 @@ const MAX_ASIDES = 8;
 // Finished work of this many exchanges is still what the branch is about after a few small jobs.
 const LONG_WORK = 4;
 const COMPARED_CHARACTERS = 500;
-// Most requests and reports have some of these, whatever they are about.
-const EVERYDAY_WORDS =
-  'add fix change update write remove run test pass fail file code step next done finish work check new left need commit';
 
 /** `exchanges` are oldest first. */
 export function traceWork(exchanges: Exchange[]): Work | undefined {
@@ -124,12 +124,13 @@ function outlasts({ isUnfinished, report, exchanges, later }: Work, job: Exchang
 /** Whether an exchange edits the work's files, or shares two of its less common words. */
 function bearsOnWork(exchange: Exchange, { request, report, exchanges }: Work): boolean {
   if (exchanges.some(({ files }) => findCommonTerms(files, exchange.files).length > 0)) return true;
-  const listTerms = (prompt: string, reply = '') =>
-    extractTerms(`${takeStart(prompt, COMPARED_CHARACTERS)} ${takeEnd(reply, COMPARED_CHARACTERS)}`);
-  const everyday = extractTerms(EVERYDAY_WORDS);
-  const known = listTerms(request.prompt, report?.reply).filter((term) => !everyday.includes(term));
-  const asked = listTerms(exchange.prompt).filter((term) => !everyday.includes(term));
-  const inPrompt = findCommonTerms(asked, known).length;
+  const known = new Set(listPromptTerms(request.prompt).concat(listReplyTerms(report?.reply ?? '')));
+  const asked = listPromptTerms(exchange.prompt);
+  const inPrompt = asked.filter((term) => known.has(term)).length;
   if (inPrompt >= 2 || inPrompt > asked.length / 2) return true;
-  return findCommonTerms(listTerms(exchange.prompt, exchange.reply), known).length >= 3 - inPrompt;
+  const onlyInReply = listReplyTerms(exchange.reply ?? '').filter((term) => known.has(term) && !asked.includes(term));
+  return inPrompt + onlyInReply.length >= 3 - inPrompt;
 }
+
+const listPromptTerms = memoise((prompt) => listRoughTerms(takeStart(prompt, COMPARED_CHARACTERS)));
+const listReplyTerms = memoise((reply) => listRoughTerms(takeEnd(reply, COMPARED_CHARACTERS)));

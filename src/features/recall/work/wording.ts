@@ -1,7 +1,8 @@
 // What the wording of a prompt or a reply says about the progress of the work.
 // A brief reads dozens of turns, so patterns are used here and no sentence is parsed.
-import { precompile } from '../../../lib/text/patterns';
+
 import { SENTENCE_BREAK } from '../../../facts/turns/quoting';
+import { precompile } from '../../../lib/text/patterns';
 import { extractTerms, measureCoverage } from '../../../lib/text/terms';
 
 const MAX_SHORT_PROMPT = 80;
@@ -58,7 +59,9 @@ export function opensWithThanks(prompt: string): boolean {
 /** Whether a prompt is a short answer: a yes, a no, a pick, or a few words from the question. */
 export function answersQuestion(prompt: string, question: string | undefined): boolean {
   if (!question || prompt.length > MAX_SHORT_PROMPT || readIntent(prompt) === 'question') return false;
-  return ANSWER_OPENING.test(prompt) || measureCoverage(extractTerms(prompt), extractTerms(question)) >= 0.5;
+  return (
+    precompile(ANSWER_OPENING).test(prompt) || measureCoverage(extractTerms(prompt), extractTerms(question)) >= 0.5
+  );
 }
 
 export function saysWorkIsLeft(reply: string): boolean {
