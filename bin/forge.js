@@ -7,7 +7,11 @@ const hookOptions = command === 'recall' ? /^(?:--part [123])?$/ : /^$/;
 const isHook =
   HOOK_COMMANDS.includes(command) && hookOptions.test(options.filter((option) => option !== '--yes').join(' '));
 
-if (isHook) require('../dist/load.cjs').runHook(command);
+// The launcher has its own message for a copy that cannot start.
+if (require.main === module && !require('node:fs').existsSync(`${__dirname}/../dist/load.cjs`)) {
+  console.error('forge: this copy was never built. Install it without --ignore-scripts, or from a tarball.');
+  process.exitCode = isHook ? 0 : 1;
+} else if (isHook) require('../dist/load.cjs').runHook(command);
 else if (READING_COMMANDS.includes(command)) require('../dist/load.cjs').runReadingCommand(command);
 else if (command === 'mcp') require('../dist/mcp.cjs');
 else if (command === 'ui') require('../dist/ui.cjs');

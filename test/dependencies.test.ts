@@ -1,10 +1,13 @@
+import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join, sep } from 'node:path';
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 import { NATIVE_BINARY } from '../src/store/driver';
+import { put } from './support/files.mjs';
 import { CHECKOUT } from './support/host.mjs';
+import { scratchProject } from './support/scratch.mjs';
 
 const read = (name) => readFileSync(join(CHECKOUT, name), 'utf8');
 const manifest = JSON.parse(read('package.json'));
@@ -42,4 +45,15 @@ test('the licence notices cover the bundled libraries, although those are not in
 
 test('the lock file names no registry, and no coding agent', () => {
   expect(read('package-lock.json')).not.toMatch(/"resolved"|@anthropic-ai\/claude-code/);
+});
+
+test.each([
+  ['list', 1],
+  ['capture', 0],
+])('in a copy that was never built, %s names the cure and exits with %i', (command, exitCode) => {
+  const project = scratchProject({ init: false });
+  const program = put(project.scratch, 'unbuilt/bin/forge.js', read('bin/forge.js'));
+  const { status, stderr } = spawnSync(process.execPath, [program, command], { cwd: project.dir, env: project.env });
+
+  expect([status, String(stderr)]).toEqual([exitCode, expect.stringContaining('without --ignore-scripts')]);
 });
