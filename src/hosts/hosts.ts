@@ -48,6 +48,11 @@ export function identifyCaller(clientName = '', meta?: JsonObject): CallerHooks 
   return answers.at(-1) ?? (CLIENTS_WITHOUT_HOOKS.test(clientName) ? 'unsupported' : 'unknown');
 }
 
+/** False from `forge uninstall` until the next init for any host, unless the plugin goes on capturing. */
+export function isAnyHostInstalled(state: State | undefined): boolean {
+  return HOSTS.some((host) => !host.isUninstalled(state) && (host !== plugin || state?.plugin !== undefined));
+}
+
 /** Whether Forge's hooks may be capturing the conversation that an MCP call comes from. */
 export function mayRunHooks(caller: CallerHooks, state: State | undefined): boolean {
   if (typeof caller === 'object') return !caller.host.isUninstalled(state);

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isAnyHostInstalled } from '../../hosts/hosts';
 import { Refusal } from '../../lib/errors';
 import type { Database } from '../../store/database';
 import type { Project } from '../../workspace/open';
@@ -21,7 +22,7 @@ export async function runWorker(project: Project): Promise<void> {
   const deadline = Date.now() + WORKER_MS;
   let model: Model | undefined;
   // Checked before each batch, so that switching the model off takes effect at once.
-  while (readChosenProvider(project) && readState(project)?.hooks !== 'removed') {
+  while (readChosenProvider(project) && isAnyHostInstalled(readState(project))) {
     const next = takeNextBatch(db, deadline);
     if (next === undefined) return;
     if (typeof next === 'number') {
@@ -82,7 +83,8 @@ export function computePauseMs({ lasting, needsUser, retryAfterMs = 0 }: Failure
 
 /** Call inside a write. */
 export function saveFailure(db: Database, failure: Failure, attempts: number): void {
-  const retryAfter = failure.retryAfterMs && Date.now() + computePauseMs(failure, attempts);
+  const pausedUntil = Date.now() + computePauseMs(failure, attempts);
+  const retryAfter = failure.retryAfterMs && pausedUntil;
   const problem = { at: new Date().toISOString(), cause: failure.cause, cure: failure.cure, retryAfter };
-  updateLedger(db, () => ({ problem, pausedUntil: Date.now() + computePauseMs(failure, attempts) }));
+  updateLedger(db, () => ({ problem, pausedUntil }));
 }

@@ -1,6 +1,7 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { withDatabase } from '../../support/faults.mjs';
 import { commitAll } from '../../support/files.mjs';
 import { forge, KEY, modelCheck, OBLIQUE, projectUsing, startModel, workersOf } from '../../support/model.mjs';
 import { scratchProject, startedSession } from '../../support/scratch.mjs';
@@ -136,4 +137,18 @@ test.each([
   const project = scratchProject();
   Object.assign(project.env, settings);
   expect(modelCheck(project)).toMatchObject({ ok: false, detail: expect.stringContaining(message) });
+});
+
+test('the worker stops at an uninstall, and works again after an init for another agent', async () => {
+  const model = await startModel();
+  const project = projectUsing(model, null);
+  project.forge('turn', OBLIQUE);
+  project.forge('uninstall');
+  withDatabase(project, (db) => db.exec("INSERT INTO refinements SELECT key, 'queued', 0 FROM turns"));
+  project.env.FORGE_LLM_PROVIDER = 'anthropic';
+  await forge(project, 'work');
+  expect(model.requests).toEqual([]);
+  project.forge('init', '--agent', 'codex');
+  await forge(project, 'work');
+  expect(model.requests[0]?.raw).toContain(OBLIQUE);
 });
