@@ -2,7 +2,7 @@
 
 import { withStore } from '../../facts/open/store';
 import { makeStoreRedactor, type StoreRedactor } from '../../facts/privacy/store-redactor';
-import { scrubDeletedBytes } from '../../facts/tables/purges';
+import { oweScrub, scrubIfOwed } from '../../facts/tables/purges';
 import { applyRewrite, planRewrite } from '../../facts/tables/rewrite';
 import { resetSharing } from '../../facts/tables/sharing';
 import { Improvable } from '../../lib/curable';
@@ -31,6 +31,7 @@ export class StoredSecrets extends Improvable {
 export function checkSecrets({ db, ...place }: Project): string {
   const count = db.read(() => planRedaction(db, makeStoreRedactor(db)).length);
   if (count > 0) throw new StoredSecrets(place, count);
+  if (!scrubIfOwed(db)) throw explainBytesLeft('words were redacted or purged');
   return 'none found in what is stored';
 }
 
@@ -39,11 +40,15 @@ function redactStoredSecrets(place: Place): string {
   const { count, isScrubbed } = withStore(place, LOCK_WAIT_MS, ({ db }) => {
     // Zeroes what is replaced, in case the process dies before the file is rewritten.
     db.exec('PRAGMA secure_delete = ON');
-    return { count: db.write(() => redactStore(db)), isScrubbed: scrubDeletedBytes(db) };
+    return { count: db.write(() => redactStore(db)), isScrubbed: scrubIfOwed(db) };
   });
   const done = `redacted ${formatCount(count, 'record')}`;
   if (isScrubbed) return `${done}; if any was shared, run \`forge share\` and then this again`;
-  throw new Refusal(
+  throw explainBytesLeft(done);
+}
+
+function explainBytesLeft(done: string): Refusal {
+  return new Refusal(
     `${done}, but the old bytes are still in the database's files`,
     'Close other programs that have the database open, and make sure that the disk has room.',
   );
@@ -55,6 +60,7 @@ function redactStore(db: Database): number {
   const writes = planRedaction(db, redactor);
   saveSecretMarks(db, redactor.marks);
   resetSharing(db);
+  oweScrub(db);
   applyRewrite(db, writes);
   return writes.length;
 }

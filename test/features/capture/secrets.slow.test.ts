@@ -113,6 +113,18 @@ describe('a store in which an earlier version left a secret', () => {
     expectSound(project);
   });
 
+  test('loses the old bytes at the next check, if a reader kept --fix from rewriting the file', () => {
+    const { project } = projectWithSecret();
+    const reader = new Sqlite(databaseFile(project));
+    reader.exec('BEGIN; SELECT count(*) FROM turns');
+    expect(project.run(['doctor', '--fix', '--yes']).stdout).toContain('the old bytes are still in');
+    reader.exec('COMMIT');
+    expect(filesHolding(memoryFolder(project), 'Wint3r')).not.toEqual([]);
+    project.forge('doctor');
+    expect(filesHolding(memoryFolder(project), 'Wint3r')).toEqual([]);
+    reader.close();
+  });
+
   test("is shared without it, in the file's text and name", () => {
     const { project, id } = projectWithSecret();
     const [{ path }] = JSON.parse(project.forge('share', id, '--json'));
