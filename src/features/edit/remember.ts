@@ -32,10 +32,14 @@ export function rememberEverywhere(
   options: ScopeOptions,
 ): Change {
   refuseLimits(options);
-  // Only the project knows the secrets that were redacted in it.
-  const conceal = (words: string) => (project ? validateFactText(project.db, words) : words);
-  const concealed = { ...fields, reason: fields.reason && conceal(fields.reason) };
-  return withGlobalMemory(project, (global) => rememberFact(global, conceal(wording), concealed, EVERYWHERE));
+  const { text = wording, ...concealed } = project ? concealFields(project, { ...fields, text: wording }) : fields;
+  return withGlobalMemory(project, (global) => rememberFact(global, text, concealed, EVERYWHERE));
+}
+
+/** For fields that go to the global store. Only the project knows the secrets that were redacted in it. */
+function concealFields({ db }: Project, fields: Amendment): Amendment {
+  const conceal = (words: string | undefined) => words && validateFactText(db, words);
+  return { ...fields, text: conceal(fields.text), reason: conceal(fields.reason) };
 }
 
 export function editWithScope(project: Project, id: string, fields: Amendment, options: PlaceOptions): Change {
@@ -47,7 +51,7 @@ export function editWithScope(project: Project, id: string, fields: Amendment, o
       if (options.global !== false) {
         refuseLimits(options);
         refuseTask(fields.kind ?? fact.kind);
-        return editFact(global, id, fields);
+        return editFact(global, id, concealFields(project, fields));
       }
       const scope = applyScopeOptions(project, { personal: true }, options, options.cwd);
       return moveFact(global, project, fact, scope, planEdit(project, fact));

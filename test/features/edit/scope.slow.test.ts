@@ -221,3 +221,14 @@ test('over MCP an agent can name a scope that the user gave, and cannot change a
   expect(project.facts('--global')).toMatchObject([{ id, status: 'active' }]);
   expect(project.forge('brief')).not.toContain('Never use tabs');
 });
+
+test('an edit of a global fact loses a secret that only the project knows', () => {
+  const project = monorepo();
+  const secret = 'Wint3r-is-c0ming';
+  project.forge('turn', `the staging password is ${secret}`);
+  const { id } = project.json('remember', '--global', 'Always answer briefly.');
+  project.forge('edit', id, '--text', `Always type ${secret} first.`, '--reason', `${secret} opens it`);
+  expect(project.facts()).toContainEqual(
+    expect.objectContaining({ id, text: 'Always type [redacted] first.', reason: '[redacted] opens it' }),
+  );
+});
