@@ -2,9 +2,10 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { readNewLines } from '../../lib/files/json-lines';
 import { parseObject } from '../../lib/text/json';
-import { homeFolder, type Place } from '../../workspace/locate';
+import type { Place } from '../../workspace/locate';
 import type { ChatSupport } from '../chat-command';
 import { readOrEmpty } from '../settings/files';
+import { configFolder } from './folders';
 
 /** Tells the skill that init wrote from another of the same name. */
 export const INSTALLED_MARK = '<!-- Installed by Forge.';
@@ -28,7 +29,7 @@ export function skillPath(place: Place): string {
 
 /** The user's own skills come before the project's, and any skill before a file under commands/. */
 function isNameTaken(place: Place): boolean {
-  const folders = [process.env.CLAUDE_CONFIG_DIR || join(homeFolder(), '.claude'), join(place.checkout, '.claude')];
+  const folders = [configFolder(), join(place.checkout, '.claude')];
   const called = [SKILL_FILE, join('commands', 'forge.md')]
     .flatMap((file) => folders.map((folder) => join(folder, file)))
     .find((path) => existsSync(path));

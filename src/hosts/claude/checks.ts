@@ -3,12 +3,13 @@ import { basename, dirname, join } from 'node:path';
 import { Curable, Improvable } from '../../lib/curable';
 import { Refusal } from '../../lib/errors';
 import { parseObject } from '../../lib/text/json';
-import { homeFolder, type Place } from '../../workspace/locate';
+import type { Place } from '../../workspace/locate';
 import { readState } from '../../workspace/state';
 import type { ConfigFile } from '../settings/config-file';
 import { readOrEmpty } from '../settings/files';
 import { findMissingHooks, isLaterBriefPart, listHooks, upgradeHooks } from '../settings/hooks';
 import { NAME_TAKEN } from '../settings/server';
+import { configFolder } from './folders';
 import { planHookInstall, planNarrowerAllowance } from './install';
 import {
   findNameConflict,
@@ -64,7 +65,7 @@ export function checkPlugin(place: Place): string {
 }
 
 function refuseIfHooksDisabled(place: Place): void {
-  const userSettings = join(process.env.CLAUDE_CONFIG_DIR ?? join(homeFolder(), '.claude'), 'settings.json');
+  const userSettings = join(configFolder(), 'settings.json');
   for (const path of [localSettingsPath(place), sharedSettingsPath(place), userSettings]) {
     const disabled = parseObject(readOrEmpty(path))?.disableAllHooks;
     if (disabled === true) throw new Refusal(`disableAllHooks is set in ${path}`, 'Remove that setting.');

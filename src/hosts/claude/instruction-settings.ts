@@ -1,17 +1,13 @@
 // The settings that change which instruction files Claude Code loads.
-import { join, resolve, sep } from 'node:path';
+import { join, sep } from 'node:path';
 import { asObject, type JsonObject, MAX_JSON_BYTES, parseObject } from '../../lib/text/json';
-import { homeFolder } from '../../workspace/locate';
 import { readFileStart } from '../instruction-files';
+import { configFolder, userStatePath } from './folders';
 
 export interface InstructionSettings {
   isExcluded(path: string): boolean;
   /** Auto memory is on, and in its usual folder. */
   hasAutoMemory: boolean;
-}
-
-export function configFolder(): string {
-  return resolve(process.env.CLAUDE_CONFIG_DIR?.trim() || join(homeFolder(), '.claude'));
 }
 
 export function isSwitchedOn(variable: string): boolean {
@@ -37,8 +33,7 @@ export function readInstructionSettings(projectFolders: string[]): InstructionSe
 
 /** Whether the user has let the project's files import from outside the folder that the client was started in. */
 export function areOutsideImportsApproved(root: string): boolean {
-  const folder = process.env.CLAUDE_CONFIG_DIR?.trim() ? configFolder() : homeFolder();
-  const projects = asObject(readJson(join(folder, '.claude.json')).projects);
+  const projects = asObject(readJson(userStatePath()).projects);
   return asObject(projects?.[root.replaceAll(sep, '/')])?.hasClaudeMdExternalIncludesApproved === true;
 }
 

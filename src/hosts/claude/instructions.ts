@@ -7,9 +7,9 @@ import { walkUpFrom } from '../../workspace/git';
 import { findRepository, homeFolder, type Place } from '../../workspace/locate';
 import { type InstructionFile, readFileStart } from '../instruction-files';
 import type { HookPayload } from '../payload';
+import { configFolder } from './folders';
 import {
   areOutsideImportsApproved,
-  configFolder,
   type InstructionSettings,
   isSwitchedOn,
   readInstructionSettings,

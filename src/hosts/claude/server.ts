@@ -2,7 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { JsonDocument } from '../../lib/text/json-document';
-import { findRepository, homeFolder, launcherPath, type Place, placeAt } from '../../workspace/locate';
+import { findRepository, launcherPath, type Place, placeAt } from '../../workspace/locate';
 import { readState, updateState } from '../../workspace/state';
 import { keepFile, type Step } from '../../workspace/step';
 import { ConfigFile } from '../settings/config-file';
@@ -17,6 +17,7 @@ import {
   type ServerOwner,
 } from '../settings/server';
 import { COPILOT_SERVERS, ROOT_SERVERS, wouldHideServers } from '../settings/server-file';
+import { userStatePath } from './folders';
 import { ALLOW_SEARCH, DISABLE_SERVER, makeLocalServerEntry, SERVER_SETTINGS, SHARED_SERVER } from './server-entries';
 import { findSettingsWith } from './settings';
 import { SERVER_LIST_FORMAT } from './settings-schema';
@@ -30,8 +31,7 @@ interface ServerLocation {
 export function locateServerEntry(place: Place, local: boolean): ServerLocation {
   if (!local) return { path: join(place.checkout, ROOT_SERVERS), entry: SHARED_SERVER };
   const folder = realpathSync(mainCheckout(place)).replaceAll(sep, '/');
-  const path = join(process.env.CLAUDE_CONFIG_DIR || homeFolder(), '.claude.json');
-  return { path, entry: makeLocalServerEntry(folder, launcherPath()) };
+  return { path: userStatePath(), entry: makeLocalServerEntry(folder, launcherPath()) };
 }
 
 /** Whether the server goes in the user's own list: under `--local`, or where a new `.mcp.json` would do harm. */

@@ -1,11 +1,13 @@
 // Claude Code keeps each session in projects/<the working folder as a slug>/<session id>.jsonl.
-import { existsSync, realpathSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { listFileNames } from '../../lib/files/files';
+import { resolveLinks } from '../../lib/files/links';
 import { asText, type JsonObject } from '../../lib/text/json';
 import { homeFolder } from '../../workspace/locate';
 import { asId } from '../payload';
 import { type RowHeader, readTimestamp, type TranscriptCandidate, type TranscriptFormat } from '../transcript';
+import { configFolder } from './folders';
 import { ClaudeTranscriptReader } from './transcript-reader';
 
 // The client cuts a longer slug at this length, and adds a hash.
@@ -27,10 +29,8 @@ function readHeader(row: JsonObject, path: string): RowHeader | undefined {
 
 /** Sessions from before CLAUDE_CONFIG_DIR was set are still in the default folder. */
 function listRootFolders(): string[] {
-  const configured = process.env.CLAUDE_CONFIG_DIR?.trim();
-  const homes = [...(configured ? [resolve(configured)] : []), join(homeFolder(), '.claude')];
-  const folders = homes.map((home) => join(home, 'projects'));
-  return [...new Set(folders.map((folder) => (existsSync(folder) ? realpathSync(folder) : folder)))];
+  const homes = [configFolder(), join(homeFolder(), '.claude')];
+  return [...new Set(homes.map((home) => resolveLinks(join(home, 'projects'))))];
 }
 
 function listProjectFolders(): string[] {

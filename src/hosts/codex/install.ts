@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { Refusal } from '../../lib/errors';
 import { planGitExclusion, planGitExclusionRemoval, refuseIfTracked } from '../../workspace/git-exclude';
-import { homeFolder, type Place } from '../../workspace/locate';
+import type { Place } from '../../workspace/locate';
 import { readState } from '../../workspace/state';
 import { keepFile, type Step } from '../../workspace/step';
 import type { InstallOptions, UninstallOptions, UninstallPlan } from '../host';
@@ -14,6 +14,7 @@ import { identifyServerOwner, NAME_TAKEN, needsSh, type ServerOwner } from '../s
 import { type InstallStep, removeEmptyFoldersAfter, saveStateFirst } from '../settings/steps';
 import { addServer, CONFIG_FORMAT, parseConfig, removeServer, SERVER_PATH, upgradeServer } from './config-toml';
 import { HOOKS_FORMAT, listCodexHooks } from './hooks';
+import { codexHome } from './session-files';
 
 const STATE_KEYS = { scope: 'codex', madeFolder: 'madeCodexFolder' } as const;
 
@@ -25,7 +26,7 @@ const codexPaths = (place: Place) => [codexHooksPath(place), codexConfigPath(pla
 const configPaths = (place: Place) => [...new Set([mainCheckout(place), place.checkout])].map(codexConfigPath);
 
 export function userConfigPath(): string {
-  return join(process.env.CODEX_HOME || join(homeFolder(), '.codex'), 'config.toml');
+  return join(codexHome(), 'config.toml');
 }
 
 export function readConfig(path: string): ReturnType<typeof parseConfig> {

@@ -48,6 +48,13 @@ test.each([
     'disableAllHooks',
     ({ home }) => put(home, '.claude/settings.json', Buffer.from('\uFEFF{"disableAllHooks":true}', 'utf16le')),
   ],
+  [
+    'disableAllHooks',
+    ({ home, env }) => {
+      env.CLAUDE_CONFIG_DIR = '';
+      put(home, '.claude/settings.json', '{"disableAllHooks":true}');
+    },
+  ],
   ['line 1: a trailing comma', ({ dir }) => put(dir, '.claude/settings.json', '{"a":1,}')],
   ['uninstalled', (project) => project.forge('uninstall')],
 ])('names "%s", which --fix leaves to the user', (cause, change) => {
