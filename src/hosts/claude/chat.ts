@@ -1,9 +1,8 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { readNewLines } from '../../lib/files/json-lines';
-import { parseObject } from '../../lib/text/json';
 import type { Place } from '../../workspace/locate';
 import type { ChatSupport } from '../chat-command';
+import { readLastRows } from '../reading';
 import { readOrEmpty } from '../settings/files';
 import { configFolder } from './folders';
 
@@ -39,10 +38,7 @@ function isNameTaken(place: Place): boolean {
 /** A scheduled prompt reaches the hook as if it were typed. Only the row before it in the transcript differs. */
 async function isScheduled(transcriptPath: string): Promise<boolean> {
   await new Promise((done) => setTimeout(done, Math.max(0, TRANSCRIPT_LAG_MS - process.uptime() * 1000)));
-  const size = statSync(transcriptPath, { throwIfNoEntry: false })?.size ?? 0;
-  const rows = [...readNewLines(transcriptPath, Math.max(0, size - TAIL_BYTES))].map(({ text }) =>
-    parseObject(text ?? ''),
-  );
-  const last = rows.findLast((row) => row?.uuid && ['user', 'assistant', 'system'].includes(String(row.type)));
+  const rows = readLastRows(transcriptPath, TAIL_BYTES);
+  const last = rows.findLast((row) => row.uuid && ['user', 'assistant', 'system'].includes(String(row.type)));
   return last?.subtype === 'scheduled_task_fire';
 }

@@ -8,12 +8,12 @@ import { sessionById } from '../../store/sessions';
 import { launcherPath, type Place } from '../../workspace/locate';
 import { type State, updateState } from '../../workspace/state';
 import type { HookRun } from '../host';
+import { blockUntil } from '../wait';
 import { isLockedBy, lockEvent } from './event-locks';
 import { hasAllRecallHooks, hasTwoCommandsFor } from './loaded-hooks';
 
 const PLUGIN_RECENT_MS = 7 * DAY_MS;
 const DUPLICATE_WAIT_MS = 2000;
-const POLL_MS = 25;
 
 /** The team's settings and the user's own may come from different releases, and only equal commands run once. */
 export function isHandledByOtherCommand({ place, eventKey }: HookRun): boolean {
@@ -27,7 +27,7 @@ export function isHandledByPlugin({ place, state, eventKey, payload }: HookRun):
   if (!hasPluginRunLately(state)) return false;
   // A lone recall hook prints a whole brief, which would overlap the plugin's other parts. So the plugin goes first.
   if (payload?.source === 'compact' && !payload.inSubagent && !hasAllRecallHooks(place))
-    waitUntil(() => isLockedBy(place, 'plugin', eventKey));
+    blockUntil(() => isLockedBy(place, 'plugin', eventKey), DUPLICATE_WAIT_MS);
   return !lockEvent(place, 'claude', eventKey);
 }
 
@@ -65,19 +65,9 @@ function waitForSessionActivity(place: Place, sessionId: string): boolean {
   const since = new Date(started - DUPLICATE_WAIT_MS).toISOString();
   try {
     return withStore(place, DUPLICATE_WAIT_MS, ({ db }) =>
-      waitUntil(() => (sessionById(db, sessionId)?.lastAt ?? '') >= since),
+      blockUntil(() => (sessionById(db, sessionId)?.lastAt ?? '') >= since, DUPLICATE_WAIT_MS),
     );
   } catch {
     return false; // The hook goes on, and reports the fault.
   }
-}
-
-/** False if it has not happened in the time that the duplicate hook needs. */
-function waitUntil(hasHappened: () => boolean): boolean {
-  const deadline = Date.now() + DUPLICATE_WAIT_MS;
-  while (!hasHappened()) {
-    if (Date.now() > deadline) return false;
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MS);
-  }
-  return true;
 }

@@ -1,5 +1,5 @@
-import type { TaskState } from '../../facts/facts';
 import { asObject, asObjects, asText, type JsonObject } from '../../lib/text/json';
+import { readTodoList, TASK_STATES } from '../reading';
 import type { Finding } from '../transcript';
 
 const REFUSAL = "The user doesn't want to proceed";
@@ -9,13 +9,6 @@ const NEVER_FINISHED =
 
 // The client's stand-in for an answer, when the user typed a comment and picked nothing.
 const NO_PICK = '(notes only)';
-
-const TASK_STATES = new Map<unknown, TaskState>([
-  ['pending', 'pending'],
-  ['in_progress', 'in_progress'],
-  ['completed', 'done'],
-  ['deleted', 'dropped'],
-]);
 
 /** The few things in a tool's result that are the user's words or the state of the work. The rest is never kept. */
 export function readToolResults(row: JsonObject, results: JsonObject[]): Finding[] {
@@ -76,9 +69,5 @@ function readTodos(result: JsonObject): Finding[] {
     return [{ type: 'todo', key: `#${asText(created?.id)}`, subject, state: TASK_STATES.get(created?.status) }];
   const state = TASK_STATES.get(asObject(result.statusChange)?.to);
   if (state) return [{ type: 'todo', key: `#${asText(result.taskId)}`, state }];
-  if (!Array.isArray(result.newTodos)) return [];
-  const items = asObjects(result.newTodos).flatMap(({ content, status }) =>
-    typeof content === 'string' ? [{ subject: content, state: TASK_STATES.get(status) ?? 'pending' }] : [],
-  );
-  return [{ type: 'todo-list', items }];
+  return Array.isArray(result.newTodos) ? [readTodoList(result.newTodos, 'content')] : [];
 }

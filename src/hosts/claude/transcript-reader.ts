@@ -1,8 +1,8 @@
 import type { Abandoned } from '../../facts/turns/authorship';
-import { asObject, asObjects, asText, type JsonObject, parseObject } from '../../lib/text/json';
+import { asObject, asText, type JsonObject, parseObject } from '../../lib/text/json';
 import { BLOCKED_OPENING, extractTypedText, isHeadlessClient } from '../authorship';
 import { asId, readEditedPath } from '../payload';
-import { findNotes, SettledEntries } from '../reading';
+import { asBlocks, findNotes, SettledEntries } from '../reading';
 import {
   type Finding,
   type ResumePoint,
@@ -197,8 +197,4 @@ function readPrompt(blocks: JsonObject[], metadata: JsonObject): Finding[] {
     (asObject(metadata.origin)?.kind ?? 'human') !== 'human' ||
     (metadata.commandMode ?? 'prompt') !== 'prompt';
   return [isByMachine ? { type: 'machine-prompt', text } : { type: 'turn', kind: 'prompt', text }];
-}
-
-function asBlocks(content: unknown): JsonObject[] {
-  return typeof content === 'string' ? [{ type: 'text', text: content }] : asObjects(content);
 }

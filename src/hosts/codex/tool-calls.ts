@@ -1,13 +1,8 @@
-// The few things in Codex's tool calls that are the user's words or the state of the work. Output is never kept.
-import type { TaskState } from '../../facts/facts';
 import { asObject, asObjects, asText, type JsonObject, parseObject } from '../../lib/text/json';
+import { readTodoList } from '../reading';
 import type { Finding } from '../transcript';
 
 const SHELL_TOOLS: unknown[] = ['exec_command', 'shell', 'shell_command'];
-const TASK_STATES = new Map<unknown, TaskState>([
-  ['in_progress', 'in_progress'],
-  ['completed', 'done'],
-]);
 // Marks what the user typed beside, or in place of, a choice.
 const COMMENT_MARK = 'user_note: ';
 const NO_PICK = 'None of the above';
@@ -29,11 +24,7 @@ export class ToolCalls {
     const started = followsCommands && SHELL_TOOLS.includes(name) && readCommandLine(input.cmd ?? input.command);
     const command = name === 'write_stdin' ? this.running.get(JSON.stringify(input.session_id)) : started;
     if (command) this.commands.set(id, command);
-    if (name !== 'update_plan' || !Array.isArray(input.plan)) return [];
-    const items = asObjects(input.plan).flatMap(({ step, status }) =>
-      typeof step === 'string' ? [{ subject: step, state: TASK_STATES.get(status) ?? 'pending' }] : [],
-    );
-    return [{ type: 'todo-list', items }];
+    return name === 'update_plan' && Array.isArray(input.plan) ? [readTodoList(input.plan, 'step')] : [];
   }
 
   readOutput({ call_id: id, output }: JsonObject): Finding[] {

@@ -1,16 +1,16 @@
 // Copilot CLI keeps each session in session-state/<session id>/events.jsonl.
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { listFileNames } from '../../lib/files/files';
-import { readNewLines } from '../../lib/files/json-lines';
-import { asObject, asText, type JsonObject, parseObject } from '../../lib/text/json';
+import { asObject, asText, type JsonObject } from '../../lib/text/json';
 import { homeFolder } from '../../workspace/locate';
 import { asId, type HookPayload } from '../payload';
+import { readLastRows } from '../reading';
 import { type RowHeader, readTimestamp, type TranscriptFormat } from '../transcript';
+import { blockUntil } from '../wait';
 import { CopilotTranscriptReader } from './transcript-reader';
 
 const REPLY_WAIT_MS = 1500;
-const POLL_MS = 15;
 const TAIL_BYTES = 16_384;
 
 export const copilotHome = () => process.env.COPILOT_HOME || join(homeFolder(), '.copilot');
@@ -48,13 +48,6 @@ function readHeader(row: JsonObject): RowHeader | undefined {
 /** Stop has no text, and Copilot writes its rows a moment late. It logs the event itself too, after the reply. */
 export function waitForReply({ event, transcript, sentAt }: HookPayload): void {
   if (event !== 'Stop' || !transcript || !sentAt) return;
-  const deadline = Date.now() + REPLY_WAIT_MS;
-  while (!hasRowSince(transcript.path, sentAt) && Date.now() < deadline)
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MS);
-}
-
-function hasRowSince(path: string, time: string): boolean {
-  const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
-  const tail = [...readNewLines(path, Math.max(0, size - TAIL_BYTES))];
-  return tail.some(({ text }) => (readTimestamp(parseObject(text ?? '') ?? {}) ?? '') >= time);
+  const isSinceEvent = (row: JsonObject) => (readTimestamp(row) ?? '') >= sentAt;
+  blockUntil(() => readLastRows(transcript.path, TAIL_BYTES).some(isSinceEvent), REPLY_WAIT_MS);
 }

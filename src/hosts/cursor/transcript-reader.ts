@@ -1,9 +1,9 @@
 // Cursor's rows have no ids and no results of tools, and only a prompt has a time.
 
 import { fingerprint } from '../../lib/text/hash';
-import { asObject, asObjects, asText, type JsonObject, parseObject } from '../../lib/text/json';
+import { asObject, asText, type JsonObject, parseObject } from '../../lib/text/json';
 import { extractTypedText, readElement } from '../authorship';
-import { findNotes, SettledEntries } from '../reading';
+import { asBlocks, findNotes, SettledEntries } from '../reading';
 import { type Finding, type RowKind, readTimestamp, type TranscriptEntry, type TranscriptReader } from '../transcript';
 
 const EDIT_TOOLS: unknown[] = ['Write', 'StrReplace', 'Edit', 'MultiEdit', 'Delete', 'EditNotebook'];
@@ -96,8 +96,7 @@ export function readPromptTime(row: JsonObject): string | undefined {
 }
 
 function readBlocks(row: JsonObject): JsonObject[] {
-  const content = asObject(row.message)?.content;
-  return typeof content === 'string' ? [{ type: 'text', text: content }] : asObjects(content);
+  return asBlocks(asObject(row.message)?.content);
 }
 
 function readText(row: JsonObject): string {

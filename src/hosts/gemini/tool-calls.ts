@@ -1,5 +1,5 @@
-import type { TaskState } from '../../facts/facts';
 import { asObject, asObjects, asText, type JsonObject, parseObject } from '../../lib/text/json';
+import { pairQuestion, readTodoList } from '../reading';
 import type { Finding } from '../transcript';
 
 // A command that exits with an error is still a successful call. These lines end its output.
@@ -9,12 +9,6 @@ const NEVER_FINISHED = /^Command (?:was |moved to background|is running in backg
 const OPENING_TAG = /^<untrusted_context>\n/;
 const CLOSING_TAG = '\n</untrusted_context>';
 const HOOK_CONTEXT = '\n\n<hook_context>';
-
-const TASK_STATES = new Map<unknown, TaskState>([
-  ['in_progress', 'in_progress'],
-  ['completed', 'done'],
-  ['cancelled', 'dropped'],
-]);
 
 /** The few things in a successful call that are the user's words or the state of the work. The rest is never kept. */
 export function readToolCall(call: JsonObject): Finding[] {
@@ -28,7 +22,7 @@ export function readToolCall(call: JsonObject): Finding[] {
     case 'run_shell_command':
       return readCommand(asText(input.command), readOutput(call));
     case 'write_todos':
-      return [{ type: 'todo-list', items: asObjects(input.todos).flatMap(readTodo) }];
+      return [readTodoList(input.todos, 'description')];
     case 'ask_user':
       return readAnswers(asObjects(input.questions), asObject(parseObject(readOutput(call))?.answers) ?? {});
     case 'exit_plan_mode':
@@ -50,20 +44,8 @@ function readCommand(command: string | undefined, output: string): Finding[] {
   return [{ type: 'command', command, succeeded: !FAILURE.test(output.slice(-1000)) }];
 }
 
-function readTodo({ description, status }: JsonObject): { subject: string; state: TaskState }[] {
-  const subject = asText(description);
-  return subject ? [{ subject, state: TASK_STATES.get(status) ?? 'pending' }] : [];
-}
-
 function readAnswers(questions: JsonObject[], answers: JsonObject): Finding[] {
-  return questions.flatMap((item, index): Finding[] => {
-    const [question, answer] = [asText(item.question), asText(answers[index])];
-    if (!question || !answer) return [];
-    return [
-      { type: 'turn', kind: 'question', text: question },
-      { type: 'turn', kind: 'answer', text: answer },
-    ];
-  });
+  return questions.flatMap(({ question }, index) => pairQuestion(asText(question), asText(answers[index])));
 }
 
 function readPlanVerdict(shown: string): Finding[] {

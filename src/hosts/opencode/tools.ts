@@ -1,15 +1,9 @@
-import type { TaskState } from '../../facts/facts';
 import { asObject, asObjects, asText, type JsonObject } from '../../lib/text/json';
+import { pairQuestion, readTodoList } from '../reading';
 import type { Finding } from '../transcript';
 
 const FEEDBACK =
   /^(?:Error: )?The user rejected permission to use this specific tool call with the following feedback: (.+)/s;
-
-const TASK_STATES = new Map<unknown, TaskState>([
-  ['in_progress', 'in_progress'],
-  ['completed', 'done'],
-  ['cancelled', 'dropped'],
-]);
 
 /** The few things in a tool call that are the user's words or the state of the work. */
 export function readToolCall(part: JsonObject): Finding[] {
@@ -31,7 +25,7 @@ export function readToolCall(part: JsonObject): Finding[] {
     case 'apply_patch':
       return asEdits(asObjects(metadata.files).map((file) => file.movePath ?? file.filePath));
     case 'todowrite':
-      return [{ type: 'todo-list', items: asObjects(input.todos).flatMap(readTodo) }];
+      return [readTodoList(input.todos, 'content')];
     case 'question':
       return readAnswers(asObjects(input.questions), metadata.answers);
     default:
@@ -43,18 +37,9 @@ function asEdits(paths: unknown[]): Finding[] {
   return paths.flatMap((path) => asText(path) ?? []).map((path) => ({ type: 'edit', path }));
 }
 
-function readTodo({ content, status }: JsonObject): { subject: string; state: TaskState }[] {
-  return typeof content === 'string' ? [{ subject: content, state: TASK_STATES.get(status) ?? 'pending' }] : [];
-}
-
 function readAnswers(questions: JsonObject[], answers: unknown): Finding[] {
   return questions.flatMap((asked, index): Finding[] => {
     const choices: unknown[] = Array.isArray(answers) ? [answers[index]].flat() : [];
-    const [question, answer] = [asText(asked.question), choices.flatMap((choice) => asText(choice) ?? []).join(', ')];
-    if (!question || !answer) return [];
-    return [
-      { type: 'turn', kind: 'question', text: question },
-      { type: 'turn', kind: 'answer', text: answer },
-    ];
+    return pairQuestion(asText(asked.question), choices.flatMap((choice) => asText(choice) ?? []).join(', '));
   });
 }
