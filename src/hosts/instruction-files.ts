@@ -45,9 +45,9 @@ export function readFileStart(path: string, maxBytes = MAX_READ_BYTES): FileStar
 }
 
 /** The files with such a name anywhere under a folder of rules. */
-export function readRuleFolder(folder: string, name: RegExp, maxBytes = MAX_READ_BYTES): FileStart[] {
+export function readRuleFolder(folder: string, name: RegExp): FileStart[] {
   const paths = findFiles(folder, name).slice(0, MAX_RULE_FILES);
-  return paths.flatMap((path) => readFileStart(path, maxBytes) ?? []);
+  return paths.flatMap((path) => readFileStart(path) ?? []);
 }
 
 /** From the repository's root down to the folder in which the client was started. */

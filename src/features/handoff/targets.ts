@@ -4,6 +4,7 @@ import { isAbsolute, join } from 'node:path';
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import * as z from 'zod/mini';
 import type { HostLaunch } from '../../hosts/launch';
+import { lineAt } from '../../hosts/settings/problems';
 import { findInstalledHosts, LAUNCHES } from '../../hosts/setups';
 import { Refusal } from '../../lib/errors';
 import { redact } from '../../lib/secrets/redact';
@@ -107,7 +108,7 @@ function parseTargetsFile(file: string): object {
   const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
   const [first] = errors;
   if (first) {
-    const line = text.slice(0, first.offset).split('\n').length;
+    const line = lineAt(text, first.offset);
     throw new Refusal(`${file} is not valid JSON at line ${line} (${printParseErrorCode(first.error)})`, EXAMPLE);
   }
   const entries = asObject(value);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { Refusal } from '../../lib/errors';
 import { toOneLine } from '../../lib/text/controls';
+import { quoteForShell } from '../../lib/text/shell';
 
 const TIMEOUT_MS = 10_000;
 
@@ -64,6 +65,5 @@ export function nameInTmux(...ids: string[]): string {
 
 export function formatAttachCommand(socket: string, session: string): string {
   const verb = process.env.TMUX?.startsWith(`${socket},`) ? 'switch-client' : 'attach';
-  const quote = (word: string) => (/^[\w/.-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
-  return `tmux -S ${quote(socket)} ${verb} -t ${quote(session)}`;
+  return `tmux -S ${quoteForShell(socket)} ${verb} -t ${quoteForShell(session)}`;
 }

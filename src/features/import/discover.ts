@@ -1,7 +1,8 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { TRANSCRIPT_FORMATS } from '../../hosts/hosts';
 import { listFileNames, pathWithin, readIfPresent } from '../../lib/files/files';
+import { resolveLinks } from '../../lib/files/links';
 import { findPlace, findRepository, type Place } from '../../workspace/locate';
 import { type FolderTest, identifySources, type Source } from './sources';
 
@@ -42,8 +43,4 @@ export function listCheckouts({ root, checkout }: Place): string[] {
 function isInProject(place: Place, checkouts: string[], cwd: string): boolean {
   if (pathWithin(checkouts, resolve(cwd)) === undefined) return false;
   return !existsSync(cwd) || relative(resolveLinks(findPlace(cwd)?.root ?? '/'), resolveLinks(place.root)) === '';
-}
-
-function resolveLinks(path: string): string {
-  return existsSync(path) ? realpathSync(path) : path;
 }

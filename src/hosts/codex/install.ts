@@ -1,5 +1,3 @@
-// Plans the edits of the project's `.codex/` files.
-import { statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { Refusal } from '../../lib/errors';
 import { planGitExclusion, planGitExclusionRemoval, refuseIfTracked } from '../../workspace/git-exclude';
@@ -8,7 +6,7 @@ import { readState } from '../../workspace/state';
 import { keepFile, type Step } from '../../workspace/step';
 import type { InstallOptions, UninstallOptions, UninstallPlan } from '../host';
 import { ConfigFile, type FileFormat } from '../settings/config-file';
-import { mainCheckout, mentionsLauncher } from '../settings/files';
+import { mainCheckout, mentionsLauncher, refuseIfFile } from '../settings/files';
 import { addHooks, hasForgeHooks, removeHooks, upgradeHooks } from '../settings/hooks';
 import { identifyServerOwner, NAME_TAKEN, needsSh, type ServerOwner } from '../settings/server';
 import { type InstallStep, removeEmptyFoldersAfter, saveStateFirst } from '../settings/steps';
@@ -43,10 +41,7 @@ export function findServerEntry(path: string): { path: string; owner: ServerOwne
 }
 
 export function planInstall(place: Place, { local }: Pick<InstallOptions, 'local'>): Step[] {
-  for (const folder of configPaths(place).map(dirname)) {
-    if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false)
-      throw new Refusal(`${relative('.', folder)} is a file, not a folder`, 'Move it away and try again.');
-  }
+  for (const path of configPaths(place)) refuseIfFile(dirname(path));
   const steps = [planHooks(place), ...configPaths(place).map(planServer)];
   if (local) for (const { path, action } of steps) if (action !== 'keep') refuseIfTracked(path);
   const staysLocal = local && readState(place)?.codex !== 'shared';

@@ -1,8 +1,7 @@
-// Doctor's checks of the set-up for Gemini CLI.
-import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Refusal } from '../../lib/errors';
 import { pathWithin } from '../../lib/files/files';
+import { resolveLinks } from '../../lib/files/links';
 import { asObject } from '../../lib/text/json';
 import { JsonDocument } from '../../lib/text/json-document';
 import type { Place } from '../../workspace/locate';
@@ -52,7 +51,6 @@ export function checkTrust(place: Place): string {
   if (readUserFile(userSettingsPath()).valueAt(['security', 'folderTrust', 'enabled']) === false)
     return 'folder trust is switched off';
   const path = process.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(userFolder(), 'trustedFolders.json');
-  const resolveLinks = (folder: string) => (existsSync(folder) ? realpathSync(folder) : folder);
   const covers = ([folder, level]: [string, unknown]) =>
     pathWithin([resolveLinks(level === 'TRUST_PARENT' ? dirname(folder) : folder)], resolveLinks(place.checkout)) !==
     undefined;

@@ -6,6 +6,7 @@ import { type InstructionFile, listFoldersDownTo, readFileStart } from '../instr
 import type { HookPayload } from '../payload';
 import { SETTINGS_FILE, userFolder, userSettingsPath } from './folders';
 
+// The settings may hold comments, and jsonc-parser is too slow to load in a hook.
 const STRING_OR_COMMENT = /("(?:[^"\\]|\\.)*")|\/\/.*|\/\*[\s\S]*?\*\//g;
 
 export function readInstructions(place: Place, payload?: HookPayload): InstructionFile[] {

@@ -1,5 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { Refusal } from '../../lib/errors';
 import { decodeLossily } from '../../lib/text/decode';
 import type { Place } from '../../workspace/locate';
 
@@ -19,4 +20,9 @@ export function readOrEmpty(path: string): string {
 
 export function mentionsLauncher(path: string): boolean {
   return readOrEmpty(path).includes('launcher.cjs');
+}
+
+export function refuseIfFile(folder: string): void {
+  if (existsSync(folder) && !statSync(folder).isDirectory())
+    throw new Refusal(`${relative('.', folder)} is a file, not a folder`, 'Move it away and try again.');
 }

@@ -1,13 +1,12 @@
 // Installs and uninstalls any host's files in the project. What uninstall needs is saved under `installs` in state.json.
-import { existsSync, statSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
-import { Refusal } from '../../lib/errors';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { isTracked, planGitExclusion, planGitExclusionRemoval, refuseIfTracked } from '../../workspace/git-exclude';
 import type { Place } from '../../workspace/locate';
 import { type EmptyContainers, readState, updateState } from '../../workspace/state';
 import type { Step } from '../../workspace/step';
 import type { HostSetup } from '../host';
-import { mentionsLauncher } from './files';
+import { mentionsLauncher, refuseIfFile } from './files';
 import { type InstallStep, removeEmptyFoldersAfter } from './steps';
 
 /** One of the files in the checkout that init writes for a host. */
@@ -78,9 +77,4 @@ function saveInstall(place: Place, host: string, scope: 'shared' | 'local', name
 function listFolders(name: string): string[] {
   const folder = dirname(name);
   return folder === '.' ? [] : [folder, ...listFolders(folder)];
-}
-
-function refuseIfFile(folder: string): void {
-  if (existsSync(folder) && !statSync(folder).isDirectory())
-    throw new Refusal(`${relative('.', folder)} is a file, not a folder`, 'Move it away and try again.');
 }
