@@ -37,6 +37,11 @@ export const LAUNCHES: Record<Exclude<HostName, 'plugin'>, HostLaunch> = {
   opencode: opencodeLaunch,
 };
 
+/** Undefined for a name that is no host's, such as that of the user's own agent. */
+export function findLaunch(name: string): HostLaunch | undefined {
+  return Object.entries(LAUNCHES).find(([host]) => host === name)?.[1];
+}
+
 /** The hosts that state.json names; failing that, those whose hooks are in the project's files; else the default. */
 export function findInstalledHosts(place: Place): Host<HostName>[] {
   const state = readState(place);

@@ -1,6 +1,6 @@
 // Lists the agents, sends one a message, and stops one.
 import { stampChange } from '../../facts/ids';
-import { LAUNCHES } from '../../hosts/setups';
+import { findLaunch } from '../../hosts/setups';
 import { Refusal } from '../../lib/errors';
 import { DAY_MS } from '../../lib/text/display';
 import { fingerprint, shortId } from '../../lib/text/hash';
@@ -72,7 +72,7 @@ export async function sendMessage(
       throw new Refusal(`${waiting.length} messages are waiting for agent ${id}`, 'Attach to see what it needs.');
     const { change, at } = stampChange();
     const newId = shortId(change, 8);
-    const mention = Object.entries(LAUNCHES).find(([key]) => key === agent)?.[1].mention;
+    const mention = findLaunch(agent)?.mention;
     pane.tmux.run([['load-buffer', '-b', nameInTmux(id, newId), '-']], { input: wrapMessage(newId, text, mention) });
     writeRecord(id, `message-${newId}`, { state: 'waiting', at, digest });
     return newId;

@@ -13,6 +13,9 @@ import { findProgram } from './programs';
 import { type Handoff, hasMark, isHandoffId, listHandoffs, type MessageRecord, readRecord } from './records';
 import { formatAttachCommand, Tmux } from './tmux';
 
+/** How long a prompt's hook is given to confirm a message that has been typed. */
+export const CONFIRMATION_MS = 10_000;
+export const MAX_TIMEOUT_SECONDS = 3600;
 const POLL_MS = 200;
 
 export interface MessageStatus extends Pick<MessageRecord, 'state' | 'reason'> {
@@ -109,7 +112,3 @@ export async function waitUntil(isMet: () => boolean, deadline: number): Promise
   }
   return true;
 }
-
-/** How long a prompt's hook is given to confirm a message that has been typed. */
-export const CONFIRMATION_MS = 10_000;
-export const MAX_TIMEOUT_SECONDS = 3600;

@@ -5,7 +5,7 @@ import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import * as z from 'zod/mini';
 import type { HostLaunch } from '../../hosts/launch';
 import { lineAt } from '../../hosts/settings/problems';
-import { findInstalledHosts, LAUNCHES } from '../../hosts/setups';
+import { findInstalledHosts, findLaunch, LAUNCHES } from '../../hosts/setups';
 import { Refusal } from '../../lib/errors';
 import { redact } from '../../lib/secrets/redact';
 import { toOneLine } from '../../lib/text/controls';
@@ -47,7 +47,7 @@ export function chooseTarget(place: Place, key: string | undefined): Target {
   if (target?.problem) throw new Refusal(...target.problem);
   if (target) return target;
   const name = shorten(toOneLine(keys[0] ?? ''), 60);
-  const program = Object.entries(LAUNCHES).find(([host]) => host === name)?.[1].program;
+  const program = findLaunch(name)?.program;
   const choices = targets.map((found) => found.key).join(', ');
   throw new Refusal(
     program ? `${program} is not on the PATH` : `no agent is called "${name}"`,

@@ -36,8 +36,9 @@ export class Typist {
     private readonly id: string,
     private readonly tmux: Tmux,
     private readonly pane: string,
-    private readonly isSupportedHost: boolean,
-    /** A supported host, also in a custom target, reads keys while it starts and may then open a dialog. */
+    /** Such an agent got its first message as an argument, and takes a paste of several lines as one prompt. */
+    private readonly isBuiltInTarget: boolean,
+    /** The program is a host's, also in a custom target. It reads keys before it is ready, so only its prompt counts. */
     private readonly drawsPrompt: boolean,
   ) {}
 
@@ -70,7 +71,7 @@ export class Typist {
       return { state: 'not_sent', reason: `this agent's terminal takes at most ${MAX_LINE_BYTES} bytes at once` };
     this.pasted = { messageId, at: Date.now(), before: screen };
     // A program that draws no cursor of its own may take each line for a prompt.
-    this.paste(this.isSupportedHost || !screen.cursor.isVisible ? text : text.replaceAll('\n', ' '), ['-p']);
+    this.paste(this.isBuiltInTarget || !screen.cursor.isVisible ? text : text.replaceAll('\n', ' '), ['-p']);
     return BEING_TYPED;
   }
 
@@ -95,7 +96,7 @@ export class Typist {
     const hook = readRecord(this.id, 'hook');
     if (hook?.activity !== 'idle') return hook?.activity ?? 'unseen';
     if (messageId === this.id) return 'starting';
-    const holdsFirstPrompt = this.isSupportedHost && !hasMark(this.id, `seen-${this.id}`);
+    const holdsFirstPrompt = this.isBuiltInTarget && !hasMark(this.id, `seen-${this.id}`);
     return holdsFirstPrompt || hook.at < this.submittedAt ? 'working' : 'idle';
   }
 
