@@ -6,7 +6,7 @@ import type { Outcome } from '../../features/browse/shapes';
 import { answerTension, approveFact, findLockedLoser } from '../../features/edit/by-user';
 import type { Change } from '../../features/edit/change';
 import { forgetFacts } from '../../features/edit/forget';
-import { isGlobalId, withGlobalMemory, withOwnerOf } from '../../features/edit/global';
+import { changeInEachStore, isGlobalId, withOwnerOf } from '../../features/edit/global';
 import { editWithScope, type PlaceOptions, rememberWithScope } from '../../features/edit/remember';
 import { restoreFacts } from '../../features/edit/restore';
 import { confirmGuesses, rescopeFacts } from '../../features/edit/several';
@@ -24,11 +24,11 @@ type ActionOf<Type> = Extract<Action, { type: Type }>;
 export function performAction(project: Project, action: Exclude<Action, { type: 'undo' }>): Performed {
   switch (action.type) {
     case 'keep':
-      return summarise(inEachStore(project, action.ids, confirmGuesses));
+      return summarise(changeInEachStore(project, action.ids, confirmGuesses));
     case 'restore':
-      return summarise(inEachStore(project, action.ids, restoreFacts));
+      return summarise(changeInEachStore(project, action.ids, restoreFacts));
     case 'forget': {
-      const changes = inEachStore(project, action.ids, forgetFacts);
+      const changes = changeInEachStore(project, action.ids, forgetFacts);
       const restored = changes.flatMap(({ facts }) => facts.filter(({ event }) => event === 'restored'));
       return { ...summarise(changes), restored: restored.map(({ fact }) => toOneLine(fact.text)) };
     }
@@ -62,15 +62,6 @@ export function performAction(project: Project, action: Exclude<Action, { type: 
       return { changes: [], notes, count: notes.length, tensions: 0 };
     }
   }
-}
-
-function inEachStore(project: Project, ids: string[], change: (owner: Project, ids: string[]) => Change): Change[] {
-  const global = ids.filter((id) => isGlobalId(project, id));
-  const own = ids.filter((id) => !global.includes(id));
-  return [
-    ...(own.length > 0 ? [change(project, own)] : []),
-    ...(global.length > 0 ? [withGlobalMemory(project, (owner) => change(owner, global))] : []),
-  ];
 }
 
 function summarise(changes: Change[]): Performed {

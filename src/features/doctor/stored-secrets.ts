@@ -13,7 +13,7 @@ import { saveSecretMarks } from '../../store/secrets';
 import type { Place } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
 import { removeSyncMirror } from '../../workspace/sync-mirror';
-import { deletePass, listPasses } from '../skills/applying/pass-table';
+import { deletePass, listCopiedTexts, listPasses } from '../skills/applying/pass-table';
 
 const LOCK_WAIT_MS = 5000;
 
@@ -68,11 +68,9 @@ function redactStore(db: Database): number {
 function planRedaction(db: Database, { conceal }: StoreRedactor): (() => void)[] {
   // A pass of `forge distill` keeps copies of whole files.
   // Undoing from a redacted copy would corrupt a file, so the pass is deleted.
-  const passes = listPasses(db).filter(({ isComplete, changes }) => {
-    const files = changes.flatMap(({ before, after }) => [before, after]);
-    const texts = files.map((file) => (file?.type === 'file' ? Buffer.from(file.bytes, 'latin1').toString() : ''));
-    return isComplete && texts.some((text) => conceal(text) !== text);
-  });
+  const passes = listPasses(db).filter(
+    (pass) => pass.isComplete && listCopiedTexts(pass).some((text) => conceal(text) !== text),
+  );
   const deletions = passes.map((pass) => () => deletePass(db, pass.seq));
   return [...planRewrite(db, conceal), ...deletions];
 }

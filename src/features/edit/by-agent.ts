@@ -24,7 +24,7 @@ import type { Database } from '../../store/database';
 import { latestUserTurns } from '../../store/turns';
 import { branchAt } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
-import { type Change, commitChange, summariseChange, validateFactText } from './change';
+import { type Change, commitChange, reportUnchanged, summariseChange, validateFactText } from './change';
 import { isGlobalId } from './global';
 import { applyScopeOptions } from './scope';
 
@@ -71,7 +71,7 @@ export function saveNote(project: Project, { kind, quote, ...given }: ToolNote):
     if (factId) {
       const logged = { key: change, sessionId: null, turnKey: turnKey ?? null, at, kind, text, factId };
       logNote(db, { ...logged, replaces: old?.id ?? null, refusal: null }, false);
-      return drafts.length > 0 ? summariseChange(project, drafts, []) : reportUnchanged(project, factId);
+      return drafts.length > 0 ? summariseChange(project, drafts, []) : reportUnchanged(requireFact(project, factId));
     }
     if (refusal !== NO_EVIDENCE) throw explainRefusal(refusal);
     if (restsOnScriptedOrWithdrawnTurn(db, kind, text))
@@ -162,10 +162,6 @@ function draftAgentFact(
     ...fields,
   };
   return { type: 'added', subject: createIdMaker(db, change)(), statement, source };
-}
-
-function reportUnchanged(project: Project, id: string): Change {
-  return { facts: [{ event: 'unchanged', fact: requireFact(project, id) }], tensions: [], toApprove: [] };
 }
 
 /** Rewords a refusal, which is written for the user, for the agent that reads it. */

@@ -3,17 +3,12 @@ import { requireFacts, splitIds } from '../../facts/find';
 import { planRestorePredecessors } from '../../facts/history/predecessors';
 import type { Project } from '../../workspace/open';
 import { type Change, commitSteps } from './change';
-import { isGlobalId, withGlobalMemory } from './global';
+import { changeInEachStore } from './global';
 
 /** For the user's own command, whose ids may name global facts too. Those are forgotten in a change of their own. */
 export function forgetFactsAnywhere(project: Project, given: string[]): Change {
-  const ids = splitIds(given);
-  const global = ids.filter((id) => isGlobalId(project, id));
-  if (global.length === 0) return forgetFacts(project, ids);
-  const own = ids.filter((id) => !global.includes(id));
-  const here = own.length > 0 ? forgetFacts(project, own).facts : [];
-  const change = withGlobalMemory(project, (owner) => forgetFacts(owner, global));
-  return { ...change, facts: [...here, ...change.facts] };
+  const changes = changeInEachStore(project, splitIds(given), forgetFacts);
+  return changes.reduce((here, global) => ({ ...global, facts: [...here.facts, ...global.facts] }));
 }
 
 /** Forgets the facts in one change, and brings back what they had replaced. One unknown id refuses them all. */

@@ -66,6 +66,19 @@ export function withOwnerOf<Result>(project: Project, id: string, work: (owner: 
   return isGlobalId(project, id) ? withGlobalMemory(project, work) : work(project);
 }
 
+/** Makes one change to the project's facts among `ids`, and then one to the global ones. */
+export function changeInEachStore(
+  project: Project,
+  ids: string[],
+  change: (owner: Project, ids: string[]) => Change,
+): Change[] {
+  const global = ids.filter((id) => isGlobalId(project, id));
+  if (global.length === 0) return [change(project, ids)];
+  const own = ids.filter((id) => !global.includes(id));
+  const here = own.length > 0 ? [change(project, own)] : [];
+  return [...here, withGlobalMemory(project, (owner) => change(owner, global))];
+}
+
 /** The latest global change that was made from this project and still counts. */
 export function findOwnGlobalChange(project: Project): { change: string; at: string } | undefined {
   const keys = listOwnChanges(project);

@@ -29,8 +29,8 @@ export interface ImportReport {
   facts: Partial<Record<Kind, number>>;
   /** New facts that later words replaced or settled. */
   pastFacts: number;
-  /** What the purges in an export erased here. `scrubbed` is false if the bytes are still in the database file. */
-  erased: { facts: number; turns: number; filesLeft: string[]; scrubbed: boolean };
+  /** What the purges in an export erased here. */
+  erased: ReturnType<Tally['summariseErased']>;
   skipped: { reason: Reason; count: number; why: string }[];
   skippedFiles: { path: string; why: string }[];
   damagedFiles: { path: string; line: number }[];
@@ -94,7 +94,7 @@ export async function importSources(
     compactions: tally.compactions,
     facts,
     pastFacts: added.length - active.length,
-    erased: { facts: erased.facts.size, turns: erased.turns.size, filesLeft: [...erased.filesLeft], scrubbed },
+    erased: tally.summariseErased(scrubbed),
     skipped: (Object.keys(REASONS) as Reason[])
       .map((reason) => ({ reason, count: tally.skipped[reason] ?? 0, why: REASONS[reason] }))
       .filter(({ count }) => count > 0),

@@ -33,6 +33,12 @@ export class Tally {
     if (kind === 'summary') this.compactions++;
   }
 
+  /** `scrubbed` is false if the bytes are still in the database file. */
+  summariseErased(scrubbed: boolean) {
+    const { facts, turns, filesLeft } = this.erased;
+    return { facts: facts.size, turns: turns.size, filesLeft: [...filesLeft], scrubbed };
+  }
+
   skip(reason: Reason): void {
     this.skipped[reason] = (this.skipped[reason] ?? 0) + 1;
   }

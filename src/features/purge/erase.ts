@@ -21,7 +21,7 @@ import type { Database } from '../../store/database';
 import { reindexTurns } from '../../store/search-index';
 import { allEdits, allPlanFiles } from '../../store/sessions';
 import type { Project } from '../../workspace/open';
-import { deletePass, listPasses } from '../skills/applying/pass-table';
+import { deletePass, listCopiedTexts, listPasses } from '../skills/applying/pass-table';
 import { eraseFiles } from './files';
 import type { PurgePlan } from './plan';
 
@@ -106,11 +106,7 @@ function eraseFileHistory(db: Database, { cut }: Erasure): number {
   const holds = (text: string) => cut(text) !== text;
   const edits = [...allEdits(db), ...allPlanFiles(db)].filter(({ path }) => holds(path));
   for (const { path } of edits) erasePath(db, path);
-  const passes = listPasses(db).filter(({ changes }) =>
-    changes
-      .flatMap(({ before, after }) => [before, after])
-      .some((file) => file?.type === 'file' && holds(Buffer.from(file.bytes, 'latin1').toString())),
-  );
+  const passes = listPasses(db).filter((pass) => listCopiedTexts(pass).some(holds));
   for (const { seq } of passes) deletePass(db, seq);
   return edits.length + passes.length;
 }

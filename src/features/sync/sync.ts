@@ -74,7 +74,6 @@ class Exchange {
   }
 
   async run(): Promise<SyncReport> {
-    const { erased } = this.tally;
     let scrubbed = true;
     try {
       for (let round = 1; !(await this.runRound()); round++)
@@ -91,7 +90,7 @@ class Exchange {
       received: { turns: this.tally.turns, facts: listNewFacts(this.db, this.tally).length },
       pushed: this.sent !== undefined,
       sent: this.sent ?? { turns: 0, changes: 0 },
-      erased: { facts: erased.facts.size, turns: erased.turns.size, filesLeft: [...erased.filesLeft], scrubbed },
+      erased: this.tally.summariseErased(scrubbed),
       removedRefs: [...this.removed].map(toRef),
       problems: [...this.problems].map(([machine, problem]) => ({ ref: toRef(machine), problem })),
     };

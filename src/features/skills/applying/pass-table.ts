@@ -46,3 +46,10 @@ export function listPasses(db: Database, checkout?: string): Pass[] {
     .all<{ seq: number; whole: number; changes: string }>(sql, checkout ?? null)
     .map(({ seq, whole, changes }) => ({ seq, isComplete: whole === 1, changes: JSON.parse(changes) }));
 }
+
+/** The text of each file that the pass has a copy of, from before it and after. */
+export function listCopiedTexts({ changes }: Pass): string[] {
+  return changes
+    .flatMap(({ before, after }) => [before, after])
+    .flatMap((file) => (file?.type === 'file' ? Buffer.from(file.bytes, 'latin1').toString() : []));
+}
