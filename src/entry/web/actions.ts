@@ -20,7 +20,7 @@ const fields = scopeFields
     kind: z.enum(KINDS),
     strength: z.enum(STRENGTHS),
     priority: z.enum(PRIORITIES),
-    // So does an empty reason or date.
+    // An empty reason or date takes that field away.
     reason: z.string(),
     due: z.string(),
   })

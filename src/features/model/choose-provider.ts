@@ -10,6 +10,8 @@ import { PROVIDERS, type ProviderName } from './providers/provider';
 import { clearFailure, emptyQueue } from './queue';
 import { DEFAULTS, findEnvFileAddress, parseHost } from './settings';
 
+const LOCK_WAIT_MS = 5000;
+
 /** The providers that seem to be set up on this machine. `sign` tells the user why. */
 export function detectProviders(place: Place): { provider: ProviderName; sign: string }[] {
   const values = { ...readEnvFileHints(place), ...process.env };
@@ -53,7 +55,7 @@ export function planModelRemoval(place: Place): Step[] {
 /** Also empties the queue and ends any pause: turns queued for one provider must not go to another. */
 function saveChoice(place: Place, consent: Consent | undefined): void {
   saveConsent(place, consent);
-  withStore(place, 5000, ({ db }) =>
+  withStore(place, LOCK_WAIT_MS, ({ db }) =>
     db.write(() => {
       emptyQueue(db);
       clearFailure(db);

@@ -17,7 +17,7 @@ import { type ModelSettings, readModelSettings } from './settings';
 import { isOtherWorkerRunning, LONGEST_SLEEP_MS, WORKER_MS } from './start-worker';
 import { computePauseMs, describeFailure, MAX_ATTEMPTS, saveFailure } from './worker';
 
-// About what the related facts add to a request.
+// Roughly how much the related facts add to a request.
 const FACTS_CHARACTERS = 4000;
 
 /** Waits for the model to read one turn. If that fails, the turn joins the queue and its local facts stand. */

@@ -8,6 +8,8 @@ import { readEnvFileHints } from './env-file';
 import { clearFailure, countRefinements, readLedger } from './queue';
 import { parseHost, readModelSettings } from './settings';
 
+const LOCK_WAIT_MS = 2000;
+
 /** For `forge doctor`: says which model is used and how much. Throws if the settings or the last request failed. */
 export function describeModelStatus(project: Project): string {
   const { db } = project;
@@ -33,7 +35,7 @@ export function describeModelStatus(project: Project): string {
     .join('; ');
   if (!problem) return usage;
   const endPause = () => {
-    withStore(project, 2000, ({ db: store }) => store.write(() => clearFailure(store)));
+    withStore(project, LOCK_WAIT_MS, ({ db: store }) => store.write(() => clearFailure(store)));
     return 'the queue is tried again at the next hook';
   };
   const message = `${problem.cause}, at ${problem.at}; ${usage}`;

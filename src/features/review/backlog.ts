@@ -26,6 +26,8 @@ import { formatQuote } from '../recall/brief/record';
 const BATCH = { turns: 40, characters: 14_000, turnCharacters: 4000, facts: 30 };
 const MAX_REVIEW_CHARACTERS = 100_000;
 const MAX_NOTES = 200;
+/** The time by which a note is sorted if it closes a fact, or rests on no turn. */
+const AFTER_EVERY_TURN = '9999';
 const OPEN_BATCH_SETTING = 'review';
 
 export interface Batch {
@@ -82,7 +84,7 @@ export function applyReview({ db }: Project, text: string): Applied {
     const saidAt = new Map(
       notes.map((note) => {
         const verdict = checkNote(note, candidates);
-        return [note, 'evidence' in verdict && note.kind !== 'done' ? verdict.evidence.turn.at : '9'];
+        return [note, 'evidence' in verdict && note.kind !== 'done' ? verdict.evidence.turn.at : AFTER_EVERY_TURN];
       }),
     );
     const { change, at } = stampChange();

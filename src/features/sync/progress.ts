@@ -1,4 +1,4 @@
-// It is kept in the store, so that a copy or a backup of the store has the progress that fits its log.
+// How far this machine has sent and received. It is in the store, so that a copy or a backup has what fits its log.
 import type { Database } from '../../store/database';
 
 /** A commit of this machine's, and what it holds. */
