@@ -5,6 +5,8 @@ test.each([
   ['Export the invoices', 'exported an invoice'],
   ['query caching', 'Queries cached'],
   ["the admin's access", "admin accesses aren't"],
+  ['archive invoices', "we'll archive the 'invoices'"],
+  ['export facture', 'l’export de la facture'],
 ])('"%s" and "%s" have the same terms', (one, other) => {
   expect(listRoughTerms(one)).toHaveLength(2);
   expect(listRoughTerms(other)).toEqual(listRoughTerms(one));

@@ -7,7 +7,7 @@ const EVERYDAY_WORDS = `add fix change update write remove run running test pass
   work check new left need commit committed`;
 const WORD = /[a-z\d\u00c0-\u0dff\u10a0-\u177f\u1e00-\u1fff]{2,}|\d/g;
 const ENDING = /(?<=[a-z]{3})(?:ations?|ions?|ings?|ies|ied|ed|es|e|y|(?<!s)s)(?= )/g;
-const CONTRACTION = /\w+n['’]t|['’]\w+/g;
+const CONTRACTION = /\w+n['’]t\b|\b['’](?:ll|re|ve)\b/g;
 const UNSPACED_RUN = new RegExp(`${UNSPACED}+`, 'g');
 
 let everyday: Set<string> | undefined;
