@@ -15,34 +15,51 @@ import type { Session, Turn } from '../../store/turn';
 import type { SessionRecord } from './brief/record';
 import { type Branches, cutOtherBranches, isSideBranch } from './other-branches';
 
-// Few quoted lines are shorter. So more turns are read than fit, and yet the cost does not grow with the session.
+// Few quoted lines are shorter, so one round of reading usually fills the room.
 const SHORT_LINE_CHARACTERS = 65;
+// A line's number, its quotation marks and its end.
+const LINE_FRAME_CHARACTERS = 8;
 const NEWEST_TURNS = 20;
 // A turn can be 200,000 characters long, so only this many are held whole at a time.
 const PAGE_TURNS = 40;
 
 const EARLIER = { candidates: 60, shown: 20, minScore: 0.05, minCharacters: 16, maxCharacters: 1200, halfLifeDays: 30 };
 
-/** Enough turns to choose about `room` characters from. A fork's record starts with what its parent had been told. */
+/**
+ * The likeliest and the newest turns, until they fill `room`, so that the cost does not grow with the session.
+ * A fork's record starts with what its parent had been told.
+ */
 export function readSessionRecord(db: Database, session: Session, room: number): SessionRecord {
   const outline = listLineage(db, session)
     .toReversed()
     .flatMap(({ id, until }) => listTurnScores(db, id, until));
   const seqs = outline.map(({ seq }) => seq);
-  const likeliest = takeLikeliest(outline, Math.ceil(room / SHORT_LINE_CHARACTERS));
-  const wanted = [...new Set([...likeliest, ...outline.slice(-NEWEST_TURNS)].map(({ seq }) => seq))];
   const record: SessionRecord = { turns: [], total: outline.length };
-  while (wanted.length > 0) {
-    const page = turnsBySeq(db, wanted.splice(0, PAGE_TURNS));
-    const quoted = quoteTurns(db, cutOtherBranches(db, [...page.values()], session.branch));
-    for (const [index, seq] of [...page.keys()].entries()) {
-      const turn = quoted[index];
+  const read = new Set<number>();
+  for (let left = room; left > 0 && read.size < outline.length; ) {
+    const likeliest = takeLikeliest(outline, read.size + Math.ceil(left / SHORT_LINE_CHARACTERS));
+    const candidates = [...likeliest, ...outline.slice(-NEWEST_TURNS)].map(({ seq }) => seq);
+    const wanted = [...new Set(candidates)].filter((seq) => !read.has(seq));
+    for (const seq of wanted) read.add(seq);
+    for (const [seq, turn] of quoteInPages(db, wanted, session.branch)) {
       if (turn) record.turns.push({ ...turn, number: seqs.indexOf(seq) + 1 });
       else record.total--;
+      left -= LINE_FRAME_CHARACTERS + (turn?.text.length ?? 0);
     }
   }
   record.turns.sort((a, b) => a.number - b.number);
   return record;
+}
+
+/** Each turn's quotation by its row number. Undefined for a turn of which nothing is left to quote. */
+function quoteInPages(db: Database, seqs: number[], branch: string | null): Map<number, QuotedTurn | undefined> {
+  const quotations = new Map<number, QuotedTurn | undefined>();
+  for (let start = 0; start < seqs.length; start += PAGE_TURNS) {
+    const page = turnsBySeq(db, seqs.slice(start, start + PAGE_TURNS));
+    const quoted = quoteTurns(db, cutOtherBranches(db, [...page.values()], branch));
+    for (const [index, seq] of [...page.keys()].entries()) quotations.set(seq, quoted[index]);
+  }
+  return quotations;
 }
 
 /** A typed array finds the lowest score that counts many times quicker than sorting the turns would. */

@@ -17,6 +17,7 @@ import {
   type Brief,
   type BriefInput,
   composeBrief,
+  estimateRecordRoom,
   LIMITS,
   type Occasion,
   PART_LIMIT,
@@ -25,6 +26,7 @@ import {
 import { mergeIdenticalFacts } from './brief/identical-facts';
 import { dropLoadedFacts, measureDroppable } from './brief/loaded-facts';
 import { applyScopes } from './brief/scoped-facts';
+import { readSessionRecord } from './quotes';
 import { addSessionsContext } from './sessions-context';
 
 // Parts of a brief differ in bytes per character, so a shorter one aims a little below the limit.
@@ -104,7 +106,11 @@ function buildToCharacterLimit(project: Project, occasion: Occasion, reader: Rea
   const ownFiles = input.session?.files ?? listEdits(db, sessionId ?? '').map(({ path }) => path);
   const paths = [...(folder ? [folder] : []), ...ownFiles, ...(input.work?.own?.files ?? [])];
   const scoped = applyScopes(db, input, kinds, paths);
-  return composeBrief(mergeIdenticalFacts(dropLoadedFacts(scoped, instructions, own?.startedAt)));
+  const fitted = mergeIdenticalFacts(dropLoadedFacts(scoped, instructions, own?.startedAt));
+  // The record is read last, because every fact that was dropped leaves it more room.
+  const compacted = occasion === 'compaction' && input.sessionId ? sessionById(db, input.sessionId) : undefined;
+  const record = compacted && readSessionRecord(db, compacted, estimateRecordRoom(fitted.facts, limit));
+  return composeBrief({ ...fitted, record });
 }
 
 /** Remembers what the model now has in view, so that reminders add only what it lacks. Call inside a write. */

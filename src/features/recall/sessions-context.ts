@@ -1,15 +1,15 @@
-// Adds to a brief what depends on sessions: where the work stands, what has changed, and the quotations.
+// Adds to a brief what depends on sessions: where the work stands, what has changed, and earlier sessions' words.
 import type { Fact } from '../../facts/facts';
 import { factsChangedSince, strongestFacts } from '../../facts/tables/facts';
 import type { Database } from '../../store/database';
 import { hasStopped, listSessionsWithPrompts, SESSION_GAP_MS, sessionById } from '../../store/sessions';
 import type { Session } from '../../store/turn';
 import { countPrompts, latestTurn } from '../../store/turns';
-import { type BriefInput, estimateRecordRoom } from './brief/brief';
+import type { BriefInput } from './brief/brief';
 import { REQUEST_CHARACTERS } from './brief/work';
 import { type Branches, isSideBranch } from './other-branches';
 import { hasOnlyGoneOn, RECENT_CHANGES, readSessionState } from './own-session';
-import { findEarlierTurns, readSessionRecord } from './quotes';
+import { findEarlierTurns } from './quotes';
 import { findParallelActivity, listUnfinishedWork, readBranchWork } from './work/read';
 
 /** With no `readerId`, a compaction is taken to be the latest session's. */
@@ -60,7 +60,6 @@ export function addSessionsContext(
     changedSince: isNew ? last?.startedAt : undefined,
     sessionId,
     session: own && readSessionState(db, own),
-    record: own && occasion === 'compaction' ? readSessionRecord(db, own, estimateRecordRoom(facts, limit)) : undefined,
     work,
     earlier: earlier.filter(({ text }) => text !== work.own?.request || text.length > REQUEST_CHARACTERS),
   };

@@ -43,6 +43,12 @@ test('20,000 characters of prompts come back whole, and a prompt longer than a p
   expect(pieces.map(([, piece]) => piece).join(' ')).toBe(huge);
 });
 
+test('short prompts all come back if they fit, however many they are', () => {
+  const talk = new Conversation().play(...Array.from({ length: 200 }, (_, index) => `open page ${index}`));
+  const { quoteCount } = buildBrief(talk.project, 'compaction', { sessionId: talk.sessionId, hasOneHook: true });
+  expect(quoteCount).toBe(200);
+});
+
 test('when not all fit, the likeliest and the newest stay, and gaps are marked', () => {
   const wish = "I'd rather we kept all amounts as whole cents in the database, floats keep biting us";
   const errands = Array.from(
