@@ -16,6 +16,7 @@ import {
   turnTexts,
   writePrompt,
 } from '../../support/faults.mjs';
+import { CHECKOUT } from '../../support/host.mjs';
 import { startedSession } from '../../support/scratch.mjs';
 
 const works = ([program, ...args]) => spawnSync(program, [...args, 'true']).status === 0;
@@ -75,6 +76,21 @@ test.skipIf(!works(OBEYING_PERMISSIONS))('a read-only folder is reported once, a
 
   expect(notices).toEqual([expect.stringMatching(/read-only.*writable.*turns wait/)]);
   expect(turnTexts(session.project)).toEqual([DECISION, 'Noted.', RULE]);
+});
+
+test.skipIf(!works(OBEYING_PERMISSIONS))('in mid-turn, a sandbox that allows no write can read the log', async () => {
+  const session = await startedSession();
+  const { project } = session;
+  await prompt(session, DECISION);
+  const folder = memoryFolder(project);
+  for (const file of filesUnder(folder)) chmodSync(file, 0o400);
+  chmodSync(folder, 0o500);
+  const [program, ...args] = [...OBEYING_PERMISSIONS, process.execPath, join(CHECKOUT, 'bin', 'forge.js')];
+  const options = { cwd: project.dir, env: { ...project.env, TMPDIR: folder }, encoding: 'utf8' };
+  const { stdout, stderr } = spawnSync(program, [...args, 'search', 'database'], options);
+  chmodSync(folder, 0o700);
+
+  expect([stdout, stderr]).toEqual([expect.stringContaining('Postgres'), '']);
 });
 
 test.skipIf(!works(IN_PRIVATE_MOUNT))('a full disk is reported once, and turns wait on another', async () => {
