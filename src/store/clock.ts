@@ -2,6 +2,9 @@
 import type { Database } from './database';
 import { TURN_KINDS } from './turn';
 
+/** Sorts after every ISO time. */
+export const END_OF_TIME = '9';
+
 /** The time to store for a turn that arrives at `at`. */
 export function dateNewTurn(db: Database, sessionId: string, at: string): string {
   const latestOfKind = 'SELECT max(at) FROM turns WHERE session_id = ? AND kind = kinds.value';

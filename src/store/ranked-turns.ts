@@ -1,5 +1,6 @@
 // The user's turns, ranked for the record and for a review.
 
+import { END_OF_TIME } from './clock';
 import type { Database } from './database';
 import type { Turn } from './turn';
 import { BY_USER, IS_QUOTABLE, TURN_COLUMNS, type TurnRow, toTurn } from './turns';
@@ -11,7 +12,7 @@ export interface TurnScore {
 }
 
 /** Every turn of the user's in a session up to `until`, in order. It is read from an index alone. */
-export function listTurnScores(db: Database, sessionId: string, until = '9'): TurnScore[] {
+export function listTurnScores(db: Database, sessionId: string, until = END_OF_TIME): TurnScore[] {
   const leftOut = new Set(
     db.column<number>(
       `SELECT turns.seq FROM events INDEXED BY events_withdrawn CROSS JOIN turns ON key = subject WHERE type = 'withdrawn'

@@ -1,4 +1,5 @@
 // A session's row names its latest branch. The branches that it was on before are kept here.
+import { END_OF_TIME } from './clock';
 import type { Database } from './database';
 import type { Turn, TurnKind } from './turn';
 import { HAS_PROMPT, IS_QUOTABLE, TURN_COLUMNS, type TurnRow, toTurn } from './turns';
@@ -13,7 +14,7 @@ export interface EarlierBranch {
 /** The branch of a row of `turns`, as an SQL expression. It is null outside a branch or a session. */
 export const TURN_BRANCH = `(SELECT branch FROM (
     SELECT branch, until FROM earlier_branches WHERE session_id = turns.session_id AND until > turns.at
-    UNION ALL SELECT branch, '9' FROM sessions WHERE id = turns.session_id
+    UNION ALL SELECT branch, '${END_OF_TIME}' FROM sessions WHERE id = turns.session_id
   ) ORDER BY until LIMIT 1)`;
 
 export function branchOfTurn(db: Database, key: string): string | null {

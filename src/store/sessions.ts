@@ -1,3 +1,4 @@
+import { END_OF_TIME } from './clock';
 import type { Database } from './database';
 import { recordBranchSwitch } from './session-branches';
 import { type EndReason, MCP_SESSION_PREFIX, type Session } from './turn';
@@ -55,7 +56,7 @@ export function sessionById(db: Database, id: string): Session | undefined {
 
 /** A session, then the one that it was forked from, and so on, each up to the time of the fork. */
 export function listLineage(db: Database, session: Session): { id: string; until: string }[] {
-  const lineage = [{ id: session.id, until: '9' }];
+  const lineage = [{ id: session.id, until: END_OF_TIME }];
   for (let fork: Session | undefined = session; fork?.parentId; fork = sessionById(db, fork.parentId)) {
     const { parentId, startedAt } = fork;
     if (lineage.some(({ id }) => id === parentId)) break;

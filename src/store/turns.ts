@@ -1,4 +1,5 @@
 import { fingerprint } from '../lib/text/hash';
+import { END_OF_TIME } from './clock';
 import type { Database } from './database';
 import type { Value } from './driver';
 import { indexTurn } from './search-index';
@@ -106,7 +107,12 @@ export function saveSighting(db: Database, rowId: string, turnKey: string | null
 }
 
 /** The session's latest turn of one of these kinds, no later than `until`. */
-export function latestTurn(db: Database, sessionId: string | null, kinds: TurnKind[], until = '9'): Turn | undefined {
+export function latestTurn(
+  db: Database,
+  sessionId: string | null,
+  kinds: TurnKind[],
+  until = END_OF_TIME,
+): Turn | undefined {
   const latest = `WHERE session_id IS ? AND kind = ? AND at <= ? AND ${IS_QUOTABLE} ORDER BY at DESC, seq DESC LIMIT 1`;
   return kinds
     .flatMap((kind) => selectTurns(db, latest, sessionId, kind, until))
@@ -132,7 +138,7 @@ export function latestUserTurns(
   const spoken = `${BY_USER} AND ${IS_QUOTABLE}`;
   if (!within) return selectTurns(db, `WHERE ${spoken} ORDER BY seq DESC LIMIT ?`, limit);
   const clauses = `WHERE session_id IS ? AND at BETWEEN ? AND ? AND ${spoken} ORDER BY at DESC, seq DESC LIMIT ?`;
-  return selectTurns(db, clauses, within.sessionId, within.since ?? '', within.until ?? '9', limit);
+  return selectTurns(db, clauses, within.sessionId, within.since ?? '', within.until ?? END_OF_TIME, limit);
 }
 
 /** The user's last turn before this one in its session. */

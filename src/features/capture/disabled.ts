@@ -1,10 +1,12 @@
 // The client's transcript also has what was said under FORGE_DISABLE=1. A disabled hook saves its time and prompt id,
 // and nothing else, so that those rows are skipped later.
+
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { listFileNames, readIfPresent } from '../../lib/files/files';
 import { fingerprint } from '../../lib/text/hash';
 import { asText, parseObject } from '../../lib/text/json';
+import { END_OF_TIME } from '../../store/clock';
 import { forgeHome } from '../../workspace/locate';
 
 /** From `at` until the next switch, Forge was off or on. */
@@ -13,9 +15,6 @@ interface Switch {
   isOff: boolean;
   promptId?: string | null;
 }
-
-// Sorts after every ISO time.
-const END_OF_TIME = '9';
 
 const switchesFolder = () => join(forgeHome(), 'disabled');
 const switchesFile = (sessionId: string) => join(switchesFolder(), fingerprint(sessionId));

@@ -1,7 +1,9 @@
 // When git renames a branch, its work, its tasks and the facts that are limited to it move to the new name.
+
 import { appendEvents } from '../../facts/tables/events';
 import { factsOnBranch } from '../../facts/tables/facts';
 import { fingerprint } from '../../lib/text/hash';
+import { END_OF_TIME } from '../../store/clock';
 import { readSetting, saveSetting } from '../../store/meta';
 import { renameSessionBranch } from '../../store/session-branches';
 import { listRenames, makeBranchTest, type Rename } from '../../workspace/branches';
@@ -30,7 +32,7 @@ export function followRenamedBranches({ db, checkout }: Project, savesProgress: 
     for (const rename of renames) {
       const { from, to } = rename;
       // A new branch may have taken the old name since.
-      const until = exists(from) ? rename.at : '9';
+      const until = exists(from) ? rename.at : END_OF_TIME;
       renameSessionBranch(db, from, to, until);
       const facts = factsOnBranch(db, from).filter(({ source }) => source.at <= until);
       const drafts = facts.map(({ id }) => ({ type: 'branch-renamed' as const, subject: id, from, to }));

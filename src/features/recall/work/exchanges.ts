@@ -1,8 +1,10 @@
 // Reads the latest exchanges on a branch: each prompt with the reply, the edits and the plan that followed it.
+
 import { removeNotes } from '../../../facts/notes/parse';
 import { factById } from '../../../facts/tables/facts';
 import { quoteTurns } from '../../../facts/turns/exchanges';
 import { takeEnd } from '../../../lib/text/display';
+import { END_OF_TIME } from '../../../store/clock';
 import type { Database } from '../../../store/database';
 import { listSessionIdsOnBranch, listTurnsOnBranch } from '../../../store/session-branches';
 import { listEdits, sessionById } from '../../../store/sessions';
@@ -60,7 +62,7 @@ function readSession(db: Database, sessionId: string, { branch, readersBranch }:
     const next = prompts[index + 1];
     const following = turns.slice(turns.indexOf(prompt) + 1, next && turns.indexOf(next));
     const reply = following.findLast(({ kind }) => kind === 'reply');
-    const until = reply?.at ?? next?.at ?? '9';
+    const until = reply?.at ?? next?.at ?? END_OF_TIME;
     return {
       sessionId,
       promptKey: prompt.key,
