@@ -21,6 +21,7 @@ export function branchOfTurn(db: Database, key: string): string | null {
   return db.column<string | null>(`SELECT ${TURN_BRANCH} FROM turns WHERE key = ?`, key)[0] ?? null;
 }
 
+/** The same for many turns in one query, by each turn's key. */
 export function branchesOfTurns(db: Database, turns: Turn[]): Map<string, string | null> {
   const sql = `SELECT json_group_object(key, ${TURN_BRANCH}) FROM turns WHERE key IN (SELECT value FROM json_each(?))`;
   const [json = '{}'] = db.column<string>(sql, JSON.stringify(turns.map(({ key }) => key)));

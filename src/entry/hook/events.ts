@@ -24,7 +24,7 @@ import { keepListed } from '../../workspace/projects';
 import { readState, updateState } from '../../workspace/state';
 
 // The user waits for a prompt's hook, so its limits are lower. The next hook does the work that is left over.
-const PROMPT_LIMITS = { lockWaitMs: 400, workMs: 500 };
+export const PROMPT_LIMITS = { lockWaitMs: 400, workMs: 500 };
 const DEFAULT_LIMITS = { lockWaitMs: 1500, workMs: 2500 };
 
 /** Stores what the event carries. If the store cannot be written, the turn is queued in a file. */
@@ -32,6 +32,7 @@ export function handleCapture(host: Host, place: Place, payload: SessionPayload,
   const { sessionId, inSubagent, isHeadless } = payload;
   const delivery = buildDelivery(place, payload, event === 'SessionEnd');
   const { lockWaitMs, workMs } = event === 'UserPromptSubmit' ? PROMPT_LIMITS : DEFAULT_LIMITS;
+  // The Stop that follows a prompt does its checkpoint, when the user is no longer waiting.
   const useStore = event === 'UserPromptSubmit' ? withStoreLeftOpen : withStore;
   try {
     return useStore(place, lockWaitMs, (project) => {

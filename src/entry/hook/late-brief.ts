@@ -8,12 +8,9 @@ import type { Host } from '../../hosts/host';
 import { type OwedBrief, oweBrief, takeOwedBrief } from '../../store/owed-briefs';
 import { latestTurn } from '../../store/turns';
 import type { Place } from '../../workspace/locate';
-import { handleCapture, handleRecall } from './events';
+import { handleCapture, handleRecall, PROMPT_LIMITS } from './events';
 
 const EVENTS_THAT_CARRY_A_BRIEF = ['UserPromptSubmit', 'PostToolUse'];
-// The capture that follows has limits of its own, and the user waits for both.
-const LOCK_WAIT_MS = 400;
-const WORK_MS = 500;
 
 /** The brief is built before the prompt is stored, so that it neither quotes the prompt nor doubles its reminders. */
 export function handleCaptureWithLateBrief(
@@ -46,12 +43,12 @@ export function handleRecallWithLateBrief(
   return addNotices(handleRecall(host, place, payload, event, part), captured.notice);
 }
 
-/** Whether the brief is still owed would not do: the prompt's hook may run at the same time, and take it first. */
+/** It looks at the turns and not at the owed brief, which a prompt's hook that runs at the same time may have taken. */
 function endsWithSummary(place: Place, sessionId: string): boolean {
   try {
     return withStore(
       place,
-      LOCK_WAIT_MS,
+      PROMPT_LIMITS.lockWaitMs,
       ({ db }) => latestTurn(db, sessionId, ['summary', 'reply'])?.kind === 'summary',
     );
   } catch {
@@ -72,9 +69,9 @@ function updateOwedBrief(
   const delivery = buildDelivery(place, payload, false);
   let occasion: OwedBrief | undefined;
   try {
-    withStore(place, LOCK_WAIT_MS, (project) =>
+    withStore(place, PROMPT_LIMITS.lockWaitMs, (project) =>
       captureAndQueueForModel(project, () =>
-        captureDelivery(project, payload, delivery, Date.now() + WORK_MS, () => {
+        captureDelivery(project, payload, delivery, Date.now() + PROMPT_LIMITS.workMs, () => {
           if (makesBriefDue) oweBrief(project.db, sessionId, makesBriefDue);
           if (canCarry) occasion = takeOwedBrief(project.db, sessionId);
           // A prompt after a compaction shows that a headless run is a conversation, and the brief must know that.

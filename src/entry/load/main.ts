@@ -43,7 +43,7 @@ function readBundle(name: string): Bundle {
   return { filename, source, stamp };
 }
 
-function runBundle({ filename, source, stamp }: Bundle, kindOfRun: string, input?: typeof hookInput): void {
+function runBundle({ filename, source, stamp }: Bundle, kindOfRun: string, input?: string): void {
   const name = `${kindOfRun}-${stamp}`;
   const cache = readCache(name);
   const script = new Script(source, { filename, cachedData: cache?.code });

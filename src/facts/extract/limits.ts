@@ -19,7 +19,8 @@ export interface Setting {
   recentText?: string;
 }
 
-// One quick test spares most prompts all the others.
+// These two quick tests spare most prompts all the others. Every phrase in limit-phrases.ts must pass MAY_LIMIT, and
+// every phrase for a branch must pass MAY_NAME_BRANCH too, or it is never looked for.
 const MAY_NAME_BRANCH =
   /branch|hot-?fix|spike|\b(?:worktree|pr|mr|request|poc|backport|bug ?fix|patch|rama)\b|ветк|分支|ブランチ|브랜치/i;
 const MAY_LIMIT = new RegExp(

@@ -8,6 +8,7 @@ import { redactEchoes, type SecretMark } from '../../lib/secrets/echoes';
 import { asObject, asText, parseObject } from '../../lib/text/json';
 import { findSecretMarks } from '../../store/secrets';
 import { type Place, waitingFolders } from '../../workspace/locate';
+import { databaseFile } from '../../workspace/open';
 
 /** What one hook call has to store, already redacted. */
 export interface Delivery {
@@ -46,7 +47,7 @@ function concealWaitingEchoes(place: Place, delivery: Delivery): Delivery {
   const queued = [delivery, ...listWaitingFiles(place).map(readDelivery)].flatMap((other) => other?.secretMarks ?? []);
   const lookUp = (buckets: string[]) => [
     ...queued,
-    ...(readOtherStore(join(place.folder, 'forge.db'), (db) => findSecretMarks(db, buckets)) ?? []),
+    ...(readOtherStore(databaseFile(place), (db) => findSecretMarks(db, buckets)) ?? []),
   ];
   return rewriteWords(delivery, (text) => redactEchoes(text, lookUp));
 }
