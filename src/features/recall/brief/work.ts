@@ -19,6 +19,7 @@ const REPORT_CHARACTERS = 1500;
 const REPORT_SHARE = 1 / 6;
 const LATER_LINES = 3;
 const PLAN_HEADING = 'The approved plan';
+const PLAN_LINE_CHARACTERS = 400;
 const MIN_PLAN_CHARACTERS = 200;
 
 /** The most important section comes last, and its most important lines first. */
@@ -52,7 +53,8 @@ function formatWorkLines(work: BranchWork, reportRoom: number, now: string): str
       const outcome = reply === undefined ? ' (no reply)' : reply && `, and the agent: ${quote(reply, 120)}`;
       return `- Since then, the user: ${quote(prompt, 150)}${outcome}`;
     }),
-    plan && `- Approved plan: ${plan.path ? `the file ${quote(plan.path, 300)}` : `"${formatPlan(plan.text, 400)}"`}`,
+    plan &&
+      `- Approved plan: ${plan.path ? `the file ${quote(plan.path, 300)}` : `"${formatPlan(plan.text, PLAN_LINE_CHARACTERS)}"`}`,
     interrupted && `- Left unfinished before that, ${describeUnfinished(interrupted, now)}`,
     formatFilesLine(work.files),
   ].flatMap((line) => line || []);
@@ -61,7 +63,7 @@ function formatWorkLines(work: BranchWork, reportRoom: number, now: string): str
 /** As much of the plan as fits in `room`, unless the lines above already hold all of it. */
 export function buildPlanSection(plan: BranchWork['plan'], room: number): Section {
   const textRoom = Math.min(room - formatHeading(PLAN_HEADING).length - 3, MAX_QUOTED_CHARACTERS);
-  const isShown = plan && textRoom >= MIN_PLAN_CHARACTERS && (plan.path || plan.text.length > 400);
+  const isShown = plan && textRoom >= MIN_PLAN_CHARACTERS && (plan.path || plan.text.length > PLAN_LINE_CHARACTERS);
   return { heading: PLAN_HEADING, lines: isShown ? [`"${formatPlan(plan.text, textRoom)}"`] : [] };
 }
 
