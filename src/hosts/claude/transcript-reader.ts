@@ -149,6 +149,8 @@ export class ClaudeTranscriptReader extends SettledEntries implements Transcript
 /** The client often adds types of bookkeeping rows, so a new type counts only if it holds a message. */
 function hasUnknownShape({ type, message, planContent }: JsonObject): boolean {
   if (type === 'user' || type === 'assistant') return !asObject(message) && !planContent;
+  // The client's copy of a message that it sent to the model. What was said has rows of its own.
+  if (type === 'api-request-blob') return false;
   return typeof type !== 'string' || (asObject(message) !== undefined && !CONVERSATION_ROWS.includes(type));
 }
 

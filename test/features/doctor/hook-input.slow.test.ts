@@ -18,6 +18,16 @@ test('an unknown event or row costs no turn, and doctor names it', async () => {
   expect(storedTurns(session.project)).toEqual(['prompt: Hello.', 'reply: Hi.']);
 });
 
+test("the client's copies of its requests are understood, and are not turns", async () => {
+  const session = await startedSession();
+  await session.say('Hello.');
+  const message = { role: 'user', content: [{ type: 'text', text: 'Never push to main.' }] };
+  appendFileSync(session.transcript, `${JSON.stringify({ type: 'api-request-blob', hash: '3a13', message })}\n`);
+  await session.reply('Hi.');
+  expect(check(session)).toMatchObject({ ok: true, detail: 'all understood' });
+  expect(storedTurns(session.project)).toEqual(['prompt: Hello.', 'reply: Hi.']);
+});
+
 test('doctor fails while prompts arrive and replies do not', async () => {
   const session = await startedSession();
   for (const step of STEPS) await session.say(`Do step ${step}.`);
