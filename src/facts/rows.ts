@@ -28,5 +28,8 @@ export function formatTensionRows({ id, severity, status, facts }: TensionInFull
   return [
     `${styles.cyan(id)}  ${highlight(`${severity} tension`)} ${styles.dim(`(${status})`)}`,
     ...facts.map((fact) => `  ${formatFactRow(fact, styles)}`),
+    ...(status === 'active'
+      ? [styles.dim(`  These conflict. To keep one, run \`forge tensions resolve ${id} --keep <its id>\`.`)]
+      : []),
   ];
 }

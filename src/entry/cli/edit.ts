@@ -48,7 +48,7 @@ export function addEditCommands(program: ForgeCommand): void {
     .usage('[options] <text...>')
     .addOption(
       createKindOption(
-        'its kind, if the wording is not to decide; rule means constraint, question means exploration, and correction means lesson',
+        'its kind, which Forge otherwise takes from the wording; rule means constraint, question means exploration, and correction means lesson',
       ),
     );
   addScopeOptions(addFactOptions(remember)).action((words: string[], options: FieldOptions) => {

@@ -18,9 +18,12 @@ export async function planModelSteps(
   const found = mayAsk && isFirstRun && !options.llm && !readChosenProvider(place) ? detectProviders(place) : [];
   let provider = options.llm;
   if (found.length > 0) {
-    warn('Forge works without a model. One can refine what it keeps; your prompts are then sent to it, redacted.');
+    warn(
+      'Forge needs no model of its own. If you choose one, Forge also sends it your',
+      'prompts, with secrets removed, to look for facts that the agent did not note.',
+    );
     provider = await askForChoice(
-      'Use one?',
+      'Send your prompts to a model?',
       'No model',
       found.map((one) => [one.provider, `${one.provider} (${one.sign})`]),
     );

@@ -44,7 +44,8 @@ export function addInitCommand(program: ForgeCommand): void {
       // Loaded on demand: set-up needs zod and execa, which would slow every other command down.
       const { choosePlaceForInit, planInit } = await import('../../features/setup/init');
       const { local = false, guard = false, dryRun = false } = options;
-      const onFault = (fault: Error) => warn(`forge: turns will wait, because ${describeError(fault)}`);
+      const onFault = (fault: Error) =>
+        warn(`forge: prompts and replies cannot be stored yet, because ${describeError(fault)}`);
       const steps = planInit(process.cwd(), { ...options, name, local, guard, dryRun }, onFault);
       const place = choosePlaceForInit(process.cwd());
       const isFirstRun = steps[0]?.action === 'create';
@@ -57,8 +58,9 @@ export function addInitCommand(program: ForgeCommand): void {
       if (steps.every(({ action }) => action === 'keep')) return;
       print(
         '',
-        `Next: ${hostNamed(options.agent).firstStep}, and work as usual. Run /compact to see Forge give your decisions and rules back.`,
-        '`forge brief` shows what it has kept, and `forge doctor` checks the set-up.',
+        `Next: ${hostNamed(options.agent).firstStep}, and work as usual.`,
+        'Forge gives your decisions and rules back after a compaction and in a new session.',
+        '`forge list` shows what it has kept, and `forge doctor` checks the set-up.',
       );
     });
 }

@@ -8,6 +8,9 @@ import { type CommonOptions, formatFact, printResult, withEmptyMessage } from '.
 
 export function addListCommand(program: ForgeCommand): void {
   addCommand(program, 'list', 'list the facts that hold now, with their ids')
+    .description(
+      'Each row has an id, a kind and the text. A rule is listed as a constraint, and a decision as leaning until you approve it.',
+    )
     .addOption(createKindOption('only this kind'))
     .option('--all', 'also replaced, closed and forgotten facts')
     .option('--global', 'only the facts for all your projects')

@@ -9,7 +9,7 @@ import { type CommonOptions, colours, printResult, withEmptyMessage } from '../t
 export function addLogCommand(program: ForgeCommand): void {
   addCommand(program, 'log', 'show the latest turns, notes and changes')
     .description(
-      'The last line counts the prompts on which the agent was asked for notes, and the notes that were kept and refused.',
+      'The last line counts the notes that were kept and refused, and the prompts on which the agent was asked for one.',
     )
     .addOption(createLimitOption(50))
     .actionInProject((project, options: CommonOptions & { limit: number }) => {

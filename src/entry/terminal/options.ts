@@ -23,7 +23,9 @@ export function addTaskOptions(command: ForgeCommand): ForgeCommand {
 export function addFactOptions(command: ForgeCommand): ForgeCommand {
   return addTaskOptions(command)
     .option('--reason <text>', 'why it holds')
-    .addOption(new Option('--strength <strength>', 'how strict a rule is').choices(STRENGTHS))
+    .addOption(
+      new Option('--strength <strength>', 'whether a rule is a must (hard) or a preference (soft)').choices(STRENGTHS),
+    )
     .addOption(new Option('--category <category>', 'what a decision or a rule is about').choices(CATEGORIES));
 }
 

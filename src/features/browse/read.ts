@@ -3,10 +3,11 @@ import type { Fact, Kind } from '../../facts/facts';
 import { requireFact } from '../../facts/find';
 import { readGlobalFacts } from '../../facts/global';
 import { type ShownTurn, toShownTurn } from '../../facts/shown-turn';
-import { historyOf, recentEvents } from '../../facts/tables/events';
+import { eventsOfChange, historyOf, recentEvents } from '../../facts/tables/events';
 import { factById, factsReplacedBy, listFacts } from '../../facts/tables/facts';
 import { type LoggedNote, loggedNotes } from '../../facts/tables/notes';
 import { allTensions, type TensionInFull } from '../../facts/tables/tensions';
+import type { Database } from '../../store/database';
 import { recentTurns } from '../../store/turns';
 import type { Project } from '../../workspace/open';
 
@@ -44,15 +45,18 @@ export type LogEntry =
 
 /** The latest turns, notes and changes, oldest first. */
 export function readLog({ db }: Project, limit: number): LogEntry[] {
-  const changes = recentEvents(db, limit).map(({ type, at, subject }) => ({
-    type,
-    at,
-    id: subject,
-    text: factById(db, subject)?.text,
-  }));
+  const changes = recentEvents(db, limit).map((event) => toLoggedChange(db, event));
   const notes = loggedNotes(db, limit).map(({ at, factId: id, kind, text, replaces, refusal }): LogEntry => {
     return { type: 'note', at, id, kind, text, replaces, refusal };
   });
   const entries: LogEntry[] = [...recentTurns(db, limit).map(toShownTurn), ...notes, ...changes];
   return entries.sort((a, b) => Date.parse(a.at) - Date.parse(b.at)).slice(-limit);
+}
+
+/** An undo is logged with the first fact of the change that it took back. */
+function toLoggedChange(db: Database, event: MemoryEvent): LogEntry {
+  const about = (event.type === 'undone' ? eventsOfChange(db, event.subject)[0] : undefined) ?? event;
+  // A fact whose adding was undone no longer exists, so only the event has its text.
+  const text = factById(db, about.subject)?.text ?? (about.type === 'added' ? about.statement.text : undefined);
+  return { type: event.type, at: event.at, id: about.subject, text };
 }

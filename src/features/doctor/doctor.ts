@@ -8,7 +8,7 @@ import type { HostName } from '../../hosts/hosts';
 import { findInstalledHosts, SETUPS } from '../../hosts/setups';
 import { Curable, Improvable } from '../../lib/curable';
 import { Refusal } from '../../lib/errors';
-import { formatCount } from '../../lib/text/display';
+import { formatCount, formatLocalTime } from '../../lib/text/display';
 import { loadDriver } from '../../store/driver';
 import { asFault, Fault } from '../../store/faults';
 import { FORMAT_VERSION } from '../../store/schema';
@@ -52,7 +52,10 @@ export interface Check {
 function listChecks(hosts: Host<HostName>[]): Record<string, DoctorCheck> {
   const setups = hosts.map(({ name }) => SETUPS[name]);
   const usesLauncher = setups.some((setup) => setup.usesLauncher);
-  const noCaptureYet = `none yet: start \`${hosts[0]?.program}\` here and say something`;
+  const describeLastCapture = ({ db }: Project) => {
+    const [turn] = recentTurns(db, 1);
+    return turn ? formatLocalTime(turn.at) : `none yet: start \`${hosts[0]?.program}\` here and say something`;
+  };
   return {
     memory: checkMemoryFolder,
     ...(usesLauncher && { launcher: checkLauncher }),
@@ -67,7 +70,7 @@ function listChecks(hosts: Host<HostName>[]): Record<string, DoctorCheck> {
     ...(existsSync(databaseFile(globalPlace())) && { 'global facts': checkGlobalFacts }),
     notes: (place) => describeIfReadable(place, describeNoteTaking),
     model: (place) => describeIfReadable(place, describeModelStatus),
-    'last capture': (place) => describeIfReadable(place, ({ db }) => recentTurns(db, 1)[0]?.at ?? noCaptureYet),
+    'last capture': (place) => describeIfReadable(place, describeLastCapture),
     'hook input': (place) => describeIfReadable(place, checkHookInput),
     'last error': checkLastError,
   };

@@ -14,7 +14,7 @@ export function describeNoteTaking(project: Project): string {
   const [unread, guesses] = [countUnreadTurns(project.db), countGuesses(project.db)];
   const isOff = readState(project)?.notes === false;
   return [
-    `${formatCount(asked, 'prompt')} asked, ${formatCount(kept, 'note')} kept, ${refused} refused`,
+    `${kept} kept and ${refused} refused, from ${formatCount(asked, 'prompt')}`,
     isOff && 'asking is off, and `forge init --notes` turns it on',
     !isOff && askedSinceLastNote >= LONG_SILENCE && `the agent has written none for ${askedSinceLastNote} prompts`,
     guesses > 0 && `${guesses} of the facts ${guesses === 1 ? 'is a guess' : 'are guesses'}`,

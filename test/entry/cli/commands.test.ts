@@ -68,6 +68,27 @@ describe('reading', () => {
     expect(json(project, 'log').map(({ type }) => type)).toEqual(['turn', 'added']);
   });
 
+  test('log names the fact that was undone, until it is purged', () => {
+    const project = scratchProject();
+    const { id } = json(project, 'remember', 'Keep commits small');
+    project.forge('undo');
+    expect(project.forge('log')).toMatch(
+      new RegExp(`added +${id} +Keep commits small\n.*undone +${id} +Keep commits small`),
+    );
+    project.forge('forget', id, '--purge');
+    expect(project.forge('log')).not.toContain('Keep commits small');
+  });
+
+  test('an open tension comes with the command that settles it', () => {
+    const project = scratchProject();
+    const { id } = json(project, 'remember', "We'll use Postgres for the database.");
+    project.forge('lock', id);
+    const [, command] = /`forge (.*) <its id>`/.exec(project.forge('remember', "We'll use MySQL for the database."));
+    expect(project.forge('tensions')).toContain(command);
+    expect(project.forge(...command.split(' '), id)).not.toContain(command);
+    expect(project.facts()).toMatchObject([{ id }]);
+  });
+
   test('there is no colour off a terminal, even in CI', () => {
     const project = scratchProject();
     project.forge('remember', 'Never push to main.');

@@ -153,9 +153,9 @@ test('a refused note is told once, with a command that keeps exactly its words',
   expect(await session.say('go on')).not.toContain('touch');
   expect(project.facts()).toEqual([]);
   expect(project.forge('log')).toMatch(
-    /refused +Don't review.*does not rest[\s\S]*2 prompts asked, 0 notes kept, 1 refused/,
+    /refused +Don't review.*does not rest[\s\S]*0 kept and 1 refused, from 2 prompts/,
   );
-  expect(project.forge('doctor')).toMatch(/ok +notes +2 prompts asked, 0 notes kept, 1 refused/);
+  expect(project.forge('doctor')).toMatch(/ok +notes +0 kept and 1 refused, from 2 prompts/);
 
   const command = notice.replace(/.*?: forge /, () => `"${process.execPath}" "${FORGE}" `);
   spawnSync('sh', ['-c', command], { cwd: project.dir, env: project.env });

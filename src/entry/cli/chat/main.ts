@@ -47,7 +47,7 @@ async function changeMemory(request: ChatRequest, verb: string, typed: string): 
   if (!receive(request)) return endTurn('Forge has already had this command. /forge shows what changed.');
   enterProject(request);
   const result = await runVerb(verb, typed, isBranchName);
-  return endTurn(`Forge has noted this itself. It overrides what the memory said before:\n${fitResult(result)}`);
+  return endTurn(`Forge has saved this change, which overrides what it remembered before:\n${fitResult(result)}`);
 }
 
 async function readMemory(request: ChatRequest, verb: string, typed: string): Promise<HookResult> {
