@@ -89,6 +89,11 @@ export async function talkToCodex(project, prompts, { cwd = project.dir, resume,
       ? ask('thread/resume', { threadId: resume })
       : ask('thread/start', { cwd, ...start }));
     const threadId = thread.id;
+    // Codex starts a turn without the tools of a server that is slow to start.
+    const callsForge = prompts.some((prompt) => prompt.replies?.some(({ namespace }) => namespace === 'mcp__forge'));
+    const hasStarted = ({ method, params }) =>
+      method === 'mcpServer/startupStatus/updated' && params.status !== 'starting';
+    while (callsForge && !events.some(hasStarted)) await next('event');
     for (const prompt of prompts) {
       const { text = prompt } = prompt;
       replies = [...(prompt.replies ?? [])];

@@ -121,7 +121,8 @@ describe("beside init's hooks", () => {
       .find((text) => text.includes(input.prompt) && !text.includes('Delegate it.'));
     expect({
       start: times(sent[0], BRIEF),
-      instructions: times(sent[0], INSTRUCTIONS),
+      // The client may send its first request before the server has started.
+      instructions: times(sent[1], INSTRUCTIONS),
       reminder: times(sent[1], 'UserPromptSubmit hook additional context'),
       compaction: times(sent[2], BRIEF),
       subagent: times(subagents, BRIEF),
