@@ -48,7 +48,7 @@ export const WORKLIST_TOOLS: Record<string, Tool> = {
           case 'show':
             return toWorklistView(readWorklist(project, requireId()), input.offset);
           case 'put':
-            return toWorklistView(putWorklist(project, parseDraft(input), input.id));
+            return toWorklistView(putWorklist(project, parseDraft(input), input.id || undefined));
           case 'mark':
             return summariseWorklist(markItem(project, requireId(), requireArgument(input.item, 'item'), true));
           case 'clear':

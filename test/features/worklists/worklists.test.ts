@@ -136,3 +136,12 @@ test('the commands, MCP, an export and a purge see the same list, which holds no
   expect(run('worklist', 'show', list.id).items[1]).toMatchObject({ state: 'gone', text: null });
   expect(readFileSync(databaseFile(project), 'latin1')).not.toMatch(/Zebedee|Ring her|Xk29f/);
 });
+
+test('a model that fills every optional argument with an empty string can put a new list', async () => {
+  const project = scratchProject();
+  const { id } = JSON.parse(project.forge('task', 'add', 'Export invoices', '--json'));
+  const { call } = await overStdio(project);
+  expect(await call('worklist', { action: 'put', id: '', item: '', link: '', ...draftOf(id) })).toMatchObject({
+    items: [{ id, text: 'Export invoices' }],
+  });
+});
