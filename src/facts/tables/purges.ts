@@ -61,7 +61,7 @@ export function scrubIfOwed(db: Database): boolean {
 }
 
 /** Rewrites the file so that no free page or log frame holds deleted bytes. False if that has to wait. */
-export function scrubDeletedBytes(db: Database): boolean {
+function scrubDeletedBytes(db: Database): boolean {
   try {
     db.exec('VACUUM');
     if (db.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy !== 0) return false;
