@@ -197,6 +197,20 @@ describe('a secret that an earlier Forge stored', () => {
 describe('a remote', () => {
   const header = (format) => JSON.stringify({ format, purges: [] });
 
+  test('with a damaged line in a purge is reported until it is mended, and only then is the purge repeated', async () => {
+    const [a, b] = machines('a', 'b');
+    await a.at(0).play('Never deploy swordfish on a Friday.').sync();
+    await b.at(1).sync();
+    purgeMemory(a.at(2).project, ['swordfish']);
+    const { ref } = await a.sync();
+    const [forgeJson, log] = ['forge.json', 'log.jsonl'].map((name) => a.remote.git(['show', `${ref}:${name}`]));
+    a.remote.plant(ref, { 'forge.json': forgeJson, 'log.jsonl': log.replace('"string:', '\0') });
+
+    for (let tries = 0; tries < 2; tries++) expect((await b.at(3).sync()).problems).toHaveLength(1);
+    await syncInTurn(a, b);
+    expect([a.turns(), b.turns()]).toEqual(Array(2).fill(['Never deploy [erased] on a Friday.']));
+  });
+
   test('that was emptied is filled again', async () => {
     const [a, b] = machines('a', 'b');
     await a.at(0).play(MYSQL).sync();

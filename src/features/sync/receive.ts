@@ -47,6 +47,9 @@ export async function receiveLog(project: Project, mirror: Mirror, log: MachineL
 
   for await (const part of readParts(mirror, commits))
     await storeAll(write, parseLines(db, part, machine, tally), (received) => storeLine(db, restorer, received));
+  // A purge with a line missing would erase other words here than it did there, so it waits for a sound log.
+  const applied = listAppliedPurges(db);
+  if (tally.damage.has(machine) && purges.some((at) => !applied.includes(at))) return;
   write(() => {
     restorer.finish();
     const unlistedIds = listUnlisted(db, bookmark).flatMap(({ subject }) =>
