@@ -5,6 +5,8 @@ import { MAX_JSON_BYTES, parseObject } from '../../lib/text/json';
 // The host has written its payload before Node has started, so silence means that none is coming.
 const FIRST_BYTE_WAIT_MS = 500;
 const WHOLE_INPUT_WAIT_MS = 2000;
+// Parsing a larger input just to see whether it is whole would take too much memory. Its end or the time limit is awaited.
+const MAX_PARSED_BYTES = 1_500_000;
 const HEAD_BYTES = 16_384;
 const TOOL_EVENT = /[{,]\s*"tool(?:_name|Name)":/;
 
@@ -26,7 +28,7 @@ function readPipe(buffer: Buffer): Promise<number> {
     const finish = () => resolve(size);
     const callback = (length: number) => {
       size += length;
-      const endsObject = buffer.subarray(Math.max(0, size - 3), size).includes('}');
+      const endsObject = size <= MAX_PARSED_BYTES && buffer.subarray(Math.max(0, size - 3), size).includes('}');
       const isDone = size === buffer.length || (endsObject && parseObject(buffer.toString('utf8', 0, size)));
       if (isDone) finish();
       return !isDone;
