@@ -194,7 +194,8 @@ const TOOLS: Record<string, Tool> = {
     }),
     run: ({ notes }, context) =>
       inProject(context, (project) => {
-        const applied = notes === undefined ? undefined : applyReview(project, notes);
+        // Some models send an empty string for an argument that they mean to leave out.
+        const applied = notes?.trim() ? applyReview(project, notes) : undefined;
         const batch = openReviewBatch(project);
         return {
           ...(applied && toReviewView(applied.notes)),

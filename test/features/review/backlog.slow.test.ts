@@ -82,6 +82,8 @@ describe('forge review', () => {
 test('forge_review does the same', async () => {
   const { call } = await overStdio(withBacklog());
   expect(await call('review')).toMatchObject({ remaining: 2, batch: expect.stringContaining(WISH) });
+  // An empty string is no answer, so the batch stays open.
+  expect(await call('review', { notes: '' })).toMatchObject({ remaining: 2, batch: expect.stringContaining(WISH) });
   expect(await call('review', { notes: NOTE })).toMatchObject({ kept: [{}], refused: [], remaining: 0, batch: null });
 });
 
