@@ -1,17 +1,11 @@
 // Seeded random things that a user does to a `Conversation`, for tests in which several stores must agree.
 
-import {
-  addUserTurn,
-  answerTension,
-  approveFact,
-  editFact,
-  lockDecision,
-  rememberFact,
-  undoLatestChange,
-} from '../../src/features/edit/by-user';
+import { answerTension } from '../../src/features/edit/answer-tension';
+import { addUserTurn, approveFact, editFact, lockDecision, rememberFact } from '../../src/features/edit/by-user';
 import { forgetFacts } from '../../src/features/edit/forget';
 import { restoreFact } from '../../src/features/edit/restore';
 import { updateTask } from '../../src/features/edit/task';
+import { undoLatestChange } from '../../src/features/edit/undo-latest';
 import { Refusal } from '../../src/lib/errors';
 
 export const MYSQL = "We'll use MySQL for the database.";

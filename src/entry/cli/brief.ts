@@ -19,6 +19,6 @@ export function addBriefCommand(program: ForgeCommand): void {
       if (options.json || brief.text)
         printResult(options, { ...brief, limit: briefLimitOf(project, options.for) }, formatLines);
       else if (process.stdout.isTTY)
-        print(colours.dim('Nothing yet. Talk to Claude Code here, or try `forge remember`.'));
+        print(colours.dim('Nothing yet. Talk to your agent here, or try `forge remember`.'));
     });
 }

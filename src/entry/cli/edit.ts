@@ -1,9 +1,10 @@
 import type { Amendment } from '../../facts/events';
 import { MAX_ENTERED_CHARACTERS } from '../../facts/facts';
-import { approveFact, lockDecision, undoLatestChange } from '../../features/edit/by-user';
+import { approveFact, lockDecision } from '../../features/edit/by-user';
 import type { Change } from '../../features/edit/change';
 import { withOwnerOf } from '../../features/edit/global';
 import { editWithScope, type PlaceOptions, rememberEverywhere, rememberWithScope } from '../../features/edit/remember';
+import { undoLatestChange } from '../../features/edit/undo-latest';
 import { toOneLine } from '../../lib/text/controls';
 import { findPlace } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';

@@ -1,6 +1,6 @@
 import type { Fact } from '../../facts/facts';
 import { readTensions } from '../../features/browse/read';
-import { answerTension, findLockedLoser } from '../../features/edit/by-user';
+import { answerTension, findLockedLoser } from '../../features/edit/answer-tension';
 import { Refusal } from '../../lib/errors';
 import { toOneLine } from '../../lib/text/controls';
 import { addCommand, type ForgeCommand } from '../terminal/command';

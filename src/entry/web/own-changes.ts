@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { markNotesAnswered } from '../../features/browse/refused-notes';
 import type { Undoable } from '../../features/browse/shapes';
-import { describeChanges, undoChanges } from '../../features/edit/undo';
+import { describeChanges, undoChanges } from '../../features/edit/undo-chosen';
 import { type FileChange, revertShare } from '../../features/sharing/revertible-share';
 import { Refusal } from '../../lib/errors';
 import { formatCount } from '../../lib/text/display';

@@ -95,7 +95,7 @@ export function readModelSettings(place: Place): ModelSettings | undefined {
   }
   const needsKey = provider === 'anthropic' || provider === 'openai';
   if (needsKey && !readVariable(key))
-    throw new Refusal(`${key} is not set`, `Set it in the environment that starts Claude Code, or in .env.`);
+    throw new Refusal(`${key} is not set`, `Set it in the environment that starts your agent, or in .env.`);
   if (readVariable(url) && !parseHost(readVariable(url) ?? ''))
     throw new Refusal(`${url} is not an http or https address`, 'Correct it.');
 

@@ -1,13 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { loggedNotes } from '../../../src/facts/tables/notes';
-import {
-  approveFact,
-  editFact,
-  lockDecision,
-  rememberFact,
-  undoLatestChange,
-} from '../../../src/features/edit/by-user';
+import { approveFact, editFact, lockDecision, rememberFact } from '../../../src/features/edit/by-user';
 import { forgetFacts } from '../../../src/features/edit/forget';
+import { undoLatestChange } from '../../../src/features/edit/undo-latest';
 import { rebuildFacts } from '../../../src/features/rebuild/rebuild';
 import { Conversation } from '../../support/conversation';
 

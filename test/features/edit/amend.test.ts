@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { editFact, lockDecision, rememberFact, undoLatestChange } from '../../../src/features/edit/by-user';
+import { editFact, lockDecision, rememberFact } from '../../../src/features/edit/by-user';
 import { updateTask } from '../../../src/features/edit/task';
+import { undoLatestChange } from '../../../src/features/edit/undo-latest';
 import { Conversation } from '../../support/conversation';
 import { put } from '../../support/files.mjs';
 import { scratchProject, startedSession } from '../../support/scratch.mjs';

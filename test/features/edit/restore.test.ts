@@ -1,9 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { appendEvents } from '../../../src/facts/tables/events';
-import { answerTension, lockDecision, rememberFact, undoLatestChange } from '../../../src/features/edit/by-user';
+import { answerTension } from '../../../src/features/edit/answer-tension';
+import { lockDecision, rememberFact } from '../../../src/features/edit/by-user';
 import { forgetFacts } from '../../../src/features/edit/forget';
 import { restoreFact } from '../../../src/features/edit/restore';
 import { updateTask } from '../../../src/features/edit/task';
+import { undoLatestChange } from '../../../src/features/edit/undo-latest';
 import { purgeMemory } from '../../../src/features/purge/purge';
 import { rebuildFacts } from '../../../src/features/rebuild/rebuild';
 import { turnId } from '../../../src/store/turn';

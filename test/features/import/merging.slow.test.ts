@@ -6,17 +6,11 @@ import { join } from 'node:path';
 import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { withdrawTurn } from '../../../src/facts/turns/authorship';
 import { storeEntry } from '../../../src/features/capture/store-entry';
-import {
-  addUserTurn,
-  answerTension,
-  approveFact,
-  editFact,
-  lockDecision,
-  rememberFact,
-  undoLatestChange,
-} from '../../../src/features/edit/by-user';
+import { answerTension } from '../../../src/features/edit/answer-tension';
+import { addUserTurn, approveFact, editFact, lockDecision, rememberFact } from '../../../src/features/edit/by-user';
 import { forgetFacts } from '../../../src/features/edit/forget';
 import { restoreFact } from '../../../src/features/edit/restore';
+import { undoLatestChange } from '../../../src/features/edit/undo-latest';
 import { exportLog } from '../../../src/features/export/export';
 import { importSources } from '../../../src/features/import/import';
 import { purgeMemory } from '../../../src/features/purge/purge';

@@ -1,12 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import {
-  approveFact,
-  editFact,
-  lockDecision,
-  rememberFact,
-  undoLatestChange,
-} from '../../../src/features/edit/by-user';
+import { approveFact, editFact, lockDecision, rememberFact } from '../../../src/features/edit/by-user';
 import { forgetFacts } from '../../../src/features/edit/forget';
+import { undoLatestChange } from '../../../src/features/edit/undo-latest';
 import { exportLog } from '../../../src/features/export/export';
 import { refineBatch } from '../../../src/features/model/batch';
 import { connectProvider } from '../../../src/features/model/providers/connect';

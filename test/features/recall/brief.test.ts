@@ -1,13 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import {
-  approveFact,
-  editFact,
-  lockDecision,
-  rememberFact,
-  undoLatestChange,
-} from '../../../src/features/edit/by-user';
+import { approveFact, editFact, lockDecision, rememberFact } from '../../../src/features/edit/by-user';
 import { forgetFacts } from '../../../src/features/edit/forget';
 import { updateTask } from '../../../src/features/edit/task';
+import { undoLatestChange } from '../../../src/features/edit/undo-latest';
 import { buildBrief } from '../../../src/features/recall/recall';
 import { Conversation } from '../../support/conversation';
 

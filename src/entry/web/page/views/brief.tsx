@@ -20,7 +20,7 @@ export function BriefView({ query }: { query: Query }) {
       </Heading>
       <Failure message={error} />
       {brief && !/^## /m.test(brief.parts.join('\n')) && (
-        <Empty title="Nothing to tell yet" hint="Talk to Claude Code in this project, or run `forge import`." />
+        <Empty title="Nothing to tell yet" hint="Talk to your agent in this project, or run `forge import`." />
       )}
       {brief?.parts.map((part, index, parts) => (
         <section key={index} class="card part">

@@ -57,5 +57,5 @@ function NoFacts({ query, isForGuesses }: { query: Query; isForGuesses: boolean 
     return <Empty title="No fact matches" hint="`forge search` also looks through everything that was said." />;
   if (isForGuesses)
     return <Empty title="No guesses" hint="Nothing that an earlier Forge inferred is left to confirm." />;
-  return <Empty title="No facts here" hint="They appear as you talk to Claude Code, or with `forge remember`." />;
+  return <Empty title="No facts here" hint="They appear as you talk to your agent, or with `forge remember`." />;
 }

@@ -20,7 +20,7 @@ export function TasksView({ query: { past, offset } }: { query: Query }) {
       <Failure message={error} />
       {page && <FactList key={past} page={page} isStale={isStale} groupOf={nameTaskGroup} />}
       {page?.total === 0 && (
-        <Empty title="No tasks here" hint="Tell Claude Code to leave something for later, or run `forge task add`." />
+        <Empty title="No tasks here" hint="Tell your agent to leave something for later, or run `forge task add`." />
       )}
     </>
   );
