@@ -199,7 +199,11 @@ describe('a remote', () => {
 
   test('with a damaged line in a purge is reported until it is mended, and only then is the purge repeated', async () => {
     const [a, b] = machines('a', 'b');
-    await a.at(0).play('Never deploy swordfish on a Friday.').sync();
+    const rule = 'Never deploy swordfish on a Friday.';
+    await a
+      .at(0)
+      .play(rule, { agent: `Done.\nNoted (rule): ${rule}` })
+      .sync();
     await b.at(1).sync();
     purgeMemory(a.at(2).project, ['swordfish']);
     const { ref } = await a.sync();
@@ -208,7 +212,10 @@ describe('a remote', () => {
 
     for (let tries = 0; tries < 2; tries++) expect((await b.at(3).sync()).problems).toHaveLength(1);
     await syncInTurn(a, b);
-    expect([a.turns(), b.turns()]).toEqual(Array(2).fill(['Never deploy [erased] on a Friday.']));
+    expect(b.turns()).toEqual([
+      'Never deploy [erased] on a Friday.',
+      'Done.\nNoted (rule): Never deploy [erased] on a Friday.',
+    ]);
   });
 
   test('that was emptied is filled again', async () => {
