@@ -1,7 +1,8 @@
 // Finds signs that Forge no longer understands a client, although every hook succeeds.
+import { findTranscript } from '../../hosts/hosts';
 import { Refusal } from '../../lib/errors';
 import { toOneLine } from '../../lib/text/controls';
-import { DAY_MS, shorten } from '../../lib/text/display';
+import { DAY_MS, formatLocalTime, shorten } from '../../lib/text/display';
 import { countSessionTurns, type SessionTurnCounts } from '../../store/session-turns';
 import { bookmarkOf, listSessionsSince } from '../../store/sessions';
 import type { Project } from '../../workspace/open';
@@ -15,18 +16,22 @@ const CURE =
 
 export function checkHookInput(project: Project): string {
   const { db } = project;
+  const unknown = readUnknownInput(project);
   const since = new Date(Date.now() - DAY_MS).toISOString();
   for (const { id } of listSessionsSince(db, since, 'hooks').slice(0, CHECKED_SESSIONS)) {
     const { offset } = bookmarkOf(db, id);
-    const problem = findGap(countSessionTurns(db, id), offset > 0);
+    // After a repair, a transcript is still to be read again.
+    if (offset === 0 && findTranscript(id)) continue;
+    const problem = findGap(countSessionTurns(db, id), offset > 0, unknown !== undefined);
     if (problem) throw new Refusal(`in session ${shorten(toOneLine(id), 40)}, ${problem}`, CURE);
   }
-  const unknown = readUnknownInput(project);
-  return unknown ? `${unknown.at}: ${unknown.what}` : 'all understood';
+  return unknown ? `${formatLocalTime(unknown.at)}: ${unknown.what}` : 'all understood';
 }
 
-function findGap({ prompts, replies, sighted }: SessionTurnCounts, hasTranscript: boolean) {
-  if (prompts >= TELLING_TURNS && replies === 0) return `${prompts} prompts arrived, but no reply`;
+function findGap({ prompts, replies, sighted }: SessionTurnCounts, hasTranscript: boolean, metUnknown: boolean) {
+  // If the transcript is understood and has no reply, then there was none.
+  const mayMissReplies = sighted === 0 || metUnknown;
+  if (prompts >= TELLING_TURNS && replies === 0 && mayMissReplies) return `${prompts} prompts arrived, but no reply`;
   if (replies >= TELLING_TURNS && prompts === 0) return `${replies} replies arrived, but no prompt`;
   if (replies >= TELLING_TURNS && hasTranscript && sighted === 0)
     return 'Forge recognised none of the turns in the transcript';

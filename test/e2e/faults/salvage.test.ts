@@ -46,7 +46,9 @@ test.each([
   const { project } = first;
   await fill(first, TURNS);
   damage(project, (bytes) => change(bytes, project));
-  await prompt(new Session(project), DECISION);
+  const second = new Session(project);
+  await prompt(second, DECISION);
+  await hook(second, 'Stop', {});
   const damaged = readFileSync(databaseFile(project));
 
   expect(project.run(['doctor'])).toMatchObject({ status: 1, stdout: expect.stringContaining('forge doctor --fix') });

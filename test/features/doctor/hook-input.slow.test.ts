@@ -31,6 +31,11 @@ test("the client's copies of its requests are understood, and are not turns", as
 test('doctor fails while prompts arrive and replies do not', async () => {
   const session = await startedSession();
   for (const step of STEPS) await session.say(`Do step ${step}.`);
+  // So far the transcript agrees that the agent was interrupted each time.
+  expect(check(session).ok).toBe(true);
+
+  appendFileSync(session.transcript, '{"kind":"speech"}\n');
+  await session.fire('Stop');
   expect(check(session)).toMatchObject({ ok: false, detail: expect.stringContaining('5 prompts arrived, but no') });
   await session.reply('Done.');
   expect(check(session).ok).toBe(true);
