@@ -1,4 +1,4 @@
-// Times `forge ui` on a store of 100,000 turns and about 10,000 facts.
+// Times `forge ui` on a store of 100,000 turns and 5,000 facts.
 // Arguments: a folder to keep that store in, and another number of turns.
 
 import { importGuesses } from '../../test/support/guesses.mjs';
