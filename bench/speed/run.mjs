@@ -30,7 +30,7 @@ const MEMORY_ROUNDS = 3;
 const { values: options } = parseArgs({
   options: {
     sizes: { type: 'string', default: '1000,100000,1000000' },
-    rounds: { type: 'string', default: '40' },
+    rounds: { type: 'string', default: '31' },
     transcript: { type: 'string', default: '200' },
     stores: { type: 'string' },
   },
