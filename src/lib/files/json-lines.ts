@@ -4,7 +4,7 @@ import { fingerprint } from '../text/hash';
 import { MAX_JSON_BYTES, parseObject } from '../text/json';
 
 const CHUNK_BYTES = 256 * 1024;
-const FINGERPRINTED_BYTES = 1024;
+const FINGERPRINTED_BYTES = 4096;
 const LF = 0x0a;
 const CR = 0x0d;
 
