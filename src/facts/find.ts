@@ -2,7 +2,7 @@ import { Refusal } from '../lib/errors';
 import { parseSentence } from '../lib/language/sentence';
 import { toOneLine } from '../lib/text/controls';
 import { shorten } from '../lib/text/display';
-import { ID_PATTERN } from '../lib/text/hash';
+import { WHOLE_ID } from '../lib/text/hash';
 import { extractTerms, keepLettersAndDigits, measureCoverage } from '../lib/text/terms';
 import type { Project } from '../workspace/open';
 import type { Fact } from './facts';
@@ -63,7 +63,7 @@ function explainUnknownIds(ids: string[]): Refusal {
 /** The decision with this id, or the only one that holds every word of the hint. */
 export function requireDecision(project: Project, idOrHint: string, isEligible: (fact: Fact) => boolean): Fact {
   const byId = factById(project.db, normaliseId(idOrHint));
-  if (byId || (new RegExp(`^${ID_PATTERN}$`).test(idOrHint) && /\d/.test(idOrHint))) {
+  if (byId || (WHOLE_ID.test(idOrHint) && /\d/.test(idOrHint))) {
     const fact = byId ?? requireFact(project, idOrHint);
     if (fact.kind !== 'decision')
       throw new Refusal(`${fact.id} is a ${fact.kind}`, 'Only a decision can be approved or locked.');

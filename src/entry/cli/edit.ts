@@ -60,27 +60,8 @@ export function addEditCommands(program: ForgeCommand): void {
     return inProject((project) => reportWording(project, options, rememberWithScope(project, text, fields, place)));
   });
 
-  addCommand(program, 'approve <id-or-hint...>', 'confirm a decision, or a fact that Forge only guessed')
-    .description(
-      'Give its id, or words that only this decision holds. If the words fit several, nothing changes and they are listed.',
-    )
-    .actionInProject((project, words: string[], options: CommonOptions) =>
-      reportChange(
-        options,
-        withOwnerOf(project, words.join(' '), (owner) => approveFact(owner, words.join(' '))),
-      ),
-    );
-
-  addCommand(program, 'lock <id-or-hint...>', 'make a decision final: nothing automatic will change it')
-    .description(
-      'Give its id, or words that only this decision holds. If the words fit several, nothing changes and they are listed.',
-    )
-    .actionInProject((project, words: string[], options: CommonOptions) =>
-      reportChange(
-        options,
-        withOwnerOf(project, words.join(' '), (owner) => lockDecision(owner, words.join(' '))),
-      ),
-    );
+  addDecisionCommand(program, 'approve', 'confirm a decision, or a fact that Forge only guessed', approveFact);
+  addDecisionCommand(program, 'lock', 'make a decision final: nothing automatic will change it', lockDecision);
 
   const edit = addCommand(program, 'edit <id> [text...]', "change a fact's wording, its details or where it holds")
     .description(
@@ -119,4 +100,18 @@ export function addEditCommands(program: ForgeCommand): void {
 function reportWording(project: Project, options: CommonOptions, change: Change): void {
   reportChange(options, change);
   reportConflicts(project, options, change);
+}
+
+function addDecisionCommand(program: ForgeCommand, name: string, summary: string, change: typeof approveFact): void {
+  addCommand(program, `${name} <id-or-hint...>`, summary)
+    .description(
+      'Give its id, or words that only this decision holds. If the words fit several, nothing changes and they are listed.',
+    )
+    .actionInProject((project, words: string[], options: CommonOptions) => {
+      const idOrHint = words.join(' ');
+      return reportChange(
+        options,
+        withOwnerOf(project, idOrHint, (owner) => change(owner, idOrHint)),
+      );
+    });
 }

@@ -1,4 +1,5 @@
 // The files in FORGE_HOME/mcp: one for each running HTTP server, and each project's token.
+
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
@@ -7,6 +8,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { Refusal } from '../../lib/errors';
 import { listFileNames, readIfPresent, writeAtomically } from '../../lib/files/files';
+import { isProcessRunning } from '../../lib/processes';
 import { fingerprint } from '../../lib/text/hash';
 import { parseObject } from '../../lib/text/json';
 import { findPlace, forgeHome } from '../../workspace/locate';
@@ -66,8 +68,8 @@ export async function listRunningServers(): Promise<RunningServer[]> {
 /** A killed server leaves its file, and its process id may be another's by now. */
 async function isListening({ pid, url }: RunningServer): Promise<boolean> {
   const { hostname, port } = new URL(url);
+  if (!isProcessRunning(pid)) return false;
   try {
-    process.kill(pid, 0);
     const socket = connect(Number(port || 80), hostname.replace(/[[\]]/g, ''));
     await once(socket, 'connect', { signal: AbortSignal.timeout(CONNECT_TIMEOUT_MS) }).finally(() => socket.destroy());
     return true;

@@ -1,4 +1,5 @@
 import type { Help } from 'commander';
+import { capitalise } from '../../lib/text/display';
 
 /** The group of the five commands that a newcomer needs, which `forge --help` lists first. */
 export const START_HERE = 'Start here:';
@@ -7,10 +8,5 @@ export const HELP_LAYOUT: Partial<Help> = {
   // Without its arguments, a command and its summary fit on one line.
   subcommandTerm: (command) => command.name(),
   commandDescription: (command) =>
-    [
-      command.summary().replace(/^(.)(.*)$/, (_, first, rest) => `${first.toUpperCase()}${rest}.`),
-      command.description(),
-    ]
-      .filter(Boolean)
-      .join('\n\n'),
+    [command.summary() && `${capitalise(command.summary())}.`, command.description()].filter(Boolean).join('\n\n'),
 };

@@ -1,9 +1,11 @@
 // Hands a task to a second agent, or goes on with a hand-off that was cut short.
+
 import type { Fact } from '../../facts/facts';
 import { normaliseId, requireActive, requireFact } from '../../facts/find';
 import { stampChange } from '../../facts/ids';
 import { factById, listFacts } from '../../facts/tables/facts';
 import { Refusal } from '../../lib/errors';
+import { isProcessRunning } from '../../lib/processes';
 import { shortId } from '../../lib/text/hash';
 import { describeError } from '../../store/describe-error';
 import type { Project } from '../../workspace/open';
@@ -159,14 +161,7 @@ function holdPlace(handoff: Handoff): Handoff {
 }
 
 function isBeingLaunched({ id, starterPid }: Handoff): boolean {
-  try {
-    // Signal 0 only tests that the process exists.
-    return (
-      starterPid !== undefined && !hasMark(id, 'started') && !hasMark(id, 'stopped') && process.kill(starterPid, 0)
-    );
-  } catch {
-    return false;
-  }
+  return starterPid !== undefined && !hasMark(id, 'started') && !hasMark(id, 'stopped') && isProcessRunning(starterPid);
 }
 
 function makeHandoffId(): string {

@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { listFileNames, readIfPresent, writeAtomically } from '../../lib/files/files';
-import { ID_PATTERN } from '../../lib/text/hash';
+import { WHOLE_ID } from '../../lib/text/hash';
 import { parseObject } from '../../lib/text/json';
 import { forgeHome } from '../../workspace/locate';
 
@@ -56,7 +56,7 @@ export function handoffsFolder(): string {
 }
 
 export function isHandoffId(text: string): boolean {
-  return new RegExp(`^${ID_PATTERN}$`).test(text);
+  return WHOLE_ID.test(text);
 }
 
 export function readRecord<Name extends keyof Files>(id: string, name: Name): Files[Name] | undefined {

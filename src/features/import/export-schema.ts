@@ -16,12 +16,12 @@ import {
 } from '../../facts/facts';
 import { redactAndCut } from '../../facts/privacy/storable';
 import { READINGS } from '../../facts/tables/notes';
-import { ID_PATTERN } from '../../lib/text/hash';
+import { WHOLE_ID } from '../../lib/text/hash';
 import { asObject } from '../../lib/text/json';
 import { END_REASONS, TURN_KINDS } from '../../store/turn';
 
 const name = z.string().check(z.minLength(1), z.maxLength(500));
-const id = z.string().check(z.regex(new RegExp(`^${ID_PATTERN}$`)));
+const id = z.string().check(z.regex(WHOLE_ID));
 const at = z.iso.datetime({ precision: 3 });
 const words = z.string().check(z.overwrite(redactAndCut));
 

@@ -20,7 +20,6 @@ import { resetSharing } from '../../facts/tables/sharing';
 import { rewriteWorklist, saveWorklist, worklistById } from '../../facts/tables/worklists';
 import { REDACTED } from '../../lib/secrets/span';
 import { shortId } from '../../lib/text/hash';
-import { parseObject } from '../../lib/text/json';
 import { ERASED_MARK } from '../../lib/text/wordings';
 import { saveProjectName } from '../../store/meta';
 import { saveEarlierBranch } from '../../store/session-branches';
@@ -39,10 +38,8 @@ import { setRefinementState } from '../model/queue';
 import { applyImportedPurges, type ExportContents, liftRestatedMarkers } from '../purge/imported';
 import { holdsPurgedWords, identifyEvent, isMoreErased, stripEvent } from '../purge/purged-events';
 import { ConcurrentFacts } from './concurrent-facts';
-import { type ExportLine, parseExportLine } from './export-schema';
-import { readWholeLines } from './lines';
+import type { ExportLine } from './export-schema';
 import { upholdLocks } from './locks';
-import type { ExportFile } from './sources';
 import type { Tally } from './tally';
 
 const FIRST_FORMAT_WITH_CLOCKS = 3;
@@ -56,15 +53,6 @@ export interface Resumption {
   /** This store's facts that those lines did not list. */
   unlisted: Addition[];
   purges: string[];
-}
-
-export function* readExportLines(file: ExportFile, tally: Tally): Generator<ExportLine> {
-  for (const { text, number } of readWholeLines(file, tally)) {
-    const value = parseObject(text);
-    const line = value && parseExportLine(value);
-    if (line) yield line;
-    else tally.skipDamaged(value ? 'invalid' : 'unreadable', file.path, number);
-  }
 }
 
 /** Replays one export into the store, leaving out what the store has. Call `store` and then `finish` inside a write. */

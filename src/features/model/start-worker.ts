@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { isProcessRunning } from '../../lib/processes';
 import type { Project } from '../../workspace/open';
 import { readChosenProvider } from './consent';
 import { hasTurnsToSend, type ModelLedger, queueTurnsAfter, readLastTurnSeq, readLedger, updateLedger } from './queue';
@@ -12,11 +13,7 @@ const MAX_DAILY_SPAWNS = 2000;
 
 export function isOtherWorkerRunning({ worker }: ModelLedger): boolean {
   if (!worker || worker.pid === process.pid || worker.until < Date.now()) return false;
-  try {
-    return process.kill(worker.pid, 0); // Signal 0 only tests that the process exists.
-  } catch {
-    return false;
-  }
+  return isProcessRunning(worker.pid);
 }
 
 /** Runs `capture`. If a model is chosen, queues the turns that it stored and starts a worker, without waiting. */

@@ -26,7 +26,6 @@ export function cutOtherBranches(db: Database, turns: Turn[], branch: string | n
   const branches = branchesOfTurns(db, turns);
   return turns.map((turn) => {
     const saidOn = branches.get(turn.key) ?? null;
-    if (saidOn === branch && cited.length === 0) return turn;
     const limited = saidOn === branch ? [] : listBranchClauses(turn.text, saidOn).map(({ text }) => text);
     const sentences = [
       ...limited,

@@ -14,6 +14,7 @@ import { gatherEvidence, quoteTurns } from '../../facts/turns/exchanges';
 import { Refusal } from '../../lib/errors';
 import { formatDay, shorten } from '../../lib/text/display';
 import { fingerprint } from '../../lib/text/hash';
+import { END_OF_TIME } from '../../store/clock';
 import type { Database } from '../../store/database';
 import { readSetting, saveSetting } from '../../store/meta';
 import { countUnreadTurns, listUnreadTurns } from '../../store/ranked-turns';
@@ -26,8 +27,6 @@ import { formatQuote } from '../recall/brief/record';
 const BATCH = { turns: 40, characters: 14_000, turnCharacters: 4000, facts: 30 };
 const MAX_REVIEW_CHARACTERS = 100_000;
 const MAX_NOTES = 200;
-/** The time by which a note is sorted if it closes a fact, or rests on no turn. */
-const AFTER_EVERY_TURN = '9999';
 const OPEN_BATCH_SETTING = 'review';
 
 export interface Batch {
@@ -84,7 +83,7 @@ export function applyReview({ db }: Project, text: string): Applied {
     const saidAt = new Map(
       notes.map((note) => {
         const verdict = checkNote(note, candidates);
-        return [note, 'evidence' in verdict && note.kind !== 'done' ? verdict.evidence.turn.at : AFTER_EVERY_TURN];
+        return [note, 'evidence' in verdict && note.kind !== 'done' ? verdict.evidence.turn.at : END_OF_TIME];
       }),
     );
     const { change, at } = stampChange();

@@ -19,7 +19,7 @@ import { toOneLine } from '../../lib/text/controls';
 import { decodeText } from '../../lib/text/decode';
 import { shorten } from '../../lib/text/display';
 import { formatMarkdown, parseMarkdown, readIsoDate, readListField, readTextField } from '../../lib/text/front-matter';
-import { ID_PATTERN } from '../../lib/text/hash';
+import { WHOLE_ID } from '../../lib/text/hash';
 import { asObject } from '../../lib/text/json';
 import { describeReadError, Unreadable } from '../../lib/text/unreadable';
 import { type Content, digestContent, pickSharedContent, type SharedFact } from './shared-fact';
@@ -105,8 +105,7 @@ function parseContent(fields: Record<string, unknown>, text: string, file: strin
   if (!kind) throw new Unreadable(`it needs a kind: one of ${KINDS.join(', ')}`);
   const readIds = (name: string) => {
     const named = readList(name.toLowerCase())?.map((id) => id.toLowerCase());
-    if (named?.some((id) => !new RegExp(`^${ID_PATTERN}$`).test(id)))
-      throw new Unreadable(`its ${name} is not a list of facts' ids`);
+    if (named?.some((id) => !WHOLE_ID.test(id))) throw new Unreadable(`its ${name} is not a list of facts' ids`);
     return named;
   };
   const reason = readRedactedText(fields.reason);

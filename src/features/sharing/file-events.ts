@@ -12,7 +12,7 @@ import { appendEvents, hasEvents, historyOf } from '../../facts/tables/events';
 import { factById, findFactsAbout } from '../../facts/tables/facts';
 import { sharedFacts } from '../../facts/tables/sharing';
 import { tensionsOf } from '../../facts/tables/tensions';
-import { ID_PATTERN } from '../../lib/text/hash';
+import { WHOLE_ID } from '../../lib/text/hash';
 import type { Database } from '../../store/database';
 import { loadFactFileFormat } from './facts-folder';
 import { type Content, digestContent, type SharedFact } from './shared-fact';
@@ -78,7 +78,7 @@ function planAddition(db: Database, { id: given, author = UNNAMED_AUTHOR, date, 
   const now = new Date().toISOString();
   if (isPurgedWording(db, content.text)) return [];
   // Keeps the id in the file if it is free here, so that the whole team has the same id for the fact.
-  const isFree = given && new RegExp(`^${ID_PATTERN}$`).test(given) && !hasEvents(db, given);
+  const isFree = given && WHOLE_ID.test(given) && !hasEvents(db, given);
   const subject = isFree ? given : createIdMaker(db, path)();
   const at = date && date <= now ? `${date}T00:00:00.000Z` : now;
   const source = { sessionId: null, promptId: null, speaker: 'user', at, author } as const;

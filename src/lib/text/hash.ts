@@ -3,6 +3,8 @@ const ID_ALPHABET = '23456789bcdfghjkmnpqrstvwxz';
 const ID_LENGTH = 5;
 
 export const ID_PATTERN = `[${ID_ALPHABET}]{${ID_LENGTH}}`;
+/** Matches a text that is one id and nothing else. */
+export const WHOLE_ID = new RegExp(`^${ID_PATTERN}$`);
 
 /** A quick hash, not a cryptographic one. It avoids `node:crypto`, which takes a tenth of a hook's time to load. */
 export function fingerprint(text: string): string {

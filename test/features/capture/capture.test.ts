@@ -8,6 +8,16 @@ import { exported, scratchProject, startedSession, storedTurns } from '../../sup
 
 const RULE = 'Never edit files under generated/.';
 
+/** Its second prompt has reached the hook, but that prompt's row in the transcript is cut off. */
+async function sessionWithUnreadablePrompt() {
+  const session = await startedSession();
+  await session.say('yes');
+  session.promptId = 'second';
+  await session.fire('UserPromptSubmit', { prompt: RULE });
+  appendFileSync(session.transcript, '{"type":"user","promptId":"sec\n');
+  return session;
+}
+
 function useTool(session, name, input, toolUseResult) {
   const id = `call after ${session.lastRow}`;
   session.write({ type: 'assistant', message: { content: [{ type: 'tool_use', id, name, input }] } });
@@ -29,21 +39,13 @@ describe('each turn once', () => {
   });
 
   test("when the row of a reply's prompt cannot be read", async () => {
-    const session = await startedSession();
-    await session.say('yes');
-    session.promptId = 'second';
-    await session.fire('UserPromptSubmit', { prompt: RULE });
-    appendFileSync(session.transcript, '{"type":"user","promptId":"sec\n');
+    const session = await sessionWithUnreadablePrompt();
     await session.reply('Done.');
     expect(storedTurns(session.project)).toEqual(['prompt: yes', `prompt: ${RULE}`, 'reply: Done.']);
   });
 
   test('and in order, when a command looks up an unanswered prompt whose row cannot be read', async () => {
-    const session = await startedSession();
-    await session.say('yes');
-    session.promptId = 'second';
-    await session.fire('UserPromptSubmit', { prompt: RULE });
-    appendFileSync(session.transcript, '{"type":"user","promptId":"sec\n');
+    const session = await sessionWithUnreadablePrompt();
     session.write({ type: 'assistant', message: { content: 'Done.' } });
     session.promptId = 'third';
     session.write({ type: 'user', promptId: 'third', message: { content: 'go on' } });
