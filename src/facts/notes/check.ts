@@ -10,6 +10,7 @@ import type { Evidence } from './evidence';
 import { findChangedNumber, findSwappedTool, findUnsupportedLiteral } from './literals';
 import type { Note } from './parse';
 import { reversesMeaning } from './polarity';
+import { findSwappedName } from './swaps';
 import { stemSentences, stemToken } from './words';
 
 /** A brief shows a fact whole up to this length. */
@@ -68,6 +69,7 @@ export function checkNote(
   const literal =
     findUnsupportedLiteral(text, given) ??
     findSwappedTool(note, evidence.typed, given) ??
+    (closest && findSwappedName(note, closest, given)) ??
     findChangedNumber(text, closest?.text ?? '', given);
   if (literal) return { refusal: `you did not give "${shorten(literal, 60)}"` };
   if (kind !== 'done' && kind !== 'exploration' && contradictsEvidence(note, kind === 'rejection', evidence))

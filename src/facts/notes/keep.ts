@@ -34,6 +34,7 @@ import {
   passOnScope,
   settleScope,
 } from './scope';
+import { swapsWordOf } from './swaps';
 import { stemSentences } from './words';
 
 /** When a note was written, and what it may rest on. */
@@ -135,7 +136,7 @@ function planStatement(
   const newId = createIdMaker(db, `${key}\n${text}`);
 
   const sameWords = findFactFromSameWords(db, statement, evidence.turn);
-  const placed = sameWords && planRewording(sameWords, statement);
+  const placed = sameWords && planRewording(sameWords, statement, evidence);
   // A note may affect only the facts that the user's own words are about.
   const related = findFactsAbout(db, text).filter(
     (fact) => fact.text === text || (fact.id !== old?.id && bearsOn(evidence, fact)),
@@ -194,9 +195,10 @@ function findFactFromSameWords(
 }
 
 /** Gives the fact the note's wording and keeps its id. Wording that the user entered, approved or shared stays. */
-function planRewording(fact: Fact, { quote: _, ...fresh }: Statement): Draft[] {
+function planRewording(fact: Fact, { quote: _, ...fresh }: Statement, evidence: Evidence): Draft[] {
   const isUsersWording = fact.origin === 'entered' || isApproved(fact) || fact.sharedIn !== undefined;
   if (isUsersWording || (fact.text === fresh.text && fact.origin === 'note')) return [];
+  if (swapsWordOf(fact, fresh.text, evidence)) return [];
   const { text, reason, alternatives, options, confidence, origin, overrides } = fresh;
   const wording = { text, reason, alternatives, options, confidence, origin, overrides, ...pickScope(fresh) };
   const amendment = fresh.kind === fact.kind ? wording : fresh;

@@ -26,8 +26,11 @@ test('sessions write beside an MCP server, the page, a model worker and an impor
     for (const text of prompts) await session.say(text);
     await session.end();
   };
+  // They share no words with the prompts, so they are the agent's own whichever prompt is the latest.
+  const noted = [0, 1, 2, 3, 4, 5].map((at) => `The cache of region${at} warms up slowly.`);
+
   const note = async () => {
-    for (const text of rules(6, 'noted')) expect((await call('remember', { text })).error).toBeUndefined();
+    for (const text of noted) expect((await call('remember', { text })).error).toBeUndefined();
   };
   const browse = async () => {
     for (const id of tasks) {
@@ -47,7 +50,7 @@ test('sessions write beside an MCP server, the page, a model worker and an impor
       .facts()
       .map(({ text }) => text)
       .sort(),
-  ).toEqual([...past, ...said.flat(), ...rules(6, 'noted')].sort());
+  ).toEqual([...past, ...said.flat(), ...noted].sort());
   const sent = model.requests.flatMap(({ input }) => input.turns.map(({ user }) => user));
   expect(said.flat()).toEqual(expect.arrayContaining(sent));
   expectSound(project);

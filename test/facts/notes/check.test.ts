@@ -31,6 +31,8 @@ describe('a note is kept', () => {
     ['only the admins should see salaries', '(rule): Salaries are never shown to anyone but admins.'],
     ['staging lives at https://staging.shop.test/admin by the way', '(correction): Staging is at staging.shop.test.'],
     ['before commits I want `npm run lint` green', '(rule): Run `npm run lint` before each commit.'],
+    ['stay out of legacy/ from now on', '(rule): Stay out of src/legacy/.'],
+    ['fix cart.ts, and the CI/CD runs should always lint', '(rule): The lint/format step always runs in CI.'],
     ['金额都用分来存，浮点数出过问题', '(rule): 金额一律用分存储，不用浮点数。'],
     ['Логи не должны содержать адреса почты', '(rule): В логах никогда не должно быть адресов почты.'],
     ['อยากให้เก็บเงินเป็นสตางค์เสมอ', '(rule): เก็บเงินเป็นสตางค์เสมอ'],
@@ -149,6 +151,16 @@ describe('a note is refused', () => {
     ['uploads may be at most 10 MB', '(rule): Uploads may be at most 900 MB.'],
   ])('that turns the meaning round: %s → %s', (prompt, note) => {
     expect(verdictOn(prompt, note).refusal).toMatch(/opposite|did not give/);
+  });
+
+  test.each([
+    ['Never edit files under legacy/.', 'Never edit files under vendor/.', 'vendor/'],
+    ['please never touch the files of src/legacy/ again', 'Files in src/vendor/ are never touched.', 'src/vendor/'],
+    ['all settings belong in config.ts', 'The settings file is options.ts.', 'options.ts'],
+    ['always fetch data through useQuery', 'Always fetch data through `useFetch`.', '`useFetch`'],
+    ['the token comes from SHOP_TOKEN', 'The token comes from ADMIN_TOKEN, always.', 'ADMIN_TOKEN'],
+  ])('that swaps a path or a name from the code: %s → %s', (prompt, note, swapped) => {
+    expect(verdictOn(prompt, `(rule): ${note}`).refusal).toBe(`you did not give "${swapped}"`);
   });
 
   test('that is too long to be one sentence', () => {

@@ -54,6 +54,15 @@ test('it takes the place of the outright fact from the same words, and of no oth
   expect(talk.facts()).toEqual([]);
 });
 
+test.each([
+  ['Never edit the billing module.', 'Never edit the search module.'],
+  ['Never log passwords.', 'Never log usernames, because they are private.'],
+  ['Never delete the audit logs.', 'Never read the audit logs.'],
+  ['Never edit files under legacy/.', 'Never edit files under vendor/.'],
+])('the outright %j keeps its wording against the note %j', (said, note) => {
+  expect(texts(new Conversation().play(said, noted('rule', note)))).toEqual([said]);
+});
+
 test('two notes on one sentence both stand, and one that is said again is one fact', () => {
   const talk = new Conversation().play('keep amounts in cents and dates in UTC please', {
     agent: 'Noted (rule): Amounts are kept in cents.\nNoted (rule): Dates are kept in UTC.',

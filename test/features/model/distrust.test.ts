@@ -216,3 +216,11 @@ test("a model's fact has the user's limit, and neither replaces nor withdraws a 
   expect(talk.facts()).toMatchObject([{ id: wide.id }, { appliesTo: { path: 'packages/legacy' } }]);
   expect(talk.tensions()).toEqual([]);
 });
+
+test("a model's rewording cannot exchange a word of the user's rule", async () => {
+  const talk = after('Never log passwords.');
+  await refine(talk, () => ({
+    reword: [{ turn: 1, id: idOf(talk, 'passwords'), kind: 'constraint', text: 'Never log usernames.' }],
+  }));
+  expect(texts(talk)).toEqual(['Never log passwords.']);
+});
