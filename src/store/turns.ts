@@ -113,9 +113,18 @@ export function latestTurn(
   kinds: TurnKind[],
   until = END_OF_TIME,
 ): Turn | undefined {
-  const latest = `WHERE session_id IS ? AND kind = ? AND at <= ? AND ${IS_QUOTABLE} ORDER BY at DESC, seq DESC LIMIT 1`;
+  return selectLatest(db, kinds, `session_id IS ? AND at <= ? AND ${IS_QUOTABLE}`, sessionId, until);
+}
+
+/** The session's latest turn of one of these kinds, even if a script wrote it. */
+export function latestTurnByAnyone(db: Database, sessionId: string, kinds: TurnKind[]): Turn | undefined {
+  return selectLatest(db, kinds, `session_id = ? AND ${NOT_WITHDRAWN}`, sessionId);
+}
+
+function selectLatest(db: Database, kinds: TurnKind[], condition: string, ...values: Value[]): Turn | undefined {
+  const latest = `WHERE kind = ? AND ${condition} ORDER BY at DESC, seq DESC LIMIT 1`;
   return kinds
-    .flatMap((kind) => selectTurns(db, latest, sessionId, kind, until))
+    .flatMap((kind) => selectTurns(db, latest, kind, ...values))
     .reduce<Turn | undefined>((best, turn) => (best && best.at >= turn.at ? best : turn), undefined);
 }
 

@@ -12,7 +12,7 @@ import { eventsOfChange } from '../../facts/tables/events';
 import { storeTurn } from '../../facts/turns/store-turn';
 import { extractTypedText } from '../../hosts/authorship';
 import type { CallerHooks } from '../../hosts/host';
-import { mayRunHooks } from '../../hosts/hosts';
+import { findTranscript, mayRunHooks } from '../../hosts/hosts';
 import { Refusal } from '../../lib/errors';
 import { parseSentence } from '../../lib/language/sentence';
 import { DAY_MS } from '../../lib/text/display';
@@ -61,7 +61,12 @@ export function relayTurn(project: Project, wording: string, givenSpeaker: Speak
   if (!text) throw new Refusal('there is no text to keep', 'Give the turn as `text`.');
   return db.write(() => {
     const hooked = findHookedSessions(project, hooks);
-    const taken = findTurnStoredByHook(project, hooked, text, givenSpeaker);
+    const taken = findTurnStoredByHook(
+      project,
+      [...hooked, ...findSessionsOfUnknownHost(db, hooks)],
+      text,
+      givenSpeaker,
+    );
     if (taken) {
       const change = summariseChange(project, eventsOfChange(db, taken.key), []);
       const notices = ['A hook already took this turn.'];
@@ -135,6 +140,14 @@ function findHookedSessions(project: Project, hooks: CallerHooks): Session[] {
   // Closed sessions count too: one turn can outlast the idle limit, and the agent can close its own session.
   if (hooks === 'supported') return listSessionsSince(db, timeAgo(DAY_MS), 'hooks');
   return listSessionsSince(db, timeAgo(SESSION_GAP_MS), 'hooks').filter(isOpen);
+}
+
+/** Only a transcript shows which host a session belongs to, and a client may write it after its first tool call. */
+function findSessionsOfUnknownHost(db: Database, hooks: CallerHooks): Session[] {
+  if (typeof hooks !== 'object' || hooks.sessionId) return [];
+  return listSessionsSince(db, timeAgo(SESSION_GAP_MS), 'hooks').filter(
+    (session) => isOpen(session) && !findTranscript(session.id),
+  );
 }
 
 /** The speaker's recent turn that contains this text. */

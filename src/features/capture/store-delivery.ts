@@ -8,7 +8,7 @@ import { dateNewTurn } from '../../store/clock';
 import type { Database } from '../../store/database';
 import { saveSecretMarks } from '../../store/secrets';
 import { closeSession, touchSession } from '../../store/sessions';
-import { findTurnsWithSameText, latestTurn } from '../../store/turns';
+import { findTurnsWithSameText, latestTurnByAnyone } from '../../store/turns';
 import type { Project } from '../../workspace/open';
 import { countAsSecondPrompt } from './store-entry';
 import { type Delivery, deleteWaitingFiles, listWaitingFiles, readDelivery } from './waiting';
@@ -42,7 +42,7 @@ function isRedelivery(db: Database, delivery: Delivery, speech: NonNullable<Deli
   const sameText = findTurnsWithSameText(db, { sessionId, ...speech });
   if (sameText.length === 0) return false;
   // Of two turns with the same time, the kind that is named first counts as the later.
-  const latest = latestTurn(db, sessionId, [speech.kind, 'prompt', 'reply']);
+  const latest = latestTurnByAnyone(db, sessionId, [speech.kind, 'prompt', 'reply']);
   // If the prompt's row could not be read, the transcript has shown this reply under the id of the prompt before.
   if (speech.kind === 'reply' && sameText.some(({ key, sighted }) => sighted && key === latest?.key)) return true;
   // Without prompt ids, the same words count as new only once something else has been said in between.

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { dirname, join } from 'node:path';
 import { execaSync } from 'execa';
 import { describe, expect, test } from 'vitest';
+import { put } from '../../support/files.mjs';
 import { fireAllHooks } from '../../support/flat-hooks.mjs';
 import { overStdio } from '../../support/mcp.mjs';
 import { scratchProject, startedSession, storedTurns } from '../../support/scratch.mjs';
@@ -51,15 +52,34 @@ describe('hooks', () => {
     expect(brief).not.toMatch(/basket module|Another session/);
   });
 
-  test("a headless run's prompt is not stored again when the agent relays it", async () => {
-    const project = scratchProject();
+  describe("a headless run's prompt is stored once", () => {
     const text = 'Never log email addresses.';
-    const payload = { hook_event_name: 'UserPromptSubmit', session_id: 's1', timestamp: new Date(), prompt: text };
-    fireAllHooks(project, { file: 'none', event: 'UserPromptSubmit', payload, env: HEADLESS });
-    const { call } = await overStdio(project);
-    await call('process_turn', { text, speaker: 'user' });
-    expect(storedTurns(project)).toEqual([`prompt: ${text}`]);
-    expect(project.facts()).toEqual([]);
+    const submit = (project) => {
+      const payload = { hook_event_name: 'UserPromptSubmit', session_id: 's1', timestamp: new Date(), prompt: text };
+      fireAllHooks(project, { file: 'none', event: 'UserPromptSubmit', payload, env: HEADLESS });
+    };
+
+    test.each(['copilot-cli', 'a-proxy'])('when %s relays it before there is a transcript', async (name) => {
+      const project = scratchProject();
+      project.forge('init', '--agent', 'copilot');
+      submit(project);
+      const { call } = await overStdio(project, { name });
+      await call('process_turn', { text, speaker: 'user' });
+      expect(storedTurns(project)).toEqual([`prompt: ${text}`]);
+      expect(project.facts()).toEqual([]);
+    });
+
+    test('when the transcript shows it before its hook runs', () => {
+      const project = scratchProject();
+      const rows = [
+        { type: 'system.message', data: { content: 'You are running in non-interactive mode' } },
+        { type: 'user.message', data: { content: text } },
+      ].map((row, id) => `${JSON.stringify({ ...row, id: `row${id}`, timestamp: new Date() })}\n`);
+      put(project.home, '.copilot/session-state/s1/events.jsonl', rows.join(''));
+      submit(project);
+      expect(storedTurns(project)).toEqual([`prompt: ${text}`]);
+      expect(project.facts()).toEqual([]);
+    });
   });
 
   test("Claude Code's guard asks in Copilot's words", () => {
