@@ -138,16 +138,31 @@ export function latestPrompts(db: Database, sessionId: string, limit: number): T
   return selectTurns(db, clauses, sessionId, limit);
 }
 
-/** The user's latest turns, newest first: one session's from `since` up to `until`, or with no session anybody's. */
+/** The user's latest turns in one session, from `since` up to `until`, newest first. */
 export function latestUserTurns(
   db: Database,
-  within: { sessionId: string | null; since?: string; until?: string } | undefined,
+  within: { sessionId: string | null; since?: string; until?: string },
   limit: number,
 ): Turn[] {
-  const spoken = `${BY_USER} AND ${IS_QUOTABLE}`;
-  if (!within) return selectTurns(db, `WHERE ${spoken} ORDER BY seq DESC LIMIT ?`, limit);
-  const clauses = `WHERE session_id IS ? AND at BETWEEN ? AND ? AND ${spoken} ORDER BY at DESC, seq DESC LIMIT ?`;
+  const clauses = `WHERE session_id IS ? AND at BETWEEN ? AND ? AND ${BY_USER} AND ${IS_QUOTABLE}
+    ORDER BY at DESC, seq DESC LIMIT ?`;
   return selectTurns(db, clauses, within.sessionId, within.since ?? '', within.until ?? END_OF_TIME, limit);
+}
+
+/**
+ * For a caller whose session is unknown: the user's `limit` turns that were stored last, and as many of the open
+ * sessions, since an import or a sync stores old turns after theirs. Newest first.
+ */
+export function latestUserTurnsAnywhere(db: Database, limit: number): Turn[] {
+  const spoken = `SELECT seq FROM turns WHERE ${BY_USER} AND ${IS_QUOTABLE}`;
+  const storedLast = `${spoken} ORDER BY seq DESC LIMIT ?`;
+  const running = `${spoken} AND session_id IN (SELECT id FROM sessions WHERE end_reason IS NULL) ORDER BY at DESC LIMIT ?`;
+  return selectTurns(
+    db,
+    `WHERE seq IN (${storedLast}) OR seq IN (${running}) ORDER BY at DESC, seq DESC`,
+    limit,
+    limit,
+  );
 }
 
 /** The user's last turn before this one in its session. */

@@ -21,7 +21,7 @@ import { Refusal } from '../../lib/errors';
 import { parseSentence } from '../../lib/language/sentence';
 import { keepLettersAndDigits } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
-import { latestUserTurns } from '../../store/turns';
+import { latestUserTurnsAnywhere } from '../../store/turns';
 import { branchAt } from '../../workspace/locate';
 import type { Project } from '../../workspace/open';
 import { type Change, commitChange, reportUnchanged, summariseChange, validateFactText } from './change';
@@ -119,8 +119,8 @@ function requireAnyFact(project: Project, id: string): Fact {
 /** The user's latest turn that holds the quote or, with no quote, their last few turns. */
 function findEvidence(db: Database, quote: string | undefined): Evidence[] {
   const wanted = keepLettersAndDigits(quote ?? '');
-  if (!wanted) return gatherEvidence(db, latestUserTurns(db, undefined, RECENT_TURNS));
-  const turn = latestUserTurns(db, undefined, QUOTABLE_TURNS).find(({ text }) =>
+  if (!wanted) return gatherEvidence(db, latestUserTurnsAnywhere(db, RECENT_TURNS));
+  const turn = latestUserTurnsAnywhere(db, QUOTABLE_TURNS).find(({ text }) =>
     keepLettersAndDigits(text).includes(wanted),
   );
   return gatherEvidence(db, turn ? [turn] : []);

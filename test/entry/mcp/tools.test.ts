@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { overStdio } from '../../support/mcp.mjs';
 import { exported, scratchProject, startedSession, storedTurns } from '../../support/scratch.mjs';
+import { imported, pastSession } from '../../support/transcripts.mjs';
 
 const POSTGRES = "We'll use Postgres for the database.";
 const error = (words) => ({ error: expect.stringContaining(words) });
@@ -122,6 +123,16 @@ describe('where hooks are live', () => {
 });
 
 describe('forge_remember', () => {
+  test("rests on the running session's words, also after an import has stored older ones", async () => {
+    const session = await startedSession();
+    const { project } = session;
+    await session.say('the float thing bit us again, could we keep amounts as whole cents');
+    imported(project, pastSession(project, ['Add a cart.', 'Add a footer.', 'Fix the menu.', 'Run it.', 'Commit.']));
+    const { call } = await overStdio(project);
+    const { changes } = await call('remember', { kind: 'rule', text: 'Amounts are kept as whole cents.' });
+    expect(changes).toMatchObject([{ speaker: 'user' }]);
+  });
+
   test("the agent's notes are marked, and never replace, remind or guard as the user's", async () => {
     const session = await startedSession();
     const { project } = session;
