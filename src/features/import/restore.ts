@@ -1,8 +1,7 @@
 import { basename } from 'node:path';
-import { FILE_CHANGE, type MemoryEvent } from '../../facts/events';
+import type { MemoryEvent } from '../../facts/events';
 import type { Addition } from '../../facts/history/merge';
 import { createLogOrderKeeper } from '../../facts/history/order';
-import { findUnusedId } from '../../facts/ids';
 import { findMarkersOf, isPurged, isStatedAnew, removePurgedText } from '../../facts/privacy/purge-markers';
 import { isStanding, markScripted, unmarkScripted } from '../../facts/tables/authorship';
 import {
@@ -18,8 +17,6 @@ import { listPurgeMarkers, type PurgeMarker } from '../../facts/tables/purges';
 import { saveRestoration } from '../../facts/tables/restorations';
 import { resetSharing } from '../../facts/tables/sharing';
 import { rewriteWorklist, saveWorklist, worklistById } from '../../facts/tables/worklists';
-import { REDACTED } from '../../lib/secrets/span';
-import { shortId } from '../../lib/text/hash';
 import { ERASED_MARK } from '../../lib/text/wordings';
 import { saveProjectName } from '../../store/meta';
 import { saveEarlierBranch } from '../../store/session-branches';
@@ -39,6 +36,7 @@ import { applyImportedPurges, type ExportContents, liftRestatedMarkers } from '.
 import { holdsPurgedWords, identifyEvent, isMoreErased, stripEvent } from '../purge/purged-events';
 import { ConcurrentFacts } from './concurrent-facts';
 import type { ExportLine } from './export-schema';
+import { LocalIds } from './local-ids';
 import { upholdLocks } from './locks';
 import type { Tally } from './tally';
 
@@ -57,11 +55,9 @@ export interface Resumption {
 
 /** Replays one export into the store, leaving out what the store has. Call `store` and then `finish` inside a write. */
 export class Restorer {
-  /** This store's key or id for each turn, fact or tension that has another in the export. */
-  readonly renamed: Map<string, string>;
+  readonly ids: LocalIds;
   /** Turns and facts that were purged here. */
   private readonly purged = new Set<string>();
-  private readonly assigned = new Set<string>();
   private readonly contents: ExportContents = {
     markers: [],
     factIds: new Set(),
@@ -88,7 +84,7 @@ export class Restorer {
     format: number,
     private readonly resumption?: Resumption,
   ) {
-    this.renamed = new Map(resumption?.renamed);
+    this.ids = new LocalIds(project.db, resumption?.renamed);
     this.appliedPurges = new Set(resumption?.purges);
     this.unlistedIds = resumption && new Set(resumption.unlisted.map(({ subject }) => subject));
     this.concurrentFacts = new ConcurrentFacts(resumption?.unlisted ?? allAdditions(project.db));
@@ -104,12 +100,12 @@ export class Restorer {
       this.storeEvent(this.placeEvent(event as MemoryEvent), earlier);
     } else if (line.record === 'session') savePastSession(db, line);
     else if (line.record === 'note') this.storeNote(line);
-    else if (line.record === 'reading') markRead(db, { ...line, turnKey: this.toLocalId(line.turnKey) });
+    else if (line.record === 'reading') markRead(db, { ...line, turnKey: this.ids.translate(line.turnKey) });
     else if (line.record === 'edit') saveEdit(db, line.sessionId, line.path, line.at);
     else if (line.record === 'branch') saveEarlierBranch(db, line);
     else if (line.record === 'plan-file') savePlanFile(db, line.sessionId, line.path);
     else if (line.record === 'worklist') this.storeWorklist(line);
-    else if (line.record === 'restoration') saveRestoration(db, { ...line, facts: line.facts.map(this.toLocalId) });
+    else if (line.record === 'restoration') saveRestoration(db, { ...line, facts: line.facts.map(this.ids.translate) });
     else if (line.record === 'purge') this.contents.markers.push(line);
     else {
       this.appliedPurges = new Set(line.purges);
@@ -141,7 +137,10 @@ export class Restorer {
     return this.contents.factIds.has(id);
   }
 
-  private readonly toLocalId = (name: string): string => this.renamed.get(name) ?? name;
+  /** Whether an earlier line, of this file or of the log that it resumes, stands for this event of the store. */
+  private readonly isMatched = (local: MemoryEvent): boolean =>
+    this.eventCounts.has(identifyEvent(local)) ||
+    (local.type === 'added' && this.unlistedIds?.has(local.subject) === false);
 
   /** The markers of the purges that the exporting store did not know of. */
   private listUnappliedMarkers(): PurgeMarker[] {
@@ -154,7 +153,7 @@ export class Restorer {
     this.contents.turns.set(known ?? turn.key, turn.text.includes(ERASED_MARK) ? turn.text : undefined);
     const text = known ? turn.text : removePurgedText(db, turn);
     if (known) {
-      if (known !== turn.key) this.renamed.set(turn.key, known);
+      if (known !== turn.key) this.ids.renamed.set(turn.key, known);
       if (!turn.scripted && !isStanding(db, known)) {
         unmarkScripted(db, known);
         saveHighlights(db, { ...turn, key: known });
@@ -179,7 +178,7 @@ export class Restorer {
     if (isErased || isPurged(db, { kind: 'reply', text, at, promptId: null })) return;
     logNote(
       db,
-      { ...note, turnKey: turnKey && this.toLocalId(turnKey), factId: factId && this.toLocalId(factId) },
+      { ...note, turnKey: turnKey && this.ids.translate(turnKey), factId: factId && this.ids.translate(factId) },
       false,
     );
   }
@@ -189,7 +188,7 @@ export class Restorer {
     const { db } = this.project;
     if (list.updatedAt <= (worklistById(db, list.id)?.updatedAt ?? '')) return;
     const items = list.items.map((item) =>
-      this.purged.has(item.id) ? { id: item.id, seen: {} } : { ...item, id: this.toLocalId(item.id) },
+      this.purged.has(item.id) ? { id: item.id, seen: {} } : { ...item, id: this.ids.translate(item.id) },
     );
     const cutPurged = (text: string) =>
       text && (removePurgedText(db, { kind: 'reply', text, at: list.writtenAt, promptId: null }) || ERASED_MARK);
@@ -202,7 +201,7 @@ export class Restorer {
     const sighted = turn.rowId && turnKeyByRowId(db, turn.rowId);
     if (sighted && turnByKey(db, sighted)) return sighted;
     if (!turn.sessionId) return undefined;
-    const others = turn.sameTextKeys?.map(this.toLocalId) ?? [];
+    const others = turn.sameTextKeys?.map(this.ids.translate) ?? [];
     return findTurnsWithSameText(db, turn).find(
       ({ key, promptId }) => promptId === turn.promptId && !this.contents.turns.has(key) && !others.includes(key),
     )?.key;
@@ -214,14 +213,14 @@ export class Restorer {
     const markers = this.listUnappliedMarkers();
     const kept = this.applyPurges(given, markers);
     if (!kept) {
-      this.contents.events.add(identifyEvent(this.toLocalIds(given)));
-      if (given.type === 'added') this.contents.factIds.add(this.toLocalId(given.subject));
+      this.contents.events.add(identifyEvent(this.ids.translateEvent(given)));
+      if (given.type === 'added') this.contents.factIds.add(this.ids.translate(given.subject));
       this.withheld.push(given);
       return;
     }
-    if (this.resumption && earlier?.inLog) this.assigned.add(given.subject);
-    if (given.type === 'added' || given.type === 'raised') this.assignLocalId(given);
-    const event = this.toLocalIds(kept);
+    if (this.resumption && earlier?.inLog) this.ids.markAssigned(given.subject);
+    if (given.type === 'added' || given.type === 'raised') this.ids.assign(given, this.isMatched);
+    const event = this.ids.translateEvent(kept);
     const { change, subject, type } = event;
     const eventKey = identifyEvent(event);
     this.contents.events.add(eventKey);
@@ -245,7 +244,7 @@ export class Restorer {
     const addition = this.withheld.find(({ type, subject }) => type === 'added' && subject === later.subject);
     if (addition?.type !== 'added') return;
     const markers = findMarkersOf(addition.statement.text, listPurgeMarkers(db));
-    const statements = later.type === 'merged' ? eventsAbout(db, this.toLocalId(later.with)) : [later];
+    const statements = later.type === 'merged' ? eventsAbout(db, this.ids.translate(later.with)) : [later];
     if (markers.length === 0 || !statements.some((event) => isStatedAnew(event, markers))) return;
     this.restated.add(later.subject);
     this.purged.delete(later.subject);
@@ -268,51 +267,5 @@ export class Restorer {
     }
     if (event.type === 'raised' && event.facts.some((id) => this.purged.has(id))) this.purged.add(subject);
     return this.purged.has(subject) || isByPurgedFact ? undefined : stripEvent(db, event, markers, isOfErasedTurn);
-  }
-
-  /** Chooses this store's id for an imported fact or tension. The same file gets the same id every time. */
-  private assignLocalId(event: Extract<MemoryEvent, { type: 'added' | 'raised' }>): void {
-    const { db } = this.project;
-    // A fact is added a second time when its first turn is withdrawn.
-    if (this.assigned.has(event.subject)) return;
-    this.assigned.add(event.subject);
-    const own = this.toLocalIds(event);
-    const describeContent = (other: MemoryEvent) =>
-      other.type === 'added' ? other.statement.text : other.type === 'raised' ? other.facts.join() : undefined;
-    // A purge or a redaction in either store may have cut the text by which a fact is recognised.
-    const isCutCopy = (other: MemoryEvent) =>
-      identifyEvent(other) === identifyEvent(own) &&
-      [other, own].some((copy) => [ERASED_MARK, REDACTED].some((mark) => describeContent(copy)?.includes(mark)));
-    const sameEvents = eventsOfChange(db, own.change).filter(
-      (other) => describeContent(other) === describeContent(own) || isCutCopy(other),
-    );
-    const wasListedEarlier = (id: string) => own.type === 'added' && this.unlistedIds?.has(id) === false;
-    const isTaken = (id: string) =>
-      this.eventCounts.has(identifyEvent({ ...own, subject: id })) || wasListedEarlier(id);
-    let id = sameEvents.map(({ subject }) => subject).find((subject) => !isTaken(subject));
-    // Two stores that each raise a tension between the same facts may give it the same id, and it is one tension.
-    const isSameTension = (other: MemoryEvent) =>
-      other.type === 'raised' && describeContent(other) === describeContent(own);
-    if (event.type === 'added') id ??= this.findSharedId(event);
-    else if (eventsAbout(db, event.subject).some(isSameTension)) id ??= event.subject;
-    id ??= findUnusedId(db, (attempt) => (attempt === 0 ? event.subject : shortId(`${event.subject} ${attempt}`)));
-    if (id !== event.subject) this.renamed.set(event.subject, id);
-  }
-
-  /** A clone takes a shared fact in from its file under its author's id, so both stores mean the same fact by it. */
-  private findSharedId(event: Addition): string | undefined {
-    const history = eventsAbout(this.project.db, event.subject);
-    const isFromFile = ({ type, change }: MemoryEvent) => type === 'added' && change.startsWith(FILE_CHANGE);
-    const isSame = history.some(isFromFile) || (isFromFile(event) && history.some(({ type }) => type === 'shared'));
-    return isSame ? event.subject : undefined;
-  }
-
-  private toLocalIds(event: MemoryEvent): MemoryEvent {
-    const own = { ...event, change: this.toLocalId(event.change), subject: this.toLocalId(event.subject) };
-    if (own.turn) own.turn = this.toLocalId(own.turn);
-    if (own.type === 'raised') return { ...own, facts: [this.toLocalId(own.facts[0]), this.toLocalId(own.facts[1])] };
-    if (own.type === 'merged') return { ...own, with: this.toLocalId(own.with) };
-    if (own.type === 'kept' && own.over) return { ...own, over: this.toLocalId(own.over) };
-    return 'by' in own && own.by ? { ...own, by: this.toLocalId(own.by) } : own;
   }
 }

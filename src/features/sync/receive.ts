@@ -56,7 +56,7 @@ export async function receiveLog(project: Project, mirror: Mirror, log: MachineL
       restorer.hasListed(subject) ? [] : subject,
     );
     const eventSeq = db.count('SELECT coalesce(max(seq), 0) FROM events');
-    saveBookmark(db, machine, { commit, purges, renamed: [...restorer.renamed], unlistedIds, eventSeq });
+    saveBookmark(db, machine, { commit, purges, renamed: [...restorer.ids.renamed], unlistedIds, eventSeq });
   });
 }
 
