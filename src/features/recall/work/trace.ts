@@ -2,7 +2,6 @@
 
 import { takeEnd, takeStart } from '../../../lib/text/display';
 import { memoise } from '../../../lib/text/memo';
-import { findCommonTerms } from '../../../lib/text/terms';
 import type { Exchange } from './exchanges';
 import { listRoughTerms } from './rough-terms';
 import {
@@ -123,7 +122,8 @@ function outlasts({ isUnfinished, report, exchanges, later }: Work, job: Exchang
 
 /** Whether an exchange edits the work's files, or shares two of its less common words. */
 function bearsOnWork(exchange: Exchange, { request, report, exchanges }: Work): boolean {
-  if (exchanges.some(({ files }) => findCommonTerms(files, exchange.files).length > 0)) return true;
+  const edited = new Set(exchange.files);
+  if (edited.size > 0 && exchanges.some(({ files }) => files.some((file) => edited.has(file)))) return true;
   const known = new Set(listPromptTerms(request.prompt).concat(listReplyTerms(report?.reply ?? '')));
   const asked = listPromptTerms(exchange.prompt);
   const inPrompt = asked.filter((term) => known.has(term)).length;
