@@ -3,6 +3,7 @@ import type { Amendment, Draft } from '../events';
 import { widensScope } from '../extract/limits';
 import { type Fact, holdsOnBranch, isApproved, type Scope, type Severity, type Source, type Statement } from '../facts';
 import { isSaidAfter } from '../history/order';
+import { omitsPartOf } from './omissions';
 import { isNamedChoice, type Position, parsePosition, shareAThing } from './position';
 import { findRelation, isRelationTrusted, type Relation } from './relation';
 import { compareScopes, coversScope, pickScope } from './scope';
@@ -234,7 +235,7 @@ function planAmendment(
     (!newer.negative && newer.purpose.length > 0 && older.purpose.length === 0);
   if (saysMore && !fact.edited && !isApproved(fact)) {
     const keepsAll = older.terms.every((term) => newer.terms.includes(term)) && !fact.reason;
-    if (keepsAll || statement.origin === 'note') amendment.text = statement.text;
+    if (keepsAll || (statement.origin === 'note' && !omitsPartOf(fact, statement))) amendment.text = statement.text;
     else if (statement.reason && !fact.reason)
       amendment.text = `${fact.text.replace(/[.!]$/, '')} (${statement.reason})`;
     amendment.reason = statement.reason ?? fact.reason;

@@ -2,14 +2,13 @@
 
 import { parseSentence } from '../../lib/language/sentence';
 import { fingerprint } from '../../lib/text/hash';
-import { findCommonTerms, measureCoverage } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
 import { branchOfTurn } from '../../store/session-branches';
-import { hostSessionId, type Turn } from '../../store/turn';
+import { hostSessionId } from '../../store/turn';
 import { userTurnBefore } from '../../store/turns';
 import { isDisputedException, reconcile } from '../compare/reconcile';
-import { compareScopes, coversScope, pickScope } from '../compare/scope';
-import type { Amendment, Draft } from '../events';
+import { coversScope } from '../compare/scope';
+import type { Amendment } from '../events';
 import { speaksOfChange } from '../extract/extract';
 import { readKindFields } from '../extract/statement';
 import { type Fact, isAgentsOwn, isApproved, type Kind, type Source, type Statement } from '../facts';
@@ -18,13 +17,14 @@ import { isSaidAfter } from '../history/order';
 import { planRestoreOutside } from '../history/predecessors';
 import { createIdMaker } from '../ids';
 import { isPurged } from '../privacy/purge-markers';
-import { appendEvents, isTakenBack, listCitations } from '../tables/events';
+import { appendEvents, isTakenBack } from '../tables/events';
 import { factById, findFactsAbout } from '../tables/facts';
 import { findFactsStatedBy } from '../turns/store-turn';
 import { bearsOn, checkNote, NOT_ABOUT_FACT, type NoteOutcome } from './check';
 import { planClosing } from './close';
 import type { Evidence } from './evidence';
 import type { Note } from './parse';
+import { planTakingPlace } from './same-words';
 import {
   chooseEffectOn,
   correctsScope,
@@ -34,8 +34,6 @@ import {
   passOnScope,
   settleScope,
 } from './scope';
-import { swapsWordOf } from './swaps';
-import { stemSentences } from './words';
 
 /** When a note was written, and what it may rest on. */
 export interface NoteContext {
@@ -135,8 +133,7 @@ function planStatement(
   const statement: Statement = { kind, text, quote, confidence: 1, origin: 'note', ...own };
   const newId = createIdMaker(db, `${key}\n${text}`);
 
-  const sameWords = findFactFromSameWords(db, statement, evidence.turn);
-  const placed = sameWords && planRewording(sameWords, statement, evidence);
+  const { fact: sameWords, drafts: placed } = planTakingPlace(db, statement, evidence) ?? {};
   // A note may affect only the facts that the user's own words are about.
   const related = findFactsAbout(db, text).filter(
     (fact) => fact.text === text || (fact.id !== old?.id && bearsOn(evidence, fact)),
@@ -161,48 +158,6 @@ function planStatement(
     };
   const severity = old.commitment === 'locked' ? 'blocking' : 'significant';
   return { ...kept, drafts: [...drafts, { type: 'raised', subject: newId(), facts: [old.id, factId], severity }] };
-}
-
-/** The fact that this note was already kept as, or that an outright form or a guess made of the same words. */
-function findFactFromSameWords(
-  db: Database,
-  statement: Statement,
-  { key: turnKey, at: saidAt }: Turn,
-): Fact | undefined {
-  const { text, quote, kind } = statement;
-  const words = stemSentences([parseSentence(text)]);
-  const measureLikeness = (fact: Fact) => {
-    if (fact.text === text) return 3;
-    const theirs = stemSentences([parseSentence(fact.text)]);
-    const overlaps = fact.quote.includes(quote) || quote.includes(fact.quote);
-    const isSame = overlaps ? findCommonTerms(words, theirs).length > 0 : measureCoverage(theirs, words) >= 0.6;
-    return isSame && fact.origin !== 'note' ? measureCoverage(theirs, words) + Number(fact.kind === kind) / 2 : 0;
-  };
-  const isInOtherFolder = ({ appliesTo }: Fact) =>
-    compareScopes({ appliesTo: { path: appliesTo?.path } }, { appliesTo: { path: statement.appliesTo?.path } }) ===
-    'apart';
-  const [best] = listCitations(db, [turnKey])
-    .flatMap(({ id, holds }) => (holds && factById(db, id)) || [])
-    .filter((fact) => fact.status === 'active' && !isAgentsOwn(fact) && measureLikeness(fact) > 0)
-    // Words that repeat an older, wider fact must not narrow it.
-    .filter(
-      (fact) =>
-        compareScopes(statement, fact) === 'same' ||
-        (fact.source.at === saidAt && fact.origin !== 'note' && !isInOtherFolder(fact)),
-    )
-    .sort((a, b) => measureLikeness(b) - measureLikeness(a));
-  return best;
-}
-
-/** Gives the fact the note's wording and keeps its id. Wording that the user entered, approved or shared stays. */
-function planRewording(fact: Fact, { quote: _, ...fresh }: Statement, evidence: Evidence): Draft[] {
-  const isUsersWording = fact.origin === 'entered' || isApproved(fact) || fact.sharedIn !== undefined;
-  if (isUsersWording || (fact.text === fresh.text && fact.origin === 'note')) return [];
-  if (swapsWordOf(fact, fresh.text, evidence)) return [];
-  const { text, reason, alternatives, options, confidence, origin, overrides } = fresh;
-  const wording = { text, reason, alternatives, options, confidence, origin, overrides, ...pickScope(fresh) };
-  const amendment = fresh.kind === fact.kind ? wording : fresh;
-  return [{ type: 'reworded', subject: fact.id, amendment }];
 }
 
 function mayReplace(db: Database, evidence: Evidence, fact: Fact): boolean {

@@ -32,9 +32,7 @@ export function findSwappedName(note: Sentence, said: Sentence, evidence: string
 export function swapsWordOf(fact: Fact, wording: string, { wholeText }: Evidence): boolean {
   const takesPlaceOf = (added: PlacedToken, dropped: PlacedToken) =>
     added.before === dropped.before && added.after === dropped.after;
-  return (
-    !fact.guess && findSwap(parseSentence(wording), parseSentence(fact.text), wholeText, takesPlaceOf) !== undefined
-  );
+  return findSwap(parseSentence(wording), parseSentence(fact.text), wholeText, takesPlaceOf) !== undefined;
 }
 
 function findSwap(

@@ -16,8 +16,8 @@ import {
 import { createIdMaker } from '../../facts/ids';
 import { bearsOn, checkNote } from '../../facts/notes/check';
 import type { Evidence } from '../../facts/notes/evidence';
+import { losesWordsOf } from '../../facts/notes/same-words';
 import { findSentenceAbout, passOnScope, settleScope } from '../../facts/notes/scope';
-import { swapsWordOf } from '../../facts/notes/swaps';
 import { isStanding } from '../../facts/tables/authorship';
 import { appendEvents, type Citation, historyOf, listCitations } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
@@ -113,7 +113,7 @@ class EditChecker {
     const fact = this.findChangeable(id);
     const statement = fact && this.checkWording(kind, wording, fact.quote, fact);
     if (!statement || !this.isFromThisTurn(fact) || this.invertsOwnFact(statement, fact)) return;
-    if (swapsWordOf(fact, statement.text, this.context.evidence)) return;
+    if (losesWordsOf(fact, statement, this.context.evidence)) return;
     const { quote: _, ...fresh } = statement;
     // A task keeps its state, and a decision its commitment.
     const { text, reason, alternatives, options, confidence, origin } = fresh;

@@ -59,8 +59,41 @@ test.each([
   ['Never log passwords.', 'Never log usernames, because they are private.'],
   ['Never delete the audit logs.', 'Never read the audit logs.'],
   ['Never edit files under legacy/.', 'Never edit files under vendor/.'],
+  ['Never edit files under legacy/ or vendor/.', 'Never edit files under legacy/.'],
+  ['Never log passwords or email addresses.', 'Never log passwords.'],
+  ['Always run the linter and the tests before a commit.', 'Always run the tests before a commit.'],
+  ['Never deploy on Fridays.', 'Never deploy.'],
+  ['Never push to main without a review.', 'Never push to main.'],
+  ['Always keep functions under 40 lines.', 'Keep functions short.'],
 ])('the outright %j keeps its wording against the note %j', (said, note) => {
   expect(texts(new Conversation().play(said, noted('rule', note)))).toEqual([said]);
+});
+
+test.each([
+  ['From now on write commit messages in English, because the team is mixed.', 'Commit messages are in English.'],
+  ['Always use pnpm instead of npm.', 'The package manager is pnpm.'],
+  ['Always run the tests before you commit.', 'Tests must pass before every commit.'],
+  ['Never use Redis, nobody is there to run it.', 'No Redis: nobody is there to run it.'],
+])('the outright %j gives way to the note %j, which loses nothing', (said, note) => {
+  expect(texts(new Conversation().play(said, noted('rule', note)))).toEqual([note]);
+});
+
+test.each([
+  ['Never edit the billing module.', 'task', 'Edit the tests of the billing module later.'],
+  ['Never edit the billing module.', 'question', 'Should the billing module be split?'],
+  [
+    'Never log passwords or email addresses. Support staff read the logs.',
+    'rule',
+    'Never log passwords, because support staff read the logs.',
+  ],
+])('the rule in %j stands beside the %s %j', (said, kind, note) => {
+  expect(texts(new Conversation().play(said, noted(kind, note)))).toEqual([said.replace(/\. .*/, '.'), note]);
+});
+
+test('a later note that gives the reason for half of a rule does not drop the other half', () => {
+  const talk = new Conversation().play('No Redis or Kafka in this project.', 'one', 'two', 'three', 'four');
+  talk.play('redis is out because nobody can run it', noted('rejection', 'No Redis, because nobody can run it.'));
+  expect(texts(talk).join()).toMatch(/Redis or Kafka.*nobody can run it/);
 });
 
 test('two notes on one sentence both stand, and one that is said again is one fact', () => {
