@@ -128,6 +128,16 @@ test('concurrent calls launch one agent for a task, and no more than eight in al
   expect(project.facts().map(({ state }) => state)).toEqual(Array(8).fill('in_progress'));
 });
 
+test('a worktree that git is still making is called abandoned only if no agent has its task', async () => {
+  const project = new HandoffProject();
+  project.defineFakeAgent('trust');
+  const { id, taskId, worktree } = await handOff(project, 'Paint the shed', '--timeout', '0');
+  project.git('worktree', 'lock', '--reason', 'initializing', worktree);
+  expect((await handOff(project, taskId, '--timeout', '0')).stderr).toContain('already working');
+  project.forge('agents', 'stop', id, '--yes');
+  expect((await handOff(project, taskId, '--timeout', '0')).stderr).toContain('git has not finished');
+});
+
 test('a hand-off that is killed before or after its launch goes on with one agent and one message', async () => {
   const project = new HandoffProject();
   const logged = project.defineFakeAgent('hooks');

@@ -16,6 +16,12 @@ import type { Handoff } from './records';
 
 type Location = Pick<Handoff, 'branch' | 'base' | 'worktree'>;
 
+interface ListedWorktree {
+  path: string;
+  branch: string | undefined;
+  isHalfMade: boolean;
+}
+
 /** Decides where the agent will work, and changes nothing. A new branch starts from `origin`, if that still exists. */
 export function planWorktree(place: Place, branch: string, origin: string | undefined): Location {
   const { root, checkout } = place;
@@ -26,7 +32,7 @@ export function planWorktree(place: Place, branch: string, origin: string | unde
   const head = askGit(checkout, 'rev-parse', '--verify', '--quiet', 'HEAD');
   const base = origin && makeBranchTest(checkout)(origin) ? origin : head && (branchAt(checkout) ?? head);
   if (!base) throw new Refusal('this branch has no commit for a worktree to start from', 'Make a first commit.');
-  const existing = findWorktree(place, branch);
+  const existing = findWorktree(place, branch)?.path;
   if (existing && [root, checkout].some((folder) => realpathSync(folder) === existing))
     throw new Refusal(
       `${branch} is checked out in ${existing}, and the agent needs a worktree of its own`,
@@ -36,8 +42,15 @@ export function planWorktree(place: Place, branch: string, origin: string | unde
 }
 
 /** Creates the worktree, unless it is there. */
-export function createWorktree(place: Place, { branch, base, worktree }: Location): void {
-  if (findWorktree(place, branch) === worktree) return;
+export function createWorktree(place: Place, location: Location, attemptsLeft = 3): void {
+  const { branch, base, worktree } = location;
+  const existing = findWorktree(place, branch);
+  if (existing?.isHalfMade)
+    throw new Refusal(
+      `git has not finished making the worktree ${existing.path}`,
+      'If it is no longer running, remove that with `git worktree remove -f -f`.',
+    );
+  if (existing?.path === worktree) return;
   const git = (...args: string[]) =>
     execaSync('git', args, { cwd: place.checkout, env: buildEnvironment(), extendEnv: false, reject: false });
   // Git still lists a worktree whose folder was deleted, and would refuse its branch.
@@ -49,7 +62,9 @@ export function createWorktree(place: Place, { branch, base, worktree }: Locatio
   const start = isLocal(base) ? `refs/heads/${base}` : base;
   const words = isKnown ? [worktree, branch] : ['--no-track', '-b', branch, worktree, start];
   const { failed, stderr } = git('worktree', 'add', '--quiet', ...words);
-  if (failed) throw new Refusal(`git made no worktree: ${shorten(toOneLine(stderr), 300)}`, 'Put that right.');
+  // Git fails if it reads the files of another worktree at the moment when they are being made.
+  if (failed && stderr.includes('/commondir') && attemptsLeft > 1) createWorktree(place, location, attemptsLeft - 1);
+  else if (failed) throw new Refusal(`git made no worktree: ${shorten(toOneLine(stderr), 300)}`, 'Put that right.');
 }
 
 /** Gives the worktree the hooks that it lacks because they are uncommitted, or were installed with `--local`. */
@@ -74,17 +89,12 @@ function chooseFolder(root: string, branch: string): string {
   return folder;
 }
 
-function findWorktree(place: Place, branch: string): string | undefined {
+function findWorktree(place: Place, branch: string): ListedWorktree | undefined {
   const found = listWorktrees(place).find((listed) => listed.branch === branch && existsSync(listed.path));
-  if (found?.isHalfMade)
-    throw new Refusal(
-      `git has not finished making the worktree ${found.path}`,
-      'If it is no longer running, remove that with `git worktree remove -f -f`.',
-    );
-  return found && realpathSync(found.path);
+  return found && { ...found, path: realpathSync(found.path) };
 }
 
-function listWorktrees({ checkout }: Place): { path: string; branch?: string; isHalfMade: boolean }[] {
+function listWorktrees({ checkout }: Place): ListedWorktree[] {
   return (askGit(checkout, 'worktree', 'list', '--porcelain') ?? '').split('\n\n').map((block) => ({
     path: /^worktree (.+)/m.exec(block)?.[1] ?? '',
     branch: /^branch refs\/heads\/(.+)/m.exec(block)?.[1],
