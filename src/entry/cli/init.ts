@@ -59,7 +59,7 @@ export function addInitCommand(program: ForgeCommand): void {
       print(
         '',
         `Next: ${hostNamed(options.agent).firstStep}, and work as usual.`,
-        'Forge gives your decisions and rules back in each new session, and after each compaction.',
+        'Forge gives your decisions and rules back in each new session, and after a compaction (/compact in Claude Code).',
         '`forge list` shows what it has kept, and `forge doctor` checks the set-up.',
       );
     });
