@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { encodingOf } from '../text/decode';
-import { fingerprint } from '../text/hash';
+import { fingerprintWords } from '../text/hash';
 import { MAX_JSON_BYTES, parseObject } from '../text/json';
 
 const CHUNK_BYTES = 256 * 1024;
@@ -48,9 +48,10 @@ export function fingerprintBytesBefore(file: string, offset: number): string {
   const descriptor = openRegularFile(file);
   if (descriptor === undefined) return '';
   try {
-    const bytes = Buffer.alloc(Math.min(offset, FINGERPRINTED_BYTES));
-    readSync(descriptor, bytes, 0, bytes.length, offset - bytes.length);
-    return fingerprint(bytes.toString('latin1'));
+    const words = new Int32Array(FINGERPRINTED_BYTES / Int32Array.BYTES_PER_ELEMENT);
+    const length = Math.min(offset, FINGERPRINTED_BYTES);
+    readSync(descriptor, words, 0, length, offset - length);
+    return fingerprintWords(words);
   } finally {
     closeSync(descriptor);
   }

@@ -11,6 +11,14 @@ export function fingerprint(text: string): string {
   return hash53(text).toString(36);
 }
 
+/** Takes four bytes a step. A loop over each of a few thousand bytes would make V8 load its optimising compiler. */
+export function fingerprintWords(words: Int32Array): string {
+  let hash = 0;
+  for (let index = 0; index < words.length; index++)
+    hash = Math.imul(((hash << 13) | (hash >>> 19)) ^ (words[index] as number), 0x85ebca6b);
+  return scramble(hash).toString(36);
+}
+
 export function shortId(seed: string, length = ID_LENGTH): string {
   let rest = hash53(seed);
   let id = '';
