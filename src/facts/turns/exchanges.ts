@@ -10,7 +10,7 @@ import { parseLastList } from '../extract/offers';
 import { findOptionByLabel } from '../extract/picks';
 import { buildEvidence, type Evidence } from '../notes/evidence';
 import { removeNotes } from '../notes/parse';
-import { listCitations } from '../tables/events';
+import { type Citation, listCitations } from '../tables/events';
 import { cutPastes, isShortAnswer, quoteAnsweredQuestion, readPickedLabel } from './quoting';
 
 /** A turn that may not be stored or ranked yet. */
@@ -52,25 +52,34 @@ function findMessageBefore(db: Database, { sessionId, kind, at }: NewTurn, previ
   return message && (!previous || message.at >= previous.at) ? message : undefined;
 }
 
+export function citationsOf(db: Database, turns: Turn[]): Citation[] {
+  const keys = turns.map(({ key }) => key);
+  return listCitations(db, keys);
+}
+
 /** Each turn's text by its key, with "…" for every sentence behind a superseded, edited or forgotten fact. */
-function cutRetiredSentences(db: Database, turns: Turn[]): Map<string, string> {
+function cutRetiredSentences(turns: Turn[], citations: Citation[]): Map<string, string> {
   const texts = new Map(turns.map(({ key, text }) => [key, text]));
-  for (const { turn, quote, holds } of listCitations(db, [...texts.keys()])) {
+  for (const { turn, quote, holds } of citations) {
     if (!holds && quote.trim()) texts.set(turn, texts.get(turn)?.split(makePhrasePattern(quote)).join('…') ?? '');
   }
   return texts;
 }
 
 export function gatherEvidence(db: Database, turns: Turn[]): Evidence[] {
-  const texts = cutRetiredSentences(db, turns);
+  const texts = cutRetiredSentences(turns, citationsOf(db, turns));
   return turns.map((turn) =>
     buildEvidence(turn, findAnsweredMessage(db, turn, userTurnBefore(db, turn)), texts.get(turn.key)),
   );
 }
 
 /** Undefined for a turn of which nothing is left to quote. */
-export function quoteTurns(db: Database, turns: Turn[]): (QuotedTurn | undefined)[] {
-  const texts = cutRetiredSentences(db, turns);
+export function quoteTurns(
+  db: Database,
+  turns: Turn[],
+  citations = citationsOf(db, turns),
+): (QuotedTurn | undefined)[] {
+  const texts = cutRetiredSentences(turns, citations);
   return turns.map((turn) => {
     const text = cutPastes(texts.get(turn.key) ?? '');
     if (/^\/forge\b/.test(text) || (text.includes('…') && keepLettersAndDigits(text) === '') || !text) return undefined;

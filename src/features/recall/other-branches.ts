@@ -1,6 +1,8 @@
 // Keeps what belongs to other branches out of a brief.
+
 import { listBranchClauses } from '../../facts/extract/limits';
-import { listCitations } from '../../facts/tables/events';
+import type { Citation } from '../../facts/tables/events';
+import { citationsOf, type QuotedTurn, quoteTurns } from '../../facts/turns/exchanges';
 import { isTrunk } from '../../lib/text/trunk-names';
 import type { Database } from '../../store/database';
 import { branchesOfTurns } from '../../store/session-branches';
@@ -17,12 +19,15 @@ export function isSideBranch(name: string | null | undefined, { current, exists 
   return typeof name === 'string' && name !== current && !isTrunk(name) && exists(name);
 }
 
+/** Quotes turns for a reader on `branch`. */
+export function quoteForBranch(db: Database, turns: Turn[], branch: string | null): (QuotedTurn | undefined)[] {
+  const citations = citationsOf(db, turns);
+  return quoteTurns(db, cutOtherBranches(db, turns, citations, branch), citations);
+}
+
 /** Puts "…" for each sentence that was meant for another branch. A turn that has none is returned as it is. */
-export function cutOtherBranches(db: Database, turns: Turn[], branch: string | null): Turn[] {
-  const cited = listCitations(
-    db,
-    turns.map(({ key }) => key),
-  ).filter((citation) => citation.branch !== null && citation.branch !== branch);
+export function cutOtherBranches(db: Database, turns: Turn[], citations: Citation[], branch: string | null): Turn[] {
+  const cited = citations.filter((citation) => citation.branch !== null && citation.branch !== branch);
   const branches = branchesOfTurns(db, turns);
   return turns.map((turn) => {
     const saidOn = branches.get(turn.key) ?? null;

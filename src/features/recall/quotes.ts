@@ -1,10 +1,9 @@
 // Reads the user's turns that a brief may quote.
 
 import { listBranchClauses, toScope } from '../../facts/extract/limits';
-import { listCitations } from '../../facts/tables/events';
 import { factById } from '../../facts/tables/facts';
 import type { QuotedTurn } from '../../facts/turns/exchanges';
-import { quoteTurns } from '../../facts/turns/exchanges';
+import { citationsOf, quoteTurns } from '../../facts/turns/exchanges';
 import { DAY_MS } from '../../lib/text/display';
 import { keepLettersAndDigits } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
@@ -13,7 +12,7 @@ import { branchesOfTurns } from '../../store/session-branches';
 import { listLineage, sessionById } from '../../store/sessions';
 import type { Session, Turn } from '../../store/turn';
 import type { SessionRecord } from './brief/record';
-import { type Branches, cutOtherBranches, isSideBranch } from './other-branches';
+import { type Branches, cutOtherBranches, isSideBranch, quoteForBranch } from './other-branches';
 
 // Few quoted lines are shorter, so one round of reading usually fills the room.
 const SHORT_LINE_CHARACTERS = 65;
@@ -56,7 +55,7 @@ function quoteInPages(db: Database, seqs: number[], branch: string | null): Map<
   const quotations = new Map<number, QuotedTurn | undefined>();
   for (let start = 0; start < seqs.length; start += PAGE_TURNS) {
     const page = turnsBySeq(db, seqs.slice(start, start + PAGE_TURNS));
-    const quoted = quoteTurns(db, cutOtherBranches(db, [...page.values()], branch));
+    const quoted = quoteForBranch(db, [...page.values()], branch);
     for (const [index, seq] of [...page.keys()].entries()) quotations.set(seq, quoted[index]);
   }
   return quotations;
@@ -84,10 +83,8 @@ export function findEarlierTurns(
     const session = sessionId ? sessionById(db, sessionId) : undefined;
     return !session || (isOver(session) && !isSideBranch(saidOn.get(key), branches));
   });
-  const cited = listCitations(
-    db,
-    turns.map(({ key }) => key),
-  ).filter(({ holds, isGuess }) => holds && !isGuess);
+  const citations = citationsOf(db, turns);
+  const cited = citations.filter(({ holds, isGuess }) => holds && !isGuess);
   const notCoveredByFacts = turns.filter(({ key, text }) => {
     const own = cited.filter(({ turn }) => turn === key);
     const wasNoted = own.some(({ id }) => factById(db, id)?.origin === 'note');
@@ -95,10 +92,10 @@ export function findEarlierTurns(
   });
   const weighByAge = ({ score, at }: QuotedTurn) =>
     score * (0.5 + 0.5 ** (1 + Math.max(0, Date.parse(now) - Date.parse(at)) / DAY_MS / EARLIER.halfLifeDays));
-  const forThisBranch = cutOtherBranches(db, notCoveredByFacts, branch).filter(
+  const forThisBranch = cutOtherBranches(db, notCoveredByFacts, citations, branch).filter(
     (turn) => notCoveredByFacts.includes(turn) && !isForFinishedWork(turn, branch),
   );
-  const quoted = quoteTurns(db, forThisBranch).flatMap((turn) => (turn && isWorthQuoting(turn) ? turn : []));
+  const quoted = quoteTurns(db, forThisBranch, citations).flatMap((turn) => (turn && isWorthQuoting(turn) ? turn : []));
   const distinct = new Map(quoted.toReversed().map((turn) => [keepLettersAndDigits(turn.text), turn]));
   return [...distinct.values()].sort((a, b) => weighByAge(b) - weighByAge(a)).slice(0, EARLIER.shown);
 }

@@ -9,7 +9,7 @@ import type { Database } from '../../../store/database';
 import { listSessionIdsOnBranch, listTurnsOnBranch } from '../../../store/session-branches';
 import { listEdits, sessionById } from '../../../store/sessions';
 import { readHandedTaskId, type Session, type Turn } from '../../../store/turn';
-import { cutOtherBranches } from '../other-branches';
+import { quoteForBranch } from '../other-branches';
 
 export interface Exchange {
   sessionId: string;
@@ -54,7 +54,7 @@ export function readExchanges(
 function readSession(db: Database, sessionId: string, { branch, readersBranch }: View, limit: number): Exchange[] {
   const turns = listTurnsOnBranch(db, { sessionId, branch }, ['prompt', 'handoff', 'plan', 'reply'], limit);
   const prompts = turns.filter(({ kind }) => kind === 'prompt' || kind === 'handoff');
-  const quoted = quoteTurns(db, branch === readersBranch ? prompts : cutOtherBranches(db, prompts, readersBranch));
+  const quoted = branch === readersBranch ? quoteTurns(db, prompts) : quoteForBranch(db, prompts, readersBranch);
   const edits = listEdits(db, sessionId);
   return prompts.flatMap((prompt, index) => {
     const text = prompt.kind === 'handoff' ? describeHandedTask(db, prompt) : quoted[index]?.text;
