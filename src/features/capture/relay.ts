@@ -139,15 +139,17 @@ function findHookedSessions(project: Project, hooks: CallerHooks): Session[] {
   }
   // Closed sessions count too: one turn can outlast the idle limit, and the agent can close its own session.
   if (hooks === 'supported') return listSessionsSince(db, timeAgo(DAY_MS), 'hooks');
+  return listRunningHookSessions(db);
+}
+
+function listRunningHookSessions(db: Database): Session[] {
   return listSessionsSince(db, timeAgo(SESSION_GAP_MS), 'hooks').filter(isOpen);
 }
 
 /** Only a transcript shows which host a session belongs to, and a client may write it after its first tool call. */
 function findSessionsOfUnknownHost(db: Database, hooks: CallerHooks): Session[] {
   if (typeof hooks !== 'object' || hooks.sessionId) return [];
-  return listSessionsSince(db, timeAgo(SESSION_GAP_MS), 'hooks').filter(
-    (session) => isOpen(session) && !findTranscript(session.id),
-  );
+  return listRunningHookSessions(db).filter(({ id }) => !findTranscript(id));
 }
 
 /** The speaker's recent turn that contains this text. */
