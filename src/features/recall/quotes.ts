@@ -2,8 +2,7 @@
 
 import { listBranchClauses, toScope } from '../../facts/extract/limits';
 import { factById } from '../../facts/tables/facts';
-import type { QuotedTurn } from '../../facts/turns/exchanges';
-import { citationsOf, quoteTurns } from '../../facts/turns/exchanges';
+import { citationsOf, type QuotedTurn, quoteTurns } from '../../facts/turns/exchanges';
 import { DAY_MS } from '../../lib/text/display';
 import { keepLettersAndDigits } from '../../lib/text/terms';
 import type { Database } from '../../store/database';
