@@ -59,9 +59,13 @@ describe('hooks', () => {
       fireAllHooks(project, { file: 'none', event: 'UserPromptSubmit', payload, env: HEADLESS });
     };
 
-    test.each(['copilot-cli', 'a-proxy'])('when %s relays it before there is a transcript', async (name) => {
+    test.each([
+      ['copilot-cli', ['copilot']],
+      ['a-proxy', ['copilot']],
+      ['a-proxy', []],
+    ])("when %s relays it before there is a transcript, with Claude Code's hooks and %j", async (name, agents) => {
       const project = scratchProject();
-      project.forge('init', '--agent', 'copilot');
+      for (const agent of agents) project.forge('init', '--agent', agent);
       submit(project);
       const { call } = await overStdio(project, { name });
       await call('process_turn', { text, speaker: 'user' });
